@@ -1,0 +1,83 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::TaskId;
+
+/// What a valid `fyllo-action` tag proposes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", content = "payload", rename_all_fields = "camelCase")]
+pub enum Action {
+    #[serde(rename = "task.create")]
+    CreateTask {
+        title: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        description: Option<String>,
+    },
+    #[serde(rename = "plan.create")]
+    ReviewPlan { slug: String, goal: String },
+    #[serde(rename = "knowledge.flag")]
+    FlagKnowledge {
+        summary: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        context_paths: Option<Vec<String>>,
+    },
+    #[serde(rename = "knowledge.review")]
+    ReviewKnowledge {
+        name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        summary: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Card {
+    pub action: Action,
+    pub state: CardState,
+    /// Why the card failed, was refused, or was cancelled by something other than its Cancel button.
+    pub reason: Option<String>,
+    /// The task that confirming the card created.
+    pub task: Option<TaskId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CardState {
+    Pending,
+    Confirmed,
+    Cancelled,
+    /// Confirming went wrong. The card can be retried or cancelled.
+    Failed,
+    /// The card broke a limit and can never be confirmed.
+    Refused,
+}
+
+impl CardState {
+    /// Whether the card still waits for the user.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Pending | Self::Failed)
+    }
+}
+
+/// A complete tag that proposes nothing valid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct InvalidTag {
+    /// The `type` attribute as written, if there was one.
+    pub type_name: Option<String>,
+    pub error: TagError,
+    /// What is wrong, in words for both the user and the agent.
+    pub reason: String,
+    /// The whole tag as the agent wrote it.
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TagError {
+    UnexpectedAttribute,
+    MissingType,
+    InvalidTypeName,
+    UnknownType,
+    InvalidJson,
+    InvalidPayload,
+}

@@ -1,0 +1,75 @@
+use jiff::Timestamp;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{
+    Card, Diff, InvalidTag, ItemId, Notice, Prompt, Session, SessionDetails, SessionId, ToolCall, TurnId,
+};
+
+/// What the engine tells the window, in batches of at most one a frame.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Event {
+    /// New or changed rows of the session list. The first batch holds all of them.
+    Sessions { sessions: Vec<Session> },
+    Details { session: SessionId, details: SessionDetails },
+    /// The view now holds the positions `from..to` of `total`. Items outside are dropped, and the
+    /// ones that are new to it follow in the same batch.
+    Range { session: SessionId, from: u32, to: u32, total: u32 },
+    /// A new item, or one that replaces the item of the same id.
+    Item { session: SessionId, item: ItemView },
+    /// Changes the blocks of an agent message or a thought.
+    Blocks { session: SessionId, item: ItemId, splice: Splice },
+    /// Something went wrong that no command is waiting to hear about.
+    Trouble { message: String },
+}
+
+/// A transcript item, ready to draw.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ItemView {
+    pub id: ItemId,
+    pub position: u32,
+    pub turn: Option<TurnId>,
+    #[ts(type = "string")]
+    pub at: Timestamp,
+    pub body: BodyView,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum BodyView {
+    User(Prompt),
+    Agent {
+        blocks: Vec<Block>,
+    },
+    Thought {
+        blocks: Vec<Block>,
+    },
+    OpenTag,
+    /// `call` has its diffs taken out into `diffs`, and long output cut to its two ends.
+    Tool {
+        call: ToolCall,
+        diffs: Vec<Diff>,
+    },
+    Card(Card),
+    InvalidTag(InvalidTag),
+    Notice(Notice),
+}
+
+/// A top-level piece of rendered Markdown: the unit that the transcript windows and patches.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Block {
+    /// Safe to insert: all of the source is escaped.
+    pub html: String,
+    /// Holds code that is not coloured yet. Ask for `highlight` once it is on screen.
+    pub needs_highlight: bool,
+}
+
+/// Replaces `remove` blocks, starting at `from`, with `insert`.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Splice {
+    pub from: u32,
+    pub remove: u32,
+    pub insert: Vec<Block>,
+}

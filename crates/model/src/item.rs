@@ -1,0 +1,86 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Card, InvalidTag, ItemId, ToolCall, TurnId};
+
+/// One entry of a transcript, as stored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub id: ItemId,
+    /// Counts from 0 in each session, without gaps.
+    pub position: u32,
+    /// The latest turn when the item arrived.
+    pub turn: Option<TurnId>,
+    pub at: Timestamp,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Body {
+    User(Prompt),
+    Agent {
+        text: String,
+    },
+    Thought {
+        text: String,
+    },
+    /// A tag that is still being written. It becomes a card, an invalid tag or agent text.
+    OpenTag {
+        text: String,
+    },
+    Tool(ToolCall),
+    Card(Card),
+    InvalidTag(InvalidTag),
+    Notice(Notice),
+}
+
+impl Body {
+    /// The text of the kinds that grow while they stream.
+    pub fn streamed_text(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Agent { text } | Self::Thought { text } | Self::OpenTag { text } => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// A message to the agent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Prompt {
+    pub text: String,
+    /// Set when Frond wrote the text for a confirmed card: the one line to show in its place.
+    pub label: Option<String>,
+    pub delivery: Delivery,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Delivery {
+    /// In the queue, or waiting for the agent to start.
+    Waiting,
+    /// Being written to the agent, which has not reacted yet.
+    Sending,
+    Delivered,
+    /// The agent never got it. It can be sent again.
+    NotSent,
+    /// Frond or the agent ended while it was being sent. It can be sent again.
+    Uncertain,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Notice {
+    pub level: NoticeLevel,
+    pub text: String,
+    /// Raw output that explains it, such as the agent's last stderr.
+    pub detail: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum NoticeLevel {
+    Info,
+    Warning,
+    Error,
+}

@@ -1,0 +1,27 @@
+//! The words that every other crate shares: ids, transcript items, commands, events and errors.
+//!
+//! Plain data only. It knows nothing of agents' protocols, SQLite or Tauri. The window's TypeScript
+//! types are generated from here, and transcript items are stored in their serde form, so a change
+//! to [`Body`] must keep reading what earlier versions wrote.
+
+mod card;
+mod command;
+mod document;
+mod error;
+mod event;
+mod id;
+mod item;
+mod session;
+mod task;
+mod tool;
+
+pub use card::*;
+pub use command::*;
+pub use document::*;
+pub use error::*;
+pub use event::*;
+pub use id::*;
+pub use item::*;
+pub use session::*;
+pub use task::*;
+pub use tool::*;

@@ -1,0 +1,117 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Card, ItemId, ProjectId, Prompt, SessionId, Task};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Project {
+    pub id: ProjectId,
+    /// The normalised git remote, else the canonical path. JFYI knows the project by it.
+    pub key: String,
+    pub name: String,
+    /// The main checkout, which holds `.frond`.
+    pub root: String,
+}
+
+/// A folder to work in.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Workspace {
+    pub dir: String,
+    pub project: Project,
+    pub branch: Option<String>,
+}
+
+/// An agent that a session can be started with.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct AgentChoice {
+    pub name: String,
+    /// What to know before picking it, such as a download on first use.
+    pub note: Option<String>,
+}
+
+/// A row of the session list.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub id: SessionId,
+    pub title: String,
+    pub agent: String,
+    pub project: Project,
+    pub dir: String,
+    pub activity: Activity,
+    /// When a turn last began or ended.
+    #[ts(type = "string")]
+    pub updated_at: Timestamp,
+    /// All cards that wait for the user.
+    pub pending_cards: u32,
+    /// Those of them that ask for a plan's approval.
+    pub pending_plans: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Activity {
+    Idle,
+    /// The agent's process is starting.
+    Starting,
+    Working,
+    /// The agent waits for the answer to a permission request.
+    Asking,
+    /// The user pressed Stop and the agent has not ended its turn yet.
+    Stopping,
+}
+
+/// What surrounds the transcript of the open session.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionDetails {
+    pub task: Option<Task>,
+    /// The pending knowledge cards, oldest first.
+    pub rail: Vec<RailCard>,
+    pub agenda: Vec<AgendaEntry>,
+    pub queue: Vec<Queued>,
+    /// After a Stop or a failure the queue waits for the user.
+    pub queue_paused: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RailCard {
+    pub id: ItemId,
+    pub position: u32,
+    pub card: Card,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct AgendaEntry {
+    pub text: String,
+    pub status: AgendaStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum AgendaStatus {
+    Pending,
+    InProgress,
+    Completed,
+}
+
+/// A message that waits for its turn. It keeps its id when it enters the transcript.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Queued {
+    pub id: ItemId,
+    pub prompt: Prompt,
+}
+
+/// The modes that an agent offers in a session.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Modes {
+    pub current: String,
+    pub available: Vec<Mode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Mode {
+    pub id: String,
+    pub name: String,
+}

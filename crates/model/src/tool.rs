@@ -1,0 +1,119 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ToolCall {
+    /// The agent's id for the call.
+    pub call_id: String,
+    pub title: String,
+    pub tool_kind: ToolKind,
+    pub status: ToolStatus,
+    /// The command line, if the call runs one.
+    pub command: Option<String>,
+    /// The arguments as indented JSON, if there are any.
+    pub input: Option<String>,
+    pub content: Vec<ToolContent>,
+    /// What the command printed, for agents that stream it beside the content.
+    pub terminal_output: String,
+    pub locations: Vec<Location>,
+    /// Set only from structured fields, never from the title.
+    pub mcp: Option<McpCall>,
+    pub permission: Option<Permission>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolKind {
+    Read,
+    Edit,
+    Delete,
+    Move,
+    Search,
+    Execute,
+    Think,
+    Fetch,
+    SwitchMode,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolStatus {
+    #[default]
+    Running,
+    Completed,
+    Failed,
+    /// The turn ended before the agent reported an outcome.
+    Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ToolContent {
+    Text { text: String },
+    /// `old` and `new` may be the whole file or only the replaced part.
+    Diff { path: String, old: Option<String>, new: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Location {
+    pub path: String,
+    pub line: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct McpCall {
+    pub server: String,
+    pub tool: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Permission {
+    pub options: Vec<PermissionOption>,
+    pub answer: PermissionAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct PermissionOption {
+    pub id: String,
+    pub name: String,
+    pub kind: PermissionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PermissionKind {
+    AllowOnce,
+    AllowAlways,
+    RejectOnce,
+    RejectAlways,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum PermissionAnswer {
+    Waiting,
+    Chosen { option: String },
+    Cancelled,
+}
+
+/// A changed passage, ready to draw.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Diff {
+    pub path: String,
+    pub added: u32,
+    pub removed: u32,
+    pub lines: Vec<DiffLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum DiffLine {
+    Same { text: String },
+    Added { text: String },
+    Removed { text: String },
+    /// Stands for lines that are left out.
+    Gap,
+}
