@@ -3,7 +3,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    Card, Diff, InvalidTag, ItemId, Notice, Prompt, Session, SessionDetails, SessionId, ToolCall, TurnId,
+    Card, Diff, InvalidTag, ItemId, Notice, Prompt, Session, SessionDetails, SessionId, ToolCall,
+    TurnId,
 };
 
 /// What the engine tells the window, in batches of at most one a frame.
@@ -11,17 +12,36 @@ use crate::{
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     /// New or changed rows of the session list. The first batch holds all of them.
-    Sessions { sessions: Vec<Session> },
-    Details { session: SessionId, details: SessionDetails },
+    Sessions {
+        sessions: Vec<Session>,
+    },
+    Details {
+        session: SessionId,
+        details: SessionDetails,
+    },
     /// The view now holds the positions `from..to` of `total`. Items outside are dropped, and the
     /// ones that are new to it follow in the same batch.
-    Range { session: SessionId, from: u32, to: u32, total: u32 },
+    Range {
+        session: SessionId,
+        from: u32,
+        to: u32,
+        total: u32,
+    },
     /// A new item, or one that replaces the item of the same id.
-    Item { session: SessionId, item: ItemView },
+    Item {
+        session: SessionId,
+        item: ItemView,
+    },
     /// Changes the blocks of an agent message or a thought.
-    Blocks { session: SessionId, item: ItemId, splice: Splice },
+    Blocks {
+        session: SessionId,
+        item: ItemId,
+        splice: Splice,
+    },
     /// Something went wrong that no command is waiting to hear about.
-    Trouble { message: String },
+    Trouble {
+        message: String,
+    },
 }
 
 /// A transcript item, ready to draw.

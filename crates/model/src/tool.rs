@@ -52,9 +52,15 @@ pub enum ToolStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ToolContent {
-    Text { text: String },
+    Text {
+        text: String,
+    },
     /// `old` and `new` may be the whole file or only the replaced part.
-    Diff { path: String, old: Option<String>, new: String },
+    Diff {
+        path: String,
+        old: Option<String>,
+        new: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -111,9 +117,15 @@ pub struct Diff {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum DiffLine {
-    Same { text: String },
-    Added { text: String },
-    Removed { text: String },
+    Same {
+        text: String,
+    },
+    Added {
+        text: String,
+    },
+    Removed {
+        text: String,
+    },
     /// Stands for lines that are left out.
     Gap,
 }

@@ -1,0 +1,284 @@
+// Generated from crates/model by `UPDATE_TYPES=1 cargo test -p model`. Do not edit.
+
+/**
+ * What a valid `fyllo-action` tag proposes.
+ */
+export type Action = { "type": "task.create", "payload": { title: string, description?: string | null, } } | { "type": "plan.create", "payload": { slug: string, goal: string, } } | { "type": "knowledge.flag", "payload": { summary: string, contextPaths?: Array<string> | null, } } | { "type": "knowledge.review", "payload": { name: string, summary?: string | null, } };
+
+export type Activity = "idle" | "starting" | "working" | "asking" | "stopping";
+
+export type AgendaEntry = { text: string, status: AgendaStatus, };
+
+export type AgendaStatus = "pending" | "in_progress" | "completed";
+
+/**
+ * An agent that a session can be started with.
+ */
+export type AgentChoice = { name: string, 
+/**
+ * What to know before picking it, such as a download on first use.
+ */
+note: string | null, };
+
+export type Agents = { agents: Array<AgentChoice>, settingsPath: string, 
+/**
+ * Why custom agents are missing from the list, if `settings.json` cannot be read.
+ */
+settingsProblem: string | null, };
+
+/**
+ * A top-level piece of rendered Markdown: the unit that the transcript windows and patches.
+ */
+export type Block = { 
+/**
+ * Safe to insert: all of the source is escaped.
+ */
+html: string, 
+/**
+ * Holds code that is not coloured yet. Ask for `highlight` once it is on screen.
+ */
+needsHighlight: boolean, };
+
+export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: Array<Block>, } | { "kind": "thought", blocks: Array<Block>, } | { "kind": "open_tag" } | { "kind": "tool", call: ToolCall, diffs: Array<Diff>, } | { "kind": "card" } & Card | { "kind": "invalid_tag" } & InvalidTag | { "kind": "notice" } & Notice;
+
+export type Card = { action: Action, state: CardState, 
+/**
+ * Why the card failed, was refused, or was cancelled by something other than its Cancel button.
+ */
+reason: string | null, 
+/**
+ * The task that confirming the card created.
+ */
+task: TaskId | null, };
+
+export type CardState = "pending" | "confirmed" | "cancelled" | "failed" | "refused";
+
+/**
+ * What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
+ */
+export type Command = { "type": "listAgents" } | { "type": "openWorkspace", dir: string | null, } | { "type": "startSession", dir: string, agent: string, text: string, } | { "type": "startTour" } | { "type": "send", session: SessionId, text: string, } | { "type": "resend", item: ItemId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, } | { "type": "render", text: string, } | { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
+
+export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain";
+
+/**
+ * A changed passage, ready to draw.
+ */
+export type Diff = { path: string, added: number, removed: number, lines: Array<DiffLine>, };
+
+export type DiffLine = { "kind": "same", text: string, } | { "kind": "added", text: string, } | { "kind": "removed", text: string, } | { "kind": "gap" };
+
+export type Direction = "earlier" | "later";
+
+/**
+ * One version of a document, for the editor.
+ */
+export type Document = { key: DocumentKey, path: string, 
+/**
+ * The whole file, front matter included, with `\n` line ends.
+ */
+text: string, 
+/**
+ * SHA-256 of the file's bytes. Saving, approving and accepting name the version they mean by it.
+ */
+hash: string, problem: Problem | null, };
+
+/**
+ * A plan or a knowledge entry of some project.
+ */
+export type DocumentKey = { kind: DocumentKind, 
+/**
+ * The file's stem: a plan's slug or an entry's name.
+ */
+name: string, };
+
+export type DocumentKind = "plan" | "entry";
+
+/**
+ * An error has a code only if some caller branches on it.
+ */
+export type ErrorCode = "conflict" | "missing";
+
+/**
+ * What the engine tells the window, in batches of at most one a frame.
+ */
+export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "trouble", message: string, };
+
+/**
+ * A failure in words for the user: what happened and what to do next.
+ */
+export type Failure = { message: string, code: ErrorCode | null, };
+
+/**
+ * A complete tag that proposes nothing valid.
+ */
+export type InvalidTag = { 
+/**
+ * The `type` attribute as written, if there was one.
+ */
+typeName: string | null, error: TagError, 
+/**
+ * What is wrong, in words for both the user and the agent.
+ */
+reason: string, 
+/**
+ * The whole tag as the agent wrote it.
+ */
+source: string, };
+
+export type ItemId = string;
+
+/**
+ * A transcript item, ready to draw.
+ */
+export type ItemView = { id: ItemId, position: number, turn: TurnId | null, at: string, body: BodyView, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+/**
+ * What the command line asked the window to open.
+ */
+export type Launch = { dir: string | null, agent: string | null, };
+
+export type Location = { path: string, line: number | null, };
+
+export type McpCall = { server: string, tool: string, };
+
+export type Notice = { level: NoticeLevel, text: string, 
+/**
+ * Raw output that explains it, such as the agent's last stderr.
+ */
+detail: string | null, };
+
+export type NoticeLevel = "info" | "warning" | "error";
+
+export type Permission = { options: Array<PermissionOption>, answer: PermissionAnswer, };
+
+export type PermissionAnswer = { "state": "waiting" } | { "state": "chosen", option: string, } | { "state": "cancelled" };
+
+export type PermissionKind = "allow_once" | "allow_always" | "reject_once" | "reject_always";
+
+export type PermissionOption = { id: string, name: string, kind: PermissionKind, };
+
+/**
+ * Why a file cannot be read as a plan or an entry.
+ */
+export type Problem = { line: number, cause: string, };
+
+export type Project = { id: ProjectId, 
+/**
+ * The normalised git remote, else the canonical path. JFYI knows the project by it.
+ */
+key: string, name: string, 
+/**
+ * The main checkout, which holds `.frond`.
+ */
+root: string, };
+
+export type ProjectId = string;
+
+/**
+ * A message to the agent.
+ */
+export type Prompt = { text: string, 
+/**
+ * Set when Frond wrote the text for a confirmed card: the one line to show in its place.
+ */
+label: string | null, delivery: Delivery, };
+
+/**
+ * A message that waits for its turn. It keeps its id when it enters the transcript.
+ */
+export type Queued = { id: ItemId, prompt: Prompt, };
+
+export type RailCard = { id: ItemId, position: number, card: Card, };
+
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "openCard", "value": Document } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+
+export type RestReply = { status: number, body: JsonValue, };
+
+/**
+ * A row of the session list.
+ */
+export type Session = { id: SessionId, title: string, agent: string, project: Project, dir: string, activity: Activity, 
+/**
+ * When a turn last began or ended.
+ */
+updatedAt: string, 
+/**
+ * All cards that wait for the user.
+ */
+pendingCards: number, 
+/**
+ * Those of them that ask for a plan's approval.
+ */
+pendingPlans: number, };
+
+/**
+ * What surrounds the transcript of the open session.
+ */
+export type SessionDetails = { task: Task | null, 
+/**
+ * The pending knowledge cards, oldest first.
+ */
+rail: Array<RailCard>, agenda: Array<AgendaEntry>, queue: Array<Queued>, 
+/**
+ * After a Stop or a failure the queue waits for the user.
+ */
+queuePaused: boolean, };
+
+export type SessionId = string;
+
+/**
+ * Replaces `remove` blocks, starting at `from`, with `insert`.
+ */
+export type Splice = { from: number, remove: number, insert: Array<Block>, };
+
+export type TagError = "unexpected_attribute" | "missing_type" | "invalid_type_name" | "unknown_type" | "invalid_json" | "invalid_payload";
+
+export type Task = { id: TaskId, project: ProjectId, title: string, 
+/**
+ * Markdown.
+ */
+description: string, closed: boolean, createdAt: string, };
+
+export type TaskId = string;
+
+/**
+ * The part of a task that the user writes.
+ */
+export type TaskText = { title: string, description: string, };
+
+export type ToolCall = { 
+/**
+ * The agent's id for the call.
+ */
+callId: string, title: string, toolKind: ToolKind, status: ToolStatus, 
+/**
+ * The command line, if the call runs one.
+ */
+command: string | null, 
+/**
+ * The arguments as indented JSON, if there are any.
+ */
+input: string | null, content: Array<ToolContent>, 
+/**
+ * What the command printed, for agents that stream it beside the content.
+ */
+terminalOutput: string, locations: Array<Location>, 
+/**
+ * Set only from structured fields, never from the title.
+ */
+mcp: McpCall | null, permission: Permission | null, };
+
+export type ToolContent = { "kind": "text", text: string, } | { "kind": "diff", path: string, old: string | null, new: string, };
+
+export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute" | "think" | "fetch" | "switch_mode" | "other";
+
+export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
+
+export type TurnId = string;
+
+/**
+ * A folder to work in.
+ */
+export type Workspace = { dir: string, project: Project, branch: string | null, };
