@@ -1,0 +1,159 @@
+//! The ACP methods: what the agent offers, and the sessions that it holds.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Context;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use uuid::Uuid;
+
+use crate::script::{Restore, Script};
+use crate::session::{Session, Setup};
+use crate::turn::Turn;
+use crate::wire::{Failure, Wire};
+
+const PROTOCOL_VERSION: u16 = 1;
+
+/// Holds a tag, so that a client which scans replayed history gives itself away.
+const REPLAYED_REPLY: &str = "A replayed reply.\n\n<fyllo-action type=\"task.create\">\n\
+    {\"title\": \"A replayed task\"}\n</fyllo-action>\n";
+
+/// Answers the client until it closes our standard input.
+pub(crate) async fn serve(script: Script) -> anyhow::Result<()> {
+    let wire = Arc::new(Wire::open(script.log.as_deref())?);
+    let mut agent = Agent { script: Arc::new(script), wire, sessions: HashMap::new() };
+    let mut lines = BufReader::new(tokio::io::stdin()).lines();
+    while let Some(line) = lines.next_line().await.context("cannot read from the client")? {
+        agent.receive(&line)?;
+    }
+    Ok(())
+}
+
+struct Agent {
+    script: Arc<Script>,
+    wire: Arc<Wire>,
+    sessions: HashMap<String, Arc<Session>>,
+}
+
+impl Agent {
+    fn receive(&mut self, line: &str) -> anyhow::Result<()> {
+        let Ok(message) = serde_json::from_str::<Value>(line) else {
+            self.wire.record(&json!({"unparsed": line}))?;
+            self.wire.reply(&Value::Null, Err(Failure::not_json()));
+            return Ok(());
+        };
+        self.wire.record(&message)?;
+        let params = &message["params"];
+        match (message["method"].as_str(), message.get("id")) {
+            (Some("session/prompt"), Some(id)) => match self.session(params) {
+                Ok(session) => Turn::start(&self.script, session, id, spoken_text(params)),
+                Err(failure) => self.wire.reply(id, Err(failure)),
+            },
+            (Some(method), Some(id)) => {
+                let outcome = self.answer(method, params);
+                self.wire.reply(id, outcome);
+            }
+            (Some("session/cancel"), None) => match self.session(params) {
+                Ok(session) => session.cancel(),
+                Err(failure) => eprintln!("scripted-agent: cannot cancel: {}", failure.message),
+            },
+            (None, Some(_)) => self.wire.deliver(message),
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Failure> {
+        match (method, self.script.restore) {
+            ("initialize", _) => Ok(self.introduction()),
+            ("session/new", _) => {
+                let session = self.open(&Uuid::new_v4().to_string(), params)?;
+                let mut state = self.session_state();
+                state["sessionId"] = json!(session.id);
+                Ok(state)
+            }
+            ("session/resume", Restore::Resume) => {
+                self.open(session_id(params)?, params)?;
+                Ok(self.session_state())
+            }
+            ("session/load", Restore::Load) => {
+                let session = self.open(session_id(params)?, params)?;
+                session.chunk("user_message_chunk", "A replayed question.");
+                session.chunk("agent_message_chunk", REPLAYED_REPLY);
+                Ok(self.session_state())
+            }
+            ("session/set_mode", _) => {
+                self.session(params)?;
+                let wanted = &params["modeId"];
+                if self.script.modes.iter().any(|mode| wanted == mode) {
+                    Ok(json!({}))
+                } else {
+                    Err(Failure::invalid_params(format!("there is no mode {wanted}")))
+                }
+            }
+            _ => Err(Failure::unknown_method(method)),
+        }
+    }
+
+    fn introduction(&self) -> Value {
+        let mut sessions = json!({});
+        if self.script.restore == Restore::Resume {
+            sessions["resume"] = json!({});
+        }
+        if self.script.system_prompt {
+            sessions["systemPrompt"] = json!({});
+        }
+        json!({
+            "protocolVersion": PROTOCOL_VERSION,
+            "agentInfo": {
+                "name": env!("CARGO_PKG_NAME"),
+                "title": "Scripted agent",
+                "version": env!("CARGO_PKG_VERSION"),
+            },
+            "agentCapabilities": {
+                "loadSession": self.script.restore == Restore::Load,
+                "promptCapabilities": {"image": true, "embeddedContext": true},
+                "mcpCapabilities": {"http": self.script.http, "sse": false},
+                "sessionCapabilities": sessions,
+            },
+            "authMethods": [],
+        })
+    }
+
+    fn session_state(&self) -> Value {
+        let Some(current) = self.script.modes.first() else { return json!({}) };
+        let modes: Vec<_> =
+            self.script.modes.iter().map(|mode| json!({"id": mode, "name": mode})).collect();
+        json!({"modes": {"currentModeId": current, "availableModes": modes}})
+    }
+
+    fn open(&mut self, id: &str, params: &Value) -> Result<Arc<Session>, Failure> {
+        let setup = Setup::deserialize(params).map_err(Failure::invalid_params)?;
+        if !self.script.http && setup.mcp_servers.iter().any(|server| server.is_http()) {
+            return Err(Failure::invalid_params("this agent takes no MCP server over HTTP"));
+        }
+        let session = Arc::new(Session::new(id, setup, self.wire.clone()));
+        self.sessions.insert(id.to_owned(), session.clone());
+        Ok(session)
+    }
+
+    fn session(&self, params: &Value) -> Result<Arc<Session>, Failure> {
+        let id = session_id(params)?;
+        self.sessions.get(id).cloned().ok_or_else(|| Failure::unknown_session(id))
+    }
+}
+
+fn session_id(params: &Value) -> Result<&str, Failure> {
+    params["sessionId"].as_str().ok_or_else(|| Failure::invalid_params("sessionId is missing"))
+}
+
+/// What the user said, as opposed to the context that Frond sends along with it.
+fn spoken_text(params: &Value) -> &str {
+    let blocks = params["prompt"].as_array().into_iter().flatten();
+    blocks
+        .filter_map(|block| block["text"].as_str())
+        .rfind(|text| !text.starts_with("<frond-context"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,240 @@
+//! The script format, as `README.md` describes it.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_json::{Map, Value, json};
+
+use crate::values::Values;
+use crate::wire::Failure;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Script {
+    #[serde(default = "yes")]
+    pub(crate) http: bool,
+    #[serde(default)]
+    pub(crate) system_prompt: bool,
+    #[serde(default)]
+    pub(crate) restore: Restore,
+    #[serde(default)]
+    pub(crate) modes: Vec<String>,
+    pub(crate) log: Option<PathBuf>,
+    turns: Vec<ScriptedTurn>,
+    /// What `{{NAME}}` stands for before any step has run.
+    #[serde(skip)]
+    pub(crate) values: Values,
+}
+
+impl Script {
+    pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
+        let name = path.display();
+        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
+        serde_json::from_str(&text).with_context(|| format!("{name} is not a valid script"))
+    }
+
+    pub(crate) fn steps_for(&self, prompt: &str) -> Option<&[Step]> {
+        self.turns.iter().find(|turn| turn.answers(prompt)).map(|turn| turn.steps.as_slice())
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Restore {
+    #[default]
+    Resume,
+    Load,
+    None,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ScriptedTurn {
+    when: Option<String>,
+    word: Option<String>,
+    steps: Vec<Step>,
+}
+
+impl ScriptedTurn {
+    fn answers(&self, prompt: &str) -> bool {
+        let bare = prompt.trim_matches(|character: char| !character.is_alphanumeric());
+        self.when.as_ref().is_none_or(|text| prompt.contains(text))
+            && self.word.as_ref().is_none_or(|word| bare.eq_ignore_ascii_case(word))
+    }
+}
+
+/// In a script, a step is one flat object that has its variant's name among its keys.
+#[derive(Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Step {
+    Say(Speech),
+    Think(Speech),
+    Update {
+        update: Value,
+    },
+    Tool {
+        tool: Tool,
+    },
+    Edit {
+        edit: Edit,
+        #[serde(default)]
+        ask: bool,
+        #[serde(default)]
+        allowed: Vec<Step>,
+        #[serde(default)]
+        denied: Vec<Step>,
+    },
+    Mcp {
+        mcp: McpCall,
+        r#as: Option<String>,
+        failed: Option<Vec<Step>>,
+    },
+    Resource {
+        resource: Resource,
+        r#as: Option<String>,
+    },
+    Agenda {
+        agenda: Vec<(String, String)>,
+    },
+    If {
+        r#if: String,
+        contains: String,
+        #[serde(default)]
+        then: Vec<Step>,
+        #[serde(default)]
+        r#else: Vec<Step>,
+    },
+    PauseMs {
+        pause_ms: u64,
+    },
+    WaitFor {
+        wait_for: String,
+    },
+    Hang {
+        hang: Hang,
+    },
+    Stdout {
+        stdout: String,
+    },
+    Stderr {
+        stderr: String,
+    },
+    Exit {
+        exit: i32,
+    },
+    Fail {
+        fail: Failure,
+    },
+    Stop {
+        stop: String,
+    },
+}
+
+const STEP_NAMES: &str = "say think update tool edit mcp resource agenda if pauseMs waitFor hang \
+    stdout stderr exit fail stop";
+
+impl<'de> Deserialize<'de> for Step {
+    // An untagged enum would read the same input, but could not say what is wrong with a step.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let fields = Map::deserialize(deserializer)?;
+        let Some(name) = STEP_NAMES.split(' ').find(|name| fields.contains_key(*name)) else {
+            let step = Value::Object(fields);
+            return Err(D::Error::custom(format!("the step {step} has none of: {STEP_NAMES}")));
+        };
+        Step::deserialize(json!({name: fields}))
+            .map_err(|error| D::Error::custom(format!("in a `{name}` step: {error}")))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Speech {
+    #[serde(rename = "say", alias = "think", deserialize_with = "text_or_lines")]
+    pub(crate) text: String,
+    #[serde(default = "usual_chunk")]
+    pub(crate) chunk: NonZeroUsize,
+    #[serde(default)]
+    pub(crate) delay_ms: u64,
+    #[serde(default = "once")]
+    pub(crate) repeat: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tool {
+    pub(crate) title: String,
+    pub(crate) kind: String,
+    pub(crate) command: Option<String>,
+    pub(crate) output: Option<String>,
+    pub(crate) path: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Edit {
+    pub(crate) path: String,
+    pub(crate) text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct McpCall {
+    pub(crate) server: String,
+    pub(crate) tool: String,
+    #[serde(default)]
+    pub(crate) arguments: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Resource {
+    pub(crate) server: String,
+    pub(crate) uri: String,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+pub(crate) enum Hang {
+    UntilCancelled,
+    Deaf,
+}
+
+impl TryFrom<Value> for Hang {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Bool(true) => Ok(Self::UntilCancelled),
+            Value::String(text) if text == "deaf" => Ok(Self::Deaf),
+            _ => Err("expected true or \"deaf\""),
+        }
+    }
+}
+
+fn text_or_lines<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string or a list of lines")]
+    enum Text {
+        Whole(String),
+        Lines(Vec<String>),
+    }
+    Ok(match Text::deserialize(deserializer)? {
+        Text::Whole(text) => text,
+        Text::Lines(lines) => lines.join("\n") + "\n",
+    })
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn once() -> usize {
+    1
+}
+
+fn usual_chunk() -> NonZeroUsize {
+    const { NonZeroUsize::new(20).expect("20 is not zero") }
+}

@@ -1,0 +1,165 @@
+//! Plays the steps that answer one prompt.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use serde_json::{Value, json};
+use tokio::time::sleep;
+
+use crate::calls::{Calls, Outcome};
+use crate::script::{Hang, Script, Speech, Step};
+use crate::session::Session;
+use crate::values::Values;
+use crate::wire::Failure;
+
+const FILE_POLL: Duration = Duration::from_millis(10);
+
+/// Why a turn ends before its last step.
+pub(crate) enum Interruption {
+    Finished,
+    Cancelled,
+    /// The prompt is never to be answered.
+    Deaf,
+    Broken(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Interruption {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Broken(error)
+    }
+}
+
+type Played = Result<(), Interruption>;
+
+pub(crate) struct Turn {
+    session: Arc<Session>,
+    /// The prompt's request id, until it has been answered.
+    request: Option<Value>,
+    values: Values,
+}
+
+impl Turn {
+    pub(crate) fn start(script: &Arc<Script>, session: Arc<Session>, id: &Value, prompt: &str) {
+        // Subscribing before the task starts catches a cancellation on the very next line.
+        let mut cancellations = session.cancellations();
+        let mut turn = Self { session, request: Some(id.clone()), values: script.values.clone() };
+        let (script, prompt) = (script.clone(), prompt.to_owned());
+        tokio::spawn(async move {
+            let played = match script.steps_for(&prompt) {
+                None => Err(anyhow!("no turn of the script matches {prompt:?}").into()),
+                Some(steps) => tokio::select! {
+                    biased;
+                    played = turn.play(steps) => played,
+                    _ = cancellations.changed() => Err(Interruption::Cancelled),
+                },
+            };
+            match played {
+                Ok(()) | Err(Interruption::Finished) => turn.stop("end_turn"),
+                Err(Interruption::Cancelled) => turn.stop("cancelled"),
+                Err(Interruption::Deaf) => {}
+                Err(Interruption::Broken(error)) => {
+                    eprintln!("scripted-agent: {error:#}");
+                    turn.answer(Err(Failure::internal(&error)));
+                }
+            }
+        });
+    }
+
+    /// Boxed because steps hold steps.
+    fn play<'a>(
+        &'a mut self,
+        steps: &'a [Step],
+    ) -> Pin<Box<dyn Future<Output = Played> + Send + 'a>> {
+        Box::pin(async move {
+            for step in steps {
+                self.step(step).await?;
+            }
+            Ok(())
+        })
+    }
+
+    async fn step(&mut self, step: &Step) -> Played {
+        let Self { session, values, .. } = &*self;
+        let calls = Calls { session, values };
+        match step {
+            Step::Say(speech) => self.stream("agent_message_chunk", speech).await,
+            Step::Think(speech) => self.stream("agent_thought_chunk", speech).await,
+            Step::Update { update } => session.update(values.fill_json(update)),
+            Step::Tool { tool } => calls.report(tool),
+            Step::Edit { edit, ask, allowed, denied } => {
+                let written = calls.edit(edit, *ask).await?;
+                self.play(if written { allowed } else { denied }).await?;
+            }
+            Step::Mcp { mcp, r#as, failed } => {
+                let outcome = calls.call_tool(mcp).await?;
+                self.keep(r#as.as_deref(), &outcome);
+                if let Some(steps) = failed.as_ref().filter(|_| outcome.failed) {
+                    self.play(steps).await?;
+                    return Err(Interruption::Finished);
+                }
+            }
+            Step::Resource { resource, r#as } => {
+                let outcome = calls.read_resource(resource).await?;
+                self.keep(r#as.as_deref(), &outcome);
+            }
+            Step::Agenda { agenda } => {
+                let entries = agenda.iter().map(|(text, status)| {
+                    json!({"content": values.fill(text), "status": status, "priority": "medium"})
+                });
+                let entries: Value = entries.collect();
+                session.update(json!({"sessionUpdate": "plan", "entries": entries}));
+            }
+            Step::If { r#if, contains, then, r#else } => {
+                let holds = values.fill(r#if).contains(contains);
+                self.play(if holds { then } else { r#else }).await?;
+            }
+            Step::PauseMs { pause_ms } => sleep(Duration::from_millis(*pause_ms)).await,
+            Step::WaitFor { wait_for } => {
+                let path = session.folder.join(values.fill(wait_for));
+                while !path.exists() {
+                    sleep(FILE_POLL).await;
+                }
+            }
+            Step::Hang { hang: Hang::UntilCancelled } => std::future::pending().await,
+            Step::Hang { hang: Hang::Deaf } => return Err(Interruption::Deaf),
+            Step::Stdout { stdout } => session.wire.write_line(values.fill(stdout)),
+            Step::Stderr { stderr } => eprintln!("{}", values.fill(stderr)),
+            Step::Exit { exit } => std::process::exit(*exit),
+            Step::Fail { fail } => self.answer(Err(fail.clone())),
+            Step::Stop { stop } => self.stop(stop),
+        }
+        Ok(())
+    }
+
+    async fn stream(&self, kind: &str, speech: &Speech) {
+        let characters: Vec<char> = self.values.fill(&speech.text).chars().collect();
+        let chunks = (0..speech.repeat).flat_map(|_| characters.chunks(speech.chunk.get()));
+        for (index, chunk) in chunks.enumerate() {
+            if speech.delay_ms > 0 {
+                sleep(Duration::from_millis(speech.delay_ms)).await;
+            } else if index > 0 {
+                // Lets a cancellation interrupt a flood.
+                tokio::task::yield_now().await;
+            }
+            self.session.chunk(kind, &String::from_iter(chunk));
+        }
+    }
+
+    fn keep(&mut self, name: Option<&str>, outcome: &Outcome) {
+        if let Some(name) = name {
+            self.values.set(name, &outcome.text);
+        }
+    }
+
+    fn stop(&mut self, reason: &str) {
+        self.answer(Ok(json!({"stopReason": reason})));
+    }
+
+    fn answer(&mut self, outcome: Result<Value, Failure>) {
+        if let Some(id) = self.request.take() {
+            self.session.wire.reply(&id, outcome);
+        }
+    }
+}
