@@ -1,0 +1,260 @@
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use jiff::Timestamp;
+use model::{Context, DocumentKey, DocumentKind, Error, ErrorCode, Problem, Result, SessionId};
+
+use crate::{EntryDraft, File, checkout::Checkout, disk, plan};
+
+const LARGEST_FILE: u64 = disk::MIB;
+/// How often a write starts again because another program changed the file under it.
+const ATTEMPTS: usize = 3;
+
+/// A project's `.frond` folder.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    project_root: PathBuf,
+}
+
+impl Folder {
+    /// Touches nothing: folders are made by the first write.
+    pub fn new(project_root: impl Into<PathBuf>) -> Self {
+        Self { project_root: project_root.into() }
+    }
+
+    /// Where `key` is or would be. Names with a path in them and symbolic links are refused.
+    pub fn path(&self, key: &DocumentKey) -> Result<PathBuf> {
+        let folder = self.subfolder(key.kind)?;
+        if !is_file_stem(&key.name) {
+            return Err(Error::new(format!(
+                "{:?} cannot name a file in {}. Use a name with no slash and no leading dot.",
+                key.name,
+                folder.display()
+            )));
+        }
+        refuse_link(folder.join(format!("{}.md", key.name)))
+    }
+
+    /// Reads a regular file of at most 1 MiB. An absent one gives [`ErrorCode::Missing`].
+    pub fn read(&self, key: &DocumentKey) -> Result<File> {
+        let path = self.path(key)?;
+        read_if_present(&path)?.ok_or_else(|| missing(&path))
+    }
+
+    /// The `.md` files of one kind, sorted, including those that [`Folder::read`] would refuse.
+    pub fn list(&self, kind: DocumentKind) -> Result<Vec<DocumentKey>> {
+        let folder = self.subfolder(kind)?;
+        let children = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            children => children.context(format!("Cannot list {}", folder.display()))?,
+        };
+        let mut keys = Vec::new();
+        for child in children.iter().filter(|it| !it.file_type().is_ok_and(|kind| kind.is_dir())) {
+            let name = child.file_name();
+            let name = name.to_string_lossy();
+            // Office keeps `~$name` beside a file that it has open.
+            let stem =
+                name.strip_suffix(".md").filter(|it| !it.is_empty() && !it.starts_with("~$"));
+            if let Some(stem) = stem.filter(|stem| !stem.starts_with('.')) {
+                keys.push(DocumentKey { kind, name: stem.to_owned() });
+            }
+        }
+        keys.sort();
+        Ok(keys)
+    }
+
+    /// The editor's save. The file keeps its encoding, BOM, permissions and line ends.
+    ///
+    /// `base` is the hash that the caller saw, or `None` if the file must not exist. Any other
+    /// state gives [`ErrorCode::Conflict`], and nothing is written.
+    pub fn save(&self, key: &DocumentKey, text: &str, base: Option<&str>) -> Result<File> {
+        self.update(key, |path, current| {
+            check_base(path, current, base)?;
+            current.unwrap_or(&File::empty()).with_text(text).map_err(|it| unwritable(path, &it))
+        })
+    }
+
+    /// Puts exact bytes in place, or removes the file for `None`. `base` is as for [`Folder::save`].
+    pub fn restore(
+        &self,
+        key: &DocumentKey,
+        file: Option<&File>,
+        base: Option<&str>,
+    ) -> Result<()> {
+        let restored = |path: &Path, current: Option<&File>| {
+            check_base(path, current, base).map(|()| file.cloned())
+        };
+        self.update(key, restored).map(drop)
+    }
+
+    /// Creates the plan, or revises it into a new draft. With no `body`, an old plan keeps its own
+    /// and a new one gets the suggested sections.
+    pub fn write_plan(
+        &self,
+        slug: &str,
+        goal: &str,
+        body: Option<&str>,
+        now: Timestamp,
+    ) -> Result<File> {
+        plan::validate(slug, goal)?;
+        self.update(&DocumentKey::plan(slug), |path, current| {
+            plan::revise(current.unwrap_or(&File::empty()), slug, goal, body, now)
+                .map_err(|problem| unwritable(path, &problem))
+        })
+    }
+
+    /// Sets `status: approved` on the version `base`. Doing so a second time is not a conflict.
+    pub fn approve_plan(&self, slug: &str, base: &str) -> Result<File> {
+        self.update(&DocumentKey::plan(slug), |path, current| match current {
+            None => Err(missing(path)),
+            Some(file) if file.hash() == base => {
+                plan::approve(slug, file).context(format!("Cannot approve {}", path.display()))
+            }
+            Some(file) if plan::is_approval_of(slug, file, base) => Ok(file.clone()),
+            Some(_) => Err(conflict(path, CHANGED)),
+        })
+    }
+
+    /// Creates or updates an entry, whose anchors become the draft's.
+    ///
+    /// The draft's files are relative to `checkout`, which may be a worktree or a subfolder, and
+    /// are stored relative to that checkout's root.
+    pub fn write_entry(
+        &self,
+        draft: &EntryDraft,
+        session: Option<SessionId>,
+        checkout: &Path,
+        now: Timestamp,
+    ) -> Result<File> {
+        draft.validate()?;
+        let anchors = Checkout::around(checkout, &self.project_root)?.anchors(draft, now)?;
+        self.update(&DocumentKey::entry(&draft.name), |path, current| {
+            draft
+                .apply(current.unwrap_or(&File::empty()), &anchors, session, now)
+                .map_err(|problem| unwritable(path, &problem))
+        })
+    }
+
+    /// Replaces the file with what `edit` makes of it: a `File`, or an `Option` that may remove it.
+    fn update<T: Clone + Into<Option<File>>>(
+        &self,
+        key: &DocumentKey,
+        edit: impl Fn(&Path, Option<&File>) -> Result<T>,
+    ) -> Result<T> {
+        let (folder, path) = (self.subfolder(key.kind)?, self.path(key)?);
+        let attempt = format!("Cannot write {}", path.display());
+        // Taken late, so that a refused write makes no folder, and then kept for the other attempts.
+        let mut lock = None;
+        for _ in 0..ATTEMPTS {
+            let current = read_if_present(&path)?;
+            let edited = edit(&path, current.as_ref())?;
+            let next: Option<File> = edited.clone().into();
+            if next == current {
+                return Ok(edited);
+            }
+            let bytes = next.as_ref().map(File::bytes);
+            disk::check_size(bytes.unwrap_or_default(), LARGEST_FILE).context(&attempt)?;
+            if lock.is_none() {
+                self.create(&folder).context(&attempt)?;
+                lock = Some(disk::lock_folder(&folder).context(&attempt)?);
+            }
+            let staged = bytes.map(|bytes| disk::stage(&folder, &path, bytes));
+            let staged = staged.transpose().context(&attempt)?;
+            // Editors and agents take no lock, so the last look comes after the slow part.
+            if read_if_present(&self.path(key)?)? != current {
+                continue;
+            }
+            match staged {
+                Some(staged) => staged.persist(&path).map(drop).map_err(io::Error::from),
+                None => fs::remove_file(&path),
+            }
+            .and_then(|()| disk::sync_folder(&folder))
+            .context(&attempt)?;
+            return Ok(edited);
+        }
+        Err(conflict(&path, "keeps being changed by another program"))
+    }
+
+    fn create(&self, subfolder: &Path) -> io::Result<()> {
+        let frond = self.frond();
+        // An old `.frond` without this file is one that the user shares with the team.
+        if disk::create_folder(&frond)? {
+            let ignore = frond.join(".gitignore");
+            let written =
+                disk::stage(&frond, &ignore, b"*\n").and_then(|it| Ok(it.persist(ignore)?));
+            if let Err(error) = written {
+                return fs::remove_dir(&frond).and(Err(error));
+            }
+            disk::sync_folder(&frond)?;
+        }
+        disk::create_folder(subfolder).map(drop)
+    }
+
+    fn frond(&self) -> PathBuf {
+        self.project_root.join(".frond")
+    }
+
+    fn subfolder(&self, kind: DocumentKind) -> Result<PathBuf> {
+        refuse_link(refuse_link(self.frond())?.join(match kind {
+            DocumentKind::Plan => "plans",
+            DocumentKind::Entry => "knowledge",
+        }))
+    }
+}
+
+fn is_file_stem(name: &str) -> bool {
+    // On Windows a colon starts a drive or a stream.
+    let leads_elsewhere = |it| matches!(it, '/' | '\\' | '\0') || (cfg!(windows) && it == ':');
+    !name.is_empty() && !name.starts_with('.') && !name.contains(leads_elsewhere)
+}
+
+/// A cloned repository can hold links to anywhere, so none is followed.
+fn refuse_link(path: PathBuf) -> Result<PathBuf> {
+    if path.is_symlink() {
+        return Err(Error::new(format!(
+            "{} is a symbolic link, which could lead outside the project's .frond folder. \
+             Replace it with a copy of what it points to.",
+            path.display()
+        )));
+    }
+    Ok(path)
+}
+
+fn read_if_present(path: &Path) -> Result<Option<File>> {
+    match disk::read(path, LARGEST_FILE) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        bytes => {
+            Ok(Some(File::from_bytes(bytes.context(format!("Cannot read {}", path.display()))?)))
+        }
+    }
+}
+
+const CHANGED: &str = "has changed since it was opened";
+
+fn check_base(path: &Path, current: Option<&File>, base: Option<&str>) -> Result<()> {
+    match (current.map(File::hash), base) {
+        (found, expected) if found == expected => Ok(()),
+        (None, _) => Err(conflict(path, "was deleted since it was opened")),
+        (_, None) => Err(conflict(path, "already exists")),
+        _ => Err(conflict(path, CHANGED)),
+    }
+}
+
+fn conflict(path: &Path, what_happened: &str) -> Error {
+    let message = format!(
+        "{} {what_happened}, so nothing was written. Look at it again first.",
+        path.display()
+    );
+    Error::coded(ErrorCode::Conflict, message)
+}
+
+fn missing(path: &Path) -> Error {
+    Error::coded(ErrorCode::Missing, format!("{} does not exist.", path.display()))
+}
+
+fn unwritable(path: &Path, problem: &Problem) -> Error {
+    Error::new(format!("Cannot write {}: {problem}", path.display()))
+}

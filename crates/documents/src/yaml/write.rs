@@ -1,0 +1,94 @@
+use super::{Comment, Field, Node, Value};
+
+/// Writes `fields` in block style, with each of `comments` beside or above what it was next to.
+pub(crate) fn write(fields: &[Field], comments: &[Comment], margin: &str) -> Vec<String> {
+    let mut writer = Writer { lines: Vec::new(), comments };
+    writer.fields(fields, margin, margin);
+    writer.comments_before(usize::MAX, margin);
+    writer.lines
+}
+
+struct Writer<'a> {
+    lines: Vec<String>,
+    comments: &'a [Comment],
+}
+
+impl Writer<'_> {
+    /// The first field starts with `lead`, which may hold a list's dash, and the rest with `margin`.
+    fn fields(&mut self, fields: &[Field], lead: &str, margin: &str) {
+        for (index, field) in fields.iter().enumerate() {
+            let key = scalar(&field.key, is_safe_without_quotes(&field.key));
+            let head = format!("{}{key}:", if index == 0 { lead } else { margin });
+            self.node(&field.node, &head, field.line, margin);
+        }
+    }
+
+    fn node(&mut self, node: &Node, head: &str, line: usize, margin: &str) {
+        let inner = format!("{margin}  ");
+        match &node.value {
+            Value::Scalar { text, plain } => {
+                self.line(format!("{head} {}", scalar(text, *plain)).trim_end_matches(' '), line);
+            }
+            Value::List(items) if items.is_empty() => self.line(&format!("{head} []"), line),
+            Value::Map(map) if map.0.is_empty() => self.line(&format!("{head} {{}}"), line),
+            Value::Map(map) if head.ends_with('-') => {
+                self.fields(&map.0, &format!("{head} "), &inner);
+            }
+            Value::Map(map) => {
+                self.line(head, line);
+                self.fields(&map.0, &inner, &inner);
+            }
+            Value::List(items) => {
+                self.line(head, line);
+                for item in items {
+                    self.node(item, &format!("{inner}-"), item.line, &inner);
+                }
+            }
+        }
+    }
+
+    fn line(&mut self, text: &str, line: usize) {
+        self.comments_before(line, &text[..text.len() - text.trim_start().len()]);
+        let beside = self.comments.first().is_some_and(|it| it.line == line && !it.own_line);
+        let comment = if beside { self.comments.split_off_first() } else { None };
+        self.lines.push(format!("{text}{}", comment.map_or("", |it| &it.text)));
+    }
+
+    fn comments_before(&mut self, line: usize, margin: &str) {
+        let (due, later) =
+            self.comments.split_at(self.comments.partition_point(|it| it.line < line));
+        self.lines.extend(due.iter().map(|it| format!("{margin}{}", it.text.trim_start())));
+        self.comments = later;
+    }
+}
+
+/// Whether every YAML reader takes `text`, unquoted, for this text and not for a number or syntax.
+pub(super) fn is_safe_without_quotes(text: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
+    text.starts_with(char::is_alphanumeric)
+        && text.contains(char::is_alphabetic)
+        && !text.ends_with(|it: char| it == ':' || it.is_whitespace())
+        && !text.contains(|it| it == '#' || needs_escape(it))
+        && !text.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace))
+        && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
+        && !["0x", "0o", "0b"].iter().any(|radix| text.starts_with(radix))
+        && text.parse::<f64>().is_err()
+}
+
+fn scalar(text: &str, plain: bool) -> String {
+    if plain && !text.contains(needs_escape) {
+        return text.to_owned();
+    }
+    let escape = |character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '\n' => "\\n".to_owned(),
+        _ if needs_escape(character) => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+fn needs_escape(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
