@@ -1,0 +1,37 @@
+//! Content blocks as text.
+
+use serde_json::Value;
+
+/// A block's text, or a stand-in for what is not text. Never empty.
+pub(crate) fn text(block: &Value) -> Option<String> {
+    let text = match block["type"].as_str()? {
+        "text" => block["text"].as_str()?.to_owned(),
+        kind @ ("image" | "audio") => stand_in(kind, &block["mimeType"]),
+        "resource_link" => stand_in("link", &block["uri"]),
+        "resource" => stand_in("resource", &block["resource"]["uri"]),
+        _ => stand_in("unsupported content", &block["type"]),
+    };
+    (!text.is_empty()).then_some(text)
+}
+
+pub(crate) fn stand_in(what: &str, which: &Value) -> String {
+    match which.as_str() {
+        // A `data:` address can hold a whole file.
+        Some(which) => format!("[{what}: {}]", shorten(which, 200)),
+        None => format!("[{what}]"),
+    }
+}
+
+pub(crate) fn shorten(text: &str, bytes: usize) -> String {
+    let kept = &text[..text.floor_char_boundary(bytes)];
+    if kept.len() < text.len() { format!("{kept}…") } else { text.to_owned() }
+}
+
+/// The inside of a text that is one fenced Markdown block, which is how Claude wraps tool output.
+pub(crate) fn unfenced(text: &str) -> Option<&str> {
+    let (opening, rest) = text.split_once('\n')?;
+    let fence = &opening[..opening.len() - opening.trim_start_matches('`').len()];
+    let inside = rest.trim_end().strip_suffix(fence).filter(|_| fence.len() >= 3)?;
+    let inside = if inside.is_empty() { inside } else { inside.strip_suffix('\n')? };
+    (!inside.lines().any(|line| line.starts_with(fence))).then_some(inside)
+}

@@ -1,0 +1,68 @@
+use model::{AgendaEntry, Modes, Notice, NoticeLevel};
+
+use crate::{PermissionRequest, ToolUpdate};
+
+/// What an agent did, in the order it did it. All but `TurnEnded` can also arrive between turns.
+#[derive(Debug)]
+pub enum AgentEvent {
+    /// A piece of a reply, never empty. Content other than text becomes a short stand-in.
+    Message {
+        id: Option<String>,
+        text: String,
+    },
+    /// Like `Message`, and it may share its id with one.
+    Thought {
+        id: Option<String>,
+        text: String,
+    },
+    Tool(ToolUpdate),
+    Permission(PermissionRequest),
+    /// The agent no longer wants an answer. Its request has been answered `cancelled`.
+    PermissionWithdrawn {
+        call_id: String,
+    },
+    /// Replaces the whole agenda.
+    Agenda(Vec<AgendaEntry>),
+    Title(String),
+    Modes(Modes),
+    Notice(Notice),
+    /// The agent has replaced its history with a summary.
+    Compacted,
+    TurnEnded(model::Result<StopReason>),
+    /// The last event.
+    Exited {
+        /// Completes a sentence about the agent: "exited with code 3", "was killed by signal 9".
+        status: String,
+        /// The last lines of stdout that were not protocol messages, then those of stderr.
+        stderr: String,
+    },
+}
+
+impl AgentEvent {
+    pub(crate) fn warning(text: String, detail: Option<String>) -> Self {
+        Self::Notice(Notice { level: NoticeLevel::Warning, text, detail })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StopReason {
+    EndTurn,
+    Cancelled,
+    MaxTokens,
+    MaxTurnRequests,
+    Refusal,
+    Other(String),
+}
+
+impl StopReason {
+    pub(crate) fn named(name: &str) -> Self {
+        match name {
+            "end_turn" => Self::EndTurn,
+            "cancelled" => Self::Cancelled,
+            "max_tokens" => Self::MaxTokens,
+            "max_turn_requests" => Self::MaxTurnRequests,
+            "refusal" => Self::Refusal,
+            other => Self::Other(other.to_owned()),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! An agent's errors in words for the user.
+
+use agent_client_protocol::v1::schema::InitializeResponse;
+use agent_client_protocol::{self as rpc, ErrorCode};
+use model::Error;
+use serde_json::Value;
+
+use crate::content::shorten;
+
+/// Gemini passes on the model's HTTP status as its error code.
+const UNAUTHORIZED: ErrorCode = ErrorCode::new(401);
+
+/// The command and the key for each known agent, by a part of the name that it gives itself.
+const SIGN_INS: [(&str, &str, &str); 3] = [
+    ("claude", "claude auth login", "ANTHROPIC_API_KEY"),
+    ("codex", "codex login", "OPENAI_API_KEY"),
+    ("gemini", "gemini", "GEMINI_API_KEY"),
+];
+
+#[derive(Clone)]
+pub(crate) struct Wording {
+    pub agent: String,
+    sign_in: String,
+}
+
+impl Wording {
+    pub(crate) fn new(agent: String) -> Self {
+        let sign_in = "Sign in with its own program in a terminal, or set its API key".to_owned();
+        Self { agent, sign_in }
+    }
+
+    pub(crate) fn learn(&mut self, hello: &InitializeResponse) {
+        let name = hello.agent_info.as_ref().map_or("", |info| &info.name);
+        if let Some((_, command, key)) = SIGN_INS.iter().find(|(part, ..)| name.contains(part)) {
+            self.sign_in = format!("Run \"{command}\" in a terminal, or set {key}");
+        }
+    }
+
+    /// `attempt` completes "The agent could not …".
+    pub(crate) fn failure(&self, attempt: &str, error: &rpc::Error) -> Error {
+        let Self { agent, sign_in } = self;
+        let details = details(error);
+        if [ErrorCode::AUTH_REQUIRED, UNAUTHORIZED].contains(&error.code) {
+            let details = details.trim_end_matches('.');
+            return Error::new(format!(
+                "{agent} needs you to sign in ({details}). \
+                 {sign_in} under the agent's \"env\" in settings.json, then try again."
+            ));
+        }
+        Error::new(format!("{agent} could not {attempt}: {details}"))
+    }
+
+    pub(crate) fn exit_at_start(&self, status: &str, stderr: &str) -> Error {
+        let printed = if stderr.is_empty() {
+            "It printed nothing.".into()
+        } else {
+            format!("It printed:\n{stderr}")
+        };
+        Error::new(format!("{} {status} while starting. {printed}", self.agent))
+    }
+}
+
+/// For a failure that the agent did not report as an error.
+pub(crate) fn because(cause: impl ToString) -> rpc::Error {
+    rpc::Error::internal_error().data(cause.to_string())
+}
+
+fn details(error: &rpc::Error) -> String {
+    let message = error.message.trim_start_matches("Internal error").trim_start_matches([':', ' ']);
+    let message = plain(message);
+    let data = error.data.as_ref().unwrap_or(&Value::Null);
+    let more =
+        [data, &data["details"], &data["message"]].into_iter().find_map(Value::as_str).map(plain);
+    let details = match more.filter(|more| !message.contains(more.as_str())) {
+        Some(more) if message.is_empty() => more,
+        Some(more) => format!("{message}: {more}"),
+        None if !message.is_empty() => message,
+        None if data.is_object() => data.to_string(),
+        None => format!("it gave no reason (error {})", error.code.value()),
+    };
+    shorten(&details, 2000)
+}
+
+/// Some agents pass on the body of the model's HTTP response.
+fn plain(text: &str) -> String {
+    let body: Value = serde_json::from_str(text).unwrap_or_default();
+    body["error"]["message"].as_str().unwrap_or(text).trim().to_owned()
+}

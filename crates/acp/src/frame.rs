@@ -1,0 +1,61 @@
+//! Reads a line of stdout as a JSON-RPC message, more forgivingly than the protocol crate does.
+
+use agent_client_protocol::v1::schema::Error as WireError;
+use agent_client_protocol::{Error, RawJsonRpcId, RawJsonRpcMessage};
+use serde_json::{Map, Value};
+
+/// `None` if the line is something else, such as a banner or a log entry.
+pub(crate) fn parse(line: &str) -> Option<RawJsonRpcMessage> {
+    let line = line.trim_start_matches('\u{feff}');
+    let mut fields: Map<String, Value> = serde_json::from_str(line)
+        .or_else(|_| serde_json::from_str(&replace_lone_surrogates(line)))
+        .ok()?;
+    let marked = fields.contains_key("jsonrpc");
+    let id: Option<RawJsonRpcId> =
+        fields.remove("id").map(serde_json::from_value).transpose().ok()?;
+    let params = fields.remove("params").filter(Value::is_object).unwrap_or_default();
+    match (fields.remove("method"), id) {
+        (Some(Value::String(method)), Some(id)) if marked => {
+            RawJsonRpcMessage::request(method, params, id).ok()
+        }
+        (Some(Value::String(method)), None) if marked => {
+            RawJsonRpcMessage::notification(method, params).ok()
+        }
+        (None, Some(id)) if marked || fields.contains_key("result") => {
+            Some(RawJsonRpcMessage::response(id, outcome(fields)))
+        }
+        _ => None,
+    }
+}
+
+/// A malformed response becomes an error. Left out, its request would wait for ever.
+fn outcome(mut fields: Map<String, Value>) -> Result<Value, Error> {
+    match (fields.remove("error").filter(|error| !error.is_null()), fields.remove("result")) {
+        (None, Some(result)) => Ok(result),
+        (None, None) => Err(Error::internal_error().data("its answer holds no result")),
+        (Some(error), _) => Err(serde_json::from_value::<WireError>(error.clone())
+            .map_or_else(|_| Error::internal_error().data(error), Error::from)),
+    }
+}
+
+/// JavaScript escapes half a character when it cuts a string inside one, and serde refuses that.
+fn replace_lone_surrogates(json: &str) -> String {
+    let code_unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some(at) = rest.find('\\') {
+        mended.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let (length, text) = match code_unit(rest) {
+            Some(0xD800..=0xDBFF) if matches!(code_unit(&rest[6..]), Some(0xDC00..=0xDFFF)) => {
+                (12, &rest[..12])
+            }
+            Some(0xD800..=0xDFFF) => (6, "\u{fffd}"),
+            _ if rest.starts_with(r"\\") => (2, r"\\"),
+            _ => (1, r"\"),
+        };
+        mended.push_str(text);
+        rest = &rest[length..];
+    }
+    mended + rest
+}

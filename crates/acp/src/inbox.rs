@@ -1,0 +1,71 @@
+//! Where an agent's messages arrive, one at a time, and leave as events.
+
+use agent_client_protocol::{self as rpc, Responder, UntypedMessage};
+use parking_lot::{Mutex, MutexGuard};
+use tokio::sync::mpsc::{self, Receiver, Sender};
+
+use crate::AgentEvent;
+use crate::connection::note_unsent;
+use crate::permission::Permissions;
+use crate::session::Session;
+
+const CAPACITY: usize = 128;
+
+pub(crate) struct Inbox {
+    session: Mutex<Session>,
+    pub permissions: Permissions,
+    /// Given up after `Exited`, which closes the channel.
+    events: Mutex<Option<Sender<AgentEvent>>>,
+}
+
+impl Inbox {
+    pub(crate) fn new() -> (Self, Receiver<AgentEvent>) {
+        let (events, receiver) = mpsc::channel(CAPACITY);
+        let events = Mutex::new(Some(events));
+        (Self { session: Mutex::default(), permissions: Permissions::default(), events }, receiver)
+    }
+
+    pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock()
+    }
+
+    pub(crate) async fn notified(&self, UntypedMessage { method, mut params }: UntypedMessage) {
+        let event = match method.as_str() {
+            "$/cancel_request" => self.permissions.withdraw(&params["requestId"]),
+            _ if !self.session().is_named_by(&params["sessionId"]) => None,
+            "session/update" => {
+                params.get_mut("update").and_then(|update| self.session().update(update.take()))
+            }
+            "qwen/notify/session/mode-update" => self.session().mode_changed(&params),
+            _ => None,
+        };
+        self.emit(event).await;
+    }
+
+    pub(crate) async fn asked(&self, request: UntypedMessage, responder: Responder) {
+        if request.method != "session/request_permission" {
+            let unknown = rpc::Error::method_not_found().data(request.method);
+            return note_unsent(responder.respond_with_error(unknown));
+        }
+        let event = self.permissions.ask(request.params, responder);
+        // Nobody can answer before the session is open. Dropping the request cancels it.
+        if self.session().is_open() {
+            self.emit([event]).await;
+        }
+    }
+
+    pub(crate) async fn exited(&self, status: String, stderr: String) {
+        self.emit([AgentEvent::Exited { status, stderr }]).await;
+        self.events.lock().take();
+    }
+
+    /// Waits while the channel is full, which in the end stops the reading of the agent's pipe.
+    pub(crate) async fn emit(&self, events: impl IntoIterator<Item = AgentEvent>) {
+        let Some(sender) = self.events.lock().clone() else { return };
+        for event in events {
+            if sender.send(event).await.is_err() {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Turns session updates into events, with the little state that this takes.
+
+use std::mem;
+
+use agent_client_protocol::v1::schema;
+use model::{AgendaEntry, AgendaStatus, Modes, Notice, NoticeLevel};
+use serde_json::Value;
+
+use crate::modes::ModeOffer;
+use crate::{AgentEvent, ToolUpdate, content};
+
+/// Bounds what an agent that never opens its session can pile up.
+const EARLY_LIMIT: usize = 100_000;
+
+#[derive(Default)]
+pub(crate) struct Session {
+    /// Set once the session is open.
+    id: Option<String>,
+    /// Events from before that, when nobody reads the channel yet.
+    early: Vec<AgentEvent>,
+    /// From a restore to the first prompt, what looks like a transcript is history.
+    replaying: bool,
+    replayed: usize,
+    pub modes: Option<ModeOffer>,
+    /// What Codex has said since it reported a system error in this turn.
+    system_error: Option<String>,
+    last_compaction: Value,
+}
+
+impl Session {
+    pub(crate) fn begin_opening(&mut self, restoring: bool) {
+        self.replaying = restoring;
+    }
+
+    /// Gives the events that came early.
+    pub(crate) fn open(&mut self, id: String, answer: &Value) -> Vec<AgentEvent> {
+        self.id = Some(id);
+        self.modes = ModeOffer::of_session(answer);
+        mem::take(&mut self.early)
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.id.is_some()
+    }
+
+    pub(crate) fn is_named_by(&self, id: &Value) -> bool {
+        self.id.as_deref().zip(id.as_str()).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+
+    /// How many updates have been swallowed as history.
+    pub(crate) fn replayed(&self) -> usize {
+        self.replayed
+    }
+
+    pub(crate) fn begin_turn(&mut self) {
+        self.replaying = false;
+        self.system_error = None;
+    }
+
+    pub(crate) fn take_system_error(&mut self) -> Option<String> {
+        self.system_error.take()
+    }
+
+    pub(crate) fn update(&mut self, update: Value) -> Option<AgentEvent> {
+        let event = self.translate(update);
+        if self.replaying && !matches!(event, Some(AgentEvent::Modes(_) | AgentEvent::Notice(_))) {
+            self.replayed += 1;
+            return None;
+        }
+        if self.is_open() {
+            return event;
+        }
+        if self.early.len() < EARLY_LIMIT {
+            self.early.extend(event);
+        } else {
+            tracing::warn!("skipped an update from an agent that has not opened its session");
+        }
+        None
+    }
+
+    fn translate(&mut self, update: Value) -> Option<AgentEvent> {
+        match update["sessionUpdate"].as_str()? {
+            "agent_message_chunk" => self.message(&update),
+            "agent_thought_chunk" => {
+                chunk(&update).map(|(id, text)| AgentEvent::Thought { id, text })
+            }
+            "tool_call" => ToolUpdate::start(update).map(AgentEvent::Tool),
+            "tool_call_update" => ToolUpdate::change(update).map(AgentEvent::Tool),
+            "plan" => Some(AgentEvent::Agenda(agenda(update["entries"].as_array()?))),
+            "current_mode_update" => self.mode_changed(&update),
+            "config_option_update" => self.options_changed(&update),
+            "session_info_update" => self.info(&update),
+            "notice" => notice(update).map(AgentEvent::Notice),
+            "compaction_update" => self.compaction(&update),
+            kind => {
+                tracing::trace!(kind, "ignored an update");
+                None
+            }
+        }
+    }
+
+    fn message(&mut self, update: &Value) -> Option<AgentEvent> {
+        let (id, text) = chunk(update)?;
+        // Gemini announces a change of mode in the chat.
+        if let Some(mode) = text.strip_prefix("[MODE_UPDATE] ").map(str::trim)
+            && self.modes.as_ref().is_some_and(|offer| offer.has(mode))
+        {
+            return self.enter_mode(mode);
+        }
+        if let Some(said) = &mut self.system_error {
+            said.push_str(&text);
+        }
+        Some(AgentEvent::Message { id, text })
+    }
+
+    fn info(&mut self, update: &Value) -> Option<AgentEvent> {
+        match update["_meta"]["codex"]["threadStatus"]["type"].as_str() {
+            Some("systemError") => _ = self.system_error.get_or_insert_default(),
+            Some("active") => self.system_error = None,
+            _ => {}
+        }
+        let title = update["title"].as_str()?.trim();
+        (!title.is_empty()).then(|| AgentEvent::Title(title.to_owned()))
+    }
+
+    fn compaction(&mut self, update: &Value) -> Option<AgentEvent> {
+        match update["status"].as_str()? {
+            "completed" => {
+                // A finished compaction may be updated again, with its summary.
+                let id = &update["compactionId"];
+                let previous = mem::replace(&mut self.last_compaction, id.clone());
+                (id.is_null() || previous != *id).then_some(AgentEvent::Compacted)
+            }
+            "failed" if !self.replaying => Some(AgentEvent::warning(
+                "The agent could not shorten its history. If it runs out of context, start a new session.".into(),
+                update["error"].as_str().map(str::to_owned),
+            )),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn mode_changed(&mut self, update: &Value) -> Option<AgentEvent> {
+        self.enter_mode(update["currentModeId"].as_str()?)
+    }
+
+    pub(crate) fn enter_mode(&mut self, id: &str) -> Option<AgentEvent> {
+        let offer = self.modes.clone()?;
+        self.offer(ModeOffer { modes: Modes { current: id.to_owned(), ..offer.modes }, ..offer })
+    }
+
+    pub(crate) fn options_changed(&mut self, update: &Value) -> Option<AgentEvent> {
+        self.offer(ModeOffer::of_options(update)?)
+    }
+
+    /// Agents report one change in up to three ways, and it makes one event.
+    pub(crate) fn offer(&mut self, offer: ModeOffer) -> Option<AgentEvent> {
+        let modes = offer.modes.clone();
+        let changed = self.modes.replace(offer).is_none_or(|previous| previous.modes != modes);
+        (changed && self.is_open()).then_some(AgentEvent::Modes(modes))
+    }
+}
+
+fn chunk(update: &Value) -> Option<(Option<String>, String)> {
+    Some((update["messageId"].as_str().map(str::to_owned), content::text(&update["content"])?))
+}
+
+fn agenda(entries: &[Value]) -> Vec<AgendaEntry> {
+    let entry = |entry: &Value| {
+        let status = match entry["status"].as_str() {
+            Some("completed") => AgendaStatus::Completed,
+            Some("in_progress") => AgendaStatus::InProgress,
+            _ => AgendaStatus::Pending,
+        };
+        Some(AgendaEntry { text: entry["content"].as_str()?.to_owned(), status })
+    };
+    entries.iter().filter_map(entry).collect()
+}
+
+fn notice(update: Value) -> Option<Notice> {
+    let notice: schema::Notice = serde_json::from_value(update)
+        .inspect_err(|error| tracing::warn!(%error, "skipped a malformed notice"))
+        .ok()?;
+    let level = match notice.severity {
+        schema::NoticeSeverity::Error => NoticeLevel::Error,
+        schema::NoticeSeverity::Warning => NoticeLevel::Warning,
+        _ => NoticeLevel::Info,
+    };
+    Some(Notice { level, text: notice.title, detail: notice.description })
+}

@@ -1,0 +1,267 @@
+//! Merges what agents say of a tool call, each in its own way, into one `ToolCall`.
+
+use agent_client_protocol::v1::schema::{self, ToolCallStatus, ToolCallUpdate};
+use model::{Location, McpCall, ToolCall, ToolContent, ToolKind, ToolStatus};
+use serde_json::Value;
+
+use crate::content;
+
+/// Some of the facts about one tool call.
+#[derive(Clone, Debug)]
+pub struct ToolUpdate(Box<Facts>);
+
+#[derive(Clone, Debug)]
+struct Facts {
+    source: Source,
+    call_id: String,
+    title: Option<String>,
+    name: Option<String>,
+    kind: Option<ToolKind>,
+    outcome: Option<ToolStatus>,
+    input: Option<Value>,
+    content: Option<Vec<ToolContent>>,
+    locations: Option<Vec<Location>>,
+    /// The result of an MCP call, for an agent that leaves it out of the content.
+    result: Vec<ToolContent>,
+    terminal_output: String,
+    /// Set where the agent names the server in a field of its own.
+    mcp: Option<McpCall>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    Start,
+    Change,
+    Request,
+}
+
+impl ToolUpdate {
+    pub(crate) fn start(call: Value) -> Option<Self> {
+        Self::read(Source::Start, call)
+    }
+
+    pub(crate) fn change(call: Value) -> Option<Self> {
+        Self::read(Source::Change, call)
+    }
+
+    pub(crate) fn request(call: Value) -> Option<Self> {
+        Self::read(Source::Request, call)
+    }
+
+    fn read(source: Source, mut call: Value) -> Option<Self> {
+        // The protocol crate would skip content of a type that it does not know.
+        let content = call.as_object_mut()?.remove("content").unwrap_or_default();
+        let ToolCallUpdate { tool_call_id, fields, meta, .. } = serde_json::from_value(call)
+            .inspect_err(|error| tracing::warn!(%error, "skipped a malformed tool call"))
+            .ok()?;
+        let meta = Value::Object(meta.unwrap_or_default());
+        let name = string(&meta["claudeCode"]["toolName"]).or(fields.name);
+        let mut input = fields.raw_input.unwrap_or_default();
+        let mcp = stated_mcp(&meta, name.as_deref(), &input);
+        if mcp.is_some() && meta["is_mcp_tool_call"] == true {
+            input = input["arguments"].take();
+        }
+        let terminal = [&meta["terminal_output"], &meta["terminal_output_delta"]];
+        let location = |at: schema::ToolCallLocation| Location {
+            path: at.path.display().to_string(),
+            line: at.line,
+        };
+        Some(Self(Box::new(Facts {
+            source,
+            call_id: tool_call_id.to_string(),
+            title: fields.title.filter(|title| !title.is_empty()),
+            name,
+            kind: fields.kind.map(kind),
+            outcome: match fields.status {
+                Some(ToolCallStatus::Completed) => Some(ToolStatus::Completed),
+                Some(ToolCallStatus::Failed) => Some(ToolStatus::Failed),
+                _ => None,
+            },
+            input: Some(input).filter(|input| {
+                !input.is_null() && input.as_object().is_none_or(|map| !map.is_empty())
+            }),
+            content: content
+                .as_array()
+                .map(|items| items.iter().filter_map(tool_content).collect()),
+            locations: fields
+                .locations
+                .map(|locations| locations.into_iter().map(location).collect()),
+            result: fields.raw_output.as_ref().map(mcp_result).unwrap_or_default(),
+            terminal_output: terminal.iter().filter_map(|output| output["data"].as_str()).collect(),
+            mcp,
+        })))
+    }
+
+    pub fn call_id(&self) -> &str {
+        &self.0.call_id
+    }
+
+    /// Merges this into what is known of the call. It leaves `permission` alone.
+    pub fn apply(self, call: &mut ToolCall) {
+        let facts = *self.0;
+        call.call_id = facts.call_id;
+
+        // An id can be used again, and the new call must not inherit the trust given to the old.
+        let named_anew = facts.source == Source::Request && facts.name.is_some();
+        let known_mcp = call.mcp.take().filter(|_| facts.source != Source::Start && !named_anew);
+        call.mcp = facts.mcp.or(known_mcp).or_else(|| {
+            facts.name.as_deref().filter(|_| facts.source != Source::Change).and_then(mcp_from_name)
+        });
+
+        // Codex gives MCP calls the kind `execute`.
+        call.tool_kind = match facts.kind.unwrap_or(call.tool_kind) {
+            ToolKind::Execute if call.mcp.is_some() => ToolKind::Other,
+            kind => kind,
+        };
+
+        // Qwen titles an MCP request with its arguments.
+        let title = facts.title.filter(|title| call.mcp.is_none() || !title.starts_with('{'));
+        if let Some(title) = title {
+            call.title = title;
+        } else if call.title.is_empty() {
+            let mcp = call.mcp.as_ref().map(|mcp| format!("{}: {}", mcp.server, mcp.tool));
+            call.title = mcp.or(facts.name).unwrap_or_default();
+        }
+
+        // Progress that arrives late does not set a finished call running again.
+        match facts.outcome {
+            Some(outcome) => call.status = outcome,
+            None if facts.source == Source::Change => {}
+            None => call.status = ToolStatus::Running,
+        }
+
+        if let Some(input) = facts.input {
+            if call.tool_kind == ToolKind::Execute {
+                call.command = command(&input).or(call.command.take());
+            }
+            call.input = Some(format!("{input:#}"));
+        }
+
+        // A start and a request can come in either order, so their empty lists mean "not said".
+        let replaces = |is_empty: bool| !is_empty || facts.source == Source::Change;
+        if let Some(locations) = facts.locations.filter(|locations| replaces(locations.is_empty()))
+        {
+            call.locations = locations;
+        }
+        if let Some(content) = facts.content.filter(|content| replaces(content.is_empty())) {
+            replace_content(call, content);
+        }
+        if call.content.is_empty() && call.mcp.is_some() {
+            call.content = facts.result;
+        }
+        call.terminal_output.push_str(&facts.terminal_output);
+    }
+}
+
+fn replace_content(call: &mut ToolCall, mut content: Vec<ToolContent>) {
+    // OpenCode leaves the diff out of its last update, and it is what the user wants to see.
+    let is_diff = |item: &ToolContent| matches!(item, ToolContent::Diff { .. });
+    let keeps_diffs = !content.iter().any(is_diff);
+    call.content.retain(|item| keeps_diffs && is_diff(item));
+    // Gemini pads a command's output to the width of its terminal.
+    if call.tool_kind == ToolKind::Execute {
+        for item in &mut content {
+            if let ToolContent::Text { text } = item
+                && text.contains(" \n")
+            {
+                *text = text
+                    .split('\n')
+                    .map(|line| line.trim_end_matches(' '))
+                    .collect::<Vec<_>>()
+                    .join("\n");
+            }
+        }
+    }
+    call.content.append(&mut content);
+}
+
+/// Frond allows calls to its own servers on the strength of this, so it reads only fields that the
+/// agent's program writes. The model chooses titles and arguments.
+fn stated_mcp(meta: &Value, name: Option<&str>, input: &Value) -> Option<McpCall> {
+    let both = |server: &Value, tool: &Value| {
+        Some(McpCall { server: string(server)?, tool: string(tool)? })
+    };
+    let prefixed = |server: &Value, name: &str| {
+        let server = string(server)?;
+        let tool = name.strip_prefix(&format!("mcp__{server}__")).unwrap_or(name).to_owned();
+        Some(McpCall { server, tool })
+    };
+    if meta["is_mcp_tool_call"] == true {
+        // With this flag Codex fills the input itself, and the model's part is under `arguments`.
+        both(&input["server"], &input["tool"])
+    } else if meta["provenance"] == "mcp" {
+        // Qwen.
+        prefixed(&meta["serverId"], meta["toolName"].as_str()?)
+    } else {
+        let gemini = &meta["gemini-cli"]["mcp"];
+        both(&gemini["server_name"], &gemini["tool_name"])
+            .or_else(|| prefixed(&meta["claudeCode"]["mcpServer"]["name"], name?))
+    }
+}
+
+/// Reads `mcp__server__tool`, unless it can be split in two ways: a server that is called
+/// `frond__x` must not pass for `frond`.
+fn mcp_from_name(name: &str) -> Option<McpCall> {
+    let name = name.strip_prefix("mcp__")?;
+    let (server, tool) = name.split_once("__")?;
+    (name.rfind("__") == Some(server.len()))
+        .then(|| McpCall { server: server.to_owned(), tool: tool.to_owned() })
+}
+
+fn mcp_result(output: &Value) -> Vec<ToolContent> {
+    let blocks =
+        output["result"]["content"].as_array().into_iter().flatten().filter_map(content::text);
+    blocks
+        .chain(string(&output["error"]["message"]))
+        .map(|text| ToolContent::Text { text })
+        .collect()
+}
+
+fn tool_content(item: &Value) -> Option<ToolContent> {
+    let text = match item["type"].as_str()? {
+        "content" => {
+            let text = content::text(&item["content"])?;
+            content::unfenced(&text).map(str::to_owned).unwrap_or(text)
+        }
+        "diff" => {
+            let old = string(&item["oldText"]).filter(|old| !old.is_empty());
+            return Some(ToolContent::Diff {
+                path: string(&item["path"])?,
+                old,
+                new: string(&item["newText"])?,
+            });
+        }
+        // Frond has no terminals. The output comes in `_meta`.
+        "terminal" => return None,
+        _ => content::stand_in("unsupported content", &item["type"]),
+    };
+    (!text.is_empty()).then_some(ToolContent::Text { text })
+}
+
+fn command(input: &Value) -> Option<String> {
+    match input.get("command").or_else(|| input.get("cmd"))? {
+        Value::Array(words) => {
+            shlex::try_join(words.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?).ok()
+        }
+        line => string(line),
+    }
+}
+
+fn kind(kind: schema::ToolKind) -> ToolKind {
+    match kind {
+        schema::ToolKind::Read => ToolKind::Read,
+        schema::ToolKind::Edit => ToolKind::Edit,
+        schema::ToolKind::Delete => ToolKind::Delete,
+        schema::ToolKind::Move => ToolKind::Move,
+        schema::ToolKind::Search => ToolKind::Search,
+        schema::ToolKind::Execute => ToolKind::Execute,
+        schema::ToolKind::Think => ToolKind::Think,
+        schema::ToolKind::Fetch => ToolKind::Fetch,
+        schema::ToolKind::SwitchMode => ToolKind::SwitchMode,
+        _ => ToolKind::Other,
+    }
+}
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
