@@ -1,3 +1,9 @@
+import "./kit/theme.css";
+import "./kit/controls.css";
 import { render } from "solid-js/web";
+import { App } from "./app/App";
+import { start } from "./app/start";
+import { report } from "./app/trouble";
 
-render(() => <h1>Frond</h1>, document.body);
+render(App, document.body);
+start().catch(report);

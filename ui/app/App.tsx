@@ -1,0 +1,57 @@
+import { createEffect, Match, Switch } from "solid-js";
+import { ask } from "../bridge/engine";
+import { isShortcut } from "../kit/keys";
+import { onDocument } from "../kit/listen";
+import { NewSession } from "../new-session/NewSession";
+import { ProfilePage } from "../profile/ProfilePage";
+import type { Rest } from "../profile/rules";
+import { SessionView } from "../session/SessionView";
+import { Sidebar } from "../sidebar/Sidebar";
+import { go, openSessionId, place, workspace } from "./navigation";
+import { preferences } from "./preferences";
+import { knownProjects, sessions } from "./sessions";
+import { Troubles } from "./Troubles";
+import "./app.css";
+
+const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
+
+export function App() {
+  createEffect(() => {
+    document.documentElement.dataset.theme = preferences.theme ?? "system";
+  });
+
+  onDocument("keydown", (event) => {
+    if (!isShortcut(event, "n")) return;
+    event.preventDefault();
+    go({ page: "new" });
+  });
+
+  const session = () => {
+    const id = openSessionId();
+    return id ? sessions[id] : undefined;
+  };
+
+  const projects = () => {
+    const current = workspace()?.project;
+    const all = current ? [current, ...knownProjects()] : knownProjects();
+    return [...new Map(all.map((project) => [project.key, project])).values()];
+  };
+
+  return (
+    <div class="app">
+      <Sidebar />
+      <Switch>
+        <Match when={session()} keyed>
+          {(open) => <SessionView session={open} />}
+        </Match>
+        <Match when={place()?.page === "new"}>
+          <NewSession />
+        </Match>
+        <Match when={place()?.page === "profile"}>
+          <ProfilePage rest={rest} projects={projects()} />
+        </Match>
+      </Switch>
+      <Troubles />
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { createSignal } from "solid-js";
+import type { SessionId, Workspace } from "../bridge/model";
+import { prefer } from "./preferences";
+
+export type Place = { page: "new" } | { page: "session"; id: SessionId } | { page: "profile" };
+
+const [place, setPlace] = createSignal<Place>();
+
+/** What the window shows. There is no place until it has started. */
+export { place };
+
+export function go(to: Place) {
+  setPlace(to);
+  if (to.page === "session") prefer("lastSession", to.id);
+}
+
+export function openSessionId(): SessionId | undefined {
+  const here = place();
+  return here?.page === "session" ? here.id : undefined;
+}
+
+/** The folder that the user was last in: the open session's, or the one picked for a new session. */
+export const [workspace, setWorkspace] = createSignal<Workspace>();

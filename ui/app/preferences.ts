@@ -1,0 +1,47 @@
+import { createStore } from "solid-js/store";
+import { ask } from "../bridge/engine";
+import type { SessionId } from "../bridge/model";
+import { tell } from "./trouble";
+
+export type Theme = "light" | "dark" | "system";
+
+type Preferences = {
+  theme?: Theme;
+  railCollapsed?: boolean;
+  /** The editor's share of the room that it has with the chat. */
+  editorShare?: number;
+  lastSession?: SessionId;
+  lastAgent?: string;
+  [draft: `draft:${string}`]: string | undefined;
+  /** Edits that are not on disk yet, with the hash of the version that they started from. */
+  [unsaved: `unsaved:${string}`]: { text: string; base: string } | undefined;
+};
+
+const [preferences, setPreferences] = createStore<Preferences>({});
+
+export { preferences };
+
+export async function loadPreferences() {
+  setPreferences((await ask({ type: "preferences" })) as Preferences);
+}
+
+/** Remembers a value across restarts. `undefined` forgets it. */
+export function prefer<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
+  if (preferences[key] === value) return;
+  setPreferences({ [key]: value } as Preferences);
+  changed.add(key);
+  if (!writing) void write();
+}
+
+const changed = new Set<keyof Preferences>();
+let writing = false;
+
+/** One write at a time keeps them in order, and lets a burst of keystrokes share one. */
+async function write() {
+  writing = true;
+  for (const key of changed) {
+    changed.delete(key);
+    await tell({ type: "setPreference", key, value: preferences[key] ?? null });
+  }
+  writing = false;
+}

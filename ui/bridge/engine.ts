@@ -1,0 +1,31 @@
+import { Channel, invoke } from "@tauri-apps/api/core";
+import type { Command, Event, Launch, Reply } from "./model";
+
+/** The value of the reply that has the command's name, if there is one. */
+type Answer<Name> = Name extends Reply["type"] ? Extract<Reply, { type: Name; value: unknown }>["value"] : undefined;
+
+/** Rejects with a `Failure`. */
+export async function ask<Asked extends Command>(command: Asked): Promise<Answer<Asked["type"]>> {
+  const reply = await invoke<{ value: Answer<Asked["type"]> }>("command", { command });
+  return reply.value;
+}
+
+const listeners = new Set<(batch: Event[]) => void>();
+
+/** Hands every batch of events to `listener`, until the returned function is called. */
+export function subscribe(listener: (batch: Event[]) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Starts the flow of events. Call it once. */
+export function connect(): Promise<Launch> {
+  const channel = new Channel<Event[]>((batch) => {
+    for (const listener of [...listeners]) listener(batch);
+  });
+  return invoke("listen", { channel });
+}
+
+export const pickFolder = () => invoke<string | null>("pick_folder");
+
+export const openLink = (url: string) => invoke<void>("open_link", { url });

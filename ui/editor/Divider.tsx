@@ -1,0 +1,33 @@
+import { prefer, preferences } from "../app/preferences";
+
+export const DEFAULT_SHARE = 0.52;
+
+const STEPS: Record<string, number> = { ArrowLeft: 0.04, ArrowRight: -0.04 };
+
+/** The editor's left edge, which the pointer or the arrow keys move. */
+export function Divider() {
+  const share = () => preferences.editorShare ?? DEFAULT_SHARE;
+  const resize = (to: number) => prefer("editorShare", Math.min(0.75, Math.max(0.25, to)));
+
+  function drag(event: PointerEvent & { currentTarget: HTMLElement }) {
+    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    const room = event.currentTarget.closest(".session")?.getBoundingClientRect();
+    if (room) resize((room.right - event.clientX) / room.width);
+  }
+
+  return (
+    <hr
+      class="divider"
+      tabIndex={0}
+      aria-label="Editor width"
+      aria-orientation="vertical"
+      aria-valuenow={Math.round(share() * 100)}
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+      }}
+      onPointerMove={drag}
+      onKeyDown={(event) => resize(share() + (STEPS[event.key] ?? 0))}
+    />
+  );
+}

@@ -1,0 +1,14 @@
+import { Show } from "solid-js";
+import { CircleExclamationPoint } from "./icons";
+
+/** A failure, shown where it happened. Without a message it takes no room. */
+export function Alert(props: { message: string | null | undefined }) {
+  return (
+    <Show when={props.message}>
+      <p class="alert" role="alert">
+        <CircleExclamationPoint />
+        <span>{props.message}</span>
+      </p>
+    </Show>
+  );
+}

@@ -1,0 +1,15 @@
+import { createUniqueId, type JSX, onMount } from "solid-js";
+
+/** A modal question. It is open for as long as it is mounted, and its children are its buttons. */
+export function Dialog(props: { title: string; text: string; onDismiss: () => void; children: JSX.Element }) {
+  const title = createUniqueId();
+  let dialog!: HTMLDialogElement;
+  onMount(() => dialog.showModal());
+  return (
+    <dialog ref={dialog} aria-labelledby={title} onClose={() => props.onDismiss()}>
+      <h2 id={title}>{props.title}</h2>
+      <p>{props.text}</p>
+      <div class="actions">{props.children}</div>
+    </dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { createRenderEffect } from "solid-js";
+import "./markdown.css";
+
+/** One block of the engine's HTML, which is the only HTML that the window ever inserts. */
+export function Markdown(props: { html: string }) {
+  const element = document.createElement("div");
+  element.className = "markdown";
+  createRenderEffect(() => {
+    const template = document.createElement("template");
+    template.innerHTML = props.html;
+    patchChildren(element, template.content);
+  });
+  return element;
+}
+
+/** Keeps the nodes that only grew, and with them the user's selection and a code block's scroll position. */
+function patchChildren(parent: Node, wanted: Node) {
+  const nodes = [...parent.childNodes];
+  const fresh = [...wanted.childNodes];
+  fresh.forEach((next, index) => {
+    const node = nodes[index];
+    if (!node) {
+      parent.appendChild(next);
+    } else if (node instanceof Text && next instanceof Text && next.data.startsWith(node.data.trimEnd())) {
+      const kept = node.data.trimEnd().length;
+      if (node.data !== next.data) node.replaceData(kept, node.length - kept, next.data.slice(kept));
+    } else if (node.cloneNode().isEqualNode(next.cloneNode())) {
+      patchChildren(node, next);
+    } else {
+      node.replaceWith(next);
+    }
+  });
+  for (const node of nodes.slice(fresh.length)) node.remove();
+}

@@ -1,0 +1,46 @@
+import { createEffect, type JSX, on, onCleanup, onMount, splitProps } from "solid-js";
+
+type Props = Omit<JSX.TextareaHTMLAttributes<HTMLTextAreaElement>, "value" | "ref"> & {
+  value: string;
+  onValue: (value: string) => void;
+  /** Takes the focus when it appears. */
+  focused?: boolean;
+};
+
+/** A text area as tall as its text, up to the `max-height` that its style gives it. */
+export function TextArea(props: Props) {
+  const [own, rest] = splitProps(props, ["value", "onValue", "focused"]);
+  let area!: HTMLTextAreaElement;
+
+  function fit() {
+    // The margin stands in for the lost height, so that measuring does not scroll the neighbours.
+    area.style.marginBottom = `${area.offsetHeight}px`;
+    area.style.height = "0";
+    area.style.height = `${area.scrollHeight + area.offsetHeight - area.clientHeight}px`;
+    area.style.marginBottom = "";
+  }
+
+  createEffect(
+    on(
+      () => own.value,
+      (value) => {
+        // Writing the same text back would break an input method's composition.
+        if (area.value !== value) area.value = value;
+        fit();
+      },
+    ),
+  );
+
+  onMount(() => {
+    if (own.focused) area.focus();
+    let width = area.offsetWidth;
+    const observer = new ResizeObserver(() => {
+      if (width !== area.offsetWidth) fit();
+      width = area.offsetWidth;
+    });
+    observer.observe(area);
+    onCleanup(() => observer.disconnect());
+  });
+
+  return <textarea ref={area} rows={1} onInput={() => own.onValue(area.value)} {...rest} />;
+}

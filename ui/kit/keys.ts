@@ -1,0 +1,11 @@
+const isMac = navigator.userAgent.includes("Mac");
+
+/** WebKit ends a composition before it reports the key that ended it, and marks that key by its code alone. */
+export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
+
+export function isShortcut(event: KeyboardEvent, letter: string): boolean {
+  const held = isMac ? event.metaKey : event.ctrlKey;
+  return held && !event.shiftKey && !event.altKey && event.key.toLowerCase() === letter;
+}
+
+export const shortcutLabel = (letter: string) => `${isMac ? "⌘" : "Ctrl"} ${letter.toUpperCase()}`;

@@ -1,0 +1,139 @@
+import { createResource, createSignal, For, onCleanup, onMount, Show } from "solid-js";
+import { go, setWorkspace } from "../app/navigation";
+import { prefer, preferences } from "../app/preferences";
+import { report } from "../app/trouble";
+import { ask, pickFolder } from "../bridge/engine";
+import { Composer } from "../composer/Composer";
+import { Alert } from "../kit/Alert";
+import { Button } from "../kit/Button";
+import { messageOf } from "../kit/failure";
+import { Folder, Play } from "../kit/icons";
+import { createWork } from "../kit/work";
+import { pickAgent, pickedAgent, takeLaunchDir } from "./choices";
+import "./new-session.css";
+
+export function NewSession() {
+  const folder = createFolderField();
+  const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(report));
+  // Coming back from editing the settings in another program shows the agents just added.
+  addEventListener("focus", refetch);
+  onCleanup(() => removeEventListener("focus", refetch));
+
+  const agents = () => listing()?.agents ?? [];
+  const named = (name: string | undefined) => agents().find((choice) => choice.name === name);
+  const agent = () => pickedAgent() ?? (named(preferences.lastAgent) ?? agents()[0])?.name ?? "";
+  /** An unknown name from the command line stays on offer, so that sending says what is wrong with it. */
+  const names = () => [...new Set([...agents().map((choice) => choice.name), agent()])];
+
+  async function startSession(text: string) {
+    const dir = folder.text().trim();
+    if (!dir) throw new Error("Choose the folder that the agent should work in, then send again.");
+    const id = await ask({ type: "startSession", dir, agent: agent(), text });
+    prefer("lastAgent", agent());
+    // Whatever was typed while the session started belongs to it.
+    prefer(`draft:${id}`, preferences["draft:new"]);
+    prefer("draft:new", undefined);
+    go({ page: "session", id });
+  }
+
+  return (
+    <main class="new-session">
+      <div class="column">
+        <h1>New session</h1>
+        <div class="fields">
+          <label for="folder">Folder</label>
+          <div class="with-button">
+            <input
+              id="folder"
+              type="text"
+              placeholder="The path of your project"
+              spellcheck={false}
+              value={folder.text()}
+              onInput={(event) => folder.type(event.currentTarget.value)}
+              onChange={() => folder.open(folder.text().trim())}
+            />
+            <Button onClick={() => pickFolder().then((dir) => (dir ? folder.open(dir) : undefined), report)}>
+              <Folder />
+              Browse
+            </Button>
+          </div>
+          <Alert message={folder.problem()} />
+
+          <label for="agent">Agent</label>
+          <select id="agent" onChange={(event) => pickAgent(event.currentTarget.value)}>
+            <For each={names()}>
+              {(name) => (
+                <option value={name} selected={name === agent()}>
+                  {name}
+                </option>
+              )}
+            </For>
+          </select>
+          <Show when={listing()}>
+            {(listed) => (
+              <>
+                <p class="hint">
+                  {named(agent())?.note} Add your own agents under <code>agent_servers</code> in{" "}
+                  <code>{listed().settingsPath}</code>.
+                </p>
+                <Alert message={listed().settingsProblem} />
+              </>
+            )}
+          </Show>
+        </div>
+        <Composer draft="new" agent={agent()} onSend={startSession} />
+        <Tour />
+      </div>
+    </main>
+  );
+}
+
+/** The folder's path as typed, and what the engine last said about it. */
+function createFolderField() {
+  const [text, setText] = createSignal("");
+  const [problem, setProblem] = createSignal<string>();
+  /** Counts edits, so that a slow answer never overwrites what was typed since. */
+  let version = 0;
+
+  function type(typed: string) {
+    version += 1;
+    setText(typed);
+    setProblem(undefined);
+  }
+
+  async function open(dir: string | null) {
+    type(dir ?? "");
+    if (dir === "") return;
+    const asked = version;
+    try {
+      const found = await ask({ type: "openWorkspace", dir });
+      if (asked !== version || !found) return;
+      setWorkspace(found);
+      setText(found.dir);
+    } catch (failure) {
+      if (asked === version) setProblem(messageOf(failure));
+    }
+  }
+
+  onMount(() => open(takeLaunchDir()));
+  onCleanup(() => version++);
+  return { text, problem, type, open };
+}
+
+function Tour() {
+  const work = createWork();
+  const start = () => work.run(async () => go({ page: "session", id: await ask({ type: "startTour" }) }));
+  return (
+    <section class="tour" aria-label="Scripted tour">
+      <div>
+        <h2>New to Frond?</h2>
+        <p class="hint">A scripted agent shows you around a sample project. It uses no model and needs no account.</p>
+        <Alert message={work.failure()} />
+      </div>
+      <Button aria-disabled={work.busy()} onClick={start}>
+        <Play />
+        Take the scripted tour
+      </Button>
+    </section>
+  );
+}

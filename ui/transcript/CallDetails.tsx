@@ -1,0 +1,68 @@
+import { Index, Show } from "solid-js";
+import type { Diff, ToolCall } from "../bridge/model";
+import { useOpenSession } from "../session/context";
+
+export function CallDetails(props: {
+  call: ToolCall;
+  diffs: Diff[];
+  /** Leaves out the raw input where a command or a diff already says what the call does. */
+  brief?: boolean;
+}) {
+  const output = () => {
+    const texts = props.call.content.flatMap((content) => (content.kind === "text" ? unfence(content.text) : []));
+    return [...texts, props.call.terminalOutput].filter(Boolean).join("\n");
+  };
+  const input = () => (props.brief && (props.call.command || props.diffs.length > 0) ? null : props.call.input);
+  return (
+    <div class="call-details">
+      <Output name="Command" text={props.call.command} />
+      <Index each={props.diffs}>{(diff) => <DiffView diff={diff()} />}</Index>
+      <Output name="Input" text={input()} />
+      <Output name={props.brief ? "Details" : "Output"} text={output()} />
+    </div>
+  );
+}
+
+/** Agents wrap raw output in a code fence, which a listing has no use for. */
+function unfence(text: string): string {
+  return /^(`{3,})[^\n`]*\n(.*)\n\1\n?$/s.exec(text)?.[2] ?? text;
+}
+
+function Output(props: { name: string; text: string | null }) {
+  return (
+    <Show when={props.text}>
+      <figure>
+        <figcaption>{props.name}</figcaption>
+        <pre>{props.text}</pre>
+      </figure>
+    </Show>
+  );
+}
+
+function DiffView(props: { diff: Diff }) {
+  const { session } = useOpenSession();
+  const path = () => {
+    const inside = `${session.dir}/`;
+    return props.diff.path.startsWith(inside) ? props.diff.path.slice(inside.length) : props.diff.path;
+  };
+  return (
+    <figure class="diff">
+      <figcaption>
+        <code>{path()}</code>
+        <span class="added">+{props.diff.added}</span>
+        <span class="removed">−{props.diff.removed}</span>
+      </figcaption>
+      <pre>
+        <Index each={props.diff.lines}>
+          {(line) => {
+            const text = () => {
+              const shown = line();
+              return shown.kind === "gap" ? "⋯" : shown.text;
+            };
+            return <span data-line={line().kind}>{text()}</span>;
+          }}
+        </Index>
+      </pre>
+    </figure>
+  );
+}

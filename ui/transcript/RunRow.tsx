@@ -1,0 +1,72 @@
+import { createMemo, For, Show } from "solid-js";
+import { Dynamic } from "solid-js/web";
+import type { Diff, ItemId, ToolCall } from "../bridge/model";
+import { Brain, FileText, Globe, Pencil, Search, Terminal, Trash, Wrench } from "../kit/icons";
+import { BlockView } from "./BlockView";
+import { CallDetails } from "./CallDetails";
+import { Fold, ItemFold } from "./Fold";
+import { bodyOf, type Item } from "./items";
+import type { Run } from "./rows";
+import { kindOf, mishapOf, summarise } from "./summary";
+
+export function RunRow(props: { run: Run }) {
+  const summary = createMemo(() => summarise(props.run.steps().flatMap((step) => bodyOf(step, "tool")?.call ?? [])));
+  return (
+    <Fold
+      class="run"
+      open={props.run.open()}
+      onToggle={props.run.setOpen}
+      summary={<span class="clipped">{summary()}</span>}
+    >
+      <For each={props.run.steps()}>
+        {(step) => (
+          <Show when={bodyOf(step, "tool")} fallback={<Thought item={step} />}>
+            {(tool) => <Call id={step.id} call={tool().call} diffs={tool().diffs} />}
+          </Show>
+        )}
+      </For>
+    </Fold>
+  );
+}
+
+function Thought(props: { item: Item }) {
+  return (
+    <div class="thought">
+      <For each={props.item.slots()}>{(slot) => <BlockView slot={slot} />}</For>
+    </div>
+  );
+}
+
+const ICONS = {
+  read: FileText,
+  edit: Pencil,
+  delete: Trash,
+  move: FileText,
+  search: Search,
+  execute: Terminal,
+  think: Brain,
+  fetch: Globe,
+  switch_mode: Wrench,
+  other: Wrench,
+};
+
+function Call(props: { id: ItemId; call: ToolCall; diffs: Diff[] }) {
+  const state = () => mishapOf(props.call) ?? (props.call.status === "running" ? "running" : undefined);
+  return (
+    <ItemFold
+      item={props.id}
+      class="call"
+      summary={
+        <>
+          <Dynamic component={ICONS[kindOf(props.call)]} />
+          <span class="clipped">{props.call.title}</span>
+          <span class="hint" data-state={state()}>
+            {state()}
+          </span>
+        </>
+      }
+    >
+      <CallDetails call={props.call} diffs={props.diffs} />
+    </ItemFold>
+  );
+}

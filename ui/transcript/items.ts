@@ -1,0 +1,93 @@
+import { type Accessor, batch, createSignal } from "solid-js";
+import type { Block, BodyView, Event, ItemId, ItemView, Splice } from "../bridge/model";
+
+/** A place for one block. It outlives the block's versions, so that streaming redraws nothing around it. */
+export type Slot = {
+  kind: "block";
+  item: ItemId;
+  index: number;
+  block: Accessor<Block>;
+  set: (block: Block) => void;
+};
+
+/** One item of the transcript. The blocks of its body are in `slots`, which alone stays current. */
+export type Item = ReturnType<typeof createItem>;
+
+export type Items = ReturnType<typeof createItems>;
+
+/** The viewed range of a transcript, kept as the engine's events describe it. */
+export function createItems() {
+  const [range, setRange] = createSignal({ from: 0, to: 0, total: 0 });
+  const byId = new Map<ItemId, Item>();
+  /** Changes with the items and their numbers of blocks, but not while a block only grows. */
+  const [shape, setShape] = createSignal(0);
+  const reshape = () => setShape((count) => count + 1);
+
+  function applyOne(event: Event) {
+    if (event.type === "range") {
+      setRange({ from: event.from, to: event.to, total: event.total });
+      for (const item of byId.values()) {
+        if (item.position < event.from || item.position >= event.to) byId.delete(item.id);
+      }
+      reshape();
+    } else if (event.type === "item") {
+      const item = byId.get(event.item.id) ?? createItem(event.item);
+      item.replace(event.item.body);
+      byId.set(item.id, item);
+      reshape();
+    } else if (event.type === "blocks") {
+      byId.get(event.item)?.splice(event.splice);
+      if (event.splice.remove !== event.splice.insert.length) reshape();
+    }
+  }
+
+  return {
+    range,
+    shape,
+    apply: (events: Event[]) => batch(() => events.forEach(applyOne)),
+    inOrder: () => [...byId.values()].sort((a, b) => a.position - b.position),
+    find(id: ItemId): Item | undefined {
+      shape();
+      return byId.get(id);
+    },
+  };
+}
+
+function createItem(view: ItemView) {
+  const [body, setBody] = createSignal(view.body);
+  const held: Slot[] = [];
+  const [slots, setSlots] = createSignal(held, { equals: false });
+
+  function splice({ from, remove, insert }: Splice) {
+    const inPlace = remove === insert.length;
+    const blocks = inPlace ? insert : [...insert, ...held.slice(from + remove).map((slot) => slot.block())];
+    blocks.forEach((block, offset) => {
+      const slot = held[from + offset];
+      if (slot) slot.set(block);
+      else held.push(createSlot(view.id, held.length, block));
+    });
+    if (inPlace) return;
+    held.length = Math.min(held.length, from + blocks.length);
+    setSlots(held);
+  }
+
+  function replace(next: BodyView) {
+    setBody(next);
+    splice({ from: 0, remove: held.length, insert: "blocks" in next ? next.blocks : [] });
+  }
+
+  return { kind: "item" as const, id: view.id, position: view.position, body, slots, splice, replace };
+}
+
+function createSlot(item: ItemId, index: number, first: Block): Slot {
+  const [block, set] = createSignal(first, {
+    equals: (a, b) => a.html === b.html && a.needsHighlight === b.needsHighlight,
+  });
+  return { kind: "block", item, index, block, set };
+}
+
+/** The item's body, if it is of that kind. */
+export function bodyOf<Kind extends BodyView["kind"]>(item: Item, kind: Kind) {
+  const body = item.body();
+  return body.kind === kind ? (body as Extract<BodyView, { kind: Kind }>) : undefined;
+}

@@ -1,0 +1,55 @@
+import type { ToolCall, ToolKind } from "../bridge/model";
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** Calls that name no file count as one each. */
+function files(calls: ToolCall[]): string {
+  const paths = calls.flatMap((call) =>
+    call.locations.length > 0 ? call.locations.map((at) => at.path) : call.callId,
+  );
+  return count(new Set(paths).size, "file");
+}
+
+function tools(calls: ToolCall[]): string {
+  const names = new Set(calls.map((call) => call.mcp?.tool ?? call.title));
+  return `used ${names.size === 1 ? [...names].join() : count(names.size, "tool")}`;
+}
+
+const PHRASES: Record<ToolKind, (calls: ToolCall[]) => string> = {
+  read: (calls) => `read ${files(calls)}`,
+  edit: (calls) => `edited ${files(calls)}`,
+  delete: (calls) => `deleted ${files(calls)}`,
+  move: (calls) => `moved ${files(calls)}`,
+  search: (calls) => (calls.length === 1 ? "searched" : `searched ${calls.length} times`),
+  execute: (calls) => `ran ${(calls.length === 1 && calls[0]?.command) || count(calls.length, "command")}`,
+  fetch: (calls) => `fetched ${count(calls.length, "page")}`,
+  think: () => "thought",
+  switch_mode: () => "switched mode",
+  other: tools,
+};
+
+export const kindOf = (call: ToolCall): ToolKind => (call.mcp ? "other" : call.toolKind);
+
+/** How a call ended, unless it simply worked or still runs. */
+export function mishapOf(call: ToolCall): "denied" | "failed" | "cancelled" | undefined {
+  const answer = call.permission?.answer;
+  const chosen = call.permission?.options.find((option) => answer?.state === "chosen" && option.id === answer.option);
+  if (chosen?.kind.startsWith("reject")) return "denied";
+  return call.status === "failed" || call.status === "cancelled" ? call.status : undefined;
+}
+
+/** One line for a run, such as "Read 4 files, ran cargo test, 1 call failed". It claims only what was done. */
+export function summarise(calls: ToolCall[]): string {
+  const done = calls.filter((call) => call.status === "completed" && !mishapOf(call));
+  const phrases = [...new Set(done.map(kindOf))].map((kind) =>
+    PHRASES[kind](done.filter((call) => kindOf(call) === kind)),
+  );
+  for (const mishap of ["failed", "denied", "cancelled"]) {
+    const number = calls.filter((call) => mishapOf(call) === mishap).length;
+    if (number > 0) phrases.push(`${count(number, "call")} ${mishap}`);
+  }
+  const running = calls.findLast((call) => call.status === "running" && !mishapOf(call));
+  if (running) phrases.push(`${running.title}…`);
+  const line = phrases.join(", ") || "thought";
+  return line.charAt(0).toUpperCase() + line.slice(1);
+}
