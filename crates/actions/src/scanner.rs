@@ -1,0 +1,123 @@
+//! Splits a streamed reply into text and tags, a character at a time, so that cuts cannot matter.
+
+use std::mem;
+
+use crate::{
+    Tag,
+    fences::Fences,
+    open_tag::{OPENING, OpenTag, Progress},
+};
+
+const MAX_INDENT: usize = 3;
+
+/// What a reply is made of. `Text` and `TagText` together are exactly the input.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    Text(String),
+    /// A tag has begun. Its source follows as `TagText`, up to `Closed` or `Abandoned`.
+    Opened,
+    TagText(String),
+    Closed(Tag),
+    /// The `TagText` since `Opened` is ordinary text after all.
+    Abandoned,
+}
+
+/// Scans the message text of one turn after another.
+#[derive(Default)]
+pub struct Scanner {
+    /// The start of the current line, for as long as it may still begin a tag.
+    held: String,
+    mid_line: bool,
+    /// Reads an open tag as if it were prose, which it may yet become.
+    fences: Fences,
+    /// The open tag, and what `fences` goes back to if it closes.
+    open: Option<(OpenTag, Fences)>,
+    pieces: Vec<Piece>,
+}
+
+impl Scanner {
+    pub fn push(&mut self, text: &str) -> Vec<Piece> {
+        for character in text.chars() {
+            if self.mid_line {
+                self.take(character);
+            } else {
+                self.take_at_line_start(character);
+            }
+        }
+        mem::take(&mut self.pieces)
+    }
+
+    /// Ends the turn: an open tag becomes text, and the scanner is as good as new.
+    pub fn finish(&mut self) -> Vec<Piece> {
+        self.release();
+        self.abandon();
+        mem::take(self).pieces
+    }
+
+    /// Notes that something else came between two chunks. Unless that was in the middle of a tag,
+    /// the text that follows is a new message.
+    pub fn interrupt(&mut self) -> Vec<Piece> {
+        if self.open.is_some() || self.held.contains('<') { Vec::new() } else { self.finish() }
+    }
+
+    fn take_at_line_start(&mut self, character: char) {
+        let name = self.held.trim_start_matches(' ');
+        let indent = self.held.len() - name.len();
+        let may_be_tag = || self.open.is_some() || !self.fences.cover(indent);
+
+        let indents = name.is_empty() && character == ' ' && indent < MAX_INDENT;
+        if indents || (OPENING[name.len()..].starts_with(character) && may_be_tag()) {
+            return self.held.push(character);
+        }
+        if name == OPENING && (character == '>' || character.is_ascii_whitespace()) {
+            self.abandon();
+            if !self.fences.cover(indent) {
+                self.open();
+            }
+        }
+        self.release();
+        self.take(character);
+    }
+
+    fn open(&mut self) {
+        let opening = mem::take(&mut self.held);
+        opening.chars().for_each(|character| self.fences.push(character));
+        self.open = Some((OpenTag::new(), self.fences.clone()));
+        self.pieces.extend([Piece::Opened, Piece::TagText(opening)]);
+    }
+
+    fn abandon(&mut self) {
+        if self.open.take().is_some() {
+            self.pieces.push(Piece::Abandoned);
+        }
+    }
+
+    fn release(&mut self) {
+        for character in mem::take(&mut self.held).chars() {
+            self.take(character);
+        }
+    }
+
+    fn take(&mut self, character: char) {
+        self.mid_line = !matches!(character, '\n' | '\r');
+        self.fences.push(character);
+        match (self.pieces.last_mut(), &self.open) {
+            (Some(Piece::Text(text)), None) | (Some(Piece::TagText(text)), Some(_)) => {
+                text.push(character)
+            }
+            (_, None) => self.pieces.push(Piece::Text(character.into())),
+            (_, Some(_)) => self.pieces.push(Piece::TagText(character.into())),
+        }
+
+        let Some((tag, fences_before)) = &mut self.open else { return };
+        match tag.push(character) {
+            Progress::Open => {}
+            Progress::Broken => self.abandon(),
+            Progress::Closed(tag) => {
+                self.fences = mem::take(fences_before);
+                self.open = None;
+                self.pieces.push(Piece::Closed(tag));
+            }
+        }
+    }
+}

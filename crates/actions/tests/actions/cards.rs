@@ -1,0 +1,67 @@
+use actions::{contract, refusal, scan};
+use model::{Action, Card, CardState};
+
+#[test]
+fn limits_count_the_right_cards() {
+    use CardState::{Cancelled, Confirmed, Failed, Pending, Refused};
+    type Make = fn(String) -> Action;
+    let task: Make = |title| Action::CreateTask { title, description: None };
+    let plan: Make = |slug| Action::ReviewPlan { slug, goal: "Goal".into() };
+    let flag: Make = |summary| Action::FlagKnowledge { summary, context_paths: None };
+    let review: Make = |name| Action::ReviewKnowledge { name, summary: None };
+    let blocking_states = |make: Make, earlier: Action| -> Vec<_> {
+        let card = |state| Card { action: earlier.clone(), state, reason: None, task: None };
+        let states = [Pending, Failed, Confirmed, Cancelled, Refused].into_iter();
+        states
+            .filter(|&state| refusal(&make("a".into()), [&card(state)], false).is_some())
+            .collect()
+    };
+
+    assert_eq!(blocking_states(task, task("b".into())), [Pending, Failed, Confirmed]);
+    assert_eq!(blocking_states(flag, flag("a".into())), [Pending, Failed, Confirmed]);
+    assert_eq!(blocking_states(plan, plan("a".into())), [Pending, Failed]);
+    assert_eq!(blocking_states(review, review("a".into())), [Pending, Failed]);
+    for make in [plan, flag, review] {
+        assert_eq!(blocking_states(make, make("b".into())), []);
+        assert_eq!(blocking_states(make, task("a".into())), []);
+        assert_eq!(refusal(&make("a".into()), [], true), None);
+    }
+    assert!(refusal(&task("a".into()), [], true).is_some());
+}
+
+#[test]
+fn an_invalid_tag_keeps_its_source_and_names_the_cause() {
+    for (body, reason) in [
+        ("{}", r#"The field "title" is missing. It must be a non-blank string."#),
+        (r#"{"title":"a","description":1}"#, r#"The field "description" must be a string."#),
+        (
+            r#"{"due":null}"#,
+            r#"task.create has no field "due". Its fields are title, description."#,
+        ),
+    ] {
+        let source = format!("<fyllo-action type='task.create'>{body}</fyllo-action>");
+        let invalid = scan(&format!("Before\n{source} after")).remove(0).unwrap_err();
+        assert_eq!((invalid.reason.as_str(), invalid.source), (reason, source));
+    }
+}
+
+#[test]
+fn the_contract_is_short_and_safe_to_echo() {
+    let contract = contract();
+    assert!(contract.len() < 1900, "{} bytes", contract.len());
+    for word in [
+        "task.create",
+        "plan.create",
+        "knowledge.flag",
+        "knowledge.review",
+        "create-plan",
+        "save-knowledge",
+    ] {
+        assert!(contract.contains(&format!("`{word}`")), "{word}");
+    }
+    assert_eq!(scan(&contract), []);
+    assert!(
+        matches!(scan(&contract.replace("```", ""))[..], [Ok(_)]),
+        "the example is a valid tag"
+    );
+}
