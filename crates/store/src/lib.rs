@@ -1,1 +1,20 @@
-//! x
+//! Frond's SQLite database: schema, migrations and queries.
+//!
+//! Several processes use it at once. It blocks, so callers keep it off async threads. It knows what
+//! is stored, never why: agents, files and views are the engine's business.
+
+mod connection;
+mod items;
+mod knowledge;
+mod lineage;
+mod preferences;
+mod projects;
+mod queue;
+mod sessions;
+mod sql;
+
+pub use connection::Store;
+pub use items::{Changed, Origin};
+pub use queue::Place;
+pub use sessions::NewSession;
+pub use sql::{Db, Revision};

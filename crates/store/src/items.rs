@@ -1,0 +1,183 @@
+use std::ops::Range;
+
+use jiff::Timestamp;
+use model::{
+    Body, Delivery, Error, Item, ItemId, PermissionAnswer, Result, SessionId, ToolStatus, TurnId,
+};
+use rusqlite::{Params, Row, params};
+
+use crate::{
+    Db, Revision,
+    sql::{Columns, Json, Text},
+};
+
+/// Where and when an item arrived.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub session: SessionId,
+    pub turn: Option<TurnId>,
+    pub at: Timestamp,
+}
+
+pub struct Changed {
+    pub item: Item,
+    /// The item's text is still growing and is left out. [`Db::streamed_text`] has it.
+    pub streaming: bool,
+}
+
+impl Db<'_> {
+    /// Appends an item to the transcript, or replaces the body of the one with that id.
+    ///
+    /// A body whose streamed text is empty is a stream that has just begun: [`Db::append_text`]
+    /// adds to it until it is put again whole.
+    pub fn put_item(&self, origin: Origin, id: ItemId, body: &Body) -> Result<()> {
+        self.execute(
+            "INSERT INTO items (id, session_id, position, turn_id, at, kind, unsettled, revision, body)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT revision FROM clock), ?8)
+             ON CONFLICT (id) DO UPDATE SET kind = ?6, unsettled = ?7, revision = excluded.revision, body = ?8",
+            params![
+                Text(id),
+                Text(origin.session),
+                self.item_count(origin.session)?,
+                origin.turn.map(Text),
+                origin.at.as_millisecond(),
+                kind(body),
+                is_unsettled(body),
+                Json(body)
+            ],
+        )?;
+        self.execute("DELETE FROM pieces WHERE item_id = ?1", [Text(id)])?;
+        if matches!(body, Body::Card(_)) {
+            self.touch_session(origin.session)?;
+        }
+        Ok(())
+    }
+
+    /// Stores a changed body of an item that was read from `session`.
+    pub fn update_item(&self, session: SessionId, item: &Item) -> Result<()> {
+        self.put_item(Origin { session, turn: item.turn, at: item.at }, item.id, &item.body)
+    }
+
+    /// Adds to a streaming item, whose text so far is `start` bytes long.
+    pub fn append_text(&self, id: ItemId, start: usize, text: &str) -> Result<()> {
+        self.execute(
+            "INSERT INTO pieces (item_id, start, text) VALUES (?1, ?2, ?3)",
+            params![Text(id), start as i64, text],
+        )?;
+        self.execute(
+            "UPDATE items SET revision = (SELECT revision FROM clock) WHERE id = ?1",
+            [Text(id)],
+        )?;
+        Ok(())
+    }
+
+    /// What was appended to a streaming item after its first `start` bytes.
+    pub fn streamed_text(&self, id: ItemId, start: usize) -> Result<String> {
+        let pieces: Vec<String> = self.rows(
+            "SELECT text FROM pieces WHERE item_id = ?1 AND start >= ?2 ORDER BY start",
+            params![Text(id), start as i64],
+            |row| row.get(0),
+        )?;
+        Ok(pieces.concat())
+    }
+
+    pub fn item_count(&self, session: SessionId) -> Result<u32> {
+        self.value(
+            "SELECT coalesce(max(position) + 1, 0) FROM items WHERE session_id = ?1",
+            [Text(session)],
+        )
+    }
+
+    pub fn item(&self, id: ItemId) -> Result<(SessionId, Item)> {
+        let found = self.row("SELECT * FROM items WHERE id = ?1", [Text(id)], |row| {
+            Ok((row.text("session_id")?, read_item(row)?))
+        })?;
+        let (session, item) = found.ok_or_else(|| Error::new(format!("There is no item {id}.")))?;
+        Ok((session, self.whole(item)?))
+    }
+
+    pub fn items(&self, session: SessionId, positions: Range<u32>) -> Result<Vec<Item>> {
+        self.changed_items(session, positions, 0)?
+            .into_iter()
+            .map(|item| self.whole(item))
+            .collect()
+    }
+
+    /// The items at `positions` that changed after `since`, in order.
+    pub fn changed_items(
+        &self,
+        session: SessionId,
+        positions: Range<u32>,
+        since: Revision,
+    ) -> Result<Vec<Changed>> {
+        self.rows(
+            "SELECT * FROM items WHERE session_id = ?1 AND position >= ?2 AND position < ?3
+             AND revision > ?4 ORDER BY position",
+            params![Text(session), positions.start, positions.end, since],
+            read_item,
+        )
+    }
+
+    /// The cards and invalid tags that changed after `since`, in order.
+    pub fn actions(&self, session: SessionId, since: Revision) -> Result<Vec<Item>> {
+        self.whole_items(
+            "SELECT * FROM items INDEXED BY items_actions WHERE session_id = ?1
+             AND kind IN ('card', 'invalid_tag') AND revision > ?2 ORDER BY position",
+            params![Text(session), since],
+        )
+    }
+
+    /// The items that stream, run, wait for an answer or are being sent.
+    pub fn unsettled_items(&self, session: SessionId) -> Result<Vec<Item>> {
+        self.whole_items("SELECT * FROM items WHERE session_id = ?1 AND unsettled", [Text(session)])
+    }
+
+    fn whole_items(&self, sql: &str, params: impl Params) -> Result<Vec<Item>> {
+        self.rows(sql, params, read_item)?.into_iter().map(|item| self.whole(item)).collect()
+    }
+
+    fn whole(&self, Changed { mut item, streaming }: Changed) -> Result<Item> {
+        if streaming && let Some(text) = item.body.streamed_text() {
+            *text = self.streamed_text(item.id, 0)?;
+        }
+        Ok(item)
+    }
+}
+
+fn read_item(row: &Row) -> rusqlite::Result<Changed> {
+    let mut item = Item {
+        id: row.text("id")?,
+        position: row.get("position")?,
+        turn: row.get::<_, Option<Text<_>>>("turn_id")?.map(|Text(turn)| turn),
+        at: row.time("at")?,
+        body: row.json("body")?,
+    };
+    let streaming = item.body.streamed_text().is_some_and(|text| text.is_empty());
+    Ok(Changed { item, streaming })
+}
+
+fn kind(body: &Body) -> &'static str {
+    match body {
+        Body::User(_) => "user",
+        Body::Agent { .. } => "agent",
+        Body::Thought { .. } => "thought",
+        Body::OpenTag { .. } => "open_tag",
+        Body::Tool(_) => "tool",
+        Body::Card(_) => "card",
+        Body::InvalidTag(_) => "invalid_tag",
+        Body::Notice(_) => "notice",
+    }
+}
+
+fn is_unsettled(body: &Body) -> bool {
+    match body {
+        Body::User(prompt) => matches!(prompt.delivery, Delivery::Waiting | Delivery::Sending),
+        Body::Agent { text } | Body::Thought { text } => text.is_empty(),
+        Body::OpenTag { .. } => true,
+        Body::Tool(call) => {
+            call.status == ToolStatus::Running
+                || call.permission.as_ref().is_some_and(|it| it.answer == PermissionAnswer::Waiting)
+        }
+        Body::Card(_) | Body::InvalidTag(_) | Body::Notice(_) => false,
+    }
+}

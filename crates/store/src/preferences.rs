@@ -1,0 +1,30 @@
+use model::Result;
+use rusqlite::params;
+use serde_json::{Map, Value};
+
+use crate::{
+    Db,
+    sql::{Columns, Json},
+};
+
+impl Db<'_> {
+    pub fn preferences(&self) -> Result<Map<String, Value>> {
+        let rows = self.rows("SELECT * FROM preferences", [], |row| {
+            Ok((row.get("key")?, row.json("value")?))
+        })?;
+        Ok(rows.into_iter().collect())
+    }
+
+    /// Null removes the key.
+    pub fn set_preference(&self, key: &str, value: &Value) -> Result<()> {
+        if value.is_null() {
+            self.execute("DELETE FROM preferences WHERE key = ?1", [key])?;
+        } else {
+            self.execute(
+                "INSERT OR REPLACE INTO preferences VALUES (?1, ?2)",
+                params![key, Json(value)],
+            )?;
+        }
+        Ok(())
+    }
+}

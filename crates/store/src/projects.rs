@@ -1,0 +1,41 @@
+use model::{Error, Project, ProjectId, Result};
+use rusqlite::{Row, params};
+
+use crate::{
+    Db,
+    sql::{Columns, Text},
+};
+
+/// The ids of every checkout of the project whose id is the query's first parameter.
+pub(crate) const SAME_PROJECT: &str =
+    "(SELECT id FROM projects WHERE key = (SELECT key FROM projects WHERE id = ?1))";
+
+impl Db<'_> {
+    /// Records the checkout at `root`. It keeps its id when its remote changes.
+    pub fn put_project(&self, root: &str, key: &str, name: &str) -> Result<Project> {
+        let Text(id) = self.value(
+            "INSERT INTO projects (id, root, key, name) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT (root) DO UPDATE SET key = ?3, name = ?4 RETURNING id",
+            params![Text(ProjectId::generate()), root, key, name],
+        )?;
+        self.project(id)
+    }
+
+    pub fn project(&self, id: ProjectId) -> Result<Project> {
+        self.row(
+            "SELECT id AS project_id, * FROM projects WHERE id = ?1",
+            [Text(id)],
+            read_project,
+        )?
+        .ok_or_else(|| Error::new(format!("There is no project {id}.")))
+    }
+}
+
+pub(crate) fn read_project(row: &Row) -> rusqlite::Result<Project> {
+    Ok(Project {
+        id: row.text("project_id")?,
+        key: row.get("key")?,
+        name: row.get("name")?,
+        root: row.get("root")?,
+    })
+}
