@@ -58,7 +58,7 @@ export type CardState = "pending" | "confirmed" | "cancelled" | "failed" | "refu
  */
 export type Command = { "type": "listAgents" } | { "type": "openWorkspace", dir: string | null, } | { "type": "startSession", dir: string, agent: string, text: string, } | { "type": "startTour" } | { "type": "send", session: SessionId, text: string, } | { "type": "resend", item: ItemId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, } | { "type": "render", text: string, } | { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
 
-export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain";
+export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent";
 
 /**
  * A changed passage, ready to draw.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::TaskId;
+use crate::{DocumentKey, TaskId};
 
 /// What a valid `fyllo-action` tag proposes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -27,6 +27,41 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         summary: Option<String>,
     },
+}
+
+impl Action {
+    /// The tag's `type` attribute.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::CreateTask { .. } => "task.create",
+            Self::ReviewPlan { .. } => "plan.create",
+            Self::FlagKnowledge { .. } => "knowledge.flag",
+            Self::ReviewKnowledge { .. } => "knowledge.review",
+        }
+    }
+
+    /// The field that tells it from other actions of its type.
+    pub fn subject(&self) -> &str {
+        match self {
+            Self::CreateTask { title: subject, .. }
+            | Self::ReviewPlan { slug: subject, .. }
+            | Self::FlagKnowledge { summary: subject, .. }
+            | Self::ReviewKnowledge { name: subject, .. } => subject,
+        }
+    }
+
+    pub fn is_knowledge(&self) -> bool {
+        matches!(self, Self::FlagKnowledge { .. } | Self::ReviewKnowledge { .. })
+    }
+
+    /// The file that its card opens.
+    pub fn document(&self) -> Option<DocumentKey> {
+        match self {
+            Self::ReviewPlan { slug, .. } => Some(DocumentKey::plan(slug)),
+            Self::ReviewKnowledge { name, .. } => Some(DocumentKey::entry(name)),
+            Self::CreateTask { .. } | Self::FlagKnowledge { .. } => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -37,6 +37,13 @@ pub enum Body {
 }
 
 impl Body {
+    pub fn card(&self) -> Option<&Card> {
+        match self {
+            Self::Card(card) => Some(card),
+            _ => None,
+        }
+    }
+
     /// The text of the kinds that grow while they stream.
     pub fn streamed_text(&mut self) -> Option<&mut String> {
         match self {
@@ -67,6 +74,8 @@ pub enum Delivery {
     NotSent,
     /// Frond or the agent ended while it was being sent. It can be sent again.
     Uncertain,
+    /// The user sent it again, as a later message.
+    Resent,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
