@@ -1,0 +1,11 @@
+//! The crate against real processes that play a script.
+
+#![cfg(test)]
+
+mod fake;
+mod opening;
+mod permissions;
+#[cfg(unix)]
+mod processes;
+mod tools;
+mod turns;
