@@ -1,1 +1,41 @@
-//! x
+//! JFYI keeps a developer's rules and a record of how well agents follow them, and serves both
+//! over MCP and REST. It runs inside another program ([`Jfyi`]) or on its own ([`main`]).
+//!
+//! It has its own database and knows nothing of the program that embeds it.
+//!
+//! Each area (`rules`, `interactions`, `telemetry`, `tokens`) is plain functions over a SQLite
+//! connection and a user. `tools` and `rest` are the two ways in, one file per tool or area.
+
+mod arguments;
+mod bridge;
+mod caller;
+mod command_line;
+mod database;
+mod error;
+mod folder;
+mod friction;
+mod http;
+mod interactions;
+mod mcp;
+mod project;
+mod redaction;
+mod rest;
+mod rules;
+mod service;
+mod session_tokens;
+mod settings;
+mod similarity;
+mod telemetry;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod tools;
+
+pub use caller::SessionBinding;
+pub use command_line::main;
+pub use error::Error;
+pub use http::Server;
+pub use project::project_key;
+pub use rules::Profile;
+pub use service::Jfyi;
+pub use session_tokens::SessionToken;

@@ -1,0 +1,17 @@
+-- Times are milliseconds since the Unix epoch, here and in every later migration.
+
+CREATE TABLE users (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE
+) STRICT;
+
+INSERT INTO users (id, name) VALUES (1, 'local');
+
+-- The tokens that have been issued and not revoked. `id` is the `jti` claim.
+CREATE TABLE tokens (
+    id TEXT PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    scope TEXT NOT NULL CHECK (scope IN ('agent', 'owner')),
+    created_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;

@@ -1,0 +1,73 @@
+//! Checks on what callers send, shared by tools and routes. Every error names the argument.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{
+    error::{Error, Result},
+    redaction::redact,
+};
+
+const LINE_LIMIT: usize = 200;
+const TEXT_LIMIT: usize = 10_000;
+
+/// Reads a JSON object into `T`. A `null` member counts as absent.
+pub(crate) fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    let Value::Object(mut members) = arguments else {
+        return Err(Error::Invalid("The arguments must be a JSON object.".into()));
+    };
+    members.retain(|_, value| !value.is_null());
+    serde_path_to_error::deserialize(Value::Object(members)).map_err(|error| {
+        // serde quotes the offending value, which can be of any size.
+        let problem = shorten(&error.inner().to_string(), 400);
+        match error.path().iter().next() {
+            Some(_) => Error::invalid(&shorten(&error.path().to_string(), LINE_LIMIT), problem),
+            None => Error::Invalid(problem),
+        }
+    })
+}
+
+/// Prose, ready to store: trimmed, not empty, and redacted.
+pub(crate) fn text(argument: &str, value: &str) -> Result<String> {
+    Ok(redact(bounded(argument, value, TEXT_LIMIT)?))
+}
+
+/// A name, ready to store: as [`text`], but short and on one line.
+pub(crate) fn line(argument: &str, value: &str) -> Result<String> {
+    let value = bounded(argument, value, LINE_LIMIT)?;
+    if value.contains(char::is_control) {
+        return Err(Error::invalid(argument, "must be one line, without control characters"));
+    }
+    Ok(redact(value))
+}
+
+/// Forms and models send an empty string for an optional argument that they mean to leave out.
+pub(crate) fn given(value: &Option<String>) -> Option<&str> {
+    value.as_deref().filter(|value| !value.trim().is_empty())
+}
+
+pub(crate) fn fraction(argument: &str, value: f64) -> Result<f64> {
+    if (0.0..=1.0).contains(&value) {
+        Ok(value)
+    } else {
+        Err(Error::invalid(argument, "must be between 0 and 1"))
+    }
+}
+
+pub(crate) fn bounded<'a>(argument: &str, value: &'a str, limit: usize) -> Result<&'a str> {
+    match value.trim() {
+        "" => Err(Error::invalid(argument, "must not be empty")),
+        value if value.chars().nth(limit).is_some() => {
+            Err(Error::invalid(argument, format_args!("must be at most {limit} characters long")))
+        }
+        value => Ok(value),
+    }
+}
+
+/// The first `limit` characters, with an ellipsis if there were more.
+pub(crate) fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

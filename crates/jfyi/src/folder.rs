@@ -1,0 +1,79 @@
+//! The data folder, which only its owner may read.
+
+use std::{
+    fs::{self, File, OpenOptions},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use crate::error::{Error, Result};
+
+/// The data folder, locked against other processes that are starting up.
+///
+/// SQLite's busy time-out covers neither the switch to WAL nor the gap between reading the schema
+/// version and migrating, and two processes must not each generate a secret.
+pub(crate) struct LockedFolder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl LockedFolder {
+    pub(crate) fn acquire(path: &Path) -> Result<Self> {
+        create(path).map_err(|cause| Error::file("create the data folder", path, cause))?;
+        let lock_path = path.join("startup.lock");
+        let lock = open_private(&lock_path)
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(|cause| Error::file("lock", &lock_path, cause))?;
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// The path of an owner-only file, made empty if it is missing.
+    pub(crate) fn private_file(&self, name: &str) -> Result<PathBuf> {
+        let path = self.path.join(name);
+        // Closing any handle on a database would drop the POSIX locks that this process holds on it.
+        if !path.exists() {
+            open_private(&path).map_err(|cause| Error::file("create", &path, cause))?;
+        }
+        Ok(path)
+    }
+
+    /// The secret in the file `name`, generated on first use.
+    pub(crate) fn secret(&self, name: &str) -> Result<String> {
+        let path = self.private_file(name)?;
+        let stored =
+            fs::read_to_string(&path).map_err(|cause| Error::file("read", &path, cause))?;
+        if !stored.trim().is_empty() {
+            return Ok(stored.trim().to_owned());
+        }
+        let secret = random_secret()?;
+        open_private(&path)
+            .and_then(|mut file| file.write_all(secret.as_bytes()).and_then(|()| file.sync_all()))
+            .map_err(|cause| Error::file("write", &path, cause))?;
+        Ok(secret)
+    }
+}
+
+/// 256 random bits in hexadecimal.
+pub(crate) fn random_secret() -> Result<String> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::system("generate a secret", cause))?;
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+fn create(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)?;
+    // A folder that already holds files may be shared on purpose, so its mode is not ours to change.
+    #[cfg(unix)]
+    if fs::read_dir(path)?.next().is_none() {
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    }
+    Ok(())
+}
+
+fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    options.write(true).create(true).truncate(false);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.open(path)
+}

@@ -1,0 +1,119 @@
+//! Who may reach what.
+
+use std::net::IpAddr;
+
+use axum::{
+    extract::{FromRequestParts, Request, State},
+    http::{
+        header::{AUTHORIZATION, HOST, ORIGIN},
+        request::Parts,
+        uri::Authority,
+    },
+    middleware::Next,
+    response::Response,
+};
+
+use crate::{
+    Jfyi,
+    caller::{Caller, Scope, UserId},
+    error::{Error, Result},
+};
+
+const NO_TOKEN: &str = "Send the header `Authorization: Bearer TOKEN`. `jfyi token` makes a token.";
+
+/// The names under which the server answers. Any other may be a web page's own name, pointed at
+/// this machine by DNS rebinding.
+#[derive(Clone)]
+pub(super) struct AllowedHosts {
+    configured: String,
+    loopback_only: bool,
+}
+
+impl AllowedHosts {
+    pub(super) fn new(configured: &str, bound: IpAddr) -> Self {
+        Self { configured: configured.to_owned(), loopback_only: bound.is_loopback() }
+    }
+
+    fn allow(&self, host: &str) -> bool {
+        let Ok(authority) = host.parse::<Authority>() else { return false };
+        let name = authority.host();
+        match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+            Ok(address) => address.is_loopback() || !self.loopback_only,
+            Err(_) => {
+                ["localhost", &self.configured].iter().any(|own| own.eq_ignore_ascii_case(name))
+            }
+        }
+    }
+}
+
+/// Keeps out web pages other than the server's own.
+pub(super) async fn check_site(
+    State(hosts): State<AllowedHosts>,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    let headers = request.headers();
+    let host = headers.get(HOST).and_then(|host| host.to_str().ok());
+    let Some(host) = host.filter(|host| hosts.allow(host)) else {
+        return Err(Error::Forbidden("The Host header does not name this server."));
+    };
+    if let Some(origin) = headers.get(ORIGIN) {
+        let site = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+        if !matches!(site, Some(("http" | "https", site)) if site.eq_ignore_ascii_case(host)) {
+            return Err(Error::Forbidden("The Origin header names another site."));
+        }
+    }
+    Ok(next.run(request).await)
+}
+
+/// Turns a bearer token into a [`Caller`]. A route demands one by taking `Caller` or [`Owner`].
+pub(super) async fn identify(
+    State(jfyi): State<Jfyi>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    if let Some(header) = request.headers().get(AUTHORIZATION) {
+        let token = match header.to_str().ok().and_then(|header| header.split_once(' ')) {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+                token.trim().to_owned()
+            }
+            _ => return Err(Error::Unauthorized(NO_TOKEN)),
+        };
+        let caller = jfyi.authenticate(token).await?;
+        request.extensions_mut().insert(caller);
+    }
+    Ok(next.run(request).await)
+}
+
+pub(super) async fn require_session(
+    caller: Caller,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let binding = caller.binding.ok_or(Error::Forbidden("This route needs a session's token."))?;
+    request.extensions_mut().insert(binding);
+    Ok(next.run(request).await)
+}
+
+impl<S: Sync> FromRequestParts<S> for Caller {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        parts.extensions.get().cloned().ok_or(Error::Unauthorized(NO_TOKEN))
+    }
+}
+
+/// The user behind a token with the owner scope.
+pub(crate) struct Owner(pub UserId);
+
+impl<S: Sync> FromRequestParts<S> for Owner {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let caller = Caller::from_request_parts(parts, state).await?;
+        match caller.scope {
+            Scope::Owner => Ok(Self(caller.user)),
+            Scope::Agent => Err(Error::Forbidden("This needs a token with the owner scope.")),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use axum::{
+    Json, Router,
+    extract::State,
+    http::StatusCode,
+    routing::{get, post, put},
+};
+use serde::{Deserialize, Serialize};
+
+use super::extract::{Fields, Filter, Id};
+use crate::{
+    Jfyi,
+    arguments::given,
+    caller::Caller,
+    error::Result,
+    http::Owner,
+    rules::{self, Rule, RuleChange, Warning},
+};
+
+pub(super) fn routes() -> Router<Jfyi> {
+    Router::new()
+        .route("/profile/rules", get(list).post(create))
+        .route("/profile/rules/validate", post(validate))
+        .route("/profile/rules/{id}", put(update).delete(delete))
+}
+
+#[derive(Deserialize)]
+struct RuleFilter {
+    category: Option<String>,
+    project_context: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Validation {
+    warnings: Vec<Warning>,
+}
+
+async fn list(
+    State(jfyi): State<Jfyi>,
+    caller: Caller,
+    Filter(RuleFilter { category, project_context }): Filter<RuleFilter>,
+) -> Result<Json<Vec<Rule>>> {
+    let rules = jfyi.read(move |db| match given(&project_context) {
+        Some(project) => rules::served(db, caller.user, Some(project)),
+        None => rules::list(db, caller.user),
+    });
+    rules::in_category(rules.await?, given(&category)).map(Json)
+}
+
+async fn create(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Fields(change): Fields<RuleChange>,
+) -> Result<(StatusCode, Json<Rule>)> {
+    let rule = jfyi.write(move |db| rules::create(db, user, change)).await?;
+    Ok((StatusCode::CREATED, Json(rule)))
+}
+
+async fn validate(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Fields(change): Fields<RuleChange>,
+) -> Result<Json<Validation>> {
+    let warnings = jfyi.read(move |db| rules::warnings(db, user, change)).await?;
+    Ok(Json(Validation { warnings }))
+}
+
+async fn update(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Id(id): Id,
+    Fields(change): Fields<RuleChange>,
+) -> Result<Json<Rule>> {
+    jfyi.write(move |db| rules::update(db, user, id, change)).await.map(Json)
+}
+
+async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<StatusCode> {
+    jfyi.write(move |db| rules::delete(db, user, id)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

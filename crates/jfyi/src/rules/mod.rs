@@ -1,0 +1,137 @@
+//! The rules that a developer writes for every agent.
+
+mod profile;
+mod store;
+mod warnings;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::profile::Profile;
+pub(crate) use self::{
+    profile::{in_category, served},
+    store::{create, delete, list, update},
+    warnings::{Warning, warnings},
+};
+use crate::{
+    arguments::{self, given},
+    error::{Error, Result},
+    project::project_key,
+};
+
+/// The category of a rule that has none.
+const GENERAL: &str = "general";
+const PROJECT_LIMIT: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RuleScope {
+    Global,
+    Project,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Rule {
+    pub id: i64,
+    pub text: String,
+    pub category: String,
+    pub scope: RuleScope,
+    pub project_id: Option<String>,
+    pub confidence: f64,
+    pub source_note_ids: Vec<i64>,
+    pub enabled: bool,
+}
+
+/// The fields of a rule to set. The rest keep their value, or take the default in a new rule.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RuleChange {
+    /// The rule that is being edited. Only [`warnings`] reads it, but a client may send a whole rule back.
+    id: Option<i64>,
+    text: Option<String>,
+    category: Option<String>,
+    scope: Option<RuleScope>,
+    project_id: Option<String>,
+    confidence: Option<f64>,
+    source_note_ids: Option<Vec<i64>>,
+    enabled: Option<bool>,
+}
+
+impl Rule {
+    /// A rule that has not been saved, and so has no id yet.
+    fn draft(change: RuleChange) -> Result<Self> {
+        if change.text.is_none() {
+            return Err(Error::invalid("text", "is required"));
+        }
+        let defaults = Self {
+            id: 0,
+            text: String::new(),
+            category: GENERAL.into(),
+            scope: RuleScope::Global,
+            project_id: None,
+            confidence: 0.5,
+            source_note_ids: Vec::new(),
+            enabled: true,
+        };
+        defaults.with(change)
+    }
+
+    fn with(mut self, change: RuleChange) -> Result<Self> {
+        if let Some(text) = &change.text {
+            self.text = arguments::text("text", text)?;
+        }
+        if let Some(name) = &change.category {
+            self.category = category(name)?;
+        }
+        if let Some(project) = given(&change.project_id) {
+            self.project_id = Some(project_id("project_id", project)?);
+            self.scope = RuleScope::Project;
+        }
+        self.scope = change.scope.unwrap_or(self.scope);
+        match self.scope {
+            RuleScope::Global => self.project_id = None,
+            RuleScope::Project if self.project_id.is_none() => {
+                return Err(Error::invalid(
+                    "project_id",
+                    "is required when `scope` is \"project\"",
+                ));
+            }
+            RuleScope::Project => {}
+        }
+        if let Some(confidence) = change.confidence {
+            self.confidence = arguments::fraction("confidence", confidence)?;
+        }
+        if let Some(mut notes) = change.source_note_ids {
+            notes.sort_unstable();
+            notes.dedup();
+            self.source_note_ids = notes;
+        }
+        self.enabled = change.enabled.unwrap_or(self.enabled);
+        Ok(self)
+    }
+
+    /// Whether this rule takes the place of `other` in a project where both apply.
+    fn displaces(&self, other: &Self) -> bool {
+        self.enabled
+            && self.scope == RuleScope::Project
+            && other.scope == RuleScope::Global
+            && self.category == other.category
+            && self.category != GENERAL
+    }
+}
+
+/// A category as it is stored and compared.
+fn category(name: &str) -> Result<String> {
+    match name.trim() {
+        "" => Ok(GENERAL.into()),
+        name => Ok(arguments::line("category", name)?.to_lowercase()),
+    }
+}
+
+/// A project as it is stored and compared.
+fn project_id(argument: &str, project: &str) -> Result<String> {
+    let key = project_key(arguments::bounded(argument, project, PROJECT_LIMIT)?);
+    if key.is_empty() {
+        return Err(Error::invalid(argument, "must be a git remote, a path or a folder name"));
+    }
+    Ok(key)
+}

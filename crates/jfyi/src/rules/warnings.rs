@@ -1,0 +1,47 @@
+//! What a user should know before saving a rule.
+
+use rusqlite::Connection;
+use serde::Serialize;
+
+use super::{Rule, RuleChange, list, store};
+use crate::{caller::UserId, error::Result, friction::round, similarity};
+
+const DUPLICATE_SIMILARITY: f64 = 0.75;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum Warning {
+    Duplicate {
+        rule_id: i64,
+        rule_text: String,
+        similarity: f64,
+    },
+    /// A global rule that agents would no longer get in this project.
+    Displaces {
+        rule_id: i64,
+        rule_text: String,
+    },
+}
+
+pub(crate) fn warnings(db: &Connection, user: UserId, change: RuleChange) -> Result<Vec<Warning>> {
+    let draft = match change.id {
+        Some(id) => store::get(db, user, id)?.with(change)?,
+        None => Rule::draft(change)?,
+    };
+    let mut others = list(db, user)?;
+    others.retain(|rule| rule.id != draft.id);
+    let scores = similarity::scores(&draft.text, others.iter().map(|rule| &rule.text));
+
+    let mut warnings = Vec::new();
+    for (rule, score) in others.iter().zip(scores) {
+        let rule_id = rule.id;
+        if score >= DUPLICATE_SIMILARITY {
+            let (rule_text, similarity) = (rule.text.clone(), round(score, 3));
+            warnings.push(Warning::Duplicate { rule_id, rule_text, similarity });
+        }
+        if rule.enabled && draft.displaces(rule) {
+            warnings.push(Warning::Displaces { rule_id, rule_text: rule.text.clone() });
+        }
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,127 @@
+//! The handle through which everything reaches the data.
+
+use std::{net::Ipv4Addr, path::Path, sync::Arc};
+
+use axum::Router;
+use rusqlite::Connection;
+use serde_json::Value;
+
+use crate::{
+    arguments,
+    caller::{Caller, Scope, SessionBinding, UserId},
+    database::Database,
+    error::{Error, Result},
+    folder::LockedFolder,
+    http::Server,
+    rest,
+    rules::{self, Profile},
+    session_tokens::{self, SessionToken, SessionTokens},
+    settings::Settings,
+    tokens,
+};
+
+/// An open data folder. Clones are cheap and share it.
+#[derive(Clone)]
+pub struct Jfyi(Arc<Shared>);
+
+struct Shared {
+    database: Database,
+    settings: Settings,
+    jwt_secret: String,
+    session_tokens: SessionTokens,
+}
+
+impl Jfyi {
+    /// Opens the folder, creating and migrating it as needed. Blocks.
+    pub fn open(data_dir: &Path) -> Result<Self> {
+        Self::open_with(data_dir, Settings::read(|name| std::env::var(name).ok())?)
+    }
+
+    pub(crate) fn open_with(data_dir: &Path, settings: Settings) -> Result<Self> {
+        let folder = LockedFolder::acquire(data_dir)?;
+        let database = Database::open(&folder)?;
+        let jwt_secret = match &settings.jwt_secret {
+            Some(secret) => secret.clone(),
+            None => folder.secret("jwt-secret")?,
+        };
+        let session_tokens = SessionTokens::default();
+        Ok(Self(Arc::new(Shared { database, settings, jwt_secret, session_tokens })))
+    }
+
+    /// Serves on a free loopback port, on the current tokio runtime, until the [`Server`] is dropped.
+    ///
+    /// `extra` sits behind the same `Host` and `Origin` checks and needs a live session token. Its
+    /// handlers find the [`SessionBinding`] in the request's extensions. `/mcp` and `/api` are taken.
+    pub async fn embed(&self, extra: Router) -> Result<Server> {
+        Server::start(self, &Ipv4Addr::LOCALHOST.to_string(), 0, extra).await
+    }
+
+    /// An agent's token for the local user, valid in this process until it is dropped. It supplies
+    /// the default `session_id` and `project_context`, and the meaning of `current`.
+    pub fn session_token(&self, binding: SessionBinding) -> Result<SessionToken> {
+        arguments::line("session_id", &binding.session_id)?;
+        self.0.session_tokens.issue(binding)
+    }
+
+    /// The local user's rules for a project. Blocks.
+    pub fn profile(&self, project_key: &str) -> Result<Profile> {
+        let project = Some(project_key).filter(|key| !key.trim().is_empty());
+        let rules = self.0.database.read(|db| rules::served(db, UserId::LOCAL, project))?;
+        Ok(Profile::of(&rules))
+    }
+
+    /// Calls a REST route in this process as the local owner, and returns the status and the body
+    /// (`null` if there is none). The path starts with `/api`.
+    pub async fn request(
+        &self,
+        method: &str,
+        path_and_query: &str,
+        body: Option<Value>,
+    ) -> (u16, Value) {
+        rest::call(self, Caller::local(Scope::Owner), method, path_and_query, body).await
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    /// Blocks.
+    pub(crate) fn issue_token(&self, user_name: &str, scope: Scope) -> Result<String> {
+        self.0.database.write(|db| tokens::issue(db, &self.0.jwt_secret, user_name, scope))
+    }
+
+    pub(crate) async fn authenticate(&self, token: String) -> Result<Caller> {
+        if token.starts_with(session_tokens::PREFIX) {
+            let binding = self.0.session_tokens.binding(&token);
+            let binding = binding.ok_or(Error::Unauthorized("The token's session has ended."))?;
+            return Ok(Caller { binding: Some(binding), ..Caller::local(Scope::Agent) });
+        }
+        let jfyi = self.clone();
+        self.read(move |db| tokens::verify(db, &jfyi.0.jwt_secret, &token)).await
+    }
+
+    /// Runs `work` on a snapshot of the database, off the async threads.
+    pub(crate) async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.0.clone();
+        unblock(move || shared.database.read(work)).await
+    }
+
+    /// Runs `work` in one transaction, off the async threads.
+    pub(crate) async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.0.clone();
+        unblock(move || shared.database.write(work)).await
+    }
+}
+
+async fn unblock<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let finished = tokio::task::spawn_blocking(work).await;
+    finished.map_err(|cause| Error::system("finish the database work", cause))?
+}

@@ -1,0 +1,39 @@
+//! How alike two texts are, by the words they share.
+
+use std::collections::BTreeSet;
+
+const STOP_WORDS: &[&str] = &[
+    "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "how", "i", "in", "is", "it",
+    "my", "of", "on", "or", "s", "that", "the", "this", "to", "what", "with",
+];
+
+/// The cosine similarity of `query` to each candidate, from 0 to 1.
+pub(crate) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<f64> {
+    let query = stems(query);
+    candidates
+        .map(|candidate| {
+            let candidate = stems(candidate.as_ref());
+            match query.intersection(&candidate).count() {
+                0 => 0.0,
+                shared => shared as f64 / (query.len() as f64 * candidate.len() as f64).sqrt(),
+            }
+        })
+        .collect()
+}
+
+fn stems(text: &str) -> BTreeSet<String> {
+    text.to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty() && !STOP_WORDS.contains(word))
+        .map(|word| stem(word).to_owned())
+        .collect()
+}
+
+/// Enough for "store", "stores", "stored" and "storing" to meet.
+fn stem(word: &str) -> &str {
+    ["ions", "ion", "ing", "ed", "es", "e", "s"]
+        .iter()
+        .filter_map(|suffix| word.strip_suffix(suffix))
+        .find(|stem| stem.len() >= 3)
+        .unwrap_or(word)
+}

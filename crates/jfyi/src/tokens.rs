@@ -1,0 +1,127 @@
+//! Long-lived bearer tokens: HS256 JWTs that can be revoked.
+
+use jiff::{SignedDuration, Timestamp};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{
+    arguments,
+    caller::{Caller, Scope, UserId},
+    error::{Error, Result},
+};
+
+const ISSUER: &str = "jfyi";
+const KIND: &str = "mcp";
+const LIFETIME: SignedDuration = SignedDuration::from_hours(365 * 24);
+const INVALID: &str = "The token is not valid here. Make one with `jfyi token`.";
+
+#[derive(Deserialize, Serialize)]
+struct Claims {
+    sub: String,
+    iss: String,
+    #[serde(rename = "type")]
+    kind: String,
+    iat: i64,
+    exp: i64,
+    // The original server's tokens have neither of these.
+    #[serde(default)]
+    scope: Scope,
+    jti: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct IssuedToken {
+    id: String,
+    scope: String,
+    created_at: Timestamp,
+    expires_at: Timestamp,
+}
+
+/// Makes a token for the user called `user_name`, who is added if new.
+pub(crate) fn issue(
+    db: &Connection,
+    secret: &str,
+    user_name: &str,
+    scope: Scope,
+) -> Result<String> {
+    let user: UserId = db.query_row(
+        "INSERT INTO users (name) VALUES (?) ON CONFLICT DO UPDATE SET name = name RETURNING id",
+        [arguments::line("--user", user_name)?],
+        |row| row.get(0),
+    )?;
+    let id = Uuid::new_v4().to_string();
+    let issued = Timestamp::now();
+    let expires = issued + LIFETIME;
+    db.execute(
+        "INSERT INTO tokens (id, user_id, scope, created_at, expires_at) VALUES (?, ?, ?, ?, ?)",
+        params![id, user, scope.as_str(), issued.as_millisecond(), expires.as_millisecond()],
+    )?;
+    let claims = Claims {
+        sub: user.0.to_string(),
+        iss: ISSUER.into(),
+        kind: KIND.into(),
+        iat: issued.as_second(),
+        exp: expires.as_second(),
+        scope,
+        jti: Some(id),
+    };
+    EncodingKey::from_secret(secret.as_bytes())
+        .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
+        .map_err(|cause| Error::system("sign the token", cause))
+}
+
+pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Caller> {
+    let mut validation = Validation::new(Algorithm::HS256);
+    validation.set_issuer(&[ISSUER]);
+    validation.leeway = 0;
+    let claims = DecodingKey::from_secret(secret.as_bytes())
+        .and_then(|key| jsonwebtoken::decode::<Claims>(token, &key, &validation))
+        .map_err(|error| match error.kind() {
+            ErrorKind::ExpiredSignature => "The token has expired. Make another with `jfyi token`.",
+            _ => INVALID,
+        })
+        .map_err(Error::Unauthorized)?
+        .claims;
+
+    let user = UserId(claims.sub.parse().map_err(|_| Error::Unauthorized(INVALID))?);
+    let mut known_user = db.prepare_cached("SELECT 1 FROM users WHERE id = ?")?;
+    if claims.kind != KIND || !known_user.exists([user])? {
+        return Err(Error::Unauthorized(INVALID));
+    }
+    let mut live = db.prepare_cached("SELECT 1 FROM tokens WHERE id = ? AND user_id = ?")?;
+    if let Some(id) = claims.jti
+        && !live.exists(params![id, user])?
+    {
+        return Err(Error::Unauthorized("The token was revoked. Make another with `jfyi token`."));
+    }
+    Ok(Caller { user, scope: claims.scope, binding: None })
+}
+
+pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<IssuedToken>> {
+    let mut statement = db.prepare_cached(
+        "SELECT id, scope, created_at, expires_at FROM tokens WHERE user_id = ? ORDER BY rowid",
+    )?;
+    let tokens = statement.query_map([user], |row| {
+        let time = |column| {
+            let stored = row.get(column)?;
+            Timestamp::from_millisecond(stored)
+                .map_err(|_| rusqlite::Error::IntegralValueOutOfRange(column, stored))
+        };
+        Ok(IssuedToken {
+            id: row.get(0)?,
+            scope: row.get(1)?,
+            created_at: time(2)?,
+            expires_at: time(3)?,
+        })
+    })?;
+    Ok(tokens.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn revoke(db: &Connection, user: UserId, id: &str) -> Result<()> {
+    match db.execute("DELETE FROM tokens WHERE id = ? AND user_id = ?", params![id, user])? {
+        0 => Err(Error::NotFound(format!("There is no token {id}."))),
+        _ => Ok(()),
+    }
+}

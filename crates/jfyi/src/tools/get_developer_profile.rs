@@ -1,0 +1,44 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{About, Tool};
+use crate::{
+    Jfyi,
+    arguments::given,
+    caller::Caller,
+    error::Result,
+    rules::{self, Profile},
+};
+
+const NO_RULES: &str = include_str!("no_rules.md").trim_ascii_end();
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GetDeveloperProfile {
+    /// Git remote, path or folder name. Default: your session's project, if known
+    project_context: Option<String>,
+    /// Only this category
+    category: Option<String>,
+    // Prompts written for the original server pass it. The rules do not depend on it.
+    #[serde(rename = "session_id")]
+    _session_id: Option<String>,
+}
+
+impl Tool for GetDeveloperProfile {
+    const ABOUT: About = About {
+        name: "get_developer_profile",
+        description: include_str!("get_developer_profile.md").trim_ascii_end(),
+        cost: 40,
+        always_on: true,
+        example: r#"{"project_context": "git@example.com:team/shop.git"}"#,
+    };
+
+    async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
+        let (user, bound) = (caller.user, caller.bound_project());
+        let project = given(&self.project_context).or(given(&bound)).map(str::to_owned);
+        let rules = jfyi.read(move |db| rules::served(db, user, project.as_deref())).await?;
+        let rules = rules::in_category(rules, given(&self.category))?;
+        Ok(Profile::of(&rules).block.unwrap_or_else(|| NO_RULES.into()).into())
+    }
+}
