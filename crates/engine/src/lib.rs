@@ -1,1 +1,76 @@
-//! x
+//! What Frond does: sessions and their turns, card effects, lineage and the `frond` MCP tools.
+//!
+//! This is the only crate that joins the others. It knows neither Tauri nor the ACP crate's types.
+//! Its API blocks, so callers keep it off async and UI threads.
+
+mod agents;
+mod briefing;
+mod cards;
+mod commands;
+mod diff;
+mod editor;
+mod export;
+mod feed;
+mod home;
+mod quote;
+mod run;
+mod services;
+mod session;
+mod settings;
+mod tools;
+mod workspace;
+
+use std::{path::PathBuf, sync::Arc};
+
+use model::{Context, Event, Result};
+use tokio::runtime::{self, Runtime};
+
+pub use export::{Archive, actions_json, summary};
+pub use home::Home;
+pub use run::{Progress, Ran, Run, Target};
+pub use scripted_agent::play as play_script;
+use services::Services;
+use session::Drivers;
+
+pub struct Engine {
+    services: Arc<Services>,
+    drivers: Drivers,
+    _server: jfyi::Server,
+    runtime: Runtime,
+}
+
+impl Engine {
+    /// Opens the data in `home` and starts the embedded JFYI service. `programs` is the folder that
+    /// holds `frond` and `jfyi`, which serve as the tour's agent and as the stdio bridge.
+    pub fn open(home: Home, programs: PathBuf) -> Result<Self> {
+        let runtime = runtime::Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()
+            .context("Cannot start Frond's threads")?;
+        let services = Arc::new(Services::open(home, programs)?);
+        let server = runtime
+            .block_on(services.jfyi.embed(tools::router(services.clone())))
+            .context("Cannot start the JFYI service")?;
+        session::recover_abandoned(&services)?;
+        let drivers = Drivers::new(services.clone(), runtime.handle().clone(), server.url());
+        Ok(Self { services, drivers, _server: server, runtime })
+    }
+
+    /// Sends batches of events to `sink`, in place of any earlier listener.
+    pub fn listen(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<()> {
+        feed::start(self.services.clone(), Box::new(sink))
+    }
+
+    /// Saves what is streaming and ends every agent.
+    pub fn close(&self) {
+        self.drivers.close();
+        self.services.feed.disconnect();
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

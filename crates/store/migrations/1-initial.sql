@@ -53,6 +53,8 @@ CREATE TABLE plans (
     project_id TEXT NOT NULL REFERENCES projects,
     slug TEXT NOT NULL,
     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    -- The slug as the agent gave it, without date or suffix.
+    asked_as TEXT NOT NULL,
     goal TEXT NOT NULL,
     PRIMARY KEY (project_id, slug)
 ) STRICT;

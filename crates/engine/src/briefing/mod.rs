@@ -1,0 +1,163 @@
+//! What an agent is told besides the user's words: all of it at first, then only what changed.
+
+mod outcomes;
+mod recap;
+mod sections;
+
+use acp::Opened;
+use model::{Result, Session, SessionId};
+use serde::{Deserialize, Serialize};
+use store::{Db, Revision};
+
+use crate::services::Services;
+use sections::Sections;
+
+const BLOCK: &str = "frond-context";
+
+/// Stored with the session, so that it holds across agent processes and restarts.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct AgentState {
+    /// The agent's own id for the session.
+    session: Option<String>,
+    /// What the system prompt holds. ACP wants the same one again when a session is restored.
+    opening: Sections,
+    known: Sections,
+    /// The agent has heard of the cards that last changed at or before this.
+    outcomes_since: Revision,
+    needs_recap: bool,
+}
+
+impl AgentState {
+    fn read(db: &Db, session: SessionId) -> Result<Self> {
+        Ok(db.agent_state(session)?.unwrap_or_default())
+    }
+
+    fn update<T>(db: &Db, session: SessionId, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
+        let mut state = Self::read(db, session)?;
+        let value = change(&mut state);
+        db.set_agent_state(session, &state)?;
+        Ok(value)
+    }
+}
+
+/// What an agent process is started with.
+pub(crate) struct Opening {
+    pub system_prompt: String,
+    pub restore: Option<String>,
+}
+
+pub(crate) fn opening(services: &Services, session: &Session) -> Result<Opening> {
+    let current = Sections::current(services, session)?;
+    services.store.write(|db| {
+        AgentState::update(db, session.id, |state| {
+            if state.session.is_none() {
+                state.opening = current;
+            }
+            let system_prompt = block(&state.opening.changes_from(&Sections::default()));
+            Opening { system_prompt, restore: state.session.clone() }
+        })
+    })
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Memory {
+    Whole,
+    /// The agent has forgotten earlier turns, and its next prompt will hold a recap.
+    Lost,
+}
+
+pub(crate) fn agent_started(
+    services: &Services,
+    session: &Session,
+    opened: &Opened,
+) -> Result<Memory> {
+    services.store.write(|db| {
+        let lost = !opened.restored && recap::of(db, session.id)?.is_some();
+        AgentState::update(db, session.id, |state| {
+            state.session = Some(opened.session.clone());
+            if !opened.restored {
+                state.known = if opened.takes_system_prompt {
+                    state.opening.clone()
+                } else {
+                    Sections::default()
+                };
+                state.needs_recap = lost;
+            }
+        })?;
+        Ok(if lost { Memory::Lost } else { Memory::Whole })
+    })
+}
+
+/// After a compaction the agent is told everything again.
+pub(crate) fn forget(db: &Db, session: SessionId) -> Result<()> {
+    AgentState::update(db, session, |state| state.known = Sections::default())
+}
+
+/// The news that goes ahead of one prompt.
+pub(crate) struct Briefing {
+    session: SessionId,
+    parts: Vec<String>,
+    sections: Sections,
+    revision: Revision,
+}
+
+/// Nothing if there is no news. News waits while the prompt is a slash command, which agents
+/// recognise only when it stands alone.
+pub(crate) fn for_prompt(
+    services: &Services,
+    session: &Session,
+    prompt: &str,
+) -> Result<Option<Briefing>> {
+    if is_slash_command(prompt) {
+        return Ok(None);
+    }
+    let sections = Sections::current(services, session)?;
+    services.store.read(|db| {
+        let state = AgentState::read(db, session.id)?;
+        let mut parts = sections.changes_from(&state.known);
+        if state.needs_recap {
+            parts.extend(recap::of(db, session.id)?);
+        }
+        parts.extend(outcomes::since(db, session.id, state.outcomes_since)?);
+        let revision = db.revision()?;
+        Ok((!parts.is_empty()).then_some(Briefing {
+            session: session.id,
+            parts,
+            sections,
+            revision,
+        }))
+    })
+}
+
+impl Briefing {
+    pub(crate) fn block(&self) -> String {
+        block(&self.parts)
+    }
+
+    /// Until this is called the news is repeated, which does less harm than losing it.
+    pub(crate) fn mark_known(&self, db: &Db) -> Result<()> {
+        AgentState::update(db, self.session, |state| {
+            state.known = self.sections.clone();
+            state.outcomes_since = self.revision;
+            state.needs_recap = false;
+        })
+    }
+}
+
+pub(crate) fn is_context(text: &str) -> bool {
+    text.contains(&format!("<{BLOCK}"))
+}
+
+fn block(parts: &[String]) -> String {
+    let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).collect();
+    format!("<{BLOCK}>\n{}\n</{BLOCK}>\n", parts.join("\n\n"))
+}
+
+fn is_slash_command(prompt: &str) -> bool {
+    let name = prompt.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
+    name.is_some_and(|name| {
+        !name.is_empty()
+            && name.chars().all(|letter| letter.is_alphanumeric() || "-_:$".contains(letter))
+    })
+}

@@ -1,0 +1,45 @@
+//! Tells the agent what became of its tags.
+
+use model::{Action, Body, Card, CardState, Result, SessionId};
+use store::{Db, Revision};
+
+use crate::quote::{one_line, quote};
+
+pub(super) fn since(db: &Db, session: SessionId, revision: Revision) -> Result<Option<String>> {
+    let lines: Vec<String> =
+        db.actions(session, revision)?.iter().filter_map(|item| outcome(&item.body)).collect();
+    Ok((!lines.is_empty())
+        .then(|| format!(include_str!("outcomes.md"), outcomes = quote(&lines.join("\n")))))
+}
+
+fn outcome(body: &Body) -> Option<String> {
+    match body {
+        Body::Card(card) => card_outcome(card),
+        Body::InvalidTag(tag) => {
+            let name = one_line(tag.type_name.as_deref().unwrap_or("A tag"), 60);
+            Some(format!("- {name}: invalid, so there is no card. {}", tag.reason))
+        }
+        _ => None,
+    }
+}
+
+fn card_outcome(Card { action, state, reason, .. }: &Card) -> Option<String> {
+    let outcome = match (state, action) {
+        (CardState::Pending, _) => return None,
+        (CardState::Confirmed, Action::CreateTask { .. }) => {
+            "the user confirmed it and the task was created"
+        }
+        (CardState::Confirmed, Action::ReviewPlan { .. }) => "approved",
+        (CardState::Confirmed, Action::FlagKnowledge { .. }) => "the user asked for its capture",
+        (CardState::Confirmed, Action::ReviewKnowledge { .. }) => "accepted",
+        (CardState::Cancelled, _) => "cancelled by the user",
+        (CardState::Failed, _) => "failed",
+        (CardState::Refused, _) => "refused",
+    };
+    let (name, subject) = (action.type_name(), one_line(action.subject(), 120));
+    Some(
+        format!("- {name} \"{subject}\": {outcome}. {}", reason.as_deref().unwrap_or_default())
+            .trim_end()
+            .into(),
+    )
+}

@@ -1,0 +1,143 @@
+//! Cards, from the agent's proposal to the user's decision and its effect.
+//!
+//! A decision is one synced transaction: the card's new state, its effect and any message that it
+//! owes the agent. A file changes inside that transaction, before the commit, in a way that is
+//! safe to repeat after a crash.
+
+mod knowledge;
+mod plan;
+mod task;
+
+use model::{
+    Action, Body, Card, CardState, Delivery, Document, DocumentKey, Error, ErrorCode, ItemId,
+    Prompt, Result, Session,
+};
+use store::{Db, Origin, Place};
+
+use crate::{editor, services::Services, session::Drivers};
+
+/// Stores the card for an action: pending, or refused if it breaks a limit.
+pub(crate) fn propose(db: &Db, origin: Origin, id: ItemId, action: Action) -> Result<()> {
+    let earlier = db.actions(origin.session, 0)?;
+    let has_task = db.task_of(origin.session)?.is_some();
+    let reason =
+        actions::refusal(&action, earlier.iter().filter_map(|item| item.body.card()), has_task);
+    let state = if reason.is_some() { CardState::Refused } else { CardState::Pending };
+    db.put_item(origin, id, &Body::Card(Card { action, state, reason, task: None }))
+}
+
+pub(crate) struct Cards<'a> {
+    pub services: &'a Services,
+    pub drivers: &'a Drivers,
+}
+
+impl Cards<'_> {
+    pub(crate) fn cancel(&self, id: ItemId) -> Result<()> {
+        self.decide(id, CardState::Cancelled, |_, _, _| Ok(()))
+    }
+
+    pub(crate) fn open(&self, id: ItemId) -> Result<Document> {
+        let (session, card) = self.services.store.read(|db| read(db, id))?;
+        let document = self.failing_if_missing(
+            id,
+            editor::read(self.services, session.project.id, document_of(&card)?),
+        )?;
+        if card.state == CardState::Failed {
+            self.services.store.write(|db| reopen(db, id, CardState::Pending, None))?;
+        }
+        Ok(document)
+    }
+
+    fn decide(
+        &self,
+        id: ItemId,
+        state: CardState,
+        effect: impl FnOnce(&Db, &Session, &mut Card) -> Result<()>,
+    ) -> Result<()> {
+        let decided = self.services.store.write_synced(|db| settle(db, id, state, effect));
+        self.failing_if_missing(id, decided)
+    }
+
+    /// A decision whose effect returns a message for the agent.
+    fn decide_and_send(
+        &self,
+        id: ItemId,
+        state: CardState,
+        effect: impl FnOnce(&Db, &Session, &mut Card) -> Result<Message>,
+    ) -> Result<()> {
+        let (session, _) = self.services.store.read(|db| db.item(id))?;
+        let decided = self.drivers.change_queue(session, |db| {
+            settle(db, id, state, |db, session, card| {
+                let Message { label, text } = effect(db, session, card)?;
+                db.enqueue(
+                    session.id,
+                    &Prompt { text, label: Some(label), delivery: Delivery::Waiting },
+                    Place::Last,
+                )
+            })
+        });
+        self.failing_if_missing(id, decided)
+    }
+
+    fn failing_if_missing<T>(&self, id: ItemId, result: Result<T>) -> Result<T> {
+        if let Err(Error { code: Some(ErrorCode::Missing), message }) = &result {
+            self.services
+                .store
+                .write(|db| reopen(db, id, CardState::Failed, Some(message.clone())))?;
+        }
+        result
+    }
+}
+
+struct Message {
+    label: String,
+    text: String,
+}
+
+/// Ends an open card in `state`. Repeating a decision, as a double click does, changes nothing.
+fn settle(
+    db: &Db,
+    id: ItemId,
+    state: CardState,
+    effect: impl FnOnce(&Db, &Session, &mut Card) -> Result<()>,
+) -> Result<()> {
+    let (session, mut card) = read(db, id)?;
+    match card.state {
+        current if current == state => return Ok(()),
+        CardState::Pending | CardState::Failed => {}
+        CardState::Confirmed => return Err(Error::new("This card has already been confirmed.")),
+        CardState::Cancelled => return Err(Error::new("This card has already been cancelled.")),
+        CardState::Refused => {
+            return Err(Error::new("This card was refused, so there is nothing to decide."));
+        }
+    }
+    (card.state, card.reason) = (state, None);
+    effect(db, &session, &mut card)?;
+    write(db, id, card)
+}
+
+/// Moves a card between the two open states, and leaves a settled one alone.
+fn reopen(db: &Db, id: ItemId, state: CardState, reason: Option<String>) -> Result<()> {
+    let (_, card) = read(db, id)?;
+    if card.state.is_open() { write(db, id, Card { state, reason, ..card }) } else { Ok(()) }
+}
+
+fn read(db: &Db, id: ItemId) -> Result<(Session, Card)> {
+    let (session, item) = db.item(id)?;
+    let card = item.body.card().ok_or_else(|| Error::new("That item is not a card."))?;
+    Ok((db.session(session)?, card.clone()))
+}
+
+fn write(db: &Db, id: ItemId, card: Card) -> Result<()> {
+    let (session, mut item) = db.item(id)?;
+    item.body = Body::Card(card);
+    db.update_item(session, &item)
+}
+
+fn document_of(card: &Card) -> Result<DocumentKey> {
+    card.action.document().ok_or_else(|| wrong_kind(card))
+}
+
+fn wrong_kind(card: &Card) -> Error {
+    Error::new(format!("That cannot be done with a {} card.", card.action.type_name()))
+}

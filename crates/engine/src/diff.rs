@@ -1,0 +1,38 @@
+use std::time::Duration;
+
+use model::{Diff, DiffLine};
+use similar::{ChangeTag, TextDiff};
+
+const CONTEXT_LINES: usize = 3;
+const MOST_LINES: usize = 2000;
+/// Past this the diff is still right, only not the shortest.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+pub(crate) fn between(path: &str, old: &str, new: &str) -> Diff {
+    let changes = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let mut diff = Diff { path: path.into(), added: 0, removed: 0, lines: Vec::new() };
+    for group in changes.grouped_ops(CONTEXT_LINES) {
+        if !diff.lines.is_empty() {
+            diff.lines.push(DiffLine::Gap);
+        }
+        for change in group.iter().flat_map(|operation| changes.iter_changes(operation)) {
+            let text = change.value().trim_end_matches(['\r', '\n']).to_owned();
+            diff.lines.push(match change.tag() {
+                ChangeTag::Equal => DiffLine::Same { text },
+                ChangeTag::Insert => {
+                    diff.added += 1;
+                    DiffLine::Added { text }
+                }
+                ChangeTag::Delete => {
+                    diff.removed += 1;
+                    DiffLine::Removed { text }
+                }
+            });
+        }
+    }
+    if diff.lines.len() > MOST_LINES {
+        diff.lines.truncate(MOST_LINES);
+        diff.lines.push(DiffLine::Gap);
+    }
+    diff
+}

@@ -1,0 +1,85 @@
+use model::{Body, Item, PermissionAnswer, PermissionKind, Session, ToolCall, ToolContent};
+use serde_json::{Value, json};
+
+use super::Export;
+
+pub(super) fn session(session: &Session) -> Value {
+    json!({
+        "id": session.id,
+        "title": session.title,
+        "agent": session.agent,
+        "dir": session.dir,
+        "updatedAt": session.updated_at,
+        "pendingCards": session.pending_cards,
+    })
+}
+
+pub(super) fn export(export: &Export) -> Value {
+    let mut object = session(&export.session);
+    object["task"] =
+        json!(export.task.as_ref().map(|task| json!({"id": task.id, "title": task.title})));
+    object["plans"] = json!(export.plans);
+    object["items"] = export.items.iter().map(item).collect();
+    object
+}
+
+fn item(item: &Item) -> Value {
+    match &item.body {
+        Body::User(prompt) => {
+            json!({"kind": "user", "text": prompt.text, "label": prompt.label, "delivery": prompt.delivery})
+        }
+        Body::Agent { text } | Body::OpenTag { text } => json!({"kind": "agent", "text": text}),
+        Body::Thought { text } => json!({"kind": "thought", "text": text}),
+        Body::Tool(call) => json!({
+            "kind": "tool",
+            "text": call.title,
+            "status": call.status,
+            "permission": permission(call),
+            "command": call.command,
+            "output": output(call),
+        }),
+        Body::Card(card) => json!({
+            "kind": "action",
+            "text": card.action.subject(),
+            "type": card.action.type_name(),
+            "state": card.state,
+            "payload": json!(card.action)["payload"],
+            "reason": card.reason,
+        }),
+        Body::InvalidTag(tag) => json!({
+            "kind": "action",
+            "text": tag.source,
+            "type": tag.type_name,
+            "state": "invalid",
+            "error": tag.error,
+            "reason": tag.reason,
+        }),
+        Body::Notice(notice) => {
+            json!({"kind": "notice", "text": notice.text, "level": notice.level, "detail": notice.detail})
+        }
+    }
+}
+
+pub(super) fn permission(call: &ToolCall) -> Option<&'static str> {
+    let permission = call.permission.as_ref()?;
+    Some(match &permission.answer {
+        PermissionAnswer::Waiting => "waiting",
+        PermissionAnswer::Cancelled => "cancelled",
+        PermissionAnswer::Chosen { option } => {
+            match permission.options.iter().find(|it| it.id == *option)?.kind {
+                PermissionKind::AllowOnce | PermissionKind::AllowAlways => "allowed",
+                PermissionKind::RejectOnce | PermissionKind::RejectAlways => "rejected",
+            }
+        }
+    })
+}
+
+pub(super) fn output(call: &ToolCall) -> String {
+    let texts = call.content.iter().filter_map(|content| match content {
+        ToolContent::Text { text } => Some(text.as_str()),
+        ToolContent::Diff { .. } => None,
+    });
+    let parts: Vec<&str> =
+        texts.chain([call.terminal_output.as_str()]).filter(|text| !text.is_empty()).collect();
+    parts.join("\n")
+}

@@ -1,0 +1,84 @@
+use model::{Body, CardState, ToolStatus};
+
+use super::{Export, json};
+use crate::quote::one_line;
+
+pub(super) fn export(Export { session, task, plans, items }: &Export) -> String {
+    let mut facts =
+        vec![format!("- Agent: {}", session.agent), format!("- Folder: {}", session.dir)];
+    facts.extend(task.iter().map(|task| format!("- Task: {}", task.title)));
+    facts.extend(plans.iter().map(|slug| format!("- Plan: {slug}")));
+    let mut blocks = vec![format!("# {}", session.title), facts.join("\n")];
+
+    let mut speaker = "";
+    for item in items {
+        let now_speaking = if matches!(item.body, Body::User(_)) { "You" } else { &session.agent };
+        if std::mem::replace(&mut speaker, now_speaking) != now_speaking {
+            blocks.push(format!("## {speaker}"));
+        }
+        blocks.extend(summary(&item.body).map(|line| quoted(&line)));
+        match &item.body {
+            Body::User(prompt) => blocks.push(prompt.text.trim_end().into()),
+            Body::Agent { text } | Body::OpenTag { text } => blocks.push(text.trim_end().into()),
+            Body::Thought { text } => blocks.push(quoted(&format!("Thought: {text}"))),
+            Body::Tool(call) => blocks.extend(fenced(&json::output(call))),
+            Body::InvalidTag(tag) => blocks.extend(fenced(&tag.source)),
+            Body::Notice(notice) => blocks.extend(notice.detail.as_deref().and_then(fenced)),
+            Body::Card(_) => {}
+        }
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+/// One line about an item that is not prose.
+pub fn summary(body: &Body) -> Option<String> {
+    match body {
+        Body::Tool(call) => {
+            let status = match call.status {
+                ToolStatus::Running | ToolStatus::Completed => None,
+                ToolStatus::Failed => Some("failed"),
+                ToolStatus::Cancelled => Some("cancelled"),
+            };
+            let remark = json::permission(call).filter(|answer| *answer != "allowed").or(status);
+            Some(format!(
+                "Tool: {}{}",
+                one_line(&call.title, 200),
+                remark.map(|it| format!(" ({it})")).unwrap_or_default()
+            ))
+        }
+        Body::Card(card) => {
+            let state = match card.state {
+                CardState::Pending => "pending",
+                CardState::Confirmed => "confirmed",
+                CardState::Cancelled => "cancelled",
+                CardState::Failed => "failed",
+                CardState::Refused => "refused",
+            };
+            let reason =
+                card.reason.as_ref().map(|reason| format!(". {reason}")).unwrap_or_default();
+            Some(format!(
+                "Card {} ({state}): {}{reason}",
+                card.action.type_name(),
+                card.action.subject()
+            ))
+        }
+        Body::InvalidTag(tag) => Some(format!("Invalid tag: {}", tag.reason)),
+        Body::Notice(notice) => Some(notice.text.clone()),
+        Body::User(_) | Body::Agent { .. } | Body::Thought { .. } | Body::OpenTag { .. } => None,
+    }
+}
+
+fn quoted(text: &str) -> String {
+    text.trim_end()
+        .lines()
+        .map(|line| format!("> {line}").trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// A code block whose fence is longer than any in the text.
+fn fenced(text: &str) -> Option<String> {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest + 1));
+    (!text.trim().is_empty()).then(|| format!("{fence}\n{}\n{fence}", text.trim_end()))
+}

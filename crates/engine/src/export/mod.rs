@@ -1,0 +1,60 @@
+//! Stored sessions for scripts and people. These formats are public: fields may be added, never changed.
+
+mod json;
+mod markdown;
+
+use model::{Item, Result, Session, SessionId, Task};
+use serde_json::Value;
+use store::Store;
+
+use crate::Home;
+pub use markdown::summary;
+
+/// Read access to the sessions, without starting any service.
+pub struct Archive(Store);
+
+struct Export {
+    session: Session,
+    task: Option<Task>,
+    plans: Vec<String>,
+    items: Vec<Item>,
+}
+
+impl Archive {
+    pub fn open(home: &Home) -> Result<Self> {
+        Store::open(&home.database()?, || {}).map(Self)
+    }
+
+    /// Newest first, across projects.
+    pub fn sessions(&self, search: Option<&str>) -> Result<Vec<Session>> {
+        self.0.read(|db| search.map_or_else(|| db.sessions(0), |text| db.search_sessions(text)))
+    }
+
+    pub fn sessions_json(&self, search: Option<&str>) -> Result<Value> {
+        Ok(self.sessions(search)?.iter().map(json::session).collect())
+    }
+
+    pub fn json(&self, id: SessionId) -> Result<Value> {
+        Ok(json::export(&self.export(id)?))
+    }
+
+    pub fn markdown(&self, id: SessionId) -> Result<String> {
+        Ok(markdown::export(&self.export(id)?))
+    }
+
+    fn export(&self, id: SessionId) -> Result<Export> {
+        self.0.read(|db| {
+            Ok(Export {
+                session: db.session(id)?,
+                task: db.task_of(id)?,
+                plans: db.plans_of(id)?,
+                items: db.items(id, 0..u32::MAX)?,
+            })
+        })
+    }
+}
+
+/// The actions in an agent's reply, which may be saved in any common encoding.
+pub fn actions_json(reply: Vec<u8>) -> Value {
+    actions::scan(&documents::File::from_bytes(reply).text()).iter().map(actions::to_json).collect()
+}

@@ -1,0 +1,165 @@
+//! The window's view of the store: one thread that turns commits, from any process, into events.
+
+mod present;
+mod transcript;
+
+use std::{
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use model::{Context, Direction, Error, Event, ItemId, Result, SessionId};
+use store::Revision;
+
+use crate::{services::Services, session};
+use transcript::Transcript;
+
+const FRAME: Duration = Duration::from_millis(16);
+/// Other processes cannot wake the feed, so it looks for their commits this often.
+const POLL: Duration = Duration::from_millis(250);
+/// How often it looks for sessions whose process died in the middle of a turn.
+const RECOVERY: Duration = Duration::from_secs(3);
+
+pub(crate) enum Signal {
+    Committed,
+    View { session: Option<SessionId>, around: Option<u32> },
+    Page(Direction),
+    Highlight { item: ItemId, block: u32 },
+    Trouble(String),
+}
+
+/// The way to the feed, which exists only while a window listens.
+#[derive(Clone, Default)]
+pub(crate) struct Handle(Arc<Mutex<Option<SyncSender<Signal>>>>);
+
+impl Handle {
+    pub(crate) fn send(&self, signal: Signal) -> Result<()> {
+        let sent = self.sender().is_some_and(|sender| sender.send(signal).is_ok());
+        if sent {
+            Ok(())
+        } else {
+            Err(Error::new("The window has lost touch with Frond. Start Frond again."))
+        }
+    }
+
+    pub(crate) fn wake(&self) {
+        self.offer(Signal::Committed);
+    }
+
+    pub(crate) fn trouble(&self, error: &Error) {
+        self.offer(Signal::Trouble(error.message.clone()));
+    }
+
+    pub(crate) fn disconnect(&self) {
+        self.connect(None);
+    }
+
+    /// Never blocks. A full channel means that the feed is about to look anyway, and errors are also logged.
+    fn offer(&self, signal: Signal) {
+        let _busy_or_absent = self.sender().map(|sender| sender.try_send(signal));
+    }
+
+    fn sender(&self) -> Option<SyncSender<Signal>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn connect(&self, sender: Option<SyncSender<Signal>>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = sender;
+    }
+}
+
+type Sink = Box<dyn FnMut(Vec<Event>) + Send>;
+
+pub(crate) fn start(services: Arc<Services>, sink: Sink) -> Result<()> {
+    let (sender, signals) = mpsc::sync_channel(1024);
+    services.feed.connect(Some(sender));
+    let run = move || Feed::new(services).run(&signals, sink);
+    thread::Builder::new()
+        .name("feed".into())
+        .spawn(run)
+        .context("Cannot start the window's feed")?;
+    Ok(())
+}
+
+struct Feed {
+    services: Arc<Services>,
+    /// Nothing before the first batch.
+    seen: Option<Revision>,
+    transcript: Option<Transcript>,
+    recovered_at: Instant,
+    batch: Vec<Event>,
+    /// Keeps an error that lasts from being shown once a frame.
+    last_failure: Option<Error>,
+}
+
+impl Feed {
+    fn new(services: Arc<Services>) -> Self {
+        Self {
+            services,
+            seen: None,
+            transcript: None,
+            recovered_at: Instant::now(),
+            batch: Vec::new(),
+            last_failure: None,
+        }
+    }
+
+    fn run(mut self, signals: &Receiver<Signal>, mut sink: Sink) {
+        loop {
+            let failure = self.refresh().err();
+            if let Some(error) = failure.as_ref().filter(|_| failure != self.last_failure) {
+                self.services.report(error);
+            }
+            self.last_failure = failure;
+            if !self.batch.is_empty() {
+                sink(std::mem::take(&mut self.batch));
+                thread::sleep(FRAME);
+            }
+            let first = match signals.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok(),
+            };
+            for signal in first.into_iter().chain(signals.try_iter()) {
+                self.on_signal(signal);
+            }
+        }
+    }
+
+    fn on_signal(&mut self, signal: Signal) {
+        match (signal, &mut self.transcript) {
+            (Signal::View { session, around }, _) => {
+                self.transcript = session.map(|session| Transcript::new(session, around))
+            }
+            (Signal::Page(direction), Some(transcript)) => transcript.page(direction),
+            (Signal::Highlight { item, block }, Some(transcript)) => {
+                self.batch.extend(transcript.highlight(item, block))
+            }
+            (Signal::Trouble(message), _) => self.batch.push(Event::Trouble { message }),
+            (Signal::Committed, _) | (_, None) => {}
+        }
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        if self.recovered_at.elapsed() > RECOVERY {
+            self.recovered_at = Instant::now();
+            session::recover_abandoned(&self.services)?;
+        }
+        self.services.store.read(|db| {
+            let revision = db.revision()?;
+            if self.seen != Some(revision) {
+                let sessions = db.sessions(self.seen.unwrap_or(0))?;
+                if self.seen.is_none() || !sessions.is_empty() {
+                    self.batch.push(Event::Sessions { sessions });
+                }
+                self.seen = Some(revision);
+            }
+            self.transcript
+                .as_mut()
+                .map_or(Ok(()), |transcript| transcript.refresh(db, &mut self.batch))
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! The part of one session that the window holds, and the patches that keep it current.
+
+use std::{collections::HashMap, ops::Range};
+
+use markdown::Document;
+use model::{
+    Activity, Body, Direction, Event, ItemId, RailCard, Result, SessionDetails, SessionId,
+};
+use store::{Changed, Db, Revision};
+
+use super::present;
+
+const PAGE: u32 = 60;
+const MOST_ITEMS: u32 = 4 * PAGE;
+
+pub(super) struct Transcript {
+    session: SessionId,
+    /// The positions that the window holds.
+    range: Range<u32>,
+    total: u32,
+    wish: Option<Wish>,
+    seen: Revision,
+    details: Option<SessionDetails>,
+    /// The Markdown of the items in `range`, with their positions.
+    documents: HashMap<ItemId, (u32, Document)>,
+}
+
+#[derive(Clone, Copy)]
+enum Wish {
+    Open { around: Option<u32> },
+    Page(Direction),
+}
+
+impl Transcript {
+    pub(super) fn new(session: SessionId, around: Option<u32>) -> Self {
+        Self {
+            session,
+            range: 0..0,
+            total: 0,
+            wish: Some(Wish::Open { around }),
+            seen: 0,
+            details: None,
+            documents: HashMap::new(),
+        }
+    }
+
+    pub(super) fn page(&mut self, direction: Direction) {
+        if !matches!(self.wish, Some(Wish::Open { .. })) {
+            self.wish = Some(Wish::Page(direction));
+        }
+    }
+
+    pub(super) fn highlight(&mut self, item: ItemId, block: u32) -> Option<Event> {
+        let splice = self.documents.get_mut(&item)?.1.highlight(block as usize)?;
+        Some(Event::Blocks { session: self.session, item, splice })
+    }
+
+    pub(super) fn refresh(&mut self, db: &Db, batch: &mut Vec<Event>) -> Result<()> {
+        let (session, revision) = (self.session, db.revision()?);
+        if revision == self.seen && self.wish.is_none() {
+            return Ok(());
+        }
+        let total = db.item_count(session)?;
+        let range = self.next_range(total);
+        if self.wish.is_some() || range != self.range || total != self.total {
+            batch.push(Event::Range { session, from: range.start, to: range.end, total });
+            self.documents.retain(|_, (position, _)| range.contains(position));
+        }
+        if db.session_revision(session)? > self.seen {
+            let details = details(db, session)?;
+            if self.details.as_ref() != Some(&details) {
+                self.details = Some(details.clone());
+                batch.push(Event::Details { session, details });
+            }
+        }
+        let within = |position: u32| position.clamp(range.start, range.end);
+        let kept = within(self.range.start)..within(self.range.end);
+        for (positions, since) in
+            [(range.start..kept.start, 0), (kept.clone(), self.seen), (kept.end..range.end, 0)]
+        {
+            for changed in db.changed_items(session, positions, since)? {
+                self.patch(db, changed, batch)?;
+            }
+        }
+        (self.range, self.total, self.seen, self.wish) = (range, total, revision, None);
+        Ok(())
+    }
+
+    fn next_range(&self, total: u32) -> Range<u32> {
+        let Range { start, end } = self.range;
+        let growing_to = |end: u32| start.max(end.saturating_sub(MOST_ITEMS))..end;
+        match self.wish {
+            Some(Wish::Open { around }) => {
+                let end = around.map_or(total, |position| {
+                    position.saturating_add(PAGE / 2).max(PAGE).min(total)
+                });
+                end.saturating_sub(PAGE)..end
+            }
+            Some(Wish::Page(Direction::Earlier)) => {
+                let start = start.saturating_sub(PAGE);
+                start..(if end == self.total { total } else { end }).min(start + MOST_ITEMS)
+            }
+            Some(Wish::Page(Direction::Later)) => growing_to((end + PAGE).min(total)),
+            None if end == self.total => growing_to(total),
+            None => start..end,
+        }
+    }
+
+    fn patch(
+        &mut self,
+        db: &Db,
+        Changed { item, streaming }: Changed,
+        batch: &mut Vec<Event>,
+    ) -> Result<()> {
+        let session = self.session;
+        let (Body::Agent { text } | Body::Thought { text }) = &item.body else {
+            batch.push(Event::Item { session, item: present::item(item, Vec::new()) });
+            return Ok(());
+        };
+        if let Some((_, document)) = self.documents.get_mut(&item.id) {
+            let shown = document.text().len();
+            let mut splices = Vec::new();
+            if streaming {
+                splices.extend(document.push(&db.streamed_text(item.id, shown)?));
+            } else {
+                splices.extend(document.push(text.get(shown..).unwrap_or_default()));
+                splices.extend(document.finish());
+            }
+            batch.extend(splices.into_iter().map(|splice| Event::Blocks {
+                session,
+                item: item.id,
+                splice,
+            }));
+            return Ok(());
+        }
+        let document = if streaming {
+            let mut document = Document::streaming();
+            document.push(&db.streamed_text(item.id, 0)?);
+            document
+        } else {
+            Document::finished(text.clone())
+        };
+        let blocks = document.blocks();
+        self.documents.insert(item.id, (item.position, document));
+        batch.push(Event::Item { session, item: present::item(item, blocks) });
+        Ok(())
+    }
+}
+
+fn details(db: &Db, session: SessionId) -> Result<SessionDetails> {
+    let rail = db.actions(session, 0)?.into_iter().filter_map(|item| {
+        let card =
+            item.body.card().filter(|card| card.state.is_open() && card.action.is_knowledge())?;
+        Some(RailCard { id: item.id, position: item.position, card: card.clone() })
+    });
+    let queue_paused = db.queue_paused(session)?;
+    // An idle driver takes the first message within a frame; showing it would only flicker.
+    let leaving = !queue_paused && db.session(session)?.activity == Activity::Idle;
+    Ok(SessionDetails {
+        task: db.task_of(session)?,
+        rail: rail.collect(),
+        agenda: db.agenda(session)?,
+        queue: db.queue(session)?.into_iter().skip(leaving.into()).collect(),
+        queue_paused,
+    })
+}

@@ -1,0 +1,138 @@
+//! One turn with no window, for `frond run`.
+
+use std::{
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+
+use model::{Body, Error, Result, SessionId};
+use store::{Changed, Db, Place};
+
+use crate::{
+    Engine, agents,
+    session::{self, Attendance},
+};
+
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+pub struct Run {
+    pub target: Target,
+    pub prompt: String,
+    /// Whether permission requests are allowed. Otherwise they are rejected.
+    pub allow: bool,
+}
+
+pub enum Target {
+    /// Without an agent, that of the latest session, else the first one listed.
+    New {
+        dir: String,
+        agent: Option<String>,
+    },
+    Existing(SessionId),
+}
+
+/// A turn that ran. It is stored whether or not it went well.
+pub struct Ran {
+    pub session: SessionId,
+    pub outcome: Result<()>,
+}
+
+/// What a turn has added to its transcript since the last report.
+pub enum Progress<'a> {
+    /// More of the agent's reply. Messages are set apart by a blank line.
+    Reply(&'a str),
+    /// An item other than reply text.
+    Item(&'a Body),
+}
+
+impl Engine {
+    /// Runs one turn, then ends the agent. Ctrl-C stops the turn, and a second one kills the agent.
+    pub fn run(&self, run: Run, mut report: impl FnMut(Progress)) -> Result<Ran> {
+        let (services, store) = (&self.services, &self.services.store);
+        let prompt = session::user_prompt(run.prompt)?;
+        let session = match run.target {
+            Target::Existing(session) => session,
+            Target::New { dir, agent } => {
+                let agent = agent.map_or_else(
+                    || agents::usual(services),
+                    |name| agents::listed_name(services, &name),
+                )?;
+                session::create(services, &dir, &agent, &prompt)?
+            }
+        };
+        let (sender, outcomes) = mpsc::channel();
+        let driver = self
+            .drivers
+            .driver(session, Attendance::Unattended { allow: run.allow, outcome: sender })?;
+        let first = store.write_synced(|db| {
+            db.enqueue(session, &prompt, Place::First)?;
+            db.set_queue_paused(session, false)?;
+            db.item_count(session)
+        })?;
+        driver.wake()?;
+        let interrupts = self.runtime.spawn(async move {
+            while tokio::signal::ctrl_c().await.is_ok() {
+                driver.stop().await;
+            }
+        });
+
+        let mut reader = Reader { session, position: first + 1, shown: 0, has_replied: false };
+        let outcome = loop {
+            let ended = outcomes.recv_timeout(LOOK_EVERY);
+            store.read(|db| reader.read(db, ended.is_ok(), &mut report))?;
+            match ended {
+                Ok(outcome) => break outcome,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Err(Error::new("The session closed before its turn ended."));
+                }
+            }
+        };
+        interrupts.abort();
+        self.drivers.close();
+        Ok(Ran { session, outcome })
+    }
+}
+
+/// Walks a growing transcript in order, waiting at an item until it has its final form.
+struct Reader {
+    session: SessionId,
+    position: u32,
+    /// How many bytes of the message at `position` have been reported.
+    shown: usize,
+    has_replied: bool,
+}
+
+impl Reader {
+    fn read(&mut self, db: &Db, ended: bool, report: &mut impl FnMut(Progress)) -> Result<()> {
+        let items = db.changed_items(self.session, self.position..u32::MAX, 0)?;
+        let last = items.last().map(|changed| changed.item.position);
+        for Changed { item, streaming } in items {
+            match &item.body {
+                Body::Agent { .. } if streaming => {
+                    self.reply(&db.streamed_text(item.id, self.shown)?, report)
+                }
+                Body::Agent { text } => {
+                    self.reply(text.get(self.shown..).unwrap_or_default(), report)
+                }
+                // A call gets its real title late. Once something follows it, it has it.
+                Body::Tool(_) if !ended && Some(item.position) == last => break,
+                _ if streaming => {}
+                body => report(Progress::Item(body)),
+            }
+            if streaming {
+                break;
+            }
+            (self.position, self.shown) = (item.position + 1, 0);
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, text: &str, report: &mut impl FnMut(Progress)) {
+        if self.shown == 0 && std::mem::replace(&mut self.has_replied, true) {
+            report(Progress::Reply("\n\n"));
+        }
+        self.shown += text.len();
+        report(Progress::Reply(text));
+    }
+}

@@ -1,0 +1,39 @@
+use std::{env::consts::EXE_SUFFIX, path::PathBuf};
+
+use jfyi::Jfyi;
+use model::{Context, Error, Result};
+use store::Store;
+
+use crate::{Home, feed};
+
+/// What commands, sessions, tools and the feed all work with.
+pub(crate) struct Services {
+    pub home: Home,
+    pub store: Store,
+    pub jfyi: Jfyi,
+    pub feed: feed::Handle,
+    programs: PathBuf,
+}
+
+impl Services {
+    pub(crate) fn open(home: Home, programs: PathBuf) -> Result<Self> {
+        let feed = feed::Handle::default();
+        let store = Store::open(&home.database()?, {
+            let feed = feed.clone();
+            move || feed.wake()
+        })?;
+        let jfyi = Jfyi::open(&home.folder("jfyi")?).context("Cannot open the profile")?;
+        Ok(Self { home, store, jfyi, feed, programs })
+    }
+
+    /// The path of one of Frond's own programs.
+    pub(crate) fn program(&self, name: &str) -> PathBuf {
+        self.programs.join(format!("{name}{EXE_SUFFIX}"))
+    }
+
+    /// Tells the user of an error that no command is waiting for.
+    pub(crate) fn report(&self, error: &Error) {
+        tracing::error!("{error}");
+        self.feed.trouble(error);
+    }
+}

@@ -1,0 +1,275 @@
+//! Turns what an agent sends into transcript items, and saves them a few dozen times a second.
+//!
+//! Views read only the store, so whatever has been on screen is saved.
+
+use std::{collections::HashMap, mem, sync::Arc, time::Duration};
+
+use actions::{Piece, Scanner, Tag};
+use jiff::Timestamp;
+use model::{Body, Error, ItemId, Notice, Result, SessionId, ToolCall, TurnId};
+use store::{Db, Origin};
+use tokio::time::Instant;
+
+use super::recovery;
+use crate::{cards, services::Services};
+
+const SAVE_AFTER: Duration = Duration::from_millis(25);
+const RETRY_AFTER: Duration = Duration::from_secs(2);
+
+pub(super) struct Recorder {
+    services: Arc<Services>,
+    session: SessionId,
+    turn: Option<TurnId>,
+    /// In order. They stay here until a save succeeds, so a full disk delays them and loses none.
+    unsaved: Vec<Write>,
+    due: Option<Instant>,
+    scanner: Scanner,
+    message_id: Option<String>,
+    /// The message or thought that is growing.
+    prose: Option<Stream>,
+    /// The tag that is growing. It outlives thoughts and tool calls in between.
+    tag: Option<Stream>,
+    /// White space that is shown only if more than white space follows.
+    blank: String,
+    tool_items: HashMap<String, ItemId>,
+}
+
+type Change = Box<dyn Fn(&Db) -> Result<()>>;
+
+enum Write {
+    Put { origin: Origin, id: ItemId, body: Box<Body> },
+    Append { id: ItemId, start: usize, text: String },
+    Other(Change),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Voice {
+    Message,
+    Thought,
+    Tag,
+}
+
+struct Stream {
+    id: ItemId,
+    voice: Voice,
+    text: String,
+}
+
+impl Voice {
+    fn body(self, text: String) -> Body {
+        match self {
+            Self::Message => Body::Agent { text },
+            Self::Thought => Body::Thought { text },
+            Self::Tag => Body::OpenTag { text },
+        }
+    }
+}
+
+impl Recorder {
+    pub(super) fn new(services: Arc<Services>, session: SessionId) -> Self {
+        Self {
+            services,
+            session,
+            turn: None,
+            unsaved: Vec::new(),
+            due: None,
+            scanner: Scanner::default(),
+            message_id: None,
+            prose: None,
+            tag: None,
+            blank: String::new(),
+            tool_items: HashMap::new(),
+        }
+    }
+
+    /// When [`Self::save`] should be called next.
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.due
+    }
+
+    pub(super) fn save(&mut self) -> Result<()> {
+        if self.unsaved.is_empty() {
+            return Ok(());
+        }
+        self.due = Some(Instant::now() + RETRY_AFTER);
+        self.services.store.write(|db| {
+            self.unsaved.iter().try_for_each(|write| match write {
+                Write::Put { origin, id, body } => db.put_item(*origin, *id, body),
+                Write::Append { id, start, text } => db.append_text(*id, *start, text),
+                Write::Other(change) => change(db),
+            })
+        })?;
+        self.unsaved.clear();
+        self.due = None;
+        Ok(())
+    }
+
+    /// Makes a change with the next save, in order with the items around it.
+    pub(super) fn change(&mut self, change: impl Fn(&Db) -> Result<()> + 'static) {
+        self.write(Write::Other(Box::new(change)));
+    }
+
+    pub(super) fn put(&mut self, id: ItemId, body: Body) {
+        self.write(Write::Put { origin: self.origin(), id, body: Box::new(body) });
+    }
+
+    pub(super) fn origin(&self) -> Origin {
+        Origin { session: self.session, turn: self.turn, at: Timestamp::now() }
+    }
+
+    pub(super) fn begin_turn(&mut self) {
+        self.turn = Some(TurnId::generate());
+    }
+
+    /// Ends all that streams or runs.
+    pub(super) fn settle(&mut self) {
+        let pieces = self.scanner.finish();
+        self.record(pieces);
+        self.end_prose();
+        let session = self.session;
+        self.change(move |db| recovery::settle(db, session));
+    }
+
+    /// A new agent process may number its tool calls from the start again.
+    pub(super) fn forget_tool_calls(&mut self) {
+        self.tool_items.clear();
+    }
+
+    pub(super) fn message(&mut self, id: Option<String>, text: &str) {
+        self.follow_message(id);
+        let pieces = self.scanner.push(text);
+        self.record(pieces);
+    }
+
+    pub(super) fn thought(&mut self, id: Option<String>, text: &str) {
+        self.follow_message(id);
+        if self.prose.as_ref().is_none_or(|prose| prose.voice != Voice::Thought) {
+            let pieces = self.scanner.interrupt();
+            self.record(pieces);
+        }
+        self.add_prose(Voice::Thought, text);
+    }
+
+    pub(super) fn notice(&mut self, notice: Notice) {
+        self.interrupt();
+        self.put(ItemId::generate(), Body::Notice(notice));
+    }
+
+    /// The call with the agent's id, to be changed. An unknown id starts a new one.
+    pub(super) fn tool_call(&mut self, call_id: &str) -> Result<(ItemId, &mut ToolCall)> {
+        let is_put_of = |write: &Write, item| matches!(write, Write::Put { id, .. } if *id == item);
+        let id = match self.tool_items.get(call_id).copied() {
+            Some(id) if self.unsaved.iter().any(|write| is_put_of(write, id)) => id,
+            Some(id) => {
+                let (_, item) = self.services.store.read(|db| db.item(id))?;
+                self.put(id, item.body);
+                id
+            }
+            None => {
+                self.interrupt();
+                let id = ItemId::generate();
+                self.tool_items.insert(call_id.into(), id);
+                self.put(
+                    id,
+                    Body::Tool(ToolCall { call_id: call_id.into(), ..ToolCall::default() }),
+                );
+                id
+            }
+        };
+        if let Some(Write::Put { body, .. }) =
+            self.unsaved.iter_mut().rfind(|write| is_put_of(write, id))
+            && let Body::Tool(call) = body.as_mut()
+        {
+            return Ok((id, call));
+        }
+        Err(Error::new(format!("The stored item {id} is not a tool call.")))
+    }
+
+    fn follow_message(&mut self, id: Option<String>) {
+        if id.is_some() && id != self.message_id {
+            self.interrupt();
+            self.message_id = id;
+        }
+    }
+
+    /// Ends the current message, so that later text starts a new one.
+    fn interrupt(&mut self) {
+        let pieces = self.scanner.interrupt();
+        self.record(pieces);
+        self.end_prose();
+    }
+
+    fn record(&mut self, pieces: Vec<Piece>) {
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => self.add_prose(Voice::Message, &text),
+                Piece::Opened => self.end_prose(),
+                Piece::TagText(text) => {
+                    let tag = self.tag.take();
+                    self.tag = Some(self.extend(tag, Voice::Tag, &text));
+                }
+                Piece::Closed(tag) => self.close_tag(tag),
+                Piece::Abandoned => {
+                    if let Some(Stream { id, text, .. }) = self.tag.take() {
+                        self.put(id, Body::Agent { text });
+                    }
+                }
+            }
+        }
+    }
+
+    fn close_tag(&mut self, tag: Tag) {
+        let id = self.tag.take().map_or_else(ItemId::generate, |stream| stream.id);
+        let origin = self.origin();
+        match tag {
+            Ok(action) => self.change(move |db| cards::propose(db, origin, id, action.clone())),
+            Err(invalid) => self.put(id, Body::InvalidTag(invalid)),
+        }
+    }
+
+    fn add_prose(&mut self, voice: Voice, text: &str) {
+        if self.prose.as_ref().is_some_and(|prose| prose.voice != voice) {
+            self.end_prose();
+        }
+        if let Some(prose) = self.prose.take() {
+            self.prose = Some(self.extend(Some(prose), voice, text));
+            return;
+        }
+        self.blank.push_str(text);
+        if !text.trim().is_empty() {
+            let opening = mem::take(&mut self.blank);
+            self.prose = Some(self.extend(None, voice, opening.trim_start_matches(['\r', '\n'])));
+        }
+    }
+
+    fn end_prose(&mut self) {
+        self.blank.clear();
+        if let Some(Stream { id, voice, text }) = self.prose.take() {
+            self.put(id, voice.body(text));
+        }
+    }
+
+    fn extend(&mut self, stream: Option<Stream>, voice: Voice, more: &str) -> Stream {
+        let mut stream = stream.unwrap_or_else(|| {
+            let id = ItemId::generate();
+            self.put(id, voice.body(String::new()));
+            Stream { id, voice, text: String::new() }
+        });
+        match self.unsaved.last_mut() {
+            _ if more.is_empty() => {}
+            Some(Write::Append { id, text, .. }) if *id == stream.id => text.push_str(more),
+            _ => self.write(Write::Append {
+                id: stream.id,
+                start: stream.text.len(),
+                text: more.into(),
+            }),
+        }
+        stream.text.push_str(more);
+        stream
+    }
+
+    fn write(&mut self, write: Write) {
+        self.unsaved.push(write);
+        self.due.get_or_insert_with(|| Instant::now() + SAVE_AFTER);
+    }
+}

@@ -1,0 +1,68 @@
+//! Brings a session to rest: at the end of a turn, and after a process that died in the middle of one.
+
+use jiff::Timestamp;
+use model::{
+    Activity, Body, Delivery, ItemId, Notice, NoticeLevel, PermissionAnswer, Result, SessionId,
+    ToolStatus,
+};
+use store::{Db, Origin, Store};
+
+use super::lock::SessionLock;
+use crate::services::Services;
+
+/// Recovers each session that looks busy although no process drives it.
+pub(crate) fn recover_abandoned(services: &Services) -> Result<()> {
+    for session in services.store.read(|db| db.busy_sessions())? {
+        if let Some(lock) = SessionLock::try_acquire(&services.home, session)? {
+            recover(&services.store, &lock)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn recover(store: &Store, lock: &SessionLock) -> Result<()> {
+    store.write(|db| put_to_rest(db, lock.session))
+}
+
+/// Ends whatever the session was doing. Its queue is kept, and waits for the user.
+pub(super) fn put_to_rest(db: &Db, session: SessionId) -> Result<()> {
+    settle(db, session)?;
+    if db.session(session)?.activity != Activity::Idle {
+        let text = "Frond closed before this turn ended. Send a message to go on.".into();
+        let notice = Body::Notice(Notice { level: NoticeLevel::Warning, text, detail: None });
+        db.put_item(
+            Origin { session, turn: None, at: Timestamp::now() },
+            ItemId::generate(),
+            &notice,
+        )?;
+        db.set_activity(session, Activity::Idle)?;
+    }
+    db.set_queue_paused(session, true)
+}
+
+/// Gives every item that waits on a running turn its final form.
+pub(super) fn settle(db: &Db, session: SessionId) -> Result<()> {
+    for mut item in db.unsettled_items(session)? {
+        match &mut item.body {
+            Body::User(prompt) if prompt.delivery == Delivery::Sending => {
+                prompt.delivery = Delivery::Uncertain
+            }
+            Body::User(prompt) => prompt.delivery = Delivery::NotSent,
+            Body::OpenTag { text } => item.body = Body::Agent { text: std::mem::take(text) },
+            Body::Tool(call) => {
+                if call.status == ToolStatus::Running {
+                    call.status = ToolStatus::Cancelled;
+                }
+                if let Some(permission) = &mut call.permission
+                    && permission.answer == PermissionAnswer::Waiting
+                {
+                    permission.answer = PermissionAnswer::Cancelled;
+                }
+            }
+            // Storing streamed text whole is what settles it.
+            _ => {}
+        }
+        db.update_item(session, &item)?;
+    }
+    Ok(())
+}

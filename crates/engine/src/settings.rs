@@ -1,0 +1,37 @@
+//! `settings.json`, which the user writes by hand.
+
+use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path};
+
+use jsonc_parser::ParseOptions;
+use model::{Context, Result};
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub agent_servers: BTreeMap<String, CustomAgent>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct CustomAgent {
+    pub command: String,
+    #[serde(default)]
+    pub args: Vec<String>,
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+}
+
+impl Settings {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let attempt = || format!("Cannot read {}", path.display());
+        let text = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            bytes => documents::File::from_bytes(bytes.context(attempt())?).text(),
+        };
+        // A missing comma between two arguments is more likely a slip than a wish.
+        let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+        let settings: Option<Self> =
+            jsonc_parser::parse_to_serde_value(&text, &options).context(attempt())?;
+        Ok(settings.unwrap_or_default())
+    }
+}

@@ -1,0 +1,126 @@
+//! The `frond` MCP server. A session's token decides which session its tools act for.
+
+mod knowledge;
+mod plan;
+
+use std::sync::Arc;
+
+use axum::{Router, http::request::Parts};
+use jfyi::SessionBinding;
+use model::{Context, Error, Result, Session};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+        Tool,
+    },
+    service::RequestContext,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
+};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::services::Services;
+
+pub(crate) const ROUTE: &str = "/frond/mcp";
+
+pub(crate) fn router(services: Arc<Services>) -> Router {
+    let tools = vec![
+        offer("create-plan", include_str!("create-plan.md"), plan::create),
+        offer("save-knowledge", include_str!("save-knowledge.md"), knowledge::save),
+    ];
+    let server = Server { services, tools: tools.into() };
+    // Without MCP sessions there is nothing to expire while an agent sits idle.
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true);
+    let service = StreamableHttpService::new(
+        move || Ok(server.clone()),
+        Arc::new(NeverSessionManager::default()),
+        config,
+    );
+    Router::new().route_service(ROUTE, service)
+}
+
+type Handler = Box<dyn Fn(&Services, &Session, JsonObject) -> Result<String> + Send + Sync>;
+
+struct Offer {
+    tool: Tool,
+    handler: Handler,
+}
+
+fn offer<Arguments: DeserializeOwned + JsonSchema + 'static>(
+    name: &'static str,
+    description: &'static str,
+    handler: fn(&Services, &Session, Arguments) -> Result<String>,
+) -> Offer {
+    Offer {
+        tool: Tool::new(name, description.trim_end(), JsonObject::new())
+            .with_input_schema::<Arguments>(),
+        handler: Box::new(move |services, session, mut arguments| {
+            arguments.retain(|_, value| !value.is_null());
+            let arguments = serde_path_to_error::deserialize(Value::Object(arguments))
+                .context("Invalid arguments")?;
+            handler(services, session, arguments)
+        }),
+    }
+}
+
+#[derive(Clone)]
+struct Server {
+    services: Arc<Services>,
+    tools: Arc<[Offer]>,
+}
+
+impl Server {
+    fn call(&self, binding: &SessionBinding, request: CallToolRequestParams) -> Result<String> {
+        let offer = self.tools.iter().find(|offer| offer.tool.name == request.name);
+        let offer =
+            offer.ok_or_else(|| Error::new(format!("There is no tool named {}.", request.name)))?;
+        let id = binding.session_id.parse().context("The token names no session")?;
+        let session = self.services.store.read(|db| db.session(id))?;
+        (offer.handler)(&self.services, &session, request.arguments.unwrap_or_default())
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("frond", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(
+            self.tools.iter().map(|offer| offer.tool.clone()).collect(),
+        ))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let binding = context
+            .extensions
+            .get::<Parts>()
+            .and_then(|parts| parts.extensions.get::<SessionBinding>());
+        let binding = binding
+            .cloned()
+            .ok_or_else(|| ErrorData::invalid_request("This needs a session's token.", None))?;
+        let server = self.clone();
+        let reply = tokio::task::spawn_blocking(move || server.call(&binding, request)).await;
+        Ok(match reply.context("The tool failed").flatten() {
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.message)]),
+        }
+        .into())
+    }
+}
