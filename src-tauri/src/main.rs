@@ -1,1 +1,53 @@
-fn main(){}
+//! The `frond` program: arguments, the window and its IPC. All product logic is in `engine`.
+
+mod arguments;
+mod ipc;
+mod terminal;
+mod window;
+
+use std::{env, io, process::ExitCode};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use engine::{Engine, Home};
+use tracing_subscriber::EnvFilter;
+
+use arguments::{Arguments, Subcommand};
+
+fn main() -> ExitCode {
+    let Arguments { subcommand, dir, agent } = Arguments::parse();
+    let filter = EnvFilter::try_from_env("FROND_LOG").unwrap_or_else(|_| "error".into());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+
+    let result = match subcommand {
+        None => window::open(dir, agent),
+        Some(Subcommand::Run(run)) => terminal::run(run),
+        Some(Subcommand::Sessions { search, json }) => terminal::sessions(search.as_deref(), json),
+        Some(Subcommand::Export { id, json }) => terminal::export(id, json),
+        Some(Subcommand::Actions { file }) => terminal::actions(file),
+        Some(Subcommand::ScriptedAgent { script }) => {
+            return engine::play_script(script.as_deref());
+        }
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // As in `frond export ID | head`: the reader has all that it wants.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("frond: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open_engine() -> Result<Engine> {
+    let mut programs = env::current_exe().context("Cannot find Frond's own program")?;
+    programs.pop();
+    Ok(Engine::open(Home::locate()?, programs)?)
+}

@@ -1,0 +1,67 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use model::SessionId;
+
+/// A desktop chat client for coding agents that speak ACP.
+#[derive(Parser)]
+#[command(name = "frond", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+    /// Open the window on a new session in this folder
+    pub dir: Option<PathBuf>,
+    /// The agent for that session
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Subcommand {
+    /// Run one turn without a window. It is stored, and its cards wait for the window
+    Run(Run),
+    /// List the sessions of all projects, newest first
+    Sessions {
+        /// Only those whose title or messages hold this text
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        search: Option<String>,
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a session as Markdown
+    Export {
+        id: SessionId,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the actions in an agent's reply as a JSON array
+    Actions {
+        /// The reply [default: standard input]
+        file: Option<PathBuf>,
+    },
+    /// Be an ACP agent that plays a script, or the tour
+    #[command(hide = true)]
+    ScriptedAgent { script: Option<PathBuf> },
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// The folder to work in
+    #[arg(long, default_value = ".")]
+    pub dir: String,
+    /// A preset or an agent from settings.json [default: that of the latest session]
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// Go on with this session, in its own folder and with its own agent
+    #[arg(long, value_name = "ID")]
+    pub session: Option<SessionId>,
+    /// Allow the agent's permission requests. Without this they are rejected
+    #[arg(long)]
+    pub allow: bool,
+    /// Print the whole session as one JSON object when the turn has ended
+    #[arg(long)]
+    pub json: bool,
+    pub prompt: String,
+}

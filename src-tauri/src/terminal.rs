@@ -1,0 +1,97 @@
+//! The subcommands. Results go to stdout and all else to stderr.
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Read, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result};
+use engine::{Archive, Home, Progress, Run, Target};
+use model::{Body, NoticeLevel, SessionId};
+
+use crate::{arguments, open_engine};
+
+pub(crate) fn run(
+    arguments::Run { dir, agent, session, allow, json, prompt }: arguments::Run,
+) -> Result<()> {
+    let target = session.map_or(Target::New { dir, agent }, Target::Existing);
+    let mut printed = Ok(());
+    let mut line_is_open = false;
+    let ran = open_engine()?.run(Run { target, prompt, allow }, |progress| match progress {
+        Progress::Reply(text) if !json && !text.is_empty() && printed.is_ok() => {
+            line_is_open = !text.ends_with('\n');
+            printed = print(text);
+        }
+        Progress::Reply(_) => {}
+        // The turn's own error is printed once, at the end.
+        Progress::Item(Body::Notice(notice)) if notice.level == NoticeLevel::Error => {}
+        Progress::Item(body) => {
+            if let Some(summary) = engine::summary(body) {
+                let line_break = if line_is_open && io::stdout().is_terminal() { "\n" } else { "" };
+                line_is_open &= line_break.is_empty();
+                eprintln!("{line_break}· {}", inert(&summary));
+            }
+        }
+    })?;
+    printed?;
+    if json {
+        export(ran.session, true)?;
+    } else {
+        print(if line_is_open { "\n" } else { "" })?;
+        eprintln!("Session {}", ran.session);
+    }
+    Ok(ran.outcome?)
+}
+
+pub(crate) fn sessions(search: Option<&str>, json: bool) -> Result<()> {
+    let archive = Archive::open(&Home::locate()?)?;
+    if json {
+        return print_json(&archive.sessions_json(search)?);
+    }
+    let sessions = archive.sessions(search)?;
+    if sessions.is_empty() {
+        eprintln!("No sessions found.");
+    }
+    sessions.iter().try_for_each(|session| {
+        print(&format!(
+            "{}  {}  ({}, {})\n",
+            session.id, session.title, session.agent, session.project.name
+        ))
+    })
+}
+
+pub(crate) fn export(id: SessionId, json: bool) -> Result<()> {
+    let archive = Archive::open(&Home::locate()?)?;
+    if json { print_json(&archive.json(id)?) } else { print(&archive.markdown(id)?) }
+}
+
+pub(crate) fn actions(file: Option<PathBuf>) -> Result<()> {
+    let mut reply = Vec::new();
+    match file.filter(|path| path.as_os_str() != "-") {
+        Some(path) => {
+            reply = fs::read(&path).with_context(|| format!("Cannot read {}", path.display()))?
+        }
+        None => drop(io::stdin().read_to_end(&mut reply).context("Cannot read standard input")?),
+    }
+    print_json(&engine::actions_json(reply))
+}
+
+fn print_json(value: &serde_json::Value) -> Result<()> {
+    print(&format!("{value}\n"))
+}
+
+fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    if stdout.is_terminal() {
+        stdout.write_all(inert(text).as_bytes())?;
+    } else {
+        stdout.write_all(text.as_bytes())?;
+    }
+    Ok(stdout.flush()?)
+}
+
+/// An agent's text must not steer the terminal with escape sequences.
+fn inert(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "")
+}
