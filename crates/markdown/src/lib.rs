@@ -1,1 +1,32 @@
-//! x
+//! Markdown, whole or streamed, as blocks of safe HTML with coloured code.
+//!
+//! It knows nothing of sessions or of the window, which styles the classes below.
+//!
+//! - A block is one top-level Markdown block. Long code, lists and tables are cut, at any nesting,
+//!   into runs of about 100 lines. An element that goes on in the next block has the class
+//!   `continues`, and its sequel has `continued`.
+//! - Code is `<pre class="code" data-language="…"><code>`. Its spans are `k` keyword, `s` string,
+//!   `c` comment, `n` constant, `f` function, `t` type, `a` attribute or tag, `ins` and `del`.
+//! - A table sits in `<div class="table">`, and its cells may be `left`, `center` or `right`. All
+//!   runs of a table have the same `<col width>`s.
+//! - Raw HTML is text and no image is loaded. Only http, https and mailto destinations are links;
+//!   any other is a `<span class="path">`.
+//! - Quotes, lists, items and inline styles nest 32 deep. Deeper ones keep only their text.
+
+mod code;
+mod colour;
+mod document;
+mod element;
+mod escape;
+mod resume;
+mod run;
+mod writer;
+
+pub use document::Document;
+
+/// Renders a whole text, with its code coloured.
+pub fn render(text: &str) -> Vec<model::Block> {
+    let mut document = Document::finished(text.into());
+    document.highlight_all();
+    document.blocks()
+}

@@ -1,0 +1,130 @@
+//! Colours code a line at a time, with a handful of classes.
+
+use std::{error::Error, sync::LazyLock};
+
+use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
+
+use crate::escape::escape;
+
+/// Longer lines are data or minified code, on which some grammars take seconds.
+const MAX_LINE_BYTES: usize = 2000;
+const BARE: &str = "";
+
+static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
+
+/// The innermost scope that has a class decides, by the first prefix here that matches it.
+static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
+    let classes = [
+        ("comment", "c"),
+        ("string", "s"),
+        ("constant support.constant", "n"),
+        ("keyword.operator.word keyword.operator.expression keyword.operator.new", "k"),
+        ("keyword.operator meta.interpolation meta.template.expression", BARE),
+        ("keyword storage variable.language markup.heading meta.diff.range", "k"),
+        ("entity.name.function support.function support.macro variable.function", "f"),
+        (
+            "entity.name.tag entity.other.attribute-name variable.annotation support.type.property-name",
+            "a",
+        ),
+        ("entity.name entity.other.inherited-class support.type support.class", "t"),
+        ("markup.inserted", "ins"),
+        ("markup.deleted", "del"),
+    ];
+    let scope = |name| Scope::new(name).expect("these scopes are short enough");
+    classes
+        .into_iter()
+        .flat_map(|(names, class)| names.split(' ').map(move |name| (scope(name), class)))
+        .collect()
+});
+
+#[derive(Clone)]
+pub(crate) struct Painter {
+    /// Absent when the language is unknown or its grammar has failed.
+    parser: Option<ParseState>,
+    scopes: ScopeStack,
+    /// The class of the span that is open, and stays so while tokens of its class follow.
+    class: &'static str,
+}
+
+impl Painter {
+    pub(crate) fn new(language: &str) -> Self {
+        let token = match language {
+            "shell" | "console" | "shellscript" => "sh",
+            "jsx" => "tsx",
+            "jsonc" | "json5" | "jsonl" => "json",
+            "golang" => "go",
+            "csharp" => "cs",
+            "docker" => "dockerfile",
+            other => other,
+        };
+        let parser = SYNTAXES.find_syntax_by_token(token).map(ParseState::new);
+        Self { parser, scopes: ScopeStack::new(), class: BARE }
+    }
+
+    pub(crate) fn for_next_run(&self) -> Self {
+        Self { class: BARE, ..self.clone() }
+    }
+
+    pub(crate) fn line(&mut self, line: &str, html: &mut String) {
+        let tokens = self.tokens(line).unwrap_or_else(|cause| {
+            tracing::warn!(%cause, "a grammar failed, so the rest of this code stays plain");
+            self.parser = None;
+            Vec::new()
+        });
+        let mut start = 0;
+        for (end, class) in tokens {
+            self.token(&line[start..end], class, html);
+            start = end;
+        }
+        self.token(&line[start..], BARE, html);
+    }
+
+    pub(crate) fn close_span(&self, html: &mut String) {
+        if self.class != BARE {
+            html.push_str("</span>");
+        }
+    }
+
+    /// The end and the class of each token.
+    fn tokens(&mut self, line: &str) -> Result<Vec<(usize, &'static str)>, Box<dyn Error>> {
+        let mut tokens = Vec::new();
+        let Some(parser) = self.parser.as_mut().filter(|_| line.len() <= MAX_LINE_BYTES) else {
+            return Ok(tokens);
+        };
+        // The grammars expect every line to be ended.
+        let changes = if line.ends_with('\n') {
+            parser.parse_line(line, &SYNTAXES)?
+        } else {
+            parser.parse_line(&format!("{line}\n"), &SYNTAXES)?
+        };
+        let mut start = 0;
+        for (offset, change) in changes {
+            let end = offset.min(line.len());
+            if end > start {
+                tokens.push((end, class_of(&self.scopes)));
+                start = end;
+            }
+            self.scopes.apply(&change)?;
+        }
+        tokens.push((line.len(), class_of(&self.scopes)));
+        Ok(tokens)
+    }
+
+    fn token(&mut self, text: &str, class: &'static str, html: &mut String) {
+        if !text.is_empty() && class != self.class {
+            self.close_span(html);
+            if class != BARE {
+                html.extend(["<span class=\"", class, "\">"]);
+            }
+            self.class = class;
+        }
+        escape(html, text);
+    }
+}
+
+fn class_of(scopes: &ScopeStack) -> &'static str {
+    let class = |&scope| {
+        CLASSES.iter().find(|(prefix, _)| prefix.is_prefix_of(scope)).map(|&(_, class)| class)
+    };
+    scopes.as_slice().iter().rev().find_map(class).unwrap_or(BARE)
+}

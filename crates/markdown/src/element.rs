@@ -1,0 +1,152 @@
+//! The HTML elements that Markdown becomes.
+
+use pulldown_cmark::Alignment;
+
+use crate::escape::attribute;
+
+#[derive(Clone)]
+pub(crate) enum Element {
+    /// An element whose only attribute is a class.
+    Plain {
+        name: &'static str,
+        class: &'static str,
+    },
+    /// A paragraph of raw HTML, shown as text.
+    RawHtml,
+    /// `start` and `items` are those of the current run.
+    List {
+        start: Option<u64>,
+        items: u64,
+    },
+    Item,
+    Code {
+        language: String,
+    },
+    Table {
+        columns: Vec<Column>,
+    },
+    TableHead,
+    Link {
+        destination: String,
+        title: String,
+    },
+    /// Too deep for an element of its own, or a link within a link. `after` keeps words apart.
+    Flattened {
+        after: &'static str,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct Column {
+    pub(crate) alignment: Alignment,
+    /// The length of the longest cell in the table's first run.
+    pub(crate) longest: usize,
+}
+
+/// Whether an element was cut at its start and at its end.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Seams {
+    pub(crate) continued: bool,
+    pub(crate) continues: bool,
+}
+
+impl Element {
+    pub(crate) fn named(name: &'static str) -> Self {
+        Self::Plain { name, class: "" }
+    }
+
+    pub(crate) fn open(&self, html: &mut String, seams: Seams) {
+        let (name, class) = match self {
+            Self::Plain { name, class } => (*name, *class),
+            Self::RawHtml => ("p", ""),
+            Self::List { start: None, .. } => ("ul", ""),
+            Self::List { .. } => ("ol", ""),
+            Self::Item => ("li", ""),
+            Self::Code { .. } => ("pre", "code"),
+            Self::Table { .. } => ("div", "table"),
+            Self::TableHead => return html.push_str("<thead><tr>"),
+            Self::Link { destination, .. } if is_safe_to_open(destination) => ("a", ""),
+            Self::Link { .. } => ("span", "path"),
+            Self::Flattened { .. } => return,
+        };
+        html.extend(["<", name]);
+        match seams {
+            Seams { continued: false, continues: false } => attribute(html, "class", class),
+            Seams { continued, continues } => {
+                let continued = if continued { " continued" } else { "" };
+                let continues = if continues { " continues" } else { "" };
+                attribute(html, "class", [class, continued, continues].concat().trim_start());
+            }
+        }
+        match self {
+            Self::List { start: Some(start), .. } if *start != 1 => {
+                attribute(html, "start", &start.to_string())
+            }
+            Self::Code { language } => {
+                attribute(html, "data-language", language);
+                html.push_str("><code");
+            }
+            Self::Table { columns } if seams.continued || seams.continues => {
+                html.push_str("><table width=\"100%\">");
+                write_widths(html, columns);
+                return html.push_str(if seams.continued { "<tbody>" } else { "" });
+            }
+            Self::Table { .. } => html.push_str("><table"),
+            Self::Link { destination, title } if is_safe_to_open(destination) => {
+                attribute(html, "href", destination);
+                attribute(html, "title", title);
+            }
+            Self::Link { destination, .. } => attribute(html, "title", destination),
+            _ => {}
+        }
+        html.push('>');
+    }
+
+    pub(crate) fn close(&self, html: &mut String) {
+        html.push_str(match self {
+            Self::Plain { name, .. } => return html.extend(["</", name, ">"]),
+            Self::RawHtml => "</p>",
+            Self::List { start: None, .. } => "</ul>",
+            Self::List { .. } => "</ol>",
+            Self::Item => "</li>",
+            Self::Code { .. } => "</code></pre>",
+            Self::Table { .. } => "</tbody></table></div>",
+            Self::TableHead => "</tr></thead><tbody>",
+            Self::Link { destination, .. } if is_safe_to_open(destination) => "</a>",
+            Self::Link { .. } => "</span>",
+            Self::Flattened { after } => after,
+        });
+    }
+}
+
+impl Column {
+    pub(crate) fn class(&self) -> &'static str {
+        match self.alignment {
+            Alignment::None => "",
+            Alignment::Left => "left",
+            Alignment::Center => "center",
+            Alignment::Right => "right",
+        }
+    }
+}
+
+/// Each run is a table of its own, so only stated widths line their columns up. The `width`
+/// attribute is not an inline style, which the content security policy would block.
+fn write_widths(html: &mut String, columns: &[Column]) {
+    let weight = |column: &Column| column.longest.clamp(8, 48) as f64;
+    let total: f64 = columns.iter().map(weight).sum();
+    html.push_str("<colgroup>");
+    html.extend(
+        columns
+            .iter()
+            .map(|column| format!("<col width=\"{:.1}%\">", 100.0 * weight(column) / total)),
+    );
+    html.push_str("</colgroup>");
+}
+
+fn is_safe_to_open(destination: &str) -> bool {
+    let starts_with = |scheme: &str| {
+        destination.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+    };
+    ["http://", "https://", "mailto:"].into_iter().any(starts_with)
+}

@@ -1,0 +1,207 @@
+use markdown::{Document, render};
+use model::{Block, Splice};
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+use crate::lines;
+
+/// A document, and the blocks of a window that sees only its splices.
+struct View {
+    document: Document,
+    blocks: Vec<Block>,
+}
+
+impl View {
+    fn of(document: Document) -> Self {
+        Self { blocks: document.blocks(), document }
+    }
+
+    fn apply(&mut self, splices: impl IntoIterator<Item = Splice>) {
+        for Splice { from, remove, insert } in splices {
+            self.blocks.splice(from as usize..(from + remove) as usize, insert);
+        }
+        assert_eq!(self.blocks, self.document.blocks());
+    }
+
+    fn push(&mut self, text: &str) {
+        let splice = self.document.push(text);
+        self.apply(splice);
+    }
+
+    fn finish(&mut self) -> Vec<u32> {
+        let splices = self.document.finish();
+        let patched = splices.iter().map(|splice| splice.from).collect();
+        self.apply(splices);
+        patched
+    }
+
+    fn highlight(&mut self, index: usize) {
+        let splice = self.document.highlight(index);
+        self.apply(splice);
+    }
+
+    fn plain(&self) -> Vec<bool> {
+        self.blocks.iter().map(|block| block.needs_highlight).collect()
+    }
+}
+
+fn pieces(
+    text: &str,
+    sizes: impl IntoIterator<Item = usize, IntoIter: Clone>,
+) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    sizes.into_iter().cycle().map_while(move |size| {
+        let piece = rest.split_at(rest.ceil_char_boundary(size));
+        rest = piece.1;
+        Some(piece.0).filter(|piece| !piece.is_empty())
+    })
+}
+
+fn long_blocks() -> Vec<String> {
+    vec![
+        format!("```c\n/*\n{}*/ int a;\n```\n", lines("é @\n\n", 110)),
+        format!("~~~\r\n{}~~~\r\n", lines("@\r\n\r\n", 110)),
+        lines("\t@\n", 210),
+        lines("1. a\n", 210),
+        lines("- @\n  - a\n\t- b\n", 70),
+        lines("> - @\n", 210),
+        format!("|a|b|\n|-|-:|\n{}", lines("|@|`x`|\n", 210)),
+        format!("7. a\n8. b\n   ```c\n{}   ```\n9. c\n", lines("   f(@);\n", 210)),
+        format!("- > ```\n{}  > ```\n", lines("  > @\n", 210)),
+        format!("-\n  a\n{}- b\n", lines("  1) @\n", 210)),
+    ]
+}
+
+#[test]
+fn long_blocks_stream_by_the_run_and_need_no_patch() {
+    for block in long_blocks() {
+        let text = format!("Before\n\n{block}\nAfter\n|a|\n|-|\n");
+        let expected = render(&text);
+        assert_eq!(expected.len(), 6, "{text}");
+        let mut view = View::of(Document::streaming());
+        for piece in pieces(&text, [1, 2, 7]) {
+            view.push(piece);
+            assert!(!view.plain().contains(&true));
+        }
+        assert_eq!(view.blocks, expected);
+        assert_eq!(view.finish(), [0; 0]);
+    }
+}
+
+/// A reference resolves only if its definition is in the text that is parsed with it, which shows
+/// how far back a push reads without timing it.
+#[test]
+fn a_push_reads_only_the_last_run_and_finish_patches_the_rest() {
+    for (head, line) in [("", "- @\n"), ("|a|\n|-|\n", "|@|\n"), ("- a\n", "  - @\n")] {
+        let mut view = View::of(Document::streaming());
+        view.push(&format!("{head}{}{}", line.replace('@', "[a]"), lines(line, 150)));
+        view.push("\n[a]: http://a.test\n");
+        assert!(!view.blocks[0].html.contains("href"));
+        assert_eq!(view.finish(), [0]);
+        assert!(view.blocks[0].html.contains("href"));
+    }
+}
+
+#[test]
+fn history_is_coloured_a_block_at_a_time_in_any_order() {
+    let text = format!("{}\n```\nno language\n```", long_blocks()[0]);
+    let mut view = View::of(Document::finished(text.clone()));
+    assert_eq!(view.plain(), [true, true, true, false]);
+    assert!(view.blocks.iter().all(|block| !block.html.contains("<span")));
+    view.highlight(2);
+    assert_eq!(view.plain(), [true, true, false, false]);
+    assert_eq!(view.finish(), [0; 0]);
+    view.highlight(0);
+    view.highlight(1);
+    assert_eq!(view.blocks, render(&text));
+    assert_eq!([2, 3, 4].map(|index| view.document.highlight(index)), [None, None, None]);
+}
+
+#[test]
+fn a_backlog_stays_plain_until_it_is_asked_for() {
+    let mut view = View::of(Document::streaming());
+    view.push(&format!("```c\n{}", lines(&format!("// {}\n", "a".repeat(80)), 250)));
+    assert_eq!(view.plain(), [true, true, true]);
+    view.highlight(2);
+    view.push(&lines("f(@);\n", 60));
+    assert_eq!(view.plain(), [true, true, false, false]);
+    assert_eq!(view.blocks[2..], render(view.document.text())[2..]);
+}
+
+#[test]
+fn a_huge_paragraph_is_redone_rarely_and_loses_nothing() {
+    let mut document = Document::streaming();
+    document.push(&"word ".repeat(20_000));
+    let redone = (0..1000).filter_map(|_| document.push("more ")).count();
+    assert!((1..5).contains(&redone), "{redone}");
+    document.finish();
+    assert_eq!(document.blocks(), render(document.text()));
+}
+
+fn fragment() -> impl Strategy<Value = String> {
+    let short = [
+        "\n",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\r",
+        " ",
+        "  ",
+        "    ",
+        "\t",
+        "\0",
+        "word",
+        "🌱",
+        "# ",
+        "- ",
+        "1. ",
+        "> ",
+        "```",
+        "```c\n",
+        "/*",
+        "*/",
+        "~~~",
+        "*",
+        "`",
+        "|a|b|\n",
+        "|-|-|",
+        "---",
+        "===",
+        "[a]",
+        "[a]: ",
+        "http://a.test",
+        "<div>",
+        "[x] ",
+    ];
+    prop_oneof![30 => select(short.to_vec()).prop_map(String::from), 1 => select(long_blocks())]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_finished_stream_equals_the_text_in_one_piece(
+        fragments in prop::collection::vec(fragment(), 0..40),
+        sizes in prop::collection::vec(prop_oneof![1..8usize, 1..300usize], 1..8),
+        history in 0..4usize,
+        finish_every in 5..200usize,
+    ) {
+        let text = fragments.concat();
+        let mut pieces = pieces(&text, sizes);
+        let mut view = View::of(Document::finished(pieces.by_ref().take(history).collect()));
+        for (count, piece) in (1..).zip(pieces) {
+            view.push(piece);
+            if count % finish_every == 0 {
+                view.finish();
+            }
+        }
+        view.finish();
+        (0..view.blocks.len()).rev().for_each(|index| view.highlight(index));
+        prop_assert_eq!(view.document.text(), &text);
+        prop_assert_eq!(view.blocks, render(&text));
+    }
+}
