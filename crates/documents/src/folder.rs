@@ -8,6 +8,7 @@ use model::{Context, DocumentKey, DocumentKind, Error, ErrorCode, Problem, Resul
 
 use crate::{EntryDraft, File, checkout::Checkout, disk, plan};
 
+const EXTENSIONS: [&str; 2] = [".md", ".MD"];
 const LARGEST_FILE: u64 = disk::MIB;
 /// How often a write starts again because another program changed the file under it.
 const ATTEMPTS: usize = 3;
@@ -34,7 +35,9 @@ impl Folder {
                 folder.display()
             )));
         }
-        refuse_link(folder.join(format!("{}.md", key.name)))
+        let [usual, capitals] = EXTENSIONS.map(|it| folder.join(format!("{}{it}", key.name)));
+        let exists = |path: &Path| path.symlink_metadata().is_ok();
+        refuse_link(if !exists(&usual) && exists(&capitals) { capitals } else { usual })
     }
 
     /// Reads a regular file of at most 1 MiB. An absent one gives [`ErrorCode::Missing`].
@@ -55,14 +58,14 @@ impl Folder {
         for child in children.iter().filter(|it| !it.file_type().is_ok_and(|kind| kind.is_dir())) {
             let name = child.file_name();
             let name = name.to_string_lossy();
+            let stem = EXTENSIONS.iter().find_map(|extension| name.strip_suffix(extension));
             // Office keeps `~$name` beside a file that it has open.
-            let stem =
-                name.strip_suffix(".md").filter(|it| !it.is_empty() && !it.starts_with("~$"));
-            if let Some(stem) = stem.filter(|stem| !stem.starts_with('.')) {
+            if let Some(stem) = stem.filter(|_| !name.starts_with('.') && !name.starts_with("~$")) {
                 keys.push(DocumentKey { kind, name: stem.to_owned() });
             }
         }
         keys.sort();
+        keys.dedup();
         Ok(keys)
     }
 

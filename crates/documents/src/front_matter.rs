@@ -108,11 +108,12 @@ impl Page {
         Ok(())
     }
 
+    /// A YAML tag or anchor may stand before the brace.
     fn is_in_braces(&self, block: &Block) -> bool {
         let mut lines = self.text[block.yaml.clone()].lines().map(str::trim_start);
         lines
             .find(|it| !it.is_empty() && !it.starts_with('#'))
-            .is_some_and(|it| it.starts_with('{'))
+            .is_some_and(|it| it.starts_with(['{', '!', '&']))
     }
 
     /// A field's line numbers, without the blank lines and comments that lead to the next one.
