@@ -1,5 +1,5 @@
 import { connect, openLink, subscribe } from "../bridge/engine";
-import { preselect } from "../new-session/choices";
+import { pickAgent, pickDir } from "../new-session/choices";
 import { go } from "./navigation";
 import { loadPreferences, preferences } from "./preferences";
 import { sessions, updateSessions } from "./sessions";
@@ -23,7 +23,8 @@ export async function start() {
     });
   });
   const [launch] = await Promise.all([connect(), loadPreferences().catch(report)]);
-  preselect(launch);
+  pickDir(launch.dir);
+  pickAgent(launch.agent);
 
   const last = launch.dir || launch.agent ? undefined : preferences.lastSession;
   if (last) await listed;

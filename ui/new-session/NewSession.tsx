@@ -9,7 +9,7 @@ import { Button } from "../kit/Button";
 import { messageOf } from "../kit/failure";
 import { Folder, Play } from "../kit/icons";
 import { createWork } from "../kit/work";
-import { pickAgent, pickedAgent, takeLaunchDir } from "./choices";
+import { pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
 import "./new-session.css";
 
 export function NewSession() {
@@ -30,6 +30,7 @@ export function NewSession() {
     if (!dir) throw new Error("Choose the folder that the agent should work in, then send again.");
     const id = await ask({ type: "startSession", dir, agent: agent(), text });
     prefer("lastAgent", agent());
+    pickDir(null);
     // Whatever was typed while the session started belongs to it.
     prefer(`draft:${id}`, preferences["draft:new"]);
     prefer("draft:new", undefined);
@@ -108,6 +109,7 @@ function createFolderField() {
     try {
       const found = await ask({ type: "openWorkspace", dir });
       if (asked !== version || !found) return;
+      if (dir) pickDir(found.dir);
       setWorkspace(found);
       setText(found.dir);
     } catch (failure) {
@@ -115,7 +117,7 @@ function createFolderField() {
     }
   }
 
-  onMount(() => open(takeLaunchDir()));
+  onMount(() => open(pickedDir()));
   onCleanup(() => version++);
   return { text, problem, type, open };
 }

@@ -42,7 +42,10 @@ export function createViewport(session: SessionId, items: Items) {
     const next = batch(() => layOut(items.inOrder()));
     if (from !== shown.from) shiftStart(next);
     setRows(next);
+    const overtaken = from > shown.from && !paging && !following && !sought && lastTop < PAGING_DISTANCE;
     if (from !== shown.from || to !== shown.to) paging = false;
+    // The stream is about to push what the user is reading out of the range. Paging back makes the range stay.
+    if (overtaken) page("earlier");
     shown = { shape: items.shape(), from, to };
     scrollToSought();
     requestAnimationFrame(fillScreen);

@@ -1,0 +1,153 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { onTestFinished } from "vitest";
+import { KEYS, Locator, type Role } from "./locator";
+import { eventually, type Send, startDriver } from "./webdriver";
+
+const TARGET = resolve(import.meta.dirname, "../../target");
+const FROND = join(TARGET, "debug/frond");
+
+/** What the agent named "Scripted" plays. `crates/scripted-agent/README.md` has the format. */
+export type Turn = { when?: string; word?: string; steps: object[] };
+
+export const tag = (type: string, payload: object) =>
+  `\n<fyllo-action type="${type}">\n${JSON.stringify(payload)}\n</fyllo-action>\n`;
+
+/**
+ * Opens the real window with a scratch home, and ends it with the test.
+ * Given `turns`, it opens on a new session with the agent "Scripted" in a scratch project.
+ */
+export async function launch(options: { turns?: Turn[]; agents?: Record<string, object> } = {}) {
+  if (!existsSync(FROND)) throw new Error("Frond is not built. Run cargo build.");
+  const root = await realpath(await mkdtemp(join(tmpdir(), "frond-window-")));
+  const app = new App(root);
+  onTestFinished(async ({ task }) => {
+    try {
+      if (task.result?.state === "fail") await app.explainFailure(task.name);
+    } finally {
+      await app.kill();
+      await rm(root, { recursive: true, maxRetries: 10 });
+    }
+  });
+
+  await Promise.all([app.home, app.project].map((folder) => mkdir(folder)));
+  await writeFile(
+    join(root, "script.json"),
+    JSON.stringify({ turns: options.turns ?? [], log: join(root, "agent.jsonl") }),
+  );
+  const scripted = options.turns && { Scripted: app.scripted };
+  await writeFile(app.settings, JSON.stringify({ agent_servers: { ...scripted, ...options.agents } }));
+  await app.open(scripted ? [app.project, "--agent", "Scripted"] : []);
+  return app;
+}
+
+export class App {
+  readonly home: string;
+  readonly settings: string;
+  readonly project: string;
+  /** The settings entry of the agent "Scripted". */
+  readonly scripted: { command: string; args: string[] };
+  private driver?: Awaited<ReturnType<typeof startDriver>>;
+  private window?: { send: Send; pid: number };
+
+  readonly sidebar = this.get("navigation");
+  readonly transcript = this.get("log", "Transcript");
+  readonly composer = this.get("textbox", "Message");
+  readonly rail = this.get("complementary", "Session events");
+  readonly editor = this.get("region", "Editor");
+
+  constructor(private readonly root: string) {
+    this.home = join(root, "frond");
+    this.settings = join(this.home, "settings.json");
+    this.project = join(root, "orchard");
+    this.scripted = { command: FROND, args: ["scripted-agent", join(root, "script.json")] };
+  }
+
+  get(role: Role, name?: string | RegExp): Locator {
+    return new Locator(() => this.send, role, name);
+  }
+
+  click = (button: string | RegExp) => this.get("button", button).click();
+
+  say = (message: string) => this.composer.type(message + KEYS.enter);
+
+  /** Waits until the transcript shows `text` and the turn is over. */
+  async replied(text: string) {
+    await this.transcript.shows(text);
+    await this.transcript.get("status").disappears();
+  }
+
+  /** Presses keys together, wherever the focus is. */
+  async press(...keys: string[]) {
+    const strokes = (type: string) => keys.map((value) => ({ type, value }));
+    const actions = [...strokes("keyDown"), ...strokes("keyUp").reverse()];
+    await this.send("/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  /** Types at the end of the document that is open in the editor. */
+  async append(text: string) {
+    await this.editor.get("radio", "Source").click();
+    await this.editor.get("textbox", "Document source").evaluate((source) => source.focus());
+    await this.press(KEYS.control, KEYS.end);
+    for (const key of text) await this.press(key);
+  }
+
+  /** The text of each prompt that the agent "Scripted" has received, context included. */
+  async prompts(): Promise<string[]> {
+    const lines = (await readFile(join(this.root, "agent.jsonl"), "utf8")).split("\n").slice(0, -1);
+    return lines
+      .map((line) => JSON.parse(line) as { method?: string; params: { prompt: { text?: string }[] } })
+      .filter((message) => message.method === "session/prompt")
+      .map((message) => message.params.prompt.map((block) => block.text).join("\n"));
+  }
+
+  async resize(width: number, height: number) {
+    await this.send("/window/rect", { width, height });
+    await eventually(async () => {
+      const size = await this.send("/execute/sync", { script: "return innerWidth + 'x' + innerHeight", args: [] });
+      if (size !== `${width}x${height}`) throw new Error(`The window is ${size}.`);
+    });
+  }
+
+  /** Saves `target/screenshots/NAME.png`. */
+  async screenshot(name: string): Promise<string> {
+    const path = join(TARGET, "screenshots", `${name}.png`);
+    await mkdir(join(TARGET, "screenshots"), { recursive: true });
+    await writeFile(path, await this.send<string>("/screenshot"), "base64");
+    return path;
+  }
+
+  async open(args: string[] = []) {
+    // Nothing is inherited, so that no test can reach the account or the data of whoever runs it.
+    const environment = { HOME: this.root, FROND_HOME: this.home, PATH: "/usr/bin:/bin", LANG: "C.UTF-8" };
+    this.driver = await startDriver({ ...environment, SHELL: "/bin/sh", NO_AT_BRIDGE: "1" });
+    this.window = await this.driver.open(FROND, args);
+    await this.get("main").appears();
+  }
+
+  /** Ends the app with no chance to save anything. */
+  async kill() {
+    const { window, driver } = this;
+    this.window = this.driver = undefined;
+    if (window && existsSync(`/proc/${window.pid}`)) process.kill(window.pid, "SIGKILL");
+    await driver?.stop();
+  }
+
+  /** Kills the app, and opens it again with no arguments. */
+  async restart() {
+    await this.kill();
+    await this.open();
+  }
+
+  async explainFailure(test: string) {
+    console.error(this.driver?.log());
+    if (this.window) console.error(`The window: ${await this.screenshot(`failed-${test.replace(/\W+/g, "-")}`)}`);
+  }
+
+  private get send(): Send {
+    if (!this.window) throw new Error("The window is not open.");
+    return this.window.send;
+  }
+}

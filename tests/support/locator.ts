@@ -1,0 +1,141 @@
+import { ELEMENT, type ElementHandle, eventually, type Send } from "./webdriver";
+
+/** The elements that can have each role. Their names are computed by WebKit itself. */
+const ROLES = {
+  alert: "[role=alert]",
+  article: "article",
+  button: "button:not([role]), summary",
+  combobox: "select",
+  complementary: "aside",
+  dialog: "dialog",
+  form: "form",
+  heading: "h1, h2, h3",
+  link: "a[href]",
+  log: "[role=log]",
+  main: "main",
+  navigation: "nav",
+  note: "[role=note]",
+  radio: "input[type=radio]",
+  region: "section",
+  separator: "hr",
+  status: "[role=status]",
+  switch: "[role=switch]",
+  textbox: "input[type=text], textarea, [role=textbox]",
+};
+
+export type Role = keyof typeof ROLES;
+
+export const KEYS = {
+  backspace: "\uE003",
+  enter: "\uE007",
+  shift: "\uE008",
+  control: "\uE009",
+  escape: "\uE00C",
+  end: "\uE010",
+  left: "\uE012",
+};
+
+/** Runs in the page. It looks into shadow roots too, because the editor lives in one. */
+function visibleMatches(selector: string, within: Element | null): Element[] {
+  const search = (root: ParentNode): Element[] =>
+    [...root.querySelectorAll("*")].flatMap((element) => [
+      ...(element.matches(selector) && element.checkVisibility({ visibilityProperty: true }) ? [element] : []),
+      ...(element.shadowRoot ? search(element.shadowRoot) : []),
+    ]);
+  return search(within ?? document);
+}
+
+/** Describes an element by role and accessible name. Each use looks it up afresh, and waits for it. */
+export class Locator {
+  constructor(
+    private readonly send: () => Send,
+    private readonly role: Role,
+    private readonly name?: string | RegExp,
+    private readonly parent?: Locator,
+  ) {}
+
+  get(role: Role, name?: string | RegExp): Locator {
+    return new Locator(this.send, role, name, this);
+  }
+
+  /** How many elements match at this moment. */
+  count = () => eventually(async () => (await this.all()).length);
+
+  text = () => this.evaluate((element) => element.innerText);
+
+  value = () => this.evaluate((element) => (element as HTMLInputElement).value);
+
+  attribute = (name: string) => this.evaluate((element, key) => element.getAttribute(key), name);
+
+  appears = () => eventually(() => this.one());
+
+  disappears = () =>
+    eventually(async () => {
+      if ((await this.all()).length > 0) throw new Error(`The ${this} is still there.`);
+    });
+
+  /** Waits until the element's text holds `wanted`. */
+  shows = (wanted: string) =>
+    eventually(async () => {
+      const text = await this.evaluateOn(await this.one(), (element) => element.innerText);
+      if (!text.includes(wanted)) throw new Error(`The ${this} does not show "${wanted}". It shows:\n${text}`);
+    });
+
+  /** Waits until the element is enabled and has come to rest, as a person would. */
+  click = () =>
+    eventually(async () => {
+      const element = await this.one();
+      const ready = await this.evaluateOn(element, async (target) => {
+        const top = target.getBoundingClientRect().top;
+        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+        return target.ariaDisabled !== "true" && target.getBoundingClientRect().top === top;
+      });
+      if (!ready) throw new Error(`The ${this} is disabled or moving.`);
+      await this.send()(`/element/${element[ELEMENT]}/click`, {});
+    });
+
+  async type(text: string) {
+    await this.send()(`/element/${(await this.appears())[ELEMENT]}/value`, { text });
+  }
+
+  /** Runs `script` in the page, so it can use nothing but its arguments. */
+  evaluate<Value, Argument>(script: (element: HTMLElement, argument: Argument) => Value, argument?: Argument) {
+    return eventually(async () => this.evaluateOn(await this.one(), script, argument));
+  }
+
+  toString(): string {
+    return `${this.role}${this.name ? ` "${this.name}"` : ""}${this.parent ? ` in the ${this.parent}` : ""}`;
+  }
+
+  private evaluateOn<Value, Argument>(
+    element: ElementHandle,
+    script: (element: HTMLElement, argument: Argument) => Value,
+    argument?: Argument,
+  ) {
+    return this.run<Awaited<Value>>(script, [element, argument ?? null]);
+  }
+
+  private run<Value>(script: (...args: never[]) => unknown, args: unknown[]) {
+    return this.send()<Value>("/execute/sync", { script: `return (${script})(...arguments)`, args });
+  }
+
+  private async one(): Promise<ElementHandle> {
+    const [element, ...others] = await this.all();
+    if (!element) throw new Error(`There is no ${this}.`);
+    if (others.length > 0) throw new Error(`There is more than one ${this}.`);
+    return element;
+  }
+
+  private async all(): Promise<ElementHandle[]> {
+    const within = (await this.parent?.one()) ?? null;
+    const candidates = await this.run<ElementHandle[]>(visibleMatches, [ROLES[this.role], within]);
+    const wanted = this.name;
+    if (wanted === undefined) return candidates;
+    const found = [];
+    for (const element of candidates) {
+      const name = (await this.send()<string>(`/element/${element[ELEMENT]}/computedlabel`)).trim();
+      if (typeof wanted === "string" ? name === wanted : wanted.test(name)) found.push(element);
+    }
+    return found;
+  }
+}

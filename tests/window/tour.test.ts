@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { type App, launch } from "../support/app";
+import { KEYS } from "../support/locator";
+
+async function tourUpToThePlan(): Promise<App> {
+  const app = await launch();
+  await app.resize(1360, 860);
+  await app.click("Take the scripted tour");
+  await app.transcript.shows("This tour is scripted");
+  await app.replied("then send the message");
+  await app.click("Create task");
+  await app.get("article", "Task created").appears();
+  await app.say("plan");
+  await app.replied("press Review plan");
+  return app;
+}
+
+test("the tour leads through the four cards and the profile", async () => {
+  const app = await tourUpToThePlan();
+  await app.sidebar.shows("Scripted tour");
+  await app.click("Review plan");
+  await app.click("Approve");
+  await app.get("article", "Permission request").shows("src/scheduler.rs");
+  await app.click("Allow");
+  await app.rail.shows("The valve board drops commands");
+  await app.click("Capture");
+  await app.click("Review entry");
+  await app.click("Accept");
+  await app.get("article", "Entry accepted").appears();
+
+  await app.click("Profile");
+  await app.get("textbox", "Rule").type(`Prefer small commits.${KEYS.enter}`);
+  await app.get("switch").appears();
+  await app.click(/^Valve 3/);
+  await app.say("profile");
+  await app.replied("That is the tour.");
+  expect(await app.transcript.text()).toContain("Prefer small commits.");
+  expect(await app.get("alert").count()).toBe(0);
+});
+
+// scripts/screenshots takes the README's pictures from this test.
+test("the window is light or dark, as chosen", async () => {
+  const app = await tourUpToThePlan();
+  const background = () => app.transcript.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await app.say("flag");
+  await app.replied("press Capture");
+
+  for (const [theme, colour] of [
+    ["Light", "rgb(255, 255, 255)"],
+    ["Dark", "rgb(21, 25, 23)"],
+  ] as const) {
+    await app.get("radio", theme).click();
+    await expect.poll(background).toBe(colour);
+    await app.screenshot(`frond-${theme.toLowerCase()}`);
+  }
+  await app.restart();
+  expect(await background()).toBe("rgb(21, 25, 23)");
+});
