@@ -1,1 +1,136 @@
+//! The service as its callers see it: real HTTP, real SQLite.
 
+mod access;
+mod bridge;
+mod interactions;
+mod protocol;
+mod rules;
+mod storage;
+mod text;
+
+use axum::Router;
+use reqwest::{Method, RequestBuilder};
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{
+    Jfyi, Server, SessionBinding, SessionToken, caller::Scope, database, settings::Settings,
+};
+
+const RULES: &str = "/api/profile/rules";
+const SHOP: &str = "example.com/team/shop";
+const DEADLINE: std::time::Duration = std::time::Duration::from_secs(60);
+
+struct Service {
+    jfyi: Jfyi,
+    server: Server,
+    /// An agent's token for the local user, bound to no session.
+    agent: String,
+    folder: TempDir,
+}
+
+fn settings(variables: &[(&str, &str)]) -> Result<Settings, crate::Error> {
+    Settings::read(|name| {
+        variables.iter().find(|(key, _)| *key == name).map(|(_, v)| v.to_string())
+    })
+}
+
+impl Service {
+    async fn start() -> Self {
+        Self::start_with(&[], Router::new()).await
+    }
+
+    async fn start_with(variables: &[(&str, &str)], extra: Router) -> Self {
+        let folder = TempDir::new().unwrap();
+        let jfyi = Jfyi::open_with(folder.path(), settings(variables).unwrap()).unwrap();
+        let server = jfyi.embed(extra).await.unwrap();
+        let agent = jfyi.issue_token("local", Scope::Agent).unwrap();
+        Self { jfyi, server, agent, folder }
+    }
+
+    fn session(&self, id: &str) -> SessionToken {
+        let binding = SessionBinding { session_id: id.into(), project_key: SHOP.into() };
+        self.jfyi.session_token(binding).unwrap()
+    }
+
+    fn database(&self) -> Connection {
+        Connection::open(self.folder.path().join(database::FILE_NAME)).unwrap()
+    }
+
+    fn count(&self, table: &str) -> i64 {
+        let query = format!("SELECT count(*) FROM {table}");
+        self.database().query_row(&query, [], |row| row.get(0)).unwrap()
+    }
+
+    fn http(&self, method: Method, path: &str) -> RequestBuilder {
+        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        client
+            .request(method, format!("{}{path}", self.server.url()))
+            .header("accept", "application/json, text/event-stream")
+    }
+
+    async fn rpc(&self, token: &str, method: &str, params: Value) -> Value {
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        send(self.http(Method::POST, "/mcp").bearer_auth(token).json(&message)).await.1
+    }
+
+    /// The text of a tool's reply, as an error if `isError` is set.
+    async fn call_as(&self, token: &str, tool: &str, arguments: Value) -> Result<String, String> {
+        let reply =
+            self.rpc(token, "tools/call", json!({ "name": tool, "arguments": arguments })).await;
+        let text =
+            reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{reply}"));
+        if reply["result"]["isError"] == true { Err(text.into()) } else { Ok(text.into()) }
+    }
+
+    async fn call(&self, tool: &str, arguments: Value) -> Result<String, String> {
+        self.call_as(&self.agent, tool, arguments).await
+    }
+
+    async fn telemetry(&self, token: &str, session: &str) -> Value {
+        let uri = format!("jfyi://sessions/{session}/telemetry");
+        let reply = self.rpc(token, "resources/read", json!({ "uri": uri })).await;
+        let contents = &reply["result"]["contents"][0];
+        assert_eq!(contents["mimeType"], "application/json", "{reply}");
+        serde_json::from_str(contents["text"].as_str().unwrap()).unwrap()
+    }
+
+    async fn add_rule(&self, rule: Value) -> Value {
+        let (status, rule) = self.jfyi.request("POST", RULES, Some(rule)).await;
+        assert_eq!(status, 201, "{rule}");
+        rule
+    }
+}
+
+async fn send(request: RequestBuilder) -> (u16, Value) {
+    let response = request.send().await.unwrap();
+    let status = response.status().as_u16();
+    let body = response.bytes().await.unwrap();
+    (status, if body.is_empty() { Value::Null } else { serde_json::from_slice(&body).unwrap() })
+}
+
+/// The arguments of `record_interaction`: the required ones, and `fields`.
+fn interaction(fields: Value) -> Value {
+    let mut all = json!({ "agent_name": "claude", "prompt": "Fix it", "response": "Fixed" });
+    all.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    all
+}
+
+fn initialize(version: &str) -> Value {
+    json!({
+        "protocolVersion": version,
+        "capabilities": {},
+        "clientInfo": { "name": "test", "version": "1" },
+    })
+}
+
+/// The parameters of a request in the protocol revision that has no `initialize`.
+fn self_contained(mut params: Value) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": { "name": "test", "version": "1" },
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    params
+}
