@@ -1,4 +1,5 @@
-//! The agent as a client sees it. Calls to real MCP servers are tested with the engine.
+//! The agent as a client sees it. Calls to real MCP servers are tested through `frond run`,
+//! in `tests/agents/scripted.test.ts`.
 
 mod client;
 mod scripts;
