@@ -1,0 +1,49 @@
+import { type Dialect, type ModelEvent, pieces } from "./dialect";
+
+interface Request {
+  tools?: unknown[];
+  contents: { parts: { functionResponse?: { response: unknown } }[] }[];
+}
+
+/** The Gemini API, with Gemini CLI's tools. */
+export const gemini: Dialect<Request> = {
+  route: /^\/v1beta\/models\/[^/]+:streamGenerateContent$/,
+  isConversation: (request) => Boolean(request.tools?.length),
+  toolResults: (request) =>
+    request.contents
+      .flatMap((content) => content.parts)
+      .flatMap(({ functionResponse }) => (functionResponse ? [JSON.stringify(functionResponse.response)] : [])),
+  reply(step) {
+    switch (step.kind) {
+      case "say":
+        return stream(pieces(step.text).map((text) => ({ text })));
+      case "read":
+        return functionCall("read_file", { file_path: step.path });
+      case "edit":
+        return functionCall("replace", {
+          file_path: step.path,
+          instruction: "Replace the line.",
+          old_string: step.from,
+          new_string: step.to,
+        });
+      case "find":
+        // Gemini shows the model every tool from the start.
+        return undefined;
+      case "call":
+        return functionCall(`mcp_${step.server}_${step.tool}`, {});
+    }
+  },
+};
+
+function functionCall(name: string, args: object): ModelEvent[] {
+  return stream([{ functionCall: { name, args } }]);
+}
+
+function stream(parts: object[]): ModelEvent[] {
+  return parts.map((part, index) => ({
+    candidates: [
+      { content: { role: "model", parts: [part] }, finishReason: index === parts.length - 1 ? "STOP" : undefined },
+    ],
+    usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+  }));
+}

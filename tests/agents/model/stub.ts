@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import type { Dialect, ModelEvent, Step } from "./dialect";
+
+export interface ModelStub {
+  url: string;
+  /** The conversation's requests, oldest first. */
+  requests: { body: string; toolResults: string[] }[];
+}
+
+/**
+ * Plays the model on loopback until the test ends: each request of the conversation gets the next step.
+ * It is also the agent's proxy, and forwards nothing.
+ */
+export async function startModelStub(dialect: Dialect<unknown>, steps: Step[]): Promise<ModelStub> {
+  const replies = steps.map((step, index) => dialect.reply(step, `${index}`)).filter((reply) => reply !== undefined);
+  const requests: ModelStub["requests"] = [];
+
+  async function answer(request: IncomingMessage, response: ServerResponse) {
+    // A request to the proxy has a whole URL here, so it matches no route.
+    const [path = ""] = (request.url ?? "").split("?");
+    if (request.method !== "POST" || !dialect.route.test(path)) {
+      return refuse(response, 404, `The stub does not serve ${request.method} ${path}.`);
+    }
+    const body = await text(request);
+    const parsed: unknown = JSON.parse(body);
+    let reply: ModelEvent[] | undefined;
+    if (dialect.isConversation(parsed)) {
+      requests.push({ body, toolResults: dialect.toolResults(parsed) });
+      reply = replies.shift();
+    } else {
+      reply = dialect.reply({ kind: "say", text: "A side request" }, "side");
+    }
+    return reply ? stream(response, reply) : refuse(response, 400, "The stub has no steps left.");
+  }
+
+  const server = createServer((request, response) => {
+    // Agents retry a 5xx for minutes, but report a 400 at once.
+    answer(request, response).catch((error) => refuse(response, 400, `The stub cannot read this request: ${error}`));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+  });
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+}
+
+function stream(response: ServerResponse, events: ModelEvent[]) {
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const event of events) {
+    response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
+function refuse(response: ServerResponse, status: number, message: string) {
+  response.writeHead(status, { "content-type": "application/json" });
+  response.end(JSON.stringify({ error: { message } }));
+}
