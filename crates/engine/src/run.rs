@@ -76,7 +76,7 @@ impl Engine {
             }
         });
 
-        let mut reader = Reader { session, position: first + 1, shown: 0, has_replied: false };
+        let mut reader = Reader { session, position: first + 1, shown: 0, trailing_newlines: None };
         let outcome = loop {
             let ended = outcomes.recv_timeout(LOOK_EVERY);
             store.read(|db| reader.read(db, ended.is_ok(), &mut report))?;
@@ -100,7 +100,8 @@ struct Reader {
     position: u32,
     /// How many bytes of the message at `position` have been reported.
     shown: usize,
-    has_replied: bool,
+    /// How many line ends the reply so far ends with, once there is any.
+    trailing_newlines: Option<usize>,
 }
 
 impl Reader {
@@ -129,9 +130,13 @@ impl Reader {
     }
 
     fn reply(&mut self, text: &str, report: &mut impl FnMut(Progress)) {
-        if self.shown == 0 && std::mem::replace(&mut self.has_replied, true) {
-            report(Progress::Reply("\n\n"));
+        if text.is_empty() {
+            return;
         }
+        if let Some(newlines) = self.trailing_newlines.filter(|_| self.shown == 0) {
+            report(Progress::Reply(&"\n".repeat(2_usize.saturating_sub(newlines))));
+        }
+        self.trailing_newlines = Some(text.len() - text.trim_end_matches('\n').len());
         self.shown += text.len();
         report(Progress::Reply(text));
     }

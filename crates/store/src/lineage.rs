@@ -44,7 +44,13 @@ impl Db<'_> {
         self.touch_session(session.id)
     }
 
-    pub fn link_plan(&self, session: &Session, slug: &str, asked_as: &str, goal: &str) -> Result<()> {
+    pub fn link_plan(
+        &self,
+        session: &Session,
+        slug: &str,
+        asked_as: &str,
+        goal: &str,
+    ) -> Result<()> {
         self.chat_subject(session)?;
         self.execute(
             "INSERT INTO plans (project_id, slug, session_id, goal, asked_as) VALUES (?1, ?2, ?3, ?4, ?5)
@@ -55,7 +61,12 @@ impl Db<'_> {
     }
 
     /// The session's plan with the full `slug`, else its latest one that was asked for as `name`.
-    pub fn plan_asked_as(&self, session: SessionId, slug: &str, name: &str) -> Result<Option<String>> {
+    pub fn plan_asked_as(
+        &self,
+        session: SessionId,
+        slug: &str,
+        name: &str,
+    ) -> Result<Option<String>> {
         self.row(
             "SELECT slug FROM plans WHERE session_id = ?1 AND (slug = ?2 OR asked_as = ?3)
              ORDER BY slug = ?2 DESC, rowid DESC",

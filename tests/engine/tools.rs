@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use crate::scene::{Scene, call};
+
+/// The slugs that `create-plan` returned, without their date.
+fn slugs(scene: &Scene) -> Vec<String> {
+    let slug =
+        |result: &String| result.lines().next().unwrap()["slug: 2000-01-01-".len()..].to_owned();
+    scene.tool_results().iter().map(slug).collect()
+}
+
+#[test]
+fn a_session_revises_its_own_draft_and_another_gets_a_suffix() {
+    let plan = |slug: &str, body: &str| {
+        call("create-plan", json!({"slug": slug, "goal": "Goal", "body": body}))
+    };
+    let scene = Scene::new(
+        json!([{"steps": [plan("pace", "One"), plan("pace", "Two"), plan("{{reply.slug}}", "Three")]}]),
+    );
+    let first = scene.start("Hello");
+    let second = scene.start("Hello");
+
+    assert_eq!(slugs(&scene), ["pace", "pace", "pace", "pace-2", "pace-2", "pace-2"]);
+    for chat in [first, second] {
+        let plans = chat.export()["plans"].take();
+        assert_eq!(plans.as_array().unwrap().len(), 1);
+        assert!(
+            scene
+                .read(&format!("project/.frond/plans/{}.md", plans[0].as_str().unwrap()))
+                .contains("Three")
+        );
+    }
+}
+
+#[test]
+fn bad_arguments_are_named_and_nothing_is_written() {
+    let scene = Scene::new(json!([{"steps": [
+        call("create-plan", json!({"slug": "../../escape", "goal": "Goal"})),
+        call("create-plan", json!({"slug": "pace"})),
+        call("save-knowledge", json!({"name": "../escape", "description": "D", "type": "project", "body": "B"})),
+        call("save-knowledge", json!({"name": "ok", "description": "D", "type": "rumour", "body": "B"})),
+        call("save-knowledge", json!({"name": "ok", "description": "D", "type": "project", "body": "B", "files": [7]})),
+    ]}]));
+    scene.start("Hello");
+
+    let results = scene.tool_results();
+    assert_eq!(results.len(), 5);
+    for (result, named) in results.iter().zip(["escape", "goal", "escape", "rumour", "files[0]"]) {
+        assert!(result.starts_with("error: ") && result.contains(named), "{result}");
+    }
+    assert!(!scene.path("project/.frond").exists());
+}
+
+#[test]
+fn both_servers_answer_over_http_and_over_the_stdio_bridge_without_asking_the_user() {
+    for http in [true, false] {
+        let scene = Scene::new(json!({"http": http, "turns": [{"steps": [
+            {"mcp": {"server": "jfyi", "tool": "get_developer_profile"}},
+            {"mcp": {"server": "jfyi", "tool": "record_interaction", "arguments": {"agent_name": "t", "prompt": "p", "response": "r"}}},
+            call("create-plan", json!({"slug": "pace", "goal": "Goal", "body": null})),
+            {"resource": {"server": "jfyi", "uri": "jfyi://sessions/current/telemetry"}, "as": "telemetry"},
+            {"say": "{{telemetry}}"},
+        ]}]}));
+        scene.ask(json!({"type": "jfyi", "method": "POST", "path": "/api/profile/rules", "body": {"text": "Use pnpm."}}));
+        let chat = scene.start("Hello");
+
+        let results = scene.tool_results();
+        assert!(results[0].contains("Use pnpm."), "{results:?}");
+        assert!(results[1].contains(&format!("session: {}", chat.id)), "{results:?}");
+        assert!(results[2].starts_with("slug: "), "{results:?}");
+        let telemetry: serde_json::Value =
+            serde_json::from_str(&chat.lines().last().unwrap()["agent: ".len()..]).unwrap();
+        assert_eq!(
+            (&telemetry["session_id"], &telemetry["window_interactions"]),
+            (&json!(chat.id), &json!(1))
+        );
+        assert_eq!(scene.received("session/new")[0]["mcpServers"][0]["type"] == "http", http);
+    }
+}
