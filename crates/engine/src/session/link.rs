@@ -20,7 +20,7 @@ pub(super) enum Link {
     #[default]
     Down,
     Starting(Start),
-    Up(Connection),
+    Up(Box<Connection>),
 }
 
 pub(super) struct Connection {
@@ -94,7 +94,7 @@ impl Link {
                 let started = start.await;
                 *self = Self::Down;
                 LinkEvent::Started(started.map(|(connection, opened)| {
-                    *self = Self::Up(connection);
+                    *self = Self::Up(Box::new(connection));
                     opened
                 }))
             }
@@ -111,9 +111,8 @@ impl Link {
 
     /// Gives the agent a moment to save its own state before it is ended.
     pub(super) async fn shut_down(&mut self) {
-        if let Self::Up(Connection { agent, events, .. }) = mem::take(self) {
-            drop(events);
-            agent.shutdown().await;
+        if let Self::Up(connection) = mem::take(self) {
+            connection.agent.shutdown().await;
         }
     }
 }
