@@ -27,6 +27,8 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
   function edit() {
     setEdits(props.id, task());
     titleField?.focus();
+    // The transcript has made room for the taller card only after the next frame.
+    requestAnimationFrame(() => setTimeout(() => titleField?.closest(".row")?.scrollIntoView({ block: "nearest" })));
   }
 
   function confirm(): Promise<unknown> {
@@ -51,7 +53,7 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
         <Dynamic component={kind().Icon} />
       </span>
       <div class="card-text">
-        <p class="hint">{kind().open}</p>
+        <p class="hint">{failed() ? `${kind().noun} failed` : kind().open}</p>
         <Show when={props.id in edits} fallback={<Proposal card={props.card} />}>
           <input
             type="text"

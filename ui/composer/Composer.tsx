@@ -1,10 +1,10 @@
-import { createSignal, type JSX } from "solid-js";
+import type { JSX } from "solid-js";
 import { prefer, preferences } from "../app/preferences";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
-import { messageOf } from "../kit/failure";
 import { isComposing } from "../kit/keys";
 import { TextArea } from "../kit/TextArea";
+import { createFailure } from "../kit/work";
 import "./composer.css";
 
 export function Composer(props: {
@@ -19,18 +19,18 @@ export function Composer(props: {
 }) {
   const text = () => preferences[`draft:${props.draft}`] ?? "";
   const setText = (value: string) => prefer(`draft:${props.draft}`, value || undefined);
-  const [failure, setFailure] = createSignal<string>();
+  const { failure, fail, clear } = createFailure();
 
   async function send() {
     const message = text();
     if (!message.trim()) return;
     setText("");
-    setFailure(undefined);
+    clear();
     try {
       await props.onSend(message);
     } catch (cause) {
       setText(text() ? `${message}\n${text()}` : message);
-      setFailure(messageOf(cause));
+      fail(cause);
     }
   }
 
@@ -52,7 +52,7 @@ export function Composer(props: {
       />
       <Alert message={failure()} />
       <footer>
-        <span class="hint clipped">{props.queues ? "Enter queues your message" : "Shift Enter starts a new line"}</span>
+        <span class="hint clipped">{props.queues ? "Enter queues your message" : "Shift+Enter starts a new line"}</span>
         {props.children}
         <Button look="primary" aria-disabled={!text().trim()} onMouseDown={keepFocus} onClick={send}>
           Send

@@ -108,7 +108,7 @@ export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser: 
         <Alert message={work.failure()} />
         <div class="actions">
           <span class="hint clipped" role="status">
-            {buffer.dirty() ? "Unsaved edits" : buffer.conflict() ? "" : "Saved"}
+            {buffer.conflict() ? "" : buffer.dirty() ? "Unsaved edits" : "Saved"}
           </span>
           <Show
             when={buffer.conflict()}
@@ -142,14 +142,20 @@ export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser: 
         </div>
       </footer>
       <Show when={editor.leaving()}>
-        <Dialog title="Save your edits?" text={`Your edits to ${key.name} are not saved.`} onDismiss={editor.stay}>
+        <Dialog
+          title="Close with unsaved edits?"
+          text={`Your edits to ${key.name} are not saved.`}
+          onDismiss={editor.stay}
+        >
           <Button onClick={editor.stay}>Keep editing</Button>
           <Button look="danger" onClick={discardAndLeave}>
             Discard edits
           </Button>
-          <Button look="primary" onClick={saveAndLeave}>
-            Save and close
-          </Button>
+          <Show when={!buffer.conflict()}>
+            <Button look="primary" onClick={saveAndLeave}>
+              Save and close
+            </Button>
+          </Show>
         </Dialog>
       </Show>
     </section>

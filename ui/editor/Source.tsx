@@ -10,6 +10,8 @@ const theme = EditorView.theme({
   "&": { height: "100%" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "12.5px / 1.65 var(--mono)" },
+  ".cm-scroller::-webkit-scrollbar": { width: "4px" },
+  ".cm-scroller::-webkit-scrollbar-thumb": { borderRadius: "2px", background: "var(--faint)" },
   ".cm-content": { padding: "14px 16px 14px 0", caretColor: "var(--text)" },
   ".cm-gutters": { padding: "0 6px", border: "none", background: "none", color: "var(--faint)" },
 });

@@ -1,19 +1,35 @@
-import { createSignal } from "solid-js";
+import { createSignal, onCleanup } from "solid-js";
 import { messageOf } from "./failure";
+
+/** The failure that a component shows. One that comes after the component is gone is thrown on to the app. */
+export function createFailure() {
+  const [failure, setFailure] = createSignal<string>();
+  let gone = false;
+  onCleanup(() => {
+    gone = true;
+  });
+
+  function fail(cause: unknown) {
+    if (gone) throw cause;
+    setFailure(messageOf(cause));
+  }
+
+  return { failure, fail, clear: () => setFailure(undefined) };
+}
 
 /** Runs one job at a time, so that a double click acts once, and keeps the last job's failure to show. */
 export function createWork() {
   const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<string>();
+  const { failure, fail, clear } = createFailure();
 
   async function run(job: () => Promise<unknown>) {
     if (busy()) return;
     setBusy(true);
-    setFailure(undefined);
+    clear();
     try {
       await job();
     } catch (cause) {
-      setFailure(messageOf(cause));
+      fail(cause);
     } finally {
       setBusy(false);
     }

@@ -3,7 +3,7 @@ import { createStore, reconcile } from "solid-js/store";
 import { openSessionId, setWorkspace } from "../app/navigation";
 import { report, tell } from "../app/trouble";
 import { ask, subscribe } from "../bridge/engine";
-import type { ItemId, Session, SessionDetails } from "../bridge/model";
+import type { Session, SessionDetails } from "../bridge/model";
 import { isOpen } from "../cards/wording";
 import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
@@ -77,10 +77,12 @@ export function SessionView(props: { session: Session }) {
     return body && body.kind === "card" ? isOpen(body) : before;
   }, true);
 
-  const openCard = (card: ItemId) => editor.open(card);
+  // A closing editor takes the focus with it.
+  let composer!: HTMLDivElement;
+  createEffect(on(editor.buffer, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
 
   return (
-    <OpenSessionContext.Provider value={{ session, details, openCard }}>
+    <OpenSessionContext.Provider value={{ session, details, openCard: editor.open }}>
       <div class="session">
         <main class="chat">
           <header class="bar">
@@ -95,7 +97,7 @@ export function SessionView(props: { session: Session }) {
             <span class="hint agent">{session.agent}</span>
           </header>
           <Transcript items={items} viewport={viewport} />
-          <div class="column">
+          <div ref={composer} class="column">
             <Queue session={session.id} messages={details.queue} paused={details.queuePaused} />
             <Composer draft={session.id} agent={session.agent} queues={busy()} onSend={send}>
               <Show when={busy()}>

@@ -1,4 +1,4 @@
-import { createMemo, For, Show } from "solid-js";
+import { createMemo, For, Index, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { Diff, ItemId, ToolCall } from "../bridge/model";
 import { Brain, FileText, Globe, Pencil, Search, Terminal, Trash, Wrench } from "../kit/icons";
@@ -16,7 +16,18 @@ export function RunRow(props: { run: Run }) {
       class="run"
       open={props.run.open()}
       onToggle={props.run.setOpen}
-      summary={<span class="clipped">{summary()}</span>}
+      summary={
+        <span class="clipped">
+          <Index each={summary()}>
+            {(phrase) => (
+              <>
+                {phrase()[0]}
+                <Show when={phrase()[1]}>{(code) => <code>{code()}</code>}</Show>
+              </>
+            )}
+          </Index>
+        </span>
+      }
     >
       <For each={props.run.steps()}>
         {(step) => (

@@ -39,6 +39,12 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
     pointer = at;
   }
 
+  function jumpOnEnd(event: KeyboardEvent) {
+    if (event.key !== "End" || event.shiftKey || event.target !== scroller) return;
+    event.preventDefault();
+    viewport.jumpToEnd();
+  }
+
   function noteClick(event: MouseEvent) {
     if (closest(event.target, "summary")) viewport.stopFollowing();
     else viewport.aimAt(null);
@@ -55,7 +61,8 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take the focus.
         tabIndex={0}
         onScroll={viewport.noteScroll}
-        on:wheel={{ passive: true, handleEvent: (event) => event.deltaY < 0 && viewport.stopFollowing() }}
+        on:wheel={{ passive: true, handleEvent: viewport.noteWheel }}
+        onKeyDown={jumpOnEnd}
         on:mousemove={notePointer}
         on:mouseleave={() => viewport.aimAt(null)}
         on:click={noteClick}

@@ -2,6 +2,8 @@ import type { ToolCall, ToolKind } from "../bridge/model";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+const capitalise = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
+
 /** Calls that name no file count as one each. */
 function files(calls: ToolCall[]): string {
   const paths = calls.flatMap((call) =>
@@ -10,21 +12,29 @@ function files(calls: ToolCall[]): string {
   return count(new Set(paths).size, "file");
 }
 
-function tools(calls: ToolCall[]): string {
+/** Words, and perhaps a command or a tool's name to follow them. */
+export type Phrase = [words: string, code?: string];
+
+function tools(calls: ToolCall[]): Phrase {
   const names = new Set(calls.map((call) => call.mcp?.tool ?? call.title));
-  return `used ${names.size === 1 ? [...names].join() : count(names.size, "tool")}`;
+  return names.size === 1 ? ["used ", [...names].join()] : [`used ${count(names.size, "tool")}`];
 }
 
-const PHRASES: Record<ToolKind, (calls: ToolCall[]) => string> = {
-  read: (calls) => `read ${files(calls)}`,
-  edit: (calls) => `edited ${files(calls)}`,
-  delete: (calls) => `deleted ${files(calls)}`,
-  move: (calls) => `moved ${files(calls)}`,
-  search: (calls) => (calls.length === 1 ? "searched" : `searched ${calls.length} times`),
-  execute: (calls) => `ran ${(calls.length === 1 && calls[0]?.command) || count(calls.length, "command")}`,
-  fetch: (calls) => `fetched ${count(calls.length, "page")}`,
-  think: () => "thought",
-  switch_mode: () => "switched mode",
+function commands(calls: ToolCall[]): Phrase {
+  const only = calls.length === 1 && calls[0]?.command;
+  return only ? ["ran ", only] : [`ran ${count(calls.length, "command")}`];
+}
+
+const PHRASES: Record<ToolKind, (calls: ToolCall[]) => Phrase> = {
+  read: (calls) => [`read ${files(calls)}`],
+  edit: (calls) => [`edited ${files(calls)}`],
+  delete: (calls) => [`deleted ${files(calls)}`],
+  move: (calls) => [`moved ${files(calls)}`],
+  search: (calls) => [calls.length === 1 ? "searched" : `searched ${calls.length} times`],
+  execute: commands,
+  fetch: (calls) => [`fetched ${count(calls.length, "page")}`],
+  think: () => ["thought"],
+  switch_mode: () => ["switched mode"],
   other: tools,
 };
 
@@ -39,17 +49,17 @@ export function mishapOf(call: ToolCall): "denied" | "failed" | "cancelled" | un
 }
 
 /** One line for a run, such as "Read 4 files, ran cargo test, 1 call failed". It claims only what was done. */
-export function summarise(calls: ToolCall[]): string {
+export function summarise(calls: ToolCall[]): Phrase[] {
   const done = calls.filter((call) => call.status === "completed" && !mishapOf(call));
   const phrases = [...new Set(done.map(kindOf))].map((kind) =>
     PHRASES[kind](done.filter((call) => kindOf(call) === kind)),
   );
   for (const mishap of ["failed", "denied", "cancelled"]) {
     const number = calls.filter((call) => mishapOf(call) === mishap).length;
-    if (number > 0) phrases.push(`${count(number, "call")} ${mishap}`);
+    if (number > 0) phrases.push([`${count(number, "call")} ${mishap}`]);
   }
   const running = calls.findLast((call) => call.status === "running" && !mishapOf(call));
-  if (running) phrases.push(`${running.title}…`);
-  const line = phrases.join(", ") || "thought";
-  return line.charAt(0).toUpperCase() + line.slice(1);
+  if (running) phrases.push([`${running.title}…`]);
+  if (phrases.length === 0) return [["Thought"]];
+  return phrases.map(([words, code], index) => [index > 0 ? `, ${words}` : capitalise(words), code]);
 }

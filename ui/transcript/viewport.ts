@@ -10,8 +10,14 @@ import { layOut, type Row } from "./rows";
 const PAGING_DISTANCE = 600;
 /** Scroll positions are fractional, so the bottom is never met exactly. */
 const SLACK = 4;
+/** Scrolling down to within this many pixels of the end is taken to mean the end, which a stream keeps moving. */
+const NEAR_THE_END = 40;
+/** How long a turn of the wheel may take to show in the scroll position, in milliseconds. */
+const WHEEL_LAG = 300;
 /** Up to this many items, the engine adds a page at one end without dropping one at the other. */
 const ROOM_FOR_A_PAGE = 180;
+
+const sizeOf = (element: Element) => `${element.clientWidth}×${element.clientHeight}`;
 
 export type Viewport = ReturnType<typeof createViewport>;
 
@@ -20,15 +26,17 @@ export function createViewport(session: SessionId, items: Items) {
   const [rows, setRows] = createSignal<Row[]>([]);
   const [shifting, setShifting] = createSignal(false);
   const [away, setAway] = createSignal(false);
+  /** The card that the rail points at. It is held in the middle until its flash ends or the user scrolls. */
   const [revealed, setRevealed] = createSignal<ItemId>();
 
   let scroller: HTMLElement | undefined;
   let list: VirtualizerHandle | undefined;
   let following = true;
+  let heldUntil = 0;
   let lastTop = 0;
+  let lastSize = "";
   let shown = { shape: 0, from: 0, to: 0 };
   let paging = false;
-  let sought: ItemId | undefined;
   /** A button that the pointer is on. Following waits, so that it does not slide away before the click. */
   let aimedAt: Element | null = null;
 
@@ -40,14 +48,17 @@ export function createViewport(session: SessionId, items: Items) {
     if (items.shape() === shown.shape) return;
     const { from, to } = items.range();
     const next = batch(() => layOut(items.inOrder()));
+    noteScroll();
     if (from !== shown.from) shiftStart(next);
     setRows(next);
-    const overtaken = from > shown.from && !paging && !following && !sought && lastTop < PAGING_DISTANCE;
+    // Losing rows can move the scroll position, which is not the user's doing.
+    if (from !== shown.from || to < shown.to) lastTop = scroller?.scrollTop ?? 0;
+    const overtaken = from > shown.from && !paging && !following && !revealed() && lastTop < PAGING_DISTANCE;
     if (from !== shown.from || to !== shown.to) paging = false;
     // The stream is about to push what the user is reading out of the range. Paging back makes the range stay.
     if (overtaken) page("earlier");
     shown = { shape: items.shape(), from, to };
-    scrollToSought();
+    centreRevealed();
     requestAnimationFrame(fillScreen);
   }
 
@@ -57,33 +68,35 @@ export function createViewport(session: SessionId, items: Items) {
     const first = next.findIndex((row) => places.has(row));
     const kept = next[first];
     if (!kept) return;
-    noteScroll();
     setShifting(true);
     setRows([...next.slice(0, first), ...rows().slice(places.get(kept))]);
     setShifting(false);
-    lastTop = scroller?.scrollTop ?? 0;
   }
 
   /** Reacts to the user's scrolling. Every other move is written to `lastTop` as it is made. */
   function noteScroll() {
     if (!scroller) return;
-    const moved = scroller.scrollTop - lastTop;
+    // A resized viewport drags the position along, and reports that before it reports its size.
+    const moved = sizeOf(scroller) === lastSize ? scroller.scrollTop - lastTop : 0;
     lastTop = scroller.scrollTop;
+    if (moved !== 0) setRevealed(undefined);
     if (moved < 0 && below() > SLACK) following = false;
-    if (moved > 0 && below() <= SLACK && reachesEnd()) following = true;
+    if (moved > 0 && below() <= NEAR_THE_END && reachesEnd() && performance.now() > heldUntil) following = true;
     if (moved < 0 && !following && lastTop < PAGING_DISTANCE) page("earlier");
     if (moved > 0 && below() < PAGING_DISTANCE) page("later");
     noteDistance();
   }
 
   function noteDistance() {
-    setAway(!reachesEnd() || (below() > 40 && (!following || aimedAt?.isConnected === true)));
+    setAway(!reachesEnd() || (below() > NEAR_THE_END && (!following || aimedAt?.isConnected === true)));
   }
 
   /** Call it once the content or the viewport has changed its size. */
   function noteResize() {
     if (!scroller) return;
-    if (below() <= SLACK && reachesEnd() && !sought) following = true;
+    lastSize = sizeOf(scroller);
+    centreRevealed();
+    if (below() <= SLACK && reachesEnd() && !revealed() && performance.now() > heldUntil) following = true;
     if (following && reachesEnd() && !aimedAt?.isConnected) scroller.scrollTop = scroller.scrollHeight;
     lastTop = scroller.scrollTop;
     noteDistance();
@@ -104,13 +117,14 @@ export function createViewport(session: SessionId, items: Items) {
     });
   }
 
-  function scrollToSought() {
-    const card = sought && items.find(sought);
-    if (!card) return;
-    sought = undefined;
-    following = false;
-    setRevealed(card.id);
-    list?.scrollToIndex(rows().indexOf(card), { align: "center" });
+  /** The virtualiser's own `scrollToIndex` cannot be called off, and would fight the user while a reply streams. */
+  function centreRevealed() {
+    const id = revealed();
+    const card = id && items.find(id);
+    if (!card || !list || !scroller) return;
+    const index = rows().indexOf(card);
+    scroller.scrollTop = list.getItemOffset(index) + (list.getItemSize(index) - scroller.clientHeight) / 2;
+    lastTop = scroller.scrollTop;
   }
 
   return {
@@ -118,7 +132,6 @@ export function createViewport(session: SessionId, items: Items) {
     shifting,
     /** Whether the end of the transcript is out of sight. */
     away,
-    /** The card that the rail last pointed at. */
     revealed,
     forgetRevealed: () => setRevealed(undefined),
     update,
@@ -135,6 +148,11 @@ export function createViewport(session: SessionId, items: Items) {
     stopFollowing() {
       following = false;
     },
+    noteWheel(event: WheelEvent) {
+      if (event.deltaY >= 0 || lastTop === 0) return;
+      following = false;
+      heldUntil = performance.now() + WHEEL_LAG;
+    },
     aimAt(button: Element | null) {
       if (button === aimedAt) return;
       aimedAt = button;
@@ -142,16 +160,16 @@ export function createViewport(session: SessionId, items: Items) {
     },
     jumpToEnd() {
       following = true;
-      sought = undefined;
+      setRevealed(undefined);
       aimedAt = null;
       if (reachesEnd()) noteResize();
       else void tell({ type: "view", session, around: null });
     },
     reveal(card: { id: ItemId; position: number }) {
-      sought = card.id;
       following = false;
-      scrollToSought();
-      if (sought) void tell({ type: "view", session, around: card.position });
+      setRevealed(card.id);
+      if (items.find(card.id)) noteResize();
+      else void tell({ type: "view", session, around: card.position });
     },
   };
 }
