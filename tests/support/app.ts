@@ -32,7 +32,7 @@ export async function launch(options: { turns?: Turn[]; agents?: Record<string, 
     }
   });
 
-  await Promise.all([app.home, app.project].map((folder) => mkdir(folder)));
+  await Promise.all([app.home, app.project, app.programs].map((folder) => mkdir(folder)));
   await writeFile(
     join(root, "script.json"),
     JSON.stringify({ turns: options.turns ?? [], log: join(root, "agent.jsonl") }),
@@ -43,10 +43,19 @@ export async function launch(options: { turns?: Turn[]; agents?: Record<string, 
   return app;
 }
 
+/** Runs in the page. WebKit answers for a screenshot only at its next paint, which a still page never has. */
+function keepPainting() {
+  const speck = document.body.appendChild(document.createElement("div"));
+  Object.assign(speck.style, { position: "fixed", width: "1px", height: "1px" });
+  speck.animate({ backgroundColor: ["#80808001", "#80808008"] }, { duration: 100, iterations: Infinity });
+}
+
 export class App {
   readonly home: string;
   readonly settings: string;
   readonly project: string;
+  /** A folder at the front of the app's PATH. */
+  readonly programs: string;
   /** The settings entry of the agent "Scripted". */
   readonly scripted: { command: string; args: string[] };
   private driver?: Awaited<ReturnType<typeof startDriver>>;
@@ -62,6 +71,7 @@ export class App {
     this.home = join(root, "frond");
     this.settings = join(this.home, "settings.json");
     this.project = join(root, "orchard");
+    this.programs = join(root, "bin");
     this.scripted = { command: FROND, args: ["scripted-agent", join(root, "script.json")] };
   }
 
@@ -115,14 +125,21 @@ export class App {
   async screenshot(name: string): Promise<string> {
     const path = join(TARGET, "screenshots", `${name}.png`);
     await mkdir(join(TARGET, "screenshots"), { recursive: true });
+    await this.send("/execute/sync", { script: `(${keepPainting})()`, args: [] });
     await writeFile(path, await this.send<string>("/screenshot"), "base64");
     return path;
   }
 
   async open(args: string[] = []) {
     // Nothing is inherited, so that no test can reach the account or the data of whoever runs it.
-    const environment = { HOME: this.root, FROND_HOME: this.home, PATH: "/usr/bin:/bin", LANG: "C.UTF-8" };
-    this.driver = await startDriver({ ...environment, SHELL: "/bin/sh", NO_AT_BRIDGE: "1" });
+    this.driver = await startDriver({
+      HOME: this.root,
+      FROND_HOME: this.home,
+      PATH: `${this.programs}:/usr/bin:/bin`,
+      LANG: "C.UTF-8",
+      SHELL: "/bin/sh",
+      NO_AT_BRIDGE: "1",
+    });
     this.window = await this.driver.open(FROND, args);
     await this.get("main").appears();
   }

@@ -52,11 +52,15 @@ export class Locator {
     private readonly role: Role,
     private readonly name?: string | RegExp,
     private readonly parent?: Locator,
+    private readonly limit?: number,
   ) {}
 
   get(role: Role, name?: string | RegExp): Locator {
     return new Locator(this.send, role, name, this);
   }
+
+  /** The first match, where there may be several. */
+  first = (): Locator => new Locator(this.send, this.role, this.name, this.parent, 1);
 
   /** How many elements match at this moment. */
   count = () => eventually(async () => (await this.all()).length);
@@ -120,7 +124,7 @@ export class Locator {
   }
 
   private async one(): Promise<ElementHandle> {
-    const [element, ...others] = await this.all();
+    const [element, ...others] = (await this.all()).slice(0, this.limit);
     if (!element) throw new Error(`There is no ${this}.`);
     if (others.length > 0) throw new Error(`There is more than one ${this}.`);
     return element;

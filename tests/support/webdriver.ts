@@ -11,9 +11,11 @@ export type ElementHandle = { [ELEMENT]: string };
 /** Sends a command of one WebDriver session. With a body it is a POST. */
 export type Send = <Value = unknown>(path: string, body?: object) => Promise<Value>;
 
+const DEADLINE_MS = 30_000;
+
 /** Retries until `attempt` stops throwing. At the deadline it throws the last error. */
 export const eventually = <Value>(attempt: () => Value | Promise<Value>) =>
-  vi.waitFor(attempt, { timeout: 30_000, interval: 50 });
+  vi.waitFor(attempt, { timeout: DEADLINE_MS, interval: 50 });
 
 /** Starts WebKitWebDriver on a display of its own. The programs that it opens inherit `environment`. */
 export async function startDriver(environment: Record<string, string>) {
@@ -39,7 +41,8 @@ export async function startDriver(environment: Record<string, string>) {
   });
 
   async function request<Value>(method: string, path: string, body?: object): Promise<Value> {
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: body && JSON.stringify(body) });
+    const options = { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(DEADLINE_MS) };
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, options);
     const { value } = (await response.json()) as { value: Value & { error?: string; message?: string } };
     if (!response.ok) throw new Error(`${method} ${path}: ${value.error}: ${value.message}`);
     return value;

@@ -1,0 +1,113 @@
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { launch, tag } from "../support/app";
+import { KEYS } from "../support/locator";
+
+const hello = { steps: [{ say: "Hello again." }] };
+
+test("a missing agent is named, and the message can be sent again", async () => {
+  const app = await launch({ turns: [hello], agents: { Scripted: { command: "no-such-agent" } } });
+  await app.say("Are you there?");
+  await app.get("note").shows("no-such-agent");
+  await app.transcript.shows("This message was not sent.");
+
+  await writeFile(app.settings, JSON.stringify({ agent_servers: { Scripted: app.scripted } }));
+  await app.click("Resend");
+  await app.replied("Hello again.");
+  expect(await app.prompts()).toEqual([expect.stringContaining("Are you there?")]);
+});
+
+test("a crashed agent leaves its text and its last words, and the session goes on", async () => {
+  const crash = { word: "crash", steps: [{ say: "So far so good." }, { stderr: "out of water" }, { exit: 3 }] };
+  const app = await launch({ turns: [crash, hello] });
+  await app.say("crash");
+  await app.get("note").shows("out of water");
+  expect(await app.get("note").text()).toMatch(/\b3\b/);
+  await app.replied("So far so good.");
+  await app.say("Go on.");
+  await app.replied("Hello again.");
+});
+
+test("a reply that was streaming when Frond was killed is kept", async () => {
+  const app = await launch({ turns: [{ steps: [{ say: "The first half." }, { hang: true }] }] });
+  await app.say("Begin.");
+  await app.transcript.shows("The first half.");
+  await app.restart();
+  await app.replied("The first half.");
+});
+
+test("an invalid tag shows its reason and source, and offers nothing to confirm", async () => {
+  const app = await launch({ turns: [{ steps: [{ say: `${tag("task.create", { titel: "Oops" })}Done.` }] }] });
+  await app.say("Propose.");
+  await app.replied("Done.");
+  expect(await app.get("note").text()).toMatch(/invalid.*tit(le|el).*<fyllo-action type="task.create">/s);
+  expect(await app.transcript.get("button").count()).toBe(0);
+});
+
+test("a folder that does not exist is named, and the message is kept", async () => {
+  const app = await launch({ turns: [hello] });
+  const folder = app.get("textbox", "Folder");
+  await expect.poll(folder.value).toBe(app.project);
+  await folder.type("-gone");
+  await app.say("Keep these words.");
+  await expect.poll(app.get("alert").count).toBe(2);
+  expect(await app.get("main").text()).toContain(`${app.project}-gone`);
+  expect(await app.composer.value()).toBe("Keep these words.");
+});
+
+test("a session whose folder is gone still opens, and says so until that is dismissed", async () => {
+  const app = await launch({ turns: [hello] });
+  await app.say("Hello.");
+  await app.replied("Hello again.");
+  await app.kill();
+  await rm(app.project, { recursive: true });
+  await app.open();
+  await app.transcript.shows("Hello again.");
+  await app.get("alert").shows(app.project);
+  await app.click("Dismiss");
+  await app.get("alert").disappears();
+});
+
+test("settings that cannot be read say so beside the agents", async () => {
+  const app = await launch();
+  await writeFile(app.settings, '{"agent_servers": ');
+  await app.click("Profile");
+  await app.press(KEYS.control, "n");
+  await app.get("alert").shows("settings.json");
+});
+
+test("HTML, script links and remote images stay text, and web links open outside", async () => {
+  const markup = '<img src="x" onerror="document.title = 1"><b>bold</b>';
+  const reply = [
+    markup,
+    "",
+    "[run](javascript:document.title=1) ![picture](http://127.0.0.1/picture.png) [web](http://127.0.0.1/page)",
+  ];
+  const steps = [
+    { tool: { title: markup, kind: "other", output: markup } },
+    { say: reply },
+    { say: tag("task.create", { title: markup }) },
+  ];
+  const app = await launch({ turns: [{ steps }] });
+  await app.say(markup);
+  await app.click("Create task");
+  await app.get("main").shows(`Task: ${markup}`);
+  await app.sidebar.shows("<img src=");
+
+  // The message, the call, the reply and the card.
+  await expect.poll(async () => (await app.transcript.text()).split(markup).length - 1).toBe(4);
+  const page = await app.transcript.evaluate(() => ({
+    title: document.title,
+    elements: document.querySelectorAll("img, b").length,
+    links: [...document.links].map((link) => link.href),
+  }));
+  expect(page).toMatchObject({ title: "Frond", elements: 0 });
+  expect(page.links.filter((link) => !link.startsWith("http://127.0.0.1/"))).toEqual([]);
+
+  const browser = join(app.programs, "xdg-open");
+  await writeFile(browser, '#!/bin/sh\nprintf %s "$1" > "$0.opened"\n', { mode: 0o755 });
+  await app.get("link", "web").click();
+  await expect.poll(() => readFile(`${browser}.opened`, "utf8")).toBe("http://127.0.0.1/page");
+  await app.transcript.shows(markup);
+});
