@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use model::{Context, Error, Result};
 use sha2::{Digest, Sha256};
 
-use crate::{Anchor, EntryDraft, disk, file::hex, lock_files::LockFiles};
+use crate::{Anchor, EntryDraft, cache::Cache, disk, file::hex, lock_files::LockFiles};
 
 pub(crate) struct Checkout {
     root: PathBuf,
@@ -31,7 +31,8 @@ impl Checkout {
 
     /// The anchors that `draft` asks for, as things stand.
     pub(crate) fn anchors(&self, draft: &EntryDraft, now: Timestamp) -> Result<Vec<Anchor>> {
-        let lock_files = std::cell::LazyCell::new(|| LockFiles::under(&self.root));
+        let lock_files =
+            std::cell::LazyCell::new(|| LockFiles::under(&self.root, &mut Cache::default()));
         let files = draft.files.iter().map(|file| self.file_anchor(file));
         let packages = draft.packages.iter().map(|package| lock_files.anchor(package.trim()));
         let urls = draft.urls.iter().map(|url| url_anchor(url.trim(), now));
@@ -67,7 +68,7 @@ fn url_anchor(url: &str, now: Timestamp) -> Result<Anchor> {
     Ok(Anchor::url(url, now))
 }
 
-fn hash(path: &Path) -> io::Result<String> {
+pub(crate) fn hash(path: &Path) -> io::Result<String> {
     let mut file = disk::open_regular(path)?;
     let mut hasher = Sha256::new();
     let mut buffer = vec![0; 64 * 1024];

@@ -110,6 +110,13 @@ impl EntryDraft {
     }
 }
 
+/// `old` with other evidence for its anchors.
+pub(crate) fn with_anchors(old: &File, anchors: &[Anchor]) -> Result<File, Problem> {
+    let mut page = Page::parse(old.checked_text()?)?;
+    anchor::set_all(&mut page, anchors)?;
+    old.with_text(page.text())
+}
+
 fn set_source(page: &mut Page, session: &str) -> Result<(), Problem> {
     // These point into the old source, and would be false of the new one.
     const POINTERS: [&str; 5] = ["messageId", "actionId", "commitHash", "subjectId", "proposalId"];

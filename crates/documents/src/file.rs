@@ -1,9 +1,11 @@
-use std::{fmt, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
-use model::{DocumentKey, DocumentKind, Problem};
+use model::{Context, DocumentKey, DocumentKind, Problem};
 use sha2::{Digest, Sha256};
 
-use crate::{Entry, Plan, encoding::Encoding, line_ends, problem};
+use crate::{Entry, Plan, disk, encoding::Encoding, line_ends, problem};
+
+pub(crate) const LARGEST_FILE: u64 = disk::MIB;
 
 /// One version of a document: its exact bytes, whatever they hold. Cheap to clone.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,6 +17,12 @@ pub struct File {
 impl File {
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
         Self { hash: hex(&Sha256::digest(&bytes)), bytes: bytes.into() }
+    }
+
+    /// Reads a regular file of at most 1 MiB, wherever it is.
+    pub fn read(path: &Path) -> model::Result<Self> {
+        let bytes = disk::read(path, LARGEST_FILE);
+        Ok(Self::from_bytes(bytes.context(format_args!("Cannot read {}", path.display()))?))
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -6,10 +6,12 @@ use std::{
 use jiff::Timestamp;
 use model::{Context, DocumentKey, DocumentKind, Error, ErrorCode, Problem, Result, SessionId};
 
-use crate::{EntryDraft, File, checkout::Checkout, disk, plan};
+use crate::{
+    Anchor, Checker, Entry, EntryDraft, File, checkout::Checkout, disk, entry, file::LARGEST_FILE,
+    plan, sharing,
+};
 
 const EXTENSIONS: [&str; 2] = [".md", ".MD"];
-const LARGEST_FILE: u64 = disk::MIB;
 /// How often a write starts again because another program changed the file under it.
 const ATTEMPTS: usize = 3;
 
@@ -35,9 +37,15 @@ impl Folder {
                 folder.display()
             )));
         }
+        refuse_link(self.place(key))
+    }
+
+    /// Like [`Folder::path`], but unchecked: for naming a listed file in a report, never for opening it.
+    pub fn place(&self, key: &DocumentKey) -> PathBuf {
+        let folder = self.frond().join(subfolder_name(key.kind));
         let [usual, capitals] = EXTENSIONS.map(|it| folder.join(format!("{}{it}", key.name)));
         let exists = |path: &Path| path.symlink_metadata().is_ok();
-        refuse_link(if !exists(&usual) && exists(&capitals) { capitals } else { usual })
+        if !exists(&usual) && exists(&capitals) { capitals } else { usual }
     }
 
     /// Reads a regular file of at most 1 MiB. An absent one gives [`ErrorCode::Missing`].
@@ -141,6 +149,36 @@ impl Folder {
         })
     }
 
+    /// Brings the anchors of the version `base` up to date, because the user says it is still true.
+    pub fn renew_entry(&self, name: &str, base: &str, now: Timestamp) -> Result<File> {
+        self.update(&DocumentKey::entry(name), |path, current| {
+            check_base(path, current, Some(base))?;
+            let old = current.ok_or_else(|| missing(path))?;
+            let entry = Entry::parse(name, old).map_err(|problem| unwritable(path, &problem))?;
+            let mut checker = Checker::new(&self.project_root);
+            let mut check = checker.begin(now);
+            let known =
+                entry.anchors.iter().filter(|anchor| !matches!(anchor, Anchor::Other { .. }));
+            let anchors: Result<Vec<_>, _> = known.map(|anchor| check.renewed(anchor)).collect();
+            let anchors = anchors.context(format_args!("Edit the anchors of {name} first"))?;
+            entry::with_anchors(old, &anchors).map_err(|problem| unwritable(path, &problem))
+        })
+    }
+
+    /// Whether `.frond` exists and lets git see it.
+    pub fn is_shared(&self) -> Result<bool> {
+        let frond = refuse_link(self.frond())?;
+        sharing::is_shared(&frond)
+            .context(format_args!("Cannot read {}/.gitignore", frond.display()))
+    }
+
+    pub fn set_shared(&self, shared: bool) -> Result<()> {
+        let frond = refuse_link(self.frond())?;
+        disk::create_folder(&frond)
+            .and_then(|_| sharing::set_shared(&frond, shared))
+            .context(format_args!("Cannot change {}/.gitignore", frond.display()))
+    }
+
     /// Replaces the file with what `edit` makes of it: a `File`, or an `Option` that may remove it.
     fn update<T: Clone + Into<Option<File>>>(
         &self,
@@ -183,15 +221,11 @@ impl Folder {
 
     fn create(&self, subfolder: &Path) -> io::Result<()> {
         let frond = self.frond();
-        // An old `.frond` without this file is one that the user shares with the team.
-        if disk::create_folder(&frond)? {
-            let ignore = frond.join(".gitignore");
-            let written =
-                disk::stage(&frond, &ignore, b"*\n").and_then(|it| Ok(it.persist(ignore)?));
-            if let Err(error) = written {
-                return fs::remove_dir(&frond).and(Err(error));
-            }
-            disk::sync_folder(&frond)?;
+        // An old `.frond` without a `.gitignore` is one that the user shares with the team.
+        if disk::create_folder(&frond)?
+            && let Err(error) = sharing::set_shared(&frond, false)
+        {
+            return fs::remove_dir(&frond).and(Err(error));
         }
         disk::create_folder(subfolder).map(drop)
     }
@@ -201,10 +235,14 @@ impl Folder {
     }
 
     fn subfolder(&self, kind: DocumentKind) -> Result<PathBuf> {
-        refuse_link(refuse_link(self.frond())?.join(match kind {
-            DocumentKind::Plan => "plans",
-            DocumentKind::Entry => "knowledge",
-        }))
+        refuse_link(refuse_link(self.frond())?.join(subfolder_name(kind)))
+    }
+}
+
+fn subfolder_name(kind: DocumentKind) -> &'static str {
+    match kind {
+        DocumentKind::Plan => "plans",
+        DocumentKind::Entry => "knowledge",
     }
 }
 

@@ -5,6 +5,8 @@
 //! versions the user has accepted. `docs/files.md` describes the formats.
 
 mod anchor;
+mod cache;
+mod catalogue;
 mod checkout;
 mod date;
 mod disk;
@@ -12,18 +14,24 @@ mod encoding;
 mod entry;
 mod file;
 mod folder;
+mod freshness;
 mod front_matter;
 mod line_ends;
 mod lock_files;
 mod plan;
+mod sharing;
+mod watcher;
 mod yaml;
 
 pub use anchor::Anchor;
+pub use catalogue::{Catalogue, Listed, Version};
 pub use entry::{Entry, EntryDraft, EntryType};
 pub use file::File;
 pub use folder::Folder;
+pub use freshness::{Check, Checker, Freshness, Status};
 pub use front_matter::without_front_matter;
 pub use plan::Plan;
+pub use watcher::Watcher;
 
 fn problem(line: usize, cause: impl Into<String>) -> model::Problem {
     model::Problem { line: u32::try_from(line).unwrap_or(u32::MAX), cause: cause.into() }

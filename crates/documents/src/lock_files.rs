@@ -3,14 +3,17 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs, io,
-    path::Path,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use model::{Error, Result};
 use serde::Deserialize;
 
 use crate::{
-    Anchor, disk,
+    Anchor,
+    cache::Cache,
+    disk,
     encoding::Encoding,
     yaml::{self, Value},
 };
@@ -22,7 +25,7 @@ const SKIPPED_FOLDERS: [&str; 4] = ["node_modules", "target", "vendor", "venv"];
 const LARGEST_FILE: u64 = 64 * disk::MIB;
 
 /// Names, each with a version.
-type Packages = Vec<(String, String)>;
+pub(crate) type Packages = Vec<(String, String)>;
 type Parser = fn(&str) -> io::Result<Packages>;
 
 const FORMATS: [(&str, Parser); 5] = [
@@ -35,15 +38,16 @@ const FORMATS: [(&str, Parser); 5] = [
 
 #[derive(Default)]
 pub(crate) struct LockFiles {
+    pub paths: Vec<PathBuf>,
     versions: BTreeMap<String, BTreeSet<String>>,
     /// A broken lock file matters only to the packages that no other one holds.
     unreadable: Vec<String>,
 }
 
 impl LockFiles {
-    pub(crate) fn under(root: &Path) -> Self {
+    pub(crate) fn under(root: &Path, parsed: &mut Cache<Arc<Packages>>) -> Self {
         let mut lock_files = Self::default();
-        lock_files.visit(root, 0);
+        lock_files.visit(root, 0, parsed);
         lock_files
     }
 
@@ -80,32 +84,34 @@ impl LockFiles {
         )))
     }
 
-    fn visit(&mut self, folder: &Path, depth: usize) {
+    fn visit(&mut self, folder: &Path, depth: usize, parsed: &mut Cache<Arc<Packages>>) {
         let children = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         for child in self.or_note(folder, children) {
             let (name, path) = (child.file_name(), child.path());
             let name = name.to_string_lossy();
             if let Some((_, parse)) = FORMATS.iter().find(|(known, _)| *known == name) {
-                let bytes = disk::read(&path, LARGEST_FILE);
-                let packages = bytes.and_then(|bytes| parse(&Encoding::decode(&bytes).1));
-                for (package, version) in self.or_note(&path, packages) {
+                let packages = parsed.get(&path, || {
+                    parse(&Encoding::decode(&disk::read(&path, LARGEST_FILE)?).1).map(Arc::new)
+                });
+                for (package, version) in self.or_note(&path, packages).iter().cloned() {
                     self.versions.entry(package).or_default().insert(version);
                 }
+                self.paths.push(path);
             } else if depth < DEEPEST_FOLDER
                 && child.file_type().is_ok_and(|kind| kind.is_dir())
                 && !name.starts_with('.')
                 && !SKIPPED_FOLDERS.contains(&&*name)
                 && !path.join(".git").exists()
             {
-                self.visit(&path, depth + 1);
+                self.visit(&path, depth + 1, parsed);
             }
         }
     }
 
-    fn or_note<T>(&mut self, path: &Path, found: io::Result<Vec<T>>) -> Vec<T> {
+    fn or_note<T: Default>(&mut self, path: &Path, found: io::Result<T>) -> T {
         found.unwrap_or_else(|cause| {
             self.unreadable.push(format!("\n{} could not be read: {cause}", path.display()));
-            Vec::new()
+            T::default()
         })
     }
 }

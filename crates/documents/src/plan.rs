@@ -28,6 +28,12 @@ impl Plan {
             body: page.body().to_owned(),
         })
     }
+
+    /// Whether a file from outside `.frond` calls itself a plan.
+    pub fn is_declared_by(file: &File) -> bool {
+        let has = |page: &Page, key| page.fields.get(key).is_ok_and(|field| field.is_some());
+        Page::parse(file.text()).is_ok_and(|page| has(&page, "slug") || has(&page, "goal"))
+    }
 }
 
 fn is_approved(page: &Page) -> Result<bool, Problem> {

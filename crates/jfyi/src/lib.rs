@@ -36,6 +36,7 @@ pub use command_line::main;
 pub use error::Error;
 pub use http::Server;
 pub use project::project_key;
+pub use redaction::secret_kinds;
 pub use rules::Profile;
 pub use service::Jfyi;
 pub use session_tokens::SessionToken;

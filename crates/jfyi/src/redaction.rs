@@ -82,6 +82,17 @@ static DETECTORS: [Detector; 14] = [
     ),
 ];
 
+/// The kinds of credentials that `text` seems to hold, such as `github_token`.
+pub fn secret_kinds(text: &str) -> Vec<&'static str> {
+    let is_in_text = |detector: &&Detector| {
+        detector.clues.iter().any(|clue| text.contains(clue)) && detector.apply(text) != text
+    };
+    let credentials = DETECTORS.iter().filter(|detector| detector.kind != "email");
+    let mut kinds: Vec<_> = credentials.filter(is_in_text).map(|detector| detector.kind).collect();
+    kinds.dedup();
+    kinds
+}
+
 pub(crate) fn redact(text: &str) -> String {
     let mut text = Cow::Borrowed(text);
     for detector in &DETECTORS {

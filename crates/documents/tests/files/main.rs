@@ -2,9 +2,11 @@
 #![cfg(test)]
 
 mod entries;
+mod freshness;
 mod plans;
 mod reading;
 mod saving;
+mod watching;
 
 use std::{fs, path::Path};
 
