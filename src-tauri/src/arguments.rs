@@ -41,6 +41,15 @@ pub(crate) enum Subcommand {
         /// The reply [default: standard input]
         file: Option<PathBuf>,
     },
+    /// Validate plans and knowledge entries. Exits with 1 if a file is invalid
+    Check {
+        /// A project's folder, or one file
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
     /// Be an ACP agent that plays a script, or the tour
     #[command(hide = true)]
     ScriptedAgent { script: Option<PathBuf> },

@@ -25,6 +25,7 @@ fn main() -> ExitCode {
         Some(Subcommand::Sessions { search, json }) => terminal::sessions(search.as_deref(), json),
         Some(Subcommand::Export { id, json }) => terminal::export(id, json),
         Some(Subcommand::Actions { file }) => terminal::actions(file),
+        Some(Subcommand::Check { path, json }) => terminal::check(&path, json),
         Some(Subcommand::ScriptedAgent { script }) => {
             return engine::play_script(script.as_deref());
         }

@@ -3,11 +3,11 @@
 use std::{
     fs,
     io::{self, IsTerminal, Read, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
-use engine::{Archive, Home, Progress, Run, Target};
+use anyhow::{Context, Result, ensure};
+use engine::{Archive, Checked, Home, Progress, Run, Target, Verdict};
 use model::{Body, NoticeLevel, SessionId};
 
 use crate::{arguments, open_engine};
@@ -75,6 +75,28 @@ pub(crate) fn actions(file: Option<PathBuf>) -> Result<()> {
         None => drop(io::stdin().read_to_end(&mut reply).context("Cannot read standard input")?),
     }
     print_json(&engine::actions_json(reply))
+}
+
+pub(crate) fn check(path: &Path, json: bool) -> Result<()> {
+    let files = engine::check(path)?;
+    if json {
+        print_json(&serde_json::to_value(&files)?)?;
+    } else if files.is_empty() {
+        eprintln!("No plans or knowledge entries found.");
+    } else {
+        files.iter().try_for_each(|Checked { path, verdict }| match verdict {
+            Verdict::Valid { status, reasons, .. } => {
+                print(&reasons.iter().fold(format!("{status:8}  {path}\n"), |lines, reason| {
+                    format!("{lines}          {reason}\n")
+                }))
+            }
+            Verdict::Invalid { error } => print(&format!("invalid   {path}\n          {error}\n")),
+        })?;
+    }
+    let invalid =
+        files.iter().filter(|file| matches!(file.verdict, Verdict::Invalid { .. })).count();
+    ensure!(invalid == 0, "Invalid files: {invalid} of {}.", files.len());
+    Ok(())
 }
 
 fn print_json(value: &serde_json::Value) -> Result<()> {

@@ -65,6 +65,7 @@ impl Screen {
                     splice.insert,
                 );
             }
+            Event::Changed { .. } => {}
             Event::Trouble { message } => panic!("{message}"),
         }
     }

@@ -3,10 +3,14 @@
 #![cfg(test)]
 
 mod briefing;
+mod card_states;
 mod cards;
 mod chat;
 mod command_line;
 mod feed;
+mod knowledge;
+mod lineage;
+mod plans;
 mod projects;
 mod scene;
 mod tools;

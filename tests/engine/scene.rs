@@ -79,6 +79,11 @@ impl Scene {
         self.try_ask(command).unwrap_err().message
     }
 
+    pub(crate) fn project(&self) -> Value {
+        self.ask(json!({"type": "openWorkspace", "dir": self.path("project")}))["project"]["id"]
+            .take()
+    }
+
     pub(crate) fn begin(&self, text: &str) -> Chat<'_> {
         let id = self.ask(json!({"type": "startSession", "dir": self.path("project"), "agent": "Test", "text": text}));
         self.chat(serde_json::from_value(id).unwrap())

@@ -49,14 +49,27 @@ reason: string | null,
 /**
  * The task that confirming the card created.
  */
-task: TaskId | null, };
+task: TaskId | null, 
+/**
+ * What discarding the card's entry removed.
+ */
+removal: Removal | null, };
 
 export type CardState = "pending" | "confirmed" | "cancelled" | "failed" | "refused";
 
 /**
  * What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
  */
-export type Command = { "type": "listAgents" } | { "type": "openWorkspace", dir: string | null, } | { "type": "startSession", dir: string, agent: string, text: string, } | { "type": "startTour" } | { "type": "send", session: SessionId, text: string, } | { "type": "resend", item: ItemId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, } | { "type": "render", text: string, } | { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
+export type Command = { "type": "listAgents" } | { "type": "openWorkspace", dir: string | null, } | { "type": "startSession", dir: string, agent: string, text: string, task?: TaskId, } | { "type": "startTour" } | { "type": "send", session: SessionId, text: string, } | { "type": "resend", item: ItemId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, mode?: string, } | { "type": "requestChanges", card: ItemId, hash: string, comments: Array<Comment>, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "discardCard", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, } | { "type": "listProjects" } | { "type": "lineage", project: ProjectId, } | { "type": "createTask", project: ProjectId, text: TaskText, } | { "type": "editTask", task: TaskId, text: TaskText, } | { "type": "closeTask", task: TaskId, closed: boolean, } | { "type": "told", session: SessionId, } | { "type": "listKnowledge", project: ProjectId, search: string, status: EntryStatus | null, limit: number, } | { "type": "createEntry", project: ProjectId, entry: NewEntry, } | { "type": "acceptEntries", project: ProjectId, versions: Array<EntryVersion>, } | { "type": "discardEntry", project: ProjectId, version: EntryVersion, } | { "type": "deleteEntry", project: ProjectId, version: EntryVersion, } | { "type": "undoRemoval", project: ProjectId, removal: Removal, } | { "type": "renewEntry", project: ProjectId, version: EntryVersion, } | { "type": "recheckEntry", project: ProjectId, name: string, } | { "type": "shareFolder", project: ProjectId, shared: boolean, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, } | { "type": "render", text: string, } | { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
+
+/**
+ * A remark on a plan.
+ */
+export type Comment = { 
+/**
+ * The selected text, or nothing for a remark on the whole plan.
+ */
+passage: string | null, text: string, };
 
 export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent";
 
@@ -80,7 +93,19 @@ text: string,
 /**
  * SHA-256 of the file's bytes. Saving, approving and accepting name the version they mean by it.
  */
-hash: string, problem: Problem | null, };
+hash: string, problem: Problem | null, 
+/**
+ * How it differs from the plan as last reviewed, or from the entry as last accepted.
+ */
+changes: Diff | null, 
+/**
+ * The kinds of secret that it seems to hold.
+ */
+secrets: Array<string>, 
+/**
+ * Where an entry stands.
+ */
+entry: EntryRow | null, };
 
 /**
  * A plan or a knowledge entry of some project.
@@ -93,6 +118,35 @@ name: string, };
 
 export type DocumentKind = "plan" | "entry";
 
+export type EntryRow = { name: string, description: string, status: EntryStatus, 
+/**
+ * Why it is suspect, unknown or unreadable.
+ */
+reasons: Array<string>, 
+/**
+ * The version on disk, unless the file cannot even be opened.
+ */
+hash: string | null, updatedAt: string | null, 
+/**
+ * Agents are told of it: of this version if that is accepted, else of an earlier one.
+ */
+inUse: boolean, 
+/**
+ * An agent wrote the waiting version, so it can be discarded. One from outside can only be left unused.
+ */
+byAgent: boolean, 
+/**
+ * The kinds of secret that a waiting version seems to hold.
+ */
+secrets: Array<string>, };
+
+export type EntryStatus = "waiting" | "unreadable" | "suspect" | "unknown" | "active" | "unused";
+
+/**
+ * One version of an entry, as the user saw it.
+ */
+export type EntryVersion = { name: string, hash: string, };
+
 /**
  * An error has a code only if some caller branches on it.
  */
@@ -101,7 +155,7 @@ export type ErrorCode = "conflict" | "missing";
 /**
  * What the engine tells the window, in batches of at most one a frame.
  */
-export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "trouble", message: string, };
+export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
 
 /**
  * A failure in words for the user: what happened and what to do next.
@@ -135,6 +189,23 @@ export type ItemView = { id: ItemId, position: number, turn: TurnId | null, at: 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
+ * A page of a project's knowledge entries.
+ */
+export type Knowledge = { 
+/**
+ * Those that need the user first.
+ */
+entries: Array<EntryRow>, 
+/**
+ * How many entries match the search, by status.
+ */
+counts: { [key in EntryStatus]?: number }, 
+/**
+ * Whether git may see `.frond`.
+ */
+shared: boolean, };
+
+/**
  * What the command line asked the window to open.
  */
 export type Launch = { dir: string | null, agent: string | null, };
@@ -142,6 +213,15 @@ export type Launch = { dir: string | null, agent: string | null, };
 export type Location = { path: string, line: number | null, };
 
 export type McpCall = { server: string, tool: string, };
+
+export type Mode = { id: string, name: string, };
+
+/**
+ * The modes that an agent offers in a session.
+ */
+export type Modes = { current: string, available: Array<Mode>, };
+
+export type NewEntry = { name: string, description: string, entryType: "project" | "reference" | "feedback", body: string, };
 
 export type Notice = { level: NoticeLevel, text: string, 
 /**
@@ -158,6 +238,12 @@ export type PermissionAnswer = { "state": "waiting" } | { "state": "chosen", opt
 export type PermissionKind = "allow_once" | "allow_always" | "reject_once" | "reject_always";
 
 export type PermissionOption = { id: string, name: string, kind: PermissionKind, };
+
+export type PlanLink = { slug: string, goal: string, 
+/**
+ * Nothing if its file is missing or cannot be read.
+ */
+approved: boolean | null, };
 
 /**
  * Why a file cannot be read as a plan or an entry.
@@ -183,7 +269,11 @@ export type Prompt = { text: string,
 /**
  * Set when Frond wrote the text for a confirmed card: the one line to show in its place.
  */
-label: string | null, delivery: Delivery, };
+label: string | null, 
+/**
+ * The mode that the agent is switched to first.
+ */
+mode: string | null, delivery: Delivery, };
 
 /**
  * A message that waits for its turn. It keeps its id when it enters the transcript.
@@ -192,7 +282,16 @@ export type Queued = { id: ItemId, prompt: Prompt, };
 
 export type RailCard = { id: ItemId, position: number, card: Card, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "openCard", "value": Document } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+/**
+ * A version that was discarded or deleted, and can be brought back.
+ */
+export type Removal = { removed: EntryVersion, 
+/**
+ * The hash of what took its place, if anything did.
+ */
+replacement: string | null, };
+
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -224,7 +323,11 @@ rail: Array<RailCard>, agenda: Array<AgendaEntry>, queue: Array<Queued>,
 /**
  * After a Stop or a failure the queue waits for the user.
  */
-queuePaused: boolean, };
+queuePaused: boolean, 
+/**
+ * Set while the agent is in a read-only mode: that mode, and the ones it can implement a plan in.
+ */
+readOnly: Modes | null, told: ToldCounts | null, };
 
 export type SessionId = string;
 
@@ -232,6 +335,21 @@ export type SessionId = string;
  * Replaces `remove` blocks, starting at `from`, with `insert`.
  */
 export type Splice = { from: number, remove: number, insert: Array<Block>, };
+
+/**
+ * One intent, with the sessions that worked on it.
+ */
+export type Subject = { id: SubjectId, origin: SubjectOrigin, task: Task | null, 
+/**
+ * Oldest first.
+ */
+sessions: Array<SubjectSession>, };
+
+export type SubjectId = string;
+
+export type SubjectOrigin = "task" | "chat";
+
+export type SubjectSession = { session: Session, plans: Array<PlanLink>, };
 
 export type TagError = "unexpected_attribute" | "missing_type" | "invalid_type_name" | "unknown_type" | "invalid_json" | "invalid_payload";
 
@@ -247,6 +365,17 @@ export type TaskId = string;
  * The part of a task that the user writes.
  */
 export type TaskText = { title: string, description: string, };
+
+/**
+ * Text that Frond sent the agent besides the user's words, exactly as it was sent.
+ */
+export type Telling = { at: string, 
+/**
+ * Otherwise it went ahead of a message.
+ */
+asSystemPrompt: boolean, text: string, };
+
+export type ToldCounts = { rules: number, entries: number, };
 
 export type ToolCall = { 
 /**
@@ -275,6 +404,8 @@ export type ToolContent = { "kind": "text", text: string, } | { "kind": "diff", 
 export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute" | "think" | "fetch" | "switch_mode" | "other";
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
+
+export type Topic = "lineage" | "documents";
 
 export type TurnId = string;
 

@@ -1,8 +1,23 @@
 //! Routes each command of the window to the code that carries it out.
 
-use model::{Command, Reply, RestReply, Result};
+use documents::Folder;
+use model::{
+    Command, EntryVersion, Error, Project, ProjectId, Reply, RestReply, Result, SessionId,
+};
 
-use crate::{Engine, agents, cards::Cards, editor, feed::Signal, workspace};
+use crate::{
+    Engine, agents,
+    cards::Cards,
+    editor,
+    feed::Signal,
+    knowledge::{
+        decisions::{self, Entries},
+        page,
+    },
+    lineage,
+    session::user_prompt,
+    workspace,
+};
 
 impl Engine {
     pub fn handle(&self, command: Command) -> Result<Reply> {
@@ -18,9 +33,9 @@ impl Engine {
             Command::OpenWorkspace { dir: None } => {
                 workspace::latest(store).map(Reply::OpenWorkspace)
             }
-            Command::StartSession { dir, agent, text } => {
-                drivers.start_session(&dir, &agent, text).map(Reply::StartSession)
-            }
+            Command::StartSession { dir, agent, text, task } => drivers
+                .start_session(&dir, &agent, user_prompt(text)?, task)
+                .map(Reply::StartSession),
             Command::StartTour => drivers.start_tour().map(Reply::StartTour),
             Command::Send { session, text } => done(drivers.send(session, text)),
             Command::Resend { item } => done(drivers.resend(item)),
@@ -40,9 +55,59 @@ impl Engine {
             Command::ConfirmTask { card, task } => done(cards.confirm_task(card, task)),
             Command::CaptureFlags { card } => done(cards.capture_flags(card)),
             Command::OpenCard { card } => cards.open(card).map(Reply::OpenCard),
-            Command::ApprovePlan { card, hash } => done(cards.approve_plan(card, &hash)),
-            Command::AcceptEntry { card, hash } => done(cards.accept_entry(card, &hash)),
+            Command::ApprovePlan { card, hash, mode } => {
+                done(cards.approve_plan(card, &hash, mode))
+            }
+            Command::RequestChanges { card, hash, comments } => {
+                done(cards.request_changes(card, &hash, comments))
+            }
+            Command::AcceptEntry { card, hash } => done(cards.accept_entry(card, hash)),
+            Command::DiscardCard { card, hash } => done(cards.discard_entry(card, hash)),
             Command::CancelCard { card } => done(cards.cancel(card)),
+
+            Command::ListProjects => store.read(|db| db.projects()).map(Reply::ListProjects),
+            Command::Lineage { project } => {
+                lineage::subjects(services, project).map(Reply::Lineage)
+            }
+            Command::CreateTask { project, text } => {
+                lineage::create_task(services, project, text).map(Reply::CreateTask)
+            }
+            Command::EditTask { task, text } => done(lineage::edit_task(services, task, text)),
+            Command::CloseTask { task, closed } => {
+                done(lineage::close_task(services, task, closed))
+            }
+            Command::Told { session } => store.read(|db| db.tellings(session)).map(Reply::Told),
+
+            Command::ListKnowledge { project, search, status, limit } => {
+                page::list(services, project, &search, status, limit).map(Reply::ListKnowledge)
+            }
+            Command::CreateEntry { project, entry } => {
+                let key = self.with_entries(project, |entries| entries.create(entry))?;
+                editor::read(services, project, key).map(Reply::CreateEntry)
+            }
+            Command::AcceptEntries { project, versions } => {
+                done(self.with_entries(project, |entries| {
+                    versions.iter().try_for_each(|it| entries.accept(it))
+                }))
+            }
+            Command::DiscardEntry { project, version } => self
+                .removing(project, &version, |entries| entries.discard(&version))
+                .map(Reply::DiscardEntry),
+            Command::DeleteEntry { project, version } => self
+                .removing(project, &version, |entries| entries.delete(&version))
+                .map(Reply::DeleteEntry),
+            Command::UndoRemoval { project, removal } => {
+                done(self.with_entries(project, |entries| entries.undo(&removal)))
+            }
+            Command::RenewEntry { project, version } => {
+                done(self.with_entries(project, |entries| entries.renew(&version)))
+            }
+            Command::RecheckEntry { project, name } => {
+                self.recheck(project, &name).map(Reply::RecheckEntry)
+            }
+            Command::ShareFolder { project, shared } => {
+                done(Folder::new(self.project(project)?.root).set_shared(shared))
+            }
 
             Command::ReadDocument { project, key } => {
                 editor::read(services, project, key).map(Reply::ReadDocument)
@@ -65,5 +130,37 @@ impl Engine {
                 done(store.write(|db| db.set_preference(&key, &value)))
             }
         }
+    }
+
+    fn project(&self, id: ProjectId) -> Result<Project> {
+        self.services.store.read(|db| db.project(id))
+    }
+
+    fn with_entries<T>(
+        &self,
+        id: ProjectId,
+        decide: impl FnOnce(Entries) -> Result<T>,
+    ) -> Result<T> {
+        self.services.store.write_synced(|db| decide(Entries::new(db, &db.project(id)?)))
+    }
+
+    fn removing<T>(
+        &self,
+        id: ProjectId,
+        version: &EntryVersion,
+        remove: impl FnOnce(Entries) -> Result<T>,
+    ) -> Result<T> {
+        decisions::keep(&self.services.store, &self.project(id)?, version)?;
+        self.with_entries(id, remove)
+    }
+
+    fn recheck(&self, id: ProjectId, name: &str) -> Result<SessionId> {
+        let (services, project) = (&self.services, self.project(id)?);
+        let standings = services.store.read(|db| services.library.standings(db, &project))?;
+        let standing = standings.iter().find(|standing| standing.name == name);
+        let prompt = decisions::recheck_prompt(
+            standing.ok_or_else(|| Error::new(format!("There is no entry {name}.")))?,
+        )?;
+        self.drivers.start_session(&project.root, &agents::usual(services)?, prompt, None)
     }
 }

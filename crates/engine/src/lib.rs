@@ -6,12 +6,15 @@
 mod agents;
 mod briefing;
 mod cards;
+mod check;
 mod commands;
 mod diff;
 mod editor;
 mod export;
 mod feed;
 mod home;
+mod knowledge;
+mod lineage;
 mod quote;
 mod run;
 mod services;
@@ -25,6 +28,7 @@ use std::{path::PathBuf, sync::Arc};
 use model::{Context, Event, Result};
 use tokio::runtime::{self, Runtime};
 
+pub use check::{Checked, Verdict, check};
 pub use export::{Archive, actions_json, summary};
 pub use home::Home;
 pub use run::{Progress, Ran, Run, Target};

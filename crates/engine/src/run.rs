@@ -57,7 +57,7 @@ impl Engine {
                     || agents::usual(services),
                     |name| agents::listed_name(services, &name),
                 )?;
-                session::create(services, &dir, &agent, &prompt)?
+                session::create(services, &dir, &agent, &prompt, None)?
             }
         };
         let (sender, outcomes) = mpsc::channel();

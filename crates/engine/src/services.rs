@@ -1,16 +1,17 @@
 use std::{env::consts::EXE_SUFFIX, path::PathBuf};
 
 use jfyi::Jfyi;
-use model::{Context, Error, Result};
+use model::{Context, Error, Project, ProjectId, Result};
 use store::Store;
 
-use crate::{Home, feed};
+use crate::{Home, feed, knowledge::Library};
 
 /// What commands, sessions, tools and the feed all work with.
 pub(crate) struct Services {
     pub home: Home,
     pub store: Store,
     pub jfyi: Jfyi,
+    pub library: Library,
     pub feed: feed::Handle,
     programs: PathBuf,
 }
@@ -23,12 +24,22 @@ impl Services {
             move || feed.wake()
         })?;
         let jfyi = Jfyi::open(&home.folder("jfyi")?).context("Cannot open the profile")?;
-        Ok(Self { home, store, jfyi, feed, programs })
+        Ok(Self { home, store, jfyi, library: Library::default(), feed, programs })
     }
 
     /// The path of one of Frond's own programs.
     pub(crate) fn program(&self, name: &str) -> PathBuf {
         self.programs.join(format!("{name}{EXE_SUFFIX}"))
+    }
+
+    /// A project whose documents the window is about to show.
+    pub(crate) fn watched_project(&self, id: ProjectId) -> Result<Project> {
+        let project = self.store.read(|db| db.project(id))?;
+        // A page that does not refresh by itself is better than none.
+        if let Err(error) = self.library.watch(&project, &self.feed) {
+            self.report(&error);
+        }
+        Ok(project)
     }
 
     /// Tells the user of an error that no command is waiting for.

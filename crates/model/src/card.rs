@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{DocumentKey, TaskId};
+use crate::{DocumentKey, Removal, TaskId};
 
 /// What a valid `fyllo-action` tag proposes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -72,6 +72,8 @@ pub struct Card {
     pub reason: Option<String>,
     /// The task that confirming the card created.
     pub task: Option<TaskId>,
+    /// What discarding the card's entry removed.
+    pub removal: Option<Removal>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -3,7 +3,9 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    AgentChoice, Block, Document, DocumentKey, ItemId, ProjectId, SessionId, TaskText, Workspace,
+    AgentChoice, Block, Comment, Document, DocumentKey, EntryStatus, EntryVersion, ItemId,
+    Knowledge, NewEntry, Project, ProjectId, Removal, SessionId, Subject, TaskId, TaskText,
+    Telling, Workspace,
 };
 
 /// What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
@@ -16,11 +18,13 @@ pub enum Command {
     OpenWorkspace {
         dir: Option<String>,
     },
-    /// Starts a session with its first message.
+    /// Starts a session with its first message, in the lineage of `task` if there is one.
     StartSession {
         dir: String,
         agent: String,
         text: String,
+        #[ts(optional)]
+        task: Option<TaskId>,
     },
     /// Starts the scripted tour in a sample project of its own.
     StartTour,
@@ -76,11 +80,24 @@ pub enum Command {
     OpenCard {
         card: ItemId,
     },
+    /// `mode` is one to switch the agent to before it implements the plan.
     ApprovePlan {
         card: ItemId,
         hash: String,
+        #[ts(optional)]
+        mode: Option<String>,
+    },
+    RequestChanges {
+        card: ItemId,
+        hash: String,
+        comments: Vec<Comment>,
     },
     AcceptEntry {
+        card: ItemId,
+        hash: String,
+    },
+    /// Cancels a review card and puts the file back as it was before the agent wrote it.
+    DiscardCard {
         card: ItemId,
         hash: String,
     },
@@ -88,11 +105,80 @@ pub enum Command {
         card: ItemId,
     },
 
+    /// The projects that have been opened, those of the latest sessions first.
+    ListProjects,
+    /// Every task of the project, and every chat that has a plan, newest first.
+    Lineage {
+        project: ProjectId,
+    },
+    CreateTask {
+        project: ProjectId,
+        text: TaskText,
+    },
+    EditTask {
+        task: TaskId,
+        text: TaskText,
+    },
+    CloseTask {
+        task: TaskId,
+        closed: bool,
+    },
+    /// All that the agent was told, oldest first.
+    Told {
+        session: SessionId,
+    },
+
+    /// The first `limit` entries that have the status and hold every word of `search`.
+    ListKnowledge {
+        project: ProjectId,
+        search: String,
+        status: Option<EntryStatus>,
+        limit: u32,
+    },
+    /// Writes an entry of the user's own, which counts as accepted.
+    CreateEntry {
+        project: ProjectId,
+        entry: NewEntry,
+    },
+    /// Accepts all of the versions or none, and confirms their review cards.
+    AcceptEntries {
+        project: ProjectId,
+        versions: Vec<EntryVersion>,
+    },
+    /// Like `discardCard`. A version from outside is left on disk, unused, and there is no removal.
+    DiscardEntry {
+        project: ProjectId,
+        version: EntryVersion,
+    },
+    DeleteEntry {
+        project: ProjectId,
+        version: EntryVersion,
+    },
+    /// Brings back what a discard or delete removed. A discarded card is pending again.
+    UndoRemoval {
+        project: ProjectId,
+        removal: Removal,
+    },
+    /// "Still true": brings the anchors of an accepted entry up to date.
+    RenewEntry {
+        project: ProjectId,
+        version: EntryVersion,
+    },
+    /// Starts a session in which the agent of the latest one checks the entry again.
+    RecheckEntry {
+        project: ProjectId,
+        name: String,
+    },
+    ShareFolder {
+        project: ProjectId,
+        shared: bool,
+    },
+
     ReadDocument {
         project: ProjectId,
         key: DocumentKey,
     },
-    /// Fails with `conflict` unless the file is still the version `base`.
+    /// Fails with `conflict` unless the file is still the version `base`. An edit of an accepted entry is accepted too.
     SaveDocument {
         project: ProjectId,
         key: DocumentKey,
@@ -134,6 +220,15 @@ pub enum Reply {
     StartSession(SessionId),
     StartTour(SessionId),
     OpenCard(Document),
+    ListProjects(Vec<Project>),
+    Lineage(Vec<Subject>),
+    CreateTask(TaskId),
+    Told(Vec<Telling>),
+    ListKnowledge(Knowledge),
+    CreateEntry(Document),
+    DiscardEntry(Option<Removal>),
+    DeleteEntry(Removal),
+    RecheckEntry(SessionId),
     ReadDocument(Document),
     SaveDocument(Document),
     Render(Vec<Block>),

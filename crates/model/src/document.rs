@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::{Diff, EntryRow};
+
 /// A plan or a knowledge entry of some project.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 pub struct DocumentKey {
@@ -36,6 +38,20 @@ pub struct Document {
     /// SHA-256 of the file's bytes. Saving, approving and accepting name the version they mean by it.
     pub hash: String,
     pub problem: Option<Problem>,
+    /// How it differs from the plan as last reviewed, or from the entry as last accepted.
+    pub changes: Option<Diff>,
+    /// The kinds of secret that it seems to hold.
+    pub secrets: Vec<String>,
+    /// Where an entry stands.
+    pub entry: Option<EntryRow>,
+}
+
+/// A remark on a plan.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+pub struct Comment {
+    /// The selected text, or nothing for a remark on the whole plan.
+    pub passage: Option<String>,
+    pub text: String,
 }
 
 /// Why a file cannot be read as a plan or an entry.

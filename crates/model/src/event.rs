@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
@@ -38,10 +38,23 @@ pub enum Event {
         item: ItemId,
         splice: Splice,
     },
+    /// Pages and editors that show the topic should ask again.
+    Changed {
+        topic: Topic,
+    },
     /// Something went wrong that no command is waiting to hear about.
     Trouble {
         message: String,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    /// Tasks, and their links to sessions and plans.
+    Lineage,
+    /// Plans, entries, what entries rest on, and the user's decisions on them.
+    Documents,
 }
 
 /// A transcript item, ready to draw.

@@ -59,7 +59,20 @@ pub struct Prompt {
     pub text: String,
     /// Set when Frond wrote the text for a confirmed card: the one line to show in its place.
     pub label: Option<String>,
+    /// The mode that the agent is switched to first.
+    pub mode: Option<String>,
     pub delivery: Delivery,
+}
+
+impl Prompt {
+    pub fn new(text: String) -> Self {
+        Self { text, label: None, mode: None, delivery: Delivery::Waiting }
+    }
+
+    /// One that Frond wrote.
+    pub fn labelled(label: String, text: String) -> Self {
+        Self { label: Some(label), ..Self::new(text) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -73,6 +73,26 @@ pub struct SessionDetails {
     pub queue: Vec<Queued>,
     /// After a Stop or a failure the queue waits for the user.
     pub queue_paused: bool,
+    /// Set while the agent is in a read-only mode: that mode, and the ones it can implement a plan in.
+    pub read_only: Option<Modes>,
+    pub told: Option<ToldCounts>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToldCounts {
+    pub rules: u32,
+    pub entries: u32,
+}
+
+/// Text that Frond sent the agent besides the user's words, exactly as it was sent.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Telling {
+    #[ts(type = "string")]
+    pub at: Timestamp,
+    /// Otherwise it went ahead of a message.
+    pub as_system_prompt: bool,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

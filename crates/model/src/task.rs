@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ProjectId, TaskId};
+use crate::{ProjectId, Session, SubjectId, TaskId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -22,4 +22,35 @@ pub struct Task {
 pub struct TaskText {
     pub title: String,
     pub description: String,
+}
+
+/// One intent, with the sessions that worked on it.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Subject {
+    pub id: SubjectId,
+    pub origin: SubjectOrigin,
+    pub task: Option<Task>,
+    /// Oldest first.
+    pub sessions: Vec<SubjectSession>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SubjectOrigin {
+    Task,
+    Chat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct SubjectSession {
+    pub session: Session,
+    pub plans: Vec<PlanLink>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct PlanLink {
+    pub slug: String,
+    pub goal: String,
+    /// Nothing if its file is missing or cannot be read.
+    pub approved: Option<bool>,
 }

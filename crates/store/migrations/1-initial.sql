@@ -5,6 +5,9 @@
 CREATE TABLE clock (revision INTEGER NOT NULL) STRICT;
 INSERT INTO clock VALUES (0);
 
+-- The same for pages that are read whole.
+CREATE TABLE topics (topic TEXT PRIMARY KEY, revision INTEGER NOT NULL) STRICT;
+
 -- One row per main checkout. Clones of one remote share a key, and with it their tasks.
 CREATE TABLE projects (
     id TEXT PRIMARY KEY,
@@ -19,8 +22,7 @@ CREATE TABLE tasks (
     title TEXT NOT NULL,
     description TEXT NOT NULL,
     closed INTEGER NOT NULL DEFAULT 0,
-    created_at INTEGER NOT NULL,
-    revision INTEGER NOT NULL
+    created_at INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE subjects (
@@ -39,6 +41,7 @@ CREATE TABLE sessions (
     title TEXT NOT NULL,
     activity TEXT NOT NULL DEFAULT '"idle"',
     agenda TEXT NOT NULL DEFAULT '[]',
+    modes TEXT,
     queue_paused INTEGER NOT NULL DEFAULT 0,
     -- The agent's own id for the session and what it has been told, as JSON.
     agent_state TEXT,
@@ -93,15 +96,41 @@ CREATE TABLE queue (
 ) STRICT;
 CREATE INDEX queue_by_session ON queue (session_id, place);
 
+-- What each agent was told besides the user's words, and how many rules and entries it then knew.
+CREATE TABLE tellings (
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    as_system_prompt INTEGER NOT NULL,
+    counts TEXT NOT NULL,
+    text TEXT NOT NULL
+) STRICT;
+CREATE INDEX tellings_by_session ON tellings (session_id);
+
 -- Document bytes by their SHA-256.
 CREATE TABLE versions (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL) STRICT;
 
--- Every version of an entry that the user accepted. The highest rowid is the latest.
-CREATE TABLE accepted_entries (
+-- Every version of an entry that the user accepted or declined. The highest rowid is the latest.
+CREATE TABLE entry_decisions (
     project_id TEXT NOT NULL REFERENCES projects,
     name TEXT NOT NULL,
     hash TEXT NOT NULL REFERENCES versions,
+    accepted INTEGER NOT NULL,
     UNIQUE (project_id, name, hash)
+) STRICT;
+
+-- Entries that an agent wrote and the user has not decided on, with what was there before, if anything.
+CREATE TABLE agent_writes (
+    project_id TEXT NOT NULL REFERENCES projects,
+    name TEXT NOT NULL,
+    hash_before TEXT REFERENCES versions,
+    PRIMARY KEY (project_id, name)
+) STRICT;
+
+CREATE TABLE reviewed_plans (
+    project_id TEXT NOT NULL REFERENCES projects,
+    slug TEXT NOT NULL,
+    hash TEXT NOT NULL REFERENCES versions,
+    PRIMARY KEY (project_id, slug)
 ) STRICT;
 
 CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;

@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use model::{
-    Body, Delivery, Error, Item, ItemId, PermissionAnswer, Result, SessionId, ToolStatus, TurnId,
+    Body, Delivery, Error, Item, ItemId, PermissionAnswer, ProjectId, Result, SessionId,
+    ToolStatus, TurnId,
 };
 use rusqlite::{Params, Row, params};
 
@@ -124,6 +125,17 @@ impl Db<'_> {
             "SELECT * FROM items INDEXED BY items_actions WHERE session_id = ?1
              AND kind IN ('card', 'invalid_tag') AND revision > ?2 ORDER BY position",
             params![Text(session), since],
+        )
+    }
+
+    /// The review cards for an entry in all sessions of a checkout, oldest first.
+    pub fn reviews_of(&self, project: ProjectId, name: &str) -> Result<Vec<Item>> {
+        self.whole_items(
+            "SELECT items.* FROM sessions JOIN items INDEXED BY items_actions ON session_id = sessions.id
+             WHERE project_id = ?1 AND kind IN ('card', 'invalid_tag')
+             AND body ->> '$.action.type' = 'knowledge.review' AND body ->> '$.action.payload.name' = ?2
+             ORDER BY items.id",
+            params![Text(project), name],
         )
     }
 

@@ -4,16 +4,19 @@
 //! is stored, never why: agents, files and views are the engine's business.
 
 mod connection;
+mod documents;
 mod items;
-mod knowledge;
 mod lineage;
 mod preferences;
 mod projects;
 mod queue;
 mod sessions;
 mod sql;
+mod tellings;
+mod topics;
 
 pub use connection::Store;
+pub use documents::EntryDecision;
 pub use items::{Changed, Origin};
 pub use queue::Place;
 pub use sessions::NewSession;

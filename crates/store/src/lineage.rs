@@ -1,28 +1,50 @@
-//! Tasks, and the subjects that tie them to sessions and plans.
+//! Tasks, and the subjects that tie them to sessions and plans. Every task has a subject.
 
 use jiff::Timestamp;
-use model::{ProjectId, Result, Session, SessionId, SubjectId, Task, TaskId, TaskText};
+use model::{
+    Error, PlanLink, ProjectId, Result, Session, SessionId, Subject, SubjectId, SubjectOrigin,
+    SubjectSession, Task, TaskId, TaskText, Topic,
+};
 use rusqlite::{Row, params};
 
 use crate::{
     Db,
+    projects::SAME_PROJECT,
     sql::{Columns, Text},
 };
 
 impl Db<'_> {
+    /// A task that starts a subject of its own.
     pub fn create_task(
         &self,
         project: ProjectId,
         text: &TaskText,
         now: Timestamp,
     ) -> Result<TaskId> {
-        let id = TaskId::generate();
+        self.add_task(self.create_subject(project, "task")?, text, now)
+    }
+
+    /// A task that came out of a chat, and joins its subject.
+    pub fn create_task_in(
+        &self,
+        session: &Session,
+        text: &TaskText,
+        now: Timestamp,
+    ) -> Result<TaskId> {
+        self.add_task(self.subject_of(session)?, text, now)
+    }
+
+    pub fn task(&self, id: TaskId) -> Result<Task> {
+        self.row("SELECT * FROM tasks WHERE id = ?1", [Text(id)], read_task)?
+            .ok_or_else(|| Error::new(format!("There is no task {id}.")))
+    }
+
+    pub fn update_task(&self, task: &Task) -> Result<()> {
         self.execute(
-            "INSERT INTO tasks (id, project_id, title, description, created_at, revision)
-             VALUES (?1, ?2, ?3, ?4, ?5, (SELECT revision FROM clock))",
-            params![Text(id), Text(project), text.title, text.description, now.as_millisecond()],
+            "UPDATE tasks SET title = ?2, description = ?3, closed = ?4 WHERE id = ?1",
+            params![Text(task.id), task.title, task.description, task.closed],
         )?;
-        Ok(id)
+        self.touch_task(task.id)
     }
 
     pub fn task_of(&self, session: SessionId) -> Result<Option<Task>> {
@@ -34,14 +56,12 @@ impl Db<'_> {
         )
     }
 
-    /// Gives the session's subject the task that came out of it.
-    pub fn link_task(&self, session: &Session, task: TaskId) -> Result<()> {
-        let subject = self.chat_subject(session)?;
-        self.execute(
-            "UPDATE subjects SET task_id = ?2 WHERE id = ?1",
-            params![Text(subject), Text(task)],
-        )?;
-        self.touch_session(session.id)
+    /// Puts a new session into the task's subject.
+    pub fn join_task(&self, session: SessionId, task: TaskId) -> Result<()> {
+        let sql = "SELECT id FROM subjects WHERE task_id = ?1";
+        let subject: Text<SubjectId> = self.value(sql, [Text(self.task(task)?.id)])?;
+        self.set_column(session, "subject_id", subject)?;
+        self.touch(Topic::Lineage)
     }
 
     pub fn link_plan(
@@ -51,13 +71,13 @@ impl Db<'_> {
         asked_as: &str,
         goal: &str,
     ) -> Result<()> {
-        self.chat_subject(session)?;
+        self.subject_of(session)?;
         self.execute(
             "INSERT INTO plans (project_id, slug, session_id, goal, asked_as) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT DO UPDATE SET goal = ?4",
             params![Text(session.project.id), slug, Text(session.id), goal, asked_as],
         )?;
-        self.touch_session(session.id)
+        self.touch(Topic::Lineage)
     }
 
     /// The session's plan with the full `slug`, else its latest one that was asked for as `name`.
@@ -75,30 +95,89 @@ impl Db<'_> {
         )
     }
 
-    /// The session that created a plan.
-    pub fn plan_author(&self, project: ProjectId, slug: &str) -> Result<Option<SessionId>> {
-        let sql = "SELECT session_id FROM plans WHERE project_id = ?1 AND slug = ?2";
-        self.row(sql, params![Text(project), slug], |row| row.text("session_id"))
+    pub fn is_plan_linked(&self, project: ProjectId, slug: &str) -> Result<bool> {
+        self.value(
+            "SELECT count(*) FROM plans WHERE project_id = ?1 AND slug = ?2",
+            params![Text(project), slug],
+        )
     }
 
-    /// The slugs of the session's plans, oldest first.
-    pub fn plans_of(&self, session: SessionId) -> Result<Vec<String>> {
-        let sql = "SELECT slug FROM plans WHERE session_id = ?1 ORDER BY rowid";
-        self.rows(sql, [Text(session)], |row| row.get(0))
+    /// Oldest first. Whether a plan is approved is in its file, and is left open here.
+    pub fn plans_of(&self, session: SessionId) -> Result<Vec<PlanLink>> {
+        self.rows(
+            "SELECT slug, goal FROM plans WHERE session_id = ?1 ORDER BY rowid",
+            [Text(session)],
+            |row| Ok(PlanLink { slug: row.get(0)?, goal: row.get(1)?, approved: None }),
+        )
     }
 
-    /// The session's subject. A chat gets one the first time it needs it.
-    fn chat_subject(&self, session: &Session) -> Result<SubjectId> {
+    /// Newest first.
+    pub fn subjects(&self, project: ProjectId) -> Result<Vec<Subject>> {
+        let sql = format!(
+            "SELECT * FROM subjects WHERE project_id IN {SAME_PROJECT} ORDER BY rowid DESC"
+        );
+        let rows = self.rows(&sql, [Text(project)], |row| {
+            let task: Option<Text<TaskId>> = row.get("task_id")?;
+            Ok((row.text("id")?, row.get::<_, String>("origin")?, task))
+        })?;
+        let subject = |(id, origin, task): (SubjectId, String, Option<Text<TaskId>>)| {
+            let mut sessions = self.sessions_where("subject_id = ?1", [Text(id)])?;
+            sessions.sort_by_key(|session| session.id);
+            let with_plans = |session: Session| {
+                Ok(SubjectSession { plans: self.plans_of(session.id)?, session })
+            };
+            Ok(Subject {
+                id,
+                origin: if origin == "task" { SubjectOrigin::Task } else { SubjectOrigin::Chat },
+                task: task.map(|Text(task)| self.task(task)).transpose()?,
+                sessions: sessions.into_iter().map(with_plans).collect::<Result<_>>()?,
+            })
+        };
+        rows.into_iter().map(subject).collect()
+    }
+
+    fn add_task(&self, subject: SubjectId, text: &TaskText, now: Timestamp) -> Result<TaskId> {
+        let id = TaskId::generate();
+        self.execute(
+            "INSERT INTO tasks (id, project_id, title, description, created_at)
+             SELECT ?1, project_id, ?3, ?4, ?5 FROM subjects WHERE id = ?2",
+            params![Text(id), Text(subject), text.title, text.description, now.as_millisecond()],
+        )?;
+        self.execute(
+            "UPDATE subjects SET task_id = ?2 WHERE id = ?1",
+            params![Text(subject), Text(id)],
+        )?;
+        self.touch_task(id)?;
+        Ok(id)
+    }
+
+    /// Sessions show their task, so they change with it.
+    fn touch_task(&self, task: TaskId) -> Result<()> {
+        self.execute(
+            "UPDATE sessions SET revision = (SELECT revision FROM clock)
+             WHERE subject_id = (SELECT id FROM subjects WHERE task_id = ?1)",
+            [Text(task)],
+        )?;
+        self.touch(Topic::Lineage)
+    }
+
+    /// A chat gets its subject the first time it needs one.
+    fn subject_of(&self, session: &Session) -> Result<SubjectId> {
         if let Some(Text(subject)) = self.column(session.id, "subject_id")? {
             return Ok(subject);
         }
-        let subject = SubjectId::generate();
-        self.execute(
-            "INSERT INTO subjects (id, project_id, origin) VALUES (?1, ?2, 'chat')",
-            params![Text(subject), Text(session.project.id)],
-        )?;
+        let subject = self.create_subject(session.project.id, "chat")?;
         self.set_column(session.id, "subject_id", Text(subject))?;
         Ok(subject)
+    }
+
+    fn create_subject(&self, project: ProjectId, origin: &str) -> Result<SubjectId> {
+        let id = SubjectId::generate();
+        self.execute(
+            "INSERT INTO subjects (id, project_id, origin) VALUES (?1, ?2, ?3)",
+            params![Text(id), Text(project), origin],
+        )?;
+        Ok(id)
     }
 }
 

@@ -21,6 +21,17 @@ impl Db<'_> {
         self.project(id)
     }
 
+    /// Those of the latest sessions first.
+    pub fn projects(&self) -> Result<Vec<Project>> {
+        self.rows(
+            "SELECT projects.id AS project_id, root, key, name FROM projects
+             LEFT JOIN sessions ON sessions.project_id = projects.id
+             GROUP BY projects.id ORDER BY max(updated_at) DESC, projects.id DESC",
+            [],
+            read_project,
+        )
+    }
+
     pub fn project(&self, id: ProjectId) -> Result<Project> {
         self.row(
             "SELECT id AS project_id, * FROM projects WHERE id = ?1",

@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use model::{Activity, AgendaEntry, Error, ProjectId, Result, Session, SessionId};
+use model::{Activity, AgendaEntry, Error, Modes, ProjectId, Result, Session, SessionId};
 use rusqlite::{Params, Row, ToSql, params, types::FromSql};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -92,6 +92,15 @@ impl Db<'_> {
 
     pub fn set_agenda(&self, id: SessionId, agenda: &[AgendaEntry]) -> Result<()> {
         self.set_column(id, "agenda", Json(agenda))
+    }
+
+    /// The modes as the agent last reported them.
+    pub fn modes(&self, id: SessionId) -> Result<Option<Modes>> {
+        Ok(self.column::<Option<Json<Modes>>>(id, "modes")?.map(|Json(modes)| modes))
+    }
+
+    pub fn set_modes(&self, id: SessionId, modes: Option<&Modes>) -> Result<()> {
+        self.set_column(id, "modes", modes.map(Json))
     }
 
     /// What the engine needs to take the session up again with a new agent process.

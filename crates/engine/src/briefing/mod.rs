@@ -1,11 +1,13 @@
 //! What an agent is told besides the user's words: all of it at first, then only what changed.
 
+mod index;
 mod outcomes;
 mod recap;
 mod sections;
 
 use acp::Opened;
-use model::{Result, Session, SessionId};
+use jiff::Timestamp;
+use model::{Result, Session, SessionId, Telling};
 use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
@@ -54,7 +56,7 @@ pub(crate) fn opening(services: &Services, session: &Session) -> Result<Opening>
             if state.session.is_none() {
                 state.opening = current;
             }
-            let system_prompt = block(&state.opening.changes_from(&Sections::default()));
+            let system_prompt = system_prompt(&state.opening);
             Opening { system_prompt, restore: state.session.clone() }
         })
     })
@@ -85,6 +87,15 @@ pub(crate) fn agent_started(
                 state.needs_recap = lost;
             }
         })?;
+        if !opened.restored && opened.takes_system_prompt {
+            let opening = AgentState::read(db, session.id)?.opening;
+            let telling = Telling {
+                at: Timestamp::now(),
+                as_system_prompt: true,
+                text: system_prompt(&opening),
+            };
+            db.add_telling(session.id, &telling, opening.counts)?;
+        }
         Ok(if lost { Memory::Lost } else { Memory::Whole })
     })
 }
@@ -95,6 +106,7 @@ pub(crate) fn forget(db: &Db, session: SessionId) -> Result<()> {
 }
 
 /// The news that goes ahead of one prompt.
+#[derive(Clone)]
 pub(crate) struct Briefing {
     session: SessionId,
     parts: Vec<String>,
@@ -135,6 +147,12 @@ impl Briefing {
         block(&self.parts)
     }
 
+    /// Keeps the exact text for the user to read.
+    pub(crate) fn log(&self, db: &Db) -> Result<()> {
+        let telling = Telling { at: Timestamp::now(), as_system_prompt: false, text: self.block() };
+        db.add_telling(self.session, &telling, self.sections.counts)
+    }
+
     /// Until this is called the news is repeated, which does less harm than losing it.
     pub(crate) fn mark_known(&self, db: &Db) -> Result<()> {
         AgentState::update(db, self.session, |state| {
@@ -147,6 +165,10 @@ impl Briefing {
 
 pub(crate) fn is_context(text: &str) -> bool {
     text.contains(&format!("<{BLOCK}"))
+}
+
+fn system_prompt(sections: &Sections) -> String {
+    block(&sections.changes_from(&Sections::default()))
 }
 
 fn block(parts: &[String]) -> String {

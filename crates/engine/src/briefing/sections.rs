@@ -1,8 +1,9 @@
 //! The standing parts of a briefing.
 
-use model::{Context, Result, Session};
+use model::{Context, Result, Session, ToldCounts};
 use serde::{Deserialize, Serialize};
 
+use super::index;
 use crate::{quote::quote, services::Services};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -10,7 +11,9 @@ use crate::{quote::quote, services::Services};
 pub(super) struct Sections {
     contract: Option<String>,
     rules: Option<String>,
+    knowledge: Option<String>,
     task: Option<String>,
+    pub counts: ToldCounts,
 }
 
 impl Sections {
@@ -18,7 +21,13 @@ impl Sections {
         let profile =
             services.jfyi.profile(&session.project.key).context("Cannot read your rules")?;
         let task = services.store.read(|db| db.task_of(session.id))?;
+        // A `.frond` that cannot be listed must not keep the user from chatting.
+        let standings = services.store.read(|db| services.library.standings(db, &session.project));
+        let (knowledge, entries) =
+            index::of(&standings.inspect_err(|error| services.report(error)).unwrap_or_default());
         Ok(Self {
+            counts: ToldCounts { rules: profile.rule_count as u32, entries: entries as u32 },
+            knowledge,
             contract: Some(format!(
                 include_str!("contract.md"),
                 tags = actions::contract().trim_end(),
@@ -40,6 +49,7 @@ impl Sections {
         [
             (&self.contract, &known.contract, "contract"),
             (&self.rules, &known.rules, "developer rules"),
+            (&self.knowledge, &known.knowledge, "knowledge index"),
             (&self.task, &known.task, "task"),
         ]
         .into_iter()

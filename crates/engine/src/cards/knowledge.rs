@@ -1,8 +1,10 @@
-use documents::Folder;
-use model::{Action, Card, CardState, DocumentKey, Error, ErrorCode, ItemId, Result};
+use model::{Action, Card, CardState, EntryVersion, ItemId, Prompt, Result};
 
-use super::{Cards, Message, write, wrong_kind};
-use crate::quote::quote;
+use super::{Cards, read, write, wrong_kind};
+use crate::{
+    knowledge::decisions::{self, Entries},
+    quote::quote,
+};
 
 impl Cards<'_> {
     pub(crate) fn capture_flags(&self, id: ItemId) -> Result<()> {
@@ -27,31 +29,38 @@ impl Cards<'_> {
                 1 => "Asked to capture 1 flagged fact".into(),
                 count => format!("Asked to capture {count} flagged facts"),
             };
-            Ok(Message {
+            Ok(Prompt::labelled(
                 label,
-                text: format!(include_str!("capture.md"), flags = quote(&flags.join("\n"))),
-            })
+                format!(include_str!("capture.md"), flags = quote(&flags.join("\n"))),
+            ))
         })
     }
 
-    pub(crate) fn accept_entry(&self, id: ItemId, hash: &str) -> Result<()> {
+    pub(crate) fn accept_entry(&self, id: ItemId, hash: String) -> Result<()> {
         self.decide(id, CardState::Confirmed, |db, session, card| {
-            let Action::ReviewKnowledge { name, .. } = &card.action else {
-                return Err(wrong_kind(card));
-            };
-            let key = DocumentKey::entry(name);
-            let file = Folder::new(&session.project.root).read(&key)?;
-            if file.hash() != hash {
-                return Err(Error::coded(
-                    ErrorCode::Conflict,
-                    format!("{name} changed while you were reading it. Look at it again."),
-                ));
-            }
-            if let Some(problem) = file.problem(&key) {
-                return Err(Error::new(format!("{name} cannot be accepted as it is: {problem}")));
-            }
-            db.put_version(hash, file.bytes())?;
-            db.accept_entry(session.project.id, name, hash)
+            Entries::new(db, &session.project).accept(&version(card, hash)?)
         })
+    }
+
+    pub(crate) fn discard_entry(&self, id: ItemId, hash: String) -> Result<()> {
+        let store = &self.services.store;
+        let (session, card) = store.read(|db| read(db, id))?;
+        let version = version(&card, hash)?;
+        if card.state.is_open() {
+            self.failing_if_missing(id, decisions::keep(store, &session.project, &version))?;
+        }
+        self.decide(id, CardState::Cancelled, |db, session, card| {
+            Entries::new(db, &session.project).discard(&version)?;
+            // Discarding has ended all of the entry's cards, and says why.
+            *card = read(db, id)?.1;
+            Ok(())
+        })
+    }
+}
+
+fn version(card: &Card, hash: String) -> Result<EntryVersion> {
+    match &card.action {
+        Action::ReviewKnowledge { name, .. } => Ok(EntryVersion { name: name.clone(), hash }),
+        _ => Err(wrong_kind(card)),
     }
 }

@@ -8,22 +8,61 @@ mod knowledge;
 mod plan;
 mod task;
 
+use documents::Folder;
 use model::{
-    Action, Body, Card, CardState, Delivery, Document, DocumentKey, Error, ErrorCode, ItemId,
-    Prompt, Result, Session,
+    Action, Body, Card, CardState, Document, DocumentKey, Error, ErrorCode, ItemId, Prompt, Result,
+    Session, SessionId,
 };
 use store::{Db, Origin, Place};
 
-use crate::{editor, services::Services, session::Drivers};
+use crate::{
+    editor,
+    knowledge::{Snapshot, decisions::Entries},
+    services::Services,
+    session::Drivers,
+};
 
-/// Stores the card for an action: pending, or refused if it breaks a limit.
-pub(crate) fn propose(db: &Db, origin: Origin, id: ItemId, action: Action) -> Result<()> {
-    let earlier = db.actions(origin.session, 0)?;
-    let has_task = db.task_of(origin.session)?.is_some();
-    let reason =
-        actions::refusal(&action, earlier.iter().filter_map(|item| item.body.card()), has_task);
+/// Stores the card for an action. `entries` are the project's entries as the turn found them.
+pub(crate) fn propose(
+    db: &Db,
+    origin: Origin,
+    id: ItemId,
+    action: Action,
+    entries: Option<&Snapshot>,
+) -> Result<()> {
+    if let (Action::ReviewKnowledge { name, .. }, Some(entries)) = (&action, entries) {
+        // An agent may write an entry with its own tools, and Discard must still know what was there.
+        let project = db.session(origin.session)?.project;
+        if let Ok(now) = Folder::new(&project.root).read(&DocumentKey::entry(name))
+            && entries.get(name) != Some(&now)
+            && !db.is_accepted(project.id, name, now.hash())?
+        {
+            Entries::new(db, &project).note_agent_write(name, entries.get(name))?;
+        }
+    }
+    let reason = refusal(db, origin.session, &action)?;
     let state = if reason.is_some() { CardState::Refused } else { CardState::Pending };
-    db.put_item(origin, id, &Body::Card(Card { action, state, reason, task: None }))
+    db.put_item(origin, id, &Body::Card(Card { action, state, reason, task: None, removal: None }))
+}
+
+/// Makes a discarded card pending again, unless a later card has taken its place.
+pub(crate) fn revive(db: &Db, id: ItemId) -> Result<()> {
+    let (session, card) = read(db, id)?;
+    let state = if refusal(db, session.id, &card.action)?.is_some() {
+        card.state
+    } else {
+        CardState::Pending
+    };
+    write(db, id, Card { state, reason: None, removal: None, ..card })
+}
+
+fn refusal(db: &Db, session: SessionId, action: &Action) -> Result<Option<String>> {
+    let earlier = db.actions(session, 0)?;
+    Ok(actions::refusal(
+        action,
+        earlier.iter().filter_map(|item| item.body.card()),
+        db.task_of(session)?.is_some(),
+    ))
 }
 
 pub(crate) struct Cards<'a> {
@@ -63,17 +102,12 @@ impl Cards<'_> {
         &self,
         id: ItemId,
         state: CardState,
-        effect: impl FnOnce(&Db, &Session, &mut Card) -> Result<Message>,
+        effect: impl FnOnce(&Db, &Session, &mut Card) -> Result<Prompt>,
     ) -> Result<()> {
         let (session, _) = self.services.store.read(|db| db.item(id))?;
         let decided = self.drivers.change_queue(session, |db| {
             settle(db, id, state, |db, session, card| {
-                let Message { label, text } = effect(db, session, card)?;
-                db.enqueue(
-                    session.id,
-                    &Prompt { text, label: Some(label), delivery: Delivery::Waiting },
-                    Place::Last,
-                )
+                db.enqueue(session.id, &effect(db, session, card)?, Place::Last)
             })
         });
         self.failing_if_missing(id, decided)
@@ -87,11 +121,6 @@ impl Cards<'_> {
         }
         result
     }
-}
-
-struct Message {
-    label: String,
-    text: String,
 }
 
 /// Ends an open card in `state`. Repeating a decision, as a double click does, changes nothing.
@@ -128,7 +157,7 @@ fn read(db: &Db, id: ItemId) -> Result<(Session, Card)> {
     Ok((db.session(session)?, card.clone()))
 }
 
-fn write(db: &Db, id: ItemId, card: Card) -> Result<()> {
+pub(crate) fn write(db: &Db, id: ItemId, card: Card) -> Result<()> {
     let (session, mut item) = db.item(id)?;
     item.body = Body::Card(card);
     db.update_item(session, &item)

@@ -1,27 +1,82 @@
-use documents::Folder;
-use model::{Action, CardState, DocumentKey, ItemId, Result};
+use documents::{File, Folder};
+use model::{
+    Action, Card, CardState, Comment, DocumentKey, Error, ItemId, Prompt, Result, Session,
+};
+use store::Db;
 
-use super::{Cards, Message, wrong_kind};
-use crate::quote::quote;
+use super::{Cards, wrong_kind};
+use crate::{knowledge::decisions::read_as_seen, quote::quote};
 
 impl Cards<'_> {
-    pub(crate) fn approve_plan(&self, id: ItemId, hash: &str) -> Result<()> {
-        self.decide_and_send(id, CardState::Confirmed, |_, session, card| {
-            let Action::ReviewPlan { slug, .. } = &card.action else {
-                return Err(wrong_kind(card));
-            };
-            let folder = Folder::new(&session.project.root);
+    pub(crate) fn approve_plan(&self, id: ItemId, hash: &str, mode: Option<String>) -> Result<()> {
+        self.decide_and_send(id, CardState::Confirmed, |db, session, card| {
+            let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?);
             let path = folder.path(&DocumentKey::plan(slug))?;
-            let plan = folder.approve_plan(slug, hash)?.text();
-            Ok(Message {
-                label: format!("Approved the plan {slug}"),
-                text: format!(
-                    include_str!("approved.md"),
-                    slug = slug,
-                    path = path.display(),
-                    plan = quote(plan.trim_end())
-                ),
-            })
+            let approved = folder.approve_plan(slug, hash)?;
+            mark_reviewed(db, session, slug, &approved)?;
+            let text = format!(
+                include_str!("approved.md"),
+                slug = slug,
+                path = path.display(),
+                plan = quote(approved.text().trim_end())
+            );
+            Ok(Prompt { mode, ..Prompt::labelled(format!("Approved the plan {slug}"), text) })
         })
     }
+
+    /// Cancels the card, so that the revised plan can get a new one.
+    pub(crate) fn request_changes(
+        &self,
+        id: ItemId,
+        hash: &str,
+        mut comments: Vec<Comment>,
+    ) -> Result<()> {
+        comments.retain(|comment| !comment.text.trim().is_empty());
+        if comments.is_empty() {
+            return Err(Error::new("Say what should change: add at least one comment."));
+        }
+        self.decide_and_send(id, CardState::Cancelled, |db, session, card| {
+            let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?.to_owned());
+            let key = DocumentKey::plan(&slug);
+            mark_reviewed(db, session, &slug, &read_as_seen(&folder, &key, hash)?)?;
+            card.reason = Some("Changes were requested.".into());
+            let comments: Vec<String> = comments
+                .iter()
+                .zip(1..)
+                .map(|(comment, number)| numbered(comment, number))
+                .collect();
+            let text = format!(
+                include_str!("changes.md"),
+                slug = slug,
+                path = folder.path(&key)?.display(),
+                comments = quote(&comments.join("\n\n"))
+            );
+            Ok(Prompt::labelled(format!("Requested changes to the plan {slug}"), text))
+        })
+    }
+}
+
+fn slug_of(card: &Card) -> Result<&str> {
+    match &card.action {
+        Action::ReviewPlan { slug, .. } => Ok(slug),
+        _ => Err(wrong_kind(card)),
+    }
+}
+
+fn mark_reviewed(db: &Db, session: &Session, slug: &str, file: &File) -> Result<()> {
+    db.put_version(file.hash(), file.bytes())?;
+    db.set_reviewed_plan(session.project.id, slug, file.hash())
+}
+
+fn numbered(Comment { passage, text }: &Comment, number: u32) -> String {
+    let place = passage.as_deref().map_or_else(
+        || " the whole plan:\n".into(),
+        |passage| {
+            passage
+                .trim()
+                .lines()
+                .fold(":\n".to_owned(), |quoted, line| format!("{quoted}> {line}\n"))
+        },
+    );
+    format!("{number}. On{place}{}", text.trim())
 }

@@ -47,7 +47,7 @@ impl Archive {
             Ok(Export {
                 session: db.session(id)?,
                 task: db.task_of(id)?,
-                plans: db.plans_of(id)?,
+                plans: db.plans_of(id)?.into_iter().map(|plan| plan.slug).collect(),
                 items: db.items(id, 0..u32::MAX)?,
             })
         })

@@ -1,5 +1,6 @@
 //! The window's view of the store: one thread that turns commits, from any process, into events.
 
+mod details;
 mod present;
 mod transcript;
 
@@ -12,7 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use model::{Context, Direction, Error, Event, ItemId, Result, SessionId};
+use model::{Context, Direction, Error, Event, ItemId, Result, SessionId, Topic};
 use store::Revision;
 
 use crate::{services::Services, session};
@@ -26,6 +27,7 @@ const RECOVERY: Duration = Duration::from_secs(3);
 
 pub(crate) enum Signal {
     Committed,
+    FilesChanged,
     View { session: Option<SessionId>, around: Option<u32> },
     Page(Direction),
     Highlight { item: ItemId, block: u32 },
@@ -48,6 +50,10 @@ impl Handle {
 
     pub(crate) fn wake(&self) {
         self.offer(Signal::Committed);
+    }
+
+    pub(crate) fn files_changed(&self) {
+        self.offer(Signal::FilesChanged);
     }
 
     pub(crate) fn trouble(&self, error: &Error) {
@@ -138,6 +144,9 @@ impl Feed {
             (Signal::Highlight { item, block }, Some(transcript)) => {
                 self.batch.extend(transcript.highlight(item, block))
             }
+            (Signal::FilesChanged, _) => {
+                self.batch.push(Event::Changed { topic: Topic::Documents })
+            }
             (Signal::Trouble(message), _) => self.batch.push(Event::Trouble { message }),
             (Signal::Committed, _) | (_, None) => {}
         }
@@ -155,6 +164,8 @@ impl Feed {
                 if self.seen.is_none() || !sessions.is_empty() {
                     self.batch.push(Event::Sessions { sessions });
                 }
+                let topics = db.changed_topics(self.seen.unwrap_or(revision))?;
+                self.batch.extend(topics.into_iter().map(|topic| Event::Changed { topic }));
                 self.seen = Some(revision);
             }
             self.transcript

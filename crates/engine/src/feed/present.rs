@@ -1,6 +1,6 @@
 //! Stored items in the form that the window draws.
 
-use model::{Block, Body, BodyView, Item, ItemView, ToolCall, ToolContent};
+use model::{Block, Body, BodyView, Item, ItemView, ToolCall, ToolContent, ToolKind};
 
 use crate::diff;
 
@@ -23,8 +23,11 @@ pub(super) fn item(Item { id, position, turn, at, body }: Item, blocks: Vec<Bloc
 }
 
 fn tool(mut call: ToolCall) -> BodyView {
+    // The user is asked to approve all of such a text, so none of it is cut.
+    let is_plan = call.tool_kind == ToolKind::SwitchMode;
     let mut diffs = Vec::new();
     call.content.retain_mut(|content| match content {
+        ToolContent::Text { .. } if is_plan => true,
         ToolContent::Text { text } => {
             keep_ends(text);
             true

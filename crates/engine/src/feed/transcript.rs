@@ -3,12 +3,10 @@
 use std::{collections::HashMap, ops::Range};
 
 use markdown::Document;
-use model::{
-    Activity, Body, Direction, Event, ItemId, RailCard, Result, SessionDetails, SessionId,
-};
+use model::{Body, Direction, Event, ItemId, Result, SessionDetails, SessionId};
 use store::{Changed, Db, Revision};
 
-use super::present;
+use super::{details, present};
 
 const PAGE: u32 = 60;
 const MOST_ITEMS: u32 = 4 * PAGE;
@@ -67,7 +65,7 @@ impl Transcript {
             self.documents.retain(|_, (position, _)| range.contains(position));
         }
         if db.session_revision(session)? > self.seen {
-            let details = details(db, session)?;
+            let details = details::of(db, session)?;
             if self.details.as_ref() != Some(&details) {
                 self.details = Some(details.clone());
                 batch.push(Event::Details { session, details });
@@ -145,22 +143,4 @@ impl Transcript {
         batch.push(Event::Item { session, item: present::item(item, blocks) });
         Ok(())
     }
-}
-
-fn details(db: &Db, session: SessionId) -> Result<SessionDetails> {
-    let rail = db.actions(session, 0)?.into_iter().filter_map(|item| {
-        let card =
-            item.body.card().filter(|card| card.state.is_open() && card.action.is_knowledge())?;
-        Some(RailCard { id: item.id, position: item.position, card: card.clone() })
-    });
-    let queue_paused = db.queue_paused(session)?;
-    // An idle driver takes the first message within a frame; showing it would only flicker.
-    let leaving = !queue_paused && db.session(session)?.activity == Activity::Idle;
-    Ok(SessionDetails {
-        task: db.task_of(session)?,
-        rail: rail.collect(),
-        agenda: db.agenda(session)?,
-        queue: db.queue(session)?.into_iter().skip(leaving.into()).collect(),
-        queue_paused,
-    })
 }

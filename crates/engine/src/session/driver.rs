@@ -4,7 +4,10 @@ use std::{future, sync::Arc, time::Duration};
 
 use acp::{AgentEvent, Opened, StopReason};
 use jiff::Timestamp;
-use model::{Activity, Body, Delivery, Notice, NoticeLevel, Prompt, Queued, Result, Session};
+use model::{
+    Activity, Body, Delivery, Notice, NoticeLevel, Prompt, Queued, Result, Session, TurnId,
+};
+use store::Origin;
 use tokio::{sync::mpsc::Receiver, time::Instant};
 
 use super::{
@@ -138,6 +141,9 @@ impl Driver {
                 let sent = opened.and_then(|opened| self.on_started(opened));
                 sent.or_else(|error| self.end_turn(Ending::failed(error)))
             }
+            LinkEvent::ModeSwitched(switched) => switched
+                .and_then(|()| self.send_message())
+                .or_else(|error| self.end_turn(Ending::failed(error))),
             LinkEvent::Agent(event) => self.on_agent(event),
         }
     }
@@ -151,7 +157,9 @@ impl Driver {
             );
             self.recorder.notice(Notice { level: NoticeLevel::Info, text, detail: None });
         }
-        self.send_message()
+        let session = self.session.id;
+        self.recorder.change(move |db| db.set_modes(session, opened.modes.as_ref()));
+        self.prepare_agent()
     }
 
     fn on_agent(&mut self, event: AgentEvent) -> Result<()> {
@@ -186,7 +194,9 @@ impl Driver {
             AgentEvent::Title(title) => self
                 .recorder
                 .change(move |db| db.set_title(session, &one_line(&title, LONGEST_TITLE))),
-            AgentEvent::Modes(_) => {}
+            AgentEvent::Modes(modes) => {
+                self.recorder.change(move |db| db.set_modes(session, Some(&modes)))
+            }
             AgentEvent::Notice(notice) => self.recorder.notice(notice),
             AgentEvent::Compacted => {
                 if let Some(turn) = &mut self.turn {
@@ -216,8 +226,8 @@ impl Driver {
         self.settle_at = None;
         self.recorder.settle();
         self.recorder.save()?;
-        self.recorder.begin_turn();
-        let (session, origin) = (self.session.id, self.recorder.origin());
+        let (session, turn) = (self.session.id, TurnId::generate());
+        let origin = Origin { session, turn: Some(turn), at: Timestamp::now() };
         let activity =
             if self.link.agent().is_some() { Activity::Working } else { Activity::Starting };
         let next = self.services.store.write(|db| {
@@ -235,10 +245,11 @@ impl Driver {
             Ok(next)
         })?;
         let Some(message) = next else { return Ok(()) };
+        self.recorder.begin_turn(turn, self.services.library.snapshot(&self.session.project).ok());
         self.session.activity = activity;
         self.turn = Some(Turn { message, briefing: None, stopping: false });
         let begun =
-            if self.link.agent().is_some() { self.send_message() } else { self.start_agent() };
+            if self.link.agent().is_some() { self.prepare_agent() } else { self.start_agent() };
         begun.or_else(|error| self.end_turn(Ending::failed(error)))
     }
 
@@ -248,11 +259,25 @@ impl Driver {
         Ok(())
     }
 
+    /// Switches the agent's mode if the message asks for that, and then sends it.
+    fn prepare_agent(&mut self) -> Result<()> {
+        match self.turn.as_ref().and_then(|turn| turn.message.prompt.mode.clone()) {
+            Some(mode) => {
+                self.link.switch_mode(mode);
+                Ok(())
+            }
+            None => self.send_message(),
+        }
+    }
+
     fn send_message(&mut self) -> Result<()> {
         let Some(turn) = &mut self.turn else { return Ok(()) };
         let text = turn.message.prompt.text.clone();
         turn.briefing = briefing::for_prompt(&self.services, &self.session, &text)?;
         let context = turn.briefing.as_ref().map(Briefing::block);
+        if let Some(briefing) = turn.briefing.clone() {
+            self.recorder.change(move |db| briefing.log(db));
+        }
         self.mark_delivery(Delivery::Sending);
         self.record_activity();
         self.recorder.save()?;
@@ -263,8 +288,10 @@ impl Driver {
     }
 
     fn mark_delivery(&mut self, delivery: Delivery) {
+        let expected =
+            if delivery == Delivery::Sending { Delivery::Waiting } else { Delivery::Sending };
         if let Some(Turn { message: Queued { id, prompt }, .. }) = &mut self.turn
-            && matches!(prompt.delivery, Delivery::Waiting | Delivery::Sending)
+            && prompt.delivery == expected
         {
             prompt.delivery = delivery;
             self.recorder.put(*id, Body::User(Prompt::clone(prompt)));
@@ -276,12 +303,13 @@ impl Driver {
             return self.permissions.cancel(&mut self.recorder, |_| true);
         };
         let session = self.session.id;
+        let is_prompted = turn.message.prompt.delivery != Delivery::Waiting;
         let first_stop = !std::mem::replace(&mut turn.stopping, true);
         if first_stop {
             self.recorder.change(move |db| db.set_queue_paused(session, true));
         }
         match self.link.agent() {
-            Some(agent) if first_stop => {
+            Some(agent) if first_stop && is_prompted => {
                 agent.cancel();
                 self.permissions.cancel(&mut self.recorder, |_| true)?;
                 self.record_activity();

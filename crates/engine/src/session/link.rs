@@ -12,26 +12,28 @@ use crate::{agents, briefing::Opening, services::Services, tools};
 /// The MCP servers that every agent is given, with their routes.
 pub(super) const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", "/mcp")];
 
-type Start = Pin<Box<dyn Future<Output = Result<(Connection, Opened)>>>>;
+type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
 /// Dropping it, in any state, ends the process.
 #[derive(Default)]
 pub(super) enum Link {
     #[default]
     Down,
-    Starting(Start),
+    Starting(Pending<(Connection, Opened)>),
     Up(Box<Connection>),
 }
 
 pub(super) struct Connection {
     agent: Agent,
     events: Receiver<AgentEvent>,
+    mode_switch: Option<Pending<()>>,
     /// The agent's way to Frond's tools dies with it.
     _token: SessionToken,
 }
 
 pub(super) enum LinkEvent {
     Started(Result<Opened>),
+    ModeSwitched(Result<()>),
     Agent(AgentEvent),
 }
 
@@ -75,7 +77,7 @@ impl Link {
         };
         Ok(Self::Starting(Box::pin(async move {
             let (agent, opened, events) = Agent::start(program, setup).await?;
-            Ok((Connection { agent, events, _token: token }, opened))
+            Ok((Connection { agent, events, mode_switch: None, _token: token }, opened))
         })))
     }
 
@@ -83,6 +85,12 @@ impl Link {
         match self {
             Self::Up(connection) => Some(&connection.agent),
             _ => None,
+        }
+    }
+
+    pub(super) fn switch_mode(&mut self, mode: String) {
+        if let Self::Up(connection) = self {
+            connection.mode_switch = Some(Box::pin(connection.agent.set_mode(mode)));
         }
     }
 
@@ -98,14 +106,7 @@ impl Link {
                     opened
                 }))
             }
-            Self::Up(connection) => {
-                LinkEvent::Agent(connection.events.recv().await.unwrap_or_else(|| {
-                    AgentEvent::Exited {
-                        status: "closed its connection".into(),
-                        stderr: String::new(),
-                    }
-                }))
-            }
+            Self::Up(connection) => connection.next().await,
         }
     }
 
@@ -113,6 +114,28 @@ impl Link {
     pub(super) async fn shut_down(&mut self) {
         if let Self::Up(connection) = mem::take(self) {
             connection.agent.shutdown().await;
+        }
+    }
+}
+
+impl Connection {
+    async fn next(&mut self) -> LinkEvent {
+        // The answer to a switch comes behind earlier events, so both are awaited together.
+        let switch = async {
+            match &mut self.mode_switch {
+                Some(switch) => switch.await,
+                None => future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            event = self.events.recv() => LinkEvent::Agent(event.unwrap_or_else(|| {
+                AgentEvent::Exited { status: "closed its connection".into(), stderr: String::new() }
+            })),
+            switched = switch => {
+                self.mode_switch = None;
+                LinkEvent::ModeSwitched(switched)
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Views read only the store, so whatever has been on screen is saved.
 
-use std::{collections::HashMap, mem, sync::Arc, time::Duration};
+use std::{collections::HashMap, mem, rc::Rc, sync::Arc, time::Duration};
 
 use actions::{Piece, Scanner, Tag};
 use jiff::Timestamp;
@@ -11,7 +11,7 @@ use store::{Db, Origin};
 use tokio::time::Instant;
 
 use super::recovery;
-use crate::{cards, services::Services};
+use crate::{cards, knowledge::Snapshot, services::Services};
 
 const SAVE_AFTER: Duration = Duration::from_millis(25);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
@@ -32,6 +32,7 @@ pub(super) struct Recorder {
     /// White space that is shown only if more than white space follows.
     blank: String,
     tool_items: HashMap<String, ItemId>,
+    entries_before_turn: Option<Rc<Snapshot>>,
 }
 
 type Change = Box<dyn Fn(&Db) -> Result<()>>;
@@ -79,6 +80,7 @@ impl Recorder {
             tag: None,
             blank: String::new(),
             tool_items: HashMap::new(),
+            entries_before_turn: None,
         }
     }
 
@@ -113,12 +115,13 @@ impl Recorder {
         self.write(Write::Put { origin: self.origin(), id, body: Box::new(body) });
     }
 
-    pub(super) fn origin(&self) -> Origin {
+    fn origin(&self) -> Origin {
         Origin { session: self.session, turn: self.turn, at: Timestamp::now() }
     }
 
-    pub(super) fn begin_turn(&mut self) {
-        self.turn = Some(TurnId::generate());
+    pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<Snapshot>) {
+        self.turn = Some(turn);
+        self.entries_before_turn = entries.map(Rc::new);
     }
 
     /// Ends all that streams or runs.
@@ -220,9 +223,11 @@ impl Recorder {
 
     fn close_tag(&mut self, tag: Tag) {
         let id = self.tag.take().map_or_else(ItemId::generate, |stream| stream.id);
-        let origin = self.origin();
+        let (origin, entries) = (self.origin(), self.entries_before_turn.clone());
         match tag {
-            Ok(action) => self.change(move |db| cards::propose(db, origin, id, action.clone())),
+            Ok(action) => self.change(move |db| {
+                cards::propose(db, origin, id, action.clone(), entries.as_deref())
+            }),
             Err(invalid) => self.put(id, Body::InvalidTag(invalid)),
         }
     }

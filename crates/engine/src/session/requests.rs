@@ -1,7 +1,7 @@
 //! What the user can ask of a session.
 
 use jiff::Timestamp;
-use model::{Body, Context, Delivery, Error, ItemId, Prompt, Result, SessionId};
+use model::{Body, Context, Delivery, Error, ItemId, Prompt, Result, SessionId, TaskId};
 use store::{Db, NewSession, Place};
 
 use super::{Attendance, Drivers, Request};
@@ -13,7 +13,7 @@ pub(crate) fn user_prompt(text: String) -> Result<Prompt> {
     if text.trim().is_empty() {
         return Err(Error::new("The message is empty."));
     }
-    Ok(Prompt { text, label: None, delivery: Delivery::Waiting })
+    Ok(Prompt::new(text))
 }
 
 /// Stores a new session, titled after its first message.
@@ -22,17 +22,35 @@ pub(crate) fn create(
     dir: &str,
     agent: &str,
     first: &Prompt,
+    task: Option<TaskId>,
 ) -> Result<SessionId> {
     let workspace = workspace::open(&services.store, dir)?;
-    let title = one_line(&first.text, TITLE_LENGTH);
+    let title = one_line(first.label.as_ref().unwrap_or(&first.text), TITLE_LENGTH);
     let new =
         NewSession { project: workspace.project.id, dir: &workspace.dir, agent, title: &title };
-    services.store.write(|db| db.create_session(&new, Timestamp::now()))
+    services.store.write(|db| {
+        if let Some(task) = task
+            && db.project(db.task(task)?.project)?.key != workspace.project.key
+        {
+            return Err(Error::new(
+                "The task belongs to another project. Pick one of that project's folders.",
+            ));
+        }
+        let session = db.create_session(&new, Timestamp::now())?;
+        task.map_or(Ok(()), |task| db.join_task(session, task))?;
+        Ok(session)
+    })
 }
 
 impl Drivers {
-    pub(crate) fn start_session(&self, dir: &str, agent: &str, text: String) -> Result<SessionId> {
-        self.start(dir, &agents::listed_name(&self.services, agent)?, user_prompt(text)?)
+    pub(crate) fn start_session(
+        &self,
+        dir: &str,
+        agent: &str,
+        first: Prompt,
+        task: Option<TaskId>,
+    ) -> Result<SessionId> {
+        self.start(dir, &agents::listed_name(&self.services, agent)?, first, task)
     }
 
     pub(crate) fn start_tour(&self) -> Result<SessionId> {
@@ -49,11 +67,18 @@ impl Drivers {
             &dir.to_string_lossy(),
             agents::TOUR,
             user_prompt(scripted_agent::TOUR_OPENING.into())?,
+            None,
         )
     }
 
-    fn start(&self, dir: &str, agent: &str, first: Prompt) -> Result<SessionId> {
-        let session = create(&self.services, dir, agent, &first)?;
+    fn start(
+        &self,
+        dir: &str,
+        agent: &str,
+        first: Prompt,
+        task: Option<TaskId>,
+    ) -> Result<SessionId> {
+        let session = create(&self.services, dir, agent, &first, task)?;
         self.change_queue(session, |db| db.enqueue(session, &first, Place::Last))?;
         Ok(session)
     }

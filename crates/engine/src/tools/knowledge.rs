@@ -6,7 +6,19 @@ use model::{DocumentKey, Result, Session};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::services::Services;
+use crate::{
+    knowledge::{
+        decisions::Entries,
+        page,
+        search::{self, Words},
+    },
+    quote::quote,
+    services::Services,
+};
+
+const MOST_RESULTS: usize = 8;
+/// In bytes. The best result is given whole, whatever its length.
+const LONGEST_REPLY: usize = 24_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,7 +44,7 @@ pub(super) struct SaveKnowledge {
     urls: Vec<String>,
 }
 
-pub(super) fn save(_: &Services, session: &Session, entry: SaveKnowledge) -> Result<String> {
+pub(super) fn save(services: &Services, session: &Session, entry: SaveKnowledge) -> Result<String> {
     let SaveKnowledge { name, description, entry_type, body, files, packages, urls } = entry;
     let draft = EntryDraft {
         name,
@@ -43,11 +55,55 @@ pub(super) fn save(_: &Services, session: &Session, entry: SaveKnowledge) -> Res
         packages,
         urls,
     };
-    let folder = Folder::new(&session.project.root);
-    folder.write_entry(&draft, Some(session.id), Path::new(&session.dir), Timestamp::now())?;
-    Ok(format!(
-        "name: {}\npath: {}",
-        draft.name,
-        folder.path(&DocumentKey::entry(&draft.name))?.display()
-    ))
+    let (folder, key) = (Folder::new(&session.project.root), DocumentKey::entry(&draft.name));
+    let written = services.store.write_synced(|db| {
+        // If the file cannot be read, the write says why.
+        let before = folder.read(&key).ok();
+        Entries::new(db, &session.project).note_agent_write(&key.name, before.as_ref())?;
+        folder.write_entry(&draft, Some(session.id), Path::new(&session.dir), Timestamp::now())
+    })?;
+    let warnings: String = page::secrets(&written.text())
+        .iter()
+        .map(|kind| {
+            format!("\nwarning: it seems to hold a secret ({kind}). Save it again without that.")
+        })
+        .collect();
+    Ok(format!("name: {}\npath: {}{warnings}", key.name, folder.path(&key)?.display()))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SearchKnowledge {
+    /// An entry's name, or words that it may hold.
+    #[serde(default)]
+    query: String,
+}
+
+pub(super) fn search(
+    services: &Services,
+    session: &Session,
+    SearchKnowledge { query }: SearchKnowledge,
+) -> Result<String> {
+    let standings = services.store.read(|db| services.library.standings(db, &session.project))?;
+    let mut found = search::ranked(&standings, &Words::of(&query));
+    found.sort_by_key(|(entry, _)| entry.name != query.trim());
+    let mut reply = String::new();
+    for (index, (entry, freshness)) in found.iter().enumerate() {
+        let reasons: String = freshness.reasons.iter().map(|reason| format!(" {reason}")).collect();
+        let text = format!(
+            "name: {}\nstatus: {}{reasons}\ndescription: {}\n\n{}",
+            entry.name,
+            freshness.status.as_str(),
+            entry.description,
+            entry.body
+        );
+        if index >= MOST_RESULTS || (index > 0 && reply.len() + text.len() > LONGEST_REPLY) {
+            return Ok(format!(
+                "{reply}{} more match. Narrow the query to see them.",
+                found.len() - index
+            ));
+        }
+        reply += &format!("<frond-entry>\n{}\n</frond-entry>\n", quote(&text));
+    }
+    Ok(if found.is_empty() { "No accepted entry matches.".into() } else { reply })
 }

@@ -32,6 +32,7 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
     let tools = vec![
         offer("create-plan", include_str!("create-plan.md"), plan::create),
         offer("save-knowledge", include_str!("save-knowledge.md"), knowledge::save),
+        offer("search-knowledge", include_str!("search-knowledge.md"), knowledge::search),
     ];
     let server = Server { services, tools: tools.into() };
     // Without MCP sessions there is nothing to expire while an agent sits idle.

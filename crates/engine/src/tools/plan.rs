@@ -57,7 +57,7 @@ fn own_draft(db: &Db, folder: &Folder, session: &Session, asked: &str) -> Result
 
 fn free_slug(db: &Db, folder: &Folder, session: &Session, wanted: &str) -> Result<String> {
     let (mut slug, mut suffix) = (wanted.to_owned(), 1);
-    while db.plan_author(session.project.id, &slug)?.is_some()
+    while db.is_plan_linked(session.project.id, &slug)?
         || folder.path(&DocumentKey::plan(&slug))?.exists()
     {
         suffix += 1;

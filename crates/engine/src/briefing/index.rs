@@ -1,0 +1,45 @@
+//! The index of accepted knowledge, within a budget.
+
+use documents::Status;
+
+use crate::{
+    knowledge::{
+        Standing,
+        search::{self, Words},
+    },
+    quote::{one_line, quote},
+};
+
+/// In bytes: about 1,000 tokens, or 35 entries.
+const BUDGET: usize = 4000;
+const LONGEST_DESCRIPTION: usize = 200;
+
+/// The section, and how many entries it names.
+pub(super) fn of(standings: &[Standing]) -> (Option<String>, usize) {
+    let entries = search::ranked(standings, &Words::of(""));
+    let (mut index, mut listed) = (String::new(), 0);
+    for (entry, freshness) in &entries {
+        let status = if freshness.status == Status::Active {
+            String::new()
+        } else {
+            format!(" ({})", freshness.status.as_str())
+        };
+        let line = quote(&format!(
+            "- {}{status}: {}\n",
+            one_line(&entry.name, usize::MAX),
+            one_line(&entry.description, LONGEST_DESCRIPTION)
+        ));
+        if index.len() + line.len() > BUDGET {
+            index +=
+                &format!("{} more are found only by `search-knowledge`.\n", entries.len() - listed);
+            break;
+        }
+        index += &line;
+        listed += 1;
+    }
+    (
+        (!entries.is_empty())
+            .then(|| format!(include_str!("knowledge.md"), count = entries.len(), index = index)),
+        listed,
+    )
+}

@@ -1,0 +1,33 @@
+//! What surrounds the open session's transcript.
+
+use model::{Activity, Modes, RailCard, Result, SessionDetails, SessionId};
+use store::Db;
+
+/// ACP has no flag for it, so these are the ids that the known agents use.
+const READ_ONLY_MODES: [&str; 2] = ["plan", "read-only"];
+
+pub(super) fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
+    let rail = db.actions(session, 0)?.into_iter().filter_map(|item| {
+        let card =
+            item.body.card().filter(|card| card.state.is_open() && card.action.is_knowledge())?;
+        Some(RailCard { id: item.id, position: item.position, card: card.clone() })
+    });
+    let queue_paused = db.queue_paused(session)?;
+    // An idle driver takes the first message within a frame; showing it would only flicker.
+    let leaving = !queue_paused && db.session(session)?.activity == Activity::Idle;
+    Ok(SessionDetails {
+        task: db.task_of(session)?,
+        rail: rail.collect(),
+        agenda: db.agenda(session)?,
+        queue: db.queue(session)?.into_iter().skip(leaving.into()).collect(),
+        queue_paused,
+        read_only: db.modes(session)?.and_then(ways_out_of_read_only),
+        told: db.told_counts(session)?,
+    })
+}
+
+fn ways_out_of_read_only(mut modes: Modes) -> Option<Modes> {
+    modes.available.retain(|mode| !READ_ONLY_MODES.contains(&mode.id.as_str()));
+    (READ_ONLY_MODES.contains(&modes.current.as_str()) && !modes.available.is_empty())
+        .then_some(modes)
+}

@@ -1,0 +1,60 @@
+//! The Tasks and Lineage pages.
+
+use documents::{Folder, Plan};
+use jiff::Timestamp;
+use model::{
+    DocumentKey, Error, ProjectId, Result, Subject, SubjectSession, Task, TaskId, TaskText,
+};
+
+use crate::{quote::one_line, services::Services};
+
+const LONGEST_TITLE: usize = 500;
+
+pub(crate) fn subjects(services: &Services, project: ProjectId) -> Result<Vec<Subject>> {
+    services.watched_project(project)?;
+    let mut subjects = services.store.read(|db| db.subjects(project))?;
+    for SubjectSession { session, plans } in
+        subjects.iter_mut().flat_map(|subject| &mut subject.sessions)
+    {
+        let folder = Folder::new(&session.project.root);
+        for link in plans {
+            // Opening the plan says what is wrong with it.
+            let file = folder.read(&DocumentKey::plan(&link.slug)).ok();
+            if let Some(plan) = file.and_then(|file| Plan::parse(&link.slug, &file).ok()) {
+                (link.goal, link.approved) = (plan.goal, Some(plan.approved));
+            }
+        }
+    }
+    Ok(subjects)
+}
+
+pub(crate) fn create_task(
+    services: &Services,
+    project: ProjectId,
+    text: TaskText,
+) -> Result<TaskId> {
+    let text = checked(text)?;
+    services
+        .store
+        .write_synced(|db| db.create_task(db.project(project)?.id, &text, Timestamp::now()))
+}
+
+pub(crate) fn edit_task(services: &Services, id: TaskId, text: TaskText) -> Result<()> {
+    let TaskText { title, description } = checked(text)?;
+    services.store.write_synced(|db| db.update_task(&Task { title, description, ..db.task(id)? }))
+}
+
+pub(crate) fn close_task(services: &Services, id: TaskId, closed: bool) -> Result<()> {
+    services.store.write_synced(|db| db.update_task(&Task { closed, ..db.task(id)? }))
+}
+
+pub(crate) fn checked(text: TaskText) -> Result<TaskText> {
+    let title = one_line(&text.title, usize::MAX);
+    match title.chars().count() {
+        0 => Err(Error::new("Give the task a title.")),
+        1..=LONGEST_TITLE => Ok(TaskText { title, ..text }),
+        _ => Err(Error::new(format!(
+            "A title has at most {LONGEST_TITLE} characters. Move the rest into the description."
+        ))),
+    }
+}

@@ -1,0 +1,48 @@
+use model::{Result, SessionId, Telling, ToldCounts};
+use rusqlite::params;
+
+use crate::{
+    Db,
+    sql::{Columns, Json, Text},
+};
+
+impl Db<'_> {
+    pub fn add_telling(
+        &self,
+        session: SessionId,
+        telling: &Telling,
+        counts: ToldCounts,
+    ) -> Result<()> {
+        self.execute(
+            "INSERT INTO tellings VALUES (?1, ?2, ?3, ?4, ?5)",
+            params![
+                Text(session),
+                telling.at.as_millisecond(),
+                telling.as_system_prompt,
+                Json(counts),
+                telling.text
+            ],
+        )?;
+        self.touch_session(session)
+    }
+
+    /// Oldest first.
+    pub fn tellings(&self, session: SessionId) -> Result<Vec<Telling>> {
+        self.rows(
+            "SELECT * FROM tellings WHERE session_id = ?1 ORDER BY rowid",
+            [Text(session)],
+            |row| {
+                Ok(Telling {
+                    at: row.time("at")?,
+                    as_system_prompt: row.get("as_system_prompt")?,
+                    text: row.get("text")?,
+                })
+            },
+        )
+    }
+
+    pub fn told_counts(&self, session: SessionId) -> Result<Option<ToldCounts>> {
+        let sql = "SELECT counts FROM tellings WHERE session_id = ?1 ORDER BY rowid DESC LIMIT 1";
+        self.row(sql, [Text(session)], |row| row.json("counts"))
+    }
+}
