@@ -4,10 +4,17 @@ import type { Command, Event, Launch, Reply } from "./model";
 /** The value of the reply that has the command's name, if there is one. */
 type Answer<Name> = Name extends Reply["type"] ? Extract<Reply, { type: Name; value: unknown }>["value"] : undefined;
 
+/** Calls can overtake each other, so each of these, where the latest must win, waits for the one before. */
+const IN_ORDER: ReadonlySet<Command["type"]> = new Set(["view", "page", "highlight", "setPreference", "send"]);
+let previous: Promise<unknown> = Promise.resolve();
+
 /** Rejects with a `Failure`. */
 export async function ask<Asked extends Command>(command: Asked): Promise<Answer<Asked["type"]>> {
-  const reply = await invoke<{ value: Answer<Asked["type"]> }>("command", { command });
-  return reply.value;
+  const call = () => invoke<{ value: Answer<Asked["type"]> }>("command", { command });
+  if (!IN_ORDER.has(command.type)) return (await call()).value;
+  const reply = previous.then(call, call);
+  previous = reply;
+  return (await reply).value;
 }
 
 const listeners = new Set<(batch: Event[]) => void>();
