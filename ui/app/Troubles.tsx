@@ -1,7 +1,7 @@
+import X from "lucide-solid/icons/x";
 import { For } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { IconButton } from "../kit/Button";
-import { X } from "../kit/icons";
 import { dismiss, troubles } from "./trouble";
 
 export function Troubles() {

@@ -1,8 +1,15 @@
 import { createSignal } from "solid-js";
-import type { SessionId, Workspace } from "../bridge/model";
+import type { SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
 import { prefer } from "./preferences";
 
-export type Place = { page: "new" } | { page: "session"; id: SessionId } | { page: "profile" };
+export type Place =
+  | { page: "new"; task?: Task }
+  | { page: "session"; id: SessionId }
+  /** Opens on a task, or on the form for a new one. */
+  | { page: "tasks"; task?: TaskId; draft?: TaskText }
+  | { page: "lineage" }
+  | { page: "knowledge" }
+  | { page: "profile" };
 
 const [place, setPlace] = createSignal<Place>();
 

@@ -1,3 +1,4 @@
+import Pencil from "lucide-solid/icons/pencil";
 import { Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { Dynamic } from "solid-js/web";
@@ -5,7 +6,6 @@ import { ask } from "../bridge/engine";
 import type { Card, ItemId, TaskText } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
-import { Pencil } from "../kit/icons";
 import { TextArea } from "../kit/TextArea";
 import { createWork } from "../kit/work";
 import { useOpenSession } from "../session/context";

@@ -1,8 +1,9 @@
+import CircleCheck from "lucide-solid/icons/circle-check";
+import CircleSlash from "lucide-solid/icons/circle-slash";
 import { Show } from "solid-js";
 import type { Card, ItemId } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
-import { CircleCheck, CircleSlash } from "../kit/icons";
 import { createWork } from "../kit/work";
 import { useOpenSession } from "../session/context";
 import { ItemFold } from "../transcript/Fold";

@@ -1,5 +1,8 @@
+import BookOpen from "lucide-solid/icons/book-open";
+import FileText from "lucide-solid/icons/file-text";
+import Flag from "lucide-solid/icons/flag";
+import ListTodo from "lucide-solid/icons/list-todo";
 import type { Action, Card } from "../bridge/model";
-import { BookOpen, FileText, Flag, ListTodo } from "../kit/icons";
 
 /** How each kind of card looks, and what it is called in each state. */
 export const KINDS = {

@@ -1,3 +1,4 @@
+import X from "lucide-solid/icons/x";
 import { createResource, createSignal, For, Index, lazy, onMount, Show } from "solid-js";
 import { preferences } from "../app/preferences";
 import { report } from "../app/trouble";
@@ -6,7 +7,6 @@ import type { Document } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { X } from "../kit/icons";
 import { isShortcut, shortcutLabel } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { Markdown } from "../kit/Markdown";

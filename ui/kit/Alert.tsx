@@ -1,5 +1,5 @@
+import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { Show } from "solid-js";
-import { CircleExclamationPoint } from "./icons";
 
 /** A failure, shown where it happened. Without a message it takes no room. */
 export function Alert(props: { message: string | null | undefined }) {

@@ -1,3 +1,5 @@
+import Folder from "lucide-solid/icons/folder";
+import Play from "lucide-solid/icons/play";
 import { createResource, createSignal, For, onCleanup, onMount, Show } from "solid-js";
 import { go, setWorkspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
@@ -7,7 +9,6 @@ import { Composer } from "../composer/Composer";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { messageOf } from "../kit/failure";
-import { Folder, Play } from "../kit/icons";
 import { createWork } from "../kit/work";
 import { pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
 import "./new-session.css";

@@ -1,9 +1,10 @@
+import Pencil from "lucide-solid/icons/pencil";
+import Trash from "lucide-solid/icons/trash";
 import { createSignal, For, onMount, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { Pencil, Trash } from "../kit/icons";
 import { createWork } from "../kit/work";
 import { projectName, RuleForm } from "./RuleForm";
 import { type ProjectChoice, type Rest, type Rule, rulesApi } from "./rules";

@@ -1,10 +1,14 @@
+import ChevronLeft from "lucide-solid/icons/chevron-left";
+import ChevronRight from "lucide-solid/icons/chevron-right";
+import Circle from "lucide-solid/icons/circle";
+import CircleCheck from "lucide-solid/icons/circle-check";
+import CircleDot from "lucide-solid/icons/circle-dot";
 import { createEffect, createSignal, For, on, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { prefer, preferences } from "../app/preferences";
 import type { AgendaEntry, RailCard, SessionDetails } from "../bridge/model";
 import { KINDS, subjectOf } from "../cards/wording";
 import { IconButton } from "../kit/Button";
-import { ChevronLeft, ChevronRight, Circle, CircleCheck, CircleDot } from "../kit/icons";
 import { createMediaQuery } from "../kit/listen";
 import "./rail.css";
 

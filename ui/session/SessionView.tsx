@@ -1,3 +1,4 @@
+import Square from "lucide-solid/icons/square";
 import { createEffect, createMemo, on, onCleanup, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { openSessionId, setWorkspace } from "../app/navigation";
@@ -10,7 +11,6 @@ import { Queue } from "../composer/Queue";
 import { EditorPane } from "../editor/EditorPane";
 import { createEditor } from "../editor/editor";
 import { Button } from "../kit/Button";
-import { Square } from "../kit/icons";
 import { isComposing } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { Rail } from "../rail/Rail";
@@ -32,6 +32,8 @@ export function SessionView(props: { session: Session }) {
     agenda: [],
     queue: [],
     queuePaused: false,
+    readOnly: null,
+    told: null,
   });
 
   const unsubscribe = subscribe((batch) => {

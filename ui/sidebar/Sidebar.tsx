@@ -1,7 +1,11 @@
+import Monitor from "lucide-solid/icons/monitor";
+import Moon from "lucide-solid/icons/moon";
+import Plus from "lucide-solid/icons/plus";
+import Sun from "lucide-solid/icons/sun";
+import User from "lucide-solid/icons/user";
 import { For } from "solid-js";
 import { go, place, workspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
-import { Monitor, Moon, Plus, Sun, User } from "../kit/icons";
 import { shortcutLabel } from "../kit/keys";
 import { SessionList } from "./SessionList";
 import "./sidebar.css";

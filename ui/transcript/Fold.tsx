@@ -1,7 +1,7 @@
+import ChevronRight from "lucide-solid/icons/chevron-right";
 import { type JSX, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import type { ItemId } from "../bridge/model";
-import { ChevronRight } from "../kit/icons";
 
 type Props = { class?: string; summary: JSX.Element; children: JSX.Element };
 

@@ -1,3 +1,6 @@
+import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
+import Info from "lucide-solid/icons/info";
+import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
 import { Match, Show, Switch } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { ask } from "../bridge/engine";
@@ -5,7 +8,6 @@ import type { Delivery, InvalidTag, ItemId, Notice, Prompt } from "../bridge/mod
 import { CardView } from "../cards/CardView";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
-import { CircleExclamationPoint, Info, TriangleExclamationPoint } from "../kit/icons";
 import { createWork } from "../kit/work";
 import { ItemFold } from "./Fold";
 import { bodyOf, type Item } from "./items";

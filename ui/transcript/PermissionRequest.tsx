@@ -1,9 +1,9 @@
+import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
 import { Index } from "solid-js";
 import { ask } from "../bridge/engine";
 import type { Diff, ItemId, ToolCall } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
-import { ShieldQuestionMark } from "../kit/icons";
 import { createWork } from "../kit/work";
 import { CallDetails } from "./CallDetails";
 

@@ -1,7 +1,14 @@
+import Brain from "lucide-solid/icons/brain";
+import FileText from "lucide-solid/icons/file-text";
+import Globe from "lucide-solid/icons/globe";
+import Pencil from "lucide-solid/icons/pencil";
+import Search from "lucide-solid/icons/search";
+import Terminal from "lucide-solid/icons/terminal";
+import Trash from "lucide-solid/icons/trash";
+import Wrench from "lucide-solid/icons/wrench";
 import { createMemo, For, Index, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { Diff, ItemId, ToolCall } from "../bridge/model";
-import { Brain, FileText, Globe, Pencil, Search, Terminal, Trash, Wrench } from "../kit/icons";
 import { BlockView } from "./BlockView";
 import { CallDetails } from "./CallDetails";
 import { Fold, ItemFold } from "./Fold";

@@ -1,7 +1,7 @@
+import ArrowDown from "lucide-solid/icons/arrow-down";
 import { createMemo, createSignal, onCleanup, onMount, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import { Button, IconButton } from "../kit/Button";
-import { ArrowDown } from "../kit/icons";
 import { onDocument } from "../kit/listen";
 import { ActivityText } from "../session/ActivityText";
 import { useOpenSession } from "../session/context";
