@@ -11,7 +11,7 @@ export function Divider() {
 
   function drag(event: PointerEvent & { currentTarget: HTMLElement }) {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const room = event.currentTarget.closest(".session")?.getBoundingClientRect();
+    const room = event.currentTarget.closest(".editor")?.parentElement?.getBoundingClientRect();
     if (room) resize((room.right - event.clientX) / room.width);
   }
 

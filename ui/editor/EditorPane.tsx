@@ -20,7 +20,7 @@ const Source = lazy(() => import("./Source"));
 
 const VIEWS = ["Rendered", "Source"] as const;
 
-export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser: boolean }) {
+export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser?: boolean }) {
   const { editor, buffer } = props;
   const work = createWork();
   const { key, path } = buffer.saved();

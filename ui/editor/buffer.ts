@@ -7,7 +7,7 @@ import { hasCode } from "../kit/failure";
 export type Buffer = ReturnType<typeof createBuffer>;
 
 /** A document with the user's edits. Until they are saved they are kept as a preference, and so survive a restart. */
-export function createBuffer(project: ProjectId, card: ItemId, opened: Document) {
+export function createBuffer(project: ProjectId, card: ItemId | undefined, opened: Document) {
   const key = opened.key;
   const unsaved = `unsaved:${project}:${key.kind}:${key.name}` as const;
   const [saved, setSaved] = createSignal(opened);
@@ -70,7 +70,8 @@ export function createBuffer(project: ProjectId, card: ItemId, opened: Document)
     confirm: () =>
       unlessChanged(async () => {
         const { hash } = dirty() ? await write(saved().hash) : saved();
-        await ask({ type: key.kind === "plan" ? "approvePlan" : "acceptEntry", card, hash });
+        if (card) await ask({ type: key.kind === "plan" ? "approvePlan" : "acceptEntry", card, hash });
+        else await ask({ type: "acceptEntries", project, versions: [{ name: key.name, hash }] });
       }),
     keepMine: (theirs: Document | "deleted") => unlessChanged(() => write(theirs === "deleted" ? null : theirs.hash)),
     takeTheirs: (theirs: Document) => adopt(theirs, theirs.text),

@@ -1,6 +1,6 @@
 import { createSignal } from "solid-js";
 import { ask } from "../bridge/engine";
-import type { ItemId, Session, SessionId } from "../bridge/model";
+import type { DocumentKey, ItemId, ProjectId, Session, SessionId } from "../bridge/model";
 import { type Buffer, createBuffer } from "./buffer";
 
 export type Editor = ReturnType<typeof createEditor>;
@@ -9,13 +9,16 @@ export type Editor = ReturnType<typeof createEditor>;
 const buffers = new Map<SessionId, Buffer | undefined>();
 
 /** Which document is open beside a session's chat. */
-export function createEditor(session: Session) {
-  const [buffer, setBuffer] = createSignal(buffers.get(session.id));
+export const createEditor = (session: Session) => createDocumentEditor(session.project.id, session.id);
+
+/** Which document is open beside a page's list, or beside the chat of `session`. */
+export function createDocumentEditor(project: ProjectId, session?: SessionId) {
+  const [buffer, setBuffer] = createSignal(session ? buffers.get(session) : undefined);
   /** Set while the user is asked what should become of unsaved edits. */
   const [leaving, setLeaving] = createSignal<{ to: Buffer | undefined }>();
 
   function show(next: Buffer | undefined) {
-    buffers.set(session.id, next);
+    if (session) buffers.set(session, next);
     setLeaving(undefined);
     setBuffer(next);
   }
@@ -30,7 +33,10 @@ export function createEditor(session: Session) {
     leaving,
     async open(card: ItemId) {
       if (buffer()?.card === card && buffer()?.dirty()) return;
-      leaveFor(createBuffer(session.project.id, card, await ask({ type: "openCard", card })));
+      leaveFor(createBuffer(project, card, await ask({ type: "openCard", card })));
+    },
+    async openDocument(key: DocumentKey) {
+      leaveFor(createBuffer(project, undefined, await ask({ type: "readDocument", project, key })));
     },
     close: () => leaveFor(undefined),
     leave: () => show(leaving()?.to),

@@ -1,5 +1,6 @@
 import { Index, Show } from "solid-js";
 import type { Diff, ToolCall } from "../bridge/model";
+import { DiffView } from "../diff/DiffView";
 import { useOpenSession } from "../session/context";
 
 export function CallDetails(props: {
@@ -8,6 +9,8 @@ export function CallDetails(props: {
   /** Leaves out the raw input where a command or a diff already says what the call does. */
   brief?: boolean;
 }) {
+  const { session } = useOpenSession();
+  const shorten = (path: string) => (path.startsWith(`${session.dir}/`) ? path.slice(session.dir.length + 1) : path);
   const output = () => {
     const texts = props.call.content.flatMap((content) => (content.kind === "text" ? unfence(content.text) : []));
     return [...texts, props.call.terminalOutput].filter(Boolean).join("\n");
@@ -16,7 +19,7 @@ export function CallDetails(props: {
   return (
     <div class="call-details">
       <Output name="Command" text={props.call.command} />
-      <Index each={props.diffs}>{(diff) => <DiffView diff={diff()} />}</Index>
+      <Index each={props.diffs}>{(diff) => <DiffView diff={{ ...diff(), path: shorten(diff().path) }} />}</Index>
       <Output name="Input" text={input()} />
       <Output name={props.brief ? "Details" : "Output"} text={output()} />
     </div>
@@ -31,38 +34,10 @@ function unfence(text: string): string {
 function Output(props: { name: string; text: string | null }) {
   return (
     <Show when={props.text}>
-      <figure>
+      <figure class="listing">
         <figcaption>{props.name}</figcaption>
         <pre>{props.text}</pre>
       </figure>
     </Show>
-  );
-}
-
-function DiffView(props: { diff: Diff }) {
-  const { session } = useOpenSession();
-  const path = () => {
-    const inside = `${session.dir}/`;
-    return props.diff.path.startsWith(inside) ? props.diff.path.slice(inside.length) : props.diff.path;
-  };
-  return (
-    <figure class="diff">
-      <figcaption>
-        <code>{path()}</code>
-        <span class="added">+{props.diff.added}</span>
-        <span class="removed">−{props.diff.removed}</span>
-      </figcaption>
-      <pre>
-        <Index each={props.diff.lines}>
-          {(line) => {
-            const text = () => {
-              const shown = line();
-              return shown.kind === "gap" ? "⋯" : shown.text;
-            };
-            return <span data-line={line().kind}>{text()}</span>;
-          }}
-        </Index>
-      </pre>
-    </figure>
   );
 }

@@ -1,0 +1,27 @@
+import { Index } from "solid-js";
+import type { Diff } from "../bridge/model";
+import "./diff.css";
+
+/** Changed lines, under the file's path or under `caption`. */
+export function DiffView(props: { diff: Diff; caption?: string }) {
+  return (
+    <figure class="listing diff">
+      <figcaption>
+        {props.caption ?? <code>{props.diff.path}</code>}
+        <span class="added">+{props.diff.added}</span>
+        <span class="removed">−{props.diff.removed}</span>
+      </figcaption>
+      <pre>
+        <Index each={props.diff.lines}>
+          {(line) => {
+            const text = () => {
+              const shown = line();
+              return shown.kind === "gap" ? "⋯" : shown.text;
+            };
+            return <span data-line={line().kind}>{text()}</span>;
+          }}
+        </Index>
+      </pre>
+    </figure>
+  );
+}
