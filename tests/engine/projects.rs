@@ -62,3 +62,17 @@ fn broken_settings_are_reported_with_their_line_and_left_alone() {
     assert!(listed["settingsProblem"].as_str().unwrap().contains("line 3"), "{listed}");
     assert_eq!(scene.read("home/settings.json"), broken);
 }
+
+#[test]
+fn settings_are_read_as_people_type_them() {
+    let scene = Scene::new(json!([]));
+    let typed = r#"{"theme": "dark", "agent_servers": {"Test": {
+        "command": "sh", "args": ["-c", "echo $0 $ON ${GONE-unset} >&2", 8080], // a port
+        "env": {"ON": true, "GONE": null,},
+    }}}"#;
+    let utf16 = format!("\u{feff}{}", typed.replace('\n', "\r\n"));
+    let bytes: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(scene.path("home/settings.json"), bytes).unwrap();
+
+    assert!(scene.start("Hello").lines()[1].ends_with("8080 true unset"));
+}

@@ -89,7 +89,7 @@ pub(crate) fn program(services: &Services, name: &str, dir: &Path) -> Result<Pro
     let name = listed_name(services, name)?;
     // Unreadable settings may redefine a preset, so they stop presets too.
     if let Some(custom) = Settings::read(&services.home.settings())?.agent_servers.remove(&name) {
-        return Ok(program(custom.command, custom.args, custom.env.into_iter().collect()));
+        return Ok(program(custom.command.clone(), custom.args(), custom.env()));
     }
     let preset = PRESETS.iter().find(|preset| preset.name == name);
     let (command, args) = preset

@@ -15,10 +15,42 @@ pub(crate) struct Settings {
 #[derive(Deserialize)]
 pub(crate) struct CustomAgent {
     pub command: String,
-    #[serde(default)]
-    pub args: Vec<String>,
-    #[serde(default)]
-    pub env: BTreeMap<String, String>,
+    args: Option<Vec<Word>>,
+    env: Option<BTreeMap<String, Option<Word>>>,
+}
+
+/// People leave the quotes off a port or a switch.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected text, a whole number, true or false")]
+enum Word {
+    Text(String),
+    Number(i64),
+    Switch(bool),
+}
+
+impl Word {
+    fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Number(number) => number.to_string(),
+            Self::Switch(switch) => switch.to_string(),
+        }
+    }
+}
+
+impl CustomAgent {
+    pub(crate) fn args(&self) -> Vec<String> {
+        self.args.iter().flatten().map(Word::text).collect()
+    }
+
+    /// `null` counts as absent.
+    pub(crate) fn env(&self) -> Vec<(String, String)> {
+        self.env
+            .iter()
+            .flatten()
+            .filter_map(|(name, value)| Some((name.clone(), value.as_ref()?.text())))
+            .collect()
+    }
 }
 
 impl Settings {
