@@ -2,12 +2,16 @@ import { createEffect, Match, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
 import { isShortcut } from "../kit/keys";
 import { onDocument } from "../kit/listen";
+import { KnowledgePage } from "../knowledge/KnowledgePage";
+import { LineagePage } from "../lineage/LineagePage";
 import { NewSession } from "../new-session/NewSession";
 import { ProfilePage } from "../profile/ProfilePage";
 import type { Rest } from "../profile/rules";
 import { SessionView } from "../session/SessionView";
 import { Sidebar } from "../sidebar/Sidebar";
+import { TasksPage } from "../tasks/TasksPage";
 import { go, openSessionId, place, workspace } from "./navigation";
+import { InProject } from "./ProjectPage";
 import { preferences } from "./preferences";
 import { knownProjects, sessions } from "./sessions";
 import { Troubles } from "./Troubles";
@@ -46,6 +50,15 @@ export function App() {
         </Match>
         <Match when={place()?.page === "new"}>
           <NewSession />
+        </Match>
+        <Match when={place()?.page === "tasks"}>
+          <InProject title="Tasks" page={TasksPage} />
+        </Match>
+        <Match when={place()?.page === "lineage"}>
+          <InProject title="Lineage" page={LineagePage} />
+        </Match>
+        <Match when={place()?.page === "knowledge"}>
+          <InProject title="Knowledge" page={KnowledgePage} />
         </Match>
         <Match when={place()?.page === "profile"}>
           <ProfilePage rest={rest} projects={projects()} />

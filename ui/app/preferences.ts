@@ -1,6 +1,6 @@
 import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
-import type { SessionId } from "../bridge/model";
+import type { Comment, SessionId } from "../bridge/model";
 import { tell } from "./trouble";
 
 export type Theme = "light" | "dark" | "system";
@@ -13,8 +13,12 @@ type Preferences = {
   lastSession?: SessionId;
   lastAgent?: string;
   [draft: `draft:${string}`]: string | undefined;
+  /** What is typed into a form that is still open. */
+  [form: `form:${string}`]: Record<string, string> | undefined;
   /** Edits that are not on disk yet, with the hash of the version that they started from. */
   [unsaved: `unsaved:${string}`]: { text: string; base: string } | undefined;
+  /** Comments on a plan that are not sent yet. */
+  [comments: `comments:${string}`]: Comment[] | undefined;
 };
 
 const [preferences, setPreferences] = createStore<Preferences>({});

@@ -1,7 +1,14 @@
 import { createUniqueId, type JSX, onMount } from "solid-js";
 
 /** A modal question. It is open for as long as it is mounted, and its children are its buttons. */
-export function Dialog(props: { title: string; text: string; onDismiss: () => void; children: JSX.Element }) {
+export function Dialog(props: {
+  title: string;
+  text: string;
+  /** Shown between the text and the buttons. */
+  detail?: JSX.Element;
+  onDismiss: () => void;
+  children: JSX.Element;
+}) {
   const title = createUniqueId();
   let dialog!: HTMLDialogElement;
   onMount(() => dialog.showModal());
@@ -9,6 +16,7 @@ export function Dialog(props: { title: string; text: string; onDismiss: () => vo
     <dialog ref={dialog} aria-labelledby={title} onClose={() => props.onDismiss()}>
       <h2 id={title}>{props.title}</h2>
       <p>{props.text}</p>
+      {props.detail}
       <div class="actions">{props.children}</div>
     </dialog>
   );

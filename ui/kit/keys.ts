@@ -3,9 +3,9 @@ const isMac = navigator.userAgent.includes("Mac");
 /** WebKit ends a composition before it reports the key that ended it, and marks that key by its code alone. */
 export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
-export function isShortcut(event: KeyboardEvent, letter: string): boolean {
+export function isShortcut(event: KeyboardEvent, key: string): boolean {
   const held = isMac ? event.metaKey : event.ctrlKey;
-  return held && !event.shiftKey && !event.altKey && event.key.toLowerCase() === letter;
+  return held && !event.shiftKey && !event.altKey && event.key.toLowerCase() === key;
 }
 
-export const shortcutLabel = (letter: string) => `${isMac ? "⌘" : "Ctrl"} ${letter.toUpperCase()}`;
+export const shortcutLabel = (key: string) => `${isMac ? "⌘" : "Ctrl"} ${key.charAt(0).toUpperCase()}${key.slice(1)}`;

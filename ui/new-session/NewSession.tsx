@@ -1,15 +1,19 @@
+import CircleCheck from "lucide-solid/icons/circle-check";
 import Folder from "lucide-solid/icons/folder";
 import Play from "lucide-solid/icons/play";
+import X from "lucide-solid/icons/x";
 import { createResource, createSignal, For, onCleanup, onMount, Show } from "solid-js";
-import { go, setWorkspace } from "../app/navigation";
+import { go, place, setWorkspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
 import { report } from "../app/trouble";
 import { ask, pickFolder } from "../bridge/engine";
+import type { Task } from "../bridge/model";
 import { Composer } from "../composer/Composer";
 import { Alert } from "../kit/Alert";
-import { Button } from "../kit/Button";
+import { Button, IconButton } from "../kit/Button";
 import { messageOf } from "../kit/failure";
 import { createWork } from "../kit/work";
+import { Description } from "../tasks/Description";
 import { pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
 import "./new-session.css";
 
@@ -26,10 +30,15 @@ export function NewSession() {
   /** An unknown name from the command line stays on offer, so that sending says what is wrong with it. */
   const names = () => [...new Set([...agents().map((choice) => choice.name), agent()])];
 
+  const task = () => {
+    const here = place();
+    return here?.page === "new" ? here.task : undefined;
+  };
+
   async function startSession(text: string) {
     const dir = folder.text().trim();
     if (!dir) throw new Error("Choose the folder that the agent should work in, then send again.");
-    const id = await ask({ type: "startSession", dir, agent: agent(), text });
+    const id = await ask({ type: "startSession", dir, agent: agent(), text, task: task()?.id });
     prefer("lastAgent", agent());
     pickDir(null);
     // Whatever was typed while the session started belongs to it.
@@ -42,6 +51,7 @@ export function NewSession() {
     <main class="new-session">
       <div class="column">
         <h1>New session</h1>
+        <Show when={task()}>{(chosen) => <ChosenTask task={chosen()} />}</Show>
         <div class="fields">
           <label for="folder">Folder</label>
           <div class="with-button">
@@ -84,7 +94,9 @@ export function NewSession() {
           </Show>
         </div>
         <Composer draft="new" agent={agent()} onSend={startSession} />
-        <Tour />
+        <Show when={!task()}>
+          <Tour />
+        </Show>
       </div>
     </main>
   );
@@ -121,6 +133,22 @@ function createFolderField() {
   onMount(() => open(pickedDir()));
   onCleanup(() => version++);
   return { text, problem, type, open };
+}
+
+function ChosenTask(props: { task: Task }) {
+  return (
+    <section class="chosen-task" aria-label="Task">
+      <CircleCheck />
+      <div>
+        <h2>{props.task.title}</h2>
+        <Description text={props.task.description} />
+        <p class="hint">The agent is told of this task with your first message.</p>
+      </div>
+      <IconButton label="Start without the task" onClick={() => go({ page: "new" })}>
+        <X />
+      </IconButton>
+    </section>
+  );
 }
 
 function Tour() {

@@ -1,11 +1,17 @@
+import BookOpen from "lucide-solid/icons/book-open";
+import CircleCheck from "lucide-solid/icons/circle-check";
 import Monitor from "lucide-solid/icons/monitor";
 import Moon from "lucide-solid/icons/moon";
 import Plus from "lucide-solid/icons/plus";
 import Sun from "lucide-solid/icons/sun";
 import User from "lucide-solid/icons/user";
-import { For } from "solid-js";
-import { go, place, workspace } from "../app/navigation";
+import Workflow from "lucide-solid/icons/workflow";
+import { For, type JSX, Show } from "solid-js";
+import { createLive } from "../app/live";
+import { go, type Place, place, workspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
+import { ask } from "../bridge/engine";
+import type { ProjectId } from "../bridge/model";
 import { shortcutLabel } from "../kit/keys";
 import { SessionList } from "./SessionList";
 import "./sidebar.css";
@@ -17,32 +23,69 @@ export function Sidebar() {
         <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
         <code class="clipped">{workspace()?.branch}</code>
       </header>
-      <button
-        type="button"
-        class="page-link"
-        aria-current={place()?.page === "new"}
-        onClick={() => go({ page: "new" })}
-      >
+      <PageLink page="new">
         <Plus />
         New session
         <span class="shortcut" aria-hidden="true">
           {shortcutLabel("n")}
         </span>
-      </button>
+      </PageLink>
       <SessionList />
       <footer>
-        <button
-          type="button"
-          class="page-link"
-          aria-current={place()?.page === "profile"}
-          onClick={() => go({ page: "profile" })}
-        >
+        <PageLink page="tasks">
+          <CircleCheck />
+          Tasks
+        </PageLink>
+        <PageLink page="lineage">
+          <Workflow />
+          Lineage
+        </PageLink>
+        <PageLink page="knowledge">
+          <BookOpen />
+          Knowledge
+          <Show when={workspace()?.project.id} keyed>
+            {(project) => <WaitingEntries project={project} />}
+          </Show>
+        </PageLink>
+        <PageLink page="profile">
           <User />
           Profile
-        </button>
+        </PageLink>
         <ThemeChoice />
       </footer>
     </nav>
+  );
+}
+
+function PageLink(props: { page: Exclude<Place["page"], "session">; children: JSX.Element }) {
+  return (
+    <button
+      type="button"
+      class="page-link"
+      aria-current={place()?.page === props.page}
+      onClick={() => go({ page: props.page })}
+    >
+      {props.children}
+    </button>
+  );
+}
+
+/** If the entries cannot be listed, the Knowledge page says why. */
+function WaitingEntries(props: { project: ProjectId }) {
+  const knowledge = createLive({
+    topics: ["documents"],
+    question: () => props.project,
+    load: (project) => ask({ type: "listKnowledge", project, search: "", status: null, limit: 0 }),
+  });
+  return (
+    <Show when={knowledge.value()?.counts.waiting}>
+      {(waiting) => (
+        <span class="count">
+          {waiting().toLocaleString("en")}
+          <span class="unseen"> waiting</span>
+        </span>
+      )}
+    </Show>
   );
 }
 

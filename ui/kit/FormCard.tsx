@@ -1,0 +1,39 @@
+import type { JSX } from "solid-js";
+import { Alert } from "./Alert";
+import { Button } from "./Button";
+import { isShortcut, shortcutLabel } from "./keys";
+import { createWork } from "./work";
+
+/** A form that opens within a page. Its children are its fields. */
+export function FormCard(props: {
+  label: string;
+  submit: string;
+  onSubmit: () => Promise<unknown>;
+  onCancel: () => void;
+  children: JSX.Element;
+}) {
+  const work = createWork();
+
+  function submit(event: Event) {
+    event.preventDefault();
+    void work.run(props.onSubmit);
+  }
+
+  return (
+    <form
+      class="form-card"
+      aria-label={props.label}
+      onSubmit={submit}
+      onKeyDown={(event) => isShortcut(event, "enter") && submit(event)}
+    >
+      {props.children}
+      <Alert message={work.failure()} />
+      <div class="actions">
+        <Button onClick={() => props.onCancel()}>Cancel</Button>
+        <Button type="submit" look="primary" title={shortcutLabel("Enter")} aria-disabled={work.busy()}>
+          {props.submit}
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,25 @@
+import { onCleanup } from "solid-js";
+
+/**
+ * When the focused element goes away, the browser sends the keyboard back to the top of the window.
+ * This returns it to where it last was in `area`: that control, else the row now in that place, else the area.
+ */
+export function keepFocusWithin(area: HTMLElement) {
+  let last: { control: HTMLElement; list?: Element; index: number } | undefined;
+
+  area.addEventListener("focusin", ({ target }) => {
+    if (!(target instanceof HTMLElement) || target.closest("dialog")) return;
+    const row = target.closest(".rows > li");
+    const list = row?.parentElement ?? undefined;
+    last = { control: target, list, index: row && list ? [...list.children].indexOf(row) : 0 };
+  });
+
+  const observer = new MutationObserver(() => {
+    if (!last || document.activeElement !== document.body) return;
+    const row = last.list?.children[last.index] ?? last.list?.lastElementChild;
+    const heir = [last.control, row?.querySelector("button")].find((element) => element?.isConnected);
+    (heir ?? area).focus({ preventScroll: true });
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  onCleanup(() => observer.disconnect());
+}

@@ -1,0 +1,53 @@
+import { createMemo, createSignal, For, Show } from "solid-js";
+import { createLive } from "../app/live";
+import { ProjectPage } from "../app/ProjectPage";
+import { report } from "../app/trouble";
+import { ask } from "../bridge/engine";
+import type { Project, ProjectId } from "../bridge/model";
+import { createDocumentEditor } from "../editor/editor";
+import { Alert } from "../kit/Alert";
+import { Empty } from "../kit/Empty";
+import { SubjectTree } from "./SubjectTree";
+import "./lineage.css";
+
+export function LineagePage(props: { project: Project }) {
+  const subjects = createLive({
+    topics: ["lineage", "documents"],
+    question: () => ({ type: "lineage" as const, project: props.project.id }),
+    load: ask,
+  });
+  /** Clones of a repository share their lineage, but each holds its own plans. */
+  const [checkout, setCheckout] = createSignal(props.project.id);
+  const editor = createMemo(() => createDocumentEditor(checkout()));
+
+  function openPlan(project: ProjectId, name: string) {
+    setCheckout(project);
+    editor().openDocument({ kind: "plan", name }).catch(report);
+  }
+
+  return (
+    <ProjectPage title="Lineage" editor={editor()}>
+      <div class="lineage">
+        <Alert message={subjects.failure()} />
+        <Show when={subjects.value()?.length === 0}>
+          <Empty
+            title="Nothing to trace yet"
+            text="Each task is drawn here with the sessions that worked on it and the plans that they wrote. A chat joins with its first plan, or when you confirm its task."
+          />
+        </Show>
+        <Show when={subjects.value()?.length}>
+          <div class="lineage-heads label" aria-hidden="true">
+            <span>Task</span>
+            <span>Sessions</span>
+            <span>Plans</span>
+          </div>
+        </Show>
+        <For each={subjects.value()}>
+          {(subject) => (
+            <SubjectTree subject={subject} openSlug={editor().buffer()?.saved().key.name} onPlan={openPlan} />
+          )}
+        </For>
+      </div>
+    </ProjectPage>
+  );
+}
