@@ -1,5 +1,6 @@
 import CircleCheck from "lucide-solid/icons/circle-check";
 import CircleDashed from "lucide-solid/icons/circle-dashed";
+import CircleDot from "lucide-solid/icons/circle-dot";
 import FileText from "lucide-solid/icons/file-text";
 import MessageSquare from "lucide-solid/icons/message-square";
 import { For, type JSX, Show } from "solid-js";
@@ -29,7 +30,11 @@ export function SubjectTree(props: {
         }
       >
         {(task) => (
-          <Node icon={<CircleCheck />} title={task().title} onClick={() => go({ page: "tasks", task: task().id })}>
+          <Node
+            icon={task().closed ? <CircleCheck /> : <CircleDot />}
+            title={task().title}
+            onClick={() => go({ page: "tasks", task: task().id })}
+          >
             <Show when={task().closed}>
               <span class="chip plain">Closed</span>
             </Show>
