@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { KEYS, Locator, type Role } from "./locator";
 import { eventually, type Send, startDriver } from "./webdriver";
@@ -15,14 +15,24 @@ export type Turn = { when?: string; word?: string; steps: object[] };
 export const tag = (type: string, payload: object) =>
   `\n<fyllo-action type="${type}">\n${JSON.stringify(payload)}\n</fyllo-action>\n`;
 
+type Options = {
+  turns?: Turn[];
+  /** More of the script: its `modes`, say. */
+  script?: object;
+  agents?: Record<string, object>;
+  args?: string[];
+  /** Takes the place of the scratch values. */
+  environment?: Record<string, string>;
+};
+
 /**
  * Opens the real window with a scratch home, and ends it with the test.
  * Given `turns`, it opens on a new session with the agent "Scripted" in a scratch project.
  */
-export async function launch(options: { turns?: Turn[]; agents?: Record<string, object> } = {}) {
+export async function launch(options: Options = {}) {
   if (!existsSync(FROND)) throw new Error("Frond is not built. Run cargo build.");
   const root = await realpath(await mkdtemp(join(tmpdir(), "frond-window-")));
-  const app = new App(root);
+  const app = new App(root, options.environment);
   onTestFinished(async ({ task }) => {
     try {
       if (task.result?.state === "fail") await app.explainFailure(task.name);
@@ -35,11 +45,11 @@ export async function launch(options: { turns?: Turn[]; agents?: Record<string, 
   await Promise.all([app.home, app.project, app.programs].map((folder) => mkdir(folder)));
   await writeFile(
     join(root, "script.json"),
-    JSON.stringify({ turns: options.turns ?? [], log: join(root, "agent.jsonl") }),
+    JSON.stringify({ ...options.script, turns: options.turns ?? [], log: join(root, "agent.jsonl") }),
   );
   const scripted = options.turns && { Scripted: app.scripted };
   await writeFile(app.settings, JSON.stringify({ agent_servers: { ...scripted, ...options.agents } }));
-  await app.open(scripted ? [app.project, "--agent", "Scripted"] : []);
+  await app.open(options.args ?? (scripted ? [app.project, "--agent", "Scripted"] : []));
   return app;
 }
 
@@ -67,7 +77,10 @@ export class App {
   readonly rail = this.get("complementary", "Session events");
   readonly editor = this.get("region", "Editor");
 
-  constructor(private readonly root: string) {
+  constructor(
+    private readonly root: string,
+    private readonly environment: Record<string, string> = {},
+  ) {
     this.home = join(root, "frond");
     this.settings = join(this.home, "settings.json");
     this.project = join(root, "orchard");
@@ -101,16 +114,35 @@ export class App {
     await this.editor.get("radio", "Source").click();
     await this.editor.get("textbox", "Document source").evaluate((source) => source.focus());
     await this.press(KEYS.control, KEYS.end);
+    await this.write(text);
+  }
+
+  /** Types wherever the focus is. */
+  async write(text: string) {
     for (const key of text) await this.press(key);
+  }
+
+  /** Writes a file of the project as editors and git do: beside it first, then renamed into place. */
+  async saveOutside(file: string, text: string) {
+    const path = join(this.project, file);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(`${path}.tmp`, text);
+    await rename(`${path}.tmp`, path);
+  }
+
+  /** The parameters of each call of `method` that the agent "Scripted" has received. */
+  async received<Parameters>(method: string): Promise<Parameters[]> {
+    const lines = (await readFile(join(this.root, "agent.jsonl"), "utf8")).split("\n").slice(0, -1);
+    return lines
+      .map((line) => JSON.parse(line) as { method?: string; params: Parameters })
+      .filter((message) => message.method === method)
+      .map((message) => message.params);
   }
 
   /** The text of each prompt that the agent "Scripted" has received, context included. */
   async prompts(): Promise<string[]> {
-    const lines = (await readFile(join(this.root, "agent.jsonl"), "utf8")).split("\n").slice(0, -1);
-    return lines
-      .map((line) => JSON.parse(line) as { method?: string; params: { prompt: { text?: string }[] } })
-      .filter((message) => message.method === "session/prompt")
-      .map((message) => message.params.prompt.map((block) => block.text).join("\n"));
+    const prompts = await this.received<{ prompt: { text?: string }[] }>("session/prompt");
+    return prompts.map(({ prompt }) => prompt.map((block) => block.text).join("\n"));
   }
 
   async resize(width: number, height: number) {
@@ -139,6 +171,7 @@ export class App {
       LANG: "C.UTF-8",
       SHELL: "/bin/sh",
       NO_AT_BRIDGE: "1",
+      ...this.environment,
     });
     this.window = await this.driver.open(FROND, args);
     await this.get("main").appears();

@@ -8,6 +8,7 @@ const ROLES = {
   combobox: "select",
   complementary: "aside",
   dialog: "dialog",
+  document: "[role=document]",
   form: "form",
   heading: "h1, h2, h3",
   link: "a[href]",
@@ -27,12 +28,16 @@ export type Role = keyof typeof ROLES;
 
 export const KEYS = {
   backspace: "\uE003",
+  tab: "\uE004",
   enter: "\uE007",
   shift: "\uE008",
   control: "\uE009",
   escape: "\uE00C",
   end: "\uE010",
+  home: "\uE011",
   left: "\uE012",
+  up: "\uE013",
+  down: "\uE015",
 };
 
 /** Runs in the page. It looks into shadow roots too, because the editor lives in one. */
@@ -97,6 +102,17 @@ export class Locator {
       if (!ready) throw new Error(`The ${this} is disabled or moving.`);
       await this.send()(`/element/${element[ELEMENT]}/click`, {});
     });
+
+  /** Two clicks on the same spot, the second after `pause` milliseconds and on whatever is there by then. */
+  async doubleClick(pause = 0) {
+    const click = [
+      { type: "pointerDown", button: 0 },
+      { type: "pointerUp", button: 0 },
+    ];
+    const aim = { type: "pointerMove", origin: await this.appears(), x: 0, y: 0 };
+    const actions = [aim, ...click, { type: "pause", duration: pause }, ...click];
+    await this.send()("/actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
+  }
 
   async type(text: string) {
     await this.send()(`/element/${(await this.appears())[ELEMENT]}/value`, { text });

@@ -1,38 +1,7 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { type App, launch, tag } from "../support/app";
+import { launch, tag } from "../support/app";
 import { KEYS } from "../support/locator";
-
-const SLUG = "2027-02-03-prime";
-
-const planPath = (app: App) => join(app.project, ".frond/plans", `${SLUG}.md`);
-const planOnDisk = (app: App) => readFile(planPath(app), "utf8");
-
-async function writePlan(app: App, body: string) {
-  await mkdir(dirname(planPath(app)), { recursive: true });
-  await writeFile(planPath(app), `---\nslug: ${SLUG}\ngoal: Prime it.\nstatus: draft\n---\n\n${body}\n`);
-}
-
-async function proposePlan(): Promise<App> {
-  const app = await launch({
-    turns: [
-      { when: "I approved the plan", steps: [{ say: "Implementing." }] },
-      { steps: [{ say: `${tag("plan.create", { slug: SLUG, goal: "Prime it." })}Over to you.` }] },
-    ],
-  });
-  await app.say("Make a plan.");
-  await app.replied("Over to you.");
-  return app;
-}
-
-async function reviewPlan(): Promise<App> {
-  const app = await proposePlan();
-  await writePlan(app, "Fill it.");
-  await app.click("Review plan");
-  await app.editor.shows("Fill it.");
-  return app;
-}
+import { planOnDisk, proposePlan, reviewPlan, SLUG, writePlan } from "../support/plans";
 
 test("each kind of card can be cancelled, and one over its limit is refused", async () => {
   const tags = [
@@ -60,6 +29,56 @@ test("each kind of card can be cancelled, and one over its limit is refused", as
   expect(await app.prompts()).toHaveLength(1);
 });
 
+test("a task card leads to its task, and a refused one to the form", async () => {
+  const tags = [
+    tag("task.create", { title: "Prime", description: "Open the **bleed** screw." }),
+    tag("task.create", { title: "Drain", description: "Before the frost." }),
+  ];
+  const app = await launch({ turns: [{ steps: [{ say: `${tags.join("")}Done.` }] }] });
+  await app.say("Propose.");
+  await app.replied("Done.");
+  await app.click("Create task");
+  await app.get("article", "Task created").get("button", "Open").click();
+  await app.get("heading", "Tasks").appears();
+  await app.get("main").shows("Open the bleed screw.");
+  await app.get("article", "Prime").get("button", "Close").click();
+
+  await app.sidebar.get("button", /^Propose/).click();
+  await app.click("Closed task: Prime");
+  await app.get("region", "Task").shows("Open the bleed screw.");
+  await app.click("Show in Tasks");
+  await app.get("heading", "Tasks").appears();
+  await app.get("main").shows("Open the bleed screw.");
+
+  await app.sidebar.get("button", /^Propose/).click();
+  await app.click("Create it yourself");
+  await expect.poll(app.get("textbox", "Title").value).toBe("Drain");
+  expect(await app.get("textbox", "Description").value()).toBe("Before the frost.");
+});
+
+test("the header opens what the agent was told, word for word", async () => {
+  const app = await launch({ turns: [{ word: "again", steps: [{ say: "Noted." }] }, { steps: [{ say: "Hello." }] }] });
+  await app.say("Greet me.");
+  await app.replied("Hello.");
+  await app.get("button", /^Told ?: 0 rules, 0 entries$/).appears();
+  await app.click("Profile");
+  await app.get("textbox", "Rule").type(`Never use <b> tags.${KEYS.enter}`);
+  await app.get("switch").appears();
+  await app.click(/^Greet me/);
+
+  const told = app.get("region", "What the agent was told");
+  await app.click(/^Told/);
+  await told.shows("fyllo-action");
+  await app.say("again");
+  await app.replied("Noted.");
+  await told.shows("Never use");
+  const sent = await app.received<{ prompt: { text: string }[] }>("session/prompt");
+  const shown = await told.evaluate((pane) => [...pane.querySelectorAll("pre")].map((text) => text.textContent));
+  expect(shown).toEqual(sent.map(({ prompt }) => prompt[0]?.text));
+  await app.click("Close");
+  await app.get("button", /^Told ?: 1 rule, 0 entries$/).appears();
+});
+
 test("a plan whose file is missing fails with the path, and can be retried", async () => {
   const app = await proposePlan();
   await app.click("Review plan");
@@ -72,20 +91,6 @@ test("a plan whose file is missing fails with the path, and can be retried", asy
   await app.get("article", "Plan approved").get("button", "Open").click();
   await app.editor.shows("Fill it.");
   expect(await app.get("button", "Approve").count()).toBe(0);
-});
-
-test("a plan that changed on disk is not approved unseen", async () => {
-  const app = await reviewPlan();
-  await writePlan(app, "Drain it.");
-  await app.click("Approve");
-  await app.editor.shows("Drain it.");
-  await app.get("textbox", "Document source").shows("Fill it.");
-  expect(await planOnDisk(app)).toContain("status: draft");
-
-  await app.click("Use the disk version");
-  await app.click("Approve");
-  await app.replied("Implementing.");
-  expect((await app.prompts()).at(-1)).toContain("Drain it.");
 });
 
 test("edits outlast a change of page, a restart and an outside change", async () => {

@@ -18,7 +18,14 @@ async function tourUpToThePlan(): Promise<App> {
 test("the tour leads through the four cards and the profile", async () => {
   const app = await tourUpToThePlan();
   await app.sidebar.shows("Scripted tour");
+  await app.transcript.shows("press Request changes");
   await app.click("Review plan");
+  await app.click("Comment on the whole plan");
+  await app.write("Try it on the board.");
+  await app.click("Request changes");
+  await app.replied("to see what changed");
+  await app.click("Review plan");
+  await app.editor.get("document", "Changes").shows("On the real board");
   await app.click("Approve");
   await app.get("article", "Permission request").shows("src/scheduler.rs");
   await app.click("Allow");

@@ -1,6 +1,8 @@
 import CircleCheck from "lucide-solid/icons/circle-check";
 import CircleSlash from "lucide-solid/icons/circle-slash";
 import { Show } from "solid-js";
+import { go } from "../app/navigation";
+import { ask } from "../bridge/engine";
 import type { Card, ItemId } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
@@ -11,15 +13,29 @@ import { descriptionOf, KINDS, referencesOf, subjectOf } from "./wording";
 
 /** A card that is confirmed, cancelled or refused: one line, which opens what it stands for. */
 export function SettledCard(props: { id: ItemId; card: Card }) {
-  const { details, openCard } = useOpenSession();
+  const { session, details, openCard } = useOpenSession();
   const work = createWork();
   const action = () => props.card.action;
   const confirmed = () => props.card.state === "confirmed";
   const outcome = () => (confirmed() ? KINDS[action().type].done : `${KINDS[action().type].noun} ${props.card.state}`);
-  const hasDocument = () => action().type === "plan.create" || action().type === "knowledge.review";
-  /** The task as it was created, which may be worded differently from the proposal. */
-  const task = () => (details.task?.id === props.card.task ? details.task : null);
-  const subject = () => task()?.title ?? subjectOf(action());
+  /** A task may have been reworded since it was proposed. */
+  const subject = () => (details.task?.id === props.card.task ? details.task.title : subjectOf(action()));
+
+  function link(): { name: string; follow: () => unknown } | undefined {
+    const { task, removal, state } = props.card;
+    const type = action().type;
+    if (task) return { name: "Open", follow: () => go({ page: "tasks", task }) };
+    if (removal) {
+      return { name: "Undo", follow: () => ask({ type: "undoRemoval", project: session.project.id, removal }) };
+    }
+    if (type === "task.create" && state === "refused") {
+      const draft = { title: subject(), description: descriptionOf(action()) };
+      return { name: "Create it yourself", follow: () => go({ page: "tasks", draft }) };
+    }
+    if (type === "plan.create" || type === "knowledge.review")
+      return { name: "Open", follow: () => openCard(props.id) };
+    return undefined;
+  }
 
   const Line = () => (
     <>
@@ -32,21 +48,23 @@ export function SettledCard(props: { id: ItemId; card: Card }) {
   return (
     <article class="settled" aria-label={outcome()}>
       <Show
-        when={hasDocument()}
+        when={link()}
         fallback={
           <ItemFold item={props.id} summary={<Line />}>
             <p>{subject()}</p>
-            <p class="description">{task()?.description ?? descriptionOf(action())}</p>
+            <p class="description">{descriptionOf(action())}</p>
             <code>{referencesOf(action()).join(", ")}</code>
           </ItemFold>
         }
       >
-        <div class="settled-line">
-          <Line />
-          <Button look="quiet" onClick={() => work.run(() => openCard(props.id))}>
-            Open
-          </Button>
-        </div>
+        {(link) => (
+          <div class="settled-line">
+            <Line />
+            <Button look="quiet" onClick={() => work.run(async () => link().follow())}>
+              {link().name}
+            </Button>
+          </div>
+        )}
       </Show>
       <Show when={props.card.reason}>
         <p class="hint">{props.card.reason}</p>

@@ -1,59 +1,78 @@
-import X from "lucide-solid/icons/x";
-import { createResource, createSignal, For, Index, lazy, onMount, Show } from "solid-js";
-import { preferences } from "../app/preferences";
-import { report } from "../app/trouble";
-import { ask } from "../bridge/engine";
-import type { Document } from "../bridge/model";
+import { createEffect, createMemo, createSignal, For, lazy, Match, onCleanup, Show, Switch } from "solid-js";
+import { ask, subscribe } from "../bridge/engine";
+import type { Modes, Removal } from "../bridge/model";
+import { DiffView } from "../diff/DiffView";
 import { Alert } from "../kit/Alert";
-import { Button, IconButton } from "../kit/Button";
-import { Dialog } from "../kit/Dialog";
+import { Button } from "../kit/Button";
 import { isShortcut, shortcutLabel } from "../kit/keys";
 import { onDocument } from "../kit/listen";
-import { Markdown } from "../kit/Markdown";
 import { createWork } from "../kit/work";
 import type { Buffer } from "./buffer";
-import { DEFAULT_SHARE, Divider } from "./Divider";
+import { CommentList } from "./CommentList";
+import { createComments } from "./comments";
+import { EntryActions } from "./EntryActions";
 import type { Editor } from "./editor";
-import "./editor.css";
+import { LeavingDialog } from "./LeavingDialog";
+import { Notices } from "./Notices";
+import { Page } from "./Page";
+import { Pane } from "./Pane";
+import { PlanActions } from "./PlanActions";
+import { Rendered } from "./Rendered";
 
 const Source = lazy(() => import("./Source"));
 
-const VIEWS = ["Rendered", "Source"] as const;
+type View = "Changes" | "Rendered" | "Source";
 
-export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser?: boolean }) {
+export function EditorPane(props: {
+  editor: Editor;
+  buffer: Buffer;
+  /** Whether the card that the buffer was opened from still waits for a decision. */
+  awaitsUser?: boolean;
+  /** The ways out of the agent's read-only mode, if it is in one. */
+  readOnly?: Modes | null;
+}) {
   const { editor, buffer } = props;
   const work = createWork();
-  const { key, path } = buffer.saved();
-  const isPlan = key.kind === "plan";
-  // An entry's description is in its front matter, which only the source shows.
-  const [chosenView, chooseView] = createSignal<(typeof VIEWS)[number]>(
-    isPlan && !buffer.dirty() && !buffer.saved().problem ? "Rendered" : "Source",
+  const isPlan = buffer.key.kind === "plan";
+  const card = () => (props.awaitsUser ? buffer.card : undefined);
+  const entryWaits = () => ["waiting", "unused"].includes(buffer.saved().entry?.status ?? "");
+  const close = () => editor.buffer() === buffer && editor.close();
+
+  // The file may also have changed while another session was on screen.
+  buffer.refresh();
+  onCleanup(
+    subscribe((batch) => {
+      if (batch.some((event) => event.type === "changed" && event.topic === "documents")) buffer.refresh();
+    }),
   );
-  const view = () => (buffer.conflict() ? "Source" : chosenView());
 
-  const problem = () => {
-    const found = buffer.saved().problem;
-    return found && `Line ${found.line}: ${found.cause}`;
-  };
+  /** An entry that was never accepted has nothing to differ from. */
+  const changes = () => (isPlan || buffer.saved().entry?.inUse ? buffer.saved().changes : null);
+  const views = (): View[] => (changes() ? ["Changes", "Rendered", "Source"] : ["Rendered", "Source"]);
+  // An entry's description is in its front matter, which only the source shows.
+  const usualView = isPlan ? "Rendered" : "Source";
+  const [chosenView, chooseView] = createSignal<View>(
+    buffer.dirty() || buffer.saved().problem ? "Source" : changes() ? "Changes" : usualView,
+  );
+  const view = createMemo(() =>
+    buffer.conflict() ? "Source" : views().includes(chosenView()) ? chosenView() : usualView,
+  );
+  // A view that has gone must not take the screen back when it returns.
+  createEffect(() => chooseView(view()));
 
-  const confirm = () =>
-    work.run(async () => {
-      if (await buffer.confirm()) editor.close();
-    });
+  const comments = createComments(buffer);
+  const [sourcePassage, setSourcePassage] = createSignal("");
+  const [pagePassage, setPagePassage] = createSignal("");
+  const onSelect = () => (isPlan && card() ? setPagePassage : undefined);
+  let body!: HTMLDivElement;
+  const focusBody = () => body.querySelector<HTMLElement>(".pane-page, .source > div")?.focus();
 
-  function discardAndLeave() {
-    buffer.discardEdits();
-    editor.leave();
-  }
-
-  const saveAndLeave = () =>
-    work.run(async () => {
-      try {
-        if (await buffer.save()) editor.leave();
-      } finally {
-        editor.stay();
-      }
-    });
+  const [removal, setRemoval] = createSignal<Removal>();
+  /** A removal can be undone for as long as the file is as the removal left it. */
+  const undoable = () => removal()?.replacement === (buffer.deleted() ? null : buffer.saved().hash) && removal();
+  const removed = () => undoable() && buffer.deleted();
+  const undo = (removal: Removal) =>
+    work.run(() => buffer.rewrite(() => ask({ type: "undoRemoval", project: buffer.project, removal })));
 
   onDocument("keydown", (event) => {
     if (!isShortcut(event, "s")) return;
@@ -61,25 +80,28 @@ export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser?:
     void work.run(buffer.save);
   });
 
-  let pane!: HTMLElement;
-  onMount(() => pane.focus());
+  const Saving = () => (
+    <>
+      <span class="hint clipped" role="status">
+        {buffer.dirty() ? "Unsaved edits" : "Saved"}
+      </span>
+      <Button title={shortcutLabel("s")} aria-disabled={!buffer.dirty()} onClick={() => work.run(buffer.save)}>
+        Save
+      </Button>
+    </>
+  );
 
   return (
-    <section
-      ref={pane}
-      class="editor"
-      aria-label="Editor"
-      tabIndex={-1}
-      style={{ "flex-basis": `${100 * (preferences.editorShare ?? DEFAULT_SHARE)}%` }}
-    >
-      <Divider />
-      <header class="bar">
-        <h2 class="clipped" title={path}>
-          {key.name}
-        </h2>
+    <Pane
+      name="Editor"
+      title={buffer.key.name}
+      tooltip={buffer.saved().path}
+      closeLabel="Close editor"
+      onClose={editor.close}
+      tools={
         <Show when={!buffer.conflict()}>
           <div class="segments" role="radiogroup" aria-label="View">
-            <For each={VIEWS}>
+            <For each={views()}>
               {(name) => (
                 <label>
                   <input type="radio" name="view" checked={view() === name} onChange={() => chooseView(name)} />
@@ -89,106 +111,107 @@ export function EditorPane(props: { editor: Editor; buffer: Buffer; awaitsUser?:
             </For>
           </div>
         </Show>
-        <IconButton label="Close editor" onClick={editor.close}>
-          <X />
-        </IconButton>
-      </header>
-      <Show when={buffer.conflict()} keyed>
-        {(theirs) => <Conflict theirs={theirs} />}
+      }
+    >
+      <Show when={undoable()} keyed>
+        {(removal) => (
+          <p class="pane-notice undoable" role="status">
+            {removal.replacement ? "Discarded. The file is back as it was." : "Discarded. The file is gone."}
+            <Button look="quiet" onClick={() => undo(removal)}>
+              Undo
+            </Button>
+          </p>
+        )}
       </Show>
-      <Show when={view() === "Rendered"}>
-        <Rendered text={buffer.text()} />
+      <Show when={!removed()}>
+        <Notices buffer={buffer} />
       </Show>
-      {/* The source stays mounted, to keep its undo history. */}
-      <div class="source" hidden={view() !== "Source"}>
-        <Source text={buffer.text()} onEdit={buffer.edit} />
-      </div>
-      <footer>
-        <Alert message={problem()} />
-        <Alert message={work.failure()} />
-        <div class="actions">
-          <span class="hint clipped" role="status">
-            {buffer.conflict() ? "" : buffer.dirty() ? "Unsaved edits" : "Saved"}
-          </span>
-          <Show
-            when={buffer.conflict()}
-            keyed
-            fallback={
-              <>
-                <Button
-                  title={shortcutLabel("s")}
-                  aria-disabled={!buffer.dirty()}
-                  onClick={() => work.run(buffer.save)}
-                >
-                  Save
-                </Button>
-                <Show when={props.awaitsUser}>
-                  <Button look="primary" aria-disabled={work.busy()} onClick={confirm}>
-                    {isPlan ? "Approve" : "Accept"}
-                  </Button>
-                </Show>
-              </>
-            }
-          >
-            {(theirs) => (
-              <>
-                {theirs !== "deleted" && (
-                  <Button onClick={() => buffer.takeTheirs(theirs)}>Use the disk version</Button>
-                )}
-                <Button onClick={() => work.run(() => buffer.keepMine(theirs))}>Keep my version</Button>
-              </>
-            )}
-          </Show>
+      <div ref={body} class="pane-body">
+        <Show when={buffer.conflict()}>
+          <h3 class="label">On disk</h3>
+          <pre class="theirs">{buffer.saved().text}</pre>
+          <h3 class="label">Your version</h3>
+        </Show>
+        <Show when={view() === "Changes" && changes()}>
+          {(diff) => (
+            <Page name="Changes" onSelect={onSelect()}>
+              <DiffView
+                diff={diff()}
+                caption={`Since you last ${isPlan ? "reviewed" : "accepted"} it${buffer.dirty() ? ", without your unsaved edits" : ""}`}
+              />
+            </Page>
+          )}
+        </Show>
+        <Show when={view() === "Rendered"}>
+          <Page name="Rendered document" onSelect={onSelect()}>
+            <Rendered text={buffer.text()} />
+          </Page>
+        </Show>
+        {/* The source stays mounted, to keep its undo history. */}
+        <div class="source" hidden={view() !== "Source"}>
+          <Source text={buffer.text()} onEdit={buffer.edit} onSelect={setSourcePassage} />
         </div>
+      </div>
+      <Show when={isPlan && (card() || comments.all().length > 0)}>
+        <CommentList
+          comments={comments}
+          passage={view() === "Source" ? sourcePassage() : pagePassage()}
+          open={card() !== undefined}
+          onDone={focusBody}
+        />
+      </Show>
+      <footer>
+        {/* Down here it moves no text, and is beside the button that would approve the new version. */}
+        <Show when={buffer.reloaded() && !buffer.deleted()}>
+          <p class="reloaded" role="status">
+            The file changed on disk. This is the new version.
+          </p>
+        </Show>
+        <Alert message={work.failure()} />
+        <Switch
+          fallback={
+            <div class="actions">
+              <Saving />
+            </div>
+          }
+        >
+          <Match when={removed() && !buffer.dirty()}>
+            <div class="actions">
+              <Button onClick={editor.close}>Close</Button>
+            </div>
+          </Match>
+          <Match when={buffer.conflict() || buffer.deleted()}>
+            <div class="actions">
+              <Show when={buffer.conflict()}>
+                <Button onClick={buffer.discardEdits}>Use the disk version</Button>
+              </Show>
+              <Button onClick={() => work.run(buffer.keepMine)}>Keep my version</Button>
+            </div>
+          </Match>
+          <Match when={isPlan && card()} keyed>
+            {(card) => (
+              <PlanActions
+                buffer={buffer}
+                card={card}
+                comments={comments}
+                readOnly={props.readOnly}
+                work={work}
+                onDecided={close}
+              >
+                <Saving />
+              </PlanActions>
+            )}
+          </Match>
+          <Match when={card() || entryWaits()}>
+            <EntryActions buffer={buffer} card={card()} work={work} onDecided={close} onRemoved={setRemoval}>
+              <Saving />
+            </EntryActions>
+          </Match>
+        </Switch>
       </footer>
       <Show when={editor.leaving()}>
-        <Dialog
-          title="Close with unsaved edits?"
-          text={`Your edits to ${key.name} are not saved.`}
-          onDismiss={editor.stay}
-        >
-          <Button onClick={editor.stay}>Keep editing</Button>
-          <Button look="danger" onClick={discardAndLeave}>
-            Discard edits
-          </Button>
-          <Show when={!buffer.conflict()}>
-            <Button look="primary" onClick={saveAndLeave}>
-              Save and close
-            </Button>
-          </Show>
-        </Dialog>
+        <LeavingDialog editor={editor} buffer={buffer} work={work} />
       </Show>
-    </section>
-  );
-}
-
-function Rendered(props: { text: string }) {
-  const [blocks] = createResource(
-    () => ({ type: "render" as const, text: props.text }),
-    (command) => ask(command).catch(report),
-  );
-  return (
-    <div class="rendered">
-      <Index each={blocks() ?? []}>{(block) => <Markdown html={block().html} />}</Index>
-    </div>
-  );
-}
-
-function Conflict(props: { theirs: Document | "deleted" }) {
-  return (
-    <>
-      <p class="conflict" role="alert">
-        {props.theirs === "deleted"
-          ? "This file was deleted after you opened it. Keeping your version writes it again."
-          : "This file changed on disk after you opened it. Choose the version to go on with."}
-      </p>
-      {props.theirs !== "deleted" && (
-        <>
-          <h3 class="label">On disk</h3>
-          <pre class="theirs">{props.theirs.text}</pre>
-          <h3 class="label">Your version</h3>
-        </>
-      )}
-    </>
+    </Pane>
   );
 }

@@ -5,6 +5,7 @@ import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { createEffect, onCleanup, onMount } from "solid-js";
+import { changesBetween } from "./changes";
 
 const theme = EditorView.theme({
   "&": { height: "100%" },
@@ -24,7 +25,11 @@ const colours = HighlightStyle.define([
   { tag: [tags.processingInstruction, tags.meta, tags.comment], color: "var(--dim)" },
 ]);
 
-export default function Source(props: { text: string; onEdit: (text: string) => void }) {
+export default function Source(props: {
+  text: string;
+  onEdit: (text: string) => void;
+  onSelect: (passage: string) => void;
+}) {
   let host!: HTMLDivElement;
 
   onMount(() => {
@@ -46,18 +51,22 @@ export default function Source(props: { text: string; onEdit: (text: string) => 
         EditorView.contentAttributes.of({ "aria-label": "Document source" }),
         EditorView.updateListener.of((update) => {
           if (update.docChanged && !following) props.onEdit(update.state.doc.toString());
+          const { from, to } = update.state.selection.main;
+          if (update.docChanged || update.selectionSet) props.onSelect(update.state.sliceDoc(from, to));
         }),
       ],
     });
+    host.addEventListener("focus", () => view.focus());
     onCleanup(() => view.destroy());
 
     createEffect(() => {
-      if (props.text === view.state.doc.toString()) return;
+      const shown = view.state.doc.toString();
+      if (props.text === shown) return;
       following = true;
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: props.text } });
+      view.dispatch({ changes: changesBetween(shown, props.text) });
       following = false;
     });
   });
 
-  return <div ref={host} />;
+  return <div ref={host} tabIndex={-1} />;
 }

@@ -2,7 +2,7 @@ import { batch, createSignal } from "solid-js";
 import { prefer, preferences } from "../app/preferences";
 import { ask } from "../bridge/engine";
 import type { Document, ItemId, ProjectId } from "../bridge/model";
-import { hasCode } from "../kit/failure";
+import { hasCode, messageOf } from "../kit/failure";
 
 export type Buffer = ReturnType<typeof createBuffer>;
 
@@ -10,70 +10,122 @@ export type Buffer = ReturnType<typeof createBuffer>;
 export function createBuffer(project: ProjectId, card: ItemId | undefined, opened: Document) {
   const key = opened.key;
   const unsaved = `unsaved:${project}:${key.kind}:${key.name}` as const;
+  /** The version that was last seen on disk. */
   const [saved, setSaved] = createSignal(opened);
+  const [deleted, setDeleted] = createSignal(false);
+  /** Whether an outside change has replaced the text on screen. */
+  const [reloaded, setReloaded] = createSignal(false);
+  const [readFailure, setReadFailure] = createSignal<string>();
+
   const text = () => preferences[unsaved]?.text ?? saved().text;
   const dirty = () => text() !== saved().text;
+  /** The version that the text on screen descends from. */
+  const base = () => (dirty() && preferences[unsaved]?.base) || saved().hash;
+  const conflict = () => !deleted() && base() !== saved().hash;
 
-  /** What the disk holds in place of the version that the user was working on. */
-  const [conflict, setConflict] = createSignal<Document | "deleted" | undefined>(
-    dirty() && preferences[unsaved]?.base !== opened.hash ? opened : undefined,
-  );
-
-  function edit(next: string) {
-    // While a conflict is open the edits still descend from the older version.
-    const base = (conflict() && preferences[unsaved]?.base) || saved().hash;
-    prefer(unsaved, next === saved().text ? undefined : { text: next, base });
+  function edit(next: string, from = base()) {
+    prefer(unsaved, next === saved().text ? undefined : { text: next, base: from });
+    setReloaded(false);
   }
 
-  function adopt(document: Document, edited: string) {
+  // Edits that the disk has caught up with would come back as a conflict at its next change.
+  const forgetSpentEdits = () => dirty() || prefer(unsaved, undefined);
+  forgetSpentEdits();
+
+  async function read() {
+    try {
+      const found = await ask({ type: "readDocument", project, key });
+      batch(() => {
+        if (!dirty() && found.text !== text()) setReloaded(true);
+        setSaved(found);
+        setDeleted(false);
+        setReadFailure(undefined);
+        forgetSpentEdits();
+      });
+    } catch (failure) {
+      setDeleted(hasCode(failure, "missing"));
+      setReadFailure(deleted() ? undefined : messageOf(failure));
+    }
+  }
+
+  async function write(over: string | null) {
+    const sent = text();
+    const written = await ask({ type: "saveDocument", project, key, text: sent, base: over });
+    const typedSince = text() === sent ? written.text : text();
     batch(() => {
-      setConflict(undefined);
-      setSaved(document);
-      edit(edited);
+      setSaved(written);
+      setDeleted(false);
+      edit(typedSince, written.hash);
+    });
+    return written;
+  }
+
+  /** Reads and writes take turns, so that a read never meets the editor's own save as an outside change. */
+  let previous: Promise<unknown> = Promise.resolve();
+  function inTurn<Value>(job: () => Promise<Value>): Promise<Value> {
+    const result = previous.then(job, job);
+    previous = result;
+    return result;
+  }
+
+  /** Says whether the job was done. It was not if the user has to choose between two versions first. */
+  const attempt = (job: () => Promise<unknown>) =>
+    inTurn(async () => {
+      try {
+        await job();
+        return true;
+      } catch (failure) {
+        if (!hasCode(failure, "conflict") && !hasCode(failure, "missing")) throw failure;
+        await read();
+        if (conflict() || deleted()) return false;
+        throw failure;
+      }
+    });
+
+  /** Runs `job` on the version that is on screen now, which is saved first if it has edits. */
+  function decide(job: (seen: Document) => Promise<unknown>) {
+    const seen = saved();
+    return attempt(async () => job(dirty() ? await write(base()) : seen));
+  }
+
+  let readIsDue = false;
+  function refresh() {
+    if (readIsDue) return;
+    readIsDue = true;
+    void inTurn(() => {
+      readIsDue = false;
+      return read();
     });
   }
 
-  async function write(base: string | null) {
-    const sent = text();
-    const document = await ask({ type: "saveDocument", project, key, text: sent, base });
-    adopt(document, text() === sent ? document.text : text());
-    return document;
-  }
-
-  /** Says whether the job was done. If the file changed under it, the user is shown both versions. */
-  async function unlessChanged(job: () => Promise<unknown>): Promise<boolean> {
-    try {
-      await job();
-      return true;
-    } catch (failure) {
-      if (!hasCode(failure, "conflict") && !hasCode(failure, "missing")) throw failure;
-    }
-    try {
-      setConflict(await ask({ type: "readDocument", project, key }));
-    } catch (failure) {
-      if (!hasCode(failure, "missing")) throw failure;
-      setConflict("deleted");
-    }
-    return false;
-  }
-
   return {
+    project,
     card,
+    key,
     saved,
     text,
     dirty,
     conflict,
-    edit,
+    deleted,
+    reloaded,
+    readFailure,
+    edit: (next: string) => edit(next),
     discardEdits: () => prefer(unsaved, undefined),
-    save: async () => !conflict() && (!dirty() || unlessChanged(() => write(saved().hash))),
-    /** Approves the plan or accepts the entry, in the version that is on screen. */
-    confirm: () =>
-      unlessChanged(async () => {
-        const { hash } = dirty() ? await write(saved().hash) : saved();
-        if (card) await ask({ type: key.kind === "plan" ? "approvePlan" : "acceptEntry", card, hash });
-        else await ask({ type: "acceptEntries", project, versions: [{ name: key.name, hash }] });
+    refresh,
+    attempt,
+    decide,
+    save: () => decide(async () => {}),
+    /** Writes the text on screen over the other version, or in place of the deleted file. */
+    keepMine() {
+      const over = deleted() ? null : saved().hash;
+      return attempt(() => write(over));
+    },
+    /** Runs a job that changes the file at the user's wish, so its result is no outside change. */
+    rewrite: (job: () => Promise<unknown>) =>
+      attempt(async () => {
+        await job();
+        await read();
+        setReloaded(false);
       }),
-    keepMine: (theirs: Document | "deleted") => unlessChanged(() => write(theirs === "deleted" ? null : theirs.hash)),
-    takeTheirs: (theirs: Document) => adopt(theirs, theirs.text),
   };
 }

@@ -1,15 +1,14 @@
 import { createSignal } from "solid-js";
 import { ask } from "../bridge/engine";
-import type { DocumentKey, ItemId, ProjectId, Session, SessionId } from "../bridge/model";
+import type { Document, DocumentKey, ItemId, ProjectId, SessionId } from "../bridge/model";
 import { type Buffer, createBuffer } from "./buffer";
 
-export type Editor = ReturnType<typeof createEditor>;
+export type Editor = ReturnType<typeof createDocumentEditor>;
 
 /** Each session's open document, which is there again when the user comes back to the session. */
 const buffers = new Map<SessionId, Buffer | undefined>();
 
-/** Which document is open beside a session's chat. */
-export const createEditor = (session: Session) => createDocumentEditor(session.project.id, session.id);
+const sameKey = (a: DocumentKey, b: DocumentKey) => a.kind === b.kind && a.name === b.name;
 
 /** Which document is open beside a page's list, or beside the chat of `session`. */
 export function createDocumentEditor(project: ProjectId, session?: SessionId) {
@@ -24,20 +23,28 @@ export function createDocumentEditor(project: ProjectId, session?: SessionId) {
   }
 
   function leaveFor(next: Buffer | undefined) {
-    if (buffer()?.dirty()) setLeaving({ to: next });
+    const current = buffer();
+    // Edits belong to the file, so another buffer of it goes on with them.
+    if (current?.dirty() && !(next && sameKey(current.key, next.key))) setLeaving({ to: next });
     else show(next);
+  }
+
+  /** Of two documents that are asked for in quick succession, the later one is shown. */
+  let latest: Promise<Document> | undefined;
+  async function open(reading: Promise<Document>, card?: ItemId) {
+    latest = reading;
+    const document = await reading;
+    if (latest !== reading) return;
+    const current = buffer();
+    if (current && current.card === card && sameKey(current.key, document.key)) current.refresh();
+    else leaveFor(createBuffer(project, card, document));
   }
 
   return {
     buffer,
     leaving,
-    async open(card: ItemId) {
-      if (buffer()?.card === card && buffer()?.dirty()) return;
-      leaveFor(createBuffer(project, card, await ask({ type: "openCard", card })));
-    },
-    async openDocument(key: DocumentKey) {
-      leaveFor(createBuffer(project, undefined, await ask({ type: "readDocument", project, key })));
-    },
+    openCard: (card: ItemId) => open(ask({ type: "openCard", card }), card),
+    openDocument: (key: DocumentKey) => open(ask({ type: "readDocument", project, key })),
     close: () => leaveFor(undefined),
     leave: () => show(leaving()?.to),
     stay: () => setLeaving(undefined),

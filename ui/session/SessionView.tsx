@@ -1,15 +1,15 @@
 import Square from "lucide-solid/icons/square";
-import { createEffect, createMemo, on, onCleanup, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, Match, on, onCleanup, Show, Switch } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { openSessionId, setWorkspace } from "../app/navigation";
 import { report, tell } from "../app/trouble";
 import { ask, subscribe } from "../bridge/engine";
-import type { Session, SessionDetails } from "../bridge/model";
+import type { ItemId, Session, SessionDetails } from "../bridge/model";
 import { isOpen } from "../cards/wording";
 import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
 import { EditorPane } from "../editor/EditorPane";
-import { createEditor } from "../editor/editor";
+import { createDocumentEditor } from "../editor/editor";
 import { Button } from "../kit/Button";
 import { isComposing } from "../kit/keys";
 import { onDocument } from "../kit/listen";
@@ -17,7 +17,10 @@ import { Rail } from "../rail/Rail";
 import { createItems } from "../transcript/items";
 import { Transcript } from "../transcript/Transcript";
 import { createViewport } from "../transcript/viewport";
+import { AgentPlanPane } from "./AgentPlanPane";
 import { OpenSessionContext } from "./context";
+import { SessionHeader } from "./SessionHeader";
+import { ToldPane } from "./ToldPane";
 import "./session.css";
 
 /** One session: its chat, with the editor and the rail beside it. It is made anew for each session. */
@@ -25,7 +28,15 @@ export function SessionView(props: { session: Session }) {
   const session = props.session;
   const items = createItems();
   const viewport = createViewport(session.id, items);
-  const editor = createEditor(session);
+  const editor = createDocumentEditor(session.project.id, session.id);
+  /** What is read in the editor's place. Closing it brings the editor back. */
+  const [reading, setReading] = createSignal<"told" | { plan: ItemId }>();
+  const planInView = () => {
+    const read = reading();
+    return read instanceof Object ? read.plan : undefined;
+  };
+  const stopReading = () => setReading(undefined);
+  const hasPane = createMemo(() => reading() !== undefined || editor.buffer() !== undefined);
   const [details, setDetails] = createStore<SessionDetails>({
     task: null,
     rail: [],
@@ -72,6 +83,11 @@ export function SessionView(props: { session: Session }) {
     return ask({ type: "send", session: session.id, text });
   }
 
+  async function openCard(card: ItemId) {
+    await editor.openCard(card);
+    stopReading();
+  }
+
   /** A card that has left the viewed range counts as it did when it was last seen. */
   const awaitsUser = createMemo<boolean>((before) => {
     const card = editor.buffer()?.card;
@@ -79,25 +95,15 @@ export function SessionView(props: { session: Session }) {
     return body && body.kind === "card" ? isOpen(body) : before;
   }, true);
 
-  // A closing editor takes the focus with it.
+  // A closing pane takes the focus with it.
   let composer!: HTMLDivElement;
-  createEffect(on(editor.buffer, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
+  createEffect(on(hasPane, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
 
   return (
-    <OpenSessionContext.Provider value={{ session, details, openCard: editor.open }}>
+    <OpenSessionContext.Provider value={{ session, details, openCard, readPlan: (plan) => setReading({ plan }) }}>
       <div class="session">
         <main class="chat">
-          <header class="bar">
-            <h1 class="clipped">{session.title}</h1>
-            <Show when={details.task}>
-              {(task) => (
-                <span class="chip clipped" title={task().description}>
-                  Task: {task().title}
-                </span>
-              )}
-            </Show>
-            <span class="hint agent">{session.agent}</span>
-          </header>
+          <SessionHeader onShowTold={() => setReading(reading() === "told" ? undefined : "told")} />
           <Transcript items={items} viewport={viewport} />
           <div ref={composer} class="column">
             <Queue session={session.id} messages={details.queue} paused={details.queuePaused} />
@@ -111,11 +117,21 @@ export function SessionView(props: { session: Session }) {
             </Composer>
           </div>
         </main>
-        <Show when={editor.buffer()} keyed>
-          {(buffer) => <EditorPane editor={editor} buffer={buffer} awaitsUser={awaitsUser()} />}
-        </Show>
+        <Switch>
+          <Match when={reading() === "told"}>
+            <ToldPane onClose={stopReading} />
+          </Match>
+          <Match when={planInView()} keyed>
+            {(id) => <AgentPlanPane items={items} id={id} onClose={stopReading} />}
+          </Match>
+          <Match when={editor.buffer()} keyed>
+            {(buffer) => (
+              <EditorPane editor={editor} buffer={buffer} awaitsUser={awaitsUser()} readOnly={details.readOnly} />
+            )}
+          </Match>
+        </Switch>
       </div>
-      <Rail details={details} crowded={editor.buffer() !== undefined} onReveal={viewport.reveal} />
+      <Rail details={details} crowded={hasPane()} onReveal={viewport.reveal} />
     </OpenSessionContext.Provider>
   );
 }

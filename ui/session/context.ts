@@ -7,6 +7,8 @@ export type OpenSession = {
   details: SessionDetails;
   /** Opens the plan or entry behind a card in the editor. */
   openCard: (card: ItemId) => Promise<void>;
+  /** Shows the plan that a permission request offers. */
+  readPlan: (call: ItemId) => void;
 };
 
 export const OpenSessionContext = createContext<OpenSession>();

@@ -1,6 +1,7 @@
 import { createSignal } from "solid-js";
-import type { BodyView, ToolCall } from "../bridge/model";
+import type { BodyView } from "../bridge/model";
 import type { Item, Slot } from "./items";
+import { isAsking, planOf } from "./permission";
 
 /** Thoughts and tool calls in a row, folded into one line. */
 export type Run = ReturnType<typeof createRun>;
@@ -8,9 +9,8 @@ export type Run = ReturnType<typeof createRun>;
 /** What the virtualiser mounts. A row is the same object for as long as it is in the viewed range. */
 export type Row = Slot | Item | Run;
 
-export const isAsking = (call: ToolCall) => call.permission?.answer.state === "waiting";
-
-const folds = (body: BodyView) => body.kind === "thought" || (body.kind === "tool" && !isAsking(body.call));
+const folds = (body: BodyView) =>
+  body.kind === "thought" || (body.kind === "tool" && !isAsking(body.call) && !planOf(body.call));
 
 function createRun() {
   const [steps, setSteps] = createSignal<Item[]>([], {

@@ -1,4 +1,5 @@
 import type { ToolCall, ToolKind } from "../bridge/model";
+import { answerOf } from "./permission";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -42,9 +43,7 @@ export const kindOf = (call: ToolCall): ToolKind => (call.mcp ? "other" : call.t
 
 /** How a call ended, unless it simply worked or still runs. */
 export function mishapOf(call: ToolCall): "denied" | "failed" | "cancelled" | undefined {
-  const answer = call.permission?.answer;
-  const chosen = call.permission?.options.find((option) => answer?.state === "chosen" && option.id === answer.option);
-  if (chosen?.kind.startsWith("reject")) return "denied";
+  if (answerOf(call)?.kind.startsWith("reject")) return "denied";
   return call.status === "failed" || call.status === "cancelled" ? call.status : undefined;
 }
 

@@ -1,0 +1,13 @@
+import { createResource, Index } from "solid-js";
+import { report } from "../app/trouble";
+import { ask } from "../bridge/engine";
+import { Markdown } from "../kit/Markdown";
+
+/** A whole Markdown text, without its front matter. */
+export function Rendered(props: { text: string }) {
+  const [blocks] = createResource(
+    () => props.text || " ",
+    (text) => ask({ type: "render", text }).catch(report),
+  );
+  return <Index each={blocks() ?? []}>{(block) => <Markdown html={block().html} />}</Index>;
+}

@@ -1,0 +1,39 @@
+import { createResource, Index } from "solid-js";
+import { report } from "../app/trouble";
+import { ask } from "../bridge/engine";
+import { Page } from "../editor/Page";
+import { Pane } from "../editor/Pane";
+import { useOpenSession } from "./context";
+
+const NAME = "What the agent was told";
+
+const timeOf = (at: string) => new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+export function ToldPane(props: { onClose: () => void }) {
+  const { session } = useOpenSession();
+  // Any turn may tell it more.
+  const [tellings] = createResource(
+    () => `${session.activity} ${session.updatedAt}`,
+    () => ask({ type: "told", session: session.id }).catch(report),
+  );
+
+  return (
+    <Pane name={NAME} title={NAME} closeLabel="Close" onClose={props.onClose}>
+      <Page name="Sent text">
+        <div class="tellings">
+          <p class="hint">Frond sent {session.agent} this besides your messages. It is shown word for word.</p>
+          <Index each={tellings() ?? []}>
+            {(telling) => (
+              <figure class="listing">
+                <figcaption>
+                  {telling().asSystemPrompt ? "In the system prompt" : "Ahead of a message"} · {timeOf(telling().at)}
+                </figcaption>
+                <pre>{telling().text}</pre>
+              </figure>
+            )}
+          </Index>
+        </div>
+      </Page>
+    </Pane>
+  );
+}

@@ -1,0 +1,28 @@
+import type { PermissionOption, ToolCall } from "../bridge/model";
+
+export const isAsking = (call: ToolCall) => call.permission?.answer.state === "waiting";
+
+/** The plan that an agent offers in its own plan mode, if the call asks to leave that mode with one. */
+export function planOf(call: ToolCall): string | undefined {
+  if (call.toolKind !== "switch_mode" || !call.permission) return undefined;
+  const content = call.content.flatMap((part) => (part.kind === "text" ? part.text : [])).join("\n\n");
+  // Once the request is answered, an agent may put the call's result in place of its content.
+  const texts = isAsking(call) ? [content, planInInput(call)] : [planInInput(call), content];
+  return texts.find((text) => text?.trim());
+}
+
+function planInInput(call: ToolCall): string | undefined {
+  try {
+    const input: unknown = JSON.parse(call.input ?? "null");
+    return input instanceof Object && "plan" in input && typeof input.plan === "string" ? input.plan : undefined;
+  } catch {
+    // A very long input comes without its middle, and is then no longer JSON.
+    return undefined;
+  }
+}
+
+/** The option that the user chose. */
+export function answerOf({ permission }: ToolCall): PermissionOption | undefined {
+  const answer = permission?.answer;
+  return permission?.options.find((option) => answer?.state === "chosen" && option.id === answer.option);
+}
