@@ -5,7 +5,11 @@ CREATE TABLE rules (
     text TEXT NOT NULL,
     category TEXT NOT NULL,
     project_id TEXT,
+    -- As the user set it. The boosts are counted apart, so that one can be taken back exactly.
     confidence REAL NOT NULL CHECK (confidence BETWEEN 0 AND 1),
+    boosts INTEGER NOT NULL DEFAULT 0,
+    -- Goes up when the user sets the confidence, which ends the boosts given until then.
+    confidence_revision INTEGER NOT NULL DEFAULT 0,
     enabled INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL

@@ -1,5 +1,4 @@
--- The triggers below keep the totals, so reading them never depends on how many interactions
--- there are, and no code that adds, amends or deletes one can forget them.
+-- The triggers of the next migration keep the totals.
 CREATE TABLE agents (
     id INTEGER PRIMARY KEY,
     user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
@@ -24,12 +23,28 @@ CREATE TABLE interactions (
     correction_latency_s REAL CHECK (was_corrected OR correction_latency_s IS NULL),
     num_edits INTEGER NOT NULL,
     friction REAL NOT NULL,
-    created_at INTEGER NOT NULL
+    long_response INTEGER NOT NULL DEFAULT 0,
+    summarized INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    vibe_match INTEGER AS (long_response AND NOT was_corrected)
 ) STRICT;
 
 CREATE INDEX interactions_by_time ON interactions (user_id, created_at);
 CREATE INDEX interactions_by_session ON interactions (user_id, session_id, created_at);
 CREATE INDEX interactions_by_agent ON interactions (agent_id, session_id);
+CREATE INDEX interactions_to_summarize ON interactions (user_id, session_id, created_at)
+    WHERE NOT summarized;
+
+-- The rules that a long response was about. Kept for corrected responses too, because an amendment
+-- can make one a match when its text is gone. Rule ids are never reused, so `rule_id` does without
+-- a foreign key, and deleting a rule does not walk its history.
+CREATE TABLE relevant_rules (
+    interaction_id INTEGER NOT NULL REFERENCES interactions ON DELETE CASCADE,
+    rule_id INTEGER NOT NULL,
+    -- The rule's `confidence_revision` when it was boosted. Null without a boost.
+    boosted_revision INTEGER,
+    PRIMARY KEY (interaction_id, rule_id)
+) STRICT, WITHOUT ROWID;
 
 -- Apart from the interactions, so that the text can be deleted and the scores kept.
 CREATE TABLE excerpts (
@@ -38,6 +53,8 @@ CREATE TABLE excerpts (
     prompt TEXT NOT NULL,
     response TEXT NOT NULL
 ) STRICT;
+
+CREATE INDEX excerpts_by_user ON excerpts (user_id);
 
 CREATE TABLE friction_events (
     id INTEGER PRIMARY KEY,
@@ -52,41 +69,5 @@ CREATE TABLE friction_events (
 
 CREATE INDEX friction_events_by_session ON friction_events (user_id, session_id, created_at);
 CREATE INDEX friction_events_by_interaction ON friction_events (interaction_id);
-
-CREATE TRIGGER interaction_added AFTER INSERT ON interactions BEGIN
-    UPDATE agents SET
-        interactions = interactions + 1,
-        corrections = corrections + NEW.was_corrected,
-        friction_sum = friction_sum + NEW.friction,
-        latency_sum = latency_sum + ifnull(NEW.correction_latency_s, 0),
-        latency_count = latency_count + (NEW.correction_latency_s IS NOT NULL),
-        sessions = sessions + NOT EXISTS (
-            SELECT 1 FROM interactions
-            WHERE agent_id = NEW.agent_id AND session_id = NEW.session_id AND id != NEW.id)
-    WHERE id = NEW.agent_id;
-END;
-
--- An interaction's agent and session never change.
-CREATE TRIGGER interaction_amended AFTER UPDATE ON interactions BEGIN
-    UPDATE agents SET
-        corrections = corrections + NEW.was_corrected - OLD.was_corrected,
-        friction_sum = friction_sum + NEW.friction - OLD.friction,
-        latency_sum = latency_sum
-            + ifnull(NEW.correction_latency_s, 0) - ifnull(OLD.correction_latency_s, 0),
-        latency_count = latency_count
-            + (NEW.correction_latency_s IS NOT NULL) - (OLD.correction_latency_s IS NOT NULL)
-    WHERE id = NEW.agent_id;
-END;
-
-CREATE TRIGGER interaction_deleted AFTER DELETE ON interactions BEGIN
-    UPDATE agents SET
-        interactions = interactions - 1,
-        corrections = corrections - OLD.was_corrected,
-        friction_sum = friction_sum - OLD.friction,
-        latency_sum = latency_sum - ifnull(OLD.correction_latency_s, 0),
-        latency_count = latency_count - (OLD.correction_latency_s IS NOT NULL),
-        sessions = sessions - NOT EXISTS (
-            SELECT 1 FROM interactions
-            WHERE agent_id = OLD.agent_id AND session_id = OLD.session_id)
-    WHERE id = OLD.agent_id;
-END;
+CREATE INDEX friction_events_by_time ON friction_events (user_id, created_at);
+CREATE INDEX friction_events_by_agent ON friction_events (agent_id);

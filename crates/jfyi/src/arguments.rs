@@ -10,6 +10,7 @@ use crate::{
 
 const LINE_LIMIT: usize = 200;
 const TEXT_LIMIT: usize = 10_000;
+const ROW_LIMIT: u32 = 1000;
 
 /// Reads a JSON object into `T`. A `null` member counts as absent.
 pub(crate) fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T> {
@@ -44,6 +45,24 @@ pub(crate) fn line(argument: &str, value: &str) -> Result<String> {
 /// Forms and models send an empty string for an optional argument that they mean to leave out.
 pub(crate) fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().filter(|value| !value.trim().is_empty())
+}
+
+/// A [`line`] that may be left out.
+pub(crate) fn optional_line(argument: &str, value: &Option<String>) -> Result<Option<String>> {
+    given(value).map(|value| line(argument, value)).transpose()
+}
+
+pub(crate) fn count(argument: &str, value: u32, most: u32) -> Result<u32> {
+    if (1..=most).contains(&value) {
+        Ok(value)
+    } else {
+        Err(Error::invalid(argument, format_args!("must be between 1 and {most}")))
+    }
+}
+
+/// How many rows to give.
+pub(crate) fn limit(value: u32) -> Result<u32> {
+    count("limit", value, ROW_LIMIT)
 }
 
 pub(crate) fn fraction(argument: &str, value: f64) -> Result<f64> {

@@ -29,7 +29,7 @@ impl FromSql for UserId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Scope {
-    /// MCP, and reading rules
+    /// MCP, reading rules, and adding notes and interactions
     #[default]
     Agent,
     /// Everything, including writing rules

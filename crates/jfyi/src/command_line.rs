@@ -20,6 +20,7 @@ use crate::{
     caller::Scope,
     error::{Error, Result},
     mcp::McpServer,
+    summarizer,
 };
 
 /// Serves a developer's rules to coding agents, over MCP and REST
@@ -137,6 +138,7 @@ fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
 }
 
 async fn serve_stdio(jfyi: Jfyi) -> Result<()> {
+    let _summarizer = summarizer::start(&jfyi);
     let service = match McpServer::for_stdio(jfyi).serve(stdio()).await {
         Ok(service) => service,
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),

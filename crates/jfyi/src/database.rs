@@ -6,7 +6,8 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, TransactionBehavior};
+use jiff::Timestamp;
+use rusqlite::{Connection, Params, Row, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{
@@ -24,6 +25,8 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/001_users.sql")),
     M::up(include_str!("../migrations/002_profile.sql")),
     M::up(include_str!("../migrations/003_interactions.sql")),
+    M::up(include_str!("../migrations/004_totals.sql")),
+    M::up(include_str!("../migrations/005_memory.sql")),
 ];
 
 /// Two connections, so that reads go on while a write waits for another process.
@@ -73,17 +76,44 @@ impl Database {
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         transact(&self.writer, work)
     }
+
+    #[cfg(test)]
+    pub(crate) fn connections(&self) -> [&Mutex<Connection>; 2] {
+        [&self.reader, &self.writer]
+    }
 }
 
 /// The present, as the database stores times.
 pub(crate) fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
+    Timestamp::now().as_millisecond()
+}
+
+/// The present UTC day, as the database stores days.
+pub(crate) fn today() -> i64 {
+    now() / 86_400_000
+}
+
+/// The stored time in a column.
+pub(crate) fn time(row: &Row, column: usize) -> rusqlite::Result<Timestamp> {
+    let stored = row.get(column)?;
+    Timestamp::from_millisecond(stored)
+        .map_err(|_| rusqlite::Error::IntegralValueOutOfRange(column, stored))
+}
+
+/// Every row of a query.
+pub(crate) fn select<T>(
+    db: &Connection,
+    query: &str,
+    parameters: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Result<Vec<T>> {
+    Ok(db.prepare_cached(query)?.query_map(parameters, read)?.collect::<Result<_, _>>()?)
 }
 
 fn connect(path: &Path) -> Result<Connection> {
     let connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
-    connection.set_prepared_statement_cache_capacity(64);
+    connection.set_prepared_statement_cache_capacity(128);
     Ok(connection)
 }
 

@@ -62,3 +62,9 @@ pub(crate) fn round(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
     (value * scale).round() / scale
 }
+
+/// A mean or a rate. Of nothing there is none, which is not the same as zero.
+pub(crate) fn mean(sum: f64, count: u32, decimals: i32) -> Option<f64> {
+    // Taking an amount back out of a sum of floats can leave it a hair below zero.
+    (count > 0).then(|| round(sum.abs() / f64::from(count), decimals))
+}

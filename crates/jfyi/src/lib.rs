@@ -3,9 +3,11 @@
 //!
 //! It has its own database and knows nothing of the program that embeds it.
 //!
-//! Each area (`rules`, `interactions`, `telemetry`, `tokens`) is plain functions over a SQLite
+//! Each area (`rules`, `notes`, `interactions`, `memory` and so on) is plain functions over a SQLite
 //! connection and a user. `tools` and `rest` are the two ways in, one file per tool or area.
 
+mod analytics;
+mod anthropic;
 mod arguments;
 mod bridge;
 mod caller;
@@ -17,14 +19,19 @@ mod friction;
 mod http;
 mod interactions;
 mod mcp;
+mod memory;
+mod notes;
+mod preferences;
 mod project;
 mod redaction;
 mod rest;
 mod rules;
 mod service;
 mod session_tokens;
+mod sessions;
 mod settings;
 mod similarity;
+mod summarizer;
 mod telemetry;
 #[cfg(test)]
 mod tests;

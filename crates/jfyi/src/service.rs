@@ -5,6 +5,7 @@ use std::{net::Ipv4Addr, path::Path, sync::Arc};
 use axum::Router;
 use rusqlite::Connection;
 use serde_json::Value;
+use tokio::sync::Notify;
 
 use crate::{
     arguments,
@@ -29,6 +30,7 @@ struct Shared {
     settings: Settings,
     jwt_secret: String,
     session_tokens: SessionTokens,
+    recorded: Notify,
 }
 
 impl Jfyi {
@@ -45,10 +47,12 @@ impl Jfyi {
             None => folder.secret("jwt-secret")?,
         };
         let session_tokens = SessionTokens::default();
-        Ok(Self(Arc::new(Shared { database, settings, jwt_secret, session_tokens })))
+        let recorded = Notify::new();
+        Ok(Self(Arc::new(Shared { database, settings, jwt_secret, session_tokens, recorded })))
     }
 
-    /// Serves on a free loopback port, on the current tokio runtime, until the [`Server`] is dropped.
+    /// Serves on a free loopback port and runs the summarizer, on the current tokio runtime, until
+    /// the [`Server`] is dropped.
     ///
     /// `extra` sits behind the same `Host` and `Origin` checks and needs a live session token. Its
     /// handlers find the [`SessionBinding`] in the request's extensions. `/mcp` and `/api` are taken.
@@ -85,9 +89,26 @@ impl Jfyi {
         &self.0.settings
     }
 
+    pub(crate) fn jwt_secret(&self) -> &str {
+        &self.0.jwt_secret
+    }
+
+    /// Wakes the summarizer when this process has recorded an interaction.
+    pub(crate) fn recorded(&self) -> &Notify {
+        &self.0.recorded
+    }
+
+    #[cfg(test)]
+    pub(crate) fn database(&self) -> &Database {
+        &self.0.database
+    }
+
     /// Blocks.
     pub(crate) fn issue_token(&self, user_name: &str, scope: Scope) -> Result<String> {
-        self.0.database.write(|db| tokens::issue(db, &self.0.jwt_secret, user_name, scope))
+        self.0.database.write(|db| {
+            let user = tokens::user_named(db, user_name)?;
+            Ok(tokens::issue(db, self.jwt_secret(), user, scope, None)?.token)
+        })
     }
 
     pub(crate) async fn authenticate(&self, token: String) -> Result<Caller> {
@@ -97,7 +118,7 @@ impl Jfyi {
             return Ok(Caller { binding: Some(binding), ..Caller::local(Scope::Agent) });
         }
         let jfyi = self.clone();
-        self.read(move |db| tokens::verify(db, &jfyi.0.jwt_secret, &token)).await
+        self.read(move |db| tokens::verify(db, jfyi.jwt_secret(), &token)).await
     }
 
     /// Runs `work` on a snapshot of the database, off the async threads.
@@ -119,9 +140,10 @@ impl Jfyi {
     }
 }
 
-async fn unblock<T: Send + 'static>(
+/// Runs `work` off the async threads.
+pub(crate) async fn unblock<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let finished = tokio::task::spawn_blocking(work).await;
-    finished.map_err(|cause| Error::system("finish the database work", cause))?
+    finished.map_err(|cause| Error::system("finish the work", cause))?
 }

@@ -7,6 +7,10 @@ const STOP_WORDS: &[&str] = &[
     "my", "of", "on", "or", "s", "that", "the", "this", "to", "what", "with",
 ];
 
+/// The words that make a sentence a rule. They say nothing about its subject.
+const RULE_WORDS: &str = "all always any avoid can do don each every if instead keep make must \
+    never no not only over please prefer rather should t than use when you your";
+
 /// The cosine similarity of `query` to each candidate, from 0 to 1.
 pub(crate) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<f64> {
     let query = stems(query);
@@ -17,6 +21,21 @@ pub(crate) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -
                 0 => 0.0,
                 shared => shared as f64 / (query.len() as f64 * candidate.len() as f64).sqrt(),
             }
+        })
+        .collect()
+}
+
+/// Whether a long `text` is about the subject of each short candidate.
+///
+/// Not by [`scores`], which fall as the text grows. A third of a candidate's words must occur, and
+/// more than one unless it has no more.
+pub(crate) fn concerns(text: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<bool> {
+    let (text, filler) = (stems(text), stems(RULE_WORDS));
+    candidates
+        .map(|candidate| {
+            let subject = &stems(candidate.as_ref()) - &filler;
+            let shared = subject.intersection(&text).count();
+            shared >= subject.len().clamp(1, 2) && 3 * shared >= subject.len()
         })
         .collect()
 }

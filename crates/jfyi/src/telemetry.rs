@@ -3,12 +3,7 @@
 use rusqlite::{Connection, params};
 use serde::Serialize;
 
-use crate::{
-    caller::Caller,
-    error::Result,
-    friction::round,
-    interactions::{CURRENT_SESSION, resolve_session},
-};
+use crate::{caller::Caller, error::Result, friction::round, sessions};
 
 const WINDOW: u32 = 10;
 const HINTS: u32 = 3;
@@ -34,8 +29,8 @@ enum Trend {
 }
 
 pub(crate) fn read(db: &Connection, caller: &Caller, session_id: &str) -> Result<Telemetry> {
-    let session_id =
-        resolve_session(db, caller, Some(session_id))?.unwrap_or_else(|| CURRENT_SESSION.into());
+    let session_id = sessions::resolve(db, caller, Some(session_id))?
+        .unwrap_or_else(|| sessions::CURRENT.into());
     let (corrected, frictions): (Vec<bool>, Vec<f64>) = db
         .prepare_cached(
             "SELECT was_corrected, friction FROM interactions WHERE user_id = ? AND session_id = ?

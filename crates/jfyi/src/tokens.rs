@@ -9,6 +9,7 @@ use uuid::Uuid;
 use crate::{
     arguments,
     caller::{Caller, Scope, UserId},
+    database::{now, select, time},
     error::{Error, Result},
 };
 
@@ -34,29 +35,44 @@ struct Claims {
 #[derive(Serialize)]
 pub(crate) struct IssuedToken {
     id: String,
+    name: Option<String>,
     scope: String,
     created_at: Timestamp,
     expires_at: Timestamp,
 }
 
-/// Makes a token for the user called `user_name`, who is added if new.
+/// The one time that a token can be read: it is not stored.
+#[derive(Serialize)]
+pub(crate) struct NewToken {
+    #[serde(flatten)]
+    listed: IssuedToken,
+    pub token: String,
+}
+
+/// The user called `name`, who is added if new.
+pub(crate) fn user_named(db: &Connection, name: &str) -> Result<UserId> {
+    Ok(db.query_row(
+        "INSERT INTO users (name) VALUES (?) ON CONFLICT DO UPDATE SET name = name RETURNING id",
+        [arguments::line("--user", name)?],
+        |row| row.get(0),
+    )?)
+}
+
 pub(crate) fn issue(
     db: &Connection,
     secret: &str,
-    user_name: &str,
+    user: UserId,
     scope: Scope,
-) -> Result<String> {
-    let user: UserId = db.query_row(
-        "INSERT INTO users (name) VALUES (?) ON CONFLICT DO UPDATE SET name = name RETURNING id",
-        [arguments::line("--user", user_name)?],
-        |row| row.get(0),
-    )?;
+    name: Option<String>,
+) -> Result<NewToken> {
     let id = Uuid::new_v4().to_string();
-    let issued = Timestamp::now();
+    // Whole milliseconds, as the list will give it.
+    let issued = Timestamp::UNIX_EPOCH + SignedDuration::from_millis(now());
     let expires = issued + LIFETIME;
     db.execute(
-        "INSERT INTO tokens (id, user_id, scope, created_at, expires_at) VALUES (?, ?, ?, ?, ?)",
-        params![id, user, scope.as_str(), issued.as_millisecond(), expires.as_millisecond()],
+        "INSERT INTO tokens (id, user_id, name, scope, created_at, expires_at)
+         VALUES (?, ?, ?, ?, ?, ?)",
+        params![id, user, name, scope.as_str(), issued.as_millisecond(), expires.as_millisecond()],
     )?;
     let claims = Claims {
         sub: user.0.to_string(),
@@ -65,11 +81,14 @@ pub(crate) fn issue(
         iat: issued.as_second(),
         exp: expires.as_second(),
         scope,
-        jti: Some(id),
+        jti: Some(id.clone()),
     };
-    EncodingKey::from_secret(secret.as_bytes())
+    let token = EncodingKey::from_secret(secret.as_bytes())
         .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
-        .map_err(|cause| Error::system("sign the token", cause))
+        .map_err(|cause| Error::system("sign the token", cause))?;
+    let scope = scope.as_str().into();
+    let listed = IssuedToken { id, name, scope, created_at: issued, expires_at: expires };
+    Ok(NewToken { listed, token })
 }
 
 pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Caller> {
@@ -100,23 +119,17 @@ pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Calle
 }
 
 pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<IssuedToken>> {
-    let mut statement = db.prepare_cached(
-        "SELECT id, scope, created_at, expires_at FROM tokens WHERE user_id = ? ORDER BY rowid",
-    )?;
-    let tokens = statement.query_map([user], |row| {
-        let time = |column| {
-            let stored = row.get(column)?;
-            Timestamp::from_millisecond(stored)
-                .map_err(|_| rusqlite::Error::IntegralValueOutOfRange(column, stored))
-        };
+    let query = "SELECT id, name, scope, created_at, expires_at FROM tokens
+                 WHERE user_id = ? ORDER BY rowid";
+    select(db, query, [user], |row| {
         Ok(IssuedToken {
             id: row.get(0)?,
-            scope: row.get(1)?,
-            created_at: time(2)?,
-            expires_at: time(3)?,
+            name: row.get(1)?,
+            scope: row.get(2)?,
+            created_at: time(row, 3)?,
+            expires_at: time(row, 4)?,
         })
-    })?;
-    Ok(tokens.collect::<Result<_, _>>()?)
+    })
 }
 
 pub(crate) fn revoke(db: &Connection, user: UserId, id: &str) -> Result<()> {

@@ -23,7 +23,7 @@ use crate::{
     caller::Caller,
     error::{Error, Result},
     mcp::McpServer,
-    rest,
+    rest, summarizer,
 };
 
 pub(crate) const BODY_LIMIT: usize = 4 * 1024 * 1024;
@@ -32,6 +32,7 @@ pub(crate) const BODY_LIMIT: usize = 4 * 1024 * 1024;
 pub struct Server {
     url: String,
     _stop: DropGuard,
+    _summarizer: DropGuard,
 }
 
 impl Server {
@@ -65,7 +66,11 @@ impl Server {
                 tracing::error!(%error, "the JFYI server stopped");
             }
         });
-        Ok(Self { url: format!("http://{address}"), _stop: stop.drop_guard() })
+        Ok(Self {
+            url: format!("http://{address}"),
+            _stop: stop.drop_guard(),
+            _summarizer: summarizer::start(jfyi),
+        })
     }
 }
 

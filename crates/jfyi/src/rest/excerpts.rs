@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::extract::Filter;
-use crate::{Jfyi, arguments, error::Result, http::Owner, interactions};
+use crate::{Jfyi, arguments, error::Result, http::Owner, interactions, memory::episodes};
 
 pub(super) fn routes() -> Router<Jfyi> {
     Router::new().route("/excerpts", delete(delete_excerpts))
@@ -22,6 +22,10 @@ async fn delete_excerpts(
     Filter(filter): Filter<ExcerptFilter>,
 ) -> Result<Json<Value>> {
     let session = filter.session_id.map(|id| arguments::line("session_id", &id)).transpose()?;
-    let deleted = jfyi.write(move |db| interactions::delete_excerpts(db, user, session.as_deref()));
+    let deleted = jfyi.write(move |db| {
+        // Summaries quote the excerpts.
+        episodes::delete(db, user, session.as_deref())?;
+        interactions::delete_excerpts(db, user, session.as_deref())
+    });
     Ok(Json(json!({ "deleted": deleted.await? })))
 }

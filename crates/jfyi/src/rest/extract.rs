@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use crate::{arguments, error::Error};
 
-/// A JSON body, validated as a tool's arguments are.
+/// A JSON body, validated as a tool's arguments are. No body is an empty object.
 pub(super) struct Fields<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Fields<T> {
@@ -19,7 +19,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Fields<T> {
     async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
         let body =
             Bytes::from_request(request, state).await.map_err(IntoResponse::into_response)?;
-        serde_json::from_slice(&body)
+        serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
             .map_err(|cause| Error::Invalid(format!("The body is not JSON: {cause}")))
             .and_then(arguments::parse)
             .map(Self)

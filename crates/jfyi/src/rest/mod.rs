@@ -2,10 +2,16 @@
 //!
 //! A handler states who may call it by taking a `Caller` (any token) or an `Owner`.
 
+mod analytics;
 mod excerpts;
 mod extract;
+mod interactions;
+mod notes;
 mod rules;
+mod sessions;
+mod settings;
 mod tokens;
+mod tools;
 
 use axum::{
     Json, Router,
@@ -27,9 +33,15 @@ use crate::{
 pub(crate) fn routes(jfyi: Jfyi) -> Router {
     let api = Router::new()
         .route("/health", get(health))
+        .merge(analytics::routes())
         .merge(excerpts::routes())
+        .merge(interactions::routes())
+        .merge(notes::routes())
         .merge(rules::routes())
-        .merge(tokens::routes());
+        .merge(sessions::routes())
+        .merge(settings::routes())
+        .merge(tokens::routes())
+        .merge(tools::routes());
     Router::new().nest("/api", api).layer(DefaultBodyLimit::max(BODY_LIMIT)).with_state(jfyi)
 }
 

@@ -4,20 +4,41 @@ use axum::{
     http::StatusCode,
     routing::{delete, get},
 };
+use serde::Deserialize;
 
+use super::extract::Fields;
 use crate::{
-    Jfyi,
+    Jfyi, arguments,
+    caller::Scope,
     error::Result,
     http::Owner,
-    tokens::{self, IssuedToken},
+    tokens::{self, IssuedToken, NewToken},
 };
 
 pub(super) fn routes() -> Router<Jfyi> {
-    Router::new().route("/tokens", get(list)).route("/tokens/{id}", delete(revoke))
+    Router::new().route("/tokens", get(list).post(issue)).route("/tokens/{id}", delete(revoke))
 }
 
 async fn list(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec<IssuedToken>>> {
     jfyi.read(move |db| tokens::list(db, user)).await.map(Json)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TokenRequest {
+    scope: Scope,
+    name: Option<String>,
+}
+
+async fn issue(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Fields(TokenRequest { scope, name }): Fields<TokenRequest>,
+) -> Result<(StatusCode, Json<NewToken>)> {
+    let name = arguments::optional_line("name", &name)?;
+    let secret = jfyi.jwt_secret().to_owned();
+    let token = jfyi.write(move |db| tokens::issue(db, &secret, user, scope, name)).await?;
+    Ok((StatusCode::CREATED, Json(token)))
 }
 
 async fn revoke(

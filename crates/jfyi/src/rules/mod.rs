@@ -1,5 +1,6 @@
 //! The rules that a developer writes for every agent.
 
+pub(crate) mod boosts;
 mod profile;
 mod store;
 mod warnings;
@@ -18,8 +19,8 @@ use crate::{
     project::project_key,
 };
 
-/// The category of a rule that has none.
-const GENERAL: &str = "general";
+/// The category of a rule or note that has none.
+pub(crate) const GENERAL: &str = "general";
 const PROJECT_LIMIT: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -120,7 +121,7 @@ impl Rule {
 }
 
 /// A category as it is stored and compared.
-fn category(name: &str) -> Result<String> {
+pub(crate) fn category(name: &str) -> Result<String> {
     match name.trim() {
         "" => Ok(GENERAL.into()),
         name => Ok(arguments::line("category", name)?.to_lowercase()),
@@ -128,7 +129,7 @@ fn category(name: &str) -> Result<String> {
 }
 
 /// A project as it is stored and compared.
-fn project_id(argument: &str, project: &str) -> Result<String> {
+pub(crate) fn project_id(argument: &str, project: &str) -> Result<String> {
     let key = project_key(arguments::bounded(argument, project, PROJECT_LIMIT)?);
     if key.is_empty() {
         return Err(Error::invalid(argument, "must be a git remote, a path or a folder name"));

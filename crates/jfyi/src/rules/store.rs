@@ -1,6 +1,6 @@
 use rusqlite::{Connection, params};
 
-use super::{Rule, RuleChange, RuleScope};
+use super::{Rule, RuleChange, RuleScope, boosts};
 use crate::{
     caller::UserId,
     database::now,
@@ -10,7 +10,7 @@ use crate::{
 /// All of a user's rules, oldest first.
 pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Rule>> {
     let mut statement = db.prepare_cached(
-        "SELECT id, text, category, project_id, confidence, enabled, note_id
+        "SELECT id, text, category, project_id, confidence, enabled, note_id, boosts
          FROM rules LEFT JOIN rule_sources ON rule_id = id
          WHERE rules.user_id = ? ORDER BY id, note_id",
     )?;
@@ -30,7 +30,7 @@ pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Rule>> {
             category: row.get(2)?,
             scope: if project_id.is_some() { RuleScope::Project } else { RuleScope::Global },
             project_id,
-            confidence: row.get(4)?,
+            confidence: boosts::apply(row.get(4)?, row.get(7)?),
             source_note_ids: note.into_iter().collect(),
             enabled: row.get(5)?,
         });
@@ -64,20 +64,17 @@ pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Resul
 }
 
 pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange) -> Result<Rule> {
-    let rule = get(db, user, id)?.with(change)?;
+    let stored = get(db, user, id)?;
+    let confidence = stored.confidence;
+    let rule = stored.with(change)?;
+    if rule.confidence != confidence {
+        boosts::start_over(db, id, rule.confidence)?;
+    }
     db.execute(
         "UPDATE rules
-         SET text = ?, category = ?, project_id = ?, confidence = ?, enabled = ?, updated_at = ?
+         SET text = ?, category = ?, project_id = ?, enabled = ?, updated_at = ?
          WHERE id = ?",
-        params![
-            rule.text,
-            rule.category,
-            rule.project_id,
-            rule.confidence,
-            rule.enabled,
-            now(),
-            id
-        ],
+        params![rule.text, rule.category, rule.project_id, rule.enabled, now(), id],
     )?;
     save_sources(db, user, &rule)?;
     Ok(rule)

@@ -1,11 +1,5 @@
 use super::*;
 
-impl Service {
-    async fn record(&self, fields: Value) -> String {
-        self.call("record_interaction", interaction(fields)).await.unwrap()
-    }
-}
-
 #[tokio::test]
 async fn friction_has_the_worked_values() {
     let service = Service::start().await;
@@ -120,6 +114,14 @@ async fn no_secret_reaches_the_disk() {
         "was_corrected": true, "correction_reason": key,
     });
     service.record(fields).await;
+    let note = json!({ "text": key, "category": key, "agent_name": key });
+    service.tool("add_profile_note", note.clone()).await;
+    service.rest("PUT /profile/notes/1", note).await;
+    service.rest("PUT /interactions/1", json!({ "correction_reason": key })).await;
+    service.rest("POST /tokens", json!({ "scope": "agent", "name": key })).await;
+    service
+        .tool("remember_short_term", json!({ "session_id": key, "key": key, "value": key }))
+        .await;
     service
         .add_rule(
             json!({ "text": key, "category": key, "project_id": format!("https://{key}@{SHOP}") }),

@@ -1,12 +1,21 @@
 //! The service as its callers see it: real HTTP, real SQLite.
 
 mod access;
+mod analytics;
+mod anthropic;
 mod bridge;
+mod cost;
 mod interactions;
+mod matches;
+mod memory;
+mod notes;
 mod protocol;
+mod routes;
 mod rules;
 mod storage;
 mod text;
+
+use std::sync::OnceLock;
 
 use axum::Router;
 use reqwest::{Method, RequestBuilder};
@@ -20,6 +29,8 @@ use crate::{
 
 const RULES: &str = "/api/profile/rules";
 const SHOP: &str = "example.com/team/shop";
+/// For tests that run the summarizer themselves.
+const NO_SUMMARIZER: (&str, &str) = ("JFYI_SUMMARIZER_ENABLED", "false");
 const DEADLINE: std::time::Duration = std::time::Duration::from_secs(60);
 
 struct Service {
@@ -27,6 +38,7 @@ struct Service {
     server: Server,
     /// An agent's token for the local user, bound to no session.
     agent: String,
+    owner: OnceLock<String>,
     folder: TempDir,
 }
 
@@ -46,7 +58,7 @@ impl Service {
         let jfyi = Jfyi::open_with(folder.path(), settings(variables).unwrap()).unwrap();
         let server = jfyi.embed(extra).await.unwrap();
         let agent = jfyi.issue_token("local", Scope::Agent).unwrap();
-        Self { jfyi, server, agent, folder }
+        Self { jfyi, server, agent, owner: OnceLock::new(), folder }
     }
 
     fn session(&self, id: &str) -> SessionToken {
@@ -96,11 +108,57 @@ impl Service {
         serde_json::from_str(contents["text"].as_str().unwrap()).unwrap()
     }
 
+    async fn record(&self, fields: Value) -> String {
+        self.call("record_interaction", interaction(fields)).await.unwrap()
+    }
+
+    /// Calls a route under `/api` over HTTP. `route` is a method and a path.
+    async fn rest_as(&self, token: &str, route: &str, body: Value) -> (u16, Value) {
+        let (method, path) = route.split_once(' ').unwrap();
+        let request = self.http(method.parse().unwrap(), &format!("/api{path}")).bearer_auth(token);
+        send(if body.is_null() { request } else { request.json(&body) }).await
+    }
+
+    /// The reply to a request of the local owner that has to succeed.
+    async fn rest(&self, route: &str, body: Value) -> Value {
+        let (status, reply) = self.rest_as(self.owner(), route, body).await;
+        assert!(status < 300, "{route}: {status} {reply}");
+        reply
+    }
+
+    async fn get(&self, path: &str) -> Value {
+        self.rest(&format!("GET {path}"), Value::Null).await
+    }
+
+    /// A tool's reply as JSON.
+    async fn tool(&self, name: &str, arguments: Value) -> Value {
+        self.rest(&format!("POST /tools/{name}"), arguments).await["result"].take()
+    }
+
+    fn owner(&self) -> &str {
+        self.owner.get_or_init(|| self.jfyi.issue_token("local", Scope::Owner).unwrap())
+    }
+
     async fn add_rule(&self, rule: Value) -> Value {
         let (status, rule) = self.jfyi.request("POST", RULES, Some(rule)).await;
         assert_eq!(status, 201, "{rule}");
         rule
     }
+}
+
+async fn until(condition: impl Fn() -> bool) {
+    let mut poll = tokio::time::interval(std::time::Duration::from_millis(10));
+    let met = async {
+        while !condition() {
+            poll.tick().await;
+        }
+    };
+    tokio::time::timeout(DEADLINE, met).await.unwrap();
+}
+
+/// One field of every row.
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
 
 async fn send(request: RequestBuilder) -> (u16, Value) {

@@ -95,7 +95,9 @@ async fn a_query_ranks_the_tools() {
     let service = Service::start().await;
     for (query, best) in [
         ("coding style rules", "get_developer_profile"),
-        ("friction scoring", "record_interaction"),
+        ("record my response", "record_interaction"),
+        ("compare agents", "get_agent_analytics"),
+        ("save a temporary value", "remember_short_term"),
     ] {
         let list = service.call("discover_tools", json!({ "query": query })).await.unwrap();
         assert!(list.starts_with(&format!("tools:\n  - name: {best}\n")), "{list}");

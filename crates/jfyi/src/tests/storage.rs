@@ -1,21 +1,7 @@
-use std::{
-    fs,
-    path::Path,
-    sync::{
-        Arc, Barrier,
-        atomic::{AtomicU32, Ordering},
-    },
-    thread,
-};
+use std::{fs, path::Path, sync::Barrier, thread};
 
 use super::*;
-use crate::{
-    Error,
-    caller::Caller,
-    friction::Outcome,
-    interactions::{Interaction, record},
-    telemetry,
-};
+use crate::Error;
 
 fn open(folder: &Path) -> Result<Jfyi, Error> {
     Jfyi::open_with(folder, settings(&[]).unwrap())
@@ -75,52 +61,22 @@ fn a_newer_or_broken_database_is_refused_and_left_alone() {
 
 #[test]
 fn a_bad_setting_is_named() {
-    for name in ["JFYI_ITR_K_TOOLS", "JFYI_ITR_TOKEN_BUDGET", "JFYI_STORE_EXCERPTS"] {
-        assert!(settings(&[(name, "many")]).err().unwrap().to_string().contains(name));
+    for name in [
+        "JFYI_ITR_K_TOOLS",
+        "JFYI_ITR_TOKEN_BUDGET",
+        "JFYI_STORE_EXCERPTS",
+        "JFYI_SUMMARIZER_ENABLED",
+        "JFYI_SUMMARIZER_INTERVAL_S",
+        "JFYI_SUMMARIZER_DAILY_TOKEN_CAP",
+        "JFYI_ANTHROPIC_BASE_URL",
+        "JFYI_ANTHROPIC_TIMEOUT_S",
+    ] {
+        assert!(
+            settings(&[(name, "many"), ("JFYI_ANTHROPIC_API_KEY", "made-up")])
+                .err()
+                .unwrap()
+                .to_string()
+                .contains(name)
+        );
     }
-}
-
-/// Counts SQLite's virtual machine steps, which unlike time are the same on every run.
-#[tokio::test]
-async fn recording_and_telemetry_cost_the_same_whatever_the_history() {
-    let service = Service::start().await;
-    let steps_after_adding = |count: u32| {
-        let mut db = service.database();
-        let fill = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
-                    INSERT INTO interactions
-                        (user_id, agent_id, session_id, was_corrected, num_edits, friction, created_at)
-                    SELECT 1, 1, iif(i % 2, 's', i), 1, 0, 0.5, i FROM n";
-        db.execute(fill, [count]).unwrap();
-        let events = "INSERT INTO friction_events
-                          (user_id, agent_id, session_id, event_type, description, created_at)
-                      SELECT 1, 1, session_id, 'correction', '', created_at FROM interactions";
-        db.execute(events, []).unwrap();
-        let steps = Arc::new(AtomicU32::new(0));
-        let counter = steps.clone();
-        let count_step = move || {
-            counter.fetch_add(1, Ordering::Relaxed);
-            false
-        };
-        db.progress_handler(1, Some(count_step)).unwrap();
-        record_and_read(&db);
-        steps.load(Ordering::Relaxed)
-    };
-    service.call("record_interaction", interaction(json!({ "session_id": "s" }))).await.unwrap();
-    let (few, many) = (steps_after_adding(100), steps_after_adding(10_000));
-    assert!(few > 0 && many < few * 2, "{few} steps, then {many}");
-}
-
-fn record_and_read(db: &Connection) {
-    let caller = Caller::local(Scope::Agent);
-    let interaction = Interaction {
-        agent_name: "claude".into(),
-        model: None,
-        session_id: "s".into(),
-        project_id: None,
-        outcome: Outcome::new(true, None, 0).unwrap(),
-        correction_reason: None,
-        excerpts: None,
-    };
-    record(db, caller.user, &interaction).unwrap();
-    telemetry::read(db, &caller, "current").unwrap();
 }

@@ -3,10 +3,16 @@
 //! To add a tool, write a file with its arguments as a struct that implements [`Tool`], and name
 //! the struct in [`CATALOGUE`].
 
+mod add_profile_note;
 mod discover_tools;
+mod get_agent_analytics;
 mod get_developer_profile;
+mod recall_episodic;
+mod recall_short_term;
 mod record_interaction;
+mod remember_short_term;
 mod reply;
+mod warm_agent;
 
 use futures::future::BoxFuture;
 use schemars::{JsonSchema, generate::SchemaSettings};
@@ -22,8 +28,14 @@ use crate::{
 
 pub(crate) static CATALOGUE: &[Entry] = &[
     Entry::of::<discover_tools::DiscoverTools>(),
-    Entry::of::<record_interaction::RecordInteraction>(),
+    Entry::of::<crate::interactions::Report>(),
     Entry::of::<get_developer_profile::GetDeveloperProfile>(),
+    Entry::of::<crate::notes::NewNote>(),
+    Entry::of::<get_agent_analytics::GetAgentAnalytics>(),
+    Entry::of::<remember_short_term::RememberShortTerm>(),
+    Entry::of::<recall_short_term::RecallShortTerm>(),
+    Entry::of::<recall_episodic::RecallEpisodic>(),
+    Entry::of::<warm_agent::WarmAgent>(),
 ];
 
 /// The arguments of a tool, and what it does with them. Doc comments on fields reach the schema.

@@ -1,0 +1,155 @@
+//! How agents and the developer are doing. Read from the totals, never from the interactions.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
+use serde::Serialize;
+
+use crate::{
+    caller::UserId,
+    database::{select, time, today},
+    error::Result,
+    friction::{mean, round},
+};
+
+/// In the order of `latencies.bucket`.
+const LATENCY_BUCKETS: [&str; 5] = ["0-10s", "10-30s", "30-60s", "60-120s", "120s+"];
+
+#[derive(Serialize)]
+pub(crate) struct Agent {
+    pub name: String,
+    pub model: Option<String>,
+    pub total_interactions: u32,
+    total_corrections: u32,
+    pub correction_rate_pct: f64,
+    pub avg_correction_latency_s: Option<f64>,
+    /// The corrections that came with a latency.
+    pub timed_corrections: u32,
+    pub avg_friction_score: Option<f64>,
+    pub sessions: u32,
+    pub alignment_score: f64,
+}
+
+/// Best first.
+pub(crate) fn agents(db: &Connection, user: UserId) -> Result<Vec<Agent>> {
+    let query =
+        "SELECT name, model, interactions, corrections, 100.0 * corrections / interactions AS rate,
+                        latency_sum, latency_count, friction_sum, sessions
+                 FROM agents WHERE user_id = ? AND interactions > 0
+                 ORDER BY rate, interactions DESC, name";
+    select(db, query, [user], |row| {
+        let correction_rate_pct = round(row.get(4)?, 1);
+        Ok(Agent {
+            name: row.get(0)?,
+            model: row.get(1)?,
+            total_interactions: row.get(2)?,
+            total_corrections: row.get(3)?,
+            correction_rate_pct,
+            avg_correction_latency_s: mean(row.get(5)?, row.get(6)?, 1),
+            timed_corrections: row.get(6)?,
+            avg_friction_score: mean(row.get(7)?, row.get(2)?, 3),
+            sessions: row.get(8)?,
+            alignment_score: round(100.0 - correction_rate_pct, 1),
+        })
+    })
+}
+
+#[derive(Serialize)]
+pub(crate) struct FrictionEvent {
+    id: i64,
+    pub agent_name: String,
+    session_id: Option<String>,
+    interaction_id: Option<i64>,
+    pub event_type: String,
+    pub description: String,
+    pub created_at: Timestamp,
+}
+
+/// Newest first.
+pub(crate) fn friction_events(
+    db: &Connection,
+    user: UserId,
+    session: Option<&str>,
+    limit: u32,
+) -> Result<Vec<FrictionEvent>> {
+    let in_session = if session.is_some() { "session_id = ?2" } else { "true" };
+    let query = format!(
+        "SELECT event.id, name, session_id, interaction_id, event_type, description, created_at
+         FROM friction_events AS event CROSS JOIN agents ON agents.id = agent_id
+         WHERE event.user_id = ?1 AND {in_session}
+         ORDER BY created_at DESC, event.id DESC LIMIT ?3"
+    );
+    select(db, &query, params![user, session, limit], |row| {
+        Ok(FrictionEvent {
+            id: row.get(0)?,
+            agent_name: row.get(1)?,
+            session_id: row.get(2)?,
+            interaction_id: row.get(3)?,
+            event_type: row.get(4)?,
+            description: row.get(5)?,
+            created_at: time(row, 6)?,
+        })
+    })
+}
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    total_interactions: u32,
+    total_corrections: u32,
+    correction_rate: Option<f64>,
+    avg_friction: Option<f64>,
+    total_rules: u32,
+}
+
+pub(crate) fn summary(db: &Connection, user: UserId) -> Result<Summary> {
+    let mut statement = db.prepare_cached(
+        "SELECT ifnull(sum(interactions), 0), ifnull(sum(corrections), 0), total(friction_sum),
+                (SELECT count(*) FROM rules WHERE user_id = ?1)
+         FROM agents WHERE user_id = ?1",
+    )?;
+    Ok(statement.query_row([user], |row| {
+        Ok(Summary {
+            total_interactions: row.get(0)?,
+            total_corrections: row.get(1)?,
+            correction_rate: mean(row.get(1)?, row.get(0)?, 4),
+            avg_friction: mean(row.get(2)?, row.get(0)?, 3),
+            total_rules: row.get(3)?,
+        })
+    })?)
+}
+
+#[derive(Serialize)]
+pub(crate) struct Day {
+    day: String,
+    total: u32,
+    corrected: u32,
+    rate: Option<f64>,
+}
+
+/// Those of the last `days` UTC days that have an interaction, oldest first.
+pub(crate) fn trend(db: &Connection, user: UserId, days: u32) -> Result<Vec<Day>> {
+    let query = "SELECT date(day * 86400, 'unixepoch'), interactions, corrections FROM days
+                 WHERE user_id = ? AND day > ? ORDER BY day";
+    select(db, query, params![user, today() - i64::from(days)], |row| {
+        let (day, total, corrected) = row.try_into()?;
+        Ok(Day { day, total, corrected, rate: mean(f64::from(corrected), total, 4) })
+    })
+}
+
+#[derive(Serialize)]
+pub(crate) struct LatencyBucket {
+    bucket: &'static str,
+    count: u32,
+}
+
+pub(crate) fn latency_distribution(db: &Connection, user: UserId) -> Result<Vec<LatencyBucket>> {
+    let mut statement = db.prepare_cached(
+        "SELECT ifnull(sum(corrections), 0) FROM latencies WHERE user_id = ? AND bucket = ?",
+    )?;
+    (0..)
+        .zip(LATENCY_BUCKETS)
+        .map(|(index, bucket)| {
+            let count = statement.query_row(params![user, index], |row| row.get(0))?;
+            Ok(LatencyBucket { bucket, count })
+        })
+        .collect()
+}

@@ -1,0 +1,146 @@
+//! The Anthropic Messages API: the only place that text is sent off the machine.
+
+mod budget;
+mod wire;
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+
+use self::wire::{Endpoint, Message};
+use crate::{Jfyi, arguments::shorten, error::Error, redaction::redact, service::unblock};
+
+const DEFAULT_MODEL: &str = "claude-haiku-4-5-20251001";
+const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
+const MAX_TOKENS: u32 = 600;
+const REPLY_LENGTH: usize = 4000;
+/// The wait before each retry, when the API names none.
+const BACKOFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
+
+pub(crate) struct Options {
+    pub key: String,
+    pub base_url: Option<String>,
+    pub model: Option<String>,
+    /// For a request with all its retries.
+    pub timeout: Duration,
+    pub daily_token_cap: u32,
+}
+
+pub(crate) struct Client {
+    endpoint: Arc<Endpoint>,
+    model: String,
+    timeout: Duration,
+    daily_token_cap: u32,
+    /// A `retry-after` binds every request, not only the one that it answered.
+    not_before: Mutex<Instant>,
+}
+
+/// Why the model wrote nothing. Fit to store and to show.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("The daily cap of {0} tokens (JFYI_SUMMARIZER_DAILY_TOKEN_CAP) leaves no room today.")]
+    Cap(u32),
+    #[error("The Anthropic API answered {status}: {detail}")]
+    Refused { status: u16, detail: String, retry_after: Option<Duration> },
+    #[error("The Anthropic API asked for a pause, which has {0} s to go.")]
+    Paused(u64),
+    #[error("The Anthropic API did not answer in time (JFYI_ANTHROPIC_TIMEOUT_S).")]
+    TimedOut,
+    #[error("The Anthropic API could not be reached: {0}")]
+    Unreachable(String),
+    #[error("The Anthropic API's reply was of no use: {0}")]
+    Unusable(String),
+    #[error(transparent)]
+    Local(#[from] Error),
+}
+
+impl Client {
+    pub(crate) fn new(options: Options) -> Result<Self, Error> {
+        let base_url = options.base_url.as_deref().unwrap_or(DEFAULT_BASE_URL);
+        Ok(Self {
+            endpoint: Arc::new(Endpoint::new(base_url, &options.key)?),
+            model: options.model.unwrap_or_else(|| DEFAULT_MODEL.into()),
+            timeout: options.timeout,
+            daily_token_cap: options.daily_token_cap,
+            not_before: Mutex::new(Instant::now()),
+        })
+    }
+
+    pub(crate) fn model(&self) -> &str {
+        &self.model
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    /// What the model writes about `material`, which must come from the database: text is redacted
+    /// on its way in there. The reply is redacted too.
+    pub(crate) async fn write(
+        &self,
+        jfyi: &Jfyi,
+        instructions: &str,
+        material: &Value,
+    ) -> Result<String, Failure> {
+        let request = json!({
+            "model": self.model,
+            "max_tokens": MAX_TOKENS,
+            "system": instructions,
+            "messages": [{ "role": "user", "content": material.to_string() }],
+        });
+        let text = self.send_within_cap(jfyi, request.to_string()).await.and_then(Message::text);
+        text.map(|text| shorten(&redact(&text), REPLY_LENGTH))
+            .inspect_err(|failure| tracing::warn!(%failure, "going on without the model"))
+    }
+
+    async fn send_within_cap(&self, jfyi: &Jfyi, request: String) -> Result<Message, Failure> {
+        // No token is shorter than a byte, so a request cannot cost more than this.
+        let most = request.len() as i64 + i64::from(MAX_TOKENS);
+        let cap = self.daily_token_cap;
+        let reservation = jfyi.write(move |db| budget::reserve(db, most, cap)).await?;
+        let reservation = reservation.ok_or(Failure::Cap(cap))?;
+        let reply = self.send(request).await;
+        let spent = match &reply {
+            Ok(message) => message.tokens(),
+            // The request may have been served, and billed.
+            Err(Failure::TimedOut | Failure::Unusable(_)) => most,
+            Err(_) => 0,
+        };
+        jfyi.write(move |db| reservation.settle(db, spent)).await?;
+        reply
+    }
+
+    async fn send(&self, request: String) -> Result<Message, Failure> {
+        let deadline = Instant::now() + self.timeout;
+        let left = || deadline.saturating_duration_since(Instant::now());
+        let mut wait = self.pause_for(Duration::ZERO);
+        if wait >= left() {
+            return Err(Failure::Paused(wait.as_secs()));
+        }
+        let mut backoff = BACKOFF.into_iter();
+        loop {
+            tokio::time::sleep(wait).await;
+            let (endpoint, request, timeout) = (self.endpoint.clone(), request.clone(), left());
+            let reply = unblock(move || Ok(endpoint.post(&request, timeout))).await?;
+            let Err(Failure::Refused { status: 429 | 500.., retry_after, .. }) = reply else {
+                return reply;
+            };
+            let asked = retry_after.map(|pause| self.pause_for(pause));
+            match backoff.next().map(|default| asked.unwrap_or(default)) {
+                Some(next) if next < left() => wait = next,
+                _ => return reply,
+            }
+        }
+    }
+
+    /// Holds requests back for at least `pause`, and returns how long they are now held.
+    fn pause_for(&self, pause: Duration) -> Duration {
+        let now = Instant::now();
+        let mut not_before = self.not_before.lock().unwrap_or_else(PoisonError::into_inner);
+        *not_before = (now + pause).max(*not_before);
+        *not_before - now
+    }
+}

@@ -1,0 +1,144 @@
+//! One blocking `POST /v1/messages`.
+
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
+use serde::Deserialize;
+use serde_json::Value;
+use ureq::{
+    Agent, Proxy,
+    http::{HeaderValue, Uri},
+    tls::TlsConfig,
+};
+
+use super::Failure;
+use crate::{
+    arguments::shorten,
+    error::{Error, Result},
+    redaction::redact,
+};
+
+const API_VERSION: &str = "2023-06-01";
+const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 3600);
+
+pub(super) struct Endpoint {
+    agent: Agent,
+    url: Uri,
+    key: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Message {
+    content: Vec<Block>,
+    stop_reason: Option<String>,
+    usage: Usage,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Block {
+    Text {
+        text: String,
+    },
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    input_tokens: u32,
+    output_tokens: u32,
+}
+
+impl Endpoint {
+    pub(super) fn new(base_url: &str, key: &str) -> Result<Self> {
+        let url = format!("{}/v1/messages", base_url.trim().trim_end_matches('/')).parse().ok();
+        let url =
+            url.filter(|url: &Uri| matches!(url.scheme_str(), Some("http" | "https"))).ok_or_else(
+                || Error::invalid("JFYI_ANTHROPIC_BASE_URL", "must be an http or https URL"),
+            )?;
+        let key = key.trim().to_owned();
+        if key.is_empty() || HeaderValue::from_str(&key).is_err() {
+            return Err(Error::invalid("JFYI_ANTHROPIC_API_KEY", "must be one line of text"));
+        }
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds quickly")]
+        let ring = Arc::new(rustls::crypto::ring::default_provider());
+        let config = Agent::config_builder()
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&url)))
+            .http_status_as_error(false)
+            // A redirect would carry the key to wherever it points.
+            .max_redirects(0)
+            .user_agent(concat!("jfyi/", env!("CARGO_PKG_VERSION")));
+        Ok(Self { agent: config.build().new_agent(), url, key })
+    }
+
+    pub(super) fn post(&self, body: &str, timeout: Duration) -> Result<Message, Failure> {
+        let failed = |otherwise: fn(String) -> Failure| {
+            move |error| match error {
+                ureq::Error::Timeout(_) => Failure::TimedOut,
+                other => otherwise(self.quotable(&other.to_string())),
+            }
+        };
+        let request = self.agent.post(&self.url).config().timeout_global(Some(timeout)).build();
+        let mut response = request
+            .header("x-api-key", &self.key)
+            .header("anthropic-version", API_VERSION)
+            .content_type("application/json")
+            .send(body)
+            .map_err(failed(Failure::Unreachable))?;
+        let body = response.body_mut().read_to_vec().map_err(failed(Failure::Unusable))?;
+        if response.status().is_success() {
+            return serde_json::from_slice(&body)
+                .map_err(|cause| Failure::Unusable(self.quotable(&cause.to_string())));
+        }
+        // A gateway's error page is not in the API's form, and says no more than its status.
+        let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let detail = match (reply["error"]["type"].as_str(), reply["error"]["message"].as_str()) {
+            (Some(kind), Some(message)) => self.quotable(&format!("{message} ({kind})")),
+            _ => response.status().canonical_reason().unwrap_or("no reason given").into(),
+        };
+        let retry_after = response.headers().get("retry-after").and_then(pause);
+        Err(Failure::Refused { status: response.status().as_u16(), detail, retry_after })
+    }
+
+    /// An error may repeat the request, key included.
+    fn quotable(&self, text: &str) -> String {
+        shorten(&redact(&text.replace(&self.key, "[REDACTED:anthropic_key]")), 300)
+    }
+}
+
+impl Message {
+    pub(super) fn tokens(&self) -> i64 {
+        i64::from(self.usage.input_tokens) + i64::from(self.usage.output_tokens)
+    }
+
+    pub(super) fn text(self) -> Result<String, Failure> {
+        if self.stop_reason.as_deref() == Some("refusal") {
+            return Err(Failure::Unusable("the model declined".into()));
+        }
+        let texts = self.content.into_iter().filter_map(|block| match block {
+            Block::Text { text } => Some(text),
+            Block::Other => None,
+        });
+        match texts.collect::<String>().trim() {
+            "" => Err(Failure::Unusable("it has no text".into())),
+            text => Ok(text.into()),
+        }
+    }
+}
+
+/// A `retry-after`, which is a number of seconds or a date.
+fn pause(header: &HeaderValue) -> Option<Duration> {
+    let text = header.to_str().ok()?.trim();
+    let seconds = text.parse().ok().or_else(|| {
+        let until = DateTimeParser::new().parse_timestamp(text).ok()?;
+        Some(until.duration_since(Timestamp::now()).as_secs_f64())
+    })?;
+    Duration::try_from_secs_f64(f64::clamp(seconds, 0.0, LONGEST_PAUSE.as_secs_f64())).ok()
+}
+
+fn is_loopback(url: &Uri) -> bool {
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}

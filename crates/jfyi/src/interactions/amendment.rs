@@ -1,0 +1,69 @@
+//! Changing what became of a response, when that is learnt after it was recorded.
+
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::Deserialize;
+
+use super::{Scored, excerpt, note_correction, plain_description, scored};
+use crate::{
+    arguments::given,
+    caller::UserId,
+    error::{Error, Result},
+    friction::Outcome,
+    rules::boosts,
+};
+
+/// The fields to set. The rest keep their value.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Amendment {
+    was_corrected: Option<bool>,
+    correction_latency_s: Option<f64>,
+    num_edits: Option<u32>,
+    correction_reason: Option<String>,
+}
+
+impl Amendment {
+    pub(crate) fn apply(self, db: &Connection, user: UserId, id: i64) -> Result<Scored> {
+        let (before, reason) = stored(db, user, id)?;
+        let after = Outcome::new(
+            self.was_corrected.unwrap_or(before.was_corrected),
+            self.correction_latency_s.or(before.latency_s),
+            self.num_edits.unwrap_or(before.edits),
+        )?;
+        db.prepare_cached(
+            "UPDATE interactions
+             SET was_corrected = ?, correction_latency_s = ?, num_edits = ?, friction = ?
+             WHERE id = ?",
+        )?
+        .execute(params![
+            after.was_corrected,
+            after.latency_s,
+            after.edits,
+            after.friction(),
+            id
+        ])?;
+        if after.was_corrected {
+            boosts::take_back(db, id)?;
+            note_correction(db, id, given(&self.correction_reason).map(excerpt).or(reason), after)?;
+        } else if before.was_corrected {
+            boosts::give(db, id)?;
+            db.execute("DELETE FROM friction_events WHERE interaction_id = ?", [id])?;
+        }
+        scored(db, id, after)
+    }
+}
+
+/// An interaction's outcome, and the reason for its correction if one was given.
+fn stored(db: &Connection, user: UserId, id: i64) -> Result<(Outcome, Option<String>)> {
+    let (was_corrected, latency_s, edits, description): (_, _, _, Option<String>) = db
+        .prepare_cached(
+            "SELECT was_corrected, correction_latency_s, num_edits, description
+             FROM interactions LEFT JOIN friction_events ON interaction_id = interactions.id
+             WHERE interactions.id = ? AND interactions.user_id = ?",
+        )?
+        .query_row(params![id, user], |row| row.try_into())
+        .optional()?
+        .ok_or_else(|| Error::NotFound(format!("There is no interaction {id}.")))?;
+    let outcome = Outcome { was_corrected, latency_s, edits };
+    Ok((outcome, description.filter(|text| *text != plain_description(outcome))))
+}

@@ -1,0 +1,4 @@
+//! What agents can recall of a session.
+
+pub(crate) mod episodes;
+pub(crate) mod short_term;

@@ -1,0 +1,132 @@
+//! Raw observations about the developer. Agents add them, and only the developer reads them.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, params, types::Type};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    arguments,
+    caller::UserId,
+    database::{now, select, time},
+    error::{Error, Result},
+    rules::{GENERAL, category},
+};
+
+const SELECT: &str = "
+    SELECT id, text, category, confidence, agent_name, source, created_at,
+           (SELECT json_group_array(rule_id ORDER BY rule_id) FROM rule_sources WHERE note_id = id)
+    FROM notes WHERE user_id = ?";
+
+#[derive(Serialize)]
+pub(crate) struct Note {
+    pub id: i64,
+    pub text: String,
+    pub category: String,
+    confidence: f64,
+    agent_name: Option<String>,
+    source: String,
+    created_at: Timestamp,
+    promoted_rule_ids: Vec<i64>,
+}
+
+/// Who wrote a note.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Agent,
+    Manual,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewNote {
+    /// What you observed
+    text: String,
+    /// Such as style or testing. Default: general
+    category: Option<String>,
+    /// How sure you are. Default: 1
+    #[schemars(range(min = 0, max = 1))]
+    confidence: Option<f64>,
+    /// Your name
+    agent_name: Option<String>,
+}
+
+/// The fields to set. The rest keep their value.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NoteChange {
+    text: Option<String>,
+    category: Option<String>,
+    confidence: Option<f64>,
+    agent_name: Option<String>,
+}
+
+/// Newest first.
+pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Note>> {
+    select(db, &format!("{SELECT} ORDER BY id DESC"), [user], read)
+}
+
+pub(crate) fn create(db: &Connection, user: UserId, note: NewNote, source: Source) -> Result<Note> {
+    db.execute(
+        "INSERT INTO notes (user_id, text, category, confidence, agent_name, source,
+                            created_at, updated_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+        params![
+            user,
+            arguments::text("text", &note.text)?,
+            category(note.category.as_deref().unwrap_or(GENERAL))?,
+            arguments::fraction("confidence", note.confidence.unwrap_or(1.0))?,
+            arguments::optional_line("agent_name", &note.agent_name)?,
+            match source {
+                Source::Agent => "agent",
+                Source::Manual => "manual",
+            },
+            now(),
+        ],
+    )?;
+    get(db, user, db.last_insert_rowid())
+}
+
+pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: NoteChange) -> Result<Note> {
+    let note = get(db, user, id)?;
+    db.execute(
+        "UPDATE notes SET text = ?, category = ?, confidence = ?, agent_name = ?, updated_at = ?
+         WHERE id = ?",
+        params![
+            change.text.map_or(Ok(note.text), |text| arguments::text("text", &text))?,
+            change.category.map_or(Ok(note.category), |name| category(&name))?,
+            arguments::fraction("confidence", change.confidence.unwrap_or(note.confidence))?,
+            arguments::optional_line("agent_name", &change.agent_name.or(note.agent_name))?,
+            now(),
+            id,
+        ],
+    )?;
+    get(db, user, id)
+}
+
+/// The rules that came from the note stay.
+pub(crate) fn delete(db: &Connection, user: UserId, id: i64) -> Result<()> {
+    get(db, user, id)?;
+    db.execute("DELETE FROM notes WHERE id = ?", [id])?;
+    Ok(())
+}
+
+fn get(db: &Connection, user: UserId, id: i64) -> Result<Note> {
+    let note = select(db, &format!("{SELECT} AND id = ?"), params![user, id], read)?.pop();
+    note.ok_or_else(|| Error::NotFound(format!("There is no note {id}.")))
+}
+
+fn read(row: &Row) -> rusqlite::Result<Note> {
+    Ok(Note {
+        id: row.get(0)?,
+        text: row.get(1)?,
+        category: row.get(2)?,
+        confidence: row.get(3)?,
+        agent_name: row.get(4)?,
+        source: row.get(5)?,
+        created_at: time(row, 6)?,
+        promoted_rule_ids: serde_json::from_str(&row.get::<_, String>(7)?).map_err(|cause| {
+            rusqlite::Error::FromSqlConversionFailure(7, Type::Text, cause.into())
+        })?,
+    })
+}

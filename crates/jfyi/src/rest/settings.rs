@@ -1,0 +1,54 @@
+use axum::{Json, Router, extract::State, routing::get};
+use serde::{Deserialize, Serialize};
+
+use super::extract::Fields;
+use crate::{
+    Jfyi,
+    error::{Error, Result},
+    http::Owner,
+    preferences,
+};
+
+pub(super) fn routes() -> Router<Jfyi> {
+    Router::new().route("/settings", get(read).put(update))
+}
+
+#[derive(Serialize)]
+struct InForce {
+    store_excerpts: bool,
+    /// Whether the environment has switched excerpts off, whatever the user chose.
+    store_excerpts_locked: bool,
+    /// The model that text is sent to, if any.
+    summarizer_model: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Change {
+    store_excerpts: Option<bool>,
+}
+
+async fn read(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<InForce>> {
+    let chosen = jfyi.read(move |db| preferences::store_excerpts(db, user)).await?;
+    let settings = jfyi.settings();
+    Ok(Json(InForce {
+        store_excerpts: chosen && settings.store_excerpts,
+        store_excerpts_locked: !settings.store_excerpts,
+        summarizer_model: settings.anthropic.as_ref().map(|client| client.model().into()),
+    }))
+}
+
+async fn update(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Fields(change): Fields<Change>,
+) -> Result<Json<InForce>> {
+    if let Some(store) = change.store_excerpts {
+        if store && !jfyi.settings().store_excerpts {
+            let problem = "is held off by JFYI_STORE_EXCERPTS. Unset that and restart";
+            return Err(Error::invalid("store_excerpts", problem));
+        }
+        jfyi.write(move |db| preferences::set_store_excerpts(db, user, store)).await?;
+    }
+    read(State(jfyi), Owner(user)).await
+}

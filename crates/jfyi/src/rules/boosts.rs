@@ -1,0 +1,63 @@
+//! The confidence that a rule gains when a response about it goes uncorrected.
+
+use rusqlite::{Connection, params};
+
+use crate::{error::Result, friction::round};
+
+const BOOST: f64 = 0.05;
+
+/// A rule's confidence, from the value that the user set and the boosts since.
+pub(super) fn apply(confidence: f64, boosts: u32) -> f64 {
+    match boosts {
+        0 => confidence,
+        _ => round(confidence + BOOST * f64::from(boosts), 6).min(1.0),
+    }
+}
+
+/// The user's value stands: earlier boosts no longer add to it, and cannot be taken from it.
+pub(super) fn start_over(db: &Connection, rule: i64, confidence: f64) -> Result<()> {
+    db.execute(
+        "UPDATE rules SET confidence = ?, boosts = 0, confidence_revision = confidence_revision + 1
+         WHERE id = ?",
+        params![confidence, rule],
+    )?;
+    Ok(())
+}
+
+/// Notes which rules an interaction was about.
+pub(crate) fn relate(db: &Connection, interaction: i64, rules: &[i64]) -> Result<()> {
+    let mut insert =
+        db.prepare_cached("INSERT INTO relevant_rules (interaction_id, rule_id) VALUES (?, ?)")?;
+    for &rule in rules {
+        insert.execute([interaction, rule])?;
+    }
+    Ok(())
+}
+
+pub(crate) fn give(db: &Connection, interaction: i64) -> Result<()> {
+    db.prepare_cached(
+        "UPDATE relevant_rules
+         SET boosted_revision = (SELECT confidence_revision FROM rules WHERE id = rule_id)
+         WHERE interaction_id = ?",
+    )?
+    .execute([interaction])?;
+    add(db, interaction, 1)
+}
+
+pub(crate) fn take_back(db: &Connection, interaction: i64) -> Result<()> {
+    add(db, interaction, -1)?;
+    db.prepare_cached(
+        "UPDATE relevant_rules SET boosted_revision = NULL WHERE interaction_id = ?",
+    )?
+    .execute([interaction])?;
+    Ok(())
+}
+
+fn add(db: &Connection, interaction: i64, boosts: i64) -> Result<()> {
+    db.prepare_cached(
+        "UPDATE rules SET boosts = boosts + ? FROM relevant_rules
+         WHERE interaction_id = ? AND id = rule_id AND confidence_revision = boosted_revision",
+    )?
+    .execute([boosts, interaction])?;
+    Ok(())
+}

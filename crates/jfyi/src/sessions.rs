@@ -1,0 +1,110 @@
+//! Sessions: which one a caller means, which there are, and forgetting one.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::Serialize;
+
+use crate::{
+    arguments::{self, given},
+    caller::{Caller, UserId},
+    database::{select, time},
+    error::{Error, Result},
+    friction::mean,
+    memory::episodes,
+};
+
+/// Stands for the caller's own session, or failing that the user's latest.
+pub(crate) const CURRENT: &str = "current";
+
+/// The agent and the project are those of the latest interaction.
+#[derive(Serialize)]
+pub(crate) struct Session {
+    pub session_id: String,
+    pub agent_name: String,
+    project_id: Option<String>,
+    pub total_interactions: u32,
+    total_corrections: u32,
+    avg_friction_score: Option<f64>,
+    last_interaction_at: Timestamp,
+}
+
+/// The session that a `session_id` argument means, if any.
+pub(crate) fn resolve(
+    db: &Connection,
+    caller: &Caller,
+    session_id: Option<&str>,
+) -> Result<Option<String>> {
+    match session_id {
+        Some(CURRENT) if caller.binding.is_none() => Ok(db
+            .prepare_cached(
+                "SELECT session_id FROM interactions WHERE user_id = ?
+                 ORDER BY created_at DESC, id DESC LIMIT 1",
+            )?
+            .query_row([caller.user], |row| row.get(0))
+            .optional()?),
+        Some(CURRENT) | None => Ok(caller.bound_session()),
+        Some(id) => arguments::line("session_id", id).map(Some),
+    }
+}
+
+/// As [`resolve`], where there has to be one.
+pub(crate) fn require(db: &Connection, caller: &Caller, id: &Option<String>) -> Result<String> {
+    resolve(db, caller, given(id))?.ok_or_else(|| match given(id) {
+        Some(_) => Error::invalid("session_id", "there is no current session yet"),
+        None => Error::invalid("session_id", "is required"),
+    })
+}
+
+pub(crate) fn latest(db: &Connection, user: UserId, limit: u32) -> Result<Vec<Session>> {
+    select(db, &listing("true"), params![user, limit], read)
+}
+
+pub(crate) fn latest_uncorrected(
+    db: &Connection,
+    user: UserId,
+    limit: u32,
+) -> Result<Vec<Session>> {
+    select(db, &listing("s.corrections = 0"), params![user, limit], read)
+}
+
+fn listing(condition: &'static str) -> String {
+    format!(
+        "SELECT s.session_id, name, project_id, s.interactions, s.corrections, s.friction_sum, last_at
+         FROM sessions AS s
+         CROSS JOIN interactions AS latest ON latest.id = (
+             SELECT id FROM interactions WHERE user_id = s.user_id AND session_id = s.session_id
+             ORDER BY created_at DESC, id DESC LIMIT 1)
+         CROSS JOIN agents ON agents.id = latest.agent_id
+         WHERE s.user_id = ? AND {condition} ORDER BY last_at DESC, s.rowid DESC LIMIT ?"
+    )
+}
+
+fn read(row: &Row) -> rusqlite::Result<Session> {
+    Ok(Session {
+        session_id: row.get(0)?,
+        agent_name: row.get(1)?,
+        project_id: row.get(2)?,
+        total_interactions: row.get(3)?,
+        total_corrections: row.get(4)?,
+        avg_friction_score: mean(row.get(5)?, row.get(3)?, 3),
+        last_interaction_at: time(row, 6)?,
+    })
+}
+
+/// Deletes all that is kept of a session. Rules keep the confidence that they gained in it.
+pub(crate) fn delete(db: &Connection, user: UserId, session: &str) -> Result<()> {
+    let mut deleted = episodes::delete(db, user, Some(session))?;
+    for table in ["friction_events", "interactions", "short_term"] {
+        let statement = format!("DELETE FROM {table} WHERE user_id = ? AND session_id = ?");
+        deleted += db.execute(&statement, params![user, session])?;
+    }
+    if deleted == 0 {
+        return Err(Error::NotFound(format!("There is no session {session}.")));
+    }
+    db.execute(
+        "DELETE FROM agents WHERE user_id = ? AND interactions = 0
+         AND NOT EXISTS (SELECT 1 FROM friction_events WHERE agent_id = agents.id)",
+        [user],
+    )?;
+    Ok(())
+}
