@@ -9,6 +9,7 @@
 //!   `c` comment, `n` constant, `f` function, `t` type, `a` attribute or tag, `ins` and `del`.
 //! - A table sits in `<div class="table">`, and its cells may be `left`, `center` or `right`. All
 //!   runs of a table have the same `<col width>`s.
+//! - A footnote is a `<div class="footnote">`. An alert is a quote with its kind, such as `warning`, as its class.
 //! - Raw HTML is text and no image is loaded. Only http, https and mailto destinations are links;
 //!   any other is a `<span class="path">`.
 //! - Quotes, lists, items and inline styles nest 32 deep. Deeper ones keep only their text.

@@ -2,7 +2,7 @@
 
 use std::{mem, ops::Range};
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
+use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use crate::{
     code::Code,
@@ -32,8 +32,12 @@ pub(crate) fn write(text: &str, start: &Resume) -> (Vec<Run>, Option<Resume>) {
         column: 0,
         resume: None,
     };
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    // Without footnotes, `[^1]: Word` would be a link definition, and so be hidden.
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_OLD_FOOTNOTES
+        | Options::ENABLE_GFM;
     for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
         writer.event(event, range);
     }
@@ -76,6 +80,11 @@ impl Writer<'_> {
         }
         let html = &mut self.run.html;
         match event {
+            Event::Start(Tag::FootnoteDefinition(label)) => {
+                self.open(Element::Plain { name: "div", class: "footnote" }, range.start, false);
+                escape(&mut self.run.html, &format!("[^{label}]:"));
+            }
+            Event::FootnoteReference(_) => escape(html, &self.source[range]),
             Event::Start(tag) => {
                 let element = self.element(tag, &range);
                 self.open(element, range.start, false);
@@ -101,8 +110,7 @@ impl Writer<'_> {
             Event::Text(text)
             | Event::InlineHtml(text)
             | Event::InlineMath(text)
-            | Event::DisplayMath(text)
-            | Event::FootnoteReference(text) => escape(html, &text),
+            | Event::DisplayMath(text) => escape(html, &text),
             Event::SoftBreak | Event::HardBreak => {
                 html.push_str(if event == Event::HardBreak { "<br>" } else { "\n" });
                 self.lines += 1;
@@ -145,7 +153,9 @@ impl Writer<'_> {
             }
             Tag::TableCell => self.cell(range.len()),
             _ if too_deep => Element::Flattened { after: "" },
-            Tag::BlockQuote(_) => Element::named("blockquote"),
+            Tag::BlockQuote(alert) => {
+                Element::Plain { name: "blockquote", class: alert.map_or("", alert_class) }
+            }
             Tag::List(start) => Element::List { start, items: 0 },
             Tag::Emphasis => Element::named("em"),
             Tag::Strong => Element::named("strong"),
@@ -320,4 +330,14 @@ impl Writer<'_> {
 /// The language of an info string such as `rust,no_run` or `js title="a.js"`.
 fn language(info: &str) -> String {
     info.split([' ', '\t', ',', ':', '{']).next().unwrap_or_default().to_lowercase()
+}
+
+fn alert_class(kind: BlockQuoteKind) -> &'static str {
+    match kind {
+        BlockQuoteKind::Note => "note",
+        BlockQuoteKind::Tip => "tip",
+        BlockQuoteKind::Important => "important",
+        BlockQuoteKind::Warning => "warning",
+        BlockQuoteKind::Caution => "caution",
+    }
 }

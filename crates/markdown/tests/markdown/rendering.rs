@@ -88,6 +88,18 @@ fn nothing_in_the_source_becomes_markup() {
 }
 
 #[test]
+fn footnotes_and_alerts_hide_no_text() {
+    assert_eq!(
+        html("Claim[^1] on [^a-z]\n\n[^1]: Important\n\n> [!WARNING]\n> Hot"),
+        [
+            "<p>Claim[^1] on [^a-z]</p>",
+            r#"<div class="footnote">[^1]:<p>Important</p></div>"#,
+            r#"<blockquote class="warning"><p>Hot</p></blockquote>"#,
+        ]
+    );
+}
+
+#[test]
 fn deep_nesting_is_flattened() {
     for (before, after, tag, count) in
         [("> ", "", "blockquote>", 32), ("- ", "", "li>", 16), ("**", "**", "strong>", 31)]
