@@ -31,6 +31,7 @@ pub(crate) enum Subcommand {
     },
     /// Print a session as Markdown
     Export {
+        #[arg(value_parser = session_id)]
         id: SessionId,
         /// Print one JSON object
         #[arg(long)]
@@ -64,7 +65,7 @@ pub(crate) struct Run {
     #[arg(long, value_name = "NAME")]
     pub agent: Option<String>,
     /// Go on with this session, in its own folder and with its own agent
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = session_id)]
     pub session: Option<SessionId>,
     /// Allow the agent's permission requests. Without this they are rejected
     #[arg(long)]
@@ -73,4 +74,8 @@ pub(crate) struct Run {
     #[arg(long)]
     pub json: bool,
     pub prompt: String,
+}
+
+fn session_id(text: &str) -> Result<SessionId, &'static str> {
+    text.trim().parse().map_err(|_| "that is not a session's id. `frond sessions` lists them")
 }

@@ -8,7 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use engine::{Archive, Checked, Home, Progress, Run, Target, Verdict};
-use model::{Body, NoticeLevel, SessionId};
+use jiff::tz::TimeZone;
+use model::{Body, NoticeLevel, Session, SessionId};
 
 use crate::{arguments, open_engine};
 
@@ -54,10 +55,12 @@ pub(crate) fn sessions(search: Option<&str>, json: bool) -> Result<()> {
         eprintln!("No sessions found.");
     }
     sessions.iter().try_for_each(|session| {
-        print(&format!(
-            "{}  {}  ({}, {})\n",
-            session.id, session.title, session.agent, session.project.name
-        ))
+        let Session { id, title, agent, project, pending_cards, .. } = session;
+        let time =
+            session.updated_at.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M");
+        let pending =
+            if *pending_cards > 0 { format!(", {pending_cards} pending") } else { String::new() };
+        print(&format!("{id}  {time}  {title}  ({agent}, {}{pending})\n", project.name))
     })
 }
 

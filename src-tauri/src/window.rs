@@ -38,6 +38,7 @@ pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
                 .title("Frond")
                 .inner_size(1360.0, 860.0)
                 .min_inner_size(800.0, 600.0)
+                .prevent_overflow()
                 .data_directory(webview_data)
                 .on_navigation(is_own_page)
                 .build()?;

@@ -5,7 +5,7 @@ import type { Command, Event, Launch, Reply } from "./model";
 type Answer<Name> = Name extends Reply["type"] ? Extract<Reply, { type: Name; value: unknown }>["value"] : undefined;
 
 /** Calls can overtake each other, so each of these, where the latest must win, waits for the one before. */
-const IN_ORDER: ReadonlySet<Command["type"]> = new Set(["view", "page", "highlight", "setPreference", "send"]);
+const IN_ORDER: ReadonlySet<Command["type"]> = new Set(["view", "page", "highlight", "send"]);
 let previous: Promise<unknown> = Promise.resolve();
 
 /** Rejects with a `Failure`. */
