@@ -5,6 +5,7 @@ import { Button, IconButton } from "../kit/Button";
 import { isComposing, isShortcut, shortcutLabel } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { TextArea } from "../kit/TextArea";
+import { counted } from "../kit/words";
 import type { Comments } from "./comments";
 
 export function CommentList(props: {
@@ -50,7 +51,9 @@ export function CommentList(props: {
     <section class="comments" aria-label="Comments">
       <header>
         <h3 class="label clipped">
-          {comments.all().length > 0 ? `Not sent yet · ${comments.written().length}` : "Select a passage to comment"}
+          {comments.all().length > 0
+            ? `${counted(comments.all().length, "comment")}, not sent`
+            : "Select a passage to comment"}
         </h3>
         <Show when={props.open}>
           <Button

@@ -83,7 +83,7 @@ export function EditorPane(props: {
   const Saving = () => (
     <>
       <span class="hint clipped" role="status">
-        {buffer.dirty() ? "Unsaved edits" : "Saved"}
+        {buffer.dirty() ? "Unsaved" : "Saved"}
       </span>
       <Button title={shortcutLabel("s")} aria-disabled={!buffer.dirty()} onClick={() => work.run(buffer.save)}>
         Save
@@ -152,7 +152,7 @@ export function EditorPane(props: {
           <Source text={buffer.text()} onEdit={buffer.edit} onSelect={setSourcePassage} />
         </div>
       </div>
-      <Show when={isPlan && (card() || comments.all().length > 0)}>
+      <Show when={isPlan && !buffer.conflict() && (card() || comments.all().length > 0)}>
         <CommentList
           comments={comments}
           passage={view() === "Source" ? sourcePassage() : pagePassage()}

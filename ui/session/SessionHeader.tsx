@@ -52,7 +52,7 @@ function TaskBanner(props: { task: Task }) {
     <section class="task-banner" aria-label="Task">
       <header>
         <h2>{props.task.title}</h2>
-        <span class="hint">{props.task.closed ? "Closed" : "Open"}</span>
+        <span class="hint">{props.task.closed && "Closed"}</span>
         <Button look="quiet" onClick={() => go({ page: "tasks", task: props.task.id })}>
           Show in Tasks
         </Button>
