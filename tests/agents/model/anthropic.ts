@@ -5,10 +5,13 @@ interface Request {
   messages: { content: string | { type: string; content?: unknown }[] }[];
 }
 
+/** After a turn Claude asks, with all its tools, what the user might type next. These words mark that request. */
+const SUGGESTION = "Reply with ONLY the suggestion";
+
 /** The Anthropic Messages API, with Claude Code's tools. */
 export const anthropic: Dialect<Request> = {
   route: /^\/v1\/messages$/,
-  isConversation: (request) => Boolean(request.tools?.length),
+  isConversation: (request) => Boolean(request.tools?.length) && !JSON.stringify(request.messages).includes(SUGGESTION),
   toolResults: (request) =>
     request.messages
       .flatMap(({ content }) => (typeof content === "string" ? [] : content))
@@ -27,7 +30,9 @@ export const anthropic: Dialect<Request> = {
       case "find":
         return toolUse(id, "ToolSearch", { query: `select:mcp__${step.server}__${step.tool}`, max_results: 1 });
       case "call":
-        return toolUse(id, `mcp__${step.server}__${step.tool}`, {});
+        return toolUse(id, `mcp__${step.server}__${step.tool}`, step.input ?? {});
+      case "offer":
+        return toolUse(id, "ExitPlanMode", { plan: step.plan });
     }
   },
 };

@@ -6,7 +6,9 @@ export type Step =
   | { kind: "edit"; path: string; from: string; to: string }
   /** Loads an MCP tool's schema, which some agents hold back until the model asks. */
   | { kind: "find"; server: string; tool: string }
-  | { kind: "call"; server: string; tool: string };
+  | { kind: "call"; server: string; tool: string; input?: object }
+  /** Asks to leave the agent's own plan mode. */
+  | { kind: "offer"; plan: string };
 
 /** A server-sent event. Its `type`, if it has one, is also the event's name. */
 export type ModelEvent = { type?: string; [field: string]: unknown };

@@ -30,7 +30,9 @@ export const gemini: Dialect<Request> = {
         // Gemini shows the model every tool from the start.
         return undefined;
       case "call":
-        return functionCall(`mcp_${step.server}_${step.tool}`, {});
+        return functionCall(`mcp_${step.server}_${step.tool}`, step.input ?? {});
+      case "offer":
+        throw new Error("The stub does not know Gemini's plan mode.");
     }
   },
 };

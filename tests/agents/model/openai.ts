@@ -43,8 +43,10 @@ export const openai: Dialect<Request> = {
           call_id,
           namespace: `mcp__${step.server}`,
           name: step.tool,
-          arguments: "{}",
+          arguments: JSON.stringify(step.input ?? {}),
         });
+      case "offer":
+        throw new Error("The stub does not know Codex's plan mode.");
     }
   },
 };

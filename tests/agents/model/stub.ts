@@ -5,6 +5,9 @@ import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import type { Dialect, ModelEvent, Step } from "./dialect";
 
+/** A step may depend on what tools have returned so far. */
+export type Script = (Step | ((toolResults: string[]) => Step))[];
+
 export interface ModelStub {
   url: string;
   /** The conversation's requests, oldest first. */
@@ -15,9 +18,16 @@ export interface ModelStub {
  * Plays the model on loopback until the test ends: each request of the conversation gets the next step.
  * It is also the agent's proxy, and forwards nothing.
  */
-export async function startModelStub(dialect: Dialect<unknown>, steps: Step[]): Promise<ModelStub> {
-  const replies = steps.map((step, index) => dialect.reply(step, `${index}`)).filter((reply) => reply !== undefined);
+export async function startModelStub(dialect: Dialect<unknown>, steps: Script): Promise<ModelStub> {
+  const left = [...steps];
   const requests: ModelStub["requests"] = [];
+
+  function nextReply(toolResults: string[]): ModelEvent[] | undefined {
+    const step = left.shift();
+    if (!step) return undefined;
+    const reply = dialect.reply(typeof step === "function" ? step(toolResults) : step, `${steps.length - left.length}`);
+    return reply ?? nextReply(toolResults);
+  }
 
   async function answer(request: IncomingMessage, response: ServerResponse) {
     // A request to the proxy has a whole URL here, so it matches no route.
@@ -29,8 +39,9 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Step[]): 
     const parsed: unknown = JSON.parse(body);
     let reply: ModelEvent[] | undefined;
     if (dialect.isConversation(parsed)) {
-      requests.push({ body, toolResults: dialect.toolResults(parsed) });
-      reply = replies.shift();
+      const toolResults = dialect.toolResults(parsed);
+      requests.push({ body, toolResults });
+      reply = nextReply(toolResults);
     } else {
       reply = dialect.reply({ kind: "say", text: "A side request" }, "side");
     }

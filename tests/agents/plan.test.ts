@@ -1,0 +1,92 @@
+// The real Claude agent in the real window, with a stub in place of its model.
+// Needs `cargo build` and scripts/install-test-agents.
+
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { assert, expect, test } from "vitest";
+import { launch, tag } from "../support/app";
+import { type Script, startModelStub } from "./model/stub";
+import { presets } from "./presets";
+import { connectToStub, createScratch } from "./scratch";
+
+const BEFORE = "gap_ms = 0";
+const AFTER = "gap_ms = 50";
+const GOAL = "Pace the valve commands.";
+const PLAN = "## Steps\n\nRaise the gap to **50 ms**.";
+const CREATE_PLAN = { server: "frond", tool: "create-plan" };
+
+/** After `planning` the model edits a file and says "Paced." */
+async function askForPlan(defaultMode: string, planning: Script) {
+  const claude = presets.find((preset) => preset.name === "Claude");
+  assert(claude);
+  const scratch = await createScratch();
+  const path = join(scratch.project, "valves.toml");
+  await writeFile(path, `${BEFORE}\n`);
+  const model = await startModelStub(claude.dialect, [
+    ...planning,
+    { kind: "read", path },
+    { kind: "edit", path, from: BEFORE, to: AFTER },
+    { kind: "say", text: "Paced." },
+  ]);
+  const settings = (url: string) => ({
+    ...claude.configuration(url),
+    text: JSON.stringify({ permissions: { defaultMode } }),
+  });
+  await connectToStub(scratch, { ...claude, configuration: settings }, model.url);
+  const app = await launch({ environment: scratch.environment, args: [scratch.project, "--agent", claude.name] });
+  await app.say("Make a plan.");
+
+  async function allowTheEdit() {
+    const request = app.get("article", "Permission request");
+    await request.shows(AFTER);
+    expect(await readFile(path, "utf8")).toBe(`${BEFORE}\n`);
+    await request.get("button", "Yes").click();
+    await app.replied("Paced.");
+    expect(await readFile(path, "utf8")).toBe(`${AFTER}\n`);
+  }
+
+  return { app, model, project: scratch.project, allowTheEdit };
+}
+
+test("Claude creates a plan, and implements it once it is approved", async () => {
+  const { app, model, project, allowTheEdit } = await askForPlan("default", [
+    { kind: "find", ...CREATE_PLAN },
+    { kind: "call", ...CREATE_PLAN, input: { slug: "pace", goal: GOAL, body: PLAN } },
+    (results) => {
+      const slug = /slug: ([\w-]+)/.exec(results.join())?.[1];
+      return { kind: "say", text: `${tag("plan.create", { slug, goal: GOAL })}Over to you.` };
+    },
+  ]);
+  await app.replied("Over to you.");
+  await app.click("Review plan");
+  await app.editor.shows("Raise the gap to 50 ms.");
+  await app.append("and measure it");
+  await app.click("Approve");
+  await allowTheEdit();
+
+  expect(model.requests.at(-1)?.body).toMatch(/I approved the plan.*and measure it/);
+  const plans = join(project, ".frond/plans");
+  expect(await readFile(join(plans, (await readdir(plans)).join()), "utf8")).toContain("status: approved");
+});
+
+test("the plan of Claude's own plan mode is read and answered in the pane, and stays readable", async () => {
+  const { app, allowTheEdit } = await askForPlan("plan", [{ kind: "offer", plan: PLAN }]);
+  const pane = app.get("region", "Agent's plan");
+  await app.click("Read plan");
+  await pane.shows("Raise the gap to 50 ms.");
+  await pane.get("button", "Yes, manually approve edits").click();
+  await pane.shows("You answered: Yes, manually approve edits");
+  await allowTheEdit();
+
+  await app.restart();
+  await app.click("Read plan");
+  await pane.shows("Raise the gap to 50 ms.");
+});
+
+test("a plan that Claude was told to keep working on stays readable", async () => {
+  const { app } = await askForPlan("plan", [{ kind: "offer", plan: PLAN }]);
+  await app.click("No, keep planning");
+  await app.replied("No, keep planning");
+  await app.get("article", "Agent's plan").get("button", "Read plan").click();
+  await app.get("region", "Agent's plan").shows("Raise the gap to 50 ms.");
+});
