@@ -37,13 +37,14 @@ mod telemetry;
 mod tests;
 mod tokens;
 mod tools;
+mod transfer;
 
 pub use caller::SessionBinding;
 pub use command_line::main;
 pub use error::Error;
 pub use http::Server;
 pub use project::project_key;
-pub use redaction::secret_kinds;
+pub use redaction::{redact, secret_kinds};
 pub use rules::Profile;
 pub use service::Jfyi;
 pub use session_tokens::SessionToken;

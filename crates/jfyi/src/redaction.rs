@@ -93,7 +93,8 @@ pub fn secret_kinds(text: &str) -> Vec<&'static str> {
     kinds
 }
 
-pub(crate) fn redact(text: &str) -> String {
+/// The text with each secret replaced by `[REDACTED:<kind>]`.
+pub fn redact(text: &str) -> String {
     let mut text = Cow::Borrowed(text);
     for detector in &DETECTORS {
         if detector.clues.iter().any(|clue| text.contains(clue))

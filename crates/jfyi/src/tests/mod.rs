@@ -12,6 +12,7 @@ mod notes;
 mod protocol;
 mod routes;
 mod rules;
+mod serving;
 mod storage;
 mod text;
 

@@ -1,0 +1,1 @@
+//! Transports, OpenAPI, the dashboard, export and import.

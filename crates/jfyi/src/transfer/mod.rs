@@ -1,0 +1,1 @@
+//! Export, and import from an export or from the original JFYI server.
