@@ -1,14 +1,20 @@
 import { defineConfig } from "vite";
 import solid from "vite-plugin-solid";
 
-export default defineConfig({
-  root: "ui",
-  plugins: [solid()],
-  build: {
-    outDir: "../dist",
-    emptyOutDir: true,
-    reportCompressedSize: false,
-    // The content security policy allows no fonts from data: URLs.
-    assetsInlineLimit: 0,
-  },
+const WINDOW = { root: "ui", outDir: "../dist" };
+const DASHBOARD = { root: "ui/dashboard", outDir: "../../target/dashboard" };
+
+export default defineConfig(({ mode }) => {
+  const { root, outDir } = mode === "dashboard" ? DASHBOARD : WINDOW;
+  return {
+    root,
+    plugins: [solid()],
+    build: {
+      outDir,
+      emptyOutDir: true,
+      reportCompressedSize: false,
+      // The content security policy allows no fonts from data: URLs.
+      assetsInlineLimit: 0,
+    },
+  };
 });

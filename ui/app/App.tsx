@@ -1,12 +1,13 @@
 import { createEffect, Match, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
+import { InsightsPage } from "../insights/InsightsPage";
 import { isShortcut } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { KnowledgePage } from "../knowledge/KnowledgePage";
 import { LineagePage } from "../lineage/LineagePage";
 import { NewSession } from "../new-session/NewSession";
 import { ProfilePage } from "../profile/ProfilePage";
-import type { Rest } from "../profile/rules";
+import type { Rest } from "../profile/rest";
 import { SessionView } from "../session/SessionView";
 import { Sidebar } from "../sidebar/Sidebar";
 import { TasksPage } from "../tasks/TasksPage";
@@ -43,7 +44,7 @@ export function App() {
 
   return (
     <div class="app">
-      <Sidebar />
+      <Sidebar rest={rest} />
       <Switch>
         <Match when={session()} keyed>
           {(open) => <SessionView session={open} />}
@@ -62,6 +63,9 @@ export function App() {
         </Match>
         <Match when={place()?.page === "profile"}>
           <ProfilePage rest={rest} projects={projects()} />
+        </Match>
+        <Match when={place()?.page === "insights"}>
+          <InsightsPage rest={rest} sessionTitle={(id) => sessions[id]?.title} />
         </Match>
       </Switch>
       <Troubles />

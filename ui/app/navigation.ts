@@ -9,7 +9,8 @@ export type Place =
   | { page: "tasks"; task?: TaskId; draft?: TaskText }
   | { page: "lineage" }
   | { page: "knowledge" }
-  | { page: "profile" };
+  | { page: "profile" }
+  | { page: "insights" };
 
 const [place, setPlace] = createSignal<Place>();
 

@@ -1,4 +1,5 @@
 import BookOpen from "lucide-solid/icons/book-open";
+import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
 import CircleCheck from "lucide-solid/icons/circle-check";
 import Monitor from "lucide-solid/icons/monitor";
 import Moon from "lucide-solid/icons/moon";
@@ -13,10 +14,12 @@ import { prefer, preferences } from "../app/preferences";
 import { ask } from "../bridge/engine";
 import type { ProjectId } from "../bridge/model";
 import { shortcutLabel } from "../kit/keys";
+import { NewNotes } from "../profile/NewNotes";
+import type { Rest } from "../profile/rest";
 import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
-export function Sidebar() {
+export function Sidebar(props: { rest: Rest }) {
   return (
     <nav class="sidebar" aria-label="Sessions and pages">
       <header title={workspace()?.dir}>
@@ -50,6 +53,11 @@ export function Sidebar() {
         <PageLink page="profile">
           <User />
           Profile
+          <NewNotes rest={props.rest} />
+        </PageLink>
+        <PageLink page="insights">
+          <ChartNoAxesColumn />
+          Insights
         </PageLink>
         <ThemeChoice />
       </footer>

@@ -1,0 +1,15 @@
+import { Show } from "solid-js";
+import { inInbox, notesApi } from "./notes";
+import type { Rest } from "./rest";
+import { createWatch } from "./watch";
+import "./profile.css";
+
+/** How many notes wait in the inbox. If they cannot be listed, the Profile page says why. */
+export function NewNotes(props: { rest: Rest }) {
+  const waiting = createWatch(async () => (await notesApi(props.rest).list()).filter(inInbox).length);
+  return (
+    <Show when={waiting.value()}>
+      {(count) => <span class="count new-notes">{count().toLocaleString("en")} new</span>}
+    </Show>
+  );
+}
