@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use axum::{
     extract::{FromRequestParts, Request, State},
     http::{
+        Method,
         header::{AUTHORIZATION, HOST, ORIGIN},
         request::Parts,
         uri::Authority,
@@ -17,6 +18,7 @@ use crate::{
     Jfyi,
     caller::{Caller, Scope, UserId},
     error::{Error, Result},
+    session_tokens,
 };
 
 const NO_TOKEN: &str = "Send the header `Authorization: Bearer TOKEN`. `jfyi token` makes a token.";
@@ -72,17 +74,21 @@ pub(super) async fn identify(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    if let Some(header) = request.headers().get(AUTHORIZATION) {
-        let token = match header.to_str().ok().and_then(|header| header.split_once(' ')) {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-                token.trim().to_owned()
-            }
-            _ => return Err(Error::Unauthorized(NO_TOKEN)),
-        };
-        let caller = jfyi.authenticate(token).await?;
-        request.extensions_mut().insert(caller);
+    let Some(header) = request.headers().get(AUTHORIZATION) else {
+        return Ok(next.run(request).await);
+    };
+    let token = match header.to_str().ok().and_then(|header| header.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim().to_owned(),
+        _ => return Err(Error::Unauthorized(NO_TOKEN)),
+    };
+    let caller = jfyi.authenticate(token.clone()).await?;
+    request.extensions_mut().insert(caller);
+    let posted_to = (request.method() == Method::POST).then(|| request.uri().path().to_owned());
+    let response = next.run(request).await;
+    if let Some(path) = posted_to.filter(|_| response.status().is_success()) {
+        session_tokens::note_reached(&token, path);
     }
-    Ok(next.run(request).await)
+    Ok(response)
 }
 
 pub(super) async fn require_session(

@@ -110,6 +110,23 @@ async fn extra_routes_need_a_live_session_token() {
 }
 
 #[tokio::test]
+async fn a_session_token_knows_which_paths_it_has_reached() {
+    let extra = Router::new().route("/extra", get(async || ()).post(async || ()));
+    let service = Service::start_with(&[], extra).await;
+    let (token, idle) = (service.session("s1"), service.session("s2"));
+    let request = |method, path| service.http(method, path).bearer_auth(token.secret());
+
+    assert_eq!(send(request(Method::GET, "/extra")).await.0, 200);
+    assert_eq!(send(request(Method::POST, "/mcp")).await.0, 415);
+    assert!(!token.has_reached("/extra") && !token.has_reached("/mcp"));
+
+    service.rpc(token.secret(), "initialize", initialize("2025-11-25")).await;
+    assert!(token.has_reached("/mcp") && !token.has_reached("/extra"));
+    send(request(Method::POST, "/extra")).await;
+    assert!(token.has_reached("/extra") && !idle.has_reached("/mcp"));
+}
+
+#[tokio::test]
 async fn other_hosts_and_origins_are_refused() {
     let service = Service::start().await;
     for (header, value, expected) in [
