@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 /// In the order of `latencies.bucket`.
 const LATENCY_BUCKETS: [&str; 5] = ["0-10s", "10-30s", "30-60s", "60-120s", "120s+"];
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Agent {
     pub name: String,
     pub model: Option<String>,
@@ -53,7 +54,7 @@ pub(crate) fn agents(db: &Connection, user: UserId) -> Result<Vec<Agent>> {
     })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct FrictionEvent {
     id: i64,
     pub agent_name: String,
@@ -61,6 +62,7 @@ pub(crate) struct FrictionEvent {
     interaction_id: Option<i64>,
     pub event_type: String,
     pub description: String,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub created_at: Timestamp,
 }
 
@@ -91,7 +93,7 @@ pub(crate) fn friction_events(
     })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Summary {
     total_interactions: u32,
     total_corrections: u32,
@@ -117,7 +119,7 @@ pub(crate) fn summary(db: &Connection, user: UserId) -> Result<Summary> {
     })?)
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Day {
     day: String,
     total: u32,
@@ -135,7 +137,7 @@ pub(crate) fn trend(db: &Connection, user: UserId, days: u32) -> Result<Vec<Day>
     })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct LatencyBucket {
     bucket: &'static str,
     count: u32,

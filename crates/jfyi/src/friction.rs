@@ -1,5 +1,6 @@
 //! How much trouble a response gave the developer.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -20,7 +21,7 @@ pub(crate) struct Outcome {
 }
 
 /// Each from 0 to 1.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Factors {
     correction_made: f64,
     latency_penalty: f64,

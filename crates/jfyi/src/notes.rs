@@ -18,7 +18,7 @@ const SELECT: &str = "
            (SELECT json_group_array(rule_id ORDER BY rule_id) FROM rule_sources WHERE note_id = id)
     FROM notes WHERE user_id = ?";
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Note {
     pub id: i64,
     pub text: String,
@@ -26,6 +26,7 @@ pub(crate) struct Note {
     confidence: f64,
     agent_name: Option<String>,
     source: String,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     created_at: Timestamp,
     promoted_rule_ids: Vec<i64>,
 }
@@ -52,7 +53,7 @@ pub(crate) struct NewNote {
 }
 
 /// The fields to set. The rest keep their value.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NoteChange {
     text: Option<String>,

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
 pub(crate) const CURRENT: &str = "current";
 
 /// The agent and the project are those of the latest interaction.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Session {
     pub session_id: String,
     pub agent_name: String,
@@ -25,6 +26,7 @@ pub(crate) struct Session {
     pub total_interactions: u32,
     total_corrections: u32,
     avg_friction_score: Option<f64>,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     last_interaction_at: Timestamp,
 }
 

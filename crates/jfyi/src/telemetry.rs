@@ -1,6 +1,7 @@
 //! How well a session is going, from its latest interactions.
 
 use rusqlite::{Connection, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{caller::Caller, error::Result, friction::round, sessions};
@@ -10,7 +11,7 @@ const HINTS: u32 = 3;
 const FEWEST_FOR_A_TREND: usize = 4;
 const TREND_THRESHOLD: f64 = 0.05;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Telemetry {
     session_id: String,
     alignment_score: f64,
@@ -20,7 +21,7 @@ pub(crate) struct Telemetry {
     corrective_hints: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Trend {
     Improving,

@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
 use rusqlite::{Connection, params};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -32,17 +33,19 @@ struct Claims {
     jti: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct IssuedToken {
     id: String,
     name: Option<String>,
     scope: String,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     created_at: Timestamp,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     expires_at: Timestamp,
 }
 
 /// The one time that a token can be read: it is not stored.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct NewToken {
     #[serde(flatten)]
     listed: IssuedToken,

@@ -1,6 +1,7 @@
 //! Changing what became of a response, when that is learnt after it was recorded.
 
 use rusqlite::{Connection, OptionalExtension, params};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Scored, excerpt, note_correction, plain_description, scored};
@@ -13,7 +14,7 @@ use crate::{
 };
 
 /// The fields to set. The rest keep their value.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Amendment {
     was_corrected: Option<bool>,

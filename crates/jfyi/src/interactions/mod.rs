@@ -4,6 +4,7 @@ mod amendment;
 mod report;
 
 use rusqlite::{Connection, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::{amendment::Amendment, report::Report};
@@ -19,7 +20,7 @@ use crate::{
 const EXCERPT_LENGTH: usize = 500;
 
 /// An interaction as it now stands.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Scored {
     id: i64,
     pub agent_name: String,

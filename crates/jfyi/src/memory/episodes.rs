@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
@@ -14,7 +15,7 @@ const SELECT: &str = "
     SELECT event_type, summary, interactions, corrections, model, fallback_reason, created_at, id
     FROM episodes WHERE user_id = ? AND session_id = ?";
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Episode {
     pub event_type: String,
     pub summary: String,
@@ -27,6 +28,7 @@ pub(crate) struct Episode {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fallback_reason: Option<String>,
     /// The time of the newest interaction that it covers.
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub created_at: Timestamp,
 }
 

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
@@ -10,10 +11,11 @@ use crate::{
     error::Result,
 };
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Entry {
     key: String,
     value: String,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     expires_at: Timestamp,
 }
 

@@ -5,6 +5,7 @@ mod profile;
 mod store;
 mod warnings;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::profile::Profile;
@@ -23,14 +24,14 @@ use crate::{
 pub(crate) const GENERAL: &str = "general";
 const PROJECT_LIMIT: usize = 4096;
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum RuleScope {
     Global,
     Project,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Rule {
     pub id: i64,
     pub text: String,
@@ -43,7 +44,7 @@ pub(crate) struct Rule {
 }
 
 /// The fields of a rule to set. The rest keep their value, or take the default in a new rule.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RuleChange {
     /// The rule that is being edited. Only [`warnings`] reads it, but a client may send a whole rule back.

@@ -1,6 +1,7 @@
 //! What a user should know before saving a rule.
 
 use rusqlite::Connection;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Rule, RuleChange, list, store};
@@ -8,7 +9,7 @@ use crate::{caller::UserId, error::Result, friction::round, similarity};
 
 const DUPLICATE_SIMILARITY: f64 = 0.75;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Warning {
     Duplicate {
