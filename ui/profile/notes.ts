@@ -13,6 +13,8 @@ export type Note = NoteText & {
 
 export const inInbox = (note: Note) => note.promoted_rule_ids.length === 0;
 
+export const authorOf = (note: Note) => note.agent_name ?? (note.source === "manual" ? "You" : "An agent");
+
 const NOTES = "/profile/notes";
 
 export const notesApi = (rest: Rest) => ({

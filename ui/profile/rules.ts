@@ -1,3 +1,5 @@
+import { call, change, type Rest } from "./rest";
+
 export type RuleText = {
   text: string;
   category: string;
@@ -5,32 +7,40 @@ export type RuleText = {
   project_id: string | null;
 };
 
-export type Rule = RuleText & { id: number | string; confidence: number; enabled: boolean };
+export type Rule = RuleText & { id: number; confidence: number; source_note_ids: number[]; enabled: boolean };
 
-/** Carries a request to JFYI's REST API: over IPC in the window, over HTTP in a browser. */
-export type Rest = (
-  method: "GET" | "POST" | "PUT" | "DELETE",
-  path: string,
-  body?: Record<string, string | number | boolean | null>,
-) => Promise<{ status: number; body: unknown }>;
+/** A rule, with the projects whose own rules take its place. */
+export type ListedRule = Rule & { displacedIn: string[] };
 
-export type ProjectChoice = { key: string; name: string };
+export type Warning = { type: "duplicate" | "displaces"; rule_id: number; rule_text: string };
 
-const RULES = "/api/profile/rules";
+/** The category of a rule or note that has none. */
+export const GENERAL = "general";
 
-export function rulesApi(rest: Rest) {
-  async function call(...request: Parameters<Rest>): Promise<unknown> {
-    const { status, body } = await rest(...request);
-    if (status < 400) return body;
-    const detail = body instanceof Object && "detail" in body ? body.detail : `JFYI answered with status ${status}.`;
-    throw new Error(typeof detail === "string" ? detail : JSON.stringify(detail));
-  }
+const RULES = "/profile/rules";
 
-  return {
-    list: async () => (await call("GET", RULES)) as Rule[],
-    add: (rule: RuleText) => call("POST", RULES, rule),
-    update: ({ id, text, category, scope, project_id, confidence, enabled }: Rule) =>
-      call("PUT", `${RULES}/${id}`, { text, category, scope, project_id, confidence, enabled }),
-    remove: (rule: Rule) => call("DELETE", `${RULES}/${rule.id}`),
-  };
-}
+export const inProject = (project: string) => `?project_context=${encodeURIComponent(project)}`;
+
+export const projectsOf = (rules: Rule[]) => [...new Set(rules.flatMap((rule) => rule.project_id ?? []))];
+
+export const rulesApi = (rest: Rest) => ({
+  /** JFYI decides what displaces what, so each project is asked which rules are in force there. */
+  async list(): Promise<ListedRule[]> {
+    const rules = await call<Rule[]>(rest, "GET", RULES);
+    const projects = await Promise.all(
+      projectsOf(rules).map(async (key) => {
+        const inForce = await call<Rule[]>(rest, "GET", RULES + inProject(key));
+        return { key, inForce: new Set(inForce.map((rule) => rule.id)) };
+      }),
+    );
+    return rules.map((rule) => {
+      const expectedIn = rule.enabled && rule.scope === "global" ? projects : [];
+      return { ...rule, displacedIn: expectedIn.filter(({ inForce }) => !inForce.has(rule.id)).map(({ key }) => key) };
+    });
+  },
+  warnings: async (draft: Partial<Rule>) =>
+    (await call<{ warnings: Warning[] }>(rest, "POST", `${RULES}/validate`, draft)).warnings,
+  add: (rule: Partial<Rule>) => change(rest, "POST", RULES, rule),
+  update: (rule: Rule, fields: Partial<Rule>) => change(rest, "PUT", `${RULES}/${rule.id}`, fields),
+  remove: (rule: Rule) => change(rest, "DELETE", `${RULES}/${rule.id}`),
+});

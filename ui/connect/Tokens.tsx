@@ -1,0 +1,88 @@
+import { createSignal, Show } from "solid-js";
+import { Alert } from "../kit/Alert";
+import { Button } from "../kit/Button";
+import { Rows } from "../kit/Rows";
+import { TextField } from "../kit/TextField";
+import { createWork } from "../kit/work";
+import { Confirm } from "../profile/Confirm";
+import { Copyable } from "../profile/Copyable";
+import { Part } from "../profile/Part";
+import { change, type Rest } from "../profile/rest";
+
+export type Token = { id: string; name: string | null; scope: string; created_at: string; expires_at: string };
+export type NewToken = Token & { token: string };
+
+const day = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
+
+export function Tokens(props: {
+  rest: Rest;
+  tokens: Token[];
+  fresh: NewToken | undefined;
+  onMade: (token: NewToken) => void;
+}) {
+  const work = createWork();
+  const [name, setName] = createSignal("");
+  const [scope, setScope] = createSignal("agent");
+
+  function make(event: Event) {
+    event.preventDefault();
+    void work.run(async () => {
+      props.onMade(await change(props.rest, "POST", "/tokens", { scope: scope(), name: name().trim() || null }));
+      setName("");
+    });
+  }
+
+  return (
+    <Part
+      title="Tokens"
+      hint="An agent token reads rules and adds notes. An owner token can do everything, and opens the dashboard."
+    >
+      <form class="actions token-form" aria-label="New token" onSubmit={make}>
+        <TextField aria-label="Token name" placeholder="What it is for (optional)" value={name()} onValue={setName} />
+        <select aria-label="Scope" onChange={(event) => setScope(event.currentTarget.value)}>
+          <option value="agent">Agent</option>
+          <option value="owner">Owner</option>
+        </select>
+        <Button type="submit" look="primary" aria-disabled={work.busy()}>
+          Make token
+        </Button>
+      </form>
+      <Alert message={work.failure()} />
+      <Show when={props.fresh}>
+        {(fresh) => (
+          <div class="to-copy">
+            <p class="hint" role="status">
+              <strong>Copy the token now.</strong> It is not stored, and cannot be shown again.
+            </p>
+            <Copyable label="Your new token" text={fresh().token} />
+          </div>
+        )}
+      </Show>
+      <Rows each={props.tokens}>{(token) => <TokenRow token={token} rest={props.rest} />}</Rows>
+    </Part>
+  );
+}
+
+function TokenRow(props: { token: Token; rest: Rest }) {
+  const name = () => props.token.name ?? "Unnamed token";
+  const expiry = () => (Date.parse(props.token.expires_at) < Date.now() ? "expired" : "expires");
+  return (
+    <article class="line" aria-label={name()}>
+      <div class="line-body">
+        <p class="line-text">{name()}</p>
+        <p class="line-facts">
+          <span class="chip plain">{props.token.scope}</span>
+          Made {day(props.token.created_at)} · {expiry()} {day(props.token.expires_at)}
+        </p>
+      </div>
+      <Confirm
+        title="Revoke this token?"
+        text={`Whatever uses “${name()}” loses access at once. This cannot be undone.`}
+        verb="Revoke"
+        onConfirm={() => change(props.rest, "DELETE", `/tokens/${props.token.id}`)}
+      >
+        {(ask) => <Button onClick={ask}>Revoke</Button>}
+      </Confirm>
+    </article>
+  );
+}

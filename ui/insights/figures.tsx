@@ -1,0 +1,47 @@
+import { Show } from "solid-js";
+
+export const NO_DATA = "No data";
+
+export const whole = (count: number) => count.toLocaleString("en");
+
+/** Rounding never turns a few into none, or most into all. */
+export function percent(part: number, total: number): string {
+  if (total === 0) return NO_DATA;
+  const rounded = Math.round((100 * part) / total);
+  if (rounded === 0 && part > 0) return "<1%";
+  if (rounded === 100 && part < total) return ">99%";
+  return `${rounded}%`;
+}
+
+export const outOf = (part: number, total: number) => `${whole(part)} of ${whole(total)}`;
+
+export const rate = (part: number, total: number) =>
+  total === 0 ? NO_DATA : `${percent(part, total)} (${outOf(part, total)})`;
+
+/** A UTC day, which is what JFYI counts by. */
+export const dayName = (day: string | number) =>
+  new Date(day).toLocaleDateString("en", { day: "numeric", month: "short", timeZone: "UTC" });
+
+/** A figure, with what it was worked out from. It belongs in a `dl` of the class `figures`. */
+export function Figure(props: { name: string; value: string | undefined; basis: string }) {
+  return (
+    <div>
+      <dt class="label">{props.name}</dt>
+      <dd>
+        <Show when={props.value} fallback={<strong class="empty">{NO_DATA}</strong>}>
+          <strong>{props.value}</strong>
+        </Show>
+        <span class="hint">{props.basis}</span>
+      </dd>
+    </div>
+  );
+}
+
+/** Draws a share that the text beside it states. */
+export function Bar(props: { share: number }) {
+  return (
+    <span class="share" aria-hidden="true">
+      <span style={{ width: `${100 * props.share}%` }} />
+    </span>
+  );
+}

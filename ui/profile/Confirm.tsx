@@ -1,0 +1,38 @@
+import { createSignal, type JSX, Show } from "solid-js";
+import { Alert } from "../kit/Alert";
+import { Button } from "../kit/Button";
+import { Dialog } from "../kit/Dialog";
+import { createWork } from "../kit/work";
+
+/** Asks before something that cannot be undone. Its child draws the button that asks. */
+export function Confirm(props: {
+  title: string;
+  text: string;
+  verb: string;
+  onConfirm: () => Promise<unknown>;
+  children: (ask: () => void) => JSX.Element;
+}) {
+  const [asking, setAsking] = createSignal(false);
+  const close = () => setAsking(false);
+
+  function Question() {
+    const work = createWork();
+    return (
+      <Dialog title={props.title} text={props.text} detail={<Alert message={work.failure()} />} onDismiss={close}>
+        <Button onClick={close}>Cancel</Button>
+        <Button look="danger" onClick={() => work.run(() => props.onConfirm().then(close))}>
+          {props.verb}
+        </Button>
+      </Dialog>
+    );
+  }
+
+  return (
+    <>
+      {props.children(() => setAsking(true))}
+      <Show when={asking()}>
+        <Question />
+      </Show>
+    </>
+  );
+}

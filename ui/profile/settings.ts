@@ -1,0 +1,22 @@
+import { call, change, type Rest } from "./rest";
+
+export type Embeddings = {
+  state: "off" | "idle" | "downloading" | "ready" | "failed";
+  done_bytes?: number;
+  total_bytes?: number;
+  error?: string;
+};
+
+export type Settings = {
+  store_excerpts: boolean;
+  store_excerpts_locked: boolean;
+  summarizer_model: string | null;
+  embeddings: Embeddings;
+  sandbox: { available: boolean; reason?: string };
+};
+
+export const settingsApi = (rest: Rest) => ({
+  read: () => call<Settings>(rest, "GET", "/settings"),
+  keepExcerpts: (store_excerpts: boolean) => change(rest, "PUT", "/settings", { store_excerpts }),
+  deleteExcerpts: () => change<{ deleted: number }>(rest, "DELETE", "/excerpts"),
+});
