@@ -7,7 +7,19 @@ import { createWatch } from "../profile/watch";
 import type { Day, InsightsApi } from "./api";
 import { dayName, rate } from "./figures";
 
-const TrendChart = lazy(async () => ({ default: (await import("./TrendChart")).TrendChart }));
+const TrendChart = lazy(async () => {
+  mendLanguage();
+  return { default: (await import("./TrendChart")).TrendChart };
+});
+
+/** In the C locale WebKitGTK names a language that `Intl` refuses, and uPlot hands it to `Intl` as it loads. */
+function mendLanguage() {
+  try {
+    Intl.getCanonicalLocales(navigator.language);
+  } catch {
+    Object.defineProperty(navigator, "language", { value: "en" });
+  }
+}
 
 const SPANS = [7, 30, 90];
 
