@@ -213,11 +213,7 @@ fn quitting_mid_turn_keeps_the_text_and_holds_the_queue() {
     let chat = scene.chat(id);
     assert_eq!(
         chat.lines(),
-        [
-            "user: long",
-            "agent: Busy.",
-            "notice: Frond closed before this turn ended. Send a message to go on."
-        ]
+        ["user: long", "agent: Busy.", "notice: The session was closed before this turn ended."]
     );
     chat.after_turn(|| scene.ask(json!({"type": "resumeQueue", "session": id})));
     assert_eq!(chat.lines()[3..], ["user: queued", "agent: Yes."]);

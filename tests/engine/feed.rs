@@ -35,7 +35,7 @@ impl Screen {
     #[track_caller]
     pub(crate) fn wait(&mut self, condition: impl Fn(&Self) -> bool) {
         while !condition(self) {
-            let Ok(batch) = self.batches.recv_timeout(Duration::from_secs(60)) else {
+            let Ok(batch) = self.batches.recv_timeout(Duration::from_secs(40)) else {
                 panic!("gave up waiting after {:#?}", self.log.last_chunk::<3>());
             };
             batch.into_iter().for_each(|event| self.apply(event));
@@ -65,7 +65,7 @@ impl Screen {
                     splice.insert,
                 );
             }
-            Event::Changed { .. } => {}
+            Event::Changed { .. } | Event::Attention { .. } | Event::SessionsGone { .. } => {}
             Event::Trouble { message } => panic!("{message}"),
         }
     }
@@ -195,7 +195,7 @@ fn a_turn_of_another_process_streams_in_and_is_recovered_when_that_process_is_ki
             "user: Hello",
             "agent: So far.",
             "agent: <fyllo-action type=\"task.create\">\n{\"ti",
-            "notice: Frond closed before this turn ended. Send a message to go on.",
+            "notice: The session was closed before this turn ended.",
         ]
     );
 }

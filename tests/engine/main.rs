@@ -2,15 +2,20 @@
 
 #![cfg(test)]
 
+mod agent_updates;
 mod briefing;
 mod card_states;
 mod cards;
 mod chat;
 mod command_line;
 mod feed;
+mod files;
+mod keeping;
 mod knowledge;
 mod lineage;
 mod plans;
 mod projects;
+mod queue;
 mod scene;
+mod search;
 mod tools;

@@ -50,7 +50,7 @@ fn approval_can_switch_a_read_only_agent_first_even_after_a_restart() {
     let card = chat.item("action");
     let mut screen = chat.watch(None);
     screen.wait(|screen| screen.details.is_some());
-    let ways_out = screen.details.clone().unwrap().read_only.unwrap().available;
+    let ways_out = screen.details.clone().unwrap().read_only.unwrap();
     assert_eq!(ways_out.iter().map(|mode| &mode.id).collect::<Vec<_>>(), ["edit"]);
 
     chat.after_turn(|| scene.ask(json!({"type": "approvePlan", "card": card, "hash": chat.open(card).hash, "mode": "edit"})));

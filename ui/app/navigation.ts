@@ -1,10 +1,12 @@
 import { createSignal } from "solid-js";
-import type { SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
+import type { ItemId, SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
 import { prefer } from "./preferences";
 
 export type Place =
   | { page: "new"; task?: Task }
-  | { page: "session"; id: SessionId }
+  /** `reveal` scrolls to an item and marks `text` in it. */
+  | { page: "session"; id: SessionId; reveal?: { id: ItemId; position: number; text?: string } }
+  | { page: "settings" }
   /** Opens on a task, or on the form for a new one. */
   | { page: "tasks"; task?: TaskId; draft?: TaskText }
   | { page: "lineage" }

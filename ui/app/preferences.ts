@@ -1,6 +1,6 @@
 import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
-import type { Comment, SessionId } from "../bridge/model";
+import type { Attachment, Comment, SessionId } from "../bridge/model";
 import { tell } from "./trouble";
 
 export type Theme = "light" | "dark" | "system";
@@ -13,6 +13,10 @@ type Preferences = {
   lastSession?: SessionId;
   lastAgent?: string;
   [draft: `draft:${string}`]: string | undefined;
+  /** The files that go with a draft. */
+  [attachments: `attachments:${string}`]: Attachment[] | undefined;
+  /** The set-up command for new worktrees of a project. */
+  [setup: `setup:${string}`]: string | undefined;
   /** What is typed into a form that is still open. */
   [form: `form:${string}`]: Record<string, string> | undefined;
   /** Edits that are not on disk yet, with the hash of the version that they started from. */

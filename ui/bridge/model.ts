@@ -20,11 +20,51 @@ export type AgentChoice = { name: string,
  */
 note: string | null, };
 
+/**
+ * Agents and their settings.
+ */
+export type AgentCommand = { "type": "listAgents" };
+
+/**
+ * Something about a session that the user can set, such as its mode or model.
+ */
+export type AgentOption = { id: string, name: string, description: string | null, category: OptionCategory, value: OptionValue, 
+/**
+ * Empty for a switch.
+ */
+choices: Array<Choice>, };
+
+/**
+ * What a session's agent last said of itself. It outlives the agent's process.
+ */
+export type AgentReport = { 
+/**
+ * In the agent's own order.
+ */
+options: Array<AgentOption>, commands: Array<SlashCommand>, usage: Usage | null, };
+
 export type Agents = { agents: Array<AgentChoice>, settingsPath: string, 
 /**
  * Why custom agents are missing from the list, if `settings.json` cannot be read.
  */
 settingsProblem: string | null, };
+
+export type Answer = { "state": "accepted", values: { [key in string]: JsonValue }, } | { "state": "declined" } | { "state": "cancelled" };
+
+/**
+ * A pasted or dropped file, which Frond keeps a copy of.
+ */
+export type Attachment = { id: AttachmentId, name: string, 
+/**
+ * In bytes.
+ */
+size: number, 
+/**
+ * Its media type, if it is an image.
+ */
+imageType: string | null, };
+
+export type AttachmentId = string;
 
 /**
  * A top-level piece of rendered Markdown: the unit that the transcript windows and patches.
@@ -39,7 +79,7 @@ html: string,
  */
 needsHighlight: boolean, };
 
-export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: Array<Block>, } | { "kind": "thought", blocks: Array<Block>, } | { "kind": "open_tag" } | { "kind": "tool", call: ToolCall, diffs: Array<Diff>, } | { "kind": "card" } & Card | { "kind": "invalid_tag" } & InvalidTag | { "kind": "notice" } & Notice;
+export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: Array<Block>, } | { "kind": "thought", blocks: Array<Block>, } | { "kind": "open_tag" } | { "kind": "tool", call: ToolCall, diffs: Array<Diff>, output: Output | null, images: number, } | { "kind": "image" } | { "kind": "question" } & Question | { "kind": "card" } & Card | { "kind": "invalid_tag" } & InvalidTag | { "kind": "notice" } & Notice;
 
 export type Card = { action: Action, state: CardState, 
 /**
@@ -55,12 +95,19 @@ task: TaskId | null,
  */
 removal: Removal | null, };
 
+/**
+ * Deciding on cards.
+ */
+export type CardCommand = { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, mode?: string, } | { "type": "requestChanges", card: ItemId, hash: string, comments: Array<Comment>, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "discardCard", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, };
+
 export type CardState = "pending" | "confirmed" | "cancelled" | "failed" | "refused";
+
+export type Choice = { id: string, name: string, description: string | null, };
 
 /**
  * What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
  */
-export type Command = { "type": "listAgents" } | { "type": "openWorkspace", dir: string | null, } | { "type": "startSession", dir: string, agent: string, text: string, task?: TaskId, } | { "type": "startTour" } | { "type": "send", session: SessionId, text: string, } | { "type": "resend", item: ItemId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, mode?: string, } | { "type": "requestChanges", card: ItemId, hash: string, comments: Array<Comment>, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "discardCard", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, } | { "type": "listProjects" } | { "type": "lineage", project: ProjectId, } | { "type": "createTask", project: ProjectId, text: TaskText, } | { "type": "editTask", task: TaskId, text: TaskText, } | { "type": "closeTask", task: TaskId, closed: boolean, } | { "type": "told", session: SessionId, } | { "type": "listKnowledge", project: ProjectId, search: string, status: EntryStatus | null, limit: number, } | { "type": "createEntry", project: ProjectId, entry: NewEntry, } | { "type": "acceptEntries", project: ProjectId, versions: Array<EntryVersion>, } | { "type": "discardEntry", project: ProjectId, version: EntryVersion, } | { "type": "deleteEntry", project: ProjectId, version: EntryVersion, } | { "type": "undoRemoval", project: ProjectId, removal: Removal, } | { "type": "renewEntry", project: ProjectId, version: EntryVersion, } | { "type": "recheckEntry", project: ProjectId, name: string, } | { "type": "shareFolder", project: ProjectId, shared: boolean, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, } | { "type": "render", text: string, } | { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
+export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ProjectCommand | FileCommand | WindowCommand;
 
 /**
  * A remark on a plan.
@@ -71,7 +118,22 @@ export type Comment = {
  */
 passage: string | null, text: string, };
 
+export type Cost = { amount: number, currency: string, };
+
 export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent";
+
+/**
+ * What helps to find out why an agent misbehaves. It covers the time since Frond started.
+ */
+export type Diagnostics = { running: boolean, 
+/**
+ * Frond's own MCP servers.
+ */
+servers: Array<ServerStatus>, stderr: Array<string>, 
+/**
+ * Lines on stdout that were not protocol messages.
+ */
+strayOutput: Array<string>, };
 
 /**
  * A changed passage, ready to draw.
@@ -150,17 +212,41 @@ export type EntryVersion = { name: string, hash: string, };
 /**
  * An error has a code only if some caller branches on it.
  */
-export type ErrorCode = "conflict" | "missing";
+export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "folder_gone" | "unmerged" | "outside";
 
 /**
  * What the engine tells the window, in batches of at most one a frame.
  */
-export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
+export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "sessionsGone", sessions: Array<SessionId>, } | { "type": "attention", title: string, text: string, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
 
 /**
  * A failure in words for the user: what happened and what to do next.
  */
 export type Failure = { message: string, code: ErrorCode | null, };
+
+export type Field = { name: string, title: string, description: string | null, required: boolean, input: Input, default: JsonValue | null, };
+
+/**
+ * Files in and around a session's folder.
+ */
+export type FileCommand = { "type": "findFiles", dir: string, query: string, } | { "type": "attach", name: string, data: string, } | { "type": "attachedImage", attachment: Attachment, } | { "type": "preview", session: SessionId, path: string, outside: boolean, } | { "type": "openInEditor", session: SessionId, path: string, line: number | null, };
+
+/**
+ * A message that holds what was searched for.
+ */
+export type Hit = { session: SessionId, item: ItemId, position: number, byUser: boolean, 
+/**
+ * The first match with the text around it, on one line.
+ */
+before: string, matched: string, after: string, };
+
+export type Image = { mediaType: string, 
+/**
+ * Base64.
+ */
+data: string, };
+
+export type Input = { "kind": "text" } | { "kind": "number", whole: boolean, minimum: number | null, maximum: number | null, } | { "kind": "switch" } | { "kind": "one", choices: Array<Choice>, } | { "kind": "several", choices: Array<Choice>, };
 
 /**
  * A complete tag that proposes nothing valid.
@@ -214,22 +300,50 @@ export type Location = { path: string, line: number | null, };
 
 export type McpCall = { server: string, tool: string, };
 
-export type Mode = { id: string, name: string, };
+export type NewEntry = { name: string, description: string, entryType: "project" | "reference" | "feedback", body: string, };
 
 /**
- * The modes that an agent offers in a session.
+ * A new git worktree, on a branch of its own, for a session to work in.
  */
-export type Modes = { current: string, available: Array<Mode>, };
-
-export type NewEntry = { name: string, description: string, entryType: "project" | "reference" | "feedback", body: string, };
+export type NewWorktree = { 
+/**
+ * A shell command that runs in it before the agent starts.
+ */
+setup: string | null, };
 
 export type Notice = { level: NoticeLevel, text: string, 
 /**
  * Raw output that explains it, such as the agent's last stderr.
  */
-detail: string | null, };
+detail: string | null, 
+/**
+ * What to offer while this is the session's last item.
+ */
+remedy: Remedy | null, };
 
 export type NoticeLevel = "info" | "warning" | "error";
+
+export type OptionCategory = "mode" | "model" | "effort" | "other";
+
+export type OptionValue = string | boolean;
+
+/**
+ * What a tool printed or returned.
+ */
+export type Output = { 
+/**
+ * Safe to insert in a `<pre>`. Its spans have the classes `bold`, `dim`, `italic`, `underline` and `ansi-0` to `ansi-15`.
+ */
+html: string, 
+/**
+ * Its middle is left out. Ask `wholeOutput` for all of it.
+ */
+cut: boolean, };
+
+/**
+ * A message that the user wrote.
+ */
+export type OwnPrompt = { session: SessionId, item: ItemId, position: number, text: string, };
 
 export type Permission = { options: Array<PermissionOption>, answer: PermissionAnswer, };
 
@@ -244,6 +358,12 @@ export type PlanLink = { slug: string, goal: string,
  * Nothing if its file is missing or cannot be read.
  */
 approved: boolean | null, };
+
+export type Preview = { path: string, 
+/**
+ * One code block, in runs.
+ */
+blocks: Array<Block>, };
 
 /**
  * Why a file cannot be read as a plan or an entry.
@@ -260,6 +380,11 @@ key: string, name: string,
  */
 root: string, };
 
+/**
+ * A project's tasks, plans and knowledge.
+ */
+export type ProjectCommand = { "type": "listProjects" } | { "type": "lineage", project: ProjectId, } | { "type": "createTask", project: ProjectId, text: TaskText, } | { "type": "editTask", task: TaskId, text: TaskText, } | { "type": "closeTask", task: TaskId, closed: boolean, } | { "type": "listKnowledge", project: ProjectId, search: string, status: EntryStatus | null, limit: number, } | { "type": "createEntry", project: ProjectId, entry: NewEntry, } | { "type": "acceptEntries", project: ProjectId, versions: Array<EntryVersion>, } | { "type": "discardEntry", project: ProjectId, version: EntryVersion, } | { "type": "deleteEntry", project: ProjectId, version: EntryVersion, } | { "type": "undoRemoval", project: ProjectId, removal: Removal, } | { "type": "renewEntry", project: ProjectId, version: EntryVersion, } | { "type": "recheckEntry", project: ProjectId, name: string, } | { "type": "shareFolder", project: ProjectId, shared: boolean, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, };
+
 export type ProjectId = string;
 
 /**
@@ -269,11 +394,20 @@ export type Prompt = { text: string,
 /**
  * Set when Frond wrote the text for a confirmed card: the one line to show in its place.
  */
-label: string | null, 
+label: string | null, attachments: Array<Attachment>, 
 /**
  * The mode that the agent is switched to first.
  */
 mode: string | null, delivery: Delivery, };
+
+/**
+ * A form that the agent asks the user to fill in.
+ */
+export type Question = { message: string, fields: Array<Field>, 
+/**
+ * Nothing while the agent waits.
+ */
+answer: Answer | null, };
 
 /**
  * A message that waits for its turn. It keeps its id when it enters the transcript.
@@ -281,6 +415,16 @@ mode: string | null, delivery: Delivery, };
 export type Queued = { id: ItemId, prompt: Prompt, };
 
 export type RailCard = { id: ItemId, position: number, card: Card, };
+
+/**
+ * Reading and searching transcripts.
+ */
+export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, } | { "type": "find", session: SessionId, text: string, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, };
+
+/**
+ * Each of these is followed by a retry.
+ */
+export type Remedy = "retry" | "sign_in" | "install" | "relink";
 
 /**
  * A version that was discarded or deleted, and can be brought back.
@@ -291,14 +435,32 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
+
+export type ServerStatus = { name: string, 
+/**
+ * True only once the agent has really spoken to it.
+ */
+connected: boolean, };
 
 /**
  * A row of the session list.
  */
-export type Session = { id: SessionId, title: string, agent: string, project: Project, dir: string, activity: Activity, 
+export type Session = { id: SessionId, title: string, agent: string, project: Project, dir: string, 
+/**
+ * The git worktree that Frond made for it, until that is removed.
+ */
+worktree: string | null, activity: Activity, 
+/**
+ * Set once a busy agent has sent nothing for a while: when it was last heard.
+ */
+silentSince: string | null, pinned: boolean, archived: boolean, 
+/**
+ * A turn has ended since the user last looked.
+ */
+unseen: boolean, 
 /**
  * When a turn last began or ended.
  */
@@ -313,6 +475,11 @@ pendingCards: number,
 pendingPlans: number, };
 
 /**
+ * Starting and keeping sessions.
+ */
+export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | { "type": "prepareSession", dir: string, agent: string, } | { "type": "startSession", dir: string, agent: string, text: string, attachments?: Array<Attachment>, task?: TaskId, worktree?: NewWorktree, } | { "type": "startTour" } | { "type": "renameSession", session: SessionId, title: string, } | { "type": "pinSession", session: SessionId, pinned: boolean, } | { "type": "archiveSession", session: SessionId, archived: boolean, } | { "type": "deleteSession", session: SessionId, } | { "type": "removeWorktree", session: SessionId, force: boolean, } | { "type": "relink", session: SessionId, dir: string, };
+
+/**
  * What surrounds the transcript of the open session.
  */
 export type SessionDetails = { task: Task | null, 
@@ -325,11 +492,21 @@ rail: Array<RailCard>, agenda: Array<AgendaEntry>, queue: Array<Queued>,
  */
 queuePaused: boolean, 
 /**
- * Set while the agent is in a read-only mode: that mode, and the ones it can implement a plan in.
+ * Set while the agent is in a read-only mode: the modes that it can implement a plan in.
  */
-readOnly: Modes | null, told: ToldCounts | null, };
+readOnly: Array<Choice> | null, told: ToldCounts | null, report: AgentReport, };
 
 export type SessionId = string;
+
+export type SlashCommand = { 
+/**
+ * Without the slash.
+ */
+name: string, description: string, 
+/**
+ * What to type after it, if it takes anything.
+ */
+hint: string | null, };
 
 /**
  * Replaces `remove` blocks, starting at `from`, with `insert`.
@@ -381,7 +558,11 @@ export type ToolCall = {
 /**
  * The agent's id for the call.
  */
-callId: string, title: string, toolKind: ToolKind, status: ToolStatus, 
+callId: string, 
+/**
+ * The id of the call that started the subagent which made this one.
+ */
+parent: string | null, title: string, toolKind: ToolKind, status: ToolStatus, 
 /**
  * The command line, if the call runs one.
  */
@@ -393,13 +574,13 @@ input: string | null, content: Array<ToolContent>,
 /**
  * What the command printed, for agents that stream it beside the content.
  */
-terminalOutput: string, locations: Array<Location>, 
+terminalOutput: string, exitCode: number | null, locations: Array<Location>, 
 /**
  * Set only from structured fields, never from the title.
  */
 mcp: McpCall | null, permission: Permission | null, };
 
-export type ToolContent = { "kind": "text", text: string, } | { "kind": "diff", path: string, old: string | null, new: string, };
+export type ToolContent = { "kind": "image" } & Image | { "kind": "text", text: string, } | { "kind": "diff", path: string, old: string | null, new: string, };
 
 export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute" | "think" | "fetch" | "switch_mode" | "other";
 
@@ -407,7 +588,26 @@ export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
 export type Topic = "lineage" | "documents";
 
+/**
+ * Talking to the agent of a session.
+ */
+export type TurnCommand = { "type": "send", session: SessionId, text: string, attachments?: Array<Attachment>, 
+/**
+ * Interrupts a running turn in place of waiting for it.
+ */
+now?: boolean, } | { "type": "resend", item: ItemId, } | { "type": "retry", session: SessionId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "editQueued", item: ItemId, text: string, } | { "type": "sendQueuedNow", item: ItemId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "answerQuestion", item: ItemId, answer: Answer, } | { "type": "setOption", session: SessionId, option: string, value: OptionValue, } | { "type": "diagnostics", session: SessionId, } | { "type": "told", session: SessionId, };
+
 export type TurnId = string;
+
+/**
+ * How full the agent's context is, in tokens, and what the session has cost.
+ */
+export type Usage = { used: number, size: number, cost: Cost | null, };
+
+/**
+ * What belongs to no session or project.
+ */
+export type WindowCommand = { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
 
 /**
  * A folder to work in.

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, For, lazy, Match, onCleanup, Show, Switch } from "solid-js";
 import { ask, subscribe } from "../bridge/engine";
-import type { Modes, Removal } from "../bridge/model";
+import type { Choice, Removal } from "../bridge/model";
 import { DiffView } from "../diff/DiffView";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
@@ -29,7 +29,7 @@ export function EditorPane(props: {
   /** Whether the card that the buffer was opened from still waits for a decision. */
   awaitsUser?: boolean;
   /** The ways out of the agent's read-only mode, if it is in one. */
-  readOnly?: Modes | null;
+  readOnly?: Choice[] | null;
 }) {
   const { editor, buffer } = props;
   const work = createWork();

@@ -1,6 +1,6 @@
 import { createSignal, For, type JSX, Show } from "solid-js";
 import { ask } from "../bridge/engine";
-import type { Document, ItemId, Modes } from "../bridge/model";
+import type { Choice, Document, ItemId } from "../bridge/model";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import type { createWork } from "../kit/work";
@@ -12,7 +12,7 @@ export function PlanActions(props: {
   buffer: Buffer;
   card: ItemId;
   comments: Comments;
-  readOnly: Modes | null | undefined;
+  readOnly: Choice[] | null | undefined;
   work: ReturnType<typeof createWork>;
   onDecided: () => void;
   children: JSX.Element;
@@ -20,7 +20,7 @@ export function PlanActions(props: {
   const { buffer, card, comments, work, onDecided } = props;
   /** More freedom for an agent is never the default. */
   const [picked, pick] = createSignal("");
-  const mode = () => props.readOnly?.available.find(({ id }) => id === picked())?.id;
+  const mode = () => props.readOnly?.find(({ id }) => id === picked())?.id;
   /** The version to approve, while the user is asked about unsent comments. */
   const [doubted, setDoubted] = createSignal<Document>();
 
@@ -59,9 +59,7 @@ export function PlanActions(props: {
             <span class="hint">The agent is in a read-only mode.</span>
             <select aria-label="Mode after approval" onChange={(event) => pick(event.currentTarget.value)}>
               <option value="">Leave it there</option>
-              <For each={modes().available}>
-                {({ id, name }) => <option value={id}>On approval, switch to {name}</option>}
-              </For>
+              <For each={modes()}>{({ id, name }) => <option value={id}>On approval, switch to {name}</option>}</For>
             </select>
           </label>
         )}

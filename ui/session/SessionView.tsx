@@ -45,6 +45,7 @@ export function SessionView(props: { session: Session }) {
     queuePaused: false,
     readOnly: null,
     told: null,
+    report: { options: [], commands: [], usage: null },
   });
 
   const unsubscribe = subscribe((batch) => {

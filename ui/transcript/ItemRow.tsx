@@ -22,7 +22,9 @@ export function ItemRow(props: { item: Item }) {
       </Match>
       <Match when={bodyOf(props.item, "card")}>{(card) => <CardView id={props.item.id} card={card()} />}</Match>
       <Match when={bodyOf(props.item, "tool")}>
-        {(tool) => <PermissionRequest id={props.item.id} call={tool().call} diffs={tool().diffs} />}
+        {(tool) => (
+          <PermissionRequest id={props.item.id} call={tool().call} diffs={tool().diffs} output={tool().output} />
+        )}
       </Match>
       <Match when={bodyOf(props.item, "notice")}>{(notice) => <NoticeView notice={notice()} />}</Match>
       <Match when={bodyOf(props.item, "invalid_tag")}>{(tag) => <InvalidTagView tag={tag()} />}</Match>
@@ -78,5 +80,5 @@ function NoticeView(props: { notice: Notice }) {
 
 function InvalidTagView(props: { tag: InvalidTag }) {
   const text = () => `The agent's proposal is invalid, so nothing was done. ${props.tag.reason}`;
-  return <NoticeView notice={{ level: "warning", text: text(), detail: props.tag.source }} />;
+  return <NoticeView notice={{ level: "warning", text: text(), detail: props.tag.source, remedy: null }} />;
 }

@@ -2,7 +2,7 @@ import FileText from "lucide-solid/icons/file-text";
 import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
 import { Index, Show } from "solid-js";
 import { ask } from "../bridge/engine";
-import type { Diff, ItemId, ToolCall } from "../bridge/model";
+import type { Diff, ItemId, Output, ToolCall } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { createWork } from "../kit/work";
@@ -11,7 +11,7 @@ import { CallDetails } from "./CallDetails";
 import { answerOf, isAsking, planOf } from "./permission";
 
 /** A request that waits, or the one line that an agent's own plan keeps after its answer. */
-export function PermissionRequest(props: { id: ItemId; call: ToolCall; diffs: Diff[] }) {
+export function PermissionRequest(props: { id: ItemId; call: ToolCall; diffs: Diff[]; output: Output | null }) {
   const { readPlan } = useOpenSession();
   return (
     <Show
@@ -37,7 +37,10 @@ export function PermissionRequest(props: { id: ItemId; call: ToolCall; diffs: Di
           <p class="hint">Needs your permission</p>
           <p>{props.call.title}</p>
         </div>
-        <Show when={planOf(props.call)} fallback={<CallDetails call={props.call} diffs={props.diffs} brief />}>
+        <Show
+          when={planOf(props.call)}
+          fallback={<CallDetails call={props.call} diffs={props.diffs} output={props.output} brief />}
+        >
           <Button onClick={() => readPlan(props.id)}>
             <FileText />
             Read plan

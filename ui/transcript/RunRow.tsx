@@ -8,7 +8,7 @@ import Trash from "lucide-solid/icons/trash";
 import Wrench from "lucide-solid/icons/wrench";
 import { createMemo, For, Index, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
-import type { Diff, ItemId, ToolCall } from "../bridge/model";
+import type { Diff, ItemId, Output, ToolCall } from "../bridge/model";
 import { BlockView } from "./BlockView";
 import { CallDetails } from "./CallDetails";
 import { Fold, ItemFold } from "./Fold";
@@ -39,7 +39,7 @@ export function RunRow(props: { run: Run }) {
       <For each={props.run.steps()}>
         {(step) => (
           <Show when={bodyOf(step, "tool")} fallback={<Thought item={step} />}>
-            {(tool) => <Call id={step.id} call={tool().call} diffs={tool().diffs} />}
+            {(tool) => <Call id={step.id} call={tool().call} diffs={tool().diffs} output={tool().output} />}
           </Show>
         )}
       </For>
@@ -68,7 +68,7 @@ const ICONS = {
   other: Wrench,
 };
 
-function Call(props: { id: ItemId; call: ToolCall; diffs: Diff[] }) {
+function Call(props: { id: ItemId; call: ToolCall; diffs: Diff[]; output: Output | null }) {
   const state = () => mishapOf(props.call) ?? (props.call.status === "running" ? "running" : undefined);
   return (
     <ItemFold
@@ -84,7 +84,7 @@ function Call(props: { id: ItemId; call: ToolCall; diffs: Diff[] }) {
         </>
       }
     >
-      <CallDetails call={props.call} diffs={props.diffs} />
+      <CallDetails call={props.call} diffs={props.diffs} output={props.output} />
     </ItemFold>
   );
 }

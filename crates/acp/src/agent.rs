@@ -1,11 +1,8 @@
 use std::sync::Arc;
 
 use agent_client_protocol as rpc;
-use agent_client_protocol::v1::schema::{
-    CancelNotification, PromptRequest, SessionConfigValueId, SetSessionConfigOptionRequest,
-    SetSessionModeRequest,
-};
-use model::{Context, Result};
+use agent_client_protocol::v1::schema::{CancelNotification, PromptRequest};
+use model::{Context, OptionValue, Result};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 use tokio::sync::oneshot;
@@ -14,16 +11,16 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use crate::connection::{Connection, note_unsent};
 use crate::failure::{Wording, because};
 use crate::inbox::Inbox;
-use crate::modes::ModeOffer;
 use crate::opening::{NotOpened, Opening};
 use crate::process::Process;
-use crate::{AgentEvent, Opened, Program, Setup, StopReason};
+use crate::{AgentEvent, Opened, Part, Program, Setup, StopReason, options};
 
 /// An agent's process with one open session. Dropping it ends the process and all that it started.
 pub struct Agent {
     connection: Connection,
     inbox: Arc<Inbox>,
     session: String,
+    takes_images: bool,
     wording: Wording,
     stop: DropGuard,
     over: CancellationToken,
@@ -41,19 +38,19 @@ impl Agent {
     ) -> Result<(Self, Opened, Receiver<AgentEvent>)> {
         program.dir =
             std::path::absolute(&program.dir).context("Could not find the agent's folder")?;
-        let process = Process::spawn(&program)?;
+        let process = Process::spawn(&program, setup.diagnostics.clone())?;
         let (stop, over) = (process.life.stop.clone().drop_guard(), process.life.over.clone());
         let (inbox, mut events) = Inbox::new();
         let inbox = Arc::new(inbox);
-        let mut wording = Wording::new(program.name);
+        let wording = Wording { agent: program.name };
 
         if let Some(connection) = Connection::open(process, inbox.clone()).await {
-            let opening = Opening { connection: &connection, inbox: &inbox, wording: &mut wording };
+            let opening = Opening { connection: &connection, inbox: &inbox };
             match opening.run(&program.dir, setup).await {
                 Ok(opened) => {
-                    let session = opened.session.clone();
+                    let (session, takes_images) = (opened.session.clone(), opened.takes_images);
                     return Ok((
-                        Self { connection, inbox, session, wording, stop, over },
+                        Self { connection, inbox, session, takes_images, wording, stop, over },
                         opened,
                         events,
                     ));
@@ -73,11 +70,13 @@ impl Agent {
         Err(wording.exit_at_start("ended", ""))
     }
 
-    /// Begins a turn with these text blocks. It ends in one `TurnEnded`, or else in `Exited`.
-    pub fn prompt(&self, blocks: Vec<String>) {
+    /// Begins a turn. It ends in one `TurnEnded`, or else in `Exited`.
+    pub fn prompt(&self, parts: Vec<Part>) {
         self.inbox.session().begin_turn();
-        let request =
-            PromptRequest::new(self.session.clone(), blocks.into_iter().map(Into::into).collect());
+        let request = PromptRequest::new(
+            self.session.clone(),
+            parts.into_iter().map(|part| part.into_block(self.takes_images)).collect(),
+        );
         let (inbox, wording) = (self.inbox.clone(), self.wording.clone());
         note_unsent(self.connection.request(&request, async move |answer| {
             let system_error = inbox.session().take_system_error();
@@ -87,61 +86,53 @@ impl Agent {
         }));
     }
 
-    /// Asks the agent to end its turn, and answers its open permission requests with `cancelled`.
+    /// Asks the agent to end its turn, and answers its open requests with `cancelled`.
     pub fn cancel(&self) {
         self.connection.notify(CancelNotification::new(self.session.clone()));
-        self.inbox.permissions.cancel_all();
+        self.inbox.requests.cancel_all();
     }
 
-    /// Asks at once. A change also arrives as a `Modes` event.
-    ///
-    /// The answer comes behind the events before it, so keep reading those while waiting for it.
-    pub fn set_mode(
+    /// Asks at once. The change arrives as an `Options` event, and the answer comes behind that and
+    /// the events before it, so keep reading those while waiting.
+    pub fn set_option(
         &self,
         id: String,
-    ) -> impl Future<Output = Result<()>> + Send + 'static + use<> {
+        value: OptionValue,
+    ) -> impl Future<Output = Result<()>> + Send + use<> {
         let (sender, outcome) = oneshot::channel();
-        let asked = self.ask_for_mode(id, sender);
+        let asked = self.ask_for_option(id, value, sender);
         let wording = self.wording.clone();
         async move {
             let outcome = match asked {
                 Ok(()) => outcome.await.unwrap_or_else(|_| Err(because("it has exited."))),
                 Err(error) => Err(error),
             };
-            outcome.map_err(|error| wording.failure("change its mode", &error))
+            outcome.map_err(|error| wording.failure("change that setting", &error))
         }
     }
 
-    fn ask_for_mode(
+    fn ask_for_option(
         &self,
         id: String,
+        value: OptionValue,
         outcome: oneshot::Sender<Result<(), rpc::Error>>,
     ) -> Result<(), rpc::Error> {
-        let offer = self.inbox.session().modes.clone().filter(|offer| offer.has(&id));
-        let offer = offer.ok_or_else(|| because(format!("it has no mode \"{id}\".")))?;
-        let (inbox, mode) = (self.inbox.clone(), id.clone());
-        let answered = async move |answer: Result<Value, rpc::Error>| {
-            let event =
-                answer.as_ref().ok().and_then(|answer| match ModeOffer::of_options(answer) {
-                    Some(offer) => inbox.session().offer(offer),
-                    None => inbox.session().enter_mode(&mode),
-                });
+        if !self.inbox.session().options.offers(&id, &value) {
+            return Err(because(format!("it does not offer {}.", serde_json::json!(value))));
+        }
+        let (method, params) = options::request(&self.session, &id, &value);
+        let inbox = self.inbox.clone();
+        self.connection.request(&rpc::UntypedMessage::new(method, params)?, async move |answer| {
+            let event = answer.as_ref().ok().and_then(|answer| {
+                inbox.session().change_options(|options| {
+                    options.set(&id, value);
+                    options.take_list(answer);
+                })
+            });
+            inbox.emit(event).await;
             // The caller is free not to wait.
             _ = outcome.send(answer.map(drop));
-            inbox.emit(event).await;
-        };
-        let session = self.session.clone();
-        match offer.option {
-            Some(option) => {
-                let request = SetSessionConfigOptionRequest::new(
-                    session,
-                    option,
-                    SessionConfigValueId::new(id),
-                );
-                self.connection.request(&request, answered)
-            }
-            None => self.connection.request(&SetSessionModeRequest::new(session, id), answered),
-        }
+        })
     }
 
     /// Closes stdin, then sends the group SIGTERM and SIGKILL, each after up to a second. It does

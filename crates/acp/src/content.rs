@@ -1,5 +1,6 @@
-//! Content blocks as text.
+//! Content blocks as text and images.
 
+use model::Image;
 use serde_json::Value;
 
 /// A block's text, or a stand-in for what is not text. Never empty.
@@ -34,4 +35,17 @@ pub(crate) fn unfenced(text: &str) -> Option<&str> {
     let inside = rest.trim_end().strip_suffix(fence).filter(|_| fence.len() >= 3)?;
     let inside = if inside.is_empty() { inside } else { inside.strip_suffix('\n')? };
     (!inside.lines().any(|line| line.starts_with(fence))).then_some(inside)
+}
+
+/// Only the formats that every webview shows and that cannot hold a script.
+pub(crate) fn image(block: &Value) -> Option<Image> {
+    let media_type = string(&block["mimeType"])?;
+    let is_shown =
+        matches!(media_type.as_str(), "image/png" | "image/jpeg" | "image/gif" | "image/webp");
+    (block["type"] == "image" && is_shown)
+        .then_some(Image { media_type, data: string(&block["data"])? })
+}
+
+pub(crate) fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
 }

@@ -3,37 +3,46 @@ use std::collections::VecDeque;
 use parking_lot::Mutex;
 
 pub(crate) const LINE_LIMIT: usize = 2000;
-const LINES_KEPT: usize = 30;
+const LINES_KEPT: usize = 300;
+/// How many of them explain an exit.
+const LAST_LINES: usize = 30;
 
 /// The last lines that an agent printed beside the protocol. The two pipes are kept apart, so that
-/// a flood on one does not push out the other.
+/// a flood on one does not push out the other. They are never logged, as they may hold a key.
 #[derive(Default)]
-pub(crate) struct Diagnostics {
+pub struct Diagnostics {
     stdout: Mutex<VecDeque<String>>,
     stderr: Mutex<VecDeque<String>>,
 }
 
 impl Diagnostics {
     pub(crate) fn stdout(&self, line: &str) {
-        keep(&self.stdout, "stdout", line);
+        keep(&self.stdout, line);
     }
 
     pub(crate) fn stderr(&self, line: &str) {
-        keep(&self.stderr, "stderr", line);
+        keep(&self.stderr, line);
+    }
+
+    pub fn stray_lines(&self) -> Vec<String> {
+        self.stdout.lock().iter().cloned().collect()
+    }
+
+    pub fn stderr_lines(&self) -> Vec<String> {
+        self.stderr.lock().iter().cloned().collect()
     }
 
     pub(crate) fn text(&self) -> String {
-        let (stdout, stderr) = (self.stdout.lock(), self.stderr.lock());
-        stdout.iter().chain(&*stderr).map(String::as_str).collect::<Vec<_>>().join("\n")
+        let last = |mut lines: Vec<String>| lines.split_off(lines.len().saturating_sub(LAST_LINES));
+        [last(self.stray_lines()), last(self.stderr_lines())].concat().join("\n")
     }
 }
 
-fn keep(lines: &Mutex<VecDeque<String>>, pipe: &str, line: &str) {
+fn keep(lines: &Mutex<VecDeque<String>>, line: &str) {
     let line = line[..line.floor_char_boundary(LINE_LIMIT)].trim_end();
     if line.is_empty() {
         return;
     }
-    tracing::debug!(pipe, line, "an agent printed");
     let mut lines = lines.lock();
     if lines.len() == LINES_KEPT {
         lines.pop_front();

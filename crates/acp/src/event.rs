@@ -1,11 +1,11 @@
-use model::{AgendaEntry, Modes, Notice, NoticeLevel};
+use model::{AgendaEntry, AgentOption, Image, Notice, NoticeLevel, Question, SlashCommand, Usage};
 
-use crate::{PermissionRequest, ToolUpdate};
+use crate::{PermissionRequest, QuestionReply, ToolUpdate};
 
 /// What an agent did, in the order it did it. All but `TurnEnded` can also arrive between turns.
 #[derive(Debug)]
 pub enum AgentEvent {
-    /// A piece of a reply, never empty. Content other than text becomes a short stand-in.
+    /// A piece of a reply, never empty. Content other than text and images becomes a short stand-in.
     Message {
         id: Option<String>,
         text: String,
@@ -15,16 +15,26 @@ pub enum AgentEvent {
         id: Option<String>,
         text: String,
     },
+    Image(Image),
     Tool(ToolUpdate),
     Permission(PermissionRequest),
     /// The agent no longer wants an answer. Its request has been answered `cancelled`.
     PermissionWithdrawn {
         call_id: String,
     },
+    Question {
+        question: Question,
+        reply: QuestionReply,
+    },
+    /// The reply of some question now says that it is withdrawn.
+    QuestionWithdrawn,
     /// Replaces the whole agenda.
     Agenda(Vec<AgendaEntry>),
     Title(String),
-    Modes(Modes),
+    /// All of them, whenever one changes.
+    Options(Vec<AgentOption>),
+    Commands(Vec<SlashCommand>),
+    Usage(Usage),
     Notice(Notice),
     /// The agent has replaced its history with a summary.
     Compacted,
@@ -40,7 +50,7 @@ pub enum AgentEvent {
 
 impl AgentEvent {
     pub(crate) fn warning(text: String, detail: Option<String>) -> Self {
-        Self::Notice(Notice { level: NoticeLevel::Warning, text, detail })
+        Self::Notice(Notice { detail, ..Notice::new(NoticeLevel::Warning, text) })
     }
 }
 

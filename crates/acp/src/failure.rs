@@ -1,6 +1,5 @@
 //! An agent's errors in words for the user.
 
-use agent_client_protocol::v1::schema::InitializeResponse;
 use agent_client_protocol::{self as rpc, ErrorCode};
 use model::Error;
 use serde_json::Value;
@@ -10,42 +9,22 @@ use crate::content::shorten;
 /// Gemini passes on the model's HTTP status as its error code.
 const UNAUTHORIZED: ErrorCode = ErrorCode::new(401);
 
-/// The command and the key for each known agent, by a part of the name that it gives itself.
-const SIGN_INS: [(&str, &str, &str); 3] = [
-    ("claude", "claude auth login", "ANTHROPIC_API_KEY"),
-    ("codex", "codex login", "OPENAI_API_KEY"),
-    ("gemini", "gemini", "GEMINI_API_KEY"),
-];
-
 #[derive(Clone)]
 pub(crate) struct Wording {
     pub agent: String,
-    sign_in: String,
 }
 
 impl Wording {
-    pub(crate) fn new(agent: String) -> Self {
-        let sign_in = "Sign in with its own program in a terminal, or set its API key".to_owned();
-        Self { agent, sign_in }
-    }
-
-    pub(crate) fn learn(&mut self, hello: &InitializeResponse) {
-        let name = hello.agent_info.as_ref().map_or("", |info| &info.name);
-        if let Some((_, command, key)) = SIGN_INS.iter().find(|(part, ..)| name.contains(part)) {
-            self.sign_in = format!("Run \"{command}\" in a terminal, or set {key}");
-        }
-    }
-
     /// `attempt` completes "The agent could not …".
     pub(crate) fn failure(&self, attempt: &str, error: &rpc::Error) -> Error {
-        let Self { agent, sign_in } = self;
+        let agent = &self.agent;
         let details = details(error);
         if [ErrorCode::AUTH_REQUIRED, UNAUTHORIZED].contains(&error.code) {
             let details = details.trim_end_matches('.');
-            return Error::new(format!(
-                "{agent} needs you to sign in ({details}). \
-                 {sign_in} under the agent's \"env\" in settings.json, then try again."
-            ));
+            let message = format!(
+                "{agent} needs you to sign in ({details}). Sign in from Frond's Settings or with the agent's own program, then try again."
+            );
+            return Error::coded(model::ErrorCode::SignIn, message);
         }
         Error::new(format!("{agent} could not {attempt}: {details}"))
     }

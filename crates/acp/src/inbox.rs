@@ -6,14 +6,14 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 
 use crate::AgentEvent;
 use crate::connection::note_unsent;
-use crate::permission::Permissions;
+use crate::requests::Requests;
 use crate::session::Session;
 
 const CAPACITY: usize = 128;
 
 pub(crate) struct Inbox {
     session: Mutex<Session>,
-    pub permissions: Permissions,
+    pub requests: Requests,
     /// Given up after `Exited`, which closes the channel.
     events: Mutex<Option<Sender<AgentEvent>>>,
 }
@@ -22,7 +22,7 @@ impl Inbox {
     pub(crate) fn new() -> (Self, Receiver<AgentEvent>) {
         let (events, receiver) = mpsc::channel(CAPACITY);
         let events = Mutex::new(Some(events));
-        (Self { session: Mutex::default(), permissions: Permissions::default(), events }, receiver)
+        (Self { session: Mutex::default(), requests: Requests::default(), events }, receiver)
     }
 
     pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
@@ -31,7 +31,7 @@ impl Inbox {
 
     pub(crate) async fn notified(&self, UntypedMessage { method, mut params }: UntypedMessage) {
         let event = match method.as_str() {
-            "$/cancel_request" => self.permissions.withdraw(&params["requestId"]),
+            "$/cancel_request" => self.requests.withdraw(&params["requestId"]),
             _ if !self.session().is_named_by(&params["sessionId"]) => None,
             "session/update" => {
                 params.get_mut("update").and_then(|update| self.session().update(update.take()))
@@ -43,11 +43,16 @@ impl Inbox {
     }
 
     pub(crate) async fn asked(&self, request: UntypedMessage, responder: Responder) {
-        if request.method != "session/request_permission" {
-            let unknown = rpc::Error::method_not_found().data(request.method);
-            return note_unsent(responder.respond_with_error(unknown));
-        }
-        let event = self.permissions.ask(request.params, responder);
+        let event = match request.method.as_str() {
+            "session/request_permission" => self.requests.permission(request.params, responder),
+            "elicitation/create" => self.requests.question(&request.params, responder),
+            _ => {
+                return note_unsent(
+                    responder
+                        .respond_with_error(rpc::Error::method_not_found().data(request.method)),
+                );
+            }
+        };
         // Nobody can answer before the session is open. Dropping the request cancels it.
         if self.session().is_open() {
             self.emit([event]).await;

@@ -6,17 +6,18 @@ use std::time::Duration;
 
 use agent_client_protocol::schema::ProtocolVersion;
 use agent_client_protocol::v1::schema::{
-    self, ClientCapabilities, ClientSessionCapabilities, CompactionCapabilities, EnvVariable,
-    HttpHeader, Implementation, InitializeRequest, InitializeResponse, LoadSessionRequest,
-    McpServerHttp, McpServerStdio, NewSessionRequest, NoticeCapabilities, ResumeSessionRequest,
-    SystemPrompt,
+    self, ClientCapabilities, EnvVariable, HttpHeader, Implementation, InitializeRequest,
+    InitializeResponse, LoadSessionRequest, McpServerHttp, McpServerStdio, NewSessionRequest,
+    ResumeSessionRequest, SystemPrompt,
 };
 use agent_client_protocol::{self as rpc, JsonRpcMessage};
-use model::Modes;
+use model::AgentOption;
+use serde_json::json;
 use tokio::sync::oneshot;
 
+use crate::Diagnostics;
 use crate::connection::Connection;
-use crate::failure::{Wording, because};
+use crate::failure::because;
 use crate::inbox::Inbox;
 
 /// The silence after which a replay that runs past the agent's answer is taken to be over.
@@ -30,6 +31,8 @@ pub struct Setup {
     pub system_prompt: Option<String>,
     /// The agent's id for an earlier session.
     pub restore: Option<String>,
+    /// Where to keep what the agent prints beside the protocol.
+    pub diagnostics: Arc<Diagnostics>,
 }
 
 /// Reached over HTTP by an agent that can, and through the bridge by any other.
@@ -56,7 +59,8 @@ pub struct Opened {
     /// The agent still has the earlier session's history.
     pub restored: bool,
     pub takes_system_prompt: bool,
-    pub modes: Option<Modes>,
+    pub takes_images: bool,
+    pub options: Vec<AgentOption>,
 }
 
 pub(crate) enum NotOpened {
@@ -74,13 +78,11 @@ impl From<rpc::Error> for NotOpened {
 pub(crate) struct Opening<'a> {
     pub connection: &'a Connection,
     pub inbox: &'a Arc<Inbox>,
-    pub wording: &'a mut Wording,
 }
 
 impl Opening<'_> {
     pub(crate) async fn run(self, dir: &Path, setup: Setup) -> Result<Opened, NotOpened> {
         let hello = self.initialize().await?;
-        self.wording.learn(&hello);
         let can = hello.agent_capabilities;
         let takes_system_prompt = can.session_capabilities.system_prompt.is_some();
         let system_prompt = setup
@@ -92,8 +94,13 @@ impl Opening<'_> {
             .into_iter()
             .map(|server| server.entry(can.mcp_capabilities.http))
             .collect();
-        let opened =
-            |(session, modes), restored| Opened { session, restored, takes_system_prompt, modes };
+        let opened = |(session, options), restored| Opened {
+            session,
+            restored,
+            takes_system_prompt,
+            takes_images: can.prompt_capabilities.image,
+            options,
+        };
 
         if let Some(id) = setup.restore {
             if can.session_capabilities.resume.is_some() {
@@ -117,11 +124,15 @@ impl Opening<'_> {
     }
 
     async fn initialize(&self) -> Result<InitializeResponse, NotOpened> {
-        let session = ClientSessionCapabilities::new()
-            .notices(NoticeCapabilities::new())
-            .compaction(CompactionCapabilities::new());
+        // Neither `fs` nor `terminal`: no agent uses the second, and the first breaks Gemini's file creation.
+        let abilities = json!({
+            "session": {"notices": {}, "compaction": {}, "configOptions": {"boolean": {}}},
+            "elicitation": {"form": {}},
+            "_meta": {"terminal_output": true},
+        });
+        let abilities: ClientCapabilities = serde_json::from_value(abilities).map_err(because)?;
         let request = InitializeRequest::new(ProtocolVersion::V1)
-            .client_capabilities(ClientCapabilities::new().session(session))
+            .client_capabilities(abilities)
             .client_info(Implementation::new("frond", env!("CARGO_PKG_VERSION")).title("Frond"));
         let (sender, answer) = oneshot::channel();
         self.connection.request(&request, async |answer| _ = sender.send(answer))?;
@@ -143,7 +154,7 @@ impl Opening<'_> {
         &self,
         request: &(impl JsonRpcMessage + Sync),
         id: &str,
-    ) -> Result<Option<(String, Option<Modes>)>, NotOpened> {
+    ) -> Result<Option<(String, Vec<AgentOption>)>, NotOpened> {
         let session = match self.open(request, Some(id.to_owned())).await {
             Err(NotOpened::Refused(error)) => {
                 tracing::info!(%error, method = request.method(), "an agent could not restore its session");
@@ -166,7 +177,7 @@ impl Opening<'_> {
         &self,
         request: &(impl JsonRpcMessage + Sync),
         restoring: Option<String>,
-    ) -> Result<(String, Option<Modes>), NotOpened> {
+    ) -> Result<(String, Vec<AgentOption>), NotOpened> {
         self.inbox.session().begin_opening(restoring.is_some());
         let inbox = self.inbox.clone();
         let (sender, outcome) = oneshot::channel();
@@ -177,7 +188,7 @@ impl Opening<'_> {
                 let id = id.ok_or_else(|| because("it gave its session no id."))?;
                 let mut session = inbox.session();
                 early = session.open(id.clone(), &answer);
-                Ok((id, session.modes.clone().map(|offer| offer.modes)))
+                Ok((id, session.options.0.clone()))
             });
             // In this order, because there may be more early events than the channel holds.
             if sender.send(outcome).is_ok() {

@@ -37,7 +37,7 @@ pub(crate) struct Life {
 }
 
 impl Process {
-    pub(crate) fn spawn(program: &Program) -> Result<Self> {
+    pub(crate) fn spawn(program: &Program, diagnostics: Arc<Diagnostics>) -> Result<Self> {
         let mut command = program.to_command()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let attempt = format!("Could not start {} ({})", program.name, program.command);
@@ -46,7 +46,6 @@ impl Process {
             return Err(Error::new(format!("{attempt}: it has no pipes")));
         };
         let life = Life::default();
-        let diagnostics = Arc::new(Diagnostics::default());
         let stderr = tokio::spawn(drain(stderr, diagnostics.clone()));
         let status = tokio::spawn(supervise(group, stderr, life.clone()));
         Ok(Self { stdin, stdout, life, status, diagnostics })

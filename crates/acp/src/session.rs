@@ -3,10 +3,12 @@
 use std::mem;
 
 use agent_client_protocol::v1::schema;
-use model::{AgendaEntry, AgendaStatus, Modes, Notice, NoticeLevel};
+use model::{AgendaEntry, AgendaStatus, Notice, NoticeLevel, OptionValue, SlashCommand, Usage};
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::modes::ModeOffer;
+use crate::content::string;
+use crate::options::Options;
 use crate::{AgentEvent, ToolUpdate, content};
 
 /// Bounds what an agent that never opens its session can pile up.
@@ -21,7 +23,7 @@ pub(crate) struct Session {
     /// From a restore to the first prompt, what looks like a transcript is history.
     replaying: bool,
     replayed: usize,
-    pub modes: Option<ModeOffer>,
+    pub options: Options,
     /// What Codex has said since it reported a system error in this turn.
     system_error: Option<String>,
     last_compaction: Value,
@@ -35,7 +37,7 @@ impl Session {
     /// Gives the events that came early.
     pub(crate) fn open(&mut self, id: String, answer: &Value) -> Vec<AgentEvent> {
         self.id = Some(id);
-        self.modes = ModeOffer::of_session(answer);
+        self.options = Options::of_session(answer);
         mem::take(&mut self.early)
     }
 
@@ -63,7 +65,9 @@ impl Session {
 
     pub(crate) fn update(&mut self, update: Value) -> Option<AgentEvent> {
         let event = self.translate(update);
-        if self.replaying && !matches!(event, Some(AgentEvent::Modes(_) | AgentEvent::Notice(_))) {
+        use AgentEvent::{Commands, Notice, Options, Usage};
+        if self.replaying && !matches!(event, Some(Options(_) | Commands(_) | Usage(_) | Notice(_)))
+        {
             self.replayed += 1;
             return None;
         }
@@ -88,7 +92,11 @@ impl Session {
             "tool_call_update" => ToolUpdate::change(update).map(AgentEvent::Tool),
             "plan" => Some(AgentEvent::Agenda(agenda(update["entries"].as_array()?))),
             "current_mode_update" => self.mode_changed(&update),
-            "config_option_update" => self.options_changed(&update),
+            "config_option_update" => self.change_options(|options| _ = options.take_list(&update)),
+            "available_commands_update" => Some(AgentEvent::Commands(
+                update["availableCommands"].as_array()?.iter().filter_map(command).collect(),
+            )),
+            "usage_update" => Usage::deserialize(update).ok().map(AgentEvent::Usage),
             "session_info_update" => self.info(&update),
             "notice" => notice(update).map(AgentEvent::Notice),
             "compaction_update" => self.compaction(&update),
@@ -100,10 +108,16 @@ impl Session {
     }
 
     fn message(&mut self, update: &Value) -> Option<AgentEvent> {
+        if let Some(image) = content::image(&update["content"]) {
+            return Some(AgentEvent::Image(image));
+        }
         let (id, text) = chunk(update)?;
         // Gemini announces a change of mode in the chat.
         if let Some(mode) = text.strip_prefix("[MODE_UPDATE] ").map(str::trim)
-            && self.modes.as_ref().is_some_and(|offer| offer.has(mode))
+            && self
+                .options
+                .mode_id()
+                .is_some_and(|id| self.options.offers(&id, &OptionValue::Choice(mode.into())))
         {
             return self.enter_mode(mode);
         }
@@ -143,21 +157,29 @@ impl Session {
         self.enter_mode(update["currentModeId"].as_str()?)
     }
 
-    pub(crate) fn enter_mode(&mut self, id: &str) -> Option<AgentEvent> {
-        let offer = self.modes.clone()?;
-        self.offer(ModeOffer { modes: Modes { current: id.to_owned(), ..offer.modes }, ..offer })
-    }
-
-    pub(crate) fn options_changed(&mut self, update: &Value) -> Option<AgentEvent> {
-        self.offer(ModeOffer::of_options(update)?)
+    fn enter_mode(&mut self, mode: &str) -> Option<AgentEvent> {
+        let id = self.options.mode_id()?;
+        self.change_options(|options| options.set(&id, OptionValue::Choice(mode.into())))
     }
 
     /// Agents report one change in up to three ways, and it makes one event.
-    pub(crate) fn offer(&mut self, offer: ModeOffer) -> Option<AgentEvent> {
-        let modes = offer.modes.clone();
-        let changed = self.modes.replace(offer).is_none_or(|previous| previous.modes != modes);
-        (changed && self.is_open()).then_some(AgentEvent::Modes(modes))
+    pub(crate) fn change_options(
+        &mut self,
+        change: impl FnOnce(&mut Options),
+    ) -> Option<AgentEvent> {
+        let before = self.options.clone();
+        change(&mut self.options);
+        (self.options.0 != before.0 && self.is_open())
+            .then(|| AgentEvent::Options(self.options.0.clone()))
     }
+}
+
+fn command(command: &Value) -> Option<SlashCommand> {
+    Some(SlashCommand {
+        name: string(&command["name"])?,
+        description: content::shorten(command["description"].as_str().unwrap_or_default(), 300),
+        hint: string(&command["input"]["hint"]),
+    })
 }
 
 fn chunk(update: &Value) -> Option<(Option<String>, String)> {
@@ -185,5 +207,5 @@ fn notice(update: Value) -> Option<Notice> {
         schema::NoticeSeverity::Warning => NoticeLevel::Warning,
         _ => NoticeLevel::Info,
     };
-    Some(Notice { level, text: notice.title, detail: notice.description })
+    Some(Notice { detail: notice.description, ..Notice::new(level, notice.title) })
 }

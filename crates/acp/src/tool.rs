@@ -4,7 +4,7 @@ use agent_client_protocol::v1::schema::{self, ToolCallStatus, ToolCallUpdate};
 use model::{Location, McpCall, ToolCall, ToolContent, ToolKind, ToolStatus};
 use serde_json::Value;
 
-use crate::content;
+use crate::content::{self, string};
 
 /// Some of the facts about one tool call.
 #[derive(Clone, Debug)]
@@ -14,6 +14,8 @@ pub struct ToolUpdate(Box<Facts>);
 struct Facts {
     source: Source,
     call_id: String,
+    parent: Option<String>,
+    exit_code: Option<i32>,
     title: Option<String>,
     name: Option<String>,
     kind: Option<ToolKind>,
@@ -69,6 +71,11 @@ impl ToolUpdate {
         Some(Self(Box::new(Facts {
             source,
             call_id: tool_call_id.to_string(),
+            // Claude's spelling, and Qwen's.
+            parent: [&meta["claudeCode"]["parentToolUseId"], &meta["parentToolCallId"]]
+                .into_iter()
+                .find_map(string),
+            exit_code: exit_code(&meta, fields.raw_output.as_ref().unwrap_or(&Value::Null)),
             title: fields.title.filter(|title| !title.is_empty()),
             name,
             kind: fields.kind.map(kind),
@@ -100,6 +107,8 @@ impl ToolUpdate {
     pub fn apply(self, call: &mut ToolCall) {
         let facts = *self.0;
         call.call_id = facts.call_id;
+        call.parent = facts.parent.or(call.parent.take());
+        call.exit_code = facts.exit_code.or(call.exit_code);
 
         // An id can be used again, and the new call must not inherit the trust given to the old.
         let named_anew = facts.source == Source::Request && facts.name.is_some();
@@ -130,6 +139,11 @@ impl ToolUpdate {
             None => call.status = ToolStatus::Running,
         }
 
+        // OpenCode calls a command completed whatever its exit code.
+        if call.status == ToolStatus::Completed && call.exit_code.is_some_and(|code| code != 0) {
+            call.status = ToolStatus::Failed;
+        }
+
         if let Some(input) = facts.input {
             if call.tool_kind == ToolKind::Execute {
                 call.command = command(&input).or(call.command.take());
@@ -143,7 +157,13 @@ impl ToolUpdate {
         {
             call.locations = locations;
         }
-        if let Some(content) = facts.content.filter(|content| replaces(content.is_empty())) {
+        // The plan that the user was asked about stays readable when the call's result takes its place.
+        let holds_plan = call.tool_kind == ToolKind::SwitchMode
+            && call.permission.is_some()
+            && !call.content.is_empty();
+        if let Some(content) =
+            facts.content.filter(|content| !holds_plan && replaces(content.is_empty()))
+        {
             replace_content(call, content);
         }
         if call.content.is_empty() && call.mcp.is_some() {
@@ -219,6 +239,9 @@ fn mcp_result(output: &Value) -> Vec<ToolContent> {
 
 fn tool_content(item: &Value) -> Option<ToolContent> {
     let text = match item["type"].as_str()? {
+        "content" if let Some(image) = content::image(&item["content"]) => {
+            return Some(ToolContent::Image(image));
+        }
         "content" => {
             let text = content::text(&item["content"])?;
             content::unfenced(&text).map(str::to_owned).unwrap_or(text)
@@ -236,6 +259,12 @@ fn tool_content(item: &Value) -> Option<ToolContent> {
         _ => content::stand_in("unsupported content", &item["type"]),
     };
     (!text.is_empty()).then_some(ToolContent::Text { text })
+}
+
+fn exit_code(meta: &Value, output: &Value) -> Option<i32> {
+    let places =
+        [&meta["terminal_exit"]["exit_code"], &output["metadata"]["exit"], &output["exitCode"]];
+    places.into_iter().find_map(Value::as_i64)?.try_into().ok()
 }
 
 fn command(input: &Value) -> Option<String> {
@@ -260,8 +289,4 @@ fn kind(kind: schema::ToolKind) -> ToolKind {
         schema::ToolKind::SwitchMode => ToolKind::SwitchMode,
         _ => ToolKind::Other,
     }
-}
-
-fn string(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned)
 }

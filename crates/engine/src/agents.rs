@@ -132,3 +132,15 @@ fn node_version() -> Option<u32> {
     let output = Command::new("node").arg("--version").output().ok()?;
     String::from_utf8(output.stdout).ok()?.strip_prefix('v')?.split('.').next()?.parse().ok()
 }
+
+/// A command line of the user's, run by the system's shell.
+pub(crate) fn shell_program(_: &Services, command: String, dir: &Path) -> Program {
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    Program {
+        name: "the set-up command".into(),
+        command: shell.into(),
+        args: vec![flag.into(), command],
+        env: Vec::new(),
+        dir: dir.into(),
+    }
+}

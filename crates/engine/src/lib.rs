@@ -12,18 +12,26 @@ mod diff;
 mod editor;
 mod export;
 mod feed;
+mod files;
+mod git;
 mod home;
 mod knowledge;
 mod lineage;
 mod quote;
+mod reading;
 mod run;
+mod search;
 mod services;
 mod session;
 mod settings;
 mod tools;
 mod workspace;
+mod worktree;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use model::{Context, Event, Result};
 use tokio::runtime::{self, Runtime};
@@ -66,6 +74,11 @@ impl Engine {
         feed::start(self.services.clone(), Box::new(sink))
     }
 
+    /// A session counts as seen only while the window has the focus.
+    pub fn set_focused(&self, focused: bool) {
+        self.services.feed.set_focused(focused);
+    }
+
     /// Saves what is streaming and ends every agent.
     pub fn close(&self) {
         self.drivers.close();
@@ -77,4 +90,9 @@ impl Drop for Engine {
     fn drop(&mut self) {
         self.close();
     }
+}
+
+/// No mutex here guards an invariant that a panic could leave broken.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -30,6 +30,13 @@ pub(crate) fn one_line(text: &str, limit: usize) -> String {
     line
 }
 
+/// A Markdown code block whose fence is longer than any in the text.
+pub(crate) fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest + 1));
+    format!("{fence}{language}\n{}\n{fence}", text.strip_suffix('\n').unwrap_or(text))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,11 +6,12 @@ use std::{
 };
 
 use model::{Body, Error, Result, SessionId};
-use store::{Changed, Db, Place};
+use store::{Changed, Db};
 
 use crate::{
     Engine, agents,
     session::{self, Attendance},
+    workspace,
 };
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
@@ -49,7 +50,7 @@ impl Engine {
     /// Runs one turn, then ends the agent. Ctrl-C stops the turn, and a second one kills the agent.
     pub fn run(&self, run: Run, mut report: impl FnMut(Progress)) -> Result<Ran> {
         let (services, store) = (&self.services, &self.services.store);
-        let prompt = session::user_prompt(run.prompt)?;
+        let prompt = session::user_prompt(run.prompt, Vec::new())?;
         let session = match run.target {
             Target::Existing(session) => session,
             Target::New { dir, agent } => {
@@ -57,7 +58,7 @@ impl Engine {
                     || agents::usual(services),
                     |name| agents::listed_name(services, &name),
                 )?;
-                session::create(services, &dir, &agent, &prompt, None)?
+                session::create_draft(services, &workspace::open(store, &dir)?, &agent)?
             }
         };
         let (sender, outcomes) = mpsc::channel();
@@ -65,8 +66,7 @@ impl Engine {
             .drivers
             .driver(session, Attendance::Unattended { allow: run.allow, outcome: sender })?;
         let first = store.write_synced(|db| {
-            db.enqueue(session, &prompt, Place::First)?;
-            db.set_queue_paused(session, false)?;
+            session::put_first(db, session, &prompt)?;
             db.item_count(session)
         })?;
         driver.wake()?;

@@ -4,7 +4,7 @@ use jfyi::Jfyi;
 use model::{Context, Error, Project, ProjectId, Result};
 use store::Store;
 
-use crate::{Home, feed, knowledge::Library};
+use crate::{Home, feed, files::mentions::FileFinder, knowledge::Library};
 
 /// What commands, sessions, tools and the feed all work with.
 pub(crate) struct Services {
@@ -12,6 +12,7 @@ pub(crate) struct Services {
     pub store: Store,
     pub jfyi: Jfyi,
     pub library: Library,
+    pub files: FileFinder,
     pub feed: feed::Handle,
     programs: PathBuf,
 }
@@ -24,7 +25,15 @@ impl Services {
             move || feed.wake()
         })?;
         let jfyi = Jfyi::open(&home.folder("jfyi")?).context("Cannot open the profile")?;
-        Ok(Self { home, store, jfyi, library: Library::default(), feed, programs })
+        Ok(Self {
+            home,
+            store,
+            jfyi,
+            library: Library::default(),
+            files: FileFinder::default(),
+            feed,
+            programs,
+        })
     }
 
     /// The path of one of Frond's own programs.

@@ -10,6 +10,8 @@ use serde::Deserialize;
 #[serde(default)]
 pub(crate) struct Settings {
     pub agent_servers: BTreeMap<String, CustomAgent>,
+    /// A command line with `{file}` and `{line}`.
+    pub editor: Option<String>,
 }
 
 #[derive(Deserialize)]

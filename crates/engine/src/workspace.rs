@@ -3,7 +3,6 @@
 use std::{
     env,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use model::{Context, Error, Result, Workspace};
@@ -29,8 +28,9 @@ pub(crate) fn open(store: &Store, dir: &str) -> Result<Workspace> {
 /// The folder of the user's latest session, unless it is gone.
 pub(crate) fn latest(store: &Store) -> Result<Option<Workspace>> {
     let sessions = store.read(|db| db.sessions(0))?;
-    let latest =
-        sessions.iter().find(|session| session.agent != TOUR && Path::new(&session.dir).is_dir());
+    let latest = sessions.iter().find(|session| {
+        session.agent != TOUR && session.worktree.is_none() && Path::new(&session.dir).is_dir()
+    });
     latest.map(|session| open(store, &session.dir)).transpose()
 }
 
@@ -41,10 +41,13 @@ pub(crate) fn main_checkout(dir: &Path) -> PathBuf {
     match common.as_deref().filter(|common| common.ends_with(".git")).and_then(Path::parent) {
         Some(root) => root.into(),
         // A submodule, a worktree of a bare repository, or no repository at all.
-        None => {
-            git(dir, &["rev-parse", "--show-toplevel"]).map_or_else(|| dir.into(), PathBuf::from)
-        }
+        None => checkout(dir),
     }
+}
+
+/// The top of the working tree that `dir` is in.
+pub(crate) fn checkout(dir: &Path) -> PathBuf {
+    git(dir, &["rev-parse", "--show-toplevel"]).map_or_else(|| dir.into(), PathBuf::from)
 }
 
 fn canonical_folder(typed: &str) -> Result<PathBuf> {
@@ -68,11 +71,9 @@ fn remote(dir: &Path) -> Option<String> {
     git(dir, &["config", "--get", &format!("remote.{name}.url")])
 }
 
-/// What git prints, or nothing where there is no git, no repository or no answer.
+/// What git says, or nothing where there is no git, no repository or no answer.
 fn git(dir: &Path, args: &[&str]) -> Option<String> {
-    let output = Command::new("git").args(args).current_dir(dir).output().ok()?;
-    let text = String::from_utf8(output.stdout).ok()?.trim_end_matches(['\r', '\n']).to_owned();
-    (output.status.success() && !text.is_empty()).then_some(text)
+    crate::git::git(dir, args).ok().filter(|answer| !answer.is_empty())
 }
 
 fn as_text(path: &Path) -> Result<&str> {

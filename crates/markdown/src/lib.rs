@@ -21,9 +21,11 @@ mod element;
 mod escape;
 mod resume;
 mod run;
+mod terminal;
 mod writer;
 
 pub use document::Document;
+pub use terminal::terminal_lines;
 
 /// Renders a whole text, with its code coloured.
 pub fn render(text: &str) -> Vec<model::Block> {

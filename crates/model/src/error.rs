@@ -20,6 +20,16 @@ pub enum ErrorCode {
     Conflict,
     /// The file does not exist.
     Missing,
+    /// The agent needs the user to sign in.
+    SignIn,
+    /// The agent is a preset that has to be installed first.
+    NotInstalled,
+    /// The session's folder has been moved or removed.
+    FolderGone,
+    /// The worktree holds work that is nowhere else.
+    Unmerged,
+    /// The file is outside the session's project.
+    Outside,
 }
 
 impl Error {

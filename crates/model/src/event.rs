@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Card, Diff, InvalidTag, ItemId, Notice, Prompt, Session, SessionDetails, SessionId, ToolCall,
-    TurnId,
+    Card, Diff, InvalidTag, ItemId, Notice, Prompt, Question, Session, SessionDetails, SessionId,
+    ToolCall, TurnId,
 };
 
 /// What the engine tells the window, in batches of at most one a frame.
@@ -14,6 +14,15 @@ pub enum Event {
     /// New or changed rows of the session list. The first batch holds all of them.
     Sessions {
         sessions: Vec<Session>,
+    },
+    /// Sessions that were deleted.
+    SessionsGone {
+        sessions: Vec<SessionId>,
+    },
+    /// A session that the user is not looking at needs an answer or has finished. The shell shows it on the desktop.
+    Attention {
+        title: String,
+        text: String,
     },
     Details {
         session: SessionId,
@@ -79,11 +88,16 @@ pub enum BodyView {
         blocks: Vec<Block>,
     },
     OpenTag,
-    /// `call` has its diffs taken out into `diffs`, and long output cut to its two ends.
+    /// What is large is taken out of `call` and given here. Only the text of a `switch_mode` call stays in it.
     Tool {
-        call: ToolCall,
+        call: Box<ToolCall>,
         diffs: Vec<Diff>,
+        output: Option<Output>,
+        images: u32,
     },
+    /// Ask `images` for it.
+    Image,
+    Question(Question),
     Card(Card),
     InvalidTag(InvalidTag),
     Notice(Notice),
@@ -105,4 +119,20 @@ pub struct Splice {
     pub from: u32,
     pub remove: u32,
     pub insert: Vec<Block>,
+}
+
+/// What a tool printed or returned.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Output {
+    /// Safe to insert in a `<pre>`. Its spans have the classes `bold`, `dim`, `italic`, `underline` and `ansi-0` to `ansi-15`.
+    pub html: String,
+    /// Its middle is left out. Ask `wholeOutput` for all of it.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Preview {
+    pub path: String,
+    /// One code block, in runs.
+    pub blocks: Vec<Block>,
 }

@@ -32,4 +32,4 @@ macro_rules! ids {
     )+};
 }
 
-ids!(ItemId, ProjectId, SessionId, SubjectId, TaskId, TurnId);
+ids!(AttachmentId, ItemId, ProjectId, SessionId, SubjectId, TaskId, TurnId);

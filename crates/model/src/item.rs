@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Card, InvalidTag, ItemId, ToolCall, TurnId};
+use crate::{AttachmentId, Card, InvalidTag, ItemId, Question, ToolCall, TurnId};
 
 /// One entry of a transcript, as stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,9 @@ pub enum Body {
     OpenTag {
         text: String,
     },
+    Image(Image),
     Tool(ToolCall),
+    Question(Question),
     Card(Card),
     InvalidTag(InvalidTag),
     Notice(Notice),
@@ -59,6 +61,8 @@ pub struct Prompt {
     pub text: String,
     /// Set when Frond wrote the text for a confirmed card: the one line to show in its place.
     pub label: Option<String>,
+    #[serde(default)]
+    pub attachments: Vec<Attachment>,
     /// The mode that the agent is switched to first.
     pub mode: Option<String>,
     pub delivery: Delivery,
@@ -66,7 +70,7 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(text: String) -> Self {
-        Self { text, label: None, mode: None, delivery: Delivery::Waiting }
+        Self { text, label: None, attachments: Vec::new(), mode: None, delivery: Delivery::Waiting }
     }
 
     /// One that Frond wrote.
@@ -97,6 +101,24 @@ pub struct Notice {
     pub text: String,
     /// Raw output that explains it, such as the agent's last stderr.
     pub detail: Option<String>,
+    /// What to offer while this is the session's last item.
+    pub remedy: Option<Remedy>,
+}
+
+impl Notice {
+    pub fn new(level: NoticeLevel, text: impl Into<String>) -> Self {
+        Self { level, text: text.into(), detail: None, remedy: None }
+    }
+}
+
+/// Each of these is followed by a retry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Remedy {
+    Retry,
+    SignIn,
+    Install,
+    Relink,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -105,4 +127,24 @@ pub enum NoticeLevel {
     Info,
     Warning,
     Error,
+}
+
+/// A pasted or dropped file, which Frond keeps a copy of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Attachment {
+    pub id: AttachmentId,
+    pub name: String,
+    /// In bytes.
+    pub size: u32,
+    /// Its media type, if it is an image.
+    pub image_type: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    pub media_type: String,
+    /// Base64.
+    pub data: String,
 }

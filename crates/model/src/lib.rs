@@ -4,6 +4,7 @@
 //! types are generated from here, and transcript items are stored in their serde form, so a change
 //! to [`Body`] must keep reading what earlier versions wrote.
 
+mod agent;
 mod card;
 mod command;
 mod document;
@@ -12,10 +13,13 @@ mod event;
 mod id;
 mod item;
 mod knowledge;
+mod question;
+mod search;
 mod session;
 mod task;
 mod tool;
 
+pub use agent::*;
 pub use card::*;
 pub use command::*;
 pub use document::*;
@@ -24,6 +28,8 @@ pub use event::*;
 pub use id::*;
 pub use item::*;
 pub use knowledge::*;
+pub use question::*;
+pub use search::*;
 pub use session::*;
 pub use task::*;
 pub use tool::*;

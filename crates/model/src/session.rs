@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Card, ItemId, ProjectId, Prompt, SessionId, Task};
+use crate::{AgentReport, Card, Choice, ItemId, ProjectId, Prompt, SessionId, Task};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Project {
@@ -39,7 +39,16 @@ pub struct Session {
     pub agent: String,
     pub project: Project,
     pub dir: String,
+    /// The git worktree that Frond made for it, until that is removed.
+    pub worktree: Option<String>,
     pub activity: Activity,
+    /// Set once a busy agent has sent nothing for a while: when it was last heard.
+    #[ts(type = "string | null")]
+    pub silent_since: Option<Timestamp>,
+    pub pinned: bool,
+    pub archived: bool,
+    /// A turn has ended since the user last looked.
+    pub unseen: bool,
     /// When a turn last began or ended.
     #[ts(type = "string")]
     pub updated_at: Timestamp,
@@ -56,7 +65,7 @@ pub enum Activity {
     /// The agent's process is starting.
     Starting,
     Working,
-    /// The agent waits for the answer to a permission request.
+    /// The agent waits for the answer to a permission request or a question.
     Asking,
     /// The user pressed Stop and the agent has not ended its turn yet.
     Stopping,
@@ -73,9 +82,10 @@ pub struct SessionDetails {
     pub queue: Vec<Queued>,
     /// After a Stop or a failure the queue waits for the user.
     pub queue_paused: bool,
-    /// Set while the agent is in a read-only mode: that mode, and the ones it can implement a plan in.
-    pub read_only: Option<Modes>,
+    /// Set while the agent is in a read-only mode: the modes that it can implement a plan in.
+    pub read_only: Option<Vec<Choice>>,
     pub told: Option<ToldCounts>,
+    pub report: AgentReport,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -121,17 +131,4 @@ pub enum AgendaStatus {
 pub struct Queued {
     pub id: ItemId,
     pub prompt: Prompt,
-}
-
-/// The modes that an agent offers in a session.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-pub struct Modes {
-    pub current: String,
-    pub available: Vec<Mode>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Mode {
-    pub id: String,
-    pub name: String,
 }

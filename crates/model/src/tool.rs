@@ -1,11 +1,15 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Image;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ToolCall {
     /// The agent's id for the call.
     pub call_id: String,
+    /// The id of the call that started the subagent which made this one.
+    pub parent: Option<String>,
     pub title: String,
     pub tool_kind: ToolKind,
     pub status: ToolStatus,
@@ -16,10 +20,23 @@ pub struct ToolCall {
     pub content: Vec<ToolContent>,
     /// What the command printed, for agents that stream it beside the content.
     pub terminal_output: String,
+    pub exit_code: Option<i32>,
     pub locations: Vec<Location>,
     /// Set only from structured fields, never from the title.
     pub mcp: Option<McpCall>,
     pub permission: Option<Permission>,
+}
+
+impl ToolCall {
+    /// All the text that it printed or returned.
+    pub fn output(&self) -> String {
+        let texts = self.content.iter().filter_map(|content| match content {
+            ToolContent::Text { text } => Some(text.as_str()),
+            ToolContent::Image(_) | ToolContent::Diff { .. } => None,
+        });
+        let parts = texts.chain([self.terminal_output.as_str()]).filter(|text| !text.is_empty());
+        parts.collect::<Vec<_>>().join("\n")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -52,6 +69,7 @@ pub enum ToolStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ToolContent {
+    Image(Image),
     Text {
         text: String,
     },

@@ -23,7 +23,12 @@ const REPLAYED_REPLY: &str = "A replayed reply.\n\n<fyllo-action type=\"task.cre
 /// Answers the client until it closes our standard input.
 pub(crate) async fn serve(script: Script) -> anyhow::Result<()> {
     let wire = Arc::new(Wire::open(script.log.as_deref())?);
-    let mut agent = Agent { script: Arc::new(script), wire, sessions: HashMap::new() };
+    let mut agent = Agent {
+        options: script.options.clone(),
+        script: Arc::new(script),
+        wire,
+        sessions: HashMap::new(),
+    };
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = lines.next_line().await.context("cannot read from the client")? {
         agent.receive(&line)?;
@@ -34,6 +39,7 @@ pub(crate) async fn serve(script: Script) -> anyhow::Result<()> {
 struct Agent {
     script: Arc<Script>,
     wire: Arc<Wire>,
+    options: Vec<Value>,
     sessions: HashMap<String, Arc<Session>>,
 }
 
@@ -93,6 +99,13 @@ impl Agent {
                     Err(Failure::invalid_params(format!("there is no mode {wanted}")))
                 }
             }
+            ("session/set_config_option", _) => {
+                let option =
+                    self.options.iter_mut().find(|option| option["id"] == params["configId"]);
+                option.ok_or_else(|| Failure::invalid_params("there is no such option"))?["currentValue"] =
+                    params["value"].clone();
+                Ok(json!({"configOptions": self.options}))
+            }
             _ => Err(Failure::unknown_method(method)),
         }
     }
@@ -123,10 +136,16 @@ impl Agent {
     }
 
     fn session_state(&self) -> Value {
-        let Some(current) = self.script.modes.first() else { return json!({}) };
+        let mut state = if self.options.is_empty() {
+            json!({})
+        } else {
+            json!({"configOptions": self.options})
+        };
+        let Some(current) = self.script.modes.first() else { return state };
         let modes: Vec<_> =
             self.script.modes.iter().map(|mode| json!({"id": mode, "name": mode})).collect();
-        json!({"modes": {"currentModeId": current, "availableModes": modes}})
+        state["modes"] = json!({"currentModeId": current, "availableModes": modes});
+        state
     }
 
     fn open(&mut self, id: &str, params: &Value) -> Result<Arc<Session>, Failure> {
@@ -135,6 +154,9 @@ impl Agent {
             return Err(Failure::invalid_params("this agent takes no MCP server over HTTP"));
         }
         let session = Arc::new(Session::new(id, setup, self.wire.clone()));
+        if !self.script.commands.is_empty() {
+            session.update(json!({"sessionUpdate": "available_commands_update", "availableCommands": self.script.commands}));
+        }
         self.sessions.insert(id.to_owned(), session.clone());
         Ok(session)
     }

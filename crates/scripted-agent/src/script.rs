@@ -21,6 +21,10 @@ pub(crate) struct Script {
     pub(crate) restore: Restore,
     #[serde(default)]
     pub(crate) modes: Vec<String>,
+    #[serde(default)]
+    pub(crate) options: Vec<Value>,
+    #[serde(default)]
+    pub(crate) commands: Vec<Value>,
     pub(crate) log: Option<PathBuf>,
     turns: Vec<ScriptedTurn>,
     /// What `{{NAME}}` stands for before any step has run.
@@ -96,6 +100,11 @@ pub(crate) enum Step {
         resource: Resource,
         r#as: Option<String>,
     },
+    Request {
+        request: String,
+        params: Map<String, Value>,
+        r#as: Option<String>,
+    },
     Agenda {
         agenda: Vec<(String, String)>,
     },
@@ -133,7 +142,7 @@ pub(crate) enum Step {
     },
 }
 
-const STEP_NAMES: &str = "say think update tool edit mcp resource agenda if pauseMs waitFor hang \
+const STEP_NAMES: &str = "say think update tool edit mcp resource request agenda if pauseMs waitFor hang \
     stdout stderr exit fail stop";
 
 impl<'de> Deserialize<'de> for Step {

@@ -104,6 +104,12 @@ impl Turn {
                 let outcome = calls.read_resource(resource).await?;
                 self.keep(r#as.as_deref(), &outcome);
             }
+            Step::Request { request, params, r#as } => {
+                let mut params = values.fill_json(&json!(params));
+                params["sessionId"] = json!(session.id);
+                let text = session.wire.request(request, params).await?.to_string();
+                self.keep(r#as.as_deref(), &Outcome { text, failed: false });
+            }
             Step::Agenda { agenda } => {
                 let entries = agenda.iter().map(|(text, status)| {
                     json!({"content": values.fill(text), "status": status, "priority": "medium"})

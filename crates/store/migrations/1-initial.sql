@@ -38,10 +38,19 @@ CREATE TABLE sessions (
     subject_id TEXT REFERENCES subjects,
     dir TEXT NOT NULL,
     agent TEXT NOT NULL,
-    title TEXT NOT NULL,
+    -- Null for a draft: a session that has no message yet, and is listed nowhere.
+    title TEXT,
+    renamed INTEGER NOT NULL DEFAULT 0,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    archived INTEGER NOT NULL DEFAULT 0,
+    unseen INTEGER NOT NULL DEFAULT 0,
+    worktree TEXT,
+    -- The worktree's set-up command, until it has run.
+    setup TEXT,
+    silent_since INTEGER,
     activity TEXT NOT NULL DEFAULT '"idle"',
     agenda TEXT NOT NULL DEFAULT '[]',
-    modes TEXT,
+    report TEXT NOT NULL DEFAULT '{}',
     queue_paused INTEGER NOT NULL DEFAULT 0,
     -- The agent's own id for the session and what it has been told, as JSON.
     agent_state TEXT,
@@ -51,6 +60,16 @@ CREATE TABLE sessions (
 ) STRICT;
 CREATE INDEX sessions_by_revision ON sessions (revision);
 CREATE INDEX sessions_by_subject ON sessions (subject_id);
+
+CREATE TABLE deleted_sessions (id TEXT PRIMARY KEY, revision INTEGER NOT NULL) STRICT;
+
+CREATE TABLE remembered_options (
+    project_id TEXT NOT NULL REFERENCES projects,
+    agent TEXT NOT NULL,
+    option TEXT NOT NULL,
+    value TEXT NOT NULL,
+    UNIQUE (project_id, agent, option)
+) STRICT;
 
 CREATE TABLE plans (
     project_id TEXT NOT NULL REFERENCES projects,
@@ -64,7 +83,8 @@ CREATE TABLE plans (
 CREATE INDEX plans_by_session ON plans (session_id);
 
 CREATE TABLE items (
-    id TEXT PRIMARY KEY,
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     position INTEGER NOT NULL,
     turn_id TEXT,
@@ -78,10 +98,29 @@ CREATE TABLE items (
 ) STRICT;
 CREATE INDEX items_unsettled ON items (session_id) WHERE unsettled;
 CREATE INDEX items_actions ON items (session_id, position) WHERE kind IN ('card', 'invalid_tag');
+CREATE INDEX items_prompts ON items (number) WHERE kind = 'user';
+
+-- What the user and the agents said, without what Frond wrote for a card.
+CREATE VIEW messages AS
+SELECT number, id, session_id, position, kind, body ->> 'text' AS text FROM items
+WHERE (kind = 'agent' OR kind = 'user') AND body ->> 'label' IS NULL;
+
+CREATE VIRTUAL TABLE message_index USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'trigram');
+
+CREATE TRIGGER item_added AFTER INSERT ON items WHEN NEW.kind IN ('user', 'agent') BEGIN
+    INSERT INTO message_index (rowid, text) SELECT number, text FROM messages WHERE number = NEW.number;
+END;
+CREATE TRIGGER item_changed AFTER UPDATE OF body ON items WHEN NEW.kind IN ('user', 'agent') BEGIN
+    DELETE FROM message_index WHERE rowid = OLD.number;
+    INSERT INTO message_index (rowid, text) SELECT number, text FROM messages WHERE number = NEW.number;
+END;
+CREATE TRIGGER item_deleted AFTER DELETE ON items WHEN OLD.kind IN ('user', 'agent') BEGIN
+    DELETE FROM message_index WHERE rowid = OLD.number;
+END;
 
 -- The text of an item while it streams, so that saving costs the new piece and not the whole.
 CREATE TABLE pieces (
-    item_id TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+    item_id TEXT NOT NULL REFERENCES items (id) ON DELETE CASCADE,
     -- In bytes from the start of the item's text.
     start INTEGER NOT NULL,
     text TEXT NOT NULL,

@@ -139,6 +139,18 @@ impl Db<'_> {
         )
     }
 
+    /// The session's messages to the agent, newest first.
+    pub fn prompts(&self, session: SessionId, limit: u32) -> Result<Vec<Item>> {
+        let sql = "SELECT * FROM items WHERE session_id = ?1 AND kind = 'user' ORDER BY position DESC LIMIT ?2";
+        self.whole_items(sql, params![Text(session), limit])
+    }
+
+    /// The agent's messages in one turn, in order.
+    pub fn replies(&self, session: SessionId, turn: Option<TurnId>) -> Result<Vec<Item>> {
+        let sql = "SELECT * FROM items WHERE session_id = ?1 AND turn_id IS ?2 AND kind = 'agent' ORDER BY position";
+        self.whole_items(sql, params![Text(session), turn.map(Text)])
+    }
+
     /// The items that stream, run, wait for an answer or are being sent.
     pub fn unsettled_items(&self, session: SessionId) -> Result<Vec<Item>> {
         self.whole_items("SELECT * FROM items WHERE session_id = ?1 AND unsettled", [Text(session)])
@@ -174,7 +186,9 @@ fn kind(body: &Body) -> &'static str {
         Body::Agent { .. } => "agent",
         Body::Thought { .. } => "thought",
         Body::OpenTag { .. } => "open_tag",
+        Body::Image(_) => "image",
         Body::Tool(_) => "tool",
+        Body::Question(_) => "question",
         Body::Card(_) => "card",
         Body::InvalidTag(_) => "invalid_tag",
         Body::Notice(_) => "notice",
@@ -190,6 +204,7 @@ fn is_unsettled(body: &Body) -> bool {
             call.status == ToolStatus::Running
                 || call.permission.as_ref().is_some_and(|it| it.answer == PermissionAnswer::Waiting)
         }
-        Body::Card(_) | Body::InvalidTag(_) | Body::Notice(_) => false,
+        Body::Question(question) => question.answer.is_none(),
+        Body::Image(_) | Body::Card(_) | Body::InvalidTag(_) | Body::Notice(_) => false,
     }
 }

@@ -1,4 +1,4 @@
-use model::{Error, Project, ProjectId, Result};
+use model::{Error, Project, ProjectId, Result, Topic};
 use rusqlite::{Row, params};
 
 use crate::{
@@ -30,6 +30,28 @@ impl Db<'_> {
             [],
             read_project,
         )
+    }
+
+    /// Hands all that belongs to a checkout over to another.
+    pub fn merge_project(&self, old: ProjectId, new: ProjectId) -> Result<()> {
+        let tables = [
+            "tasks",
+            "subjects",
+            "sessions",
+            "plans",
+            "remembered_options",
+            "entry_decisions",
+            "agent_writes",
+            "reviewed_plans",
+        ];
+        for table in tables {
+            let sql =
+                format!("UPDATE OR REPLACE {table} SET project_id = ?2 WHERE project_id = ?1");
+            self.execute(&sql, [Text(old), Text(new)])?;
+        }
+        self.execute("DELETE FROM projects WHERE id = ?1", [Text(old)])?;
+        self.touch(Topic::Lineage)?;
+        self.touch(Topic::Documents)
     }
 
     pub fn project(&self, id: ProjectId) -> Result<Project> {

@@ -1,4 +1,4 @@
-use model::{ItemId, Prompt, Queued, Result, SessionId};
+use model::{Error, ItemId, Prompt, Queued, Result, SessionId};
 use rusqlite::params;
 
 use crate::{
@@ -31,14 +31,27 @@ impl Db<'_> {
         )
     }
 
-    /// Takes a message out of its queue, and returns that queue's session if it was in one.
-    pub fn dequeue(&self, id: ItemId) -> Result<Option<SessionId>> {
-        let sql = "DELETE FROM queue WHERE id = ?1 RETURNING session_id";
-        let session = self.row(sql, [Text(id)], |row| row.text("session_id"))?;
-        if let Some(session) = session {
-            self.set_queue_paused(session, self.queue_paused(session)?)?;
-        }
-        Ok(session)
+    /// A message that still waits, with its session.
+    pub fn queued(&self, id: ItemId) -> Result<(SessionId, Prompt)> {
+        self.row("SELECT * FROM queue WHERE id = ?1", [Text(id)], |row| {
+            Ok((row.text("session_id")?, row.json("prompt")?))
+        })?
+        .ok_or_else(|| Error::new("That message has already left the queue."))
+    }
+
+    pub fn update_queued(&self, id: ItemId, prompt: &Prompt) -> Result<()> {
+        self.touch_session(self.queued(id)?.0)?;
+        self.execute(
+            "UPDATE queue SET prompt = ?2 WHERE id = ?1",
+            params![Text(id), Json(prompt)],
+        )?;
+        Ok(())
+    }
+
+    pub fn dequeue(&self, id: ItemId) -> Result<()> {
+        let (session, _) = self.queued(id)?;
+        self.execute("DELETE FROM queue WHERE id = ?1", [Text(id)])?;
+        self.set_queue_paused(session, self.queue_paused(session)?)
     }
 
     pub fn queue_paused(&self, session: SessionId) -> Result<bool> {

@@ -1,6 +1,11 @@
 use jiff::Timestamp;
-use model::{Activity, AgendaEntry, Error, Modes, ProjectId, Result, Session, SessionId};
-use rusqlite::{Params, Row, ToSql, params, types::FromSql};
+use model::{
+    Activity, AgendaEntry, AgentReport, Error, ProjectId, Result, Session, SessionId, Topic,
+};
+use rusqlite::{
+    Params, Row, ToSql, params,
+    types::{FromSql, Null},
+};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -13,18 +18,52 @@ pub struct NewSession<'a> {
     pub project: ProjectId,
     pub dir: &'a str,
     pub agent: &'a str,
-    pub title: &'a str,
+    pub worktree: Option<&'a str>,
+    pub setup: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Flag {
+    Pinned,
+    Archived,
+    Unseen,
 }
 
 impl Db<'_> {
+    /// The session is a draft until it gets a title.
     pub fn create_session(&self, new: &NewSession, now: Timestamp) -> Result<SessionId> {
         let id = SessionId::generate();
         self.execute(
-            "INSERT INTO sessions (id, project_id, dir, agent, title, created_at, updated_at, revision)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, (SELECT revision FROM clock))",
-            params![Text(id), Text(new.project), new.dir, new.agent, new.title, now.as_millisecond()],
+            "INSERT INTO sessions (id, project_id, dir, agent, worktree, setup, created_at, updated_at, revision)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, (SELECT revision FROM clock))",
+            params![Text(id), Text(new.project), new.dir, new.agent, new.worktree, new.setup, now.as_millisecond()],
         )?;
         Ok(id)
+    }
+
+    /// Its task stays, and with it its subject.
+    pub fn delete_session(&self, id: SessionId) -> Result<()> {
+        self.execute("DELETE FROM sessions WHERE id = ?1", [Text(id)])?;
+        self.execute(
+            "DELETE FROM subjects WHERE task_id IS NULL AND NOT EXISTS (SELECT 1 FROM sessions WHERE subject_id = subjects.id)",
+            [],
+        )?;
+        self.execute(
+            "INSERT OR REPLACE INTO deleted_sessions SELECT ?1, revision FROM clock",
+            [Text(id)],
+        )?;
+        self.touch(Topic::Lineage)
+    }
+
+    pub fn deleted_sessions(&self, since: Revision) -> Result<Vec<SessionId>> {
+        self.rows("SELECT id FROM deleted_sessions WHERE revision > ?1", [since], |row| {
+            row.text("id")
+        })
+    }
+
+    pub fn drafts(&self, created_before: Timestamp) -> Result<Vec<SessionId>> {
+        let sql = "SELECT id FROM sessions WHERE title IS NULL AND created_at < ?1";
+        self.rows(sql, [created_before.as_millisecond()], |row| row.text("id"))
     }
 
     pub fn session(&self, id: SessionId) -> Result<Session> {
@@ -33,17 +72,7 @@ impl Db<'_> {
 
     /// The sessions that changed after `since`, newest first.
     pub fn sessions(&self, since: Revision) -> Result<Vec<Session>> {
-        self.sessions_where("revision > ?1", [since])
-    }
-
-    /// The sessions whose title or messages hold `text`, whatever the case of its ASCII letters.
-    pub fn search_sessions(&self, text: &str) -> Result<Vec<Session>> {
-        self.sessions_where(
-            "instr(lower(title), lower(?1)) OR EXISTS (
-                SELECT 1 FROM items WHERE session_id = sessions.id AND kind IN ('user', 'agent')
-                AND instr(lower(body ->> 'text'), lower(?1)))",
-            [text],
-        )
+        self.sessions_where("revision > ?1 AND title IS NOT NULL", [since])
     }
 
     /// The sessions that are in a state which only a process that drives them can end.
@@ -74,8 +103,50 @@ impl Db<'_> {
         self.rows(&sql, params, read_session)
     }
 
+    /// Does nothing once the user has named the session.
     pub fn set_title(&self, id: SessionId, title: &str) -> Result<()> {
-        self.set_column(id, "title", title)
+        if self.column(id, "renamed")? { Ok(()) } else { self.set_column(id, "title", title) }
+    }
+
+    pub fn rename_session(&self, id: SessionId, title: &str) -> Result<()> {
+        self.set_column(id, "renamed", true)?;
+        self.set_column(id, "title", title)?;
+        self.touch(Topic::Lineage)
+    }
+
+    pub fn set_flag(&self, id: SessionId, flag: Flag, on: bool) -> Result<()> {
+        let column = match flag {
+            Flag::Pinned => "pinned",
+            Flag::Archived => "archived",
+            Flag::Unseen => "unseen",
+        };
+        self.set_column(id, column, on)
+    }
+
+    pub fn is_unseen(&self, id: SessionId) -> Result<bool> {
+        self.column(id, "unseen")
+    }
+
+    pub fn move_session(&self, id: SessionId, project: ProjectId, dir: &str) -> Result<()> {
+        self.set_column(id, "project_id", Text(project))?;
+        self.set_column(id, "dir", dir)
+    }
+
+    pub fn forget_worktree(&self, id: SessionId) -> Result<()> {
+        self.set_column(id, "worktree", Null)
+    }
+
+    /// The set-up command, if it has yet to run.
+    pub fn setup(&self, id: SessionId) -> Result<Option<String>> {
+        self.column(id, "setup")
+    }
+
+    pub fn forget_setup(&self, id: SessionId) -> Result<()> {
+        self.set_column(id, "setup", Null)
+    }
+
+    pub fn set_silent_since(&self, id: SessionId, since: Option<Timestamp>) -> Result<()> {
+        self.set_column(id, "silent_since", since.map(Timestamp::as_millisecond))
     }
 
     pub fn set_activity(&self, id: SessionId, activity: Activity) -> Result<()> {
@@ -94,13 +165,18 @@ impl Db<'_> {
         self.set_column(id, "agenda", Json(agenda))
     }
 
-    /// The modes as the agent last reported them.
-    pub fn modes(&self, id: SessionId) -> Result<Option<Modes>> {
-        Ok(self.column::<Option<Json<Modes>>>(id, "modes")?.map(|Json(modes)| modes))
+    pub fn report(&self, id: SessionId) -> Result<AgentReport> {
+        self.column(id, "report").map(|Json(report)| report)
     }
 
-    pub fn set_modes(&self, id: SessionId, modes: Option<&Modes>) -> Result<()> {
-        self.set_column(id, "modes", modes.map(Json))
+    pub fn update_report(
+        &self,
+        id: SessionId,
+        change: impl FnOnce(&mut AgentReport),
+    ) -> Result<()> {
+        let mut report = self.report(id)?;
+        change(&mut report);
+        self.set_column(id, "report", Json(report))
     }
 
     /// What the engine needs to take the session up again with a new agent process.
@@ -149,11 +225,19 @@ fn unknown(id: SessionId) -> Error {
 fn read_session(row: &Row) -> rusqlite::Result<Session> {
     Ok(Session {
         id: row.text("id")?,
-        title: row.get("title")?,
+        title: row.get::<_, Option<_>>("title")?.unwrap_or_default(),
         agent: row.get("agent")?,
         project: read_project(row)?,
         dir: row.get("dir")?,
+        worktree: row.get("worktree")?,
         activity: row.json("activity")?,
+        silent_since: row
+            .get::<_, Option<i64>>("silent_since")?
+            .map(|_| row.time("silent_since"))
+            .transpose()?,
+        pinned: row.get("pinned")?,
+        archived: row.get("archived")?,
+        unseen: row.get("unseen")?,
         updated_at: row.time("updated_at")?,
         pending_cards: row.get("pending_cards")?,
         pending_plans: row.get("pending_plans")?,

@@ -101,6 +101,12 @@ impl Running {
         }
     }
 
+    /// Sets the first option.
+    pub(crate) fn set_mode(&self, mode: &str) -> impl Future<Output = model::Result<()>> + use<> {
+        self.agent
+            .set_option(self.opened.options[0].id.clone(), model::OptionValue::Choice(mode.into()))
+    }
+
     pub(crate) async fn turn(&mut self) -> Vec<String> {
         self.agent.prompt(vec!["Go".into()]);
         self.rest().await
@@ -112,7 +118,9 @@ pub(crate) fn show(event: &AgentEvent) -> String {
         AgentEvent::Message { id: None, text } => format!("says {text}"),
         AgentEvent::Tool(update) => format!("tool {}", update.call_id()),
         AgentEvent::Permission(request) => format!("asks {}", request.call.call_id()),
-        AgentEvent::Modes(modes) => format!("mode {}", modes.current),
+        AgentEvent::Options(options) => {
+            format!("mode {}", json!(options[0].value).as_str().unwrap())
+        }
         AgentEvent::Notice(notice) => format!("{:?}: {}", notice.level, notice.text),
         AgentEvent::TurnEnded(Ok(reason)) => format!("{reason:?}"),
         AgentEvent::TurnEnded(Err(error)) => error.message.clone(),

@@ -19,6 +19,7 @@ fn setup(restore: Option<&str>) -> Setup {
         mcp_servers: vec![server],
         system_prompt: Some("Rules".into()),
         restore: restore.map(Into::into),
+        ..Setup::default()
     }
 }
 
@@ -39,14 +40,23 @@ async fn a_plain_agent_gets_a_new_session_with_the_bridge_and_no_system_prompt()
     let opened = fake.start_with(setup(Some("old"))).await.opened;
     assert_eq!(
         opened,
-        Opened { session: "s".into(), restored: false, takes_system_prompt: false, modes: None }
+        Opened {
+            session: "s".into(),
+            restored: false,
+            takes_system_prompt: false,
+            takes_images: false,
+            options: vec![]
+        }
     );
     assert_eq!(methods(&fake), ["initialize", "session/new"]);
     let bridge = json!({ "name": "jfyi", "command": "/bin/bridge", "args": ["a"], "env": [{ "name": "K", "value": "v" }] });
     assert_eq!(fake.params("session/new"), json!({ "cwd": fake.dir(), "mcpServers": [bridge] }));
 
     let offered = &fake.params("initialize")["clientCapabilities"];
-    assert_eq!(offered["session"], json!({ "notices": {}, "compaction": {} }));
+    assert_eq!(
+        offered["session"],
+        json!({ "notices": {}, "compaction": {}, "configOptions": { "boolean": {} } })
+    );
     assert_eq!(offered["fs"], json!({ "readTextFile": false, "writeTextFile": false }));
     assert_eq!(offered["terminal"], false);
 }
@@ -60,7 +70,13 @@ async fn refused_restores_fall_back_to_a_new_session_with_the_same_setup() {
     let mut running = fake.start_with(setup(Some("old"))).await;
     assert_eq!(
         running.opened,
-        Opened { session: "s".into(), restored: false, takes_system_prompt: true, modes: None }
+        Opened {
+            session: "s".into(),
+            restored: false,
+            takes_system_prompt: true,
+            takes_images: false,
+            options: vec![]
+        }
     );
     assert_eq!(methods(&fake), ["initialize", "session/resume", "session/load", "session/new"]);
     for method in ["session/resume", "session/load", "session/new"] {
@@ -134,8 +150,7 @@ async fn missing_credentials_say_how_to_sign_in() {
     );
     assert_eq!(
         refusal(program(fake.dir())).await,
-        "Fake needs you to sign in (Authentication required). Run \"codex login\" in a terminal, \
-         or set OPENAI_API_KEY under the agent's \"env\" in settings.json, then try again."
+        "Fake needs you to sign in (Authentication required). Sign in from Frond's Settings or with the agent's own program, then try again."
     );
 }
 
@@ -187,15 +202,15 @@ async fn a_mode_is_set_through_its_config_option() {
         "session/prompt": [update("config_option_update", json!({ "configOptions": options("ask") })), end_turn()],
     }));
     let mut running = fake.start().await;
-    assert_eq!(running.opened.modes.as_ref().unwrap().available[1].name, "Plan");
-    in_time(running.agent.set_mode("plan".into())).await.unwrap();
+    assert_eq!(running.opened.options[0].choices[1].name, "Plan");
+    in_time(running.set_mode("plan")).await.unwrap();
     assert_eq!(
         fake.params("session/set_config_option"),
         json!({ "sessionId": "s", "configId": "m", "value": "plan" })
     );
     assert_eq!(running.turn().await, ["mode plan", "mode ask", "EndTurn"]);
-    let refused = running.agent.set_mode("fly".into()).await.unwrap_err();
-    assert_eq!(refused.message, "Fake could not change its mode: it has no mode \"fly\".");
+    let refused = running.set_mode("fly").await.unwrap_err();
+    assert_eq!(refused.message, "Fake could not change that setting: it does not offer \"fly\".");
 }
 
 #[tokio::test]
@@ -208,7 +223,7 @@ async fn mode_changes_in_the_manner_of_gemini_and_qwen_become_events() {
         "session/prompt": [{ "send": qwen }, say("[MODE_UPDATE] is a marker"), end_turn()],
     }));
     let mut running = fake.start().await;
-    in_time(running.agent.set_mode("plan".into())).await.unwrap();
+    in_time(running.set_mode("plan")).await.unwrap();
     assert_eq!(
         running.turn().await,
         ["mode plan", "mode ask", "says [MODE_UPDATE] is a marker", "EndTurn"]

@@ -119,8 +119,8 @@ async fn a_mode_change_fails_when_the_agent_exits_instead() {
     }));
     let mut running = fake.start().await;
     for _ in 0..2 {
-        let error = in_time(running.agent.set_mode("plan".into())).await.unwrap_err();
-        assert_eq!(error.message, "Fake could not change its mode: it has exited.");
+        let error = in_time(running.set_mode("plan")).await.unwrap_err();
+        assert_eq!(error.message, "Fake could not change that setting: it has exited.");
     }
     assert!(matches!(running.next().await, AgentEvent::Exited { .. }));
 }

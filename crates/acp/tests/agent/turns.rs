@@ -102,7 +102,7 @@ async fn the_unknown_and_the_malformed_do_not_stop_a_turn() {
         { "repeat": [100, { "send": { "id": "nobody's", "result": {} } }] },
         { "send": { "id": 0, "method": "fs/write_text_file", "params": { "sessionId": "s" } } },
         { "expect": 0 },
-        content(json!({ "type": "image", "mimeType": "image/png", "data": "AAAA" })),
+        content(json!({ "type": "audio", "mimeType": "audio/wav", "data": "AAAA" })),
         content(json!({ "type": "hologram" })),
         content(json!(7)),
         { "answer": { "stopReason": "bored" } },
@@ -110,7 +110,7 @@ async fn the_unknown_and_the_malformed_do_not_stop_a_turn() {
     let seen = fake.start().await.turn().await;
     assert_eq!(
         seen,
-        ["says [image: image/png]", "says [unsupported content: hologram]", "Other(\"bored\")"]
+        ["says [audio: audio/wav]", "says [unsupported content: hologram]", "Other(\"bored\")"]
     );
     assert_eq!(fake.answers()[0]["error"]["code"], -32601);
 }

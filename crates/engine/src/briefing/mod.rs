@@ -163,10 +163,6 @@ impl Briefing {
     }
 }
 
-pub(crate) fn is_context(text: &str) -> bool {
-    text.contains(&format!("<{BLOCK}"))
-}
-
 fn system_prompt(sections: &Sections) -> String {
     block(&sections.changes_from(&Sections::default()))
 }
@@ -176,7 +172,7 @@ fn block(parts: &[String]) -> String {
     format!("<{BLOCK}>\n{}\n</{BLOCK}>\n", parts.join("\n\n"))
 }
 
-fn is_slash_command(prompt: &str) -> bool {
+pub(crate) fn is_slash_command(prompt: &str) -> bool {
     let name = prompt.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
     name.is_some_and(|name| {
         !name.is_empty()

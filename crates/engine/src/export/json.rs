@@ -1,4 +1,4 @@
-use model::{Body, Item, PermissionAnswer, PermissionKind, Session, ToolCall, ToolContent};
+use model::{Body, Item, PermissionAnswer, PermissionKind, Session, ToolCall};
 use serde_json::{Value, json};
 
 use super::Export;
@@ -26,17 +26,23 @@ pub(super) fn export(export: &Export) -> Value {
 fn item(item: &Item) -> Value {
     match &item.body {
         Body::User(prompt) => {
-            json!({"kind": "user", "text": prompt.text, "label": prompt.label, "delivery": prompt.delivery})
+            json!({"kind": "user", "text": prompt.text, "label": prompt.label, "delivery": prompt.delivery, "attachments": prompt.attachments.iter().map(|it| &it.name).collect::<Vec<_>>()})
         }
         Body::Agent { text } | Body::OpenTag { text } => json!({"kind": "agent", "text": text}),
         Body::Thought { text } => json!({"kind": "thought", "text": text}),
+        Body::Image(image) => {
+            json!({"kind": "agent", "text": "", "image": {"mediaType": image.media_type, "data": image.data}})
+        }
+        Body::Question(question) => {
+            json!({"kind": "tool", "text": question.message, "answer": question.answer})
+        }
         Body::Tool(call) => json!({
             "kind": "tool",
             "text": call.title,
             "status": call.status,
             "permission": permission(call),
             "command": call.command,
-            "output": output(call),
+            "output": call.output(),
         }),
         Body::Card(card) => json!({
             "kind": "action",
@@ -72,14 +78,4 @@ pub(super) fn permission(call: &ToolCall) -> Option<&'static str> {
             }
         }
     })
-}
-
-pub(super) fn output(call: &ToolCall) -> String {
-    let texts = call.content.iter().filter_map(|content| match content {
-        ToolContent::Text { text } => Some(text.as_str()),
-        ToolContent::Diff { .. } => None,
-    });
-    let parts: Vec<&str> =
-        texts.chain([call.terminal_output.as_str()]).filter(|text| !text.is_empty()).collect();
-    parts.join("\n")
 }

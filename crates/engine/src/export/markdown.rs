@@ -1,7 +1,7 @@
-use model::{Body, CardState, ToolStatus};
+use model::{Answer, Body, CardState, ToolStatus};
 
 use super::{Export, json};
-use crate::quote::one_line;
+use crate::quote::{self, one_line};
 
 pub(super) fn export(Export { session, task, plans, items }: &Export) -> String {
     let mut facts =
@@ -18,13 +18,18 @@ pub(super) fn export(Export { session, task, plans, items }: &Export) -> String 
         }
         blocks.extend(summary(&item.body).map(|line| quoted(&line)));
         match &item.body {
-            Body::User(prompt) => blocks.push(prompt.text.trim_end().into()),
+            Body::User(prompt) => {
+                blocks.push(prompt.text.trim_end().into());
+                blocks.extend(
+                    prompt.attachments.iter().map(|it| quoted(&format!("Attached: {}", it.name))),
+                );
+            }
             Body::Agent { text } | Body::OpenTag { text } => blocks.push(text.trim_end().into()),
             Body::Thought { text } => blocks.push(quoted(&format!("Thought: {text}"))),
-            Body::Tool(call) => blocks.extend(fenced(&json::output(call))),
+            Body::Tool(call) => blocks.extend(fenced(&call.output())),
             Body::InvalidTag(tag) => blocks.extend(fenced(&tag.source)),
             Body::Notice(notice) => blocks.extend(notice.detail.as_deref().and_then(fenced)),
-            Body::Card(_) => {}
+            Body::Image(_) | Body::Question(_) | Body::Card(_) => {}
         }
     }
     blocks.join("\n\n") + "\n"
@@ -62,6 +67,18 @@ pub fn summary(body: &Body) -> Option<String> {
                 card.action.subject()
             ))
         }
+        Body::Image(image) => Some(format!("Image ({})", image.media_type)),
+        Body::Question(question) => {
+            let answer = match &question.answer {
+                Some(Answer::Accepted { values }) => {
+                    serde_json::Value::from(values.clone()).to_string()
+                }
+                Some(Answer::Declined) => "declined".into(),
+                Some(Answer::Cancelled) => "cancelled".into(),
+                None => "waiting".into(),
+            };
+            Some(format!("Question: {} ({answer})", question.message))
+        }
         Body::InvalidTag(tag) => Some(format!("Invalid tag: {}", tag.reason)),
         Body::Notice(notice) => Some(notice.text.clone()),
         Body::User(_) | Body::Agent { .. } | Body::Thought { .. } | Body::OpenTag { .. } => None,
@@ -76,9 +93,6 @@ fn quoted(text: &str) -> String {
         .join("\n")
 }
 
-/// A code block whose fence is longer than any in the text.
 fn fenced(text: &str) -> Option<String> {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(3.max(longest + 1));
-    (!text.trim().is_empty()).then(|| format!("{fence}\n{}\n{fence}", text.trim_end()))
+    (!text.trim().is_empty()).then(|| quote::fenced("", text.trim_end()))
 }

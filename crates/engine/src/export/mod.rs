@@ -3,11 +3,13 @@
 mod json;
 mod markdown;
 
+use std::collections::HashSet;
+
 use model::{Item, Result, Session, SessionId, Task};
 use serde_json::Value;
 use store::Store;
 
-use crate::Home;
+use crate::{Home, search};
 pub use markdown::summary;
 
 /// Read access to the sessions, without starting any service.
@@ -27,7 +29,17 @@ impl Archive {
 
     /// Newest first, across projects.
     pub fn sessions(&self, search: Option<&str>) -> Result<Vec<Session>> {
-        self.0.read(|db| search.map_or_else(|| db.sessions(0), |text| db.search_sessions(text)))
+        self.0.read(|db| {
+            let mut sessions = db.sessions(0)?;
+            if let Some(text) = search {
+                let found: HashSet<_> =
+                    search::search(db, text, u32::MAX)?.iter().map(|hit| hit.session).collect();
+                sessions.retain(|it| {
+                    found.contains(&it.id) || it.title.to_lowercase().contains(&text.to_lowercase())
+                });
+            }
+            Ok(sessions)
+        })
     }
 
     pub fn sessions_json(&self, search: Option<&str>) -> Result<Value> {

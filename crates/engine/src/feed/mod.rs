@@ -2,11 +2,12 @@
 
 mod details;
 mod present;
+mod sessions;
 mod transcript;
 
 use std::{
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
     },
     thread,
@@ -14,9 +15,10 @@ use std::{
 };
 
 use model::{Context, Direction, Error, Event, ItemId, Result, SessionId, Topic};
-use store::Revision;
+use store::{Flag, Revision};
 
-use crate::{services::Services, session};
+use crate::{locked, services::Services, session};
+use sessions::SessionList;
 use transcript::Transcript;
 
 const FRAME: Duration = Duration::from_millis(16);
@@ -28,6 +30,7 @@ const RECOVERY: Duration = Duration::from_secs(3);
 pub(crate) enum Signal {
     Committed,
     FilesChanged,
+    Focused(bool),
     View { session: Option<SessionId>, around: Option<u32> },
     Page(Direction),
     Highlight { item: ItemId, block: u32 },
@@ -56,6 +59,10 @@ impl Handle {
         self.offer(Signal::FilesChanged);
     }
 
+    pub(crate) fn set_focused(&self, focused: bool) {
+        self.offer(Signal::Focused(focused));
+    }
+
     pub(crate) fn trouble(&self, error: &Error) {
         self.offer(Signal::Trouble(error.message.clone()));
     }
@@ -70,11 +77,11 @@ impl Handle {
     }
 
     fn sender(&self) -> Option<SyncSender<Signal>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.0).clone()
     }
 
     fn connect(&self, sender: Option<SyncSender<Signal>>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = sender;
+        *locked(&self.0) = sender;
     }
 }
 
@@ -95,7 +102,9 @@ struct Feed {
     services: Arc<Services>,
     /// Nothing before the first batch.
     seen: Option<Revision>,
+    sessions: SessionList,
     transcript: Option<Transcript>,
+    focused: bool,
     recovered_at: Instant,
     batch: Vec<Event>,
     /// Keeps an error that lasts from being shown once a frame.
@@ -107,7 +116,9 @@ impl Feed {
         Self {
             services,
             seen: None,
+            sessions: SessionList::default(),
             transcript: None,
+            focused: true,
             recovered_at: Instant::now(),
             batch: Vec::new(),
             last_failure: None,
@@ -144,6 +155,7 @@ impl Feed {
             (Signal::Highlight { item, block }, Some(transcript)) => {
                 self.batch.extend(transcript.highlight(item, block))
             }
+            (Signal::Focused(focused), _) => self.focused = focused,
             (Signal::FilesChanged, _) => {
                 self.batch.push(Event::Changed { topic: Topic::Documents })
             }
@@ -157,20 +169,27 @@ impl Feed {
             self.recovered_at = Instant::now();
             session::recover_abandoned(&self.services)?;
         }
-        self.services.store.read(|db| {
-            let revision = db.revision()?;
+        let store = &self.services.store;
+        let unseen = store.read(|db| {
+            let (revision, viewed) =
+                (db.revision()?, self.transcript.as_ref().map(|it| it.session));
+            let watched = viewed.filter(|_| self.focused);
             if self.seen != Some(revision) {
-                let sessions = db.sessions(self.seen.unwrap_or(0))?;
-                if self.seen.is_none() || !sessions.is_empty() {
-                    self.batch.push(Event::Sessions { sessions });
+                self.sessions.refresh(db, self.seen, watched, &mut self.batch)?;
+                let since = self.seen.replace(revision).unwrap_or(revision);
+                self.batch.extend(
+                    db.changed_topics(since)?.into_iter().map(|topic| Event::Changed { topic }),
+                );
+                if let Some(viewed) = viewed
+                    && db.deleted_sessions(since)?.contains(&viewed)
+                {
+                    self.transcript = None;
                 }
-                let topics = db.changed_topics(self.seen.unwrap_or(revision))?;
-                self.batch.extend(topics.into_iter().map(|topic| Event::Changed { topic }));
-                self.seen = Some(revision);
             }
-            self.transcript
-                .as_mut()
-                .map_or(Ok(()), |transcript| transcript.refresh(db, &mut self.batch))
-        })
+            let Some(transcript) = &mut self.transcript else { return Ok(None) };
+            transcript.refresh(db, &mut self.batch)?;
+            Ok(if db.is_unseen(transcript.session)? { watched } else { None })
+        })?;
+        unseen.map_or(Ok(()), |session| store.write(|db| db.set_flag(session, Flag::Unseen, false)))
     }
 }

@@ -1,11 +1,11 @@
 //! Stored items in the form that the window draws.
 
-use model::{Block, Body, BodyView, Item, ItemView, ToolCall, ToolContent, ToolKind};
+use model::{Block, Body, BodyView, Item, ItemView, Output, ToolCall, ToolContent, ToolKind};
 
 use crate::diff;
 
 /// How many bytes are shown of each end of a tool's long output.
-const OUTPUT_END: usize = 8 * 1024;
+const OUTPUT_END: usize = 4 * 1024;
 
 /// `blocks` is the rendered text of a message or thought.
 pub(super) fn item(Item { id, position, turn, at, body }: Item, blocks: Vec<Block>) -> ItemView {
@@ -14,7 +14,9 @@ pub(super) fn item(Item { id, position, turn, at, body }: Item, blocks: Vec<Bloc
         Body::Agent { .. } => BodyView::Agent { blocks },
         Body::Thought { .. } => BodyView::Thought { blocks },
         Body::OpenTag { .. } => BodyView::OpenTag,
+        Body::Image(_) => BodyView::Image,
         Body::Tool(call) => tool(call),
+        Body::Question(question) => BodyView::Question(question),
         Body::Card(card) => BodyView::Card(card),
         Body::InvalidTag(tag) => BodyView::InvalidTag(tag),
         Body::Notice(notice) => BodyView::Notice(notice),
@@ -23,33 +25,39 @@ pub(super) fn item(Item { id, position, turn, at, body }: Item, blocks: Vec<Bloc
 }
 
 fn tool(mut call: ToolCall) -> BodyView {
-    // The user is asked to approve all of such a text, so none of it is cut.
+    // The user is asked to approve all of such a call's text, so none of it is cut.
     let is_plan = call.tool_kind == ToolKind::SwitchMode;
-    let mut diffs = Vec::new();
-    call.content.retain_mut(|content| match content {
-        ToolContent::Text { .. } if is_plan => true,
-        ToolContent::Text { text } => {
-            keep_ends(text);
-            true
+    let output =
+        Some(call.output()).filter(|text| !is_plan && !text.trim().is_empty()).map(|mut text| {
+            let cut = keep_ends(&mut text);
+            Output { html: markdown::terminal_lines(&text).join("\n"), cut }
+        });
+    let (mut diffs, mut images) = (Vec::new(), 0);
+    call.content.retain(|content| {
+        match content {
+            ToolContent::Text { .. } => return is_plan,
+            ToolContent::Image(_) => images += 1,
+            ToolContent::Diff { path, old, new } => {
+                diffs.push(diff::between(path, old.as_deref().unwrap_or_default(), new))
+            }
         }
-        ToolContent::Diff { path, old, new } => {
-            diffs.push(diff::between(path, old.as_deref().unwrap_or_default(), new));
-            false
-        }
+        false
     });
-    keep_ends(&mut call.terminal_output);
-    call.input.iter_mut().for_each(keep_ends);
-    BodyView::Tool { call, diffs }
+    call.terminal_output.clear();
+    if let Some(input) = call.input.as_mut().filter(|_| !is_plan) {
+        keep_ends(input);
+    }
+    BodyView::Tool { call: Box::new(call), diffs, output, images }
 }
 
-fn keep_ends(text: &mut String) {
-    if text.len() > 3 * OUTPUT_END {
+/// Says whether it cut anything.
+fn keep_ends(text: &mut String) -> bool {
+    let is_long = text.len() > 3 * OUTPUT_END;
+    if is_long {
         let middle =
             text.floor_char_boundary(OUTPUT_END)..text.ceil_char_boundary(text.len() - OUTPUT_END);
-        let gap = format!(
-            "\n… {} KB left out here; `frond export` has all of it …\n",
-            middle.len() / 1024
-        );
+        let gap = format!("\n… {} KB left out …\n", middle.len() / 1024);
         text.replace_range(middle, &gap);
     }
+    is_long
 }

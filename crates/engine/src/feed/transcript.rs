@@ -12,7 +12,7 @@ const PAGE: u32 = 60;
 const MOST_ITEMS: u32 = 4 * PAGE;
 
 pub(super) struct Transcript {
-    session: SessionId,
+    pub session: SessionId,
     /// The positions that the window holds.
     range: Range<u32>,
     total: u32,

@@ -7,7 +7,7 @@ pub(crate) mod search;
 use std::{
     collections::HashMap,
     path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use documents::{Catalogue, Checker, Entry, File, Folder, Freshness, Listed, Version, Watcher};
@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use model::{Project, ProjectId, Result};
 use store::{Db, EntryDecision};
 
-use crate::feed;
+use crate::{feed, locked};
 
 /// What has been read of each project's entries, so that only changes are read again.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Library {
         let agent_writes = db.agent_writes(project.id)?;
 
         let shelf = self.shelf(project);
-        let Shelf { catalogue, checker, earlier, watcher } = &mut *lock(&shelf);
+        let Shelf { catalogue, checker, earlier, watcher } = &mut *locked(&shelf);
         let mut check = checker.begin(Timestamp::now());
         let mut standings = Vec::new();
         for Listed { name, version: on_disk } in catalogue.entries()? {
@@ -89,7 +89,7 @@ impl Library {
     }
 
     pub(crate) fn snapshot(&self, project: &Project) -> Result<Snapshot> {
-        let entries = lock(&self.shelf(project)).catalogue.entries()?;
+        let entries = locked(&self.shelf(project)).catalogue.entries()?;
         Ok(entries
             .into_iter()
             .filter_map(|listed| Some((listed.name, listed.version.ok()?.file.clone())))
@@ -99,7 +99,7 @@ impl Library {
     /// From now on, changes to the project's documents reach the window.
     pub(crate) fn watch(&self, project: &Project, feed: &feed::Handle) -> Result<()> {
         let shelf = self.shelf(project);
-        let watcher = &mut lock(&shelf).watcher;
+        let watcher = &mut locked(&shelf).watcher;
         if watcher.is_none() {
             let feed = feed.clone();
             *watcher = Some(Watcher::new(Path::new(&project.root), move || feed.files_changed())?);
@@ -118,7 +118,7 @@ impl Library {
                 watcher: None,
             }))
         };
-        lock(&self.shelves).entry(project.id).or_insert_with(new).clone()
+        locked(&self.shelves).entry(project.id).or_insert_with(new).clone()
     }
 }
 
@@ -133,8 +133,4 @@ fn stored_version(
     let version = Arc::new(Version::new(name, File::from_bytes(db.version(hash)?)));
     kept.insert(name.clone(), version.clone());
     Ok(version)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

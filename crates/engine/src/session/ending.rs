@@ -1,7 +1,7 @@
 //! How a turn ended, in words for the user.
 
 use acp::StopReason;
-use model::{Error, Notice, NoticeLevel, Result};
+use model::{Error, ErrorCode, Notice, NoticeLevel, Remedy, Result};
 
 pub(super) struct Ending {
     pub notice: Option<Notice>,
@@ -36,32 +36,62 @@ impl Ending {
     }
 
     pub(super) fn stopped() -> Self {
-        Self::new(NoticeLevel::Info, "Stopped.".into(), false)
+        Self {
+            notice: Some(Notice {
+                remedy: Some(Remedy::Retry),
+                ..Notice::new(NoticeLevel::Info, "Stopped.")
+            }),
+            failed: false,
+        }
     }
 
     pub(super) fn failed(error: Error) -> Self {
-        Self::new(NoticeLevel::Error, error.message, true)
+        let remedy = match error.code {
+            Some(ErrorCode::SignIn) => Remedy::SignIn,
+            Some(ErrorCode::NotInstalled) => Remedy::Install,
+            Some(ErrorCode::FolderGone) => Remedy::Relink,
+            _ => Remedy::Retry,
+        };
+        Self {
+            notice: Some(Notice {
+                remedy: Some(remedy),
+                ..Notice::new(NoticeLevel::Error, error.message)
+            }),
+            failed: true,
+        }
     }
 
-    pub(super) fn exited(agent: &str, status: &str, stderr: String) -> Self {
-        let text = format!(
-            "{agent} {status} before its turn ended. All it wrote is kept. Your next message starts it again."
-        );
-        let detail = (!stderr.trim().is_empty()).then_some(stderr);
-        Self { notice: Some(Notice { level: NoticeLevel::Error, text, detail }), failed: true }
+    pub(super) fn exited(agent: &str, status: &str, stderr: &str) -> Self {
+        let text = format!("{agent} {status} before its turn ended. All it wrote is kept.");
+        let detail = (!stderr.trim().is_empty()).then(|| stderr.into());
+        Self {
+            notice: Some(Notice {
+                level: NoticeLevel::Error,
+                text,
+                detail,
+                remedy: Some(Remedy::Retry),
+            }),
+            failed: true,
+        }
     }
 
     pub(super) fn outcome(&self) -> Result<()> {
         match self.notice.as_ref().filter(|_| self.failed) {
             Some(Notice { text, detail: Some(detail), .. }) => {
-                Err(Error::new(format!("{text}\n{detail}")))
+                Err(Error::new(jfyi::redact(&format!("{text}\n{detail}"))))
             }
-            Some(Notice { text, .. }) => Err(Error::new(text)),
+            Some(Notice { text, .. }) => Err(Error::new(jfyi::redact(text))),
             None => Ok(()),
         }
     }
 
     fn new(level: NoticeLevel, text: String, failed: bool) -> Self {
-        Self { notice: Some(Notice { level, text, detail: None }), failed }
+        Self {
+            notice: Some(Notice {
+                remedy: failed.then_some(Remedy::Retry),
+                ..Notice::new(level, text)
+            }),
+            failed,
+        }
     }
 }

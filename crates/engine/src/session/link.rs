@@ -1,10 +1,13 @@
 //! A session's connection to its agent process.
 
-use std::{future, mem, path::Path, pin::Pin};
+use std::{collections::VecDeque, future, mem, path::Path, pin::Pin, sync::Arc};
 
-use acp::{Agent, AgentEvent, McpServer, Opened, Setup, StdioBridge};
+use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Setup, StdioBridge};
 use jfyi::{SessionBinding, SessionToken};
-use model::{Context, Error, Result, Session};
+use model::{
+    AgentOption, Context, Diagnostics, Error, ErrorCode, OptionCategory, OptionValue, Result,
+    ServerStatus, Session,
+};
 use tokio::sync::mpsc::Receiver;
 
 use crate::{agents, briefing::Opening, services::Services, tools};
@@ -14,42 +17,69 @@ pub(super) const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jf
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
+pub(super) struct Link {
+    server_url: String,
+    state: State,
+    /// What the latest process printed, which matters most once it has ended.
+    printed: Arc<acp::Diagnostics>,
+}
+
 /// Dropping it, in any state, ends the process.
 #[derive(Default)]
-pub(super) enum Link {
+enum State {
     #[default]
     Down,
+    SettingUp(Pending<Finished>),
     Starting(Pending<(Connection, Opened)>),
     Up(Box<Connection>),
 }
 
-pub(super) struct Connection {
+struct Connection {
     agent: Agent,
     events: Receiver<AgentEvent>,
-    mode_switch: Option<Pending<()>>,
+    options: Vec<AgentOption>,
+    /// Options are set one at a time, because a model decides which efforts there are.
+    wishes: VecDeque<(String, OptionValue)>,
+    setting: Option<Pending<()>>,
     /// The agent's way to Frond's tools dies with it.
-    _token: SessionToken,
+    token: SessionToken,
 }
 
 pub(super) enum LinkEvent {
+    SetUp(Result<Finished>),
     Started(Result<Opened>),
-    ModeSwitched(Result<()>),
+    /// An option has been dealt with, and the link may be ready.
+    OptionSet(Result<()>),
     Agent(AgentEvent),
 }
 
 impl Link {
+    pub(super) fn new(server_url: String) -> Self {
+        Self { server_url, state: State::Down, printed: Arc::default() }
+    }
+
+    pub(super) fn set_up(&mut self, services: &Services, session: &Session, command: String) {
+        let dir = session.worktree.as_ref().unwrap_or(&session.dir);
+        self.state = State::SettingUp(Box::pin(acp::run_to_end(agents::shell_program(
+            services,
+            command,
+            Path::new(dir),
+        ))));
+    }
+
     pub(super) fn start(
+        &mut self,
         services: &Services,
         session: &Session,
-        server_url: &str,
         opening: Opening,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         let dir = Path::new(&session.dir);
         if !dir.is_dir() {
-            return Err(Error::new(format!(
-                "The session's folder {} is gone. Put it back to go on.",
+            let message = format!(
+                "The session's folder {} is gone. If it has moved, point the session at its new place.",
                 session.dir
-            )));
+            );
+            return Err(Error::coded(ErrorCode::FolderGone, message));
         }
         let program = agents::program(services, &session.agent, dir)?;
         let binding = SessionBinding {
@@ -59,7 +89,7 @@ impl Link {
         let token =
             services.jfyi.session_token(binding).context("Cannot make a token for the session")?;
         let server = |(name, route): (&str, &str)| {
-            let url = format!("{server_url}{route}");
+            let url = format!("{}{route}", self.server_url);
             let bridge = StdioBridge {
                 command: services.program("jfyi"),
                 args: vec!["bridge".into()],
@@ -74,67 +104,150 @@ impl Link {
             mcp_servers: OWN_SERVERS.map(server).into(),
             system_prompt: Some(opening.system_prompt),
             restore: opening.restore,
+            diagnostics: Arc::default(),
         };
-        Ok(Self::Starting(Box::pin(async move {
+        self.printed = setup.diagnostics.clone();
+        self.state = State::Starting(Box::pin(async move {
             let (agent, opened, events) = Agent::start(program, setup).await?;
-            Ok((Connection { agent, events, mode_switch: None, _token: token }, opened))
-        })))
+            let options = opened.options.clone();
+            Ok((
+                Connection {
+                    agent,
+                    events,
+                    options,
+                    wishes: VecDeque::new(),
+                    setting: None,
+                    token,
+                },
+                opened,
+            ))
+        }));
+        Ok(())
     }
 
-    pub(super) fn agent(&self) -> Option<&Agent> {
-        match self {
-            Self::Up(connection) => Some(&connection.agent),
-            _ => None,
+    pub(super) fn cut(&mut self) {
+        self.state = State::Down;
+    }
+
+    /// Gives the agent a moment to save its own state before it is ended.
+    pub(super) async fn shut_down(&mut self) {
+        if let State::Up(connection) = mem::take(&mut self.state) {
+            connection.agent.shutdown().await;
         }
     }
 
-    pub(super) fn switch_mode(&mut self, mode: String) {
-        if let Self::Up(connection) = self {
-            connection.mode_switch = Some(Box::pin(connection.agent.set_mode(mode)));
+    pub(super) fn is_down(&self) -> bool {
+        matches!(self.state, State::Down)
+    }
+
+    pub(super) fn is_setting_up(&self) -> bool {
+        matches!(self.state, State::SettingUp(_))
+    }
+
+    /// Up, and with every wish dealt with.
+    pub(super) fn is_ready(&self) -> bool {
+        self.connection().is_some_and(|connection| connection.setting.is_none())
+    }
+
+    pub(super) fn agent(&self) -> Option<&Agent> {
+        Some(&self.connection()?.agent)
+    }
+
+    /// The id of the option that holds the agent's mode.
+    pub(super) fn mode_option(&self) -> Option<String> {
+        let mut options = self.connection()?.options.iter();
+        Some(options.find(|option| option.category == OptionCategory::Mode)?.id.clone())
+    }
+
+    /// Sets an option of a running agent, unless it has that value or no longer offers it.
+    pub(super) fn wish(&mut self, option: String, value: OptionValue) {
+        if let State::Up(connection) = &mut self.state {
+            connection.wishes.push_back((option, value));
+            connection.grant_wishes();
+        }
+    }
+
+    pub(super) fn diagnostics(&self) -> Diagnostics {
+        let status = |(name, route): (&str, &str)| ServerStatus {
+            name: name.into(),
+            connected: self
+                .connection()
+                .is_some_and(|connection| connection.token.has_reached(route)),
+        };
+        let redacted = |lines: Vec<String>| lines.iter().map(|line| jfyi::redact(line)).collect();
+        Diagnostics {
+            running: self.connection().is_some(),
+            servers: OWN_SERVERS.map(status).into(),
+            stderr: redacted(self.printed.stderr_lines()),
+            stray_output: redacted(self.printed.stray_lines()),
         }
     }
 
     /// Cancel-safe, and never ready while the link is down.
     pub(super) async fn next(&mut self) -> LinkEvent {
-        match self {
-            Self::Down => future::pending().await,
-            Self::Starting(start) => {
+        match &mut self.state {
+            State::Down => future::pending().await,
+            State::SettingUp(job) => {
+                let finished = job.await;
+                self.state = State::Down;
+                LinkEvent::SetUp(finished)
+            }
+            State::Starting(start) => {
                 let started = start.await;
-                *self = Self::Down;
+                self.state = State::Down;
                 LinkEvent::Started(started.map(|(connection, opened)| {
-                    *self = Self::Up(Box::new(connection));
+                    self.state = State::Up(Box::new(connection));
                     opened
                 }))
             }
-            Self::Up(connection) => connection.next().await,
+            State::Up(connection) => connection.next().await,
         }
     }
 
-    /// Gives the agent a moment to save its own state before it is ended.
-    pub(super) async fn shut_down(&mut self) {
-        if let Self::Up(connection) = mem::take(self) {
-            connection.agent.shutdown().await;
+    fn connection(&self) -> Option<&Connection> {
+        match &self.state {
+            State::Up(connection) => Some(connection),
+            _ => None,
         }
     }
 }
 
 impl Connection {
     async fn next(&mut self) -> LinkEvent {
-        // The answer to a switch comes behind earlier events, so both are awaited together.
-        let switch = async {
-            match &mut self.mode_switch {
-                Some(switch) => switch.await,
+        // The answer to a setting comes behind earlier events, so both are awaited together.
+        let setting = async {
+            match &mut self.setting {
+                Some(setting) => setting.await,
                 None => future::pending().await,
             }
         };
         tokio::select! {
             biased;
-            event = self.events.recv() => LinkEvent::Agent(event.unwrap_or_else(|| {
-                AgentEvent::Exited { status: "closed its connection".into(), stderr: String::new() }
-            })),
-            switched = switch => {
-                self.mode_switch = None;
-                LinkEvent::ModeSwitched(switched)
+            event = self.events.recv() => {
+                if let Some(AgentEvent::Options(options)) = &event {
+                    self.options.clone_from(options);
+                }
+                let closed = || AgentEvent::Exited { status: "closed its connection".into(), stderr: String::new() };
+                LinkEvent::Agent(event.unwrap_or_else(closed))
+            }
+            set = setting => {
+                self.setting = None;
+                self.grant_wishes();
+                LinkEvent::OptionSet(set)
+            }
+        }
+    }
+
+    fn grant_wishes(&mut self) {
+        while self.setting.is_none()
+            && let Some((id, value)) = self.wishes.pop_front()
+        {
+            if self
+                .options
+                .iter()
+                .any(|option| option.id == id && option.value != value && option.offers(&value))
+            {
+                self.setting = Some(Box::pin(self.agent.set_option(id, value)));
             }
         }
     }

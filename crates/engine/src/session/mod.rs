@@ -2,27 +2,34 @@
 
 mod driver;
 mod ending;
+mod keeping;
 mod link;
 mod lock;
+mod message;
 mod permissions;
+mod questions;
 mod recorder;
 mod recovery;
-mod requests;
+mod starting;
+mod talking;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     thread::{self, JoinHandle},
 };
 
-use model::{Context, Error, ItemId, Result, SessionId};
+use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Result, SessionId};
 use tokio::{runtime, sync::mpsc};
 
-use crate::services::Services;
+use crate::{locked, services::Services};
 use driver::Driver;
 use lock::SessionLock;
 pub(crate) use recovery::recover_abandoned;
-pub(crate) use requests::{create, user_prompt};
+pub(crate) use starting::{Start, create_draft, put_first};
+pub(crate) use talking::user_prompt;
+
+type Reply<T> = std::sync::mpsc::Sender<T>;
 
 /// Who answers permission requests.
 pub(crate) enum Attendance {
@@ -30,18 +37,34 @@ pub(crate) enum Attendance {
     /// `frond run`: one turn, with the same answer to every request.
     Unattended {
         allow: bool,
-        outcome: std::sync::mpsc::Sender<Result<()>>,
+        outcome: Reply<Result<()>>,
     },
 }
 
 enum Request {
+    /// Start the agent ahead of the first message.
+    Prepare,
     /// The stored queue may hold a message to send.
     Wake,
     Stop,
-    Answer {
+    /// Stop the turn of this message, and go on with the queue.
+    Interrupt {
+        running: Option<ItemId>,
+    },
+    Kill(Reply<Result<()>>),
+    Permit {
         item: ItemId,
         option: String,
     },
+    Answer {
+        item: ItemId,
+        answer: Answer,
+    },
+    SetOption {
+        option: String,
+        value: OptionValue,
+    },
+    Diagnose(Reply<Diagnostics>),
     Close,
 }
 
@@ -70,19 +93,26 @@ pub(crate) struct Drivers {
     runtime: runtime::Handle,
     server_url: String,
     running: Mutex<HashMap<SessionId, (DriverHandle, JoinHandle<()>)>>,
+    /// The draft whose agent was started while the user types.
+    prepared: Mutex<Option<SessionId>>,
 }
 
 impl Drivers {
     pub(crate) fn new(services: Arc<Services>, runtime: runtime::Handle, server_url: &str) -> Self {
-        Self { services, runtime, server_url: server_url.into(), running: Mutex::default() }
+        Self {
+            services,
+            runtime,
+            server_url: server_url.into(),
+            running: Mutex::default(),
+            prepared: Mutex::default(),
+        }
     }
 
     /// The session's driver, started if need be. Fails if another process drives the session.
     pub(crate) fn driver(&self, id: SessionId, attendance: Attendance) -> Result<DriverHandle> {
-        let mut running = self.running();
-        if let Some((handle, thread)) = running.get(&id)
-            && !thread.is_finished()
-        {
+        let mut running = locked(&self.running);
+        running.retain(|_, (_, thread)| !thread.is_finished());
+        if let Some((handle, _)) = running.get(&id) {
             return Ok(handle.clone());
         }
         let session = self.services.store.read(|db| db.session(id))?;
@@ -106,8 +136,19 @@ impl Drivers {
         Ok(handle)
     }
 
+    fn running_driver(&self, id: SessionId) -> Option<DriverHandle> {
+        locked(&self.running).get(&id).map(|(handle, _)| handle.clone())
+    }
+
     pub(crate) fn close(&self) {
-        let running: Vec<_> = self.running().drain().map(|(_, driver)| driver).collect();
+        self.close_where(|_| true);
+    }
+
+    fn close_where(&self, which: impl Fn(SessionId) -> bool) {
+        let running: Vec<_> = locked(&self.running)
+            .extract_if(|id, _| which(*id))
+            .map(|(_, driver)| driver)
+            .collect();
         for (handle, _) in &running {
             let _already_closed = handle.send(Request::Close);
         }
@@ -116,9 +157,5 @@ impl Drivers {
                 tracing::error!("a session's thread panicked");
             }
         }
-    }
-
-    fn running(&self) -> MutexGuard<'_, HashMap<SessionId, (DriverHandle, JoinHandle<()>)>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

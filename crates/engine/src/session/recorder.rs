@@ -14,6 +14,8 @@ use super::recovery;
 use crate::{cards, knowledge::Snapshot, services::Services};
 
 const SAVE_AFTER: Duration = Duration::from_millis(25);
+/// A save that takes long, as of a huge tool output, puts the next one off by up to this.
+const LONGEST_WAIT: Duration = Duration::from_millis(200);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub(super) struct Recorder {
@@ -23,6 +25,7 @@ pub(super) struct Recorder {
     /// In order. They stay here until a save succeeds, so a full disk delays them and loses none.
     unsaved: Vec<Write>,
     due: Option<Instant>,
+    save_after: Duration,
     scanner: Scanner,
     message_id: Option<String>,
     /// The message or thought that is growing.
@@ -74,6 +77,7 @@ impl Recorder {
             turn: None,
             unsaved: Vec::new(),
             due: None,
+            save_after: SAVE_AFTER,
             scanner: Scanner::default(),
             message_id: None,
             prose: None,
@@ -93,7 +97,8 @@ impl Recorder {
         if self.unsaved.is_empty() {
             return Ok(());
         }
-        self.due = Some(Instant::now() + RETRY_AFTER);
+        let began = Instant::now();
+        self.due = Some(began + RETRY_AFTER);
         self.services.store.write(|db| {
             self.unsaved.iter().try_for_each(|write| match write {
                 Write::Put { origin, id, body } => db.put_item(*origin, *id, body),
@@ -102,7 +107,7 @@ impl Recorder {
             })
         })?;
         self.unsaved.clear();
-        self.due = None;
+        (self.due, self.save_after) = (None, (4 * began.elapsed()).clamp(SAVE_AFTER, LONGEST_WAIT));
         Ok(())
     }
 
@@ -153,9 +158,17 @@ impl Recorder {
         self.add_prose(Voice::Thought, text);
     }
 
+    /// Notices quote what agents print, and that may hold a key.
     pub(super) fn notice(&mut self, notice: Notice) {
+        let (text, detail) =
+            (jfyi::redact(&notice.text), notice.detail.as_deref().map(jfyi::redact));
+        self.add(ItemId::generate(), Body::Notice(Notice { text, detail, ..notice }));
+    }
+
+    /// Adds an item that ends the message before it.
+    pub(super) fn add(&mut self, id: ItemId, body: Body) {
         self.interrupt();
-        self.put(ItemId::generate(), Body::Notice(notice));
+        self.put(id, body);
     }
 
     /// The call with the agent's id, to be changed. An unknown id starts a new one.
@@ -275,6 +288,6 @@ impl Recorder {
 
     fn write(&mut self, write: Write) {
         self.unsaved.push(write);
-        self.due.get_or_insert_with(|| Instant::now() + SAVE_AFTER);
+        self.due.get_or_insert_with(|| Instant::now() + self.save_after);
     }
 }

@@ -1,20 +1,30 @@
 //! Brings a session to rest: at the end of a turn, and after a process that died in the middle of one.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use model::{
-    Activity, Body, Delivery, ItemId, Notice, NoticeLevel, PermissionAnswer, Result, SessionId,
-    ToolStatus,
+    Activity, Answer, Body, Delivery, ItemId, Notice, NoticeLevel, PermissionAnswer, Remedy,
+    Result, SessionId, ToolStatus,
 };
 use store::{Db, Origin, Store};
 
 use super::lock::SessionLock;
 use crate::services::Services;
 
-/// Recovers each session that looks busy although no process drives it.
+/// A draft that is younger may just not have its driver yet.
+const DRAFT_GRACE: SignedDuration = SignedDuration::from_mins(1);
+
+/// Recovers each session that looks busy although no process drives it, and deletes such drafts.
 pub(crate) fn recover_abandoned(services: &Services) -> Result<()> {
     for session in services.store.read(|db| db.busy_sessions())? {
         if let Some(lock) = SessionLock::try_acquire(&services.home, session)? {
             recover(&services.store, &lock)?;
+        }
+    }
+    for draft in services.store.read(|db| db.drafts(Timestamp::now() - DRAFT_GRACE))? {
+        if let Some(_lock) = SessionLock::try_acquire(&services.home, draft)? {
+            services.store.write(|db| {
+                if db.session(draft)?.title.is_empty() { db.delete_session(draft) } else { Ok(()) }
+            })?;
         }
     }
     Ok(())
@@ -28,14 +38,18 @@ pub(super) fn recover(store: &Store, lock: &SessionLock) -> Result<()> {
 pub(super) fn put_to_rest(db: &Db, session: SessionId) -> Result<()> {
     settle(db, session)?;
     if db.session(session)?.activity != Activity::Idle {
-        let text = "Frond closed before this turn ended. Send a message to go on.".into();
-        let notice = Body::Notice(Notice { level: NoticeLevel::Warning, text, detail: None });
+        let text = "The session was closed before this turn ended.";
+        let notice = Body::Notice(Notice {
+            remedy: Some(Remedy::Retry),
+            ..Notice::new(NoticeLevel::Warning, text)
+        });
         db.put_item(
             Origin { session, turn: None, at: Timestamp::now() },
             ItemId::generate(),
             &notice,
         )?;
         db.set_activity(session, Activity::Idle)?;
+        db.set_silent_since(session, None)?;
     }
     db.set_queue_paused(session, true)
 }
@@ -59,6 +73,7 @@ pub(super) fn settle(db: &Db, session: SessionId) -> Result<()> {
                     permission.answer = PermissionAnswer::Cancelled;
                 }
             }
+            Body::Question(question) => question.answer = Some(Answer::Cancelled),
             // Storing streamed text whole is what settles it.
             _ => {}
         }

@@ -1,0 +1,59 @@
+//! Reads the flat JSON schema in which an agent asks a question.
+
+use model::{Choice, Field, Input, Question};
+use serde_json::Value;
+
+use crate::content::string;
+
+/// Nothing if it is no form, or needs an answer of a kind that Frond cannot ask for.
+pub(crate) fn question(params: &Value) -> Option<Question> {
+    if params["mode"].as_str().is_some_and(|mode| mode != "form") {
+        return None;
+    }
+    let schema = &params["requestedSchema"];
+    let mut fields = Vec::new();
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        let required =
+            schema["required"].as_array().is_some_and(|names| names.iter().any(|it| it == name));
+        match input(property) {
+            Some(input) => fields.push(Field {
+                name: name.clone(),
+                title: string(&property["title"]).unwrap_or_else(|| name.clone()),
+                description: string(&property["description"]),
+                required,
+                input,
+                default: property.get("default").filter(|default| !default.is_null()).cloned(),
+            }),
+            None if required => return None,
+            None => {}
+        }
+    }
+    Some(Question { message: string(&params["message"])?, fields, answer: None })
+}
+
+fn input(property: &Value) -> Option<Input> {
+    Some(match property["type"].as_str()? {
+        "string" => choices(property).map_or(Input::Text, |choices| Input::One { choices }),
+        "array" => Input::Several { choices: choices(&property["items"])? },
+        "boolean" => Input::Switch,
+        kind @ ("number" | "integer") => Input::Number {
+            whole: kind == "integer",
+            minimum: property["minimum"].as_f64(),
+            maximum: property["maximum"].as_f64(),
+        },
+        _ => return None,
+    })
+}
+
+fn choices(schema: &Value) -> Option<Vec<Choice>> {
+    let list = ["oneOf", "anyOf", "enum"].iter().find_map(|key| schema[key].as_array())?;
+    let choice = |entry: &Value| {
+        let id = string(entry).or_else(|| string(&entry["const"]))?;
+        Some(Choice {
+            name: string(&entry["title"]).unwrap_or_else(|| id.clone()),
+            id,
+            description: string(&entry["description"]),
+        })
+    };
+    Some(list.iter().filter_map(choice).collect())
+}

@@ -1,0 +1,128 @@
+//! Routes each command of the window to the code that carries it out.
+
+mod projects;
+mod sessions;
+
+use std::path::Path;
+
+use model::{
+    AgentCommand, CardCommand, Command, FileCommand, ReadingCommand, Reply, RestReply, Result,
+    WindowCommand,
+};
+
+use crate::{
+    Engine, agents,
+    cards::Cards,
+    feed::Signal,
+    files::{attachments, editor, preview},
+    reading, search,
+};
+
+impl Engine {
+    pub fn handle(&self, command: Command) -> Result<Reply> {
+        match command {
+            Command::Agent(command) => self.on_agents(command),
+            Command::Session(command) => self.on_sessions(command),
+            Command::Turn(command) => self.on_turns(command),
+            Command::Reading(command) => self.on_reading(command),
+            Command::Card(command) => self.on_cards(command),
+            Command::Project(command) => self.on_projects(command),
+            Command::File(command) => self.on_files(command),
+            Command::Window(command) => self.on_window(command),
+        }
+    }
+
+    fn on_agents(&self, command: AgentCommand) -> Result<Reply> {
+        match command {
+            AgentCommand::ListAgents => Ok(Reply::ListAgents(agents::list(&self.services))),
+        }
+    }
+
+    fn on_reading(&self, command: ReadingCommand) -> Result<Reply> {
+        use ReadingCommand::*;
+        let (store, feed) = (&self.services.store, &self.services.feed);
+        match command {
+            View { session, around } => done(feed.send(Signal::View { session, around })),
+            Page { direction } => done(feed.send(Signal::Page(direction))),
+            Highlight { item, block } => done(feed.send(Signal::Highlight { item, block })),
+            Images { item } => store.read(|db| reading::images(db, item)).map(Reply::Images),
+            WholeOutput { item } => {
+                store.read(|db| reading::whole_output(db, item)).map(Reply::WholeOutput)
+            }
+            ReplyText { item } => {
+                store.read(|db| reading::reply_text(db, item)).map(Reply::ReplyText)
+            }
+            Search { text, limit } => {
+                store.read(|db| search::search(db, &text, limit)).map(Reply::Search)
+            }
+            Find { session, text } => {
+                store.read(|db| search::find(db, session, &text)).map(Reply::Find)
+            }
+            OwnPrompts { session, limit } => {
+                store.read(|db| db.own_prompts(session, limit)).map(Reply::OwnPrompts)
+            }
+            Render { text } => {
+                Ok(Reply::Render(markdown::render(documents::without_front_matter(&text))))
+            }
+        }
+    }
+
+    fn on_cards(&self, command: CardCommand) -> Result<Reply> {
+        use CardCommand::*;
+        let cards = Cards { services: &self.services, drivers: &self.drivers };
+        match command {
+            ConfirmTask { card, task } => done(cards.confirm_task(card, task)),
+            CaptureFlags { card } => done(cards.capture_flags(card)),
+            OpenCard { card } => cards.open(card).map(Reply::OpenCard),
+            ApprovePlan { card, hash, mode } => done(cards.approve_plan(card, &hash, mode)),
+            RequestChanges { card, hash, comments } => {
+                done(cards.request_changes(card, &hash, comments))
+            }
+            AcceptEntry { card, hash } => done(cards.accept_entry(card, hash)),
+            DiscardCard { card, hash } => done(cards.discard_entry(card, hash)),
+            CancelCard { card } => done(cards.cancel(card)),
+        }
+    }
+
+    fn on_files(&self, command: FileCommand) -> Result<Reply> {
+        use FileCommand::*;
+        let services = &self.services;
+        let session = |id| services.store.read(|db| db.session(id));
+        match command {
+            FindFiles { dir, query } => {
+                Ok(Reply::FindFiles(services.files.find(Path::new(&dir), &query)))
+            }
+            Attach { name, data } => {
+                attachments::keep(&services.home, &name, &data).map(Reply::Attach)
+            }
+            AttachedImage { attachment } => Ok(Reply::AttachedImage(reading::address(
+                &attachments::image(&services.home, &attachment)?,
+            ))),
+            Preview { session: id, path, outside } => {
+                preview::preview(&session(id)?, &path, outside).map(Reply::Preview)
+            }
+            OpenInEditor { session: id, path, line } => {
+                done(editor::open(services, &preview::resolve(&session(id)?, &path)?, line))
+            }
+        }
+    }
+
+    fn on_window(&self, command: WindowCommand) -> Result<Reply> {
+        let store = &self.services.store;
+        match command {
+            WindowCommand::Jfyi { method, path, body } => {
+                let (status, body) =
+                    self.runtime.block_on(self.services.jfyi.request(&method, &path, body));
+                Ok(Reply::Jfyi(RestReply { status, body }))
+            }
+            WindowCommand::Preferences => store.read(|db| db.preferences()).map(Reply::Preferences),
+            WindowCommand::SetPreference { key, value } => {
+                done(store.write(|db| db.set_preference(&key, &value)))
+            }
+        }
+    }
+}
+
+fn done(result: Result<()>) -> Result<Reply> {
+    result.map(|()| Reply::Done)
+}

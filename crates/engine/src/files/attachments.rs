@@ -1,0 +1,98 @@
+//! Pasted and dropped files. Frond keeps a copy, so that a queued message still has them later.
+
+use std::{fs, io::ErrorKind, path::PathBuf};
+
+use acp::Part;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use model::{Attachment, AttachmentId, Context, Error, Image, Result};
+
+use crate::{Home, quote::quote};
+
+const LARGEST: usize = 20 * 1024 * 1024;
+/// Text up to this size goes into the prompt itself, where no agent needs permission to read it.
+const LARGEST_INLINED: usize = 256 * 1024;
+const LONGEST_NAME: usize = 150;
+
+pub(crate) fn keep(home: &Home, name: &str, data: &str) -> Result<Attachment> {
+    if data.len() / 4 * 3 > LARGEST + 2 {
+        return Err(Error::new(format!(
+            "{name} is over the limit of 20 MiB. Put it in the project and mention it with @."
+        )));
+    }
+    let bytes = BASE64_STANDARD.decode(data).context(format_args!("Cannot attach {name}"))?;
+    let image_type = image_type(&bytes).map(Into::into);
+    let attachment = Attachment {
+        id: AttachmentId::generate(),
+        name: file_name(name),
+        size: bytes.len() as u32,
+        image_type,
+    };
+    home.folder(&folder(&attachment))?;
+    fs::write(path(home, &attachment)?, bytes)
+        .context(format_args!("Cannot keep a copy of {name}"))?;
+    Ok(attachment)
+}
+
+pub(crate) fn part(home: &Home, attachment: &Attachment) -> Result<Part> {
+    let path = path(home, attachment)?;
+    let bytes =
+        fs::read(&path).context(format_args!("Cannot read the attachment {}", attachment.name))?;
+    if let Some(media_type) = image_type(&bytes) {
+        return Ok(Part::Image {
+            image: Image { media_type: media_type.into(), data: BASE64_STANDARD.encode(bytes) },
+            path,
+        });
+    }
+    // Not an embedded resource, because Gemini drops the images of a prompt that has one.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) if text.len() <= LARGEST_INLINED && !text.contains('\0') => Part::Text(format!(
+            include_str!("attached.md"),
+            name = quote(&attachment.name),
+            text = quote(&text)
+        )),
+        _ => Part::Link(path),
+    })
+}
+
+pub(crate) fn image(home: &Home, attachment: &Attachment) -> Result<Image> {
+    match part(home, attachment)? {
+        Part::Image { image, .. } => Ok(image),
+        _ => Err(Error::new(format!("{} is not an image.", attachment.name))),
+    }
+}
+
+pub(crate) fn remove(home: &Home, attachment: &Attachment) -> Result<()> {
+    match fs::remove_dir_all(home.folder("")?.join(folder(attachment))) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => {
+            removed.context(format_args!("Cannot delete the attachment {}", attachment.name))
+        }
+    }
+}
+
+fn folder(attachment: &Attachment) -> String {
+    format!("attachments/{}", attachment.id)
+}
+
+fn path(home: &Home, attachment: &Attachment) -> Result<PathBuf> {
+    Ok(home.folder("")?.join(folder(attachment)).join(file_name(&attachment.name)))
+}
+
+/// A name that stays inside its folder on every system, and keeps its extension.
+fn file_name(given: &str) -> String {
+    let name =
+        given.replace(|letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter), "_");
+    let name = name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..].trim();
+    if name.trim_matches('.').is_empty() { "file".into() } else { name.into() }
+}
+
+/// By its first bytes, since models refuse an image whose stated type is wrong.
+fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}

@@ -1,0 +1,95 @@
+//! `@path` in a message: finding the file while typing, and linking it when sending.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use ignore::WalkBuilder;
+use nucleo_matcher::{
+    Config, Matcher,
+    pattern::{AtomKind, CaseMatching, Normalization, Pattern},
+};
+
+use crate::locked;
+
+const MOST_FILES: usize = 200_000;
+const MOST_RESULTS: usize = 30;
+/// One listing serves the keystrokes of one mention.
+const LISTING_LASTS: Duration = Duration::from_secs(4);
+
+#[derive(Default)]
+pub(crate) struct FileFinder(Mutex<Option<Listing>>);
+
+struct Listing {
+    dir: PathBuf,
+    made_at: Instant,
+    /// The shallow ones first.
+    paths: Arc<[String]>,
+}
+
+impl FileFinder {
+    /// Relative paths with `/`, which a folder's also ends in.
+    pub(crate) fn find(&self, dir: &Path, query: &str) -> Vec<String> {
+        let paths = self.paths(dir);
+        let pattern =
+            Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
+        let matches =
+            pattern.match_list(paths.iter(), &mut Matcher::new(Config::DEFAULT.match_paths()));
+        matches.into_iter().take(MOST_RESULTS).map(|(path, _)| path.clone()).collect()
+    }
+
+    fn paths(&self, dir: &Path) -> Arc<[String]> {
+        let mut kept = locked(&self.0);
+        kept.take_if(|listing| listing.dir != dir || listing.made_at.elapsed() > LISTING_LASTS);
+        kept.get_or_insert_with(|| Listing {
+            paths: list(dir),
+            dir: dir.into(),
+            made_at: Instant::now(),
+        })
+        .paths
+        .clone()
+    }
+}
+
+/// Folders that cannot be read are passed over.
+fn list(dir: &Path) -> Arc<[String]> {
+    let walk = WalkBuilder::new(dir)
+        .hidden(false)
+        .require_git(false)
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .build();
+    let relative = |entry: ignore::DirEntry| {
+        let parts: Option<Vec<_>> =
+            entry.path().strip_prefix(dir).ok()?.iter().map(|part| part.to_str()).collect();
+        let slash = if entry.file_type()?.is_dir() { "/" } else { "" };
+        Some((entry.depth(), parts?.join("/") + slash))
+    };
+    let mut paths: Vec<_> = walk.flatten().skip(1).filter_map(relative).take(MOST_FILES).collect();
+    paths.sort();
+    paths.into_iter().map(|(_, path)| path).collect()
+}
+
+/// The existing files and folders that the text names as `@path` or `@"path with spaces"`.
+pub(crate) fn in_text(text: &str, dir: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for (at, _) in text.match_indices('@') {
+        if text[..at].ends_with(|before: char| !before.is_whitespace() && before != '(') {
+            continue;
+        }
+        let rest = &text[at + 1..];
+        let name = rest
+            .strip_prefix('"')
+            .map_or(rest.split(char::is_whitespace).next(), |rest| rest.split(['"', '\n']).next());
+        let name = name.unwrap_or_default();
+        let spellings = [name, name.trim_end_matches(['.', ',', ';', ':', '!', '?', ')'])];
+        let found = spellings
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .map(|name| dir.join(name))
+            .find(|path| path.exists());
+        paths.extend(found.filter(|path| !paths.contains(path)));
+    }
+    paths
+}

@@ -1,0 +1,46 @@
+//! Shows a file that an agent named.
+
+use std::path::{Path, PathBuf};
+
+use documents::File;
+use markdown::Document;
+use model::{Context, Error, ErrorCode, Preview, Result, Session};
+
+use crate::{quote::fenced, workspace};
+
+/// Colouring more than this would keep the user waiting.
+const LARGEST_COLOURED: usize = 200 * 1024;
+
+pub(crate) fn preview(session: &Session, path: &str, outside: bool) -> Result<Preview> {
+    let path = resolve(session, path)?;
+    let folders = [Path::new(&session.project.root), &workspace::checkout(Path::new(&session.dir))];
+    if !outside && !folders.iter().any(|folder| path.starts_with(folder)) {
+        return Err(Error::coded(
+            ErrorCode::Outside,
+            format!("{} is outside the project.", path.display()),
+        ));
+    }
+    let text = File::read(&path)?.text();
+    if text.contains('\0') {
+        return Err(Error::new(format!("{} is not a text file.", path.display())));
+    }
+    let language = path
+        .extension()
+        .or(path.file_name())
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(|it: char| !it.is_alphanumeric(), "");
+    let source = fenced(&language, &text);
+    let blocks = if text.len() > LARGEST_COLOURED {
+        Document::finished(source).blocks()
+    } else {
+        markdown::render(&source)
+    };
+    Ok(Preview { path: path.display().to_string(), blocks })
+}
+
+/// The real path, so that a link cannot pass for a file of the project.
+pub(crate) fn resolve(session: &Session, path: &str) -> Result<PathBuf> {
+    let named = Path::new(&session.dir).join(path.strip_prefix("file://").unwrap_or(path));
+    dunce::canonicalize(&named).context(format_args!("Cannot open {}", named.display()))
+}

@@ -1,0 +1,54 @@
+//! Search and find. What the user types is always taken literally.
+
+use model::{Context, Hit, Result, SessionId};
+use regex::RegexBuilder;
+use store::Db;
+
+const MOST_TERMS: usize = 12;
+const LONGEST_TERM: usize = 500;
+const MOST_FINDS: u32 = 1000;
+/// How many bytes of a message are shown before a match, and three times as many after it.
+const LEAD: usize = 40;
+
+pub(crate) fn search(db: &Db, text: &str, limit: u32) -> Result<Vec<Hit>> {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    hits(db, words.take(MOST_TERMS), None, limit)
+}
+
+pub(crate) fn find(db: &Db, session: SessionId, text: &str) -> Result<Vec<Hit>> {
+    let mut hits = hits(db, text.split('\0'), Some(session), MOST_FINDS)?;
+    hits.sort_by_key(|hit| hit.position);
+    Ok(hits)
+}
+
+fn hits<'a>(
+    db: &Db,
+    terms: impl Iterator<Item = &'a str>,
+    session: Option<SessionId>,
+    limit: u32,
+) -> Result<Vec<Hit>> {
+    let terms: Vec<_> = terms
+        .filter(|term| !term.trim().is_empty())
+        .map(|term| &term[..term.floor_char_boundary(LONGEST_TERM)])
+        .collect();
+    let Some(longest) = terms.iter().max_by_key(|term| term.len()) else { return Ok(Vec::new()) };
+    let pattern = RegexBuilder::new(&regex::escape(longest))
+        .case_insensitive(true)
+        .build()
+        .context("Cannot search for that")?;
+    let cut = |hit: Hit| {
+        let text = &hit.matched;
+        let found = pattern.find(text).map_or(0..0, |found| found.range());
+        let start = text.ceil_char_boundary(found.start.saturating_sub(LEAD));
+        let end = text.floor_char_boundary(found.end + 3 * LEAD);
+        let flat = |part: &str| part.replace(char::is_whitespace, " ");
+        let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+        Hit {
+            before: format!("{}{}", dots(start > 0), flat(&text[start..found.start])),
+            after: format!("{}{}", flat(&text[found.end..end]), dots(end < text.len())),
+            matched: flat(&text[found]),
+            ..hit
+        }
+    };
+    Ok(db.search(&terms, session, limit)?.into_iter().map(cut).collect())
+}

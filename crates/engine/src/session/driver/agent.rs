@@ -1,0 +1,248 @@
+//! Starting the session's agent, and taking in what it sends.
+
+use std::time::Duration;
+
+use acp::{AgentEvent, Finished, Opened};
+use model::{
+    AgentReport, Body, Delivery, Error, ItemId, Notice, NoticeLevel, OptionCategory, OptionValue,
+    Result, ToolKind, ToolStatus,
+};
+use tokio::time::Instant;
+
+use super::Driver;
+use crate::{
+    briefing::{self, Memory},
+    quote::one_line,
+    session::{Attendance, ending::Ending, link::LinkEvent, permissions::Policy},
+};
+
+/// How long after the last update outside a turn its text and tool calls count as ended.
+const LATE_UPDATES_END: Duration = Duration::from_secs(2);
+const LONGEST_TITLE: usize = 120;
+/// A worktree's set-up command is shown as a tool call with this id.
+const SETUP_CALL: &str = "frond-setup";
+
+impl Driver {
+    /// Does nothing if it runs or is starting.
+    pub(super) fn start_agent(&mut self) -> Result<()> {
+        if !self.link.is_down() {
+            return Ok(());
+        }
+        let session = self.session.id;
+        let Some(command) = self.services.store.read(|db| db.setup(session))? else {
+            let opening = briefing::opening(&self.services, &self.session)?;
+            return self.link.start(&self.services, &self.session, opening);
+        };
+        self.recorder.change(move |db| db.forget_setup(session));
+        let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
+        (call.title, call.tool_kind, call.command) =
+            ("Set up the worktree".into(), ToolKind::Execute, Some(command.clone()));
+        self.link.set_up(&self.services, &self.session, command);
+        Ok(())
+    }
+
+    pub(super) fn on_link(&mut self, event: LinkEvent) -> Result<()> {
+        let started = match event {
+            LinkEvent::Agent(event) => return self.on_agent(event),
+            LinkEvent::OptionSet(Ok(())) => return Ok(()),
+            LinkEvent::OptionSet(Err(error)) => {
+                self.recorder.notice(Notice::new(NoticeLevel::Warning, error.message));
+                return Ok(());
+            }
+            LinkEvent::SetUp(finished) => finished.and_then(|finished| self.on_set_up(finished)),
+            LinkEvent::Started(opened) => opened.and_then(|opened| self.on_started(&opened)),
+        };
+        started.or_else(|error| self.fail_to_start(error))
+    }
+
+    pub(super) fn fail_to_start(&mut self, error: Error) -> Result<()> {
+        self.link.cut();
+        if self.turn.is_some() {
+            return self.end_turn(Ending::failed(error));
+        }
+        // The first message tries again, and then says what is wrong.
+        tracing::info!(session = %self.session.id, "the agent could not be started early");
+        Ok(())
+    }
+
+    fn on_set_up(&mut self, Finished { succeeded, status, output }: Finished) -> Result<()> {
+        let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
+        call.terminal_output = output;
+        call.status = if succeeded { ToolStatus::Completed } else { ToolStatus::Failed };
+        self.recorder.save()?;
+        if !succeeded {
+            return Err(Error::new(format!(
+                "The worktree's set-up command {status}. Retry goes on without it."
+            )));
+        }
+        self.start_agent()
+    }
+
+    fn on_started(&mut self, opened: &Opened) -> Result<()> {
+        self.recorder.forget_tool_calls();
+        if briefing::agent_started(&self.services, &self.session, opened)? == Memory::Lost {
+            let text = format!(
+                "{} could not restore its memory of this session, so it was given a recap of the latest messages.",
+                self.session.agent
+            );
+            self.recorder.notice(Notice::new(NoticeLevel::Info, text));
+        }
+        self.recorder.save()?;
+        // A session keeps the options that it had. A new one takes those last chosen in its project.
+        let mut wishes = self.services.store.read(|db| {
+            let own = db.report(self.session.id)?.options;
+            if own.is_empty() {
+                db.remembered_options(&self.session)
+            } else {
+                Ok(own.into_iter().map(|it| (it.id, it.value)).collect())
+            }
+        })?;
+        // A mode that never asks would get round `frond run`'s rejections.
+        let is_unattended = matches!(self.attendance, Attendance::Unattended { .. });
+        for option in opened
+            .options
+            .iter()
+            .filter(|option| !is_unattended || option.category != OptionCategory::Mode)
+        {
+            if let Some((id, value)) = wishes.extract_if(.., |(id, _)| *id == option.id).last() {
+                self.link.wish(id, value);
+            }
+        }
+        self.wish_for_mode();
+        let options = opened.options.clone();
+        self.report(move |report| report.options.clone_from(&options));
+        Ok(())
+    }
+
+    /// Asks for the mode that the turn's message names, if it does.
+    pub(super) fn wish_for_mode(&mut self) {
+        let mode = self.turn.as_ref().and_then(|turn| turn.message.prompt.mode.clone());
+        if let Some((id, mode)) = self.link.mode_option().zip(mode) {
+            self.link.wish(id, OptionValue::Choice(mode));
+        }
+    }
+
+    pub(super) fn set_option(&mut self, id: String, value: OptionValue) {
+        let (session, wish) = (self.session.clone(), (id.clone(), value.clone()));
+        self.recorder.change(move |db| db.remember_option(&session, &wish.0, &wish.1));
+        if self.link.agent().is_some() {
+            return self.link.wish(id, value);
+        }
+        self.report(move |report| {
+            if let Some(option) = report.options.iter_mut().find(|option| option.id == id) {
+                option.value = value.clone();
+            }
+        });
+    }
+
+    fn report(&mut self, change: impl Fn(&mut AgentReport) + 'static) {
+        let session = self.session.id;
+        self.recorder.change(move |db| db.update_report(session, &change));
+    }
+
+    fn on_agent(&mut self, event: AgentEvent) -> Result<()> {
+        use AgentEvent::{Image, Message, Permission, Question, Thought, Tool};
+        if matches!(
+            event,
+            Message { .. } | Thought { .. } | Image(_) | Tool(_) | Permission(_) | Question { .. }
+        ) {
+            self.mark_delivery(Delivery::Delivered);
+            if self.turn.is_none() {
+                self.settle_at = Some(Instant::now() + LATE_UPDATES_END);
+            }
+        }
+        let (session, policy) = (self.session.id, self.policy());
+        match event {
+            Message { id, text } => self.recorder.message(id, &text),
+            Thought { id, text } => self.recorder.thought(id, &text),
+            Image(image) => self.recorder.add(ItemId::generate(), Body::Image(image)),
+            Tool(update) => {
+                let (_, call) = self.recorder.tool_call(update.call_id())?;
+                update.apply(call);
+            }
+            Permission(request) => self.permissions.receive(&mut self.recorder, request, policy)?,
+            AgentEvent::PermissionWithdrawn { call_id } => {
+                self.permissions.cancel(&mut self.recorder, |id| id == call_id)?
+            }
+            Question { question, reply } => {
+                self.questions.receive(&mut self.recorder, question, reply, policy)
+            }
+            AgentEvent::QuestionWithdrawn => {
+                self.questions.cancel(&mut self.recorder, acp::QuestionReply::is_withdrawn)
+            }
+            AgentEvent::Agenda(agenda) => {
+                self.recorder.change(move |db| db.set_agenda(session, &agenda))
+            }
+            AgentEvent::Title(title) => self.on_title(&title),
+            AgentEvent::Options(options) => {
+                self.report(move |report| report.options.clone_from(&options))
+            }
+            AgentEvent::Commands(commands) => {
+                self.report(move |report| report.commands.clone_from(&commands))
+            }
+            AgentEvent::Usage(usage) => self.report(move |report| {
+                // Claude names the cost only at the end of a turn.
+                let cost =
+                    usage.cost.clone().or(report.usage.take().and_then(|before| before.cost));
+                report.usage = Some(model::Usage { cost, ..usage });
+            }),
+            AgentEvent::Notice(notice) => self.recorder.notice(notice),
+            AgentEvent::Compacted => self.on_compacted(),
+            AgentEvent::TurnEnded(outcome) => self.on_turn_ended(outcome)?,
+            AgentEvent::Exited { status, stderr } => self.on_exit(&status, &stderr)?,
+        }
+        Ok(())
+    }
+
+    fn policy(&self) -> Policy {
+        match self.attendance {
+            _ if self.turn.as_ref().is_some_and(|turn| turn.stopping) => Policy::Cancel,
+            Attendance::Window => Policy::Ask,
+            Attendance::Unattended { allow: true, .. } => Policy::Allow,
+            Attendance::Unattended { allow: false, .. } => Policy::Reject,
+        }
+    }
+
+    fn on_title(&mut self, title: &str) {
+        let (session, title) = (self.session.id, one_line(title, LONGEST_TITLE));
+        self.recorder.change(move |db| {
+            // A title would put a draft on the list.
+            let Some(Body::User(prompt)) = db.prompts(session, 1)?.pop().map(|item| item.body)
+            else {
+                return Ok(());
+            };
+            // An agent with no title of its own falls back on its latest prompt, which may be Frond's text.
+            let is_echo = one_line(&prompt.text, LONGEST_TITLE)
+                .starts_with(title.trim_end_matches(['.', '…']));
+            if is_echo || title.contains("<frond-") {
+                Ok(())
+            } else {
+                db.set_title(session, &title)
+            }
+        });
+    }
+
+    fn on_compacted(&mut self) {
+        if let Some(turn) = &mut self.turn {
+            turn.briefing = None;
+        }
+        let session = self.session.id;
+        self.recorder.change(move |db| briefing::forget(db, session));
+        let text = format!(
+            "{} shortened its memory of this session to a summary. Your rules go out again with the next message.",
+            self.session.agent
+        );
+        self.recorder.notice(Notice::new(NoticeLevel::Info, text));
+    }
+
+    fn on_exit(&mut self, status: &str, stderr: &str) -> Result<()> {
+        self.link.cut();
+        if self.turn.is_some() {
+            return self.end_turn(Ending::exited(&self.session.agent, status, stderr));
+        }
+        // Nothing is lost: the next message starts the agent again.
+        tracing::warn!(session = %self.session.id, "{} {status} between turns", self.session.agent);
+        self.settle();
+        Ok(())
+    }
+}

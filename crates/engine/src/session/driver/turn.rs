@@ -1,0 +1,181 @@
+//! A turn, from the head of the queue to its ending.
+
+use acp::StopReason;
+use jiff::Timestamp;
+use model::{Activity, Body, Delivery, ErrorCode, Prompt, Queued, Result, TurnId};
+use store::{Flag, Origin};
+use tokio::time::Instant;
+
+use super::Driver;
+use crate::{
+    briefing::{self, Briefing},
+    session::{Attendance, ending::Ending, message},
+};
+
+pub(super) struct Turn {
+    pub message: Queued,
+    /// What the agent will know once the turn has gone well.
+    pub briefing: Option<Briefing>,
+    pub stopping: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Halt {
+    /// Asks the agent to stop and pauses the queue. The second time it kills.
+    Stop,
+    /// Asks the agent to stop, so that the head of the queue can go.
+    Interrupt,
+    /// Ends the agent's process and pauses the queue.
+    Kill,
+}
+
+impl Driver {
+    pub(super) fn begin_turn(&mut self) -> Result<()> {
+        if self.turn.is_some() || self.closing {
+            return Ok(());
+        }
+        self.settle_at = None;
+        self.settle();
+        self.recorder.save()?;
+        let (session, turn) = (self.session.id, TurnId::generate());
+        let origin = Origin { session, turn: Some(turn), at: Timestamp::now() };
+        let activity =
+            if self.link.agent().is_some() { Activity::Working } else { Activity::Starting };
+        let next = self.services.store.write(|db| {
+            let next = if db.queue_paused(session)? {
+                None
+            } else {
+                db.queue(session)?.into_iter().next()
+            };
+            if let Some(message) = &next {
+                db.dequeue(message.id)?;
+                db.put_item(origin, message.id, &Body::User(message.prompt.clone()))?;
+                db.set_activity(session, activity)?;
+                db.set_flag(session, Flag::Archived, false)?;
+                db.set_updated_at(session, origin.at)?;
+            }
+            Ok(next)
+        })?;
+        let Some(message) = next else { return Ok(()) };
+        self.recorder.begin_turn(turn, self.services.library.snapshot(&self.session.project).ok());
+        (self.session.activity, self.heard_at) = (activity, Instant::now());
+        self.turn = Some(Turn { message, briefing: None, stopping: false });
+        self.wish_for_mode();
+        self.start_agent().or_else(|error| self.fail_to_start(error))
+    }
+
+    /// Sends the turn's message once the agent has started and taken its options.
+    pub(super) fn send_when_ready(&mut self) -> Result<()> {
+        if self.turn.as_ref().is_some_and(|turn| turn.message.prompt.delivery == Delivery::Waiting)
+            && self.link.is_ready()
+        {
+            self.send().or_else(|error| self.end_turn(Ending::failed(error)))?;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let Some(turn) = &mut self.turn else { return Ok(()) };
+        let prompt = &turn.message.prompt;
+        turn.briefing = briefing::for_prompt(&self.services, &self.session, &prompt.text)?;
+        let parts =
+            message::parts(&self.services.home, &self.session, turn.briefing.as_ref(), prompt)?;
+        if let Some(briefing) = turn.briefing.clone() {
+            self.recorder.change(move |db| briefing.log(db));
+        }
+        self.mark_delivery(Delivery::Sending);
+        self.record_activity();
+        self.recorder.save()?;
+        if let Some(agent) = self.link.agent() {
+            agent.prompt(parts);
+        }
+        Ok(())
+    }
+
+    pub(super) fn mark_delivery(&mut self, delivery: Delivery) {
+        let expected =
+            if delivery == Delivery::Sending { Delivery::Waiting } else { Delivery::Sending };
+        if let Some(Turn { message: Queued { id, prompt }, .. }) = &mut self.turn
+            && prompt.delivery == expected
+        {
+            prompt.delivery = delivery;
+            self.recorder.put(*id, Body::User(Prompt::clone(prompt)));
+        }
+    }
+
+    pub(super) fn halt(&mut self, halt: Halt) -> Result<()> {
+        self.questions.cancel(&mut self.recorder, |_| true);
+        let Some(turn) = &mut self.turn else {
+            self.permissions.cancel(&mut self.recorder, |_| true)?;
+            return if halt == Halt::Interrupt { self.begin_turn() } else { Ok(()) };
+        };
+        let is_prompted = turn.message.prompt.delivery != Delivery::Waiting;
+        let was_stopping = std::mem::replace(&mut turn.stopping, true);
+        let session = self.session.id;
+        if halt == Halt::Kill || (halt == Halt::Stop && !was_stopping) {
+            self.recorder.change(move |db| db.set_queue_paused(session, true));
+        }
+        let asks_first = halt == Halt::Interrupt || (halt == Halt::Stop && !was_stopping);
+        match self.link.agent() {
+            Some(agent) if asks_first && is_prompted => {
+                agent.cancel();
+                self.permissions.cancel(&mut self.recorder, |_| true)?;
+                self.record_activity();
+                self.recorder.save()
+            }
+            // The next message wants the agent that is starting.
+            _ if halt == Halt::Interrupt && !self.link.is_setting_up() => {
+                self.end_turn(Ending::stopped())
+            }
+            _ => {
+                self.link.cut();
+                self.end_turn(Ending::stopped())
+            }
+        }
+    }
+
+    pub(super) fn on_turn_ended(&mut self, outcome: Result<StopReason>) -> Result<()> {
+        let Some(turn) = &mut self.turn else { return Ok(()) };
+        let ending = match outcome {
+            Ok(reason) => {
+                let ending = Ending::of(&self.session.agent, reason, turn.stopping);
+                if let Some(briefing) = turn.briefing.take() {
+                    self.recorder.change(move |db| briefing.mark_known(db));
+                }
+                self.mark_delivery(Delivery::Delivered);
+                ending
+            }
+            Err(_) if turn.stopping => Ending::stopped(),
+            Err(error) => {
+                // An agent reads its login when it starts.
+                if error.code == Some(ErrorCode::SignIn) {
+                    self.link.cut();
+                }
+                self.mark_delivery(Delivery::NotSent);
+                Ending::failed(error)
+            }
+        };
+        self.end_turn(ending)
+    }
+
+    pub(super) fn end_turn(&mut self, ending: Ending) -> Result<()> {
+        let outcome = ending.outcome();
+        let Ending { notice, failed } = ending;
+        self.turn = None;
+        self.settle();
+        if let Some(notice) = notice {
+            self.recorder.notice(notice);
+        }
+        let (session, now) = (self.session.id, Timestamp::now());
+        let is_watched = matches!(self.attendance, Attendance::Window);
+        self.recorder.change(move |db| {
+            db.set_updated_at(session, now)?;
+            db.set_flag(session, Flag::Unseen, is_watched)?;
+            db.set_queue_paused(session, failed || db.queue_paused(session)?)
+        });
+        self.record_activity();
+        self.recorder.save()?;
+        self.finish_unattended(outcome);
+        self.begin_turn()
+    }
+}

@@ -1,0 +1,128 @@
+//! Renaming, archiving, moving and deleting sessions.
+
+use std::path::Path;
+
+use model::{Body, Error, Project, Result, SessionId};
+use serde_json::{Value, json};
+use store::Flag;
+
+use super::{Drivers, lock::SessionLock};
+use crate::{files::attachments, quote::one_line, workspace, worktree};
+
+const LONGEST_TITLE: usize = 200;
+
+impl Drivers {
+    pub(crate) fn rename(&self, session: SessionId, title: &str) -> Result<()> {
+        match one_line(title, LONGEST_TITLE) {
+            title if title.is_empty() => Err(Error::new("Give the session a title.")),
+            title => self.services.store.write_synced(|db| db.rename_session(session, &title)),
+        }
+    }
+
+    pub(crate) fn archive(&self, session: SessionId, archived: bool) -> Result<()> {
+        let _lock = archived.then(|| self.release(session)).transpose()?;
+        self.services.store.write_synced(|db| db.set_flag(session, Flag::Archived, archived))
+    }
+
+    pub(crate) fn delete(&self, session: SessionId) -> Result<()> {
+        let _lock = self.release(session)?;
+        self.jfyi("DELETE", &format!("/api/sessions/{session}"), None)?;
+        let prompts = self.services.store.write_synced(|db| {
+            let sent =
+                db.prompts(session, u32::MAX)?.into_iter().filter_map(|item| match item.body {
+                    Body::User(prompt) => Some(prompt),
+                    _ => None,
+                });
+            let prompts: Vec<_> =
+                sent.chain(db.queue(session)?.into_iter().map(|queued| queued.prompt)).collect();
+            db.delete_session(session)?;
+            Ok(prompts)
+        })?;
+        prompts
+            .iter()
+            .flat_map(|prompt| &prompt.attachments)
+            .try_for_each(|it| attachments::remove(&self.services.home, it))
+    }
+
+    pub(crate) fn remove_worktree(&self, id: SessionId, force: bool) -> Result<()> {
+        let store = &self.services.store;
+        let session = store.read(|db| db.session(id))?;
+        let root = session
+            .worktree
+            .ok_or_else(|| Error::new("This session has no worktree of its own."))?;
+        let removal =
+            worktree::Removal::plan(Path::new(&session.project.root), Path::new(&root), force)?;
+        let inside = store
+            .read(|db| db.sessions(0))?
+            .into_iter()
+            .filter(|it| Path::new(&it.dir).starts_with(&root));
+        let _locks = inside.map(|session| self.release(session.id)).collect::<Result<Vec<_>>>()?;
+        removal.carry_out()?;
+        store.write_synced(|db| db.forget_worktree(id))
+    }
+
+    pub(crate) fn relink(&self, id: SessionId, dir: &str) -> Result<()> {
+        let store = &self.services.store;
+        let (session, new) = (store.read(|db| db.session(id))?, workspace::open(store, dir)?);
+        let old = session.project;
+        let project_moved = old.id != new.project.id && !Path::new(&old.root).is_dir();
+        let mut moves = vec![(id, new.dir)];
+        if project_moved {
+            for other in store
+                .read(|db| db.sessions(0))?
+                .into_iter()
+                .filter(|it| it.id != id && it.project.id == old.id)
+            {
+                let inside = Path::new(&other.dir).strip_prefix(&old.root).map(Path::components);
+                let moved = inside.map(|inside| {
+                    Path::new(&new.project.root)
+                        .components()
+                        .chain(inside)
+                        .collect::<std::path::PathBuf>()
+                });
+                moves.push((
+                    other.id,
+                    moved.map_or(other.dir.clone(), |dir| dir.display().to_string()),
+                ));
+            }
+            self.move_rules(&old, &new.project)?;
+        }
+        let _locks = moves.iter().map(|(id, _)| self.release(*id)).collect::<Result<Vec<_>>>()?;
+        store.write_synced(|db| {
+            moves.iter().try_for_each(|(id, dir)| db.move_session(*id, new.project.id, dir))?;
+            if project_moved { db.merge_project(old.id, new.project.id) } else { Ok(()) }
+        })
+    }
+
+    /// A project without a remote is known by its path, and so are its rules.
+    fn move_rules(&self, old: &Project, new: &Project) -> Result<()> {
+        let rules = self.jfyi("GET", "/api/profile/rules", None)?;
+        for rule in rules
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|rule| old.key == old.root && rule["project_id"] == old.key)
+        {
+            self.jfyi(
+                "PUT",
+                &format!("/api/profile/rules/{}", rule["id"]),
+                Some(json!({"project_id": new.key})),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// What is not there counts as done.
+    fn jfyi(&self, method: &str, path: &str, body: Option<Value>) -> Result<Value> {
+        match self.runtime.block_on(self.services.jfyi.request(method, path, body)) {
+            (200..300 | 404, body) => Ok(body),
+            (_, body) => Err(Error::new(format!("Cannot update the profile: {}", body["detail"]))),
+        }
+    }
+
+    /// Ends the session's agent, and keeps every process from driving it until the result is dropped.
+    fn release(&self, session: SessionId) -> Result<SessionLock> {
+        self.close_where(|id| id == session);
+        SessionLock::acquire(&self.services.home, session)
+    }
+}

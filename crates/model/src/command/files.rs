@@ -1,0 +1,36 @@
+use serde::Deserialize;
+
+use ts_rs::TS;
+
+use crate::{Attachment, SessionId};
+
+/// Files in and around a session's folder.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum FileCommand {
+    /// Paths under `dir` that match, best first, leaving out what git ignores. `@path` or `@"path"` in a message links one.
+    FindFiles {
+        dir: String,
+        query: String,
+    },
+    /// Keeps a copy of a file for a message. `data` is base64.
+    Attach {
+        name: String,
+        data: String,
+    },
+    /// An attached image as a `data:` address.
+    AttachedImage {
+        attachment: Attachment,
+    },
+    /// Fails with `outside` for a file beyond the project, unless `outside` is set.
+    Preview {
+        session: SessionId,
+        path: String,
+        outside: bool,
+    },
+    OpenInEditor {
+        session: SessionId,
+        path: String,
+        line: Option<u32>,
+    },
+}

@@ -1,0 +1,105 @@
+mod agents;
+mod cards;
+mod files;
+mod projects;
+mod reading;
+mod sessions;
+mod turns;
+mod window;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{
+    AgentChoice, Attachment, Block, Diagnostics, Document, Hit, Knowledge, OwnPrompt, Preview,
+    Project, Removal, SessionId, Subject, TaskId, Telling, Workspace,
+};
+pub use agents::*;
+pub use cards::*;
+pub use files::*;
+pub use projects::*;
+pub use reading::*;
+pub use sessions::*;
+pub use turns::*;
+pub use window::*;
+
+/// What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(untagged, expecting = "the command is unknown, or a field of it is missing or wrong")]
+pub enum Command {
+    Agent(AgentCommand),
+    Session(SessionCommand),
+    Turn(TurnCommand),
+    Reading(ReadingCommand),
+    Card(CardCommand),
+    Project(ProjectCommand),
+    File(FileCommand),
+    Window(WindowCommand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Earlier,
+    Later,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "type", content = "value", rename_all = "camelCase")]
+pub enum Reply {
+    Done,
+    ListAgents(Agents),
+    OpenWorkspace(Option<Workspace>),
+    PrepareSession(SessionId),
+    StartSession(SessionId),
+    StartTour(SessionId),
+    Diagnostics(Diagnostics),
+    Images(Vec<String>),
+    WholeOutput(Vec<String>),
+    ReplyText(String),
+    Search(Vec<Hit>),
+    Find(Vec<Hit>),
+    OwnPrompts(Vec<OwnPrompt>),
+    FindFiles(Vec<String>),
+    Attach(Attachment),
+    AttachedImage(String),
+    Preview(Preview),
+    OpenCard(Document),
+    ListProjects(Vec<Project>),
+    Lineage(Vec<Subject>),
+    CreateTask(TaskId),
+    Told(Vec<Telling>),
+    ListKnowledge(Knowledge),
+    CreateEntry(Document),
+    DiscardEntry(Option<Removal>),
+    DeleteEntry(Removal),
+    RecheckEntry(SessionId),
+    ReadDocument(Document),
+    SaveDocument(Document),
+    Render(Vec<Block>),
+    Jfyi(RestReply),
+    Preferences(serde_json::Map<String, Value>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Agents {
+    pub agents: Vec<AgentChoice>,
+    pub settings_path: String,
+    /// Why custom agents are missing from the list, if `settings.json` cannot be read.
+    pub settings_problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RestReply {
+    pub status: u16,
+    pub body: Value,
+}
+
+/// What the command line asked the window to open.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct Launch {
+    pub dir: Option<String>,
+    pub agent: Option<String>,
+}

@@ -1,0 +1,70 @@
+use serde::Deserialize;
+
+use ts_rs::TS;
+
+use crate::{Attachment, SessionId, TaskId};
+
+/// Starting and keeping sessions.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum SessionCommand {
+    /// Checks a folder and finds its project. Without `dir`, the folder of the latest session, if any.
+    OpenWorkspace {
+        dir: Option<String>,
+    },
+    /// Starts the agent while the user types. The answer is a hidden session that can be viewed and
+    /// given options; `startSession` with the same folder and agent takes it over. There is one at a time.
+    PrepareSession {
+        dir: String,
+        agent: String,
+    },
+    /// Starts a session with its first message, in the lineage of `task` if there is one.
+    StartSession {
+        dir: String,
+        agent: String,
+        text: String,
+        #[ts(optional)]
+        attachments: Option<Vec<Attachment>>,
+        #[ts(optional)]
+        task: Option<TaskId>,
+        #[ts(optional)]
+        worktree: Option<NewWorktree>,
+    },
+    /// Starts the scripted tour in a sample project of its own.
+    StartTour,
+    /// The agent's titles no longer apply after this.
+    RenameSession {
+        session: SessionId,
+        title: String,
+    },
+    PinSession {
+        session: SessionId,
+        pinned: bool,
+    },
+    /// Archiving ends its agent. A new message brings it back.
+    ArchiveSession {
+        session: SessionId,
+        archived: bool,
+    },
+    /// Deletes the transcript for good. Its tasks, plan files and worktree stay.
+    DeleteSession {
+        session: SessionId,
+    },
+    /// Fails with `unmerged`, and says what would be lost, unless `force` is set. Unmerged commits keep their branch.
+    RemoveWorktree {
+        session: SessionId,
+        force: bool,
+    },
+    /// Points the session, and the others whose folders moved with it, at the folder's new place.
+    Relink {
+        session: SessionId,
+        dir: String,
+    },
+}
+
+/// A new git worktree, on a branch of its own, for a session to work in.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+pub struct NewWorktree {
+    /// A shell command that runs in it before the agent starts.
+    pub setup: Option<String>,
+}

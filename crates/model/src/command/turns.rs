@@ -1,0 +1,69 @@
+use serde::Deserialize;
+
+use ts_rs::TS;
+
+use crate::{Answer, Attachment, ItemId, OptionValue, SessionId};
+
+/// Talking to the agent of a session.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum TurnCommand {
+    /// Sends a message, or queues it while a turn runs. It also resumes a paused queue.
+    Send {
+        session: SessionId,
+        text: String,
+        #[ts(optional)]
+        attachments: Option<Vec<Attachment>>,
+        /// Interrupts a running turn in place of waiting for it.
+        #[ts(optional)]
+        now: Option<bool>,
+    },
+    /// Sends an earlier message again.
+    Resend {
+        item: ItemId,
+    },
+    /// Takes up the last turn again: resends a message that did not arrive, else asks the agent to go on.
+    /// An agent that is still busy is restarted first.
+    Retry {
+        session: SessionId,
+    },
+    /// Asks the agent to end its turn. While it is stopping, a second Stop ends its process.
+    Stop {
+        session: SessionId,
+    },
+    ResumeQueue {
+        session: SessionId,
+    },
+    EditQueued {
+        item: ItemId,
+        text: String,
+    },
+    /// Interrupts the running turn, and sends this message next.
+    SendQueuedNow {
+        item: ItemId,
+    },
+    RemoveQueued {
+        item: ItemId,
+    },
+    AnswerPermission {
+        item: ItemId,
+        option: String,
+    },
+    AnswerQuestion {
+        item: ItemId,
+        answer: Answer,
+    },
+    /// Also remembered for the agent's next session in the project.
+    SetOption {
+        session: SessionId,
+        option: String,
+        value: OptionValue,
+    },
+    Diagnostics {
+        session: SessionId,
+    },
+    /// All that the agent was told, oldest first.
+    Told {
+        session: SessionId,
+    },
+}

@@ -1,0 +1,21 @@
+use serde::Deserialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+/// What belongs to no session or project.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum WindowCommand {
+    /// Calls JFYI's REST API as the local user. `path` starts with `/api`.
+    Jfyi {
+        method: String,
+        path: String,
+        body: Option<Value>,
+    },
+    /// The window's own remembered state, such as whether the rail is collapsed.
+    Preferences,
+    SetPreference {
+        key: String,
+        value: Value,
+    },
+}
