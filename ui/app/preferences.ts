@@ -13,6 +13,8 @@ type Preferences = {
   lastSession?: SessionId;
   lastAgent?: string;
   [draft: `draft:${string}`]: string | undefined;
+  /** The version of a document that lost a conflict. */
+  [setAside: `setAside:${string}`]: string | undefined;
   /** The files that go with a draft. */
   [attachments: `attachments:${string}`]: Attachment[] | undefined;
   /** The set-up command for new worktrees of a project. */

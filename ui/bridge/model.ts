@@ -419,7 +419,7 @@ export type RailCard = { id: ItemId, position: number, card: Card, };
 /**
  * Reading and searching transcripts.
  */
-export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, } | { "type": "find", session: SessionId, text: string, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, };
+export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, } | { "type": "find", session: SessionId, text: string, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, };
 
 /**
  * Each of these is followed by a retry.
@@ -435,7 +435,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -456,7 +456,11 @@ worktree: string | null, activity: Activity,
 /**
  * Set once a busy agent has sent nothing for a while: when it was last heard.
  */
-silentSince: string | null, pinned: boolean, archived: boolean, 
+silentSince: string | null, 
+/**
+ * Messages wait for the user to resume the queue.
+ */
+queuePaused: boolean, pinned: boolean, archived: boolean, 
 /**
  * A turn has ended since the user last looked.
  */

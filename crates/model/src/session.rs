@@ -45,6 +45,8 @@ pub struct Session {
     /// Set once a busy agent has sent nothing for a while: when it was last heard.
     #[ts(type = "string | null")]
     pub silent_since: Option<Timestamp>,
+    /// Messages wait for the user to resume the queue.
+    pub queue_paused: bool,
     pub pinned: bool,
     pub archived: bool,
     /// A turn has ended since the user last looked.

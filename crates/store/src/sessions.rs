@@ -235,6 +235,7 @@ fn read_session(row: &Row) -> rusqlite::Result<Session> {
             .get::<_, Option<i64>>("silent_since")?
             .map(|_| row.time("silent_since"))
             .transpose()?,
+        queue_paused: row.get("queue_paused")?,
         pinned: row.get("pinned")?,
         archived: row.get("archived")?,
         unseen: row.get("unseen")?,

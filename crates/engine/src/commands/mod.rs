@@ -13,6 +13,7 @@ use model::{
 use crate::{
     Engine, agents,
     cards::Cards,
+    diff,
     feed::Signal,
     files::{attachments, editor, preview},
     reading, search,
@@ -61,6 +62,7 @@ impl Engine {
             OwnPrompts { session, limit } => {
                 store.read(|db| db.own_prompts(session, limit)).map(Reply::OwnPrompts)
             }
+            Compare { old, new } => Ok(Reply::Compare(diff::between("", &old, &new))),
             Render { text } => {
                 Ok(Reply::Render(markdown::render(documents::without_front_matter(&text))))
             }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use jiff::Timestamp;
 use model::{Activity, Event, Result, Session, SessionId};
 use store::{Db, Revision};
 
 #[derive(Default)]
 pub(super) struct SessionList {
-    activities: HashMap<SessionId, Activity>,
+    /// With the time, because a short turn can begin and end between two looks.
+    activities: HashMap<SessionId, (Activity, Timestamp)>,
 }
 
 impl SessionList {
@@ -21,11 +23,12 @@ impl SessionList {
     ) -> Result<()> {
         let mut sessions = db.sessions(since.unwrap_or(0))?;
         for session in &mut sessions {
-            let before = self.activities.insert(session.id, session.activity);
+            let now = (session.activity, session.updated_at);
+            let before = self.activities.insert(session.id, now);
             if watched == Some(session.id) {
                 session.unseen = false;
             } else if since.is_some()
-                && before != Some(session.activity)
+                && before != Some(now)
                 && let Some(news) = news(db, session)?
             {
                 batch.push(Event::Attention {
@@ -46,7 +49,7 @@ impl SessionList {
 }
 
 fn news(db: &Db, session: &Session) -> Result<Option<&'static str>> {
-    let goes_on = !db.queue_paused(session.id)? && !db.queue(session.id)?.is_empty();
+    let goes_on = !session.queue_paused && !db.queue(session.id)?.is_empty();
     Ok(match session.activity {
         Activity::Asking => Some("needs your answer."),
         Activity::Idle if !session.unseen || goes_on => None,

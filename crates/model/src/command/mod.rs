@@ -12,7 +12,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    AgentChoice, Attachment, Block, Diagnostics, Document, Hit, Knowledge, OwnPrompt, Preview,
+    AgentChoice, Attachment, Block, Diagnostics, Diff, Document, Hit, Knowledge, OwnPrompt, Preview,
     Project, Removal, SessionId, Subject, TaskId, Telling, Workspace,
 };
 pub use agents::*;
@@ -78,6 +78,7 @@ pub enum Reply {
     ReadDocument(Document),
     SaveDocument(Document),
     Render(Vec<Block>),
+    Compare(Diff),
     Jfyi(RestReply),
     Preferences(serde_json::Map<String, Value>),
 }

@@ -9,23 +9,52 @@ use crate::{Direction, ItemId, SessionId};
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ReadingCommand {
     /// Shows a session through events: its end, or the items around a position. `None` shows none.
-    View { session: Option<SessionId>, around: Option<u32> },
+    View {
+        session: Option<SessionId>,
+        around: Option<u32>,
+    },
     /// Moves the viewed range one page towards the start or the end.
-    Page { direction: Direction },
+    Page {
+        direction: Direction,
+    },
     /// Asks for a visible block's colours, which arrive as a `blocks` event.
-    Highlight { item: ItemId, block: u32 },
+    Highlight {
+        item: ItemId,
+        block: u32,
+    },
     /// The images of an item, as `data:` addresses.
-    Images { item: ItemId },
+    Images {
+        item: ItemId,
+    },
     /// All of a tool's output as HTML, in runs of lines.
-    WholeOutput { item: ItemId },
+    WholeOutput {
+        item: ItemId,
+    },
     /// The Markdown source of all that the agent said in the item's turn.
-    ReplyText { item: ItemId },
+    ReplyText {
+        item: ItemId,
+    },
     /// The messages of all sessions that hold every word of `text`, newest first.
-    Search { text: String, limit: u32 },
+    Search {
+        text: String,
+        limit: u32,
+    },
     /// The messages of one session that hold `text`, in order.
-    Find { session: SessionId, text: String },
+    Find {
+        session: SessionId,
+        text: String,
+    },
     /// Newest first, from one session or from all.
-    OwnPrompts { session: Option<SessionId>, limit: u32 },
+    OwnPrompts {
+        session: Option<SessionId>,
+        limit: u32,
+    },
     /// Renders Markdown with its code coloured, leaving out any front matter.
-    Render { text: String },
+    Render {
+        text: String,
+    },
+    Compare {
+        old: String,
+        new: String,
+    },
 }
