@@ -1,6 +1,18 @@
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
+import { serve } from "../jfyi/standalone";
 import { launch } from "../support/app";
-import { KEYS } from "../support/locator";
+import { KEYS, type Locator } from "../support/locator";
+
+const pick = (select: Locator, name: string) =>
+  select.evaluate((element, wanted) => {
+    const option = [...element.querySelectorAll("option")].find(({ text }) => text === wanted);
+    if (!option) throw new Error(`There is no option ${wanted}.`);
+    option.selected = true;
+    element.dispatchEvent(new Event("change"));
+  }, name);
 
 test("rules are added, edited, switched off and deleted", async () => {
   const read = { mcp: { server: "jfyi", tool: "get_developer_profile" }, as: "rules" };
@@ -19,10 +31,7 @@ test("rules are added, edited, switched off and deleted", async () => {
 
   await app.click("Edit rule");
   const form = app.get("form", "Edit rule");
-  await form.get("combobox", "Applies to").evaluate((select) => {
-    (select as HTMLSelectElement).selectedIndex = 1;
-    select.dispatchEvent(new Event("change"));
-  });
+  await pick(form.get("combobox", "Applies to"), "orchard");
   await form.get("textbox", "Rule").type(` here.${KEYS.enter}`);
   await app.get("heading", "orchard").appears();
   await page.shows("Use tabs here.");
@@ -39,4 +48,150 @@ test("rules are added, edited, switched off and deleted", async () => {
   await app.click("Delete rule");
   await app.get("dialog").get("button", "Delete").click();
   await page.shows("No rules yet.");
+});
+
+test("a duplicate or a displacing rule is saved only after its warning", async () => {
+  const app = await launch({ turns: [] });
+  const rule = app.get("textbox", "Rule");
+  const everywhere = app.get("region", "Every project");
+  await app.sidebar.shows("orchard");
+  await app.click("Profile");
+  await app.get("textbox", "Category").type("style");
+  await rule.type(`Indent with tabs${KEYS.enter}`);
+  await everywhere.shows("Confidence 0.50");
+
+  await rule.type(`Indent with tabs${KEYS.enter}`);
+  await app.get("alert").shows("Much like your rule: Indent with tabs");
+  expect(await app.get("switch").count()).toBe(1);
+
+  await app.press(KEYS.control, "a");
+  await rule.type("Two spaces");
+  await app.get("alert").disappears();
+  await pick(app.get("combobox", "Applies to"), "orchard");
+  await app.click("Add rule");
+  await app.get("alert").shows("takes the place of: Indent with tabs");
+  expect(await app.get("switch").count()).toBe(1);
+  await app.click("Add anyway");
+  await everywhere.shows("Displaced in orchard");
+
+  await app.get("radio", "Data").click();
+  const exported = app.get("region", "AGENTS.md");
+  await exported.shows("Indent with tabs");
+  await pick(app.get("combobox", "Rules for"), "orchard");
+  await exported.shows("Two spaces");
+  expect(await exported.text()).not.toContain("Indent with tabs");
+
+  await app.get("radio", "Rules").click();
+  await app.get("region", "orchard").get("switch").click();
+  await expect.poll(everywhere.text).not.toContain("Displaced");
+});
+
+test("another process's notes reach the inbox, and are edited, deleted and promoted", async () => {
+  const app = await launch();
+  const jfyi = await serve(app.home);
+  const note = (text: string) => jfyi.tool("add_profile_note", { text, category: "tests", agent_name: "Codex" });
+  await app.click("Profile");
+  await app.get("radio", "Notes").click();
+  await app.get("main").shows("No new notes");
+
+  await note("Dislikes sleeps");
+  await app.click("Edit note");
+  await app.get("textbox", "Note").type(" in tests");
+  await note("Wants a fake clock");
+  await note("Likes cats");
+  await app.sidebar.shows("3 new");
+  await app.get("article", "Likes cats").shows("Codex");
+  await app.write("!");
+  await app.click("Save note");
+
+  await app.get("article", "Likes cats").get("button", "Delete note").click();
+  await app.get("dialog").get("button", "Delete").click();
+  await app.sidebar.shows("2 new");
+
+  await app.get("article", "Dislikes sleeps in tests!").get("checkbox").click();
+  await app.get("article", "Wants a fake clock").get("checkbox").click();
+  await app.click("Promote to a rule");
+  const form = app.get("form", "Rule from notes");
+  expect(await form.get("textbox", "Rule").value()).toBe("Wants a fake clock\nDislikes sleeps in tests!");
+  await form.get("button", "Add rule").click();
+  await app.get("main").shows("No new notes");
+  await app.sidebar.get("button", "Profile").appears();
+  await app.get("radio", "Promoted 2").click();
+  await app.get("article", "Wants a fake clock").appears();
+
+  await app.get("radio", "Rules").click();
+  await app.click("From 2 notes");
+  await app.get("region", "Every project").shows("Wants a fake clock · Codex");
+  expect(await jfyi.get("/profile/rules")).toMatchObject([{ category: "tests", source_note_ids: [1, 2] }]);
+});
+
+test("excerpts are switched off and deleted", async () => {
+  const app = await launch();
+  const jfyi = await serve(app.home);
+  const record = () => jfyi.tool("record_interaction", { agent_name: "Codex", prompt: "Hello", response: "Hi" });
+  await record();
+  await app.click("Profile");
+  await app.get("radio", "Data").click();
+  await app.get("switch", "Keep excerpts").click();
+  await expect.poll(() => app.get("switch").attribute("aria-checked")).toBe("false");
+  await record();
+
+  await app.click("Delete excerpts");
+  await app.get("dialog").get("button", "Delete").click();
+  await app.get("status").shows("Deleted the excerpts of 1 response.");
+});
+
+test("a token made in Connect opens jfyi serve until it is revoked", async () => {
+  const app = await launch();
+  const jfyi = await serve(app.home);
+  const status = async (route: string, token: string) =>
+    (await fetch(`${jfyi.url}/api${route}`, { headers: { authorization: `Bearer ${token}` } })).status;
+  const overHttp = app.get("region", "Over HTTP");
+  await app.click("Profile");
+  await app.get("radio", "Connect").click();
+  await app.get("region", "On this machine").shows("Text is compared by its words.");
+  await app.get("radio", /Gemini/).click();
+  await overHttp.shows("YOUR_TOKEN");
+
+  const name = app.get("textbox", "Token name");
+  await name.type(`Laptop${KEYS.enter}`);
+  await app.get("region", "Your new token").get("button", "Copy").click();
+  await name.click();
+  await app.press(KEYS.control, "v");
+  await expect.poll(name.value).toMatch(/^ey/);
+  const token = await name.value();
+  await overHttp.shows(token);
+  expect(await status("/profile/rules", token)).toBe(200);
+  expect(await status("/profile/notes", token)).toBe(403);
+
+  await app.get("radio", "Rules").click();
+  await app.get("radio", "Connect").click();
+  await app.get("article", "Laptop").appears();
+  expect(await app.get("main").text()).not.toContain(token);
+
+  await app.get("article", "Laptop").get("button", "Revoke").click();
+  await app.get("dialog").get("button", "Revoke").click();
+  await app.get("article", "Laptop").disappears();
+  expect(await status("/profile/rules", token)).toBe(401);
+});
+
+test("Connect shows the embedding model's download, and its failure", async () => {
+  const hub = createServer((_, response) => response.write(Buffer.alloc(200_000))).listen(0, "127.0.0.1");
+  await once(hub, "listening");
+  onTestFinished(() => hub.close().closeAllConnections());
+  const query = { mcp: { server: "jfyi", tool: "discover_tools", arguments: { query: "remember a value" } } };
+  const app = await launch({
+    turns: [{ steps: [query] }],
+    environment: { JFYI_ITR_ENABLED: "true", HF_ENDPOINT: `http://127.0.0.1:${(hub.address() as AddressInfo).port}` },
+  });
+  await app.sidebar.shows("orchard");
+  await app.say("Find a tool");
+  await app.transcript.shows("discover_tools");
+
+  await app.click("Profile");
+  await app.get("radio", "Connect").click();
+  const machine = app.get("region", "On this machine");
+  await machine.shows("0.2 MB of 91.3 MB");
+  hub.closeAllConnections();
+  await machine.get("alert").shows("download");
 });

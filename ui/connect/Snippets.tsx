@@ -8,6 +8,9 @@ export type Snippet = { agent: string; transport: "stdio" | "http"; snippet: str
 const PLACEHOLDER = "YOUR_TOKEN";
 const TRANSPORTS = { stdio: "Over stdio", http: "Over HTTP" };
 
+/** A note puts commands between backticks. */
+const withCode = (note: string) => note.split("`").map((run, index) => (index % 2 ? <code>{run}</code> : run));
+
 export function Snippets(props: { snippets: Snippet[]; token: string | undefined }) {
   const [picked, pick] = createSignal<string>();
   const agents = () => [...new Set(props.snippets.map((snippet) => snippet.agent))];
@@ -30,7 +33,7 @@ export function Snippets(props: { snippets: Snippet[]; token: string | undefined
         {(entry) => (
           <div class="to-copy">
             <p class="hint">
-              <strong>{TRANSPORTS[entry.transport]}.</strong> {entry.note}
+              <strong>{TRANSPORTS[entry.transport]}.</strong> {withCode(entry.note)}
             </p>
             <Copyable
               label={TRANSPORTS[entry.transport]}

@@ -13,6 +13,8 @@ export type Token = { id: string; name: string | null; scope: string; created_at
 export type NewToken = Token & { token: string };
 
 const day = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
+/** The time tells unnamed tokens apart. */
+const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
 
 export function Tokens(props: {
   rest: Rest;
@@ -72,7 +74,7 @@ function TokenRow(props: { token: Token; rest: Rest }) {
         <p class="line-text">{name()}</p>
         <p class="line-facts">
           <span class="chip plain">{props.token.scope}</span>
-          Made {day(props.token.created_at)} · {expiry()} {day(props.token.expires_at)}
+          Made {moment(props.token.created_at)} · {expiry()} {day(props.token.expires_at)}
         </p>
       </div>
       <Confirm

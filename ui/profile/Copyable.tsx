@@ -4,6 +4,7 @@ import { createSignal, Show } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { shortcutLabel } from "../kit/keys";
+import { SECOND } from "../kit/time";
 import { createWork } from "../kit/work";
 
 /** Text that is meant to be pasted somewhere else. */
@@ -16,6 +17,7 @@ export function Copyable(props: { label: string; text: string }) {
     try {
       await navigator.clipboard.writeText(props.text);
       setCopied(props.text);
+      setTimeout(() => setCopied(undefined), 3 * SECOND);
     } catch (cause) {
       // Browsers keep the clipboard from a page that comes from another machine without TLS.
       getSelection()?.selectAllChildren(block);
@@ -26,7 +28,7 @@ export function Copyable(props: { label: string; text: string }) {
   return (
     <section class="copyable" aria-label={props.label}>
       <pre ref={block}>{props.text}</pre>
-      <Button look="quiet" onClick={() => work.run(copy)} onBlur={() => setCopied(undefined)}>
+      <Button look="quiet" onClick={() => work.run(copy)}>
         <Show when={copied() === props.text} fallback={[<Copy />, "Copy"]}>
           <Check />
           Copied
