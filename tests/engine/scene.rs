@@ -254,7 +254,7 @@ impl Chat<'_> {
 
 #[track_caller]
 pub(crate) fn wait<T: std::fmt::Debug>(mut condition: impl FnMut() -> bool, state: impl Fn() -> T) {
-    let deadline = Instant::now() + Duration::from_secs(60);
+    let deadline = Instant::now() + Duration::from_secs(40);
     while !condition() {
         assert!(Instant::now() < deadline, "gave up waiting at {:#?}", state());
         thread::sleep(Duration::from_millis(10));

@@ -77,3 +77,23 @@ fn both_servers_answer_over_http_and_over_the_stdio_bridge_without_asking_the_us
         assert_eq!(scene.received("session/new")[0]["mcpServers"][0]["type"] == "http", http);
     }
 }
+
+#[test]
+fn a_script_without_a_sandbox_runs_only_when_permitted() {
+    let jfyi = |tool: &str, arguments| json!({"mcp": {"server": "jfyi", "tool": tool, "arguments": arguments}, "as": "reply"});
+    let scene = Scene::new(json!([{"steps": [
+        jfyi("store_artifact", json!({"content": "Hello", "type": "log"})),
+        jfyi("run_local_script", json!({"artifact_id": "{{reply.artifact_id}}", "script": "print(open(artifact_path).read())"})),
+    ]}]));
+    for (flags, permission, ran) in [(&[][..], "rejected", false), (&["--allow"], "allowed", true)]
+    {
+        let mut run = scene.frond(&[&["run", "--agent", "Test", "--json", "Go"], flags].concat());
+        run.env("JFYI_SANDBOX_PROGRAM", scene.path("missing"))
+            .env("JFYI_ALLOW_UNSANDBOXED_SCRIPTS", "1");
+        let session: serde_json::Value =
+            serde_json::from_slice(&run.output().unwrap().stdout).unwrap();
+
+        assert_eq!(session["items"][3]["permission"], permission);
+        assert_eq!(scene.tool_results().pop().unwrap().contains("Hello"), ran);
+    }
+}

@@ -20,7 +20,10 @@ use std::{
 };
 
 use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Result, SessionId};
-use tokio::{runtime, sync::mpsc};
+use tokio::{
+    runtime,
+    sync::{mpsc, oneshot},
+};
 
 use crate::{locked, services::Services};
 use driver::Driver;
@@ -64,6 +67,10 @@ enum Request {
         option: String,
         value: OptionValue,
     },
+    ApproveScript {
+        script: String,
+        reply: oneshot::Sender<bool>,
+    },
     Diagnose(Reply<Diagnostics>),
     Close,
 }
@@ -87,23 +94,42 @@ impl DriverHandle {
     }
 }
 
+type Running = Mutex<HashMap<SessionId, (DriverHandle, JoinHandle<()>)>>;
+
+fn handle_of(running: &Running, id: SessionId) -> Option<DriverHandle> {
+    locked(running).get(&id).map(|(handle, _)| handle.clone())
+}
+
 /// The sessions that this process drives.
 pub(crate) struct Drivers {
     services: Arc<Services>,
     runtime: runtime::Handle,
     server_url: String,
-    running: Mutex<HashMap<SessionId, (DriverHandle, JoinHandle<()>)>>,
+    running: Arc<Running>,
     /// The draft whose agent was started while the user types.
     prepared: Mutex<Option<SessionId>>,
 }
 
 impl Drivers {
     pub(crate) fn new(services: Arc<Services>, runtime: runtime::Handle, server_url: &str) -> Self {
+        let running = Arc::<Running>::default();
+        let drivers = Arc::downgrade(&running);
+        services.jfyi.approve_scripts_with(move |binding, script| {
+            let driver = drivers
+                .upgrade()
+                .and_then(|running| handle_of(&running, binding.session_id.parse().ok()?));
+            Box::pin(async move {
+                let Some(DriverHandle(driver)) = driver else { return false };
+                let (reply, approved) = oneshot::channel();
+                driver.send(Request::ApproveScript { script, reply }).await.is_ok()
+                    && approved.await == Ok(true)
+            })
+        });
         Self {
             services,
             runtime,
             server_url: server_url.into(),
-            running: Mutex::default(),
+            running,
             prepared: Mutex::default(),
         }
     }
@@ -137,7 +163,7 @@ impl Drivers {
     }
 
     fn running_driver(&self, id: SessionId) -> Option<DriverHandle> {
-        locked(&self.running).get(&id).map(|(handle, _)| handle.clone())
+        handle_of(&self.running, id)
     }
 
     pub(crate) fn close(&self) {

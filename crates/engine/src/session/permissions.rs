@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use acp::{PermissionReply, PermissionRequest};
 use model::{
     Error, ItemId, Permission, PermissionAnswer, PermissionKind, PermissionOption, Result,
+    ToolKind, ToolStatus,
 };
+
+use tokio::sync::oneshot;
 
 use super::{link::OWN_SERVERS, recorder::Recorder};
 
@@ -26,8 +29,25 @@ pub(super) struct Permissions {
 /// Dropping it answers `cancelled`, so no way out of waiting leaves the agent hanging.
 struct Waiting {
     call_id: String,
-    reply: PermissionReply,
+    reply: Reply,
 }
+
+enum Reply {
+    Agent(PermissionReply),
+    /// JFYI, which waits to run a script without a sandbox.
+    Script(oneshot::Sender<bool>),
+}
+
+impl Reply {
+    fn choose(self, option: &str) {
+        match self {
+            Self::Agent(reply) => reply.choose(option),
+            Self::Script(reply) => drop(reply.send(option == RUN)),
+        }
+    }
+}
+
+const RUN: &str = "run";
 
 impl Permissions {
     pub(super) fn any_waiting(&self) -> bool {
@@ -40,31 +60,70 @@ impl Permissions {
         request: PermissionRequest,
         policy: Policy,
     ) -> Result<()> {
-        use PermissionKind::{AllowAlways, AllowOnce, RejectAlways, RejectOnce};
         let PermissionRequest { call: update, options, reply } = request;
-        let (item, call) = recorder.tool_call(update.call_id())?;
+        let call_id = update.call_id().to_owned();
+        let (_, call) = recorder.tool_call(&call_id)?;
         update.apply(call);
-
         let is_own = call
             .mcp
             .as_ref()
             .is_some_and(|mcp| OWN_SERVERS.iter().any(|(name, _)| *name == mcp.server));
-        let choice = match (policy, first_of(&options, &[AllowOnce])) {
-            (Policy::Cancel, _) => None,
-            (_, Some(allow)) if is_own => {
-                reply.choose(&allow);
-                return Ok(());
-            }
-            (Policy::Allow, _) => first_of(&options, &[AllowOnce, AllowAlways]),
-            (Policy::Reject, _) => first_of(&options, &[RejectOnce, RejectAlways]),
-            (Policy::Ask, _) => {
-                self.waiting.insert(item, Waiting { call_id: call.call_id.clone(), reply });
+        if is_own
+            && !matches!(policy, Policy::Cancel)
+            && let Some(allow) = first_of(&options, &[PermissionKind::AllowOnce])
+        {
+            reply.choose(&allow);
+            return Ok(());
+        }
+        self.ask(recorder, Waiting { call_id, reply: Reply::Agent(reply) }, options, policy)
+    }
+
+    /// Frond's own request, since an agent may have been allowed the tool once and for all.
+    pub(super) fn receive_script(
+        &mut self,
+        recorder: &mut Recorder,
+        script: String,
+        reply: oneshot::Sender<bool>,
+        policy: Policy,
+    ) -> Result<()> {
+        let call_id = format!("frond-script-{}", ItemId::generate());
+        let (_, call) = recorder.tool_call(&call_id)?;
+        call.title = "Run this Python script with no sandbox, and with all your rights".into();
+        (call.tool_kind, call.command, call.status) =
+            (ToolKind::Execute, Some(script), ToolStatus::Completed);
+        let option = |id: &str, name: &str, kind| PermissionOption {
+            id: id.into(),
+            name: name.into(),
+            kind,
+        };
+        let options = vec![
+            option(RUN, "Run", PermissionKind::AllowOnce),
+            option("refuse", "Don't run", PermissionKind::RejectOnce),
+        ];
+        self.ask(recorder, Waiting { call_id, reply: Reply::Script(reply) }, options, policy)
+    }
+
+    fn ask(
+        &mut self,
+        recorder: &mut Recorder,
+        request: Waiting,
+        options: Vec<PermissionOption>,
+        policy: Policy,
+    ) -> Result<()> {
+        use PermissionKind::{AllowAlways, AllowOnce, RejectAlways, RejectOnce};
+        let (item, call) = recorder.tool_call(&request.call_id)?;
+        let choice = match policy {
+            Policy::Cancel => None,
+            Policy::Allow => first_of(&options, &[AllowOnce, AllowAlways]),
+            Policy::Reject => first_of(&options, &[RejectOnce, RejectAlways]),
+            Policy::Ask => {
+                self.waiting.insert(item, request);
                 call.permission = Some(Permission { options, answer: PermissionAnswer::Waiting });
                 return Ok(());
             }
         };
         let answer = choice.map_or(PermissionAnswer::Cancelled, |option| {
-            reply.choose(&option);
+            request.reply.choose(&option);
             PermissionAnswer::Chosen { option }
         });
         call.permission = Some(Permission { options, answer });

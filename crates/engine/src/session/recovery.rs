@@ -5,7 +5,7 @@ use model::{
     Activity, Answer, Body, Delivery, ItemId, Notice, NoticeLevel, PermissionAnswer, Remedy,
     Result, SessionId, ToolStatus,
 };
-use store::{Db, Origin, Store};
+use store::{Db, Flag, Origin, Store};
 
 use super::lock::SessionLock;
 use crate::services::Services;
@@ -50,6 +50,7 @@ pub(super) fn put_to_rest(db: &Db, session: SessionId) -> Result<()> {
         )?;
         db.set_activity(session, Activity::Idle)?;
         db.set_silent_since(session, None)?;
+        db.set_flag(session, Flag::Unseen, true)?;
     }
     db.set_queue_paused(session, true)
 }

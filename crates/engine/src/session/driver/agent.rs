@@ -194,7 +194,7 @@ impl Driver {
         Ok(())
     }
 
-    fn policy(&self) -> Policy {
+    pub(super) fn policy(&self) -> Policy {
         match self.attendance {
             _ if self.turn.as_ref().is_some_and(|turn| turn.stopping) => Policy::Cancel,
             Attendance::Window => Policy::Ask,

@@ -111,6 +111,10 @@ impl Driver {
                 self.set_option(option, value);
                 Ok(())
             }
+            Request::ApproveScript { script, reply } => {
+                let policy = self.policy();
+                self.permissions.receive_script(&mut self.recorder, script, reply, policy)
+            }
             Request::Diagnose(reply) => {
                 let _no_longer_awaited = reply.send(self.link.diagnostics());
                 Ok(())
