@@ -52,6 +52,14 @@ test("an outside save under unsaved edits shows both versions, and the editor's 
   await app.get("button", "Approve").appears();
   expect(await planOnDisk(app)).toMatch(/status: draft.*one two three/s);
   expect(await app.editor.text()).not.toContain("changed on disk");
+
+  await app.restart();
+  await app.click("Review plan");
+  await app.click("Switch to it");
+  await app.click("Save");
+  await expect.poll(() => planOnDisk(app)).toContain("Theirs again.");
+  await app.click("Switch to it");
+  await app.editor.shows("one two three");
 });
 
 test("a deleted file is said to be so, and an unreadable one can be mended", async () => {
@@ -106,7 +114,7 @@ test("a rewritten entry opens on its changes, and discarding it can be undone fr
   await app.get("document", "Changes").shows("Prime it.\nKick it.");
   await app.append("gently");
   await app.click("Discard");
-  await app.get("article", "Entry cancelled").shows("the file is back as it was");
+  await app.get("article", "Entry discarded").shows("the file is back as it was");
   await app.editor.disappears();
   expect(await entryOnDisk(app)).toBe(accepted);
 

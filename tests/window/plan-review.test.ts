@@ -28,7 +28,7 @@ test("comments from both views go as one request, and the revision opens on its 
   await app.get("button", "Request changes").doubleClick();
 
   await app.replied("Revised.");
-  await app.get("article", "Plan cancelled").shows("Changes were requested.");
+  await app.get("article", "Changes requested").appears();
   const prompts = await app.prompts();
   expect(prompts).toHaveLength(2);
   expect(prompts[1]).toContain(

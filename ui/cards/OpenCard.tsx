@@ -16,12 +16,19 @@ const [edits, setEdits] = createStore<Record<ItemId, TaskText>>({});
 
 /** A card that waits for the user: pending, or failed and open to another try. */
 export function OpenCard(props: { id: ItemId; card: Card }) {
-  const { openCard } = useOpenSession();
+  const { details, openCard } = useOpenSession();
   const work = createWork();
   const action = () => props.card.action;
   const kind = () => KINDS[action().type];
   const failed = () => props.card.state === "failed";
   const task = () => edits[props.id] ?? { title: subjectOf(action()), description: descriptionOf(action()) };
+
+  function caption() {
+    const flags = details.rail.filter(({ card }) => card.action.type === "knowledge.flag").length;
+    if (failed()) return `${kind().noun} failed`;
+    const bundles = action().type === "knowledge.flag" && flags > 1;
+    return bundles ? `${kind().open} · captured together with ${flags - 1} more` : kind().open;
+  }
 
   let titleField: HTMLInputElement | undefined;
   function edit() {
@@ -53,7 +60,7 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
         <Dynamic component={kind().Icon} />
       </span>
       <div class="card-text">
-        <p class="hint">{failed() ? `${kind().noun} failed` : kind().open}</p>
+        <p class="hint">{caption()}</p>
         <Show when={props.id in edits} fallback={<Proposal card={props.card} />}>
           <input
             type="text"

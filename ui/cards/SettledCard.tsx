@@ -9,7 +9,7 @@ import { Button } from "../kit/Button";
 import { createWork } from "../kit/work";
 import { useOpenSession } from "../session/context";
 import { ItemFold } from "../transcript/Fold";
-import { descriptionOf, KINDS, referencesOf, subjectOf } from "./wording";
+import { descriptionOf, outcomeOf, referencesOf, subjectOf } from "./wording";
 
 /** A card that is confirmed, cancelled or refused: one line, which opens what it stands for. */
 export function SettledCard(props: { id: ItemId; card: Card }) {
@@ -17,7 +17,7 @@ export function SettledCard(props: { id: ItemId; card: Card }) {
   const work = createWork();
   const action = () => props.card.action;
   const confirmed = () => props.card.state === "confirmed";
-  const outcome = () => (confirmed() ? KINDS[action().type].done : `${KINDS[action().type].noun} ${props.card.state}`);
+  const outcome = () => outcomeOf(props.card);
   /** A task may have been reworded since it was proposed. */
   const subject = () => (details.task?.id === props.card.task ? details.task.title : subjectOf(action()));
 
@@ -66,7 +66,7 @@ export function SettledCard(props: { id: ItemId; card: Card }) {
           </div>
         )}
       </Show>
-      <Show when={props.card.reason}>
+      <Show when={props.card.reason && (props.card.state === "refused" || action().type !== "plan.create")}>
         <p class="hint">{props.card.reason}</p>
       </Show>
       <Alert message={work.failure()} />

@@ -24,6 +24,13 @@ export const KINDS = {
   },
 } satisfies Record<Action["type"], unknown>;
 
+/** How a settled card ended. A reason means that something other than Cancel ended it. */
+export function outcomeOf({ action, state, reason }: Card): string {
+  if (state === "confirmed") return KINDS[action.type].done;
+  if (state === "cancelled" && reason) return action.type === "plan.create" ? "Changes requested" : "Entry discarded";
+  return `${KINDS[action.type].noun} ${state}`;
+}
+
 export const isOpen = (card: Card) => card.state === "pending" || card.state === "failed";
 
 /** What the card is about, in the agent's words. */

@@ -10,6 +10,7 @@ import { createWork } from "../kit/work";
 import type { Buffer } from "./buffer";
 import { CommentList } from "./CommentList";
 import { createComments } from "./comments";
+import { Differences } from "./Differences";
 import { EntryActions } from "./EntryActions";
 import type { Editor } from "./editor";
 import { LeavingDialog } from "./LeavingDialog";
@@ -128,8 +129,7 @@ export function EditorPane(props: {
       </Show>
       <div ref={body} class="pane-body">
         <Show when={buffer.conflict()}>
-          <h3 class="label">On disk</h3>
-          <pre class="theirs">{buffer.saved().text}</pre>
+          <Differences theirs={buffer.saved().text} mine={buffer.text()} />
           <h3 class="label">Your version</h3>
         </Show>
         <Show when={view() === "Changes" && changes()}>
@@ -182,8 +182,8 @@ export function EditorPane(props: {
           </Match>
           <Match when={buffer.conflict() || buffer.deleted()}>
             <div class="actions">
-              <Show when={buffer.conflict()}>
-                <Button onClick={buffer.discardEdits}>Use the disk version</Button>
+              <Show when={buffer.conflict()} fallback={<Button onClick={editor.close}>Close</Button>}>
+                <Button onClick={buffer.takeTheirs}>Use the disk version</Button>
               </Show>
               <Button onClick={() => work.run(buffer.keepMine)}>Keep my version</Button>
             </div>

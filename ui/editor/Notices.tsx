@@ -1,5 +1,6 @@
 import { For, Show } from "solid-js";
 import type { Document, EntryStatus } from "../bridge/model";
+import { Button } from "../kit/Button";
 import type { Buffer } from "./buffer";
 
 export const secretsIn = (document: Document) => `This file seems to hold a secret: ${document.secrets.join(", ")}.`;
@@ -53,7 +54,18 @@ export function Notices(props: { buffer: Buffer }) {
       </Show>
       <Show when={conflict()}>
         <p class="pane-notice attention" role="alert">
-          This file changed on disk while you were editing it. Choose the version to go on with.
+          This file changed on disk while you were editing it. Choose the version to go on with. The other is set aside.
+        </p>
+      </Show>
+      <Show when={!conflict() && props.buffer.setAside() !== undefined}>
+        <p class="pane-notice undoable" role="note">
+          The other version is set aside.
+          <Button look="quiet" onClick={props.buffer.swapSetAside}>
+            Switch to it
+          </Button>
+          <Button look="quiet" onClick={props.buffer.dropSetAside}>
+            Let it go
+          </Button>
         </p>
       </Show>
     </Show>

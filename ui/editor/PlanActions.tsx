@@ -58,7 +58,7 @@ export function PlanActions(props: {
           <label class="mode-choice">
             <span class="hint">The agent is in a read-only mode.</span>
             <select aria-label="Mode after approval" onChange={(event) => pick(event.currentTarget.value)}>
-              <option value="">Leave it there</option>
+              <option value="">Stay read-only</option>
               <For each={modes()}>{({ id, name }) => <option value={id}>On approval, switch to {name}</option>}</For>
             </select>
           </label>

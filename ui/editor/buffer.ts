@@ -10,6 +10,7 @@ export type Buffer = ReturnType<typeof createBuffer>;
 export function createBuffer(project: ProjectId, card: ItemId | undefined, opened: Document) {
   const key = opened.key;
   const unsaved = `unsaved:${project}:${key.kind}:${key.name}` as const;
+  const aside = `setAside:${project}:${key.kind}:${key.name}` as const;
   /** The version that was last seen on disk. */
   const [saved, setSaved] = createSignal(opened);
   const [deleted, setDeleted] = createSignal(false);
@@ -118,7 +119,22 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
     /** Writes the text on screen over the other version, or in place of the deleted file. */
     keepMine() {
       const over = deleted() ? null : saved().hash;
+      if (over) prefer(aside, saved().text);
       return attempt(() => write(over));
+    },
+    takeTheirs() {
+      prefer(aside, text());
+      prefer(unsaved, undefined);
+    },
+    /** The version that lost a conflict. It is kept until the user lets it go. */
+    setAside: () => preferences[aside],
+    dropSetAside: () => prefer(aside, undefined),
+    /** Puts the version that was set aside on screen, unsaved, and sets the present one aside. */
+    swapSetAside() {
+      const other = preferences[aside];
+      if (other === undefined) return;
+      prefer(aside, text());
+      edit(other);
     },
     /** Runs a job that changes the file at the user's wish, so its result is no outside change. */
     rewrite: (job: () => Promise<unknown>) =>

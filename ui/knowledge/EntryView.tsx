@@ -105,9 +105,11 @@ export function EntryView(props: { project: ProjectId; entry: EntryRow; editor: 
           <Button title="Starts a session in which an agent checks this entry" onClick={recheck}>
             Check again
           </Button>
-          <Button title="Records that it holds for the project as it is now" onClick={renew}>
-            Still true
-          </Button>
+          <Show when={entry.status === "suspect"}>
+            <Button title="Records that it holds for the project as it is now" onClick={renew}>
+              Still true
+            </Button>
+          </Show>
         </div>
       </Show>
       <Alert message={work.failure()} />
