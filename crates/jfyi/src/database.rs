@@ -27,6 +27,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/003_interactions.sql")),
     M::up(include_str!("../migrations/004_totals.sql")),
     M::up(include_str!("../migrations/005_memory.sql")),
+    M::up(include_str!("../migrations/006_artifacts.sql")),
 ];
 
 /// Two connections, so that reads go on while a write waits for another process.

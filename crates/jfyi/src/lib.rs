@@ -9,6 +9,7 @@
 mod analytics;
 mod anthropic;
 mod arguments;
+mod artifacts;
 mod bridge;
 mod caller;
 mod command_line;
@@ -26,6 +27,7 @@ mod project;
 mod redaction;
 mod rest;
 mod rules;
+mod scripts;
 mod service;
 mod session_tokens;
 mod sessions;

@@ -3,6 +3,7 @@
 use std::{net::Ipv4Addr, path::Path, sync::Arc};
 
 use axum::Router;
+use futures::future::BoxFuture;
 use rusqlite::Connection;
 use serde_json::Value;
 use tokio::sync::Notify;
@@ -16,8 +17,10 @@ use crate::{
     http::Server,
     rest,
     rules::{self, Profile},
+    scripts::Scripts,
     session_tokens::{self, SessionToken, SessionTokens},
     settings::Settings,
+    similarity::{Embeddings, Similarity},
     tokens,
 };
 
@@ -31,6 +34,8 @@ struct Shared {
     jwt_secret: String,
     session_tokens: SessionTokens,
     recorded: Notify,
+    scripts: Scripts,
+    embeddings: Arc<Embeddings>,
 }
 
 impl Jfyi {
@@ -48,7 +53,17 @@ impl Jfyi {
         };
         let session_tokens = SessionTokens::default();
         let recorded = Notify::new();
-        Ok(Self(Arc::new(Shared { database, settings, jwt_secret, session_tokens, recorded })))
+        let scripts = Scripts::new(settings.scripts.clone());
+        let embeddings = Embeddings::new(settings.embeddings.clone());
+        Ok(Self(Arc::new(Shared {
+            scripts,
+            embeddings,
+            database,
+            settings,
+            jwt_secret,
+            session_tokens,
+            recorded,
+        })))
     }
 
     /// Serves on a free loopback port and runs the summarizer, on the current tokio runtime, until
@@ -65,6 +80,17 @@ impl Jfyi {
     pub fn session_token(&self, binding: SessionBinding) -> Result<SessionToken> {
         arguments::line("session_id", &binding.session_id)?;
         self.0.session_tokens.issue(binding)
+    }
+
+    /// Sets who is asked before a session's script runs without a sandbox, which happens only if
+    /// there is none and the user has opted out. Until this is called, such a run is refused.
+    ///
+    /// The approver gets the session and the script. Its future is dropped if the caller gives up.
+    pub fn approve_scripts_with(
+        &self,
+        approver: impl Fn(SessionBinding, String) -> BoxFuture<'static, bool> + Send + Sync + 'static,
+    ) {
+        self.0.scripts.approve_with(Arc::new(approver));
     }
 
     /// The local user's rules for a project. Blocks.
@@ -87,6 +113,27 @@ impl Jfyi {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.0.settings
+    }
+
+    pub(crate) fn session_tokens(&self) -> &SessionTokens {
+        &self.0.session_tokens
+    }
+
+    pub(crate) fn scripts(&self) -> &Scripts {
+        &self.0.scripts
+    }
+
+    pub(crate) fn embeddings(&self) -> &Arc<Embeddings> {
+        &self.0.embeddings
+    }
+
+    /// Runs `work` with the best similarity to be had now, off the async threads.
+    pub(crate) async fn compare<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Similarity) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let embeddings = self.embeddings().clone();
+        unblock(move || work(&embeddings.similarity())).await
     }
 
     pub(crate) fn jwt_secret(&self) -> &str {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::{
     arguments::{self, given},
+    artifacts,
     caller::{Caller, UserId},
     database::{select, time},
     error::{Error, Result},
@@ -100,13 +101,14 @@ pub(crate) fn delete(db: &Connection, user: UserId, session: &str) -> Result<()>
         let statement = format!("DELETE FROM {table} WHERE user_id = ? AND session_id = ?");
         deleted += db.execute(&statement, params![user, session])?;
     }
-    if deleted == 0 {
-        return Err(Error::NotFound(format!("There is no session {session}.")));
-    }
     db.execute(
         "DELETE FROM agents WHERE user_id = ? AND interactions = 0
          AND NOT EXISTS (SELECT 1 FROM friction_events WHERE agent_id = agents.id)",
         [user],
     )?;
+    deleted += artifacts::delete(db, user, session)?;
+    if deleted == 0 {
+        return Err(Error::NotFound(format!("There is no session {session}.")));
+    }
     Ok(())
 }

@@ -1,10 +1,12 @@
-//! The `JFYI_*` environment variables, read once at start.
+//! The `JFYI_*` and `HF_*` environment variables, read once at start.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use crate::{
     anthropic,
     error::{Error, Result},
+    scripts,
+    similarity::{Hub, Source},
 };
 
 pub(crate) struct Settings {
@@ -16,6 +18,9 @@ pub(crate) struct Settings {
     pub upkeep_interval: Duration,
     /// There is none without a key, and so no way for text to leave the machine.
     pub anthropic: Option<anthropic::Client>,
+    pub scripts: scripts::Options,
+    /// Where the embedding model comes from, if it is switched on.
+    pub embeddings: Option<Source>,
 }
 
 /// How much a `discover_tools` query may add to the always-on tools.
@@ -53,6 +58,26 @@ impl Settings {
                 daily_token_cap: number("JFYI_SUMMARIZER_DAILY_TOKEN_CAP", 100_000)?,
             })
         });
+        let path = |name| text(name).map(PathBuf::from);
+        let hub = || {
+            let caches =
+                path("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+            let home = path("HF_HOME").or_else(|| Some(caches?.join("huggingface")));
+            let cache = path("HF_HUB_CACHE").or_else(|| Some(home?.join("hub")));
+            Ok::<_, Error>(Hub {
+                endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+                cache: cache
+                    .ok_or_else(|| Error::invalid("HF_HOME", "is needed: no home folder"))?,
+                token: text("HF_TOKEN"),
+                offline: switch("HF_HUB_OFFLINE", false)?,
+                timeout: seconds("HF_HUB_DOWNLOAD_TIMEOUT", 30)?,
+            })
+        };
+        let embeddings = match (switch("JFYI_ITR_ENABLED", false)?, path("JFYI_ITR_MODEL_DIR")) {
+            (false, _) => None,
+            (true, Some(folder)) => Some(Source::Folder(folder)),
+            (true, None) => Some(Source::Hub(hub()?)),
+        };
         Ok(Self {
             jwt_secret: text("JFYI_JWT_SECRET"),
             store_excerpts: switch("JFYI_STORE_EXCERPTS", true)?,
@@ -63,6 +88,13 @@ impl Settings {
             summarize: switch("JFYI_SUMMARIZER_ENABLED", true)?,
             upkeep_interval: seconds("JFYI_SUMMARIZER_INTERVAL_S", 300)?,
             anthropic: anthropic.transpose()?,
+            scripts: scripts::Options {
+                python: path("JFYI_PYTHON").unwrap_or_else(|| "python3".into()),
+                sandbox_program: path("JFYI_SANDBOX_PROGRAM"),
+                allow_unsandboxed: switch("JFYI_ALLOW_UNSANDBOXED_SCRIPTS", false)?,
+                time_limit: scripts::TIME_LIMIT,
+            },
+            embeddings,
         })
     }
 }

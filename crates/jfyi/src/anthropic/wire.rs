@@ -138,7 +138,7 @@ fn pause(header: &HeaderValue) -> Option<Duration> {
     Duration::try_from_secs_f64(f64::clamp(seconds, 0.0, LONGEST_PAUSE.as_secs_f64())).ok()
 }
 
-fn is_loopback(url: &Uri) -> bool {
+pub(crate) fn is_loopback(url: &Uri) -> bool {
     let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
     host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

@@ -1,5 +1,7 @@
 //! Recording a new interaction.
 
+use std::sync::Arc;
+
 use rusqlite::{Connection, params};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,7 +18,8 @@ use crate::{
     preferences,
     rules::{self, Rule, boosts},
     service::unblock,
-    sessions, similarity,
+    sessions,
+    similarity::Embeddings,
 };
 
 /// An uncorrected response of this many characters is a vibe match.
@@ -73,7 +76,8 @@ impl Report {
             Vec::new()
         };
         // Redaction and similarity can be slow, so they run while no connection is held.
-        let interaction = unblock(move || self.prepare(project, &in_scope)).await?;
+        let embeddings = jfyi.embeddings().clone();
+        let interaction = unblock(move || self.prepare(project, &in_scope, &embeddings)).await?;
         let may_excerpt = jfyi.settings().store_excerpts;
         let scored = jfyi.write(move |db| interaction.store(db, &caller, may_excerpt)).await?;
         jfyi.recorded().notify_one();
@@ -84,7 +88,12 @@ impl Report {
         self.response.chars().nth(LONG_RESPONSE - 1).is_some()
     }
 
-    fn prepare(self, project_id: Option<String>, in_scope: &[Rule]) -> Result<Interaction> {
+    fn prepare(
+        self,
+        project_id: Option<String>,
+        in_scope: &[Rule],
+        embeddings: &Arc<Embeddings>,
+    ) -> Result<Interaction> {
         Ok(Interaction {
             agent_name: arguments::line("agent_name", &self.agent_name)?,
             model: arguments::optional_line("model", &self.model)?,
@@ -93,19 +102,20 @@ impl Report {
             correction_reason: given(&self.correction_reason).map(excerpt),
             excerpts: [excerpt(&self.prompt), excerpt(&self.response)],
             long_response: self.has_long_response(),
-            relevant_rules: self.relevant(in_scope),
+            relevant_rules: self.relevant(in_scope, embeddings)?,
             session_id: self.session_id,
         })
     }
 
-    fn relevant(&self, rules: &[Rule]) -> Vec<i64> {
+    fn relevant(&self, rules: &[Rule], embeddings: &Arc<Embeddings>) -> Result<Vec<i64>> {
         if rules.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let parts = [&self.prompt, &self.response];
-        let exchange = parts.map(|text| arguments::shorten(text, COMPARED_LENGTH)).join("\n");
-        let concerned = similarity::concerns(&exchange, rules.iter().map(|rule| &rule.text));
-        rules.iter().zip(concerned).filter_map(|(rule, yes)| yes.then_some(rule.id)).collect()
+        let exchange = parts.map(|text| arguments::shorten(text, COMPARED_LENGTH));
+        let concerned =
+            embeddings.similarity().concerns(&exchange, rules.iter().map(|rule| &rule.text))?;
+        Ok(rules.iter().zip(concerned).filter_map(|(rule, yes)| yes.then_some(rule.id)).collect())
     }
 }
 

@@ -1,4 +1,5 @@
 use axum::{Json, Router, extract::State, routing::get};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::extract::Fields;
@@ -7,24 +8,28 @@ use crate::{
     error::{Error, Result},
     http::Owner,
     preferences,
+    scripts::SandboxStatus,
+    similarity::EmbeddingsStatus,
 };
 
 pub(super) fn routes() -> Router<Jfyi> {
     Router::new().route("/settings", get(read).put(update))
 }
 
-#[derive(Serialize)]
-struct InForce {
+#[derive(Serialize, JsonSchema)]
+pub(super) struct InForce {
     store_excerpts: bool,
     /// Whether the environment has switched excerpts off, whatever the user chose.
     store_excerpts_locked: bool,
     /// The model that text is sent to, if any.
     summarizer_model: Option<String>,
+    embeddings: EmbeddingsStatus,
+    sandbox: SandboxStatus,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Change {
+pub(super) struct Change {
     store_excerpts: Option<bool>,
 }
 
@@ -35,6 +40,8 @@ async fn read(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<InFor
         store_excerpts: chosen && settings.store_excerpts,
         store_excerpts_locked: !settings.store_excerpts,
         summarizer_model: settings.anthropic.as_ref().map(|client| client.model().into()),
+        sandbox: jfyi.scripts().sandbox_status().await,
+        embeddings: jfyi.embeddings().status(),
     }))
 }
 

@@ -12,7 +12,7 @@ pub use self::profile::Profile;
 pub(crate) use self::{
     profile::{in_category, served},
     store::{create, delete, list, update},
-    warnings::{Warning, warnings},
+    warnings::{Comparison, Warning},
 };
 use crate::{
     arguments::{self, given},
@@ -47,7 +47,7 @@ pub(crate) struct Rule {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RuleChange {
-    /// The rule that is being edited. Only [`warnings`] reads it, but a client may send a whole rule back.
+    /// The rule that is being edited. Only [`Comparison`] reads it, but a client may send a whole rule back.
     id: Option<i64>,
     text: Option<String>,
     category: Option<String>,

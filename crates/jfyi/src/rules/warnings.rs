@@ -5,9 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Rule, RuleChange, list, store};
-use crate::{caller::UserId, error::Result, friction::round, similarity};
-
-const DUPLICATE_SIMILARITY: f64 = 0.75;
+use crate::{caller::UserId, error::Result, friction::round, similarity::Similarity};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -24,25 +22,37 @@ pub(crate) enum Warning {
     },
 }
 
-pub(crate) fn warnings(db: &Connection, user: UserId, change: RuleChange) -> Result<Vec<Warning>> {
-    let draft = match change.id {
-        Some(id) => store::get(db, user, id)?.with(change)?,
-        None => Rule::draft(change)?,
-    };
-    let mut others = list(db, user)?;
-    others.retain(|rule| rule.id != draft.id);
-    let scores = similarity::scores(&draft.text, others.iter().map(|rule| &rule.text));
+/// A draft and the user's other rules, read first so that no connection is held while comparing.
+pub(crate) struct Comparison {
+    draft: Rule,
+    others: Vec<Rule>,
+}
 
-    let mut warnings = Vec::new();
-    for (rule, score) in others.iter().zip(scores) {
-        let rule_id = rule.id;
-        if score >= DUPLICATE_SIMILARITY {
-            let (rule_text, similarity) = (rule.text.clone(), round(score, 3));
-            warnings.push(Warning::Duplicate { rule_id, rule_text, similarity });
-        }
-        if rule.enabled && draft.displaces(rule) {
-            warnings.push(Warning::Displaces { rule_id, rule_text: rule.text.clone() });
-        }
+impl Comparison {
+    pub(crate) fn read(db: &Connection, user: UserId, change: RuleChange) -> Result<Self> {
+        let draft = match change.id {
+            Some(id) => store::get(db, user, id)?.with(change)?,
+            None => Rule::draft(change)?,
+        };
+        let mut others = list(db, user)?;
+        others.retain(|rule| rule.id != draft.id);
+        Ok(Self { draft, others })
     }
-    Ok(warnings)
+
+    pub(crate) fn warnings(&self, similarity: &Similarity) -> Result<Vec<Warning>> {
+        let Self { draft, others } = self;
+        let scores = similarity.scores(&draft.text, others.iter().map(|rule| &rule.text))?;
+        let mut warnings = Vec::new();
+        for (rule, score) in others.iter().zip(scores) {
+            let rule_id = rule.id;
+            if score >= similarity.duplicate_score() {
+                let (rule_text, similarity) = (rule.text.clone(), round(score, 3));
+                warnings.push(Warning::Duplicate { rule_id, rule_text, similarity });
+            }
+            if rule.enabled && draft.displaces(rule) {
+                warnings.push(Warning::Displaces { rule_id, rule_text: rule.text.clone() });
+            }
+        }
+        Ok(warnings)
+    }
 }

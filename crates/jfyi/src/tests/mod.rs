@@ -3,8 +3,10 @@
 mod access;
 mod analytics;
 mod anthropic;
+mod artifacts;
 mod bridge;
 mod cost;
+mod embeddings;
 mod interactions;
 mod matches;
 mod memory;
@@ -12,6 +14,8 @@ mod notes;
 mod protocol;
 mod routes;
 mod rules;
+#[cfg(target_os = "linux")]
+mod scripts;
 mod serving;
 mod storage;
 mod text;
@@ -55,8 +59,12 @@ impl Service {
     }
 
     async fn start_with(variables: &[(&str, &str)], extra: Router) -> Self {
+        Self::start_from(settings(variables).unwrap(), extra).await
+    }
+
+    async fn start_from(settings: Settings, extra: Router) -> Self {
         let folder = TempDir::new().unwrap();
-        let jfyi = Jfyi::open_with(folder.path(), settings(variables).unwrap()).unwrap();
+        let jfyi = Jfyi::open_with(folder.path(), settings).unwrap();
         let server = jfyi.embed(extra).await.unwrap();
         let agent = jfyi.issue_token("local", Scope::Agent).unwrap();
         Self { jfyi, server, agent, owner: OnceLock::new(), folder }

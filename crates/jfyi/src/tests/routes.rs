@@ -161,7 +161,9 @@ async fn the_stored_switch_stops_excerpts_and_the_variable_overrides_it() {
     let service = Service::start_with(&[("JFYI_STORE_EXCERPTS", "off")], Router::new()).await;
     let expected =
         json!({ "store_excerpts": false, "store_excerpts_locked": true, "summarizer_model": null });
-    assert_eq!(service.get("/settings").await, expected);
+    let mut settings = service.get("/settings").await;
+    settings.as_object_mut().unwrap().retain(|name, _| name != "embeddings" && name != "sandbox");
+    assert_eq!(settings, expected);
     let refused =
         service.rest_as(service.owner(), "PUT /settings", json!({ "store_excerpts": true }));
     assert_eq!(refused.await.0, 422);

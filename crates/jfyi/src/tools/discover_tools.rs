@@ -9,7 +9,7 @@ use crate::{
     caller::Caller,
     error::{Error, Result},
     settings::DiscoveryLimits,
-    similarity,
+    similarity::Similarity,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -41,14 +41,26 @@ impl Tool for DiscoverTools {
                 Err(Error::invalid("tool_name", "is required with `arguments`"))
             }
             (None, _) => {
-                let mut tools: Vec<&About> = CATALOGUE.iter().map(|tool| &tool.about).collect();
-                if let Some(query) = given(&self.query) {
-                    tools = select(tools, query, jfyi.settings().discovery);
-                }
-                Ok(json!({ "tools": tools.into_iter().map(summarize).collect::<Vec<_>>() }))
+                let tools: Vec<&About> = CATALOGUE.iter().map(|tool| &tool.about).collect();
+                let Some(query) = given(&self.query).map(str::to_owned) else {
+                    return Ok(list(tools));
+                };
+                let limits = jfyi.settings().discovery;
+                jfyi.compare(move |similarity| {
+                    let mut reply = list(select(tools, &query, similarity, limits)?);
+                    if let Some(reason) = similarity.fallback_reason() {
+                        reply["ranking"] = format!("by shared words: {reason}").into();
+                    }
+                    Ok(reply)
+                })
+                .await
             }
         }
     }
+}
+
+fn list(tools: Vec<&About>) -> Value {
+    json!({ "tools": tools.into_iter().map(summarize).collect::<Vec<_>>() })
 }
 
 fn summarize(tool: &About) -> Value {
@@ -68,9 +80,14 @@ fn describe(tool: &Entry) -> Value {
 }
 
 /// The always-on tools and the best matches that fit the limits, best first.
-fn select<'a>(tools: Vec<&'a About>, query: &str, mut left: DiscoveryLimits) -> Vec<&'a About> {
+fn select<'a>(
+    tools: Vec<&'a About>,
+    query: &str,
+    similarity: &Similarity,
+    mut left: DiscoveryLimits,
+) -> Result<Vec<&'a About>> {
     let texts = tools.iter().map(|tool| format!("{} {}", tool.name, tool.description));
-    let mut ranked: Vec<_> = similarity::scores(query, texts).into_iter().zip(tools).collect();
+    let mut ranked: Vec<_> = similarity.scores(query, texts)?.into_iter().zip(tools).collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     let mut selected = Vec::new();
     for (score, tool) in ranked {
@@ -82,7 +99,7 @@ fn select<'a>(tools: Vec<&'a About>, query: &str, mut left: DiscoveryLimits) -> 
             selected.push(tool);
         }
     }
-    selected
+    Ok(selected)
 }
 
 #[cfg(test)]
@@ -106,7 +123,11 @@ mod tests {
         ];
         let names = |count, tokens| -> Vec<&str> {
             let limits = DiscoveryLimits { tools: count, tokens };
-            select(tools.iter().collect(), "store my logs", limits).iter().map(|t| t.name).collect()
+            select(tools.iter().collect(), "store my logs", &Similarity::Words(None), limits)
+                .unwrap()
+                .iter()
+                .map(|t| t.name)
+                .collect()
         };
         assert_eq!(names(3, 2000), ["keep", "search", "profile"]);
         assert_eq!(names(1, 2000), ["keep", "profile"]);

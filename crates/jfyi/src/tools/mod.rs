@@ -12,6 +12,8 @@ mod recall_short_term;
 mod record_interaction;
 mod remember_short_term;
 mod reply;
+mod run_local_script;
+mod store_artifact;
 mod warm_agent;
 
 use futures::future::BoxFuture;
@@ -35,6 +37,8 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     Entry::of::<remember_short_term::RememberShortTerm>(),
     Entry::of::<recall_short_term::RecallShortTerm>(),
     Entry::of::<recall_episodic::RecallEpisodic>(),
+    Entry::of::<store_artifact::StoreArtifact>(),
+    Entry::of::<run_local_script::RunLocalScript>(),
     Entry::of::<warm_agent::WarmAgent>(),
 ];
 

@@ -12,7 +12,7 @@ const RULE_WORDS: &str = "all always any avoid can do don each every if instead 
     never no not only over please prefer rather should t than use when you your";
 
 /// The cosine similarity of `query` to each candidate, from 0 to 1.
-pub(crate) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<f64> {
+pub(super) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<f64> {
     let query = stems(query);
     candidates
         .map(|candidate| {
@@ -29,7 +29,7 @@ pub(crate) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -
 ///
 /// Not by [`scores`], which fall as the text grows. A third of a candidate's words must occur, and
 /// more than one unless it has no more.
-pub(crate) fn concerns(text: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<bool> {
+pub(super) fn concerns(text: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<bool> {
     let (text, filler) = (stems(text), stems(RULE_WORDS));
     candidates
         .map(|candidate| {

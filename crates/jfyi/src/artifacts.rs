@@ -1,0 +1,97 @@
+//! Large texts that agents keep out of their context. Each is a row and an owner-only file.
+
+use std::{
+    fs,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use rusqlite::{Connection, OptionalExtension, params};
+use uuid::Uuid;
+
+use crate::{
+    caller::{Caller, UserId},
+    database::{now, select},
+    error::{Error, Result},
+    folder,
+};
+
+pub(crate) const SIZE_LIMIT: usize = 4 << 20;
+pub(crate) const HANDLE_PREFIX: &str = "artifact:";
+/// Stands for the newest artifact of the caller's own session, or without one of the user.
+const LATEST: &str = "latest";
+
+pub(crate) struct Artifact<'a> {
+    pub content: &'a str,
+    pub kind: &'a str,
+    pub session_id: Option<&'a str>,
+    pub compiled_view: Option<&'a str>,
+}
+
+/// Returns the new artifact's id.
+pub(crate) fn store(db: &Connection, user: UserId, artifact: Artifact) -> Result<String> {
+    let id = Uuid::new_v4().to_string();
+    let Artifact { content, kind, session_id, compiled_view } = artifact;
+    db.execute(
+        "INSERT INTO artifacts (id, user_id, session_id, type, size_bytes, compiled_view, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?)",
+        params![id, user, session_id, kind, content.len() as i64, compiled_view, now()],
+    )?;
+    let folder = folder_of(db, user)?;
+    let write = || {
+        folder::create_private(&folder)?;
+        // Owner-only from the start, and removed again if the disk fills up.
+        let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+        file.write_all(content.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(folder.join(&id))?)
+    };
+    write().map_err(|cause| Error::file("write an artifact in", &folder, cause))?;
+    Ok(id)
+}
+
+/// The file of one of the caller's artifacts, named by its id, its handle or [`LATEST`].
+pub(crate) fn find(db: &Connection, caller: &Caller, name: &str) -> Result<PathBuf> {
+    let name = name.split('|').next().unwrap_or_default().trim();
+    let name = name.trim_start_matches("handle:").trim_start().trim_start_matches(HANDLE_PREFIX);
+    let id = match name {
+        LATEST => db.query_row(
+            "SELECT id FROM artifacts WHERE user_id = ?1 AND (?2 IS NULL OR session_id = ?2)
+             ORDER BY rowid DESC LIMIT 1",
+            params![caller.user, caller.bound_session()],
+            |row| row.get::<_, String>(0),
+        ),
+        id => db.query_row(
+            "SELECT id FROM artifacts WHERE user_id = ? AND id = ?",
+            params![caller.user, id],
+            |row| row.get(0),
+        ),
+    };
+    let folder = folder_of(db, caller.user)?;
+    id.optional()?.map(|id| folder.join(id)).filter(|file| file.exists()).ok_or_else(|| {
+        Error::NotFound("`artifact_id`: there is no such artifact. Call `store_artifact`.".into())
+    })
+}
+
+/// Deletes a session's artifacts and returns their number. The files cannot be rolled back, so this
+/// belongs at the end of its transaction.
+pub(crate) fn delete(db: &Connection, user: UserId, session: &str) -> Result<usize> {
+    let statement = "DELETE FROM artifacts WHERE user_id = ? AND session_id = ? RETURNING id";
+    let ids: Vec<String> = select(db, statement, params![user, session], |row| row.get(0))?;
+    for id in &ids {
+        let file = folder_of(db, user)?.join(id);
+        if let Err(cause) = fs::remove_file(&file)
+            && cause.kind() != ErrorKind::NotFound
+        {
+            return Err(Error::file("delete", &file, cause));
+        }
+    }
+    Ok(ids.len())
+}
+
+fn folder_of(db: &Connection, user: UserId) -> Result<PathBuf> {
+    let data = db.path().and_then(|database| Path::new(database).parent());
+    let data =
+        data.ok_or_else(|| Error::system("keep artifacts", "the data folder's path is not UTF-8"))?;
+    Ok(data.join("artifacts").join(user.0.to_string()))
+}

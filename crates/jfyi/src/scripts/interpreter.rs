@@ -1,0 +1,50 @@
+//! The files that make up Python, which are all that a sandbox holds besides the artifact.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
+
+use serde::Deserialize;
+use tokio::process::Command;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Deserialize)]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(dead_code))]
+pub(super) struct Interpreter {
+    pub executable: PathBuf,
+    /// The standard library.
+    pub modules: Vec<PathBuf>,
+    /// The folders within it that hold what the user has installed.
+    pub packages: Vec<PathBuf>,
+    pub libraries: Vec<PathBuf>,
+}
+
+impl Interpreter {
+    /// Asks Python itself, because `program` may be a shim that starts it from somewhere else.
+    pub(super) async fn locate(program: &Path) -> Result<Self, String> {
+        Self::ask(program).await.map_err(|cause| {
+            format!(
+                "Scripts need Python 3.8 or newer, and `{}` did not work: {cause}. Install it, or \
+                 set JFYI_PYTHON to its path.",
+                program.display()
+            )
+        })
+    }
+
+    async fn ask(program: &Path) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        let mut command = Command::new(program);
+        command.args(["-I", "-S", "-c", include_str!("locate.py")]);
+        // Away from the project, whose files could otherwise choose what a shim starts.
+        command.current_dir("/").stdin(Stdio::null()).kill_on_drop(true);
+        let output = tokio::time::timeout(PATIENCE, command.output()).await??;
+        if !output.status.success() {
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            let last_line = complaint.trim().lines().last().map(str::to_owned);
+            return Err(last_line.unwrap_or_else(|| output.status.to_string()).into());
+        }
+        Ok(serde_json::from_slice(&output.stdout)?)
+    }
+}

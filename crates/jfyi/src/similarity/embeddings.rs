@@ -1,0 +1,145 @@
+//! Getting the model ready on first use, without making anyone wait for a download.
+
+use std::{
+    panic::{self, AssertUnwindSafe},
+    path::PathBuf,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    thread,
+    time::{Duration, Instant},
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    Similarity,
+    hub::{Hub, MODEL, TOTAL_BYTES},
+    model::Model,
+};
+use crate::error::{Error, Result};
+
+const RETRY_AFTER: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    Folder(PathBuf),
+    Hub(Hub),
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub(crate) enum EmbeddingsStatus {
+    Off,
+    Idle,
+    Downloading { done_bytes: u64, total_bytes: u64 },
+    Ready,
+    Failed { error: String },
+}
+
+enum State {
+    Idle,
+    /// From disk, which is quick enough to wait for.
+    Loading,
+    Downloading {
+        done_bytes: u64,
+    },
+    Ready(Arc<Model>),
+    Failed {
+        error: String,
+        when: Instant,
+    },
+}
+
+pub(crate) struct Embeddings {
+    /// There is none while embeddings are off, and so no way to load or fetch anything.
+    source: Option<Source>,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Embeddings {
+    pub(crate) fn new(source: Option<Source>) -> Arc<Self> {
+        Arc::new(Self { source, state: Mutex::new(State::Idle), changed: Condvar::new() })
+    }
+
+    pub(crate) fn status(&self) -> EmbeddingsStatus {
+        match &*self.state() {
+            _ if self.source.is_none() => EmbeddingsStatus::Off,
+            State::Idle | State::Loading => EmbeddingsStatus::Idle,
+            &State::Downloading { done_bytes } => {
+                EmbeddingsStatus::Downloading { done_bytes, total_bytes: TOTAL_BYTES }
+            }
+            State::Ready(_) => EmbeddingsStatus::Ready,
+            State::Failed { error, .. } => EmbeddingsStatus::Failed { error: error.clone() },
+        }
+    }
+
+    /// The best similarity to be had now. Blocks while the model is read from disk.
+    pub(crate) fn similarity(self: &Arc<Self>) -> Similarity {
+        let Some(source) = &self.source else { return Similarity::Words(None) };
+        let mut state = self.state();
+        loop {
+            match &*state {
+                State::Ready(model) => return Similarity::Meaning(model.clone()),
+                State::Downloading { .. } => {
+                    return Similarity::Words(Some("the model is still being downloaded".into()));
+                }
+                State::Failed { error, when } if when.elapsed() < RETRY_AFTER => {
+                    return Similarity::Words(Some(error.clone()));
+                }
+                State::Idle | State::Failed { .. } => *state = self.start(source.clone()),
+                State::Loading => {
+                    state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+                }
+            }
+        }
+    }
+
+    /// On a thread of its own, since a runtime would wait for a download before it shuts down.
+    fn start(self: &Arc<Self>, source: Source) -> State {
+        let (folder, hub) = match source {
+            Source::Folder(folder) => (folder, None),
+            Source::Hub(hub) => (hub.folder(), Some(hub).filter(|hub| !hub.has_model())),
+        };
+        let first =
+            if hub.is_some() { State::Downloading { done_bytes: 0 } } else { State::Loading };
+        let this = self.clone();
+        let work = move || {
+            let load = AssertUnwindSafe(|| {
+                hub.map_or(Ok(()), |hub| this.download(&hub))?;
+                Model::load(&folder)
+            });
+            // The tokenizer panics on some malformed files, and callers are waiting.
+            let loaded = panic::catch_unwind(load).unwrap_or_else(|_| {
+                Err(Error::system("load the model", "its files are malformed"))
+            });
+            *this.state() = loaded.map_or_else(failed, |model| State::Ready(Arc::new(model)));
+            this.changed.notify_all();
+        };
+        match thread::Builder::new().name("jfyi-embeddings".into()).spawn(work) {
+            Ok(_) => first,
+            Err(cause) => failed(Error::system("start loading the model", cause)),
+        }
+    }
+
+    fn download(&self, hub: &Hub) -> Result<()> {
+        let mut logged = None;
+        hub.download(|done_bytes| {
+            *self.state() = State::Downloading { done_bytes };
+            let percent = done_bytes * 10 / TOTAL_BYTES * 10;
+            if logged.replace(percent) != Some(percent) {
+                // The lowest level that the command line shows by default.
+                tracing::warn!("downloading {MODEL}: {percent}% of {} MB", TOTAL_BYTES / 1_000_000);
+            }
+        })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn failed(error: Error) -> State {
+    tracing::warn!("{error}. Texts are compared by the words they share instead.");
+    State::Failed { error: error.to_string(), when: Instant::now() }
+}
