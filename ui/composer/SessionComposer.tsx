@@ -1,0 +1,33 @@
+import Square from "lucide-solid/icons/square";
+import { Show } from "solid-js";
+import { tell } from "../app/trouble";
+import { ask } from "../bridge/engine";
+import type { Session, SessionDetails } from "../bridge/model";
+import { Button } from "../kit/Button";
+import { Composer } from "./Composer";
+import { Queue } from "./Queue";
+
+/** Everything under a session's transcript: the queue, the composer and Stop. */
+export function SessionComposer(props: { session: Session; details: SessionDetails; onSend: () => void }) {
+  const session = props.session.id;
+  const busy = () => props.session.activity !== "idle";
+
+  function send(text: string) {
+    props.onSend();
+    return ask({ type: "send", session, text });
+  }
+
+  return (
+    <>
+      <Queue session={session} messages={props.details.queue} paused={props.details.queuePaused} />
+      <Composer draft={session} agent={props.session.agent} queues={busy()} onSend={send}>
+        <Show when={busy()}>
+          <Button title="Escape" onClick={(event) => event.detail <= 1 && tell({ type: "stop", session })}>
+            <Square class="stop" />
+            {props.session.activity === "stopping" ? "Force stop" : "Stop"}
+          </Button>
+        </Show>
+      </Composer>
+    </>
+  );
+}
