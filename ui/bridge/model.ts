@@ -14,7 +14,7 @@ export type AgendaStatus = "pending" | "in_progress" | "completed";
 /**
  * An agent that a session can be started with.
  */
-export type AgentChoice = { name: string, 
+export type AgentChoice = { name: string, installed: boolean, 
 /**
  * What to know before picking it, such as a download on first use.
  */

@@ -52,8 +52,8 @@ pub(crate) fn list(services: &Services) -> Agents {
     let agents = PRESETS
         .iter()
         .filter(|preset| !custom.keys().any(|name| name.eq_ignore_ascii_case(preset.name)))
-        .map(|preset| AgentChoice { name: preset.name.into(), note: preset.note() })
-        .chain(custom.keys().map(|name| AgentChoice { name: name.clone(), note: None }))
+        .map(|preset| AgentChoice { name: preset.name.into(), installed: preset.is_installed(), note: preset.note() })
+        .chain(custom.keys().map(|name| AgentChoice { name: name.clone(), installed: true, note: None }))
         .collect();
     Agents { agents, settings_path: path.display().to_string(), settings_problem }
 }

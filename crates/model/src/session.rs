@@ -26,6 +26,8 @@ pub struct Workspace {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct AgentChoice {
     pub name: String,
+    /// False for a preset that has to be installed before it can start.
+    pub installed: bool,
     /// What to know before picking it, such as a download on first use.
     pub note: Option<String>,
 }

@@ -1,0 +1,3 @@
+export function InstallButton(_props: { agent: string; onDone: () => void }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function SettingsPage() {
+  return <main class="page" aria-label="Settings" />;
+}

@@ -1,0 +1,3 @@
+export function SignInDialog(_props: { agent: string; onDone: () => void; onClose: () => void }) {
+  return null;
+}
