@@ -1,4 +1,5 @@
-//! Builds the views with Vite and hands them to Tauri, so that plain `cargo` builds the whole app.
+//! Builds the views with Vite, for Tauri and for the dashboard of `jfyi`, so that plain `cargo` builds
+//! the whole app.
 
 use std::{
     env,
@@ -24,10 +25,12 @@ fn main() -> Result {
         run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
             .args(["ci", "--include=dev"]))?;
     }
-    let views = PathBuf::from(env::var("OUT_DIR")?).join("views");
-    run(Command::new("node")
-        .args(["node_modules/vite/bin/vite.js", "build", "--emptyOutDir", "--outDir"])
-        .arg(&views))?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let (views, dashboard) = (out.join("views"), out.join("dashboard"));
+    build_views("production", &views)?;
+    build_views("dashboard", &dashboard)?;
+    let files = embedded_files(&dashboard, "")?;
+    fs::write(out.join("dashboard.rs"), format!("&[{files}]"))?;
 
     let mut config: Value =
         env::var("TAURI_CONFIG").map_or(Ok(json!({})), |given| serde_json::from_str(&given))?;
@@ -39,10 +42,34 @@ fn main() -> Result {
         "listen",
         "pick_folder",
         "open_link",
+        "session_markdown",
+        "save_markdown",
     ]);
     let attributes =
         tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*.json");
     Ok(tauri_build::try_build(attributes.app_manifest(commands))?)
+}
+
+fn build_views(mode: &str, out: &Path) -> Result {
+    run(Command::new("node")
+        .args(["node_modules/vite/bin/vite.js", "build", "--mode", mode])
+        .args(["--emptyOutDir", "--outDir"])
+        .arg(out))
+}
+
+/// Rust source for the path and the content of each file under `folder`.
+fn embedded_files(folder: &Path, prefix: &str) -> Result<String> {
+    let mut source = String::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
+        source += &if path.is_dir() {
+            embedded_files(&path, &format!("{name}/"))?
+        } else {
+            format!("({name:?}, include_bytes!({path:?})),\n")
+        };
+    }
+    Ok(source)
 }
 
 fn modified(path: impl AsRef<Path>) -> Option<std::time::SystemTime> {

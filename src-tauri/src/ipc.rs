@@ -1,4 +1,4 @@
-//! All that the views can call. `capabilities/main.json` allows these and nothing else.
+//! With `export`, all that the views can call. `capabilities/main.json` allows these and nothing else.
 
 use std::sync::Arc;
 
@@ -6,6 +6,8 @@ use engine::Engine;
 use model::{Command, Context, Error, Event, Launch, Reply, Result};
 use tauri::{State, Url, WebviewWindow, async_runtime::spawn_blocking, ipc::Channel};
 use tauri_plugin_dialog::DialogExt;
+
+use crate::notifications::Notifier;
 
 #[tauri::command]
 pub(crate) async fn command(engine: State<'_, Arc<Engine>>, command: Command) -> Result<Reply> {
@@ -19,7 +21,9 @@ pub(crate) fn listen(
     launch: State<Launch>,
     channel: Channel<Vec<Event>>,
 ) -> Result<Launch> {
+    let notifier = Notifier::start()?;
     engine.listen(move |batch| {
+        notifier.announce(&batch);
         if let Err(error) = channel.send(batch) {
             tracing::warn!("cannot reach the window: {error}");
         }

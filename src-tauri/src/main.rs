@@ -1,7 +1,11 @@
 //! The `frond` program: arguments, the window and its IPC. All product logic is in `engine`.
 
 mod arguments;
+mod export;
 mod ipc;
+mod notifications;
+#[cfg(target_os = "linux")]
+mod nvidia;
 mod terminal;
 mod window;
 
@@ -20,7 +24,11 @@ fn main() -> ExitCode {
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
 
     let result = match subcommand {
-        None => window::open(dir, agent),
+        None => {
+            #[cfg(target_os = "linux")]
+            nvidia::avoid_blank_window();
+            window::open(dir, agent)
+        }
         Some(Subcommand::Run(run)) => terminal::run(run),
         Some(Subcommand::Sessions { search, json }) => terminal::sessions(search.as_deref(), json),
         Some(Subcommand::Export { id, json }) => terminal::export(id, json),

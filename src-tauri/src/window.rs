@@ -6,9 +6,9 @@ use std::{
 use anyhow::{Context, Result};
 use engine::Home;
 use model::Launch;
-use tauri::{RunEvent, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 
-use crate::{ipc, open_engine};
+use crate::{export, ipc, open_engine};
 
 pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
     #[cfg(target_os = "linux")]
@@ -31,7 +31,9 @@ pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
             ipc::command,
             ipc::listen,
             ipc::pick_folder,
-            ipc::open_link
+            ipc::open_link,
+            export::session_markdown,
+            export::save_markdown
         ])
         .setup(|app| {
             WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
@@ -39,6 +41,9 @@ pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
                 .inner_size(1360.0, 860.0)
                 .min_inner_size(800.0, 600.0)
                 .prevent_overflow()
+                // The views take dropped files themselves.
+                .disable_drag_drop_handler()
+                .enable_clipboard_access()
                 .data_directory(webview_data)
                 .on_navigation(is_own_page)
                 .build()?;
@@ -46,10 +51,12 @@ pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
         })
         .build(tauri::generate_context!())
         .context("Cannot open the window")?;
-    app.run(move |_, event| {
-        if matches!(event, RunEvent::Exit) {
-            engine.close();
+    app.run(move |_, event| match event {
+        RunEvent::WindowEvent { event: WindowEvent::Focused(focused), .. } => {
+            engine.set_focused(focused);
         }
+        RunEvent::Exit => engine.close(),
+        _ => {}
     });
     Ok(())
 }

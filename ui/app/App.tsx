@@ -9,6 +9,8 @@ import { NewSession } from "../new-session/NewSession";
 import { ProfilePage } from "../profile/ProfilePage";
 import type { Rest } from "../profile/rest";
 import { SessionView } from "../session/SessionView";
+import { SettingsPage } from "../settings/SettingsPage";
+import { SessionDialogs } from "../sidebar/SessionDialogs";
 import { Sidebar } from "../sidebar/Sidebar";
 import { TasksPage } from "../tasks/TasksPage";
 import { go, openSessionId, place, workspace } from "./navigation";
@@ -67,7 +69,11 @@ export function App() {
         <Match when={place()?.page === "insights"}>
           <InsightsPage rest={rest} sessionTitle={(id) => sessions[id]?.title} />
         </Match>
+        <Match when={place()?.page === "settings"}>
+          <SettingsPage />
+        </Match>
       </Switch>
+      <SessionDialogs />
       <Troubles />
     </div>
   );

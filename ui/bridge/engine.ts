@@ -1,5 +1,5 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
-import type { Command, Event, Launch, Reply } from "./model";
+import type { Command, Event, Launch, Reply, SessionId } from "./model";
 
 /** The value of the reply that has the command's name, if there is one. */
 type Answer<Name> = Name extends Reply["type"] ? Extract<Reply, { type: Name; value: unknown }>["value"] : undefined;
@@ -36,3 +36,8 @@ export function connect(): Promise<Launch> {
 export const pickFolder = () => invoke<string | null>("pick_folder");
 
 export const openLink = (url: string) => invoke<void>("open_link", { url });
+
+export const sessionMarkdown = (session: SessionId) => invoke<string>("session_markdown", { session });
+
+/** Asks where to save it, and suggests a name made from `title`. */
+export const saveMarkdown = (session: SessionId, title: string) => invoke<void>("save_markdown", { session, title });

@@ -4,6 +4,7 @@ import CircleCheck from "lucide-solid/icons/circle-check";
 import Monitor from "lucide-solid/icons/monitor";
 import Moon from "lucide-solid/icons/moon";
 import Plus from "lucide-solid/icons/plus";
+import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
 import Sun from "lucide-solid/icons/sun";
 import User from "lucide-solid/icons/user";
 import Workflow from "lucide-solid/icons/workflow";
@@ -58,6 +59,10 @@ export function Sidebar(props: { rest: Rest }) {
         <PageLink page="insights">
           <ChartNoAxesColumn />
           Insights
+        </PageLink>
+        <PageLink page="settings">
+          <SlidersHorizontal />
+          Settings
         </PageLink>
         <ThemeChoice />
       </footer>

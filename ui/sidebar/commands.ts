@@ -1,0 +1,50 @@
+import Archive from "lucide-solid/icons/archive";
+import ArchiveRestore from "lucide-solid/icons/archive-restore";
+import Copy from "lucide-solid/icons/copy";
+import Download from "lucide-solid/icons/download";
+import GitBranch from "lucide-solid/icons/git-branch";
+import List from "lucide-solid/icons/list";
+import Pencil from "lucide-solid/icons/pencil";
+import Pin from "lucide-solid/icons/pin";
+import PinOff from "lucide-solid/icons/pin-off";
+import Search from "lucide-solid/icons/search";
+import Trash from "lucide-solid/icons/trash";
+import { openSessionId } from "../app/navigation";
+import { report, tell } from "../app/trouble";
+import { saveMarkdown, sessionMarkdown } from "../bridge/engine";
+import type { Session } from "../bridge/model";
+import type { Command } from "../kit/commands";
+import { openFind, setPalette } from "../search/state";
+import { askAbout } from "./SessionDialogs";
+
+const READING: Command[] = [
+  { name: "Find in this session", Icon: Search, shortcut: "f", run: openFind },
+  { name: "Your prompts", Icon: List, shortcut: "p", run: () => setPalette("prompts") },
+];
+
+/** What can be done with a session, for its menu and the palette. */
+export function sessionCommands(session: Session): Command[] {
+  const { id, pinned, archived } = session;
+  const archive = () => tell({ type: "archiveSession", session: id, archived: !archived });
+  const copy = async () => navigator.clipboard.writeText(await sessionMarkdown(id));
+  return [
+    ...(openSessionId() === id ? READING : []),
+    { name: "Rename", Icon: Pencil, run: () => askAbout(session, "rename") },
+    {
+      name: pinned ? "Unpin" : "Pin",
+      Icon: pinned ? PinOff : Pin,
+      run: () => tell({ type: "pinSession", session: id, pinned: !pinned }),
+    },
+    {
+      name: archived ? "Unarchive" : "Archive",
+      Icon: archived ? ArchiveRestore : Archive,
+      run: () => (archived || session.activity === "idle" ? archive() : askAbout(session, "archive")),
+    },
+    { name: "Copy as Markdown", Icon: Copy, run: () => copy().catch(report) },
+    { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(report) },
+    ...(session.worktree
+      ? [{ name: "Remove worktree", Icon: GitBranch, run: () => askAbout(session, "worktree") }]
+      : []),
+    { name: "Delete", Icon: Trash, danger: true, run: () => askAbout(session, "delete") },
+  ];
+}
