@@ -5,6 +5,7 @@ import { ask } from "../bridge/engine";
 import type { Session, SessionDetails } from "../bridge/model";
 import { Button } from "../kit/Button";
 import { Composer } from "./Composer";
+import type { Message } from "./draft";
 import { Queue } from "./Queue";
 
 /** Everything under a session's transcript: the queue, the composer and Stop. */
@@ -12,15 +13,22 @@ export function SessionComposer(props: { session: Session; details: SessionDetai
   const session = props.session.id;
   const busy = () => props.session.activity !== "idle";
 
-  function send(text: string) {
+  function send(message: Message, now: boolean) {
     props.onSend();
-    return ask({ type: "send", session, text });
+    return ask({ type: "send", session, ...message, now: now && busy() });
   }
 
   return (
     <>
       <Queue session={session} messages={props.details.queue} paused={props.details.queuePaused} />
-      <Composer draft={session} agent={props.session.agent} queues={busy()} onSend={send}>
+      <Composer
+        draft={session}
+        agent={props.session.agent}
+        dir={props.session.dir}
+        offer={{ session, report: props.details.report }}
+        queues={busy()}
+        onSend={send}
+      >
         <Show when={busy()}>
           <Button title="Escape" onClick={(event) => event.detail <= 1 && tell({ type: "stop", session })}>
             <Square class="stop" />

@@ -30,8 +30,6 @@ export function draftOf(name: SessionId | "new") {
   return { text, setText, attachments, setAttachments, take, put, isEmpty };
 }
 
-export type Draft = ReturnType<typeof draftOf>;
-
 export const focusComposer = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();
 
 /** Puts an earlier prompt into a session's composer, ahead of any draft. */

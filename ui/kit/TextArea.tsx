@@ -5,11 +5,12 @@ type Props = Omit<JSX.TextareaHTMLAttributes<HTMLTextAreaElement>, "value" | "re
   onValue: (value: string) => void;
   /** Takes the focus when it appears. */
   focused?: boolean;
+  ref?: (area: HTMLTextAreaElement) => void;
 };
 
 /** A text area as tall as its text, up to the `max-height` that its style gives it. */
 export function TextArea(props: Props) {
-  const [own, rest] = splitProps(props, ["value", "onValue", "focused"]);
+  const [own, rest] = splitProps(props, ["value", "onValue", "focused", "ref"]);
   let area!: HTMLTextAreaElement;
 
   function fit() {
@@ -32,6 +33,7 @@ export function TextArea(props: Props) {
   );
 
   onMount(() => {
+    own.ref?.(area);
     if (own.focused) area.focus();
     let width = area.offsetWidth;
     const observer = new ResizeObserver(() => {

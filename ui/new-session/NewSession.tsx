@@ -7,14 +7,18 @@ import { go, place, setWorkspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
 import { report } from "../app/trouble";
 import { ask, pickFolder } from "../bridge/engine";
-import type { Task } from "../bridge/model";
+import type { Task, Workspace } from "../bridge/model";
 import { Composer } from "../composer/Composer";
+import { draftOf, type Message } from "../composer/draft";
 import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
 import { messageOf } from "../kit/failure";
+import { TextField } from "../kit/TextField";
 import { createWork } from "../kit/work";
+import { InstallButton } from "../settings/InstallButton";
 import { Description } from "../tasks/Description";
 import { pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
+import { createPrepared } from "./prepared";
 import "./new-session.css";
 
 export function NewSession() {
@@ -35,15 +39,33 @@ export function NewSession() {
     return here?.page === "new" ? here.task : undefined;
   };
 
-  async function startSession(text: string) {
+  const [wantsWorktree, setWantsWorktree] = createSignal(false);
+  const setupKey = () => `setup:${folder.found()?.project.id}` as const;
+  const setup = () => preferences[setupKey()] ?? "";
+  const worktree = () => (wantsWorktree() && folder.found()?.branch ? { setup: setup().trim() || null } : undefined);
+
+  const [typing, setTyping] = createSignal(false);
+  const prepared = createPrepared(() => {
+    const dir = folder.found()?.dir;
+    return dir && typing() && !worktree() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
+  });
+
+  async function startSession(message: Message) {
     const dir = folder.text().trim();
     if (!dir) throw new Error("Choose the folder that the agent should work in, then send again.");
-    const id = await ask({ type: "startSession", dir, agent: agent(), text, task: task()?.id });
+    await prepared.settled();
+    const id = await ask({
+      type: "startSession",
+      dir,
+      agent: agent(),
+      ...message,
+      task: task()?.id,
+      worktree: worktree(),
+    });
     prefer("lastAgent", agent());
     pickDir(null);
     // Whatever was typed while the session started belongs to it.
-    prefer(`draft:${id}`, preferences["draft:new"]);
-    prefer("draft:new", undefined);
+    draftOf(id).put(draftOf("new").take());
     go({ page: "session", id });
   }
 
@@ -72,28 +94,61 @@ export function NewSession() {
           <Alert message={folder.problem()} />
 
           <label for="agent">Agent</label>
-          <select id="agent" onChange={(event) => pickAgent(event.currentTarget.value)}>
-            <For each={names()}>
-              {(name) => (
-                <option value={name} selected={name === agent()}>
-                  {name}
-                </option>
-              )}
-            </For>
-          </select>
+          <div class="with-button">
+            <select id="agent" onChange={(event) => pickAgent(event.currentTarget.value)}>
+              <For each={names()}>
+                {(name) => (
+                  <option value={name} selected={name === agent()}>
+                    {name}
+                  </option>
+                )}
+              </For>
+            </select>
+            <Show when={named(agent())?.installed === false && agent()} keyed>
+              {(name) => <InstallButton agent={name} onDone={refetch} />}
+            </Show>
+          </div>
           <Show when={listing()}>
             {(listed) => (
               <>
                 <p class="hint">
-                  {named(agent())?.note} Add your own agents under <code>agent_servers</code> in{" "}
-                  <code>{listed().settingsPath}</code>.
+                  {named(agent())?.note}{" "}
+                  <Button look="quiet" onClick={() => go({ page: "settings" })}>
+                    Manage agents
+                  </Button>
                 </p>
                 <Alert message={listed().settingsProblem} />
               </>
             )}
           </Show>
+          <Show when={folder.found()?.branch}>
+            <label class="worktree-choice">
+              <input
+                type="checkbox"
+                checked={wantsWorktree()}
+                onChange={(event) => setWantsWorktree(event.currentTarget.checked)}
+              />
+              In a new worktree
+            </label>
+          </Show>
+          <Show when={worktree()}>
+            <TextField
+              aria-label="Set-up command"
+              placeholder="Optional set-up command, such as npm install"
+              spellcheck={false}
+              value={setup()}
+              onValue={(command) => prefer(setupKey(), command || undefined)}
+            />
+          </Show>
         </div>
-        <Composer draft="new" agent={agent()} onSend={startSession} />
+        <Composer
+          draft="new"
+          agent={agent()}
+          dir={folder.found()?.dir}
+          offer={prepared.offer()}
+          onType={() => setTyping(true)}
+          onSend={startSession}
+        />
         <Show when={!task()}>
           <Tour />
         </Show>
@@ -106,6 +161,7 @@ export function NewSession() {
 function createFolderField() {
   const [text, setText] = createSignal("");
   const [problem, setProblem] = createSignal<string>();
+  const [found, setFound] = createSignal<Workspace>();
   /** Counts edits, so that a slow answer never overwrites what was typed since. */
   let version = 0;
 
@@ -113,6 +169,7 @@ function createFolderField() {
     version += 1;
     setText(typed);
     setProblem(undefined);
+    setFound(undefined);
   }
 
   async function open(dir: string | null) {
@@ -120,11 +177,12 @@ function createFolderField() {
     if (dir === "") return;
     const asked = version;
     try {
-      const found = await ask({ type: "openWorkspace", dir });
-      if (asked !== version || !found) return;
-      if (dir) pickDir(found.dir);
-      setWorkspace(found);
-      setText(found.dir);
+      const opened = await ask({ type: "openWorkspace", dir });
+      if (asked !== version || !opened) return;
+      if (dir) pickDir(opened.dir);
+      setWorkspace(opened);
+      setFound(opened);
+      setText(opened.dir);
     } catch (failure) {
       if (asked === version) setProblem(messageOf(failure));
     }
@@ -132,7 +190,7 @@ function createFolderField() {
 
   onMount(() => open(pickedDir()));
   onCleanup(() => version++);
-  return { text, problem, type, open };
+  return { text, found, problem, type, open };
 }
 
 function ChosenTask(props: { task: Task }) {
