@@ -1,4 +1,4 @@
-import { createEffect, Match, Switch } from "solid-js";
+import { createEffect, Match, Show, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
 import { InsightsPage } from "../insights/InsightsPage";
 import { isShortcut } from "../kit/keys";
@@ -8,15 +8,19 @@ import { LineagePage } from "../lineage/LineagePage";
 import { NewSession } from "../new-session/NewSession";
 import { ProfilePage } from "../profile/ProfilePage";
 import type { Rest } from "../profile/rest";
+import { FindBar } from "../search/FindBar";
+import { Palette } from "../search/Palette";
+import { finding, palette, setPalette } from "../search/state";
 import { SessionView } from "../session/SessionView";
 import { SettingsPage } from "../settings/SettingsPage";
 import { SessionDialogs } from "../sidebar/SessionDialogs";
 import { Sidebar } from "../sidebar/Sidebar";
 import { TasksPage } from "../tasks/TasksPage";
-import { go, openSessionId, place, workspace } from "./navigation";
+import { commands } from "./commands";
+import { place, workspace } from "./navigation";
 import { InProject } from "./ProjectPage";
 import { preferences } from "./preferences";
-import { knownProjects, sessions } from "./sessions";
+import { knownProjects, openSession, sessions } from "./sessions";
 import { Troubles } from "./Troubles";
 import "./app.css";
 
@@ -28,15 +32,13 @@ export function App() {
   });
 
   onDocument("keydown", (event) => {
-    if (!isShortcut(event, "n")) return;
+    const key = event.key.toLowerCase();
+    if (!isShortcut(event, key) || event.defaultPrevented || document.querySelector("dialog:modal")) return;
+    const run = key === "k" ? () => setPalette("everything") : commands().find(({ shortcut }) => shortcut === key)?.run;
+    if (!run) return;
     event.preventDefault();
-    go({ page: "new" });
+    run();
   });
-
-  const session = () => {
-    const id = openSessionId();
-    return id ? sessions[id] : undefined;
-  };
 
   const projects = () => {
     const current = workspace()?.project;
@@ -48,7 +50,7 @@ export function App() {
     <div class="app">
       <Sidebar rest={rest} />
       <Switch>
-        <Match when={session()} keyed>
+        <Match when={openSession()} keyed>
           {(open) => <SessionView session={open} />}
         </Match>
         <Match when={place()?.page === "new"}>
@@ -73,6 +75,12 @@ export function App() {
           <SettingsPage />
         </Match>
       </Switch>
+      <Show when={finding() === openSession()?.id && openSession()} keyed>
+        {(open) => <FindBar session={open} />}
+      </Show>
+      <Show when={palette()} keyed>
+        {(scope) => <Palette scope={scope} />}
+      </Show>
       <SessionDialogs />
       <Troubles />
     </div>

@@ -2,7 +2,7 @@ import { connect, openLink, subscribe } from "../bridge/engine";
 import { pickAgent, pickDir } from "../new-session/choices";
 import { go } from "./navigation";
 import { loadPreferences, preferences } from "./preferences";
-import { sessions, updateSessions } from "./sessions";
+import { forgetSessions, sessions, updateSessions } from "./sessions";
 import { report } from "./trouble";
 
 /** Connects the window to the engine and opens its first page. */
@@ -17,6 +17,7 @@ export async function start() {
     subscribe((batch) => {
       for (const event of batch) {
         if (event.type === "sessions") updateSessions(event.sessions);
+        if (event.type === "sessionsGone") forgetSessions(event.sessions);
         if (event.type === "trouble") report(event.message);
       }
       resolve();

@@ -1,38 +1,53 @@
-import { createMemo, Show } from "solid-js";
+import ChevronRight from "lucide-solid/icons/chevron-right";
+import { createMemo, createSignal, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import { go, openSessionId, workspace } from "../app/navigation";
-import { sessions } from "../app/sessions";
+import { needsUser, newestFirst } from "../app/sessions";
 import type { Session } from "../bridge/model";
 import { ago, createClock, daysAgo, MINUTE } from "../kit/time";
 import { ActivityText } from "../session/ActivityText";
+import { SessionMenu } from "./SessionMenu";
 
-const GROUPS = ["Needs you", "Today", "Yesterday", "Earlier"] as const;
+const GROUPS = ["Needs you", "Pinned", "Today", "Yesterday", "Past week", "Earlier", "Archived"] as const;
+type Group = (typeof GROUPS)[number];
 
-const needsUser = (session: Session) => session.activity === "asking" || session.pendingPlans > 0;
-
-function groupOf(session: Session, now: number): (typeof GROUPS)[number] {
+function groupOf(session: Session, now: number): Group {
+  if (session.archived) return "Archived";
   if (needsUser(session)) return "Needs you";
+  if (session.pinned) return "Pinned";
   const days = daysAgo(session.updatedAt, now);
-  return days <= 0 ? "Today" : days === 1 ? "Yesterday" : "Earlier";
+  return days <= 0 ? "Today" : days === 1 ? "Yesterday" : days <= 7 ? "Past week" : "Earlier";
 }
 
 export function SessionList() {
   const now = createClock(MINUTE);
-  const rows = createMemo(() => {
-    const listed = Object.values(sessions)
-      .map((session) => ({ session, time: Date.parse(session.updatedAt), group: groupOf(session, now()) }))
-      .sort((a, b) => b.time - a.time);
-    return GROUPS.flatMap((group) => {
-      const members = listed.filter((row) => row.group === group).map((row) => row.session);
-      return members.length > 0 ? [group, ...members] : [];
-    });
+  const [unfolded, setUnfolded] = createSignal(false);
+  const groups = createMemo(() => {
+    const members = new Map<Group, Session[]>(GROUPS.map((group) => [group, []]));
+    for (const session of newestFirst()) members.get(groupOf(session, now()))?.push(session);
+    return members;
   });
+  const rows = createMemo(() =>
+    [...groups()]
+      .filter(([, members]) => members.length > 0)
+      .flatMap(([group, members]) => (group === "Archived" && !unfolded() ? [group] : [group, ...members])),
+  );
+
+  const heading = (group: Group) =>
+    group === "Archived" ? (
+      <button type="button" class="label fold" aria-expanded={unfolded()} onClick={() => setUnfolded(!unfolded())}>
+        Archived · {groups().get(group)?.length.toLocaleString("en")}
+        <ChevronRight />
+      </button>
+    ) : (
+      <h2 class="label">{group}</h2>
+    );
 
   return (
     <div class="session-list">
       <Show when={rows().length > 0} fallback={<p class="empty">Your sessions will be listed here.</p>}>
         <Virtualizer data={rows()} itemSize={52}>
-          {(row) => (typeof row === "string" ? <h2 class="label">{row}</h2> : <SessionRow session={row} now={now()} />)}
+          {(row) => (typeof row === "string" ? heading(row) : <SessionRow session={row} now={now()} />)}
         </Virtualizer>
       </Show>
     </div>
@@ -40,30 +55,56 @@ export function SessionList() {
 }
 
 function SessionRow(props: { session: Session; now: number }) {
-  const waiting = () => props.session.pendingCards + (props.session.activity === "asking" ? 1 : 0);
+  const urgent = () => {
+    const { activity, pendingPlans, queuePaused } = props.session;
+    return needsUser(props.session) ? pendingPlans + Number(activity === "asking") + Number(queuePaused) : 0;
+  };
+
+  function openMenu(event: MouseEvent & { currentTarget: HTMLElement }) {
+    event.preventDefault();
+    event.currentTarget.parentElement?.querySelector<HTMLElement>("[aria-haspopup]")?.click();
+  }
+
   return (
-    <button
-      type="button"
-      class="session-row"
-      title={`${props.session.title}\n${props.session.dir}`}
-      aria-current={openSessionId() === props.session.id}
-      onClick={() => go({ page: "session", id: props.session.id })}
-    >
-      <span class="title clipped">{props.session.title}</span>
-      <Show when={waiting() > 0}>
-        <span class="count" classList={{ attention: needsUser(props.session) }}>
-          {waiting()}
-          <span class="unseen"> waiting</span>
+    <div class="session-entry">
+      <button
+        type="button"
+        class="session-row"
+        aria-current={openSessionId() === props.session.id}
+        onClick={() => go({ page: "session", id: props.session.id })}
+        onContextMenu={openMenu}
+      >
+        <span class="title clipped">{props.session.title}</span>
+        <span class="marks">
+          <Show when={props.session.unseen}>
+            <span class="dot" role="img" aria-label="Unread" />
+          </Show>
+          <Show when={urgent() || props.session.pendingCards}>
+            {(count) => (
+              <span class="count" classList={{ attention: urgent() > 0 }}>
+                {count()}
+                <span class="unseen"> waiting</span>
+              </span>
+            )}
+          </Show>
         </span>
-      </Show>
-      <span class="status clipped" data-activity={props.session.activity}>
-        <Show when={props.session.project.id !== workspace()?.project.id}>{props.session.project.name} · </Show>
-        {props.session.agent}
-        {" · "}
-        <Show when={props.session.activity !== "idle"} fallback={ago(props.session.updatedAt, props.now)}>
-          <ActivityText session={props.session} />
-        </Show>
-      </span>
-    </button>
+        <span class="status" data-activity={props.session.activity}>
+          <span class="clipped">
+            <Show when={props.session.project.id !== workspace()?.project.id}>{props.session.project.name} · </Show>
+            {props.session.agent}
+          </span>
+          <span>
+            {" · "}
+            <Show
+              when={props.session.activity !== "idle"}
+              fallback={props.session.queuePaused ? "queue paused" : ago(props.session.updatedAt, props.now)}
+            >
+              <ActivityText session={props.session} />
+            </Show>
+          </span>
+        </span>
+      </button>
+      <SessionMenu session={props.session} />
+    </div>
   );
 }

@@ -1,84 +1,92 @@
-import BookOpen from "lucide-solid/icons/book-open";
-import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
-import CircleCheck from "lucide-solid/icons/circle-check";
-import Monitor from "lucide-solid/icons/monitor";
-import Moon from "lucide-solid/icons/moon";
+import PanelLeft from "lucide-solid/icons/panel-left";
 import Plus from "lucide-solid/icons/plus";
-import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
-import Sun from "lucide-solid/icons/sun";
-import User from "lucide-solid/icons/user";
-import Workflow from "lucide-solid/icons/workflow";
-import { For, type JSX, Show } from "solid-js";
+import Search from "lucide-solid/icons/search";
+import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
+import { newSession, PAGES, THEMES } from "../app/commands";
 import { createLive } from "../app/live";
-import { go, type Place, place, workspace } from "../app/navigation";
+import { go, place, workspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
 import { ask } from "../bridge/engine";
 import type { ProjectId } from "../bridge/model";
+import { IconButton } from "../kit/Button";
 import { shortcutLabel } from "../kit/keys";
+import { onDocument } from "../kit/listen";
 import { NewNotes } from "../profile/NewNotes";
 import type { Rest } from "../profile/rest";
+import { setPalette } from "../search/state";
+import { keepBranchFresh } from "./branch";
 import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
 export function Sidebar(props: { rest: Rest }) {
+  /** A small window hides the sidebar while a pane is open. It can then be drawn out over the page. */
+  const [drawnOut, setDrawnOut] = createSignal(false);
+  createEffect(on(place, () => setDrawnOut(false)));
+  onDocument("pointerdown", ({ target }) => {
+    if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle")) setDrawnOut(false);
+  });
+  keepBranchFresh();
+
+  function putBack(event: KeyboardEvent) {
+    if (event.key !== "Escape" || !drawnOut() || event.defaultPrevented) return;
+    event.preventDefault();
+    setDrawnOut(false);
+  }
+
   return (
-    <nav class="sidebar" aria-label="Sessions and pages">
-      <header title={workspace()?.dir}>
-        <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
-        <code class="clipped">{workspace()?.branch}</code>
-      </header>
-      <PageLink page="new">
-        <Plus />
-        New session
-        <span class="shortcut" aria-hidden="true">
-          {shortcutLabel("n")}
-        </span>
-      </PageLink>
-      <SessionList />
-      <footer>
-        <PageLink page="tasks">
-          <CircleCheck />
-          Tasks
-        </PageLink>
-        <PageLink page="lineage">
-          <Workflow />
-          Lineage
-        </PageLink>
-        <PageLink page="knowledge">
-          <BookOpen />
-          Knowledge
-          <Show when={workspace()?.project.id} keyed>
-            {(project) => <WaitingEntries project={project} />}
-          </Show>
-        </PageLink>
-        <PageLink page="profile">
-          <User />
-          Profile
-          <NewNotes rest={props.rest} />
-        </PageLink>
-        <PageLink page="insights">
-          <ChartNoAxesColumn />
-          Insights
-        </PageLink>
-        <PageLink page="settings">
-          <SlidersHorizontal />
-          Settings
-        </PageLink>
-        <ThemeChoice />
-      </footer>
-    </nav>
+    <>
+      <span class="sidebar-handle" on:keydown={putBack}>
+        <IconButton label="Sidebar" aria-expanded={drawnOut()} onClick={() => setDrawnOut(!drawnOut())}>
+          <PanelLeft />
+        </IconButton>
+      </span>
+      <nav class="sidebar" classList={{ "drawn-out": drawnOut() }} aria-label="Sessions and pages" on:keydown={putBack}>
+        <header title={workspace()?.dir}>
+          <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
+          <code class="clipped">{workspace()?.branch}</code>
+        </header>
+        <Link current={place()?.page === "new"} shortcut="n" onClick={newSession}>
+          <Plus />
+          New session
+        </Link>
+        <Link shortcut="k" onClick={() => setPalette("everything")}>
+          <Search />
+          Search
+        </Link>
+        <SessionList />
+        <footer>
+          <For each={PAGES}>
+            {({ page, name, Icon }) => (
+              <Link current={place()?.page === page} onClick={() => go({ page })}>
+                <Icon />
+                {name}
+                <Show when={page === "knowledge" && workspace()?.project.id} keyed>
+                  {(project) => <WaitingEntries project={project} />}
+                </Show>
+                <Show when={page === "profile"}>
+                  <NewNotes rest={props.rest} />
+                </Show>
+              </Link>
+            )}
+          </For>
+          <ThemeChoice />
+        </footer>
+      </nav>
+    </>
   );
 }
 
-function PageLink(props: { page: Exclude<Place["page"], "session">; children: JSX.Element }) {
+function Link(props: { current?: boolean; shortcut?: string; onClick: () => void; children: JSX.Element }) {
   return (
-    <button
-      type="button"
-      class="page-link"
-      aria-current={place()?.page === props.page}
-      onClick={() => go({ page: props.page })}
-    >
+    <button type="button" class="page-link" aria-current={props.current} onClick={() => props.onClick()}>
       {props.children}
+      <Show when={props.shortcut}>
+        {(key) => (
+          <span class="shortcut" aria-hidden="true">
+            {shortcutLabel(key())}
+          </span>
+        )}
+      </Show>
     </button>
   );
 }
@@ -101,12 +109,6 @@ function WaitingEntries(props: { project: ProjectId }) {
     </Show>
   );
 }
-
-const THEMES = [
-  { value: "light", name: "Light", Icon: Sun },
-  { value: "dark", name: "Dark", Icon: Moon },
-  { value: "system", name: "System", Icon: Monitor },
-] as const;
 
 function ThemeChoice() {
   return (

@@ -1,5 +1,4 @@
 import Archive from "lucide-solid/icons/archive";
-import ArchiveRestore from "lucide-solid/icons/archive-restore";
 import Copy from "lucide-solid/icons/copy";
 import Download from "lucide-solid/icons/download";
 import GitBranch from "lucide-solid/icons/git-branch";
@@ -37,7 +36,7 @@ export function sessionCommands(session: Session): Command[] {
     },
     {
       name: archived ? "Unarchive" : "Archive",
-      Icon: archived ? ArchiveRestore : Archive,
+      Icon: Archive,
       run: () => (archived || session.activity === "idle" ? archive() : askAbout(session, "archive")),
     },
     { name: "Copy as Markdown", Icon: Copy, run: () => copy().catch(report) },
