@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    jfyi::main()
+    jfyi::main(include!(concat!(env!("OUT_DIR"), "/dashboard.rs")))
 }

@@ -3,24 +3,21 @@
 use std::{
     env,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use rmcp::{
-    ServiceExt,
-    service::ServerInitializeError,
-    transport::{async_rw::AsyncRwTransport, stdio},
-};
+use rmcp::transport::{async_rw::AsyncRwTransport, stdio};
 use tracing_subscriber::EnvFilter;
 
 use crate::{
     Jfyi, Server, bridge,
-    caller::Scope,
+    caller::{Caller, Scope},
     error::{Error, Result},
-    mcp::McpServer,
-    summarizer,
+    http::{DEFAULT_HOST, DEFAULT_PORT, Dashboard},
+    mcp, redact, summarizer,
+    transfer::Import,
 };
 
 /// Serves a developer's rules to coding agents, over MCP and REST
@@ -38,10 +35,10 @@ enum Command {
         #[arg(long, value_enum, default_value_t = Transport::Http)]
         transport: Transport,
         /// The address to listen on
-        #[arg(long, default_value = "127.0.0.1")]
+        #[arg(long, default_value = DEFAULT_HOST)]
         host: String,
         /// The port to listen on; 0 takes a free one
-        #[arg(long, default_value_t = 8080)]
+        #[arg(long, default_value_t = DEFAULT_PORT)]
         port: u16,
         #[command(flatten)]
         data: DataFolder,
@@ -49,10 +46,20 @@ enum Command {
     /// Print a bearer token that is good for a year
     Token {
         /// Whose token it is; a new name adds a user
-        #[arg(long, default_value = "local")]
+        #[arg(long, default_value = "local", value_parser = user_name)]
         user: String,
         #[arg(long, value_enum, default_value_t = Scope::Agent)]
         scope: Scope,
+        #[command(flatten)]
+        data: DataFolder,
+    },
+    /// Add the data of an export, or of the original server's jfyi.db
+    Import {
+        /// The file, which is only read
+        file: PathBuf,
+        /// Who gets an export, or the data of a database's only user
+        #[arg(long, default_value = "local", value_parser = user_name)]
+        user: String,
         #[command(flatten)]
         data: DataFolder,
     },
@@ -65,7 +72,7 @@ enum Command {
 enum Transport {
     /// MCP on stdin and stdout, as the local user
     Stdio,
-    /// MCP at /mcp and REST under /api
+    /// MCP at /mcp and /mcp/sse, REST under /api, and the dashboard
     Http,
     /// The same server as http
     Sse,
@@ -79,32 +86,69 @@ struct DataFolder {
 }
 
 impl DataFolder {
-    fn open(self) -> Result<Jfyi> {
-        let default = || {
-            let home = env::var_os("FROND_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-            let platform =
-                || Some(directories::ProjectDirs::from("", "", "frond")?.data_dir().into());
-            Some(home.or_else(platform)?.join("jfyi"))
-        };
-        let folder = self.data_dir.or_else(default);
-        let folder =
-            folder.ok_or_else(|| Error::invalid("--data-dir", "is needed: no home folder"))?;
-        if folder.join("jfyi.db").exists() {
+    fn path(&self) -> Result<PathBuf> {
+        let home = env::var_os("FROND_HOME").filter(|home| !home.is_empty());
+        let default = || home.map(|home| Path::new(&home).join("jfyi")).or_else(platform_folder);
+        let folder = self.data_dir.clone().or_else(default);
+        folder.ok_or_else(|| Error::invalid("--data-dir", "is needed: no home folder"))
+    }
+
+    fn open(&self) -> Result<Jfyi> {
+        Jfyi::open(&self.path()?)
+    }
+
+    fn open_to_serve(&self) -> Result<Jfyi> {
+        let original = self.path()?.join("jfyi.db");
+        if original.exists() {
+            let original = quote(&original.to_string_lossy());
             eprintln!(
-                "jfyi: jfyi.db in {} is the original server's, and is not used",
-                folder.display()
+                "jfyi: {original} is the original server's database, and is left alone. \
+                 To copy its data, run: jfyi import {original}{}",
+                self.option()
             );
         }
-        Jfyi::open(&folder)
+        self.open()
+    }
+
+    /// What another command needs to use the same folder.
+    fn option(&self) -> String {
+        self.data_dir.as_deref().map(data_dir_option).unwrap_or_default()
     }
 }
 
-/// Runs the command line.
-pub fn main() -> ExitCode {
+/// The data folder when neither `--data-dir` nor `FROND_HOME` is set.
+pub(crate) fn platform_folder() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "frond")?.data_dir().join("jfyi"))
+}
+
+pub(crate) fn data_dir_option(folder: &Path) -> String {
+    format!(" --data-dir {}", quote(&folder.to_string_lossy()))
+}
+
+/// As one word of a POSIX shell.
+pub(crate) fn quote(word: &str) -> String {
+    if word.chars().all(|letter| letter.is_ascii_alphanumeric() || "/:._-".contains(letter)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// Names are stored redacted, which would make all e-mail addresses one user.
+fn user_name(name: &str) -> Result<String, &'static str> {
+    if redact(name) == name {
+        Ok(name.to_owned())
+    } else {
+        Err("JFYI stores no e-mail addresses or secrets. Give a plain name")
+    }
+}
+
+/// Runs the command line. `dashboard` holds the files that `jfyi serve` gives to browsers: the path
+/// of each, such as `index.html`, and its content.
+pub fn main(dashboard: &'static [(&'static str, &'static [u8])]) -> ExitCode {
     let CommandLine { command } = CommandLine::parse();
     let filter = EnvFilter::try_from_env("JFYI_LOG").unwrap_or_else(|_| "error,jfyi=warn".into());
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
-    match run(command) {
+    match run(command, dashboard) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("jfyi: {error}");
@@ -113,19 +157,22 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> Result<()> {
+fn run(command: Command, dashboard: Dashboard) -> Result<()> {
     match command {
         Command::Serve { transport: Transport::Stdio, data, .. } => {
-            block_on(serve_stdio(data.open()?))
+            block_on(serve_stdio(data.open_to_serve()?))
         }
-        Command::Serve { host, port, data, .. } => block_on(serve_http(data.open()?, host, port)),
-        Command::Token { user, scope, data } => {
-            let token = data.open()?.issue_token(&user, scope)?;
-            writeln!(io::stdout(), "{token}")
-                .map_err(|cause| Error::system("print the token", cause))
+        Command::Serve { host, port, data, .. } => {
+            block_on(serve_http(data, host, port, dashboard))
         }
+        Command::Token { user, scope, data } => print(&data.open()?.issue_token(&user, scope)?),
+        Command::Import { file, user, data } => block_on(import(&file, user, data)),
         Command::Bridge => block_on(run_bridge()),
     }
+}
+
+fn print(line: &str) -> Result<()> {
+    writeln!(io::stdout(), "{line}").map_err(|cause| Error::system("print the result", cause))
 }
 
 fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
@@ -139,18 +186,33 @@ fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
 
 async fn serve_stdio(jfyi: Jfyi) -> Result<()> {
     let _summarizer = summarizer::start(&jfyi);
-    let service = match McpServer::for_stdio(jfyi).serve(stdio()).await {
-        Ok(service) => service,
-        Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
-        Err(cause) => return Err(Error::system("start the MCP session", cause)),
-    };
-    service.waiting().await.map(drop).map_err(|cause| Error::system("serve on stdio", cause))
+    mcp::serve(jfyi, Caller::local(Scope::Agent), stdio()).await
 }
 
-async fn serve_http(jfyi: Jfyi, host: String, port: u16) -> Result<()> {
-    let server = Server::start(&jfyi, &host, port, axum::Router::new()).await?;
-    eprintln!("JFYI is listening on {} (MCP at /mcp, REST under /api)", server.url());
+async fn serve_http(data: DataFolder, host: String, port: u16, dashboard: Dashboard) -> Result<()> {
+    let server = Server::standalone(&data.open_to_serve()?, &host, port, dashboard).await?;
+    let (url, option) = (server.url(), data.option());
+    eprintln!(
+        "JFYI is listening on {url} (MCP at /mcp and /mcp/sse, REST under /api)\n\
+         For the dashboard, open {url}/ and paste the token from: jfyi token --scope owner{option}"
+    );
     tokio::signal::ctrl_c().await.map_err(|cause| Error::system("wait for Ctrl+C", cause))
+}
+
+async fn import(file: &Path, user: String, data: DataFolder) -> Result<()> {
+    let in_file = |error| match error {
+        Error::Invalid(problem) => {
+            Error::Invalid(format!("nothing was imported from {}. {problem}", file.display()))
+        }
+        other => other,
+    };
+    let import = Import::read(file).map_err(in_file)?;
+    let remarks = import.remarks.clone();
+    let lines = import.store(&data.open()?, user).await.map_err(in_file)?;
+    for remark in remarks {
+        eprintln!("jfyi: {remark}");
+    }
+    print(&lines.join("\n"))
 }
 
 async fn run_bridge() -> Result<()> {

@@ -1,7 +1,7 @@
 //! Tokens that tie an agent to one session. They exist only in this process's memory.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{HashMap, HashSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -12,38 +12,35 @@ use crate::{caller::SessionBinding, error::Result, folder::random_secret};
 pub(crate) const PREFIX: &str = "jfyi_session_";
 
 /// Keyed by hash, so that the time a look-up takes says nothing about a secret.
-type Bindings = HashMap<[u8; 32], SessionBinding>;
+type Grants = HashMap<[u8; 32], Grant>;
 
-/// The paths that each live token has reached, by the token's hash.
-static REACHED: Mutex<BTreeMap<[u8; 32], BTreeSet<String>>> = Mutex::new(BTreeMap::new());
-
-/// Notes that a POST succeeded. Any but a live session token is ignored.
-pub(crate) fn note_reached(secret: &str, path: String) {
-    if let Some(paths) = reached().get_mut(&hash(secret)) {
-        paths.insert(path);
-    }
-}
-
-fn reached() -> MutexGuard<'static, BTreeMap<[u8; 32], BTreeSet<String>>> {
-    REACHED.lock().unwrap_or_else(PoisonError::into_inner)
+struct Grant {
+    binding: SessionBinding,
+    reached: HashSet<String>,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct SessionTokens(Arc<Mutex<Bindings>>);
+pub(crate) struct SessionTokens(Arc<Mutex<Grants>>);
 
 impl SessionTokens {
     pub(crate) fn issue(&self, binding: SessionBinding) -> Result<SessionToken> {
         let secret = format!("{PREFIX}{}", random_secret()?);
-        self.bindings().insert(hash(&secret), binding);
-        reached().insert(hash(&secret), BTreeSet::new());
+        self.grants().insert(hash(&secret), Grant { binding, reached: HashSet::new() });
         Ok(SessionToken { secret, issuer: self.clone() })
     }
 
     pub(crate) fn binding(&self, secret: &str) -> Option<SessionBinding> {
-        self.bindings().get(&hash(secret)).cloned()
+        self.grants().get(&hash(secret)).map(|grant| grant.binding.clone())
     }
 
-    fn bindings(&self) -> MutexGuard<'_, Bindings> {
+    /// Notes that a POST succeeded. Any but a live session token is ignored.
+    pub(crate) fn note_reached(&self, secret: &str, path: String) {
+        if let Some(grant) = self.grants().get_mut(&hash(secret)) {
+            grant.reached.insert(path);
+        }
+    }
+
+    fn grants(&self) -> MutexGuard<'_, Grants> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -61,14 +58,14 @@ impl SessionToken {
 
     /// Whether a POST with this token to exactly this path, such as `/mcp`, has succeeded.
     pub fn has_reached(&self, path: &str) -> bool {
-        reached().get(&hash(&self.secret)).is_some_and(|paths| paths.contains(path))
+        let grants = self.issuer.grants();
+        grants.get(&hash(&self.secret)).is_some_and(|grant| grant.reached.contains(path))
     }
 }
 
 impl Drop for SessionToken {
     fn drop(&mut self) {
-        self.issuer.bindings().remove(&hash(&self.secret));
-        reached().remove(&hash(&self.secret));
+        self.issuer.grants().remove(&hash(&self.secret));
     }
 }
 

@@ -3,22 +3,23 @@
 use std::net::IpAddr;
 
 use axum::{
+    body::Body,
     extract::{FromRequestParts, Request, State},
     http::{
         Method,
-        header::{AUTHORIZATION, HOST, ORIGIN},
+        header::{AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN},
         request::Parts,
         uri::Authority,
     },
     middleware::Next,
     response::Response,
 };
+use futures::StreamExt;
 
 use crate::{
     Jfyi,
     caller::{Caller, Scope, UserId},
     error::{Error, Result},
-    session_tokens,
 };
 
 const NO_TOKEN: &str = "Send the header `Authorization: Bearer TOKEN`. `jfyi token` makes a token.";
@@ -86,9 +87,23 @@ pub(super) async fn identify(
     let posted_to = (request.method() == Method::POST).then(|| request.uri().path().to_owned());
     let response = next.run(request).await;
     if let Some(path) = posted_to.filter(|_| response.status().is_success()) {
-        session_tokens::note_reached(&token, path);
+        jfyi.session_tokens().note_reached(&token, path);
     }
-    Ok(response)
+    Ok(end_with_token(response, jfyi, token))
+}
+
+/// An event stream lasts for hours, so its token is checked again before each event.
+fn end_with_token(response: Response, jfyi: Jfyi, token: String) -> Response {
+    let content_type = response.headers().get(CONTENT_TYPE);
+    if !content_type.is_some_and(|name| name.as_bytes().starts_with(b"text/event-stream")) {
+        return response;
+    }
+    response.map(|events| {
+        Body::from_stream(events.into_data_stream().take_while(move |_| {
+            let (jfyi, token) = (jfyi.clone(), token.clone());
+            async move { jfyi.authenticate(token).await.is_ok() }
+        }))
+    })
 }
 
 pub(super) async fn require_session(

@@ -1,32 +1,39 @@
-//! The one port that serves MCP, REST and the embedding program's routes.
+//! The one port that serves MCP, REST, and the dashboard or the embedding program's routes.
 
 mod access;
+mod dashboard;
 mod errors;
+mod events;
+mod sse;
+mod streamable;
 
-use std::sync::Arc;
+use std::net::SocketAddr;
 
 use axum::{
-    Router,
-    middleware::{from_extractor, from_fn, from_fn_with_state, map_response},
+    Extension, Router,
+    extract::DefaultBodyLimit,
+    middleware::{from_fn, from_fn_with_state, map_response},
     serve::ListenerExt,
-};
-use rmcp::transport::streamable_http_server::{
-    StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use self::access::AllowedHosts;
-pub(crate) use self::{access::Owner, errors::as_detail};
+pub(crate) use self::{access::Owner, dashboard::Dashboard, errors::as_detail};
 use crate::{
     Jfyi,
-    caller::Caller,
     error::{Error, Result},
-    mcp::McpServer,
     rest, summarizer,
 };
 
 pub(crate) const BODY_LIMIT: usize = 4 * 1024 * 1024;
+pub(crate) const DEFAULT_HOST: &str = "127.0.0.1";
+pub(crate) const DEFAULT_PORT: u16 = 8080;
+
+/// Where `jfyi serve` listens, in the extensions of its requests. An embedded server gives none,
+/// because its port changes with every start.
+#[derive(Clone, Copy)]
+pub(crate) struct LastingAddress(pub SocketAddr);
 
 /// A listening server, which stops when this is dropped.
 pub struct Server {
@@ -41,7 +48,32 @@ impl Server {
         &self.url
     }
 
+    /// The server inside another program.
     pub(crate) async fn start(jfyi: &Jfyi, host: &str, port: u16, extra: Router) -> Result<Self> {
+        // `extra` comes first, so that unknown paths get the unguarded 404 of the routers after it.
+        let extra = extra.layer(from_fn(access::require_session));
+        Self::listen(jfyi, host, port, |own, _| extra.merge(own)).await
+    }
+
+    /// The server of `jfyi serve`.
+    pub(crate) async fn standalone(
+        jfyi: &Jfyi,
+        host: &str,
+        port: u16,
+        dashboard: Dashboard,
+    ) -> Result<Self> {
+        Self::listen(jfyi, host, port, |own, address| {
+            own.layer(Extension(LastingAddress(address))).merge(dashboard::routes(dashboard))
+        })
+        .await
+    }
+
+    async fn listen(
+        jfyi: &Jfyi,
+        host: &str,
+        port: u16,
+        extend: impl FnOnce(Router, SocketAddr) -> Router,
+    ) -> Result<Self> {
         let failed = |cause| Error::system(format_args!("listen on {host} port {port}"), cause);
         let listener = TcpListener::bind((host, port)).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
@@ -52,11 +84,11 @@ impl Server {
         });
 
         let stop = CancellationToken::new();
-        // `extra` comes first, so that unknown paths get the unguarded 404 of the routers after it.
-        let app = extra
-            .layer(from_fn(access::require_session))
-            .merge(mcp_routes(jfyi.clone(), stop.clone()))
-            .merge(rest::routes(jfyi.clone()))
+        let own = streamable::routes(jfyi, &stop)
+            .merge(sse::routes(jfyi, &stop))
+            .layer(DefaultBodyLimit::max(BODY_LIMIT))
+            .merge(rest::routes(jfyi.clone()));
+        let app = extend(own, address)
             .layer(from_fn_with_state(jfyi.clone(), access::identify))
             .layer(from_fn_with_state(AllowedHosts::new(host, address.ip()), access::check_site))
             .layer(map_response(as_detail));
@@ -72,22 +104,4 @@ impl Server {
             _summarizer: summarizer::start(jfyi),
         })
     }
-}
-
-/// Without MCP sessions: each request stands alone, so there is nothing to expire while an agent
-/// is idle, and nothing to lose when the server restarts.
-fn mcp_routes(jfyi: Jfyi, stop: CancellationToken) -> Router {
-    let config = StreamableHttpServerConfig::default()
-        .with_legacy_session_mode(false)
-        .with_json_response(true)
-        .with_max_request_body_bytes(BODY_LIMIT)
-        .with_cancellation_token(stop)
-        // `check_site` does this for every route.
-        .disable_allowed_hosts();
-    let service = StreamableHttpService::new(
-        move || Ok(McpServer::for_http(jfyi.clone())),
-        Arc::new(NeverSessionManager::default()),
-        config,
-    );
-    Router::new().route_service("/mcp", service).route_layer(from_extractor::<Caller>())
 }

@@ -1,4 +1,5 @@
 use axum::{Json, Router, extract::State, routing::get};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::Filter;
@@ -25,14 +26,14 @@ pub(super) fn routes() -> Router<Jfyi> {
         .route("/developer/latency-distribution", get(latency_distribution))
 }
 
-#[derive(Deserialize)]
-struct EventFilter {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct EventFilter {
     session_id: Option<String>,
     limit: Option<u32>,
 }
 
-#[derive(Deserialize)]
-struct Period {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Period {
     days: Option<u32>,
 }
 

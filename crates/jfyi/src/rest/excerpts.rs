@@ -1,6 +1,6 @@
 use axum::{Json, Router, extract::State, routing::delete};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::extract::Filter;
 use crate::{Jfyi, arguments, error::Result, http::Owner, interactions, memory::episodes};
@@ -10,22 +10,27 @@ pub(super) fn routes() -> Router<Jfyi> {
 }
 
 // Strict, because a misspelt or empty filter must not widen a deletion to everything.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct ExcerptFilter {
+pub(super) struct ExcerptFilter {
     session_id: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Deletion {
+    deleted: usize,
 }
 
 async fn delete_excerpts(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     Filter(filter): Filter<ExcerptFilter>,
-) -> Result<Json<Value>> {
+) -> Result<Json<Deletion>> {
     let session = filter.session_id.map(|id| arguments::line("session_id", &id)).transpose()?;
     let deleted = jfyi.write(move |db| {
         // Summaries quote the excerpts.
         episodes::delete(db, user, session.as_deref())?;
         interactions::delete_excerpts(db, user, session.as_deref())
     });
-    Ok(Json(json!({ "deleted": deleted.await? })))
+    Ok(Json(Deletion { deleted: deleted.await? }))
 }

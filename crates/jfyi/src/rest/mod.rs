@@ -1,12 +1,16 @@
-//! The REST API. To add an area, write a file with a `routes` function and merge it in below.
+//! The REST API. To add an area, write a file with a `routes` function, merge it in below, and
+//! describe its routes in `openapi::operations`.
 //!
 //! A handler states who may call it by taking a `Caller` (any token) or an `Owner`.
 
 mod analytics;
+mod connect;
 mod excerpts;
+mod export;
 mod extract;
 mod interactions;
 mod notes;
+mod openapi;
 mod rules;
 mod sessions;
 mod settings;
@@ -20,6 +24,8 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Value, json};
 use tower::ServiceExt;
 
@@ -34,9 +40,12 @@ pub(crate) fn routes(jfyi: Jfyi) -> Router {
     let api = Router::new()
         .route("/health", get(health))
         .merge(analytics::routes())
+        .merge(connect::routes())
         .merge(excerpts::routes())
+        .merge(export::routes())
         .merge(interactions::routes())
         .merge(notes::routes())
+        .merge(openapi::routes())
         .merge(rules::routes())
         .merge(sessions::routes())
         .merge(settings::routes())
@@ -45,8 +54,14 @@ pub(crate) fn routes(jfyi: Jfyi) -> Router {
     Router::new().nest("/api", api).layer(DefaultBodyLimit::max(BODY_LIMIT)).with_state(jfyi)
 }
 
-async fn health() -> Json<Value> {
-    Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") }))
+#[derive(Serialize, JsonSchema)]
+struct Health {
+    status: &'static str,
+    version: &'static str,
+}
+
+async fn health() -> Json<Health> {
+    Json(Health { status: "ok", version: env!("CARGO_PKG_VERSION") })
 }
 
 /// Calls a route without a socket.

@@ -4,6 +4,7 @@ use axum::{
     http::StatusCode,
     routing::{get, put},
 };
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::{Fields, Filter, Id};
@@ -15,8 +16,7 @@ use crate::{
     http::Owner,
     notes::{self, NewNote, Note, NoteChange, Source},
     rules,
-    service::unblock,
-    similarity,
+    similarity::Similarity,
 };
 
 pub(super) fn routes() -> Router<Jfyi> {
@@ -25,8 +25,8 @@ pub(super) fn routes() -> Router<Jfyi> {
         .route("/profile/notes/{id}", put(update).delete(delete))
 }
 
-#[derive(Deserialize)]
-struct NoteFilter {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct NoteFilter {
     category: Option<String>,
     /// Puts the notes that are most like this text first.
     similar_to: Option<String>,
@@ -42,16 +42,17 @@ async fn list(
         notes.retain(|note| note.category == wanted);
     }
     if let Some(text) = given(&filter.similar_to).map(str::to_owned) {
-        notes = unblock(move || Ok(most_similar_first(notes, &text))).await?;
+        notes =
+            jfyi.compare(move |similarity| most_similar_first(notes, &text, similarity)).await?;
     }
     Ok(Json(notes))
 }
 
-fn most_similar_first(notes: Vec<Note>, text: &str) -> Vec<Note> {
-    let scores = similarity::scores(text, notes.iter().map(|note| &note.text));
+fn most_similar_first(notes: Vec<Note>, text: &str, similarity: &Similarity) -> Result<Vec<Note>> {
+    let scores = similarity.scores(text, notes.iter().map(|note| &note.text))?;
     let mut ranked: Vec<_> = scores.into_iter().zip(notes).collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    ranked.into_iter().map(|(_, note)| note).collect()
+    Ok(ranked.into_iter().map(|(_, note)| note).collect())
 }
 
 async fn create(

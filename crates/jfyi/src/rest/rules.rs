@@ -4,6 +4,7 @@ use axum::{
     http::StatusCode,
     routing::{get, post, put},
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::extract::{Fields, Filter, Id};
@@ -23,14 +24,14 @@ pub(super) fn routes() -> Router<Jfyi> {
         .route("/profile/rules/{id}", put(update).delete(delete))
 }
 
-#[derive(Deserialize)]
-struct RuleFilter {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct RuleFilter {
     category: Option<String>,
     project_context: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Validation {
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Validation {
     warnings: Vec<Warning>,
 }
 
@@ -60,7 +61,8 @@ async fn validate(
     Owner(user): Owner,
     Fields(change): Fields<RuleChange>,
 ) -> Result<Json<Validation>> {
-    let warnings = jfyi.read(move |db| rules::warnings(db, user, change)).await?;
+    let comparison = jfyi.read(move |db| rules::Comparison::read(db, user, change)).await?;
+    let warnings = jfyi.compare(move |similarity| comparison.warnings(similarity)).await?;
     Ok(Json(Validation { warnings }))
 }
 

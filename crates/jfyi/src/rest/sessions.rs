@@ -4,6 +4,7 @@ use axum::{
     http::StatusCode,
     routing::{delete, get},
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::extract::Filter;
@@ -32,13 +33,13 @@ pub(super) fn routes() -> Router<Jfyi> {
         .route("/sessions/{id}/telemetry", get(read_telemetry))
 }
 
-#[derive(Deserialize)]
-struct Page {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Page {
     limit: Option<u32>,
 }
 
-#[derive(Serialize)]
-struct Memory {
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Memory {
     session_id: String,
     short_term: Vec<short_term::Entry>,
     episodic: Vec<Episode>,

@@ -4,6 +4,7 @@ use axum::{
     http::StatusCode,
     routing::{delete, get},
 };
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::Fields;
@@ -23,9 +24,9 @@ async fn list(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec<I
     jfyi.read(move |db| tokens::list(db, user)).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct TokenRequest {
+pub(super) struct TokenRequest {
     scope: Scope,
     name: Option<String>,
 }

@@ -3,6 +3,7 @@ use axum::{
     extract::{Path, State},
     routing::post,
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -13,8 +14,8 @@ pub(super) fn routes() -> Router<Jfyi> {
     Router::new().route("/tools/{name}", post(call))
 }
 
-#[derive(Serialize)]
-struct Reply {
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ToolReply {
     /// As an MCP client gets it.
     text: String,
     result: Value,
@@ -25,7 +26,7 @@ async fn call(
     caller: Caller,
     Path(name): Path<String>,
     Fields(arguments): Fields<Value>,
-) -> Result<Json<Reply>> {
+) -> Result<Json<ToolReply>> {
     let result = tools::find(&name)?.call(&jfyi, &caller, arguments).await?;
-    Ok(Json(Reply { text: tools::render(&result), result }))
+    Ok(Json(ToolReply { text: tools::render(&result), result }))
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use rmcp::{
-    ServerHandler, ServiceExt,
+    ServerHandler,
     transport::{
         async_rw::AsyncRwTransport,
         streamable_http_server::{StreamableHttpService, session::local::LocalSessionManager},
@@ -14,7 +14,7 @@ use tokio::{
 };
 
 use super::*;
-use crate::mcp::McpServer;
+use crate::{caller::Caller, mcp};
 
 /// An agent's end of a pair of pipes.
 struct Agent {
@@ -78,9 +78,9 @@ impl Agent {
 async fn stdio_serves_the_local_user() {
     let service = Service::start().await;
     service.add_rule(json!({ "text": "Be brief" })).await;
-    let server = McpServer::for_stdio(service.jfyi.clone());
+    let jfyi = service.jfyi.clone();
     let mut agent = Agent::connect(async move |stdin, stdout| {
-        server.serve((stdin, stdout)).await.unwrap().waiting().await.unwrap();
+        mcp::serve(jfyi, Caller::local(Scope::Agent), (stdin, stdout)).await.unwrap();
     });
     agent.ask("server/discover", self_contained(json!({}))).await;
     agent.shake_hands().await;

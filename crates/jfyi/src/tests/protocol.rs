@@ -32,12 +32,12 @@ async fn it_tolerates_what_real_agents_send() {
 }
 
 #[tokio::test]
-async fn there_is_no_mcp_session_to_expire() {
+async fn an_mcp_session_never_expires() {
     let service = Service::start().await;
     let request = || service.http(Method::POST, "/mcp").bearer_auth(&service.agent);
     let hello = json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": initialize("2025-11-25") });
     let response = request().json(&hello).send().await.unwrap();
-    assert!(!response.headers().contains_key("mcp-session-id"));
+    assert!(response.headers().contains_key("mcp-session-id"));
 
     let list = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" });
     assert_eq!(send(request().header("mcp-session-id", "long-gone").json(&list)).await.0, 200);

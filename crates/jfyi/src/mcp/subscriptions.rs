@@ -1,0 +1,108 @@
+//! Telling a client that telemetry has changed.
+//!
+//! Any process may write to the database, and SQLite tells nobody, so a subscriber looks again:
+//! three indexed look-ups. Nothing runs for a client that has no subscription or is not listening.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use futures::{Stream, StreamExt, stream};
+use rmcp::ErrorData;
+use serde_json::{Value, json};
+use tokio::{sync::Notify, time::sleep};
+
+use super::{protocol_error, session_in};
+use crate::{Jfyi, caller::Caller, error::Result, telemetry};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+pub(super) const MOST_SUBSCRIPTIONS: usize = 100;
+
+/// The resources that one client follows.
+pub(crate) struct Subscriptions {
+    jfyi: Jfyi,
+    caller: Caller,
+    by_uri: Mutex<BTreeMap<String, Subscription>>,
+    added: Notify,
+}
+
+struct Subscription {
+    session: String,
+    last_seen: Value,
+}
+
+impl Subscriptions {
+    pub(super) fn new(jfyi: Jfyi, caller: Caller) -> Arc<Self> {
+        Arc::new(Self { jfyi, caller, by_uri: Mutex::default(), added: Notify::new() })
+    }
+
+    pub(super) async fn add(&self, uri: String) -> Result<(), ErrorData> {
+        let session = session_in(&uri)?;
+        let (caller, id) = (self.caller.clone(), session.clone());
+        let seen = self.jfyi.read(move |db| telemetry::read(db, &caller, &id)).await;
+        let last_seen = json!(seen.map_err(protocol_error)?);
+
+        let mut by_uri = self.by_uri();
+        if by_uri.len() >= MOST_SUBSCRIPTIONS && !by_uri.contains_key(&uri) {
+            let message =
+                format!("The limit is {MOST_SUBSCRIPTIONS} subscriptions. End one first.");
+            return Err(ErrorData::invalid_request(message, None));
+        }
+        by_uri.entry(uri).or_insert(Subscription { session, last_seen });
+        self.added.notify_waiters();
+        Ok(())
+    }
+
+    pub(super) fn remove(&self, uri: &str) {
+        self.by_uri().remove(uri);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_uri().is_empty()
+    }
+
+    /// The URI of each resource that changes, or that changed while nobody was listening.
+    pub(crate) fn updates(self: Arc<Self>) -> impl Stream<Item = String> + Send + 'static {
+        stream::unfold(self, |this| async move {
+            this.until_any().await;
+            sleep(POLL_INTERVAL).await;
+            let changed = this.changed().await.unwrap_or_else(|error| {
+                tracing::warn!(%error, "could not check telemetry for its subscribers");
+                Vec::new()
+            });
+            Some((stream::iter(changed), this))
+        })
+        .flatten()
+    }
+
+    async fn until_any(&self) {
+        let added = self.added.notified();
+        if self.is_empty() {
+            added.await;
+        }
+    }
+
+    async fn changed(&self) -> Result<Vec<String>> {
+        let caller = self.caller.clone();
+        let followed: Vec<(String, String)> =
+            self.by_uri().iter().map(|(uri, it)| (uri.clone(), it.session.clone())).collect();
+        let fresh = self.jfyi.read(move |db| {
+            let read = |session: &str| telemetry::read(db, &caller, session);
+            followed.into_iter().map(|(uri, session)| Ok((uri, json!(read(&session)?)))).collect()
+        });
+        let fresh: Vec<(String, Value)> = fresh.await?;
+
+        let mut by_uri = self.by_uri();
+        let changed = fresh.into_iter().filter_map(|(uri, telemetry)| {
+            let last_seen = &mut by_uri.get_mut(&uri)?.last_seen;
+            (std::mem::replace(last_seen, telemetry) != *last_seen).then_some(uri)
+        });
+        Ok(changed.collect())
+    }
+
+    fn by_uri(&self) -> MutexGuard<'_, BTreeMap<String, Subscription>> {
+        self.by_uri.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

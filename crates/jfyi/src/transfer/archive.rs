@@ -1,0 +1,153 @@
+//! The format of an export. Files that have been released must stay readable for ever, which is why
+//! these types are not those of the REST replies.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    arguments,
+    error::{Error, Result},
+};
+
+const FORMAT: &str = "jfyi-export";
+const VERSION: u64 = 1;
+const EXPECTED: &str = "Give a file from /api/export/all, or the original server's jfyi.db.";
+
+/// One user's data. An `id` means something only within the file
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Archive {
+    format: String,
+    version: u64,
+    pub(super) rules: Vec<ArchivedRule>,
+    pub(super) notes: Vec<ArchivedNote>,
+    pub(super) agents: Vec<ArchivedAgent>,
+    pub(super) interactions: Vec<ArchivedInteraction>,
+    pub(super) friction_events: Vec<ArchivedEvent>,
+    pub(super) episodes: Vec<ArchivedEpisode>,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(inline)]
+pub(super) struct Time(#[schemars(with = "String", extend("format" = "date-time"))] pub Timestamp);
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedRule {
+    pub text: String,
+    pub category: String,
+    /// Null for a global rule
+    pub project_id: Option<String>,
+    pub confidence: f64,
+    pub enabled: bool,
+    pub source_note_ids: Vec<i64>,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedNote {
+    pub id: i64,
+    pub text: String,
+    pub category: String,
+    pub confidence: f64,
+    pub agent_name: Option<String>,
+    pub source: String,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedAgent {
+    pub name: String,
+    pub model: Option<String>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedInteraction {
+    pub id: i64,
+    pub agent_name: String,
+    pub session_id: String,
+    pub project_id: Option<String>,
+    pub was_corrected: bool,
+    pub correction_latency_s: Option<f64>,
+    pub num_edits: u32,
+    pub friction_score: f64,
+    pub long_response: bool,
+    pub summarized: bool,
+    pub prompt_excerpt: Option<String>,
+    pub response_excerpt: Option<String>,
+    pub created_at: Time,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedEvent {
+    pub agent_name: String,
+    pub session_id: Option<String>,
+    pub interaction_id: Option<i64>,
+    pub event_type: String,
+    pub description: String,
+    pub created_at: Time,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedEpisode {
+    pub session_id: String,
+    pub event_type: String,
+    pub summary: String,
+    pub interactions: u32,
+    pub corrections: u32,
+    pub model: Option<String>,
+    pub fallback_reason: Option<String>,
+    pub created_at: Time,
+}
+
+impl Archive {
+    pub(super) fn empty() -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            rules: Vec::new(),
+            notes: Vec::new(),
+            agents: Vec::new(),
+            interactions: Vec::new(),
+            friction_events: Vec::new(),
+            episodes: Vec::new(),
+        }
+    }
+
+    pub(super) fn parse(file: &[u8]) -> Result<Self> {
+        let refuse = |problem: String| Error::Invalid(format!("{problem}. {EXPECTED}"));
+        let text = decode(file).ok_or_else(|| refuse("It is not UTF-8 or UTF-16 text".into()))?;
+        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|cause| refuse(format!("It is not JSON: {cause}")))?;
+        if json["format"] != FORMAT {
+            return Err(refuse(format!("Its `format` is not \"{FORMAT}\"")));
+        }
+        if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION) {
+            let problem =
+                format!("is {version}, from a newer JFYI. Update this program to read it");
+            return Err(Error::invalid("version", problem));
+        }
+        arguments::parse(json)
+    }
+}
+
+/// Windows PowerShell saves redirected output as UTF-16.
+fn decode(file: &[u8]) -> Option<String> {
+    let unit = match file {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(file.to_vec()).ok(),
+    };
+    let (pairs, []) = file.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+}
