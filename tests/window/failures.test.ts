@@ -13,19 +13,31 @@ test("a missing agent is named, and the message can be sent again", async () => 
   await app.transcript.shows("This message was not sent.");
 
   await writeFile(app.settings, JSON.stringify({ agent_servers: { Scripted: app.scripted } }));
-  await app.click("Resend");
+  await app.get("button", "Retry").appears();
+  expect(await app.get("button", "Resend").count()).toBe(0);
+  await app.click("Retry");
   await app.replied("Hello again.");
   expect(await app.prompts()).toEqual([expect.stringContaining("Are you there?")]);
 });
 
-test("a crashed agent leaves its text and its last words, and the session goes on", async () => {
+test("a crashed agent leaves its text and its last words, and Retry goes on", async () => {
   const crash = { word: "crash", steps: [{ say: "So far so good." }, { stderr: "out of water" }, { exit: 3 }] };
   const app = await launch({ turns: [crash, hello] });
   await app.say("crash");
   await app.get("note").shows("out of water");
   expect(await app.get("note").text()).toMatch(/\b3\b/);
   await app.replied("So far so good.");
-  await app.say("Go on.");
+  await app.click("Retry");
+  await app.replied("Hello again.");
+  expect(await app.get("button", "Retry").count()).toBe(0);
+});
+
+test("a stopped turn can go on", async () => {
+  const app = await launch({ turns: [{ word: "begin", steps: [{ say: "The first half." }, { hang: true }] }, hello] });
+  await app.say("begin");
+  await app.transcript.shows("The first half.");
+  await app.press(KEYS.escape);
+  await app.click("Go on");
   await app.replied("Hello again.");
 });
 
@@ -42,7 +54,7 @@ test("an invalid tag shows its reason and source, and offers nothing to confirm"
   await app.say("Propose.");
   await app.replied("Done.");
   expect(await app.get("note").text()).toMatch(/invalid.*tit(le|el).*<fyllo-action type="task.create">/s);
-  expect(await app.transcript.get("button").count()).toBe(0);
+  expect(await app.transcript.get("article").count()).toBe(0);
 });
 
 test("a folder that does not exist is named, and the message is kept", async () => {

@@ -1,9 +1,9 @@
-import { Index } from "solid-js";
+import { Index, type JSX } from "solid-js";
 import type { Diff } from "../bridge/model";
 import "./diff.css";
 
 /** Changed lines, under the file's path or under `caption`. */
-export function DiffView(props: { diff: Diff; caption?: string }) {
+export function DiffView(props: { diff: Diff; caption?: JSX.Element }) {
   return (
     <figure class="listing diff">
       <figcaption>

@@ -2,15 +2,31 @@ import { createRenderEffect } from "solid-js";
 import "./markdown.css";
 
 /** One block of the engine's HTML, which is the only HTML that the window ever inserts. */
-export function Markdown(props: { html: string }) {
+export function Markdown(props: {
+  html: string;
+  /** Adds controls to each version of the block. */
+  equip?: (block: DocumentFragment) => void;
+  /** Hears of clicks in the block, and of Enter on the links that `equip` made. */
+  onActivate?: (event: Event) => void;
+}) {
   const element = document.createElement("div");
   element.className = "markdown";
+  element.addEventListener("click", (event) => props.onActivate?.(event));
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target instanceof HTMLSpanElement) props.onActivate?.(event);
+  });
   createRenderEffect(() => {
-    const template = document.createElement("template");
-    template.innerHTML = props.html;
-    patchChildren(element, template.content);
+    const block = parse(props.html);
+    props.equip?.(block);
+    patchChildren(element, block);
   });
   return element;
+}
+
+export function parse(html: string): DocumentFragment {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
 }
 
 /** Keeps the nodes that only grew, and with them the user's selection and a code block's scroll position. */

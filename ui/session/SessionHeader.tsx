@@ -1,13 +1,16 @@
+import Activity from "lucide-solid/icons/activity";
 import ChevronDown from "lucide-solid/icons/chevron-down";
+import GitBranch from "lucide-solid/icons/git-branch";
 import { createSignal, Show } from "solid-js";
 import { go } from "../app/navigation";
 import type { Task } from "../bridge/model";
 import { Rendered } from "../editor/Rendered";
-import { Button } from "../kit/Button";
+import { Button, IconButton } from "../kit/Button";
 import { counted } from "../kit/words";
+import { SessionMenu } from "../sidebar/SessionMenu";
 import { useOpenSession } from "./context";
 
-export function SessionHeader(props: { onShowTold: () => void }) {
+export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") => void }) {
   const { session, details } = useOpenSession();
   const [expanded, setExpanded] = createSignal(false);
 
@@ -15,6 +18,14 @@ export function SessionHeader(props: { onShowTold: () => void }) {
     <>
       <header class="bar">
         <h1 class="clipped">{session.title}</h1>
+        <Show when={session.worktree}>
+          {(path) => (
+            <span class="chip worktree-chip" title={path()}>
+              <GitBranch />
+              Worktree
+            </span>
+          )}
+        </Show>
         <Show when={details.task}>
           {(task) => (
             <button
@@ -31,16 +42,25 @@ export function SessionHeader(props: { onShowTold: () => void }) {
             </button>
           )}
         </Show>
-        <Show when={details.told}>
-          {(told) => (
-            <button type="button" class="told hint" title="Read what the agent was told" onClick={props.onShowTold}>
-              Told
-              <span>
-                : {counted(told().rules, "rule")}, {counted(told().entries, "entry", "entries")}
-              </span>
-            </button>
-          )}
-        </Show>
+        <div class="session-tools">
+          <Show when={details.told}>
+            {(told) => (
+              <button
+                type="button"
+                class="told hint"
+                title="Read what the agent was told"
+                onClick={() => props.onToggle("told")}
+              >
+                Told: {counted(told().rules, "rule")}
+                <span>, {counted(told().entries, "entry", "entries")}</span>
+              </button>
+            )}
+          </Show>
+          <IconButton label="Diagnostics" onClick={() => props.onToggle("diagnostics")}>
+            <Activity />
+          </IconButton>
+          <SessionMenu session={session} />
+        </div>
       </header>
       <Show when={expanded() && details.task}>{(task) => <TaskBanner task={task()} />}</Show>
     </>

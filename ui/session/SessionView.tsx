@@ -1,40 +1,33 @@
-import Square from "lucide-solid/icons/square";
-import { createEffect, createMemo, createSignal, Match, on, onCleanup, Show, Switch } from "solid-js";
+import { createEffect, createMemo, createSignal, Match, on, onCleanup, Switch } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
-import { openSessionId, setWorkspace } from "../app/navigation";
+import { openSessionId, place, setWorkspace } from "../app/navigation";
 import { report, tell } from "../app/trouble";
 import { ask, subscribe } from "../bridge/engine";
 import type { ItemId, Session, SessionDetails } from "../bridge/model";
 import { isOpen } from "../cards/wording";
-import { Composer } from "../composer/Composer";
-import { Queue } from "../composer/Queue";
+import { SessionComposer } from "../composer/SessionComposer";
 import { EditorPane } from "../editor/EditorPane";
 import { createDocumentEditor } from "../editor/editor";
-import { Button } from "../kit/Button";
 import { isComposing } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { Rail } from "../rail/Rail";
 import { createItems } from "../transcript/items";
 import { Transcript } from "../transcript/Transcript";
 import { createViewport } from "../transcript/viewport";
-import { AgentPlanPane } from "./AgentPlanPane";
-import { OpenSessionContext } from "./context";
+import { OpenSessionContext, type Reading } from "./context";
+import { ReadingPane } from "./ReadingPane";
 import { SessionHeader } from "./SessionHeader";
-import { ToldPane } from "./ToldPane";
 import "./session.css";
 
 /** One session: its chat, with the editor and the rail beside it. It is made anew for each session. */
 export function SessionView(props: { session: Session }) {
   const session = props.session;
   const items = createItems();
-  const viewport = createViewport(session.id, items);
+  const busy = createMemo(() => session.activity !== "idle");
+  const viewport = createViewport(session.id, items, busy);
   const editor = createDocumentEditor(session.project.id, session.id);
   /** What is read in the editor's place. Closing it brings the editor back. */
-  const [reading, setReading] = createSignal<"told" | { plan: ItemId }>();
-  const planInView = () => {
-    const read = reading();
-    return read instanceof Object ? read.plan : undefined;
-  };
+  const [reading, setReading] = createSignal<Reading>();
   const stopReading = () => setReading(undefined);
   const hasPane = createMemo(() => reading() !== undefined || editor.buffer() !== undefined);
   const [details, setDetails] = createStore<SessionDetails>({
@@ -54,13 +47,20 @@ export function SessionView(props: { session: Session }) {
     items.apply(events);
     viewport.update();
   });
-  void tell({ type: "view", session: session.id, around: null });
+  createEffect(on(busy, viewport.update, { defer: true }));
+
+  const wanted = createMemo(() => {
+    const here = place();
+    return here?.page === "session" && here.id === session.id ? here.reveal : undefined;
+  });
+  if (!wanted()) void tell({ type: "view", session: session.id, around: null });
+  createEffect(on(wanted, (target) => target && viewport.reveal(target)));
+
   onCleanup(() => {
     unsubscribe();
     if (!openSessionId()) void tell({ type: "view", session: null, around: null });
   });
 
-  const busy = createMemo(() => session.activity !== "idle");
   const stop = () => tell({ type: "stop", session: session.id });
 
   // A turn may have changed the branch.
@@ -74,15 +74,13 @@ export function SessionView(props: { session: Session }) {
 
   onDocument("keydown", (event) => {
     if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
-    if (event.target instanceof Element && event.target.closest("dialog, .editor")) return;
+    const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
+    if (within("dialog, [role=menu], .question")) return;
+    if (reading() && (within(".editor") || !busy())) return stopReading();
+    if (within(".editor")) return;
     // Only the button forces a stop: a key is too easily pressed twice.
     if (busy() && session.activity !== "stopping" && !event.repeat) void stop();
   });
-
-  function send(text: string) {
-    viewport.jumpToEnd();
-    return ask({ type: "send", session: session.id, text });
-  }
 
   async function openCard(card: ItemId) {
     await editor.openCard(card);
@@ -101,29 +99,18 @@ export function SessionView(props: { session: Session }) {
   createEffect(on(hasPane, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
 
   return (
-    <OpenSessionContext.Provider value={{ session, details, openCard, readPlan: (plan) => setReading({ plan }) }}>
+    <OpenSessionContext.Provider value={{ session, details, openCard, items, read: setReading }}>
       <div class="session">
         <main class="chat">
-          <SessionHeader onShowTold={() => setReading(reading() === "told" ? undefined : "told")} />
+          <SessionHeader onToggle={(kind) => setReading(reading()?.kind === kind ? undefined : { kind })} />
           <Transcript items={items} viewport={viewport} />
           <div ref={composer} class="column">
-            <Queue session={session.id} messages={details.queue} paused={details.queuePaused} />
-            <Composer draft={session.id} agent={session.agent} queues={busy()} onSend={send}>
-              <Show when={busy()}>
-                <Button title="Escape" onClick={(event) => event.detail <= 1 && stop()}>
-                  <Square class="stop" />
-                  {session.activity === "stopping" ? "Force stop" : "Stop"}
-                </Button>
-              </Show>
-            </Composer>
+            <SessionComposer session={session} details={details} onSend={viewport.jumpToEnd} />
           </div>
         </main>
         <Switch>
-          <Match when={reading() === "told"}>
-            <ToldPane onClose={stopReading} />
-          </Match>
-          <Match when={planInView()} keyed>
-            {(id) => <AgentPlanPane items={items} id={id} onClose={stopReading} />}
+          <Match when={reading()} keyed>
+            {(read) => <ReadingPane reading={read} onClose={stopReading} />}
           </Match>
           <Match when={editor.buffer()} keyed>
             {(buffer) => (

@@ -1,5 +1,14 @@
 import { createContext, useContext } from "solid-js";
-import type { ItemId, Session, SessionDetails } from "../bridge/model";
+import type { ItemId, Location, Session, SessionDetails } from "../bridge/model";
+import type { Items } from "../transcript/items";
+
+/** What can be read beside the chat, in the editor's place. */
+export type Reading =
+  | { kind: "told" }
+  | { kind: "diagnostics" }
+  | { kind: "plan"; item: ItemId }
+  | { kind: "output"; item: ItemId; title: string }
+  | ({ kind: "file" } & Location);
 
 /** What the rows of a transcript may know of the session around them. */
 export type OpenSession = {
@@ -7,8 +16,8 @@ export type OpenSession = {
   details: SessionDetails;
   /** Opens the plan or entry behind a card in the editor. */
   openCard: (card: ItemId) => Promise<void>;
-  /** Shows the plan that a permission request offers. */
-  readPlan: (call: ItemId) => void;
+  items: Items;
+  read: (reading: Reading) => void;
 };
 
 export const OpenSessionContext = createContext<OpenSession>();
@@ -18,3 +27,7 @@ export function useOpenSession(): OpenSession {
   if (!open) throw new Error("A transcript row was drawn outside a session.");
   return open;
 }
+
+/** A path as it reads from the session's folder. */
+export const shortPath = (session: Session, path: string) =>
+  path.startsWith(`${session.dir}/`) ? path.slice(session.dir.length + 1) : path;

@@ -1,28 +1,33 @@
 import FileText from "lucide-solid/icons/file-text";
 import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
-import { Index, Show } from "solid-js";
+import { Index, type JSX, Show } from "solid-js";
 import { ask } from "../bridge/engine";
-import type { Diff, ItemId, Output, ToolCall } from "../bridge/model";
+import type { ItemId, ToolCall } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
+import { shortcutLabel } from "../kit/keys";
 import { createWork } from "../kit/work";
 import { useOpenSession } from "../session/context";
 import { CallDetails } from "./CallDetails";
-import { answerOf, isAsking, planOf } from "./permission";
+import type { Tool } from "./items";
+import { answerOf, isAsking, planOf, rankedOptions } from "./permission";
+import { firstRequest } from "./shortcuts";
+import { titleOf } from "./summary";
 
 /** A request that waits, or the one line that an agent's own plan keeps after its answer. */
-export function PermissionRequest(props: { id: ItemId; call: ToolCall; diffs: Diff[]; output: Output | null }) {
-  const { readPlan } = useOpenSession();
+export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
+  const { read } = useOpenSession();
+  const readPlan = () => read({ kind: "plan", item: props.id });
   return (
     <Show
-      when={isAsking(props.call)}
+      when={isAsking(props.tool.call)}
       fallback={
         <article class="settled" aria-label="Agent's plan">
           <div class="settled-line">
             <FileText />
             <span class="outcome">Agent's plan</span>
-            <span class="subject clipped">{answerOf(props.call)?.name ?? "Not answered"}</span>
-            <Button look="quiet" onClick={() => readPlan(props.id)}>
+            <span class="subject clipped">{answerOf(props.tool.call)?.name ?? "Not answered"}</span>
+            <Button look="quiet" onClick={readPlan}>
               Read plan
             </Button>
           </div>
@@ -35,40 +40,52 @@ export function PermissionRequest(props: { id: ItemId; call: ToolCall; diffs: Di
         </span>
         <div class="card-text">
           <p class="hint">Needs your permission</p>
-          <p>{props.call.title}</p>
+          <p>{titleOf(props.tool.call)}</p>
         </div>
-        <Show
-          when={planOf(props.call)}
-          fallback={<CallDetails call={props.call} diffs={props.diffs} output={props.output} brief />}
-        >
-          <Button onClick={() => readPlan(props.id)}>
-            <FileText />
-            Read plan
-          </Button>
+        <Show when={!planOf(props.tool.call)}>
+          <CallDetails id={props.id} tool={props.tool} brief />
         </Show>
-        <PermissionOptions id={props.id} call={props.call} />
+        <PermissionOptions id={props.id} call={props.tool.call}>
+          <Show when={planOf(props.tool.call)}>
+            <Button onClick={readPlan}>
+              <FileText />
+              Read plan
+            </Button>
+          </Show>
+        </PermissionOptions>
       </article>
     </Show>
   );
 }
 
-export function PermissionOptions(props: { id: ItemId; call: ToolCall }) {
+export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?: JSX.Element }) {
+  const { items } = useOpenSession();
   const work = createWork();
-  const options = () => props.call.permission?.options ?? [];
-  const suggested = () => options().find((option) => option.kind === "allow_once");
+  const options = () => rankedOptions(props.call).map((option, rank) => ({ ...option, digit: rank + 1 }));
+  const shortcut = (digit: number) =>
+    digit <= 9 && firstRequest(items)?.id === props.id ? shortcutLabel(String(digit)) : undefined;
   const answer = (option: string) => work.run(() => ask({ type: "answerPermission", item: props.id, option }));
   return (
     <>
       <Alert message={work.failure()} />
-      <div class="actions">
-        <Index each={options()}>
+      <div class="actions permission-options">
+        {props.children}
+        <Index each={options().reverse()}>
           {(option) => (
             <Button
-              look={option() === suggested() ? "primary" : undefined}
+              look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
+              title={shortcut(option().digit)}
               aria-disabled={work.busy()}
               onClick={() => answer(option().id)}
             >
               {option().name}
+              <Show when={shortcut(option().digit)}>
+                {(keys) => (
+                  <span class="keys" aria-hidden="true">
+                    {keys()}
+                  </span>
+                )}
+              </Show>
             </Button>
           )}
         </Index>

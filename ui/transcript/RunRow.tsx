@@ -8,42 +8,60 @@ import Trash from "lucide-solid/icons/trash";
 import Wrench from "lucide-solid/icons/wrench";
 import { createMemo, For, Index, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
-import type { Diff, ItemId, Output, ToolCall } from "../bridge/model";
+import { elapsed, SECOND } from "../kit/time";
+import { counted } from "../kit/words";
 import { BlockView } from "./BlockView";
 import { CallDetails } from "./CallDetails";
 import { Fold, ItemFold } from "./Fold";
-import { bodyOf, type Item } from "./items";
+import { bodyOf, type Item, type Tool } from "./items";
 import type { Run } from "./rows";
-import { kindOf, mishapOf, summarise } from "./summary";
+import { kindOf, mishapOf, summarise, titleOf } from "./summary";
 
 export function RunRow(props: { run: Run }) {
   const summary = createMemo(() => summarise(props.run.steps().flatMap((step) => bodyOf(step, "tool")?.call ?? [])));
+  const duration = () => {
+    const [start, end] = [props.run.steps()[0]?.at, Date.parse(props.run.endedAt() ?? "")];
+    return start && end - Date.parse(start) >= 2 * SECOND ? elapsed(start, end) : undefined;
+  };
   return (
     <Fold
       class="run"
       open={props.run.open()}
       onToggle={props.run.setOpen}
       summary={
-        <span class="clipped">
-          <Index each={summary()}>
-            {(phrase) => (
-              <>
-                {phrase()[0]}
-                <Show when={phrase()[1]}>{(code) => <code>{code()}</code>}</Show>
-              </>
-            )}
-          </Index>
-        </span>
+        <>
+          <span class="clipped">
+            <Index each={summary()}>
+              {(phrase) => (
+                <>
+                  {phrase()[0]}
+                  <Show when={phrase()[1]}>{(code) => <code>{code()}</code>}</Show>
+                </>
+              )}
+            </Index>
+          </span>
+          <Show when={duration()}>
+            <span class="duration" aria-hidden="true">
+              · {duration()}
+            </span>
+          </Show>
+        </>
       }
     >
-      <For each={props.run.steps()}>
-        {(step) => (
-          <Show when={bodyOf(step, "tool")} fallback={<Thought item={step} />}>
-            {(tool) => <Call id={step.id} call={tool().call} diffs={tool().diffs} output={tool().output} />}
-          </Show>
-        )}
-      </For>
+      <Steps steps={props.run.steps()} run={props.run} />
     </Fold>
+  );
+}
+
+function Steps(props: { steps: Item[]; run: Run }) {
+  return (
+    <For each={props.steps}>
+      {(step) => (
+        <Show when={bodyOf(step, "tool")} fallback={<Thought item={step} />}>
+          {(tool) => <Call item={step} tool={tool()} run={props.run} />}
+        </Show>
+      )}
+    </For>
   );
 }
 
@@ -68,23 +86,33 @@ const ICONS = {
   other: Wrench,
 };
 
-function Call(props: { id: ItemId; call: ToolCall; diffs: Diff[]; output: Output | null }) {
-  const state = () => mishapOf(props.call) ?? (props.call.status === "running" ? "running" : undefined);
+function Call(props: { item: Item; tool: Tool; run: Run }) {
+  const call = () => props.tool.call;
+  const state = () => mishapOf(call()) ?? (call().status === "running" ? "running" : undefined);
+  const delegated = () => props.run.delegated().get(props.item) ?? [];
   return (
     <ItemFold
-      item={props.id}
+      item={props.item.id}
       class="call"
       summary={
         <>
-          <Dynamic component={ICONS[kindOf(props.call)]} />
-          <span class="clipped">{props.call.title}</span>
+          <Dynamic component={ICONS[kindOf(call())]} />
+          <span class="clipped">{titleOf(call())}</span>
+          <Show when={delegated().length > 0}>
+            <span class="hint">{counted(delegated().length, "call")}</span>
+          </Show>
           <span class="hint" data-state={state()}>
             {state()}
           </span>
         </>
       }
     >
-      <CallDetails call={props.call} diffs={props.diffs} output={props.output} />
+      <Show when={delegated().length > 0}>
+        <fieldset class="subagent" aria-label="Subagent's calls">
+          <Steps steps={delegated()} run={props.run} />
+        </fieldset>
+      </Show>
+      <CallDetails id={props.item.id} tool={props.tool} />
     </ItemFold>
   );
 }

@@ -1,17 +1,22 @@
 import ArrowDown from "lucide-solid/icons/arrow-down";
-import { createMemo, createSignal, onCleanup, onMount, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, onCleanup, onMount, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
+import { ask } from "../bridge/engine";
 import { Button, IconButton } from "../kit/Button";
 import { onDocument } from "../kit/listen";
-import { ActivityText } from "../session/ActivityText";
 import { useOpenSession } from "../session/context";
+import { ActivityLine } from "./ActivityLine";
 import { BlockView } from "./BlockView";
+import { CopyButton } from "./CopyButton";
 import { ItemRow } from "./ItemRow";
 import type { Items } from "./items";
+import { markText } from "./mark";
 import { RunRow } from "./RunRow";
 import type { Row } from "./rows";
+import { answerByShortcut } from "./shortcuts";
 import type { Viewport } from "./viewport";
 import "./transcript.css";
+import "./calls.css";
 
 /** The height of `.transcript-start`. */
 const START_MARGIN = 24;
@@ -30,6 +35,18 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
     observer.observe(content);
     onCleanup(() => observer.disconnect());
   });
+
+  answerByShortcut(props.items, viewport);
+
+  function markWhileTarget(element: Element, row: Row) {
+    const isTarget = createMemo(() => row === viewport.targetRow());
+    createEffect(() => {
+      if (!isTarget()) return;
+      if (row.kind === "run") row.setOpen(true);
+      const text = viewport.target()?.text;
+      if (text) markText(element, text, viewport.noteResize);
+    });
+  }
 
   let pointer = "";
   function notePointer(event: MouseEvent) {
@@ -89,9 +106,12 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
           >
             {(row) => (
               <div
-                ref={(element) => inUse.register(element, row)}
+                ref={(element) => {
+                  inUse.register(element, row);
+                  markWhileTarget(element, row);
+                }}
                 class="row"
-                classList={{ revealed: row.kind === "item" && row.id === viewport.revealed() }}
+                classList={{ revealed: viewport.revealed() !== undefined && row === viewport.targetRow() }}
                 onAnimationEnd={viewport.forgetRevealed}
               >
                 {draw(row)}
@@ -105,11 +125,7 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
               </Button>
             </Show>
             <Show when={session.activity !== "idle"}>
-              <p class="activity" role="status" data-activity={session.activity}>
-                <span>
-                  {session.agent} is <ActivityText session={session} />
-                </span>
-              </p>
+              <ActivityLine />
             </Show>
           </div>
         </div>
@@ -129,6 +145,12 @@ function draw(row: Row) {
       return <BlockView slot={row} />;
     case "run":
       return <RunRow run={row} />;
+    case "reply-end":
+      return (
+        <div class="row-tools">
+          <CopyButton label="Copy reply" text={() => ask({ type: "replyText", item: row.reply.id })} />
+        </div>
+      );
     case "item":
       return <ItemRow item={row} />;
   }

@@ -1,4 +1,4 @@
-import { type Accessor, batch, createSignal } from "solid-js";
+import { type Accessor, batch, createMemo, createSignal } from "solid-js";
 import type { Block, BodyView, Event, ItemId, ItemView, Splice } from "../bridge/model";
 
 /** A place for one block. It outlives the block's versions, so that streaming redraws nothing around it. */
@@ -8,10 +8,14 @@ export type Slot = {
   index: number;
   block: Accessor<Block>;
   set: (block: Block) => void;
+  /** The place of the same message's next block. */
+  next: () => Slot | undefined;
 };
 
 /** One item of the transcript. The blocks of its body are in `slots`, which alone stays current. */
 export type Item = ReturnType<typeof createItem>;
+
+export type Tool = Extract<BodyView, { kind: "tool" }>;
 
 export type Items = ReturnType<typeof createItems>;
 
@@ -41,11 +45,18 @@ export function createItems() {
     }
   }
 
+  const inOrder = createMemo(() => {
+    shape();
+    return [...byId.values()].sort((a, b) => a.position - b.position);
+  });
+
   return {
     range,
     shape,
     apply: (events: Event[]) => batch(() => events.forEach(applyOne)),
-    inOrder: () => [...byId.values()].sort((a, b) => a.position - b.position),
+    inOrder,
+    /** The session's last item, if the viewed range holds it. */
+    last: createMemo(() => (range().to === range().total ? inOrder().at(-1) : undefined)),
     find(id: ItemId): Item | undefined {
       shape();
       return byId.get(id);
@@ -64,7 +75,7 @@ function createItem(view: ItemView) {
     blocks.forEach((block, offset) => {
       const slot = held[from + offset];
       if (slot) slot.set(block);
-      else held.push(createSlot(view.id, held.length, block));
+      else held.push(createSlot(view.id, held.length, block, slots));
     });
     if (inPlace) return;
     held.length = Math.min(held.length, from + blocks.length);
@@ -76,14 +87,15 @@ function createItem(view: ItemView) {
     splice({ from: 0, remove: held.length, insert: "blocks" in next ? next.blocks : [] });
   }
 
-  return { kind: "item" as const, id: view.id, position: view.position, body, slots, splice, replace };
+  const { id, position, turn, at } = view;
+  return { kind: "item" as const, id, position, turn, at, body, slots, splice, replace };
 }
 
-function createSlot(item: ItemId, index: number, first: Block): Slot {
+function createSlot(item: ItemId, index: number, first: Block, slots: Accessor<Slot[]>): Slot {
   const [block, set] = createSignal(first, {
     equals: (a, b) => a.html === b.html && a.needsHighlight === b.needsHighlight,
   });
-  return { kind: "block", item, index, block, set };
+  return { kind: "block", item, index, block, set, next: () => slots()[index + 1] };
 }
 
 /** The item's body, if it is of that kind. */

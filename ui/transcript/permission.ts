@@ -1,4 +1,4 @@
-import type { PermissionOption, ToolCall } from "../bridge/model";
+import type { PermissionKind, PermissionOption, ToolCall } from "../bridge/model";
 
 export const isAsking = (call: ToolCall) => call.permission?.answer.state === "waiting";
 
@@ -26,3 +26,9 @@ export function answerOf({ permission }: ToolCall): PermissionOption | undefined
   const answer = permission?.answer;
   return permission?.options.find((option) => answer?.state === "chosen" && option.id === answer.option);
 }
+
+const RANKS: PermissionKind[] = ["allow_once", "allow_always", "reject_once", "reject_always"];
+
+/** Agents list their options in any order, and the first shortcut must not mean "always" with some of them. */
+export const rankedOptions = (call: ToolCall) =>
+  (call.permission?.options ?? []).toSorted((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));

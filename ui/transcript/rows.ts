@@ -1,56 +1,106 @@
 import { createSignal } from "solid-js";
 import type { BodyView } from "../bridge/model";
-import type { Item, Slot } from "./items";
+import { parse } from "../kit/Markdown";
+import { bodyOf, type Item, type Slot } from "./items";
+import { holds } from "./mark";
 import { isAsking, planOf } from "./permission";
 
 /** Thoughts and tool calls in a row, folded into one line. */
 export type Run = ReturnType<typeof createRun>;
 
+/** The line under a finished turn that has a reply. */
+export type ReplyEnd = { kind: "reply-end"; reply: Item };
+
 /** What the virtualiser mounts. A row is the same object for as long as it is in the viewed range. */
-export type Row = Slot | Item | Run;
+export type Row = Slot | Item | Run | ReplyEnd;
 
 const folds = (body: BodyView) =>
   body.kind === "thought" || (body.kind === "tool" && !isAsking(body.call) && !planOf(body.call));
 
+const sameItems = (a: Item[], b: Item[]) => a.length === b.length && a.every((item, index) => item === b[index]);
+
 function createRun() {
-  const [steps, setSteps] = createSignal<Item[]>([], {
-    equals: (a, b) => a.length === b.length && a.every((step, index) => step === b[index]),
-  });
+  const [steps, setSteps] = createSignal<Item[]>([], { equals: sameItems });
+  /** The calls of subagents, by the step that started each. */
+  const [delegated, setDelegated] = createSignal(new Map<Item, Item[]>());
+  /** When the turn went on with something else. */
+  const [endedAt, setEndedAt] = createSignal<string>();
   const [open, setOpen] = createSignal(false);
-  return { kind: "run" as const, steps, setSteps, open, setOpen };
+  return { kind: "run" as const, steps, setSteps, delegated, setDelegated, endedAt, setEndedAt, open, setOpen };
 }
 
 /** Remembers each step's run, so that a run that gains or loses steps at either end stays the same row. */
 const runs = new WeakMap<Item, Run>();
 
-export function layOut(items: Item[]): Row[] {
+const replyEnds = new WeakMap<Item, ReplyEnd>();
+
+/** A subagent's call goes under the call that started it, unless it needs the user. */
+function groupByParent(items: Item[]): Map<Item, Item[]> {
+  const calls = new Map<string, Item>();
+  const groups = new Map<Item, Item[]>();
+  for (const item of items) {
+    const call = folds(item.body()) ? bodyOf(item, "tool")?.call : undefined;
+    if (!call) continue;
+    const parent = call.parent === null ? undefined : calls.get(call.parent);
+    if (parent) groups.set(parent, [...(groups.get(parent) ?? []), item]);
+    calls.set(call.callId, item);
+  }
+  return groups;
+}
+
+/** `finished` says whether the last turn among `items` is over. */
+export function layOut(items: Item[], finished: boolean): Row[] {
   const rows: Row[] = [];
   const taken = new Set<Run>();
+  const delegated = groupByParent(items);
+  const grouped = new Set([...delegated.values()].flat());
   let steps: Item[] = [];
+  let reply: Item | undefined;
 
-  function endRun() {
+  function endRun(next?: Item) {
     if (steps.length === 0) return;
     const run = steps.map((step) => runs.get(step)).find((known) => known && !taken.has(known)) ?? createRun();
     for (const step of steps) runs.set(step, run);
     run.setSteps(steps);
+    run.setDelegated(delegated);
+    run.setEndedAt(next?.turn === steps[0]?.turn ? next?.at : undefined);
     taken.add(run);
     rows.push(run);
     steps = [];
   }
 
+  function endTurn(over: boolean) {
+    endRun();
+    // The next turn makes the session busy before its first item arrives.
+    if (reply && over && !replyEnds.has(reply)) replyEnds.set(reply, { kind: "reply-end", reply });
+    const end = reply && replyEnds.get(reply);
+    if (end) rows.push(end);
+    reply = undefined;
+  }
+
   for (const item of items) {
+    if (grouped.has(item)) continue;
     const body = item.body();
+    if (body.kind === "user") endTurn(true);
     if (folds(body)) {
       steps.push(item);
     } else if (body.kind !== "agent") {
-      endRun();
+      endRun(item);
       rows.push(item);
-    } else {
+    } else if (item.slots().length > 0) {
       // A message of white space has no blocks, and does not cut a run in two.
-      if (item.slots().length > 0) endRun();
+      endRun(item);
+      reply = item;
       for (const slot of item.slots()) rows.push(slot);
     }
   }
-  endRun();
+  endTurn(finished);
   return rows;
+}
+
+/** The row that shows an item. In a reply, that is the block that holds `text`. */
+export function rowOf(item: Item, text: string | undefined): Row {
+  if (item.body().kind !== "agent") return (folds(item.body()) && runs.get(item)) || item;
+  const holder = text && item.slots().find((slot) => holds(parse(slot.block().html).textContent ?? "", text));
+  return holder || item.slots()[0] || item;
 }

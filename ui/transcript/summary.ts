@@ -17,8 +17,9 @@ function files(calls: ToolCall[]): string {
 export type Phrase = [words: string, code?: string];
 
 function tools(calls: ToolCall[]): Phrase {
-  const names = new Set(calls.map((call) => call.mcp?.tool ?? call.title));
-  return names.size === 1 ? ["used ", [...names].join()] : [`used ${count(names.size, "tool")}`];
+  const names = [...new Set(calls.map((call) => call.mcp?.tool ?? call.title))];
+  const rest = names.length > 2 ? `, +${names.length - 2}` : "";
+  return ["used ", names.slice(0, 2).join(", ") + rest];
 }
 
 function commands(calls: ToolCall[]): Phrase {
@@ -39,6 +40,9 @@ const PHRASES: Record<ToolKind, (calls: ToolCall[]) => Phrase> = {
   other: tools,
 };
 
+/** Agents title an MCP call with an identifier such as `mcp__jfyi__add_note`. */
+export const titleOf = ({ mcp, title }: ToolCall) => (mcp ? `${mcp.tool} (${mcp.server})` : title);
+
 export const kindOf = (call: ToolCall): ToolKind => (call.mcp ? "other" : call.toolKind);
 
 /** How a call ended, unless it simply worked or still runs. */
@@ -54,11 +58,12 @@ export function summarise(calls: ToolCall[]): Phrase[] {
     PHRASES[kind](done.filter((call) => kindOf(call) === kind)),
   );
   for (const mishap of ["failed", "denied", "cancelled"]) {
-    const number = calls.filter((call) => mishapOf(call) === mishap).length;
-    if (number > 0) phrases.push([`${count(number, "call")} ${mishap}`]);
+    const [first, ...others] = calls.filter((call) => mishapOf(call) === mishap);
+    if (first && others.length === 0) phrases.push([`1 call ${mishap}: ${titleOf(first)}`]);
+    else if (first) phrases.push([`${others.length + 1} calls ${mishap}`]);
   }
   const running = calls.findLast((call) => call.status === "running" && !mishapOf(call));
-  if (running) phrases.push([`${running.title}…`]);
+  if (running) phrases.push([`${titleOf(running)}…`]);
   if (phrases.length === 0) return [["Thought"]];
   return phrases.map(([words, code], index) => [index > 0 ? `, ${words}` : capitalise(words), code]);
 }

@@ -1,10 +1,11 @@
-import { batch, createSignal } from "solid-js";
+import { type Accessor, batch, createMemo, createSignal } from "solid-js";
 import type { VirtualizerHandle } from "virtua/solid";
 import { report, tell } from "../app/trouble";
 import { ask } from "../bridge/engine";
 import type { Direction, ItemId, SessionId } from "../bridge/model";
 import type { Items } from "./items";
-import { layOut, type Row } from "./rows";
+import { markedRectangle } from "./mark";
+import { layOut, type Row, rowOf } from "./rows";
 
 /** How near an edge of the viewed range, in pixels, the next page is asked for. */
 const PAGING_DISTANCE = 600;
@@ -19,14 +20,23 @@ const ROOM_FOR_A_PAGE = 180;
 
 const sizeOf = (element: Element) => `${element.clientWidth}×${element.clientHeight}`;
 
+type Target = { id: ItemId; position: number; text?: string };
+
 export type Viewport = ReturnType<typeof createViewport>;
 
-/** Decides where the transcript is scrolled to: it follows the stream, pages, and finds cards. */
-export function createViewport(session: SessionId, items: Items) {
+/** Decides where the transcript is scrolled to: it follows the stream, pages, and finds items. */
+export function createViewport(session: SessionId, items: Items, busy: Accessor<boolean>) {
   const [rows, setRows] = createSignal<Row[]>([]);
   const [shifting, setShifting] = createSignal(false);
   const [away, setAway] = createSignal(false);
-  /** The card that the rail points at. It is held in the middle until its flash ends or the user scrolls. */
+  /** The item that the user last asked to see. Its text stays marked. */
+  const [target, setTarget] = createSignal<Target>();
+  const targetRow = createMemo(() => {
+    const wanted = target();
+    const item = wanted && rows().length > 0 ? items.find(wanted.id) : undefined;
+    return item && rowOf(item, wanted?.text);
+  });
+  /** The target is held in the middle until its flash ends or the user scrolls. */
   const [revealed, setRevealed] = createSignal<ItemId>();
 
   let scroller: HTMLElement | undefined;
@@ -35,7 +45,7 @@ export function createViewport(session: SessionId, items: Items) {
   let heldUntil = 0;
   let lastTop = 0;
   let lastSize = "";
-  let shown = { shape: 0, from: 0, to: 0 };
+  let shown = { shape: 0, from: 0, to: 0, busy: false };
   let paging = false;
   /** A button that the pointer is on. Following waits, so that it does not slide away before the click. */
   let aimedAt: Element | null = null;
@@ -45,9 +55,9 @@ export function createViewport(session: SessionId, items: Items) {
 
   /** Shows what the last batch of events changed. */
   function update() {
-    if (items.shape() === shown.shape) return;
+    if (items.shape() === shown.shape && busy() === shown.busy) return;
     const { from, to } = items.range();
-    const next = batch(() => layOut(items.inOrder()));
+    const next = batch(() => layOut(items.inOrder(), !busy() && reachesEnd()));
     noteScroll();
     if (from !== shown.from) shiftStart(next);
     setRows(next);
@@ -57,7 +67,7 @@ export function createViewport(session: SessionId, items: Items) {
     if (from !== shown.from || to !== shown.to) paging = false;
     // The stream is about to push what the user is reading out of the range. Paging back makes the range stay.
     if (overtaken) page("earlier");
-    shown = { shape: items.shape(), from, to };
+    shown = { shape: items.shape(), from, to, busy: busy() };
     centreRevealed();
     requestAnimationFrame(fillScreen);
   }
@@ -119,11 +129,13 @@ export function createViewport(session: SessionId, items: Items) {
 
   /** The virtualiser's own `scrollToIndex` cannot be called off, and would fight the user while a reply streams. */
   function centreRevealed() {
-    const id = revealed();
-    const card = id && items.find(id);
-    if (!card || !list || !scroller) return;
-    const index = rows().indexOf(card);
+    const row = revealed() && targetRow();
+    const index = row ? rows().indexOf(row) : -1;
+    if (index < 0 || !list || !scroller) return;
     scroller.scrollTop = list.getItemOffset(index) + (list.getItemSize(index) - scroller.clientHeight) / 2;
+    // A row may be taller than the viewport.
+    const mark = markedRectangle();
+    if (mark) scroller.scrollTop += mark.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2;
     lastTop = scroller.scrollTop;
   }
 
@@ -133,6 +145,8 @@ export function createViewport(session: SessionId, items: Items) {
     /** Whether the end of the transcript is out of sight. */
     away,
     revealed,
+    target,
+    targetRow,
     forgetRevealed: () => setRevealed(undefined),
     update,
     noteScroll,
@@ -165,11 +179,18 @@ export function createViewport(session: SessionId, items: Items) {
       if (reachesEnd()) noteResize();
       else void tell({ type: "view", session, around: null });
     },
-    reveal(card: { id: ItemId; position: number }) {
+    isOnScreen(row: Row): boolean {
+      const index = rows().indexOf(row);
+      if (index < 0 || !list || !scroller) return false;
+      const top = list.getItemOffset(index) - scroller.scrollTop;
+      return top < scroller.clientHeight && top + list.getItemSize(index) > 0;
+    },
+    reveal({ id, position, text }: Target) {
       following = false;
-      setRevealed(card.id);
-      if (items.find(card.id)) noteResize();
-      else void tell({ type: "view", session, around: card.position });
+      setTarget({ id, position, text });
+      setRevealed(id);
+      if (items.find(id)) noteResize();
+      else void tell({ type: "view", session, around: position });
     },
   };
 }

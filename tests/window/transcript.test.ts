@@ -1,0 +1,127 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { type App, launch } from "../support/app";
+import { KEYS } from "../support/locator";
+
+const call = (toolCallId: string, title: string, fields: object = {}) => ({
+  update: { sessionUpdate: "tool_call", toolCallId, title, status: "completed", ...fields },
+});
+
+const numbered = (count: number, line: (number: number) => string) =>
+  Array.from({ length: count }, (_, index) => line(index + 1));
+
+/** Pastes into the composer, and leaves it empty again. */
+async function expectClipboard(app: App, text: string) {
+  await app.composer.click();
+  await app.press(KEYS.control, "v");
+  await expect.poll(app.composer.value).toBe(text);
+  await app.press(KEYS.control, "a");
+  await app.press(KEYS.backspace);
+}
+
+test("a subagent's calls are grouped under it, and a long coloured output is shown on demand", async () => {
+  const output = numbered(35_000, (number) => `\u001b[31mred\u001b[0m <line ${number}>`).join("\n");
+  const steps = [
+    call("task", "Survey the beds", { kind: "think" }),
+    { tool: { title: "Flood", kind: "execute", command: "flood", output } },
+    call("child", "Read north.txt", { kind: "read", _meta: { claudeCode: { parentToolUseId: "task" } } }),
+    { say: "Done." },
+  ];
+  const app = await launch({ turns: [{ steps }] });
+  await app.say("Go.");
+  await app.replied("Done.");
+  await app.click(/ran flood/);
+  expect(await app.transcript.text()).not.toContain("north.txt");
+  await app.click(/^Survey the beds/);
+  await app.get("group", "Subagent's calls").shows("Read north.txt");
+
+  await app.click("Flood");
+  await app.click("Show all");
+  const whole = app.get("document", "Output");
+  await whole.shows("red <line 1>");
+  const colours = await whole.evaluate((page) =>
+    [page, page.querySelector(".ansi-1") ?? page].map((it) => getComputedStyle(it).color),
+  );
+  expect(colours[1]).not.toBe(colours[0]);
+  await app.screenshot("output");
+  const atEnd = () =>
+    whole.evaluate((page) => {
+      page.scrollTop = page.scrollHeight;
+      return page.innerText;
+    });
+  await expect.poll(atEnd, { timeout: 15_000 }).toContain("<line 35000>");
+  expect((await whole.text()).split("\n").length).toBeLessThan(1000);
+});
+
+test("a path opens its file at the line, and one outside the project only after asking", async () => {
+  const app = await launch({
+    turns: [{ steps: [{ say: "See [the valve](valve.rs:250) and [this](../outside.txt)." }] }],
+  });
+  await app.saveOutside("valve.rs", numbered(400, (number) => `let valve_${number} = "open";`).join("\n"));
+  await writeFile(join(app.project, "../outside.txt"), "Beyond the fence");
+  await app.say("Where?");
+  await app.replied("See the valve");
+  const follow = (index: number) =>
+    app.transcript
+      .evaluate((log, at) => log.querySelectorAll<HTMLElement>("[role=link]")[at]?.focus(), index)
+      .then(() => app.press(KEYS.enter));
+
+  await follow(0);
+  const preview = app.get("region", "Preview");
+  await preview.shows("valve_250");
+  const current = await preview.evaluate((pane) => {
+    const line = pane.querySelector<HTMLElement>("[aria-current=location]");
+    return [line?.dataset.number, line?.textContent];
+  });
+  expect(current).toEqual(["250", 'let valve_250 = "open";']);
+  await app.screenshot("preview");
+
+  await follow(1);
+  await preview.shows("is outside the project");
+  await app.click("Show file");
+  await preview.shows("Beyond the fence");
+  await app.press(KEYS.escape);
+  await preview.disappears();
+});
+
+test("a diagram is an image whatever its labels hold, and an invalid one shows its source", async () => {
+  const fence = (source: string) => ["```mermaid", "flowchart LR", source, "```", ""];
+  const say = [...fence(`A["<img src=x onerror='document.title=1'>"] --> Pump`), ...fence("Broken -->[")];
+  const app = await launch({ turns: [{ steps: [{ say }] }] });
+  await app.say("Draw.");
+  const diagram = app.get("img", "Diagram");
+  await expect.poll(() => diagram.evaluate((image) => (image as HTMLImageElement).naturalWidth)).toBeGreaterThan(0);
+  expect(await diagram.attribute("src")).toMatch(/^data:image\/svg\+xml,.*Pump/);
+  await app.transcript.shows("This diagram cannot be drawn.");
+  await app.transcript.shows("Broken -->[");
+  await app.click("Show source");
+  await app.transcript.shows("<img src=x");
+  expect(await diagram.evaluate(() => [document.title, document.images.length])).toEqual(["Frond", 1]);
+  await app.screenshot("diagram");
+});
+
+test("Copy takes all runs of a long code block, or the whole reply", async () => {
+  const code = numbered(250, (number) => `let row_${number} = 1;`).join("\n");
+  const reply = `Here:\n\n\`\`\`rust\n${code}\n\`\`\`\n\nThat is **all**.`;
+  const app = await launch({ turns: [{ steps: [{ say: reply, chunk: 2000 }] }] });
+  await app.say("Code.");
+  await app.replied("That is all.");
+  await app.click("Copy reply");
+  await app.get("button", "Copy reply").shows("Copied");
+  await expectClipboard(app, reply);
+
+  await app.transcript.evaluate((log) => log.scrollTo(0, 0));
+  await app.click("Copy code");
+  await expectClipboard(app, code);
+});
+
+test("diagnostics show stderr and stray output, and no server as connected before it is", async () => {
+  const app = await launch({ turns: [{ steps: [{ stdout: "A banner" }, { stderr: "A grumble" }, { say: "Here." }] }] });
+  await app.say("Hello.");
+  await app.replied("Here.");
+  await app.click("Diagnostics");
+  const pane = app.get("region", "Diagnostics");
+  for (const text of ["A banner", "A grumble", "No handshake yet"]) await pane.shows(text);
+  expect(await pane.text()).not.toContain("Connected");
+});

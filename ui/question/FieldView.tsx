@@ -1,0 +1,89 @@
+import { createUniqueId, Index, Match, Show, Switch } from "solid-js";
+import type { Choice, Field, Input, JsonValue } from "../bridge/model";
+import { TextField } from "../kit/TextField";
+
+type Props = { field: Field; value: JsonValue; onValue: (value: JsonValue) => void };
+
+export function FieldView(props: Props) {
+  const id = createUniqueId();
+  const input = () => props.field.input;
+  const choices = () => {
+    const kind = input();
+    return "choices" in kind ? kind.choices : undefined;
+  };
+  const hint = () =>
+    [props.field.description, boundsOf(input()), props.field.required && "Required"].filter(Boolean).join(" · ");
+
+  return (
+    <Switch
+      fallback={
+        <div class="question-field">
+          <label for={id}>{props.field.title}</label>
+          <span class="hint" id={`${id}-hint`}>
+            {hint()}
+          </span>
+          <TextField
+            id={id}
+            aria-describedby={`${id}-hint`}
+            aria-required={props.field.required}
+            inputMode={input().kind === "number" ? "decimal" : undefined}
+            value={String(props.value ?? "")}
+            onValue={props.onValue}
+          />
+        </div>
+      }
+    >
+      <Match when={input().kind === "switch"}>
+        <label class="question-choice">
+          <input
+            type="checkbox"
+            checked={props.value === true}
+            onChange={(event) => props.onValue(event.currentTarget.checked)}
+          />
+          <span>
+            {props.field.title} <span class="hint">{props.field.description}</span>
+          </span>
+        </label>
+      </Match>
+      <Match when={choices()}>
+        {(offered) => (
+          <fieldset class="question-field">
+            <legend>{props.field.title}</legend>
+            <span class="hint">{hint()}</span>
+            <Index each={offered()}>{(choice) => <ChoiceView {...props} group={id} choice={choice()} />}</Index>
+          </fieldset>
+        )}
+      </Match>
+    </Switch>
+  );
+}
+
+function ChoiceView(props: Props & { group: string; choice: Choice }) {
+  const several = () => props.field.input.kind === "several";
+  const chosen = () => (Array.isArray(props.value) ? props.value : [props.value]).filter((id) => id !== null);
+  const isChosen = () => chosen().includes(props.choice.id);
+  const toggled = () => (isChosen() ? chosen().filter((id) => id !== props.choice.id) : [...chosen(), props.choice.id]);
+  return (
+    <label class="question-choice">
+      <input
+        type={several() ? "checkbox" : "radio"}
+        name={props.group}
+        checked={isChosen()}
+        onChange={() => props.onValue(several() ? toggled() : props.choice.id)}
+      />
+      <span>
+        {props.choice.name}
+        <Show when={props.choice.description}>
+          <span class="hint"> {props.choice.description}</span>
+        </Show>
+      </span>
+    </label>
+  );
+}
+
+function boundsOf(input: Input): string | undefined {
+  if (input.kind !== "number") return undefined;
+  const from = input.minimum === null ? "" : ` from ${input.minimum}`;
+  const to = input.maximum === null ? "" : ` up to ${input.maximum}`;
+  return `A ${input.whole ? "whole " : ""}number${from}${to}`;
+}

@@ -1,0 +1,86 @@
+import MessageCircleQuestionMark from "lucide-solid/icons/message-circle-question-mark";
+import { Index, Show } from "solid-js";
+import { ask } from "../bridge/engine";
+import type { Answer, ItemId, Question } from "../bridge/model";
+import { Alert } from "../kit/Alert";
+import { Button } from "../kit/Button";
+import { isComposing } from "../kit/keys";
+import { createWork } from "../kit/work";
+import { useOpenSession } from "../session/context";
+import { describe, enter, entryOf, valuesOf } from "./entries";
+import { FieldView } from "./FieldView";
+import "./question.css";
+
+type Props = { id: ItemId; question: Question };
+
+const OUTCOMES = { accepted: "Answered", declined: "Declined", cancelled: "Cancelled" };
+
+/** A form that the agent waits for, or the one line that it leaves. */
+export function QuestionView(props: Props) {
+  const subject = (answer: Answer) =>
+    [props.question.message, answer.state === "accepted" && describe(props.question.fields, answer.values)]
+      .filter(Boolean)
+      .join(" ");
+  return (
+    <Show when={props.question.answer} fallback={<Form {...props} />}>
+      {(answer) => (
+        <article class="settled" aria-label="Question">
+          <div class="settled-line" title={subject(answer())}>
+            <MessageCircleQuestionMark classList={{ done: answer().state === "accepted" }} />
+            <span class="outcome">{OUTCOMES[answer().state]}</span>
+            <span class="subject clipped">{subject(answer())}</span>
+          </div>
+        </article>
+      )}
+    </Show>
+  );
+}
+
+function Form(props: Props) {
+  const { session } = useOpenSession();
+  const work = createWork();
+  const give = (answer: Answer) => work.run(() => ask({ type: "answerQuestion", item: props.id, answer }));
+
+  function submit(event: Event) {
+    event.preventDefault();
+    void give({ state: "accepted", values: valuesOf(props.id, props.question.fields) });
+  }
+
+  return (
+    <form
+      class="card attention permission question"
+      aria-label="Question"
+      onSubmit={submit}
+      onKeyDown={(event) => event.key === "Enter" && isComposing(event) && event.preventDefault()}
+    >
+      <span class="badge">
+        <MessageCircleQuestionMark />
+      </span>
+      <div class="card-text">
+        <p class="hint">{session.agent} asks</p>
+        <p class="question-message">{props.question.message}</p>
+        <Index each={props.question.fields}>
+          {(field) => (
+            <FieldView
+              field={field()}
+              value={entryOf(props.id, field())}
+              onValue={(value) => enter(props.id, field(), value)}
+            />
+          )}
+        </Index>
+        <Alert message={work.failure()} />
+      </div>
+      <div class="actions">
+        <Button title="Dismiss the question without choosing" onClick={() => give({ state: "cancelled" })}>
+          Cancel
+        </Button>
+        <Button title="Tell the agent that you will not answer" onClick={() => give({ state: "declined" })}>
+          Decline
+        </Button>
+        <Button type="submit" look="primary" aria-disabled={work.busy()}>
+          Submit
+        </Button>
+      </div>
+    </form>
+  );
+}

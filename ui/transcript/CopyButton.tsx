@@ -1,0 +1,17 @@
+import { createSignal } from "solid-js";
+import { report } from "../app/trouble";
+import { Button } from "../kit/Button";
+import { CONFIRMATION, copy } from "./clipboard";
+
+export function CopyButton(props: { label: string; text: () => string | Promise<string> }) {
+  const [copied, setCopied] = createSignal(false);
+  function confirm() {
+    setCopied(true);
+    setTimeout(() => setCopied(false), CONFIRMATION);
+  }
+  return (
+    <Button look="quiet" aria-label={props.label} onClick={() => copy(props.text()).then(confirm, report)}>
+      {copied() ? "Copied" : "Copy"}
+    </Button>
+  );
+}

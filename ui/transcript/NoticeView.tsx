@@ -1,0 +1,86 @@
+import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
+import Info from "lucide-solid/icons/info";
+import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
+import { createSignal, Show } from "solid-js";
+import { Dynamic } from "solid-js/web";
+import { ask, pickFolder } from "../bridge/engine";
+import type { ItemId, Notice, Remedy } from "../bridge/model";
+import { Alert } from "../kit/Alert";
+import { Button } from "../kit/Button";
+import { createWork } from "../kit/work";
+import { type OpenSession, useOpenSession } from "../session/context";
+import { InstallButton } from "../settings/InstallButton";
+import { SignInDialog } from "../settings/SignInDialog";
+import { bodyOf } from "./items";
+
+const ICONS = { info: Info, warning: TriangleExclamationPoint, error: CircleExclamationPoint };
+
+/** The way on from how the last turn ended. */
+export function offeredRemedy({ session, items }: OpenSession): Remedy | undefined {
+  const last = session.activity === "idle" ? items.last() : undefined;
+  return (last && bodyOf(last, "notice")?.remedy) ?? undefined;
+}
+
+export function NoticeView(props: { id: ItemId; notice: Notice }) {
+  const open = useOpenSession();
+  return (
+    <div class="notice" role="note" data-level={props.notice.level}>
+      <Dynamic component={ICONS[props.notice.level]} />
+      <p>{props.notice.text}</p>
+      <Show when={props.notice.detail}>
+        <pre class="output">{props.notice.detail}</pre>
+      </Show>
+      <Show when={open.items.last()?.id === props.id && offeredRemedy(open)}>
+        {(remedy) => <Remedies remedy={remedy()} stopped={props.notice.level === "info"} />}
+      </Show>
+    </div>
+  );
+}
+
+/** Retry is always among them, because the cause may have been mended outside Frond. */
+function Remedies(props: { remedy: Remedy; stopped: boolean }) {
+  const { session } = useOpenSession();
+  const work = createWork();
+  const [signingIn, setSigningIn] = createSignal(false);
+  const askAgain = () => ask({ type: "retry", session: session.id });
+  const retry = () => work.run(askAgain);
+
+  async function relink() {
+    const dir = await pickFolder();
+    if (!dir) return;
+    await ask({ type: "relink", session: session.id, dir });
+    await askAgain();
+  }
+
+  function finishSignIn() {
+    setSigningIn(false);
+    void retry();
+  }
+
+  return (
+    <>
+      <div class="actions">
+        <Button look={props.stopped ? "quiet" : undefined} aria-disabled={work.busy()} onClick={retry}>
+          {props.stopped ? "Go on" : "Retry"}
+        </Button>
+        <Show when={props.remedy === "sign_in"}>
+          <Button look="primary" onClick={() => setSigningIn(true)}>
+            Sign in
+          </Button>
+        </Show>
+        <Show when={props.remedy === "install"}>
+          <InstallButton agent={session.agent} onDone={retry} />
+        </Show>
+        <Show when={props.remedy === "relink"}>
+          <Button look="primary" title="Pick the folder's new place" onClick={() => work.run(relink)}>
+            Relink
+          </Button>
+        </Show>
+      </div>
+      <Alert message={work.failure()} />
+      <Show when={signingIn()}>
+        <SignInDialog agent={session.agent} onDone={finishSignIn} onClose={() => setSigningIn(false)} />
+      </Show>
+    </>
+  );
+}

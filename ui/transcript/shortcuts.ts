@@ -1,0 +1,29 @@
+import { tell } from "../app/trouble";
+import { isShortcut } from "../kit/keys";
+import { onDocument } from "../kit/listen";
+import { bodyOf, type Items } from "./items";
+import { isAsking, rankedOptions } from "./permission";
+import type { Viewport } from "./viewport";
+
+/** The permission request that the shortcuts answer. */
+export const firstRequest = (items: Items) =>
+  items.inOrder().find((item) => {
+    const call = bodyOf(item, "tool")?.call;
+    return call && isAsking(call);
+  });
+
+/** Ctrl or Cmd with a digit picks an option, wherever the focus is. A request out of sight is only brought into view. */
+export function answerByShortcut(items: Items, viewport: Viewport) {
+  onDocument("keydown", (event) => {
+    // Some layouts have other characters on the unshifted digit keys.
+    const digit = /^(?:Digit)?([1-9])$/.exec(event.code.startsWith("Digit") ? event.code : event.key)?.[1];
+    if (!digit || event.repeat || !isShortcut(event, event.key.toLowerCase())) return;
+    const request = firstRequest(items);
+    const call = request && bodyOf(request, "tool")?.call;
+    const option = call && rankedOptions(call)[Number(digit) - 1];
+    if (!option || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    if (viewport.isOnScreen(request)) void tell({ type: "answerPermission", item: request.id, option: option.id });
+    else viewport.reveal(request);
+  });
+}
