@@ -7,7 +7,7 @@ import { assert, expect, test } from "vitest";
 import { launch, tag } from "../support/app";
 import { type Script, startModelStub } from "./model/stub";
 import { presets } from "./presets";
-import { connectToStub, createScratch } from "./scratch";
+import { connectToStub, createScratch, writeFiles } from "./scratch";
 
 const BEFORE = "gap_ms = 0";
 const AFTER = "gap_ms = 50";
@@ -28,11 +28,10 @@ async function askForPlan(defaultMode: string, planning: Script) {
     { kind: "edit", path, from: BEFORE, to: AFTER },
     { kind: "say", text: "Paced." },
   ]);
-  const settings = (url: string) => ({
-    ...claude.configuration(url),
-    text: JSON.stringify({ permissions: { defaultMode } }),
+  await connectToStub(scratch, claude, model.url);
+  await writeFiles(scratch.environment.HOME, {
+    ".claude/settings.json": JSON.stringify({ permissions: { defaultMode } }),
   });
-  await connectToStub(scratch, { ...claude, configuration: settings }, model.url);
   const app = await launch({ environment: scratch.environment, args: [scratch.project, "--agent", claude.name] });
   await app.say("Make a plan.");
 

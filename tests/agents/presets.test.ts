@@ -1,70 +1,190 @@
 // Each preset's real agent, run by `frond run`, with a stub in place of its model.
-// Needs `cargo build` and scripts/install-test-agents.
+// Needs `cargo build` and scripts/install-test-agents. For OpenCode and Qwen too, pass that script --all
+// and set FROND_TEST_ALL_AGENTS=1.
 
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Step } from "./model/dialect";
-import { startModelStub } from "./model/stub";
-import { type Preset, presets } from "./presets";
-import { addRule, ofKind, runTurn } from "./programs";
-import { connectToStub, createScratch } from "./scratch";
+import { type Script, startModelStub } from "./model/stub";
+import { type Preset, presets, STORED_KEY, type User } from "./presets";
+import { addRule, exportSession, type Item, ofKind, runTurn, startTurn } from "./programs";
+import { connectToStub, createScratch, processesIn, writeFiles } from "./scratch";
 
 const PROMPT = "Pace the valve commands.";
+const FOLLOW_UP = "What did you change?";
 const RULE = "Name every duration after its unit.";
-const PROFILE_TOOL = { server: "jfyi", tool: "get_developer_profile" };
 const BEFORE = "gap_ms = 0";
 const AFTER = "gap_ms = 50";
 const TASK = { title: "Measure the gap on the real board" };
 const REPLY = `One thing is left.\n\n<fyllo-action type="task.create">\n${JSON.stringify(TASK)}\n</fyllo-action>\n`;
+const PROJECT = {
+  "valves.toml": `${BEFORE}\n`,
+  "passes.sh": "echo 4 valves answered",
+  "fails.sh": "echo valve 3 is stuck >&2; exit 3",
+  "hangs.sh": "sleep 100",
+};
 
-/** The model reads the profile, edits a file and proposes a task. */
-async function playTurn(preset: Preset, options: string[]) {
+const say = (text: string): Step => ({ kind: "say", text });
+const run = (command: string): Step => ({ kind: "run", command });
+const useTool = (server: string, tool: string, input?: object): Step[] => [
+  { kind: "find", server, tool },
+  { kind: "call", server, tool, input },
+];
+const editValves = (path: string): Step[] => [
+  { kind: "read", path },
+  { kind: "edit", path, from: BEFORE, to: AFTER },
+];
+
+const texts = (items: Item[], kind: Item["kind"]) => ofKind(items, kind).map((item) => item.text.trim());
+// Gemini gives a command only as the title of its call.
+const callOf = (items: Item[], command: string) =>
+  ofKind(items, "tool").find((item) => (item.command ?? item.text).includes(command));
+
+async function setUp(preset: Preset, script: (valves: string) => Script, user?: User) {
   const scratch = await createScratch();
-  const path = join(scratch.project, "valves.toml");
-  await writeFile(path, `${BEFORE}\n`);
-  await addRule(scratch, RULE);
-  const steps: Step[] = [
-    { kind: "find", ...PROFILE_TOOL },
-    { kind: "call", ...PROFILE_TOOL },
-    { kind: "read", path },
-    { kind: "edit", path, from: BEFORE, to: AFTER },
-    { kind: "say", text: REPLY },
-  ];
-  const model = await startModelStub(preset.dialect, steps);
-  await connectToStub(scratch, preset, model.url);
-  const { items } = await runTurn(scratch, ["--agent", preset.name, ...options], PROMPT);
+  await writeFiles(scratch.project, PROJECT);
+  const valves = join(scratch.project, "valves.toml");
+  const model = await startModelStub(preset.dialect, script(valves));
+  await connectToStub(scratch, preset, model.url, user);
+  if (preset.onRequest) {
+    const agent_servers = {
+      OpenCode: { command: "opencode", args: ["acp"] },
+      Qwen: { command: "qwen", args: ["--acp"] },
+    };
+    await writeFiles(scratch.environment.FROND_HOME, { "settings.json": JSON.stringify({ agent_servers }) });
+  }
   return {
-    items,
-    firstRequest: model.requests[0]?.body,
-    toolResults: model.requests.at(-1)?.toolResults.join("\n"),
-    file: (await readFile(path, "utf8")).trim(),
+    scratch,
+    model,
+    toolResults: () => model.requests.at(-1)?.toolResults.join("\n"),
+    valves: async () => (await readFile(valves, "utf8")).trim(),
   };
 }
 
-describe.for(presets)("$name", (preset) => {
-  test("gets the contract, reads a rule, edits with permission and makes a card", async () => {
-    const { items, firstRequest, toolResults, file } = await playTurn(preset, ["--allow"]);
+// Some tests start their agent twice.
+describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
+  const agent = ["--agent", preset.name];
+
+  test("uses Frond's tools, runs commands and edits with permission, makes a card, and is restored", async () => {
+    const { scratch, model, toolResults, valves } = await setUp(preset, (path) => [
+      ...useTool("jfyi", "get_developer_profile"),
+      ...useTool("frond", "create-plan", { slug: "pace", goal: PROMPT, body: "Raise the gap." }),
+      run("sh passes.sh"),
+      run("sh fails.sh"),
+      ...editValves(path),
+      say(REPLY),
+      say("The gap."),
+    ]);
+    await addRule(scratch, RULE);
+    const { id, items } = await runTurn(scratch, [...agent, "--allow"], PROMPT);
 
     // Later requests would also hold any tag that the model itself wrote.
-    expect(firstRequest).toContain("fyllo-action");
-    expect(ofKind(items, "user")).toMatchObject([{ text: PROMPT }]);
+    expect(model.requests[0]?.body).toContain("fyllo-action");
+    expect(texts(items, "user")).toEqual([PROMPT]);
 
     // Frond also sends the rules with the contract, so only a tool result shows that JFYI was asked.
-    expect(toolResults).toContain(RULE);
+    expect(toolResults()).toContain(RULE);
+    expect(await readdir(join(scratch.project, ".frond/plans"))).toEqual([expect.stringMatching(/-pace\.md$/)]);
+
+    expect.soft(callOf(items, "sh passes.sh")).toMatchObject({
+      permission: "allowed",
+      status: "completed",
+      output: expect.stringContaining("4 valves answered"),
+    });
+    expect.soft(callOf(items, "sh fails.sh")).toMatchObject({
+      permission: "allowed",
+      // Gemini does not pass on the exit code.
+      status: preset.name === "Gemini" ? "completed" : "failed",
+      output: expect.stringContaining("valve 3 is stuck"),
+    });
 
     expect(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "allowed", status: "completed" });
-    expect(file).toBe(AFTER);
+    expect(await valves()).toBe(AFTER);
 
-    expect(ofKind(items, "agent").map((item) => item.text.trim())).toEqual(["One thing is left."]);
+    expect(texts(items, "agent")).toEqual(["One thing is left."]);
     expect(ofKind(items, "action")).toMatchObject([{ type: "task.create", state: "pending", payload: TASK }]);
+
+    const restored = await runTurn(scratch, ["--session", id], FOLLOW_UP);
+    expect(restored.items).toMatchObject([
+      ...items,
+      { kind: "user", text: FOLLOW_UP },
+      { kind: "agent", text: "The gap." },
+    ]);
+    for (const earlier of [PROMPT, "One thing is left."]) expect(model.requests.at(-1)?.body).toContain(earlier);
+    // A recap would be text: tool results come only from the agent's own history.
+    expect(toolResults()).toContain("4 valves answered");
   });
 
   test("without --allow, reads the rule but leaves the file alone", async () => {
-    const { items, toolResults, file } = await playTurn(preset, []);
+    const { scratch, toolResults, valves } = await setUp(preset, (path) => [
+      ...useTool("jfyi", "get_developer_profile"),
+      ...editValves(path),
+      say(REPLY),
+    ]);
+    await addRule(scratch, RULE);
+    const { items } = await runTurn(scratch, agent, PROMPT);
 
-    expect(toolResults).toContain(RULE);
+    expect(toolResults()).toContain(RULE);
     expect(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "rejected" });
-    expect(file).toBe(BEFORE);
+    expect(await valves()).toBe(BEFORE);
+  });
+
+  test("Ctrl-C stops a command, then a reply that is held up, and leaves no process", async () => {
+    const { scratch, model } = await setUp(preset, () => [run("sh hangs.sh"), "hold", "hold"]);
+
+    async function interrupt(turn: ReturnType<typeof startTurn>) {
+      turn.interrupt();
+      const { code, stdout, stderr } = await turn.ended;
+      expect(code, stderr).toBe(0);
+      await expect.poll(() => processesIn(scratch)).toEqual([]);
+      return exportSession(scratch, JSON.parse(stdout).id);
+    }
+
+    const running = startTurn(scratch, [...agent, "--allow", "--json"], PROMPT);
+    await expect.poll(() => processesIn(scratch), { timeout: 60_000 }).toContain("sleep 100");
+    const { id, items } = await interrupt(running);
+    // Agents differ in what they call a command that they have killed.
+    expect(callOf(items, "sh hangs.sh")?.status).toMatch(/^(cancelled|failed|completed)$/);
+
+    const waiting = startTurn(scratch, ["--session", id, "--json"], FOLLOW_UP);
+    await expect.poll(() => model.requests.at(-1)?.body, { timeout: 60_000 }).toContain(FOLLOW_UP);
+    const stopped = await interrupt(waiting);
+    expect(texts(stopped.items, "user")).toEqual([PROMPT, FOLLOW_UP]);
+    expect(texts(stopped.items, "notice")).toEqual([
+      expect.stringMatching(/stopped/i),
+      expect.stringMatching(/stopped/i),
+    ]);
+  });
+
+  test("without credentials, fails and says to sign in", async () => {
+    const { scratch, model } = await setUp(preset, () => [say(REPLY)], { login: "none" });
+    const { code, stderr } = await startTurn(scratch, agent, PROMPT).ended;
+
+    expect(code, stderr).toBe(1);
+    expect(stderr).toContain(`${preset.name} needs you to sign in`);
+    expect(model.requests).toEqual([]);
+  });
+
+  test("the user's own login, instruction files, MCP server and allow list apply", async () => {
+    const [own, projects, forecast] = ["Answer in short lines.", "Valves are numbered from one.", "Frost by midnight."];
+    const server = { name: "weather", command: "node", args: [join(import.meta.dirname, "own-server.mjs"), forecast] };
+    const { scratch, model, toolResults } = await setUp(
+      preset,
+      () => [...useTool("weather", "forecast"), run("touch listed"), run("mkdir unlisted"), say("Done.")],
+      { login: "stored", allowed: "touch", server },
+    );
+    await writeFiles(scratch.environment.HOME, { [preset.instructions]: own });
+    await writeFiles(scratch.project, { [basename(preset.instructions)]: projects });
+    const { items } = await runTurn(scratch, agent, PROMPT);
+
+    expect.soft(model.requests[0]?.key).toBe(STORED_KEY);
+    for (const instruction of [own, projects]) expect.soft(model.requests[0]?.body).toContain(instruction);
+    expect.soft(toolResults()).toContain(forecast);
+
+    expect.soft(callOf(items, "touch listed")).toMatchObject({ permission: null, status: "completed" });
+    expect.soft(callOf(items, "mkdir unlisted")).toMatchObject({ permission: "rejected" });
+    expect(["listed", "unlisted"].filter((name) => existsSync(join(scratch.project, name)))).toEqual(["listed"]);
   });
 });

@@ -1,25 +1,49 @@
 import { anthropic } from "./model/anthropic";
+import { opencode, qwen } from "./model/chat-completions";
 import type { Dialect } from "./model/dialect";
 import { gemini } from "./model/gemini";
 import { openai } from "./model/openai";
 
+/** How a user has set up the agent's own program. */
+export interface User {
+  /** Where the agent finds its key. */
+  login: "variable" | "stored" | "none";
+  /** A program that may run without asking. */
+  allowed?: string;
+  /** An MCP server whose tools may run without asking. */
+  server?: { name: string; command: string; args: string[] };
+}
+
 /** One of Frond's preset agents, and how to make it talk to the stub at `url` and to nothing else. */
 export interface Preset {
   name: string;
+  /** Runs only when FROND_TEST_ALL_AGENTS is set. */
+  onRequest?: true;
   dialect: Dialect<unknown>;
+  keyVariable: string;
   environment(url: string): Record<string, string>;
-  /** `path` is relative to the home folder. */
-  configuration(url: string): { path: string; text: string };
+  /** Paths here and below are relative to the home folder. */
+  files(url: string, user: User): Record<string, string>;
+  storedLogin: Record<string, string>;
+  /** The user's instruction file. A project's has the same name. */
+  instructions: string;
 }
 
-const MADE_UP_KEY = "made-up-key";
+export const MADE_UP_KEY = "made-up-key";
+export const STORED_KEY = "made-up-stored-key";
 
-export const presets: Preset[] = [
+const json = JSON.stringify;
+
+function mcpServers({ server }: User, more: object = {}) {
+  return server && { [server.name]: { command: server.command, args: server.args, ...more } };
+}
+
+const all: Preset[] = [
   {
     name: "Claude",
     dialect: anthropic,
+    keyVariable: "ANTHROPIC_API_KEY",
     environment: (url) => ({
-      ANTHROPIC_API_KEY: MADE_UP_KEY,
       ANTHROPIC_BASE_URL: url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
@@ -27,19 +51,35 @@ export const presets: Preset[] = [
       DISABLE_ERROR_REPORTING: "1",
       DISABLE_TELEMETRY: "1",
     }),
-    configuration: () => ({
-      path: ".claude/settings.json",
-      text: JSON.stringify({ permissions: { defaultMode: "default" } }),
+    files: (_, user) => ({
+      ".claude/settings.json": json({
+        permissions: {
+          defaultMode: "default",
+          allow: [user.allowed && `Bash(${user.allowed} *)`, user.server && `mcp__${user.server.name}`].filter(Boolean),
+        },
+      }),
+      ".claude.json": json({ mcpServers: mcpServers(user) }),
     }),
+    storedLogin: {
+      ".claude/.credentials.json": json({
+        claudeAiOauth: {
+          accessToken: STORED_KEY,
+          expiresAt: Date.UTC(2100, 0),
+          scopes: ["user:inference"],
+          subscriptionType: "pro",
+        },
+      }),
+    },
+    instructions: ".claude/CLAUDE.md",
   },
   {
     name: "Codex",
     dialect: openai,
+    keyVariable: "STUB_API_KEY",
     // In its default mode, Codex edits without asking.
-    environment: () => ({ STUB_API_KEY: MADE_UP_KEY, INITIAL_AGENT_MODE: "read-only" }),
-    configuration: (url) => ({
-      path: ".codex/config.toml",
-      text: `
+    environment: () => ({ INITIAL_AGENT_MODE: "read-only" }),
+    files: (url, { login, allowed, server }) => ({
+      ".codex/config.toml": `
         model = "gpt-5.5"
         model_provider = "stub"
         check_for_update_on_startup = false
@@ -52,34 +92,107 @@ export const presets: Preset[] = [
         feedback = { enabled = false }
         otel = { exporter = "none", metrics_exporter = "none" }
         features = { plugins = false, apps = false }
+        ${server ? `mcp_servers.${server.name} = { command = ${json(server.command)}, args = ${json(server.args)}, default_tools_approval_mode = "approve" }` : ""}
 
         [model_providers.stub]
         name = "stub"
         base_url = "${url}/v1"
         wire_api = "responses"
-        env_key = "STUB_API_KEY"
+        ${login === "variable" ? 'env_key = "STUB_API_KEY"' : "requires_openai_auth = true"}
       `,
+      ".codex/rules/default.rules": allowed ? `prefix_rule(pattern = [${json(allowed)}], decision = "allow")\n` : "",
     }),
+    storedLogin: { ".codex/auth.json": json({ OPENAI_API_KEY: STORED_KEY }) },
+    instructions: ".codex/AGENTS.md",
   },
   {
     name: "Gemini",
     dialect: gemini,
+    keyVariable: "GEMINI_API_KEY",
     environment: (url) => ({
-      GEMINI_API_KEY: MADE_UP_KEY,
       GEMINI_CLI_TRUST_WORKSPACE: "true",
       GEMINI_FORCE_FILE_STORAGE: "true",
       GOOGLE_GEMINI_BASE_URL: url,
     }),
-    configuration: () => ({
-      path: ".gemini/settings.json",
-      text: JSON.stringify({
+    files: (_, user) => ({
+      ".gemini/settings.json": json({
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
         model: { name: "gemini-2.5-pro" },
-        tools: { useRipgrep: false },
+        tools: { useRipgrep: false, allowed: user.allowed && [`run_shell_command(${user.allowed})`] },
         security: { auth: { selectedType: "gemini-api-key" } },
+        mcpServers: mcpServers(user, { trust: true }),
       }),
     }),
+    storedLogin: { ".gemini/.env": `GEMINI_API_KEY=${STORED_KEY}\n` },
+    instructions: ".gemini/GEMINI.md",
+  },
+  {
+    name: "OpenCode",
+    onRequest: true,
+    dialect: opencode,
+    keyVariable: "STUB_API_KEY",
+    environment: () => ({
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_CLAUDE_CODE: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_PURE: "1",
+    }),
+    files: (url, { allowed, server }) => ({
+      ".config/opencode/opencode.json": json({
+        autoupdate: false,
+        share: "disabled",
+        enabled_providers: ["stub"],
+        model: "stub/stub",
+        small_model: "stub/stub",
+        permission: { edit: "ask", bash: { "*": "ask", ...(allowed && { [`${allowed} *`]: "allow" }) } },
+        mcp: server && { [server.name]: { type: "local", command: [server.command, ...server.args] } },
+        provider: {
+          stub: {
+            npm: "@ai-sdk/openai-compatible",
+            env: ["STUB_API_KEY"],
+            options: { baseURL: `${url}/v1` },
+            models: { stub: { tool_call: true, limit: { context: 200_000, output: 8000 } } },
+          },
+        },
+      }),
+    }),
+    storedLogin: { ".local/share/opencode/auth.json": json({ stub: { type: "api", key: STORED_KEY } }) },
+    instructions: ".config/opencode/AGENTS.md",
+  },
+  {
+    name: "Qwen",
+    onRequest: true,
+    dialect: qwen,
+    keyVariable: "OPENAI_API_KEY",
+    environment: (url) => ({
+      OPENAI_BASE_URL: `${url}/v1`,
+      OPENAI_MODEL: "stub",
+      QWEN_CODE_DISABLE_PRECONNECT: "1",
+      // Otherwise Qwen prompts the model before its MCP servers are connected, and the stub answers at once.
+      QWEN_CODE_LEGACY_MCP_BLOCKING: "1",
+    }),
+    files: (_, user) => ({
+      ".qwen/settings.json": json({
+        general: { enableAutoUpdate: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        ui: { enableFollowupSuggestions: false },
+        // In its default mode, a model decides what to ask about.
+        tools: { approvalMode: "default" },
+        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
+        security: { auth: { selectedType: "openai" } },
+        permissions: user.allowed && { allow: [`Bash(${user.allowed} *)`] },
+        mcpServers: mcpServers(user, { trust: true }),
+      }),
+    }),
+    storedLogin: { ".qwen/.env": `OPENAI_API_KEY=${STORED_KEY}\n` },
+    instructions: ".qwen/QWEN.md",
   },
 ];
+
+export const presets = all.filter((preset) => !preset.onRequest || process.env.FROND_TEST_ALL_AGENTS);

@@ -2,8 +2,9 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { expect, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { type Scratch, TARGET } from "./scratch";
 
 /** The part of an item of `frond run --json` that these tests read. */
@@ -11,6 +12,8 @@ export interface Item {
   kind: "user" | "agent" | "thought" | "tool" | "action" | "notice";
   text: string;
   status?: string;
+  command?: string | null;
+  output?: string | null;
   permission?: "allowed" | "rejected" | "cancelled" | null;
 }
 
@@ -28,8 +31,28 @@ const DEADLINE_MS = 90_000;
 
 /** One turn of `frond run`. Throws, with what Frond wrote to stderr, if the turn fails. */
 export async function runTurn(scratch: Scratch, options: string[], prompt: string): Promise<Session> {
-  const output = await run(scratch, "frond", ["run", "--dir", scratch.project, "--json", ...options, prompt]);
-  return JSON.parse(output);
+  const { code, stdout, stderr } = await startTurn(scratch, ["--json", ...options], prompt).ended;
+  expect(code, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+/** A `frond run` that may fail or be interrupted. */
+export function startTurn(scratch: Scratch, options: string[], prompt: string) {
+  const args = ["run", "--dir", scratch.project, ...options, prompt];
+  const frond = spawn(program("frond"), args, { env: scratch.environment, timeout: DEADLINE_MS });
+  const ended = Promise.all([once(frond, "close"), text(frond.stdout), text(frond.stderr)]).then(
+    ([, stdout, stderr]) => ({ code: frond.exitCode, stdout, stderr }),
+  );
+  const interrupt = () => frond.kill("SIGINT");
+  onTestFinished(async () => {
+    interrupt();
+    await ended;
+  });
+  return { ended, interrupt };
+}
+
+export async function exportSession(scratch: Scratch, id: string): Promise<Session> {
+  return JSON.parse(await run(scratch, "frond", ["export", id, "--json"]));
 }
 
 /** Adds a global rule as a user's script would: through `jfyi serve`, with an owner's token. */

@@ -27,6 +27,8 @@ export const anthropic: Dialect<Request> = {
         return toolUse(id, "Read", { file_path: step.path });
       case "edit":
         return toolUse(id, "Edit", { file_path: step.path, old_string: step.from, new_string: step.to });
+      case "run":
+        return toolUse(id, "Bash", { command: step.command, description: "Run it" });
       case "find":
         return toolUse(id, "ToolSearch", { query: `select:mcp__${step.server}__${step.tool}`, max_results: 1 });
       case "call":

@@ -4,6 +4,7 @@ export type Step =
   | { kind: "read"; path: string }
   /** Replaces the one line that the file holds. */
   | { kind: "edit"; path: string; from: string; to: string }
+  | { kind: "run"; command: string }
   /** Loads an MCP tool's schema, which some agents hold back until the model asks. */
   | { kind: "find"; server: string; tool: string }
   | { kind: "call"; server: string; tool: string; input?: object }
@@ -17,6 +18,8 @@ export type ModelEvent = { type?: string; [field: string]: unknown };
 export interface Dialect<Request> {
   /** Matches the path of a request for a streamed reply. */
   route: RegExp;
+  /** The line that closes a stream, in an API that has one. */
+  closing?: string;
   /** False for a side request, such as one for a title. */
   isConversation(request: Request): boolean;
   /** What tools have returned in the conversation so far, each as JSON. */

@@ -26,6 +26,8 @@ export const gemini: Dialect<Request> = {
           old_string: step.from,
           new_string: step.to,
         });
+      case "run":
+        return functionCall("run_shell_command", { command: step.command, description: "Run it" });
       case "find":
         // Gemini shows the model every tool from the start.
         return undefined;

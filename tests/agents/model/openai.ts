@@ -30,6 +30,11 @@ export const openai: Dialect<Request> = {
         const input = `*** Begin Patch\n*** Update File: ${step.path}\n@@\n-${step.from}\n+${step.to}\n*** End Patch\n`;
         return response(id, { type: "custom_tool_call", call_id, name: "apply_patch", input });
       }
+      case "run": {
+        // Codex asks only for a command that is to run outside its sandbox.
+        const input = { cmd: step.command, sandbox_permissions: "require_escalated", justification: "Run it" };
+        return response(id, { type: "function_call", call_id, name: "exec_command", arguments: JSON.stringify(input) });
+      }
       case "find":
         return response(id, {
           type: "tool_search_call",
@@ -42,7 +47,8 @@ export const openai: Dialect<Request> = {
           type: "function_call",
           call_id,
           namespace: `mcp__${step.server}`,
-          name: step.tool,
+          // Codex renames tools.
+          name: step.tool.replaceAll("-", "_"),
           arguments: JSON.stringify(step.input ?? {}),
         });
       case "offer":

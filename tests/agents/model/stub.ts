@@ -5,13 +5,13 @@ import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import type { Dialect, ModelEvent, Step } from "./dialect";
 
-/** A step may depend on what tools have returned so far. */
-export type Script = (Step | ((toolResults: string[]) => Step))[];
+/** A step may depend on what tools have returned so far. "hold" leaves its request unanswered. */
+export type Script = (Step | "hold" | ((toolResults: string[]) => Step))[];
 
 export interface ModelStub {
   url: string;
   /** The conversation's requests, oldest first. */
-  requests: { body: string; toolResults: string[] }[];
+  requests: { key: string; body: string; toolResults: string[] }[];
 }
 
 /**
@@ -22,9 +22,9 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
   const left = [...steps];
   const requests: ModelStub["requests"] = [];
 
-  function nextReply(toolResults: string[]): ModelEvent[] | undefined {
+  function nextReply(toolResults: string[]): ModelEvent[] | "hold" | undefined {
     const step = left.shift();
-    if (!step) return undefined;
+    if (!step || step === "hold") return step;
     const reply = dialect.reply(typeof step === "function" ? step(toolResults) : step, `${steps.length - left.length}`);
     return reply ?? nextReply(toolResults);
   }
@@ -35,17 +35,24 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
     if (request.method !== "POST" || !dialect.route.test(path)) {
       return refuse(response, 404, `The stub does not serve ${request.method} ${path}.`);
     }
+    const { headers } = request;
+    const key = `${headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization ?? ""}`.replace(
+      /^Bearer ?/,
+      "",
+    );
+    if (!key) return refuse(response, 401, "The request has no API key.");
     const body = await text(request);
     const parsed: unknown = JSON.parse(body);
-    let reply: ModelEvent[] | undefined;
+    let reply: ModelEvent[] | "hold" | undefined;
     if (dialect.isConversation(parsed)) {
       const toolResults = dialect.toolResults(parsed);
-      requests.push({ body, toolResults });
+      requests.push({ key, body, toolResults });
       reply = nextReply(toolResults);
     } else {
       reply = dialect.reply({ kind: "say", text: "A side request" }, "side");
     }
-    return reply ? stream(response, reply) : refuse(response, 400, "The stub has no steps left.");
+    if (reply === "hold") return;
+    return reply ? stream(response, reply, dialect.closing) : refuse(response, 400, "The stub has no steps left.");
   }
 
   const server = createServer((request, response) => {
@@ -59,12 +66,12 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
 }
 
-function stream(response: ServerResponse, events: ModelEvent[]) {
+function stream(response: ServerResponse, events: ModelEvent[], closing?: string) {
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const event of events) {
     response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
   }
-  response.end();
+  response.end(closing && `${closing}\n\n`);
 }
 
 function refuse(response: ServerResponse, status: number, message: string) {
