@@ -54,7 +54,7 @@ export function commands(): Command[] {
   return [
     { name: "New session", Icon: Plus, shortcut: "n", run: newSession },
     ...(newestFirst().some(needsUser) ? [next] : []),
-    ...(session ? sessionCommands(session) : []),
+    ...(session ? sessionCommands(session).map((command) => ({ ...command, note: "This session" })) : []),
     ...PAGES.map(({ page, name, Icon }) => ({ name: `Go to ${name}`, Icon, run: () => go({ page }) })),
     ...THEMES.map(({ value, name, Icon }) => ({ name: `${name} theme`, Icon, run: () => prefer("theme", value) })),
     { name: "Take the scripted tour", Icon: Play, run: startTour },

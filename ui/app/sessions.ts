@@ -1,4 +1,4 @@
-import { batch, createMemo, createRoot } from "solid-js";
+import { batch, createMemo, createRoot, mapArray } from "solid-js";
 import { createStore, produce, reconcile } from "solid-js/store";
 import type { Project, Session, SessionId } from "../bridge/model";
 import { go, openSessionId } from "./navigation";
@@ -8,14 +8,22 @@ const [sessions, setSessions] = createStore<Record<SessionId, Session>>({});
 /** The sessions of all projects, by id. */
 export { sessions };
 
-export const newestFirst = createRoot(() =>
-  createMemo(() =>
-    Object.values(sessions)
-      .map((session) => ({ session, time: Date.parse(session.updatedAt) }))
-      .sort((a, b) => b.time - a.time)
-      .map(({ session }) => session),
-  ),
-);
+/** Each session has a memo of its own, so that a change to one does not read thousands again. */
+export const newestFirst = createRoot(() => {
+  const timed = mapArray(
+    createMemo(() => Object.values(sessions)),
+    (session) => createMemo(() => ({ session, time: Date.parse(session.updatedAt) })),
+  );
+  return createMemo(
+    () =>
+      timed()
+        .map((entry) => entry())
+        .sort((a, b) => b.time - a.time)
+        .map(({ session }) => session),
+    [],
+    { equals: (a, b) => a.length === b.length && a.every((session, index) => session === b[index]) },
+  );
+});
 
 export function openSession(): Session | undefined {
   const id = openSessionId();

@@ -44,6 +44,7 @@ function Items(props: { label: string; commands: Command[]; anchor: HTMLElement;
   onMount(() => {
     const { right, top, bottom } = props.anchor.getBoundingClientRect();
     popup.showModal();
+    popup.querySelector("button")?.focus();
     const { offsetWidth: width, offsetHeight: height } = popup;
     popup.style.left = `${Math.max(MARGIN, right - width)}px`;
     popup.style.top = `${bottom + height + MARGIN > innerHeight ? Math.max(MARGIN, top - height) : bottom}px`;
@@ -52,7 +53,7 @@ function Items(props: { label: string; commands: Command[]; anchor: HTMLElement;
   function onKeyDown(event: KeyboardEvent) {
     const items = [...popup.querySelectorAll("button")];
     const step = stepOf(event);
-    if (step) items.at((items.findIndex((item) => item.matches(":focus")) + step) % items.length)?.focus();
+    if (step) items.at((items.findIndex((item) => item === document.activeElement) + step) % items.length)?.focus();
     else if (event.key === "Escape" || event.key === "Tab") props.onClose();
     else return;
     event.preventDefault();

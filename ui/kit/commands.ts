@@ -6,6 +6,8 @@ export type Command = {
   Icon: Component;
   /** The key that runs it, with Ctrl or Cmd. */
   shortcut?: string;
+  /** What the palette shows beside it, if it has no shortcut. */
+  note?: string;
   danger?: boolean;
   run: () => unknown;
 };

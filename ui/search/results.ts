@@ -2,6 +2,7 @@ import MessageSquare from "lucide-solid/icons/message-square";
 import TextIcon from "lucide-solid/icons/text-align-start";
 import User from "lucide-solid/icons/user";
 import { createMemo, untrack } from "solid-js";
+import { unwrap } from "solid-js/store";
 import { commands } from "../app/commands";
 import { go, openSessionId } from "../app/navigation";
 import { newestFirst, sessions } from "../app/sessions";
@@ -12,7 +13,7 @@ import { ago } from "../kit/time";
 import { createAnswer } from "./answer";
 import { jumpTo } from "./state";
 
-export type Result = Command & { group: string; note?: string; snippet?: Hit };
+export type Result = Command & { group: string; snippet?: Hit };
 
 const LIMITS = { recent: 5, titles: 20, messages: 50, prompts: 500, promptLetters: 200 };
 
@@ -25,7 +26,7 @@ function holdsWordsOf(query: string) {
 export function createEverything(query: () => string) {
   const hits = createAnswer(query, async (text) => (text ? ask({ type: "search", text, limit: LIMITS.messages }) : []));
   // Sessions that run meanwhile must not reorder the list under the user's hand.
-  const [offered, listed] = untrack(() => [commands(), newestFirst()] as const);
+  const [offered, listed] = untrack(() => [commands(), newestFirst().map((session) => unwrap(session))] as const);
   const results = createMemo<Result[]>(() => {
     const matches = holdsWordsOf(query());
     const titled = query()

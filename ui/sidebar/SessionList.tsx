@@ -1,5 +1,5 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import { createMemo, createSignal, Show } from "solid-js";
+import { createMemo, createSignal, mapArray, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import { go, openSessionId, workspace } from "../app/navigation";
 import { needsUser, newestFirst } from "../app/sessions";
@@ -22,9 +22,10 @@ function groupOf(session: Session, now: number): Group {
 export function SessionList() {
   const now = createClock(MINUTE);
   const [unfolded, setUnfolded] = createSignal(false);
+  const grouped = mapArray(newestFirst, (session) => ({ session, group: createMemo(() => groupOf(session, now())) }));
   const groups = createMemo(() => {
     const members = new Map<Group, Session[]>(GROUPS.map((group) => [group, []]));
-    for (const session of newestFirst()) members.get(groupOf(session, now()))?.push(session);
+    for (const { session, group } of grouped()) members.get(group())?.push(session);
     return members;
   });
   const rows = createMemo(() =>

@@ -1,0 +1,149 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { type App, launch } from "../support/app";
+import { KEYS } from "../support/locator";
+
+const DONE = { steps: [{ say: "Done." }] };
+const ASKS = { when: "Edit", steps: [{ waitFor: "go" }, { edit: { path: "a.txt", text: "new" }, ask: true }] };
+
+async function choose(app: App, entry: string) {
+  await app.sidebar.get("button", "Session menu").first().click();
+  await app.get("menuitem", entry).click();
+}
+
+async function pasted(app: App) {
+  await app.composer.click();
+  await app.press(KEYS.control, "v");
+  return app.composer.value();
+}
+
+test("a session is renamed, pinned, copied, archived and deleted", async () => {
+  const app = await launch({ turns: [DONE] });
+  await app.say("Hello");
+  await app.replied("Done.");
+
+  await choose(app, "Rename");
+  await app.write(`Pears${KEYS.enter}`);
+  await app.get("heading", "Pears").appears();
+  await app.sidebar.get("button", "Session menu").evaluate((button) => button.focus());
+  for (const key of [KEYS.enter, KEYS.down, KEYS.down, KEYS.down, KEYS.enter]) await app.press(key);
+  await app.sidebar.shows("Pinned");
+  await choose(app, "Copy as Markdown");
+  await expect.poll(() => pasted(app)).toMatch(/# Pears.*Hello.*Done\./s);
+
+  const row = app.sidebar.get("button", /^Pears/);
+  await choose(app, "Archive");
+  await row.disappears();
+  await app.click("Archived · 1");
+  await choose(app, "Unarchive");
+  await app.sidebar.shows("Pinned");
+
+  await choose(app, "Delete");
+  await app.click("Cancel");
+  await app.restart();
+  await row.appears();
+  await choose(app, "Delete");
+  await app.click("Delete");
+  await app.get("heading", "New session").appears();
+  await app.sidebar.shows("Your sessions will be listed here.");
+});
+
+test("a worktree with unmerged work goes only after a second question", async () => {
+  const app = await launch({ turns: [DONE] });
+  const git = (...args: string[]) =>
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
+      cwd: app.project,
+      env: { PATH: "/usr/bin:/bin" },
+    });
+  git("init", "--quiet");
+  git("commit", "--allow-empty", "--message=Start");
+  await app.kill();
+  await app.open([app.project, "--agent", "Scripted"]);
+  await app.get("checkbox", /worktree/i).click();
+  await app.say("Fix it");
+  await app.replied("Done.");
+  const worktree = (await app.received<{ cwd: string }>("session/new")).at(-1)?.cwd ?? app.project;
+  expect(worktree).not.toBe(app.project);
+  const work = join(worktree, "work.txt");
+  await writeFile(work, "Not committed");
+
+  const dialog = app.get("dialog");
+  await choose(app, "Delete");
+  await app.click("Delete");
+  await dialog.shows("1 changed file not committed");
+  await app.click("Cancel");
+
+  await choose(app, "Remove worktree");
+  await dialog.shows("Files that git ignores");
+  await app.click("Remove");
+  await dialog.shows("1 changed file not committed");
+  expect(existsSync(work)).toBe(true);
+  await app.click("Remove anyway");
+  await dialog.disappears();
+  expect(existsSync(worktree)).toBe(false);
+  await app.transcript.shows("Done.");
+});
+
+test("of two running sessions, the one that asks comes first and a shortcut leads to it", async () => {
+  const app = await launch({ turns: [ASKS, { steps: [{ say: "Busy." }, { waitFor: "end" }] }] });
+  await app.say("Edit a file");
+  await app.transcript.shows("Edit a file");
+  await app.press(KEYS.control, "n");
+  await app.say("Keep busy");
+  await app.transcript.shows("Busy.");
+
+  await app.saveOutside("go", "");
+  await expect.poll(app.sidebar.text).toMatch(/Needs you\s+Edit a file.*Today\s+Keep busy.*working/s);
+  await app.press(KEYS.control, "j");
+  await app.click("Allow");
+  await app.sidebar.get("heading", "Needs you").disappears();
+
+  await app.saveOutside("end", "");
+  await app.sidebar.get("button", /^Keep busy.*Unread/).click();
+  await app.sidebar.get("button", /Unread/).disappears();
+});
+
+/** A session bus that can start no services, and all that is sent over it. */
+async function privateBus() {
+  const folder = await mkdtemp(join(tmpdir(), "frond-bus-"));
+  const address = `unix:path=${folder}/bus`;
+  const policy =
+    '<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>';
+  await writeFile(join(folder, "bus.conf"), `<busconfig><listen>${address}</listen>${policy}</busconfig>`);
+  const start = (program: string, ...args: string[]) => {
+    const child = spawn(program, args, { env: { PATH: "/usr/bin:/bin" }, stdio: ["ignore", "pipe", "ignore"] });
+    onTestFinished(() => void child.kill());
+    return child.stdout;
+  };
+  onTestFinished(() => rm(folder, { recursive: true }));
+
+  await once(start("dbus-daemon", `--config-file=${folder}/bus.conf`, "--nofork", "--print-address"), "data");
+  let traffic = "";
+  const monitor = start("dbus-monitor", "--address", address, "member=Notify").on("data", (chunk) => {
+    traffic += chunk;
+  });
+  await once(monitor, "data");
+  return { address, traffic: () => traffic };
+}
+
+test("a session out of sight calls by a notification, and a missing service troubles nobody", async () => {
+  const bus = await privateBus();
+  const app = await launch({ turns: [ASKS], environment: { DBUS_SESSION_BUS_ADDRESS: bus.address } });
+  await app.kill();
+  await writeFile(app.settings, JSON.stringify({ agent_servers: { "<b>R&D</b>": app.scripted } }));
+  await app.open([app.project, "--agent", "<b>R&D</b>"]);
+  await app.say("Edit <i>this</i>");
+  await app.transcript.shows("Edit <i>this</i>");
+  await app.click("Tasks");
+  await app.saveOutside("go", "");
+
+  await expect.poll(bus.traffic).toContain('"&lt;b&gt;R&amp;D&lt;/b&gt; needs your answer."');
+  expect(bus.traffic()).toContain('"Edit <i>this</i>"');
+  await app.sidebar.shows("Needs you");
+  expect(await app.get("alert").count()).toBe(0);
+});
