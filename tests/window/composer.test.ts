@@ -41,7 +41,7 @@ test("a rejected edit is not made, and is not reported as made", async () => {
   await app.sidebar.shows("Needs you");
   await app.click("Reject");
   await app.replied("Left alone.");
-  await app.get("button", "1 call denied").appears();
+  await app.get("button", "1 call denied: Edit pump.txt").appears();
   expect(existsSync(join(app.project, "pump.txt"))).toBe(false);
 });
 

@@ -2,14 +2,14 @@ import CircleCheck from "lucide-solid/icons/circle-check";
 import Folder from "lucide-solid/icons/folder";
 import Play from "lucide-solid/icons/play";
 import X from "lucide-solid/icons/x";
-import { createResource, createSignal, For, onCleanup, onMount, Show } from "solid-js";
+import { createEffect, createResource, createSignal, For, on, onCleanup, onMount, Show } from "solid-js";
 import { go, place, setWorkspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
 import { report } from "../app/trouble";
 import { ask, pickFolder } from "../bridge/engine";
 import type { Task, Workspace } from "../bridge/model";
 import { Composer } from "../composer/Composer";
-import { draftOf, type Message } from "../composer/draft";
+import { draftOf, focusComposer, type Message } from "../composer/draft";
 import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
 import { messageOf } from "../kit/failure";
@@ -38,6 +38,9 @@ export function NewSession() {
     const here = place();
     return here?.page === "new" ? here.task : undefined;
   };
+
+  // Asking for a new session while here means wanting to type.
+  createEffect(on(place, focusComposer, { defer: true }));
 
   const [wantsWorktree, setWantsWorktree] = createSignal(false);
   const setupKey = () => `setup:${folder.found()?.project.id}` as const;
