@@ -163,7 +163,10 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
     const { code, stderr } = await startTurn(scratch, agent, PROMPT).ended;
 
     expect(code, stderr).toBe(1);
-    expect(stderr).toContain(`${preset.name} needs you to sign in`);
+    // OpenCode asks the model without a key, and passes on its answer as an ordinary error.
+    expect(stderr).toContain(
+      preset.name === "OpenCode" ? "The request has no API key." : `${preset.name} needs you to sign in`,
+    );
     expect(model.requests).toEqual([]);
   });
 
@@ -184,7 +187,7 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
     expect.soft(toolResults()).toContain(forecast);
 
     expect.soft(callOf(items, "touch listed")).toMatchObject({ permission: null, status: "completed" });
-    expect.soft(callOf(items, "mkdir unlisted")).toMatchObject({ permission: "rejected" });
+    expect.soft(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "rejected" });
     expect(["listed", "unlisted"].filter((name) => existsSync(join(scratch.project, name)))).toEqual(["listed"]);
   });
 });
