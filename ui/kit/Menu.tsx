@@ -52,8 +52,9 @@ function Items(props: { label: string; commands: Command[]; anchor: HTMLElement;
 
   function onKeyDown(event: KeyboardEvent) {
     const items = [...popup.querySelectorAll("button")];
+    const focused = items.indexOf(document.activeElement as HTMLButtonElement);
     const step = stepOf(event);
-    if (step) items.at((items.findIndex((item) => item === document.activeElement) + step) % items.length)?.focus();
+    if (step) items.at((focused + step) % items.length)?.focus();
     else if (event.key === "Escape" || event.key === "Tab") props.onClose();
     else return;
     event.preventDefault();
