@@ -108,7 +108,7 @@ test("Copy takes all runs of a long code block, or the whole reply", async () =>
   await app.say("Code.");
   await app.replied("That is all.");
   await app.click("Copy reply");
-  await app.get("button", "Copy reply").shows("Copied");
+  await app.get("button", "Copied").appears();
   await expectClipboard(app, reply);
 
   await app.transcript.evaluate((log) => log.scrollTo(0, 0));
@@ -124,4 +124,38 @@ test("diagnostics show stderr and stray output, and no server as connected befor
   const pane = app.get("region", "Diagnostics");
   for (const text of ["A banner", "A grumble", "No handshake yet"]) await pane.shows(text);
   expect(await pane.text()).not.toContain("Connected");
+});
+
+test("found text is marked and scrolled to, deep in a long reply", async () => {
+  const code = numbered(300, (number) => `let row_${number} = 1;`);
+  const say = ["```rust", ...code, "```", "", "The end."];
+  const app = await launch({ turns: [{ steps: [{ say, chunk: 2000 }] }] });
+  await app.say("Code.");
+  await app.replied("The end.");
+  await app.press(KEYS.control, "f");
+  await app.write("row_105 = 1");
+  const marksInView = () =>
+    app.transcript.evaluate((log) => {
+      const view = log.getBoundingClientRect();
+      const marks = [...(CSS.highlights.get("found") ?? [])] as Range[];
+      return marks
+        .filter(
+          (mark) => mark.getBoundingClientRect().top > view.top && mark.getBoundingClientRect().bottom < view.bottom,
+        )
+        .map(String);
+    });
+  await expect.poll(marksInView).toEqual(["row_105 = 1"]);
+  await app.screenshot("found");
+});
+
+test("an agent's image is shown, and a message can be edited and sent again", async () => {
+  const data = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+  const content = { type: "image", mimeType: "image/png", data };
+  const app = await launch({ turns: [{ steps: [{ update: { sessionUpdate: "agent_message_chunk", content } }] }] });
+  await app.say("Paint.");
+  const image = app.get("img", "Sent by the agent");
+  await expect.poll(() => image.evaluate((it) => (it as HTMLImageElement).naturalWidth)).toBe(1);
+  await app.get("button", "Edit and send again").evaluate((button) => button.focus());
+  await app.press(KEYS.enter);
+  await expect.poll(app.composer.value).toBe("Paint.");
 });

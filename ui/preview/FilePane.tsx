@@ -21,7 +21,9 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
     () => ({ outside: outside() }),
     (consent) => ask({ type: "preview", session: session.id, path, ...consent }),
   );
-  const asksFirst = () => hasCode(preview.error, "outside");
+  // Solid wraps what is no `Error`, such as the engine's failure.
+  const failure = (): unknown => preview.error?.cause ?? preview.error;
+  const asksFirst = () => hasCode(failure(), "outside");
   const work = createWork();
   const openInEditor = () => work.run(() => ask({ type: "openInEditor", session: session.id, path, line }));
 
@@ -48,7 +50,7 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
         <Switch>
           <Match when={asksFirst()}>
             <div class="preview-question">
-              <p>{messageOf(preview.error)} Show it anyway?</p>
+              <p>{messageOf(failure())} Show it anyway?</p>
               <div class="actions">
                 <Button onClick={props.onClose}>Cancel</Button>
                 <Button look="primary" onClick={() => setOutside(true)}>
@@ -58,7 +60,7 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
             </div>
           </Match>
           <Match when={preview.error}>
-            <Alert message={messageOf(preview.error)} />
+            <Alert message={messageOf(failure())} />
           </Match>
           <Match when={preview()} keyed>
             {(file) => <NumberedLines file={file} line={line} />}

@@ -1,5 +1,5 @@
 import MessageCircleQuestionMark from "lucide-solid/icons/message-circle-question-mark";
-import { Index, Show } from "solid-js";
+import { createSignal, Index, Show } from "solid-js";
 import { ask } from "../bridge/engine";
 import type { Answer, ItemId, Question } from "../bridge/model";
 import { Alert } from "../kit/Alert";
@@ -39,7 +39,12 @@ export function QuestionView(props: Props) {
 function Form(props: Props) {
   const { session } = useOpenSession();
   const work = createWork();
-  const give = (answer: Answer) => work.run(() => ask({ type: "answerQuestion", item: props.id, answer }));
+  /** An objection is about the answers as they were given. */
+  const [edited, setEdited] = createSignal(false);
+  const give = (answer: Answer) => {
+    setEdited(false);
+    return work.run(() => ask({ type: "answerQuestion", item: props.id, answer }));
+  };
 
   function submit(event: Event) {
     event.preventDefault();
@@ -51,6 +56,7 @@ function Form(props: Props) {
       class="card attention permission question"
       aria-label="Question"
       onSubmit={submit}
+      onInput={() => setEdited(true)}
       onKeyDown={(event) => event.key === "Enter" && isComposing(event) && event.preventDefault()}
     >
       <span class="badge">
@@ -68,7 +74,7 @@ function Form(props: Props) {
             />
           )}
         </Index>
-        <Alert message={work.failure()} />
+        <Alert message={edited() ? undefined : work.failure()} />
       </div>
       <div class="actions">
         <Button title="Dismiss the question without choosing" onClick={() => give({ state: "cancelled" })}>

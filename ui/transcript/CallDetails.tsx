@@ -17,7 +17,8 @@ type Props = {
 export function CallDetails(props: Props) {
   const call = () => props.tool.call;
   const diffs = () => props.tool.diffs;
-  const input = () => (props.brief && (call().command || diffs().length > 0) ? null : call().input);
+  const onlyRepeats = () => call().input === JSON.stringify({ command: call().command }, null, 2);
+  const input = () => (onlyRepeats() || (props.brief && (call().command || diffs().length > 0)) ? null : call().input);
   const lineIn = (path: string) => call().locations.find((at) => at.path === path)?.line ?? null;
   const otherLocations = () => call().locations.filter((at) => !diffs().some((diff) => diff.path === at.path));
   return (

@@ -10,8 +10,8 @@ export function CopyButton(props: { label: string; text: () => string | Promise<
     setTimeout(() => setCopied(false), CONFIRMATION);
   }
   return (
-    <Button look="quiet" aria-label={props.label} onClick={() => copy(props.text()).then(confirm, report)}>
-      {copied() ? "Copied" : "Copy"}
+    <Button look="quiet" onClick={() => copy(props.text()).then(confirm, report)}>
+      {copied() ? "Copied" : props.label}
     </Button>
   );
 }

@@ -3,7 +3,6 @@ import { preferences } from "../app/preferences";
 import { Button } from "../kit/Button";
 import { messageOf } from "../kit/failure";
 import { createMediaQuery } from "../kit/listen";
-import { CopyButton } from "./CopyButton";
 import { drawDiagram } from "./mermaid";
 
 /** A Mermaid diagram. Its children show its source, which stays in view if it is `long` and so goes on in other rows. */
@@ -28,7 +27,6 @@ export function Diagram(props: { source: string; long: boolean; children: JSX.El
                 <Button look="quiet" onClick={() => setSourceShown(!sourceShown())}>
                   {sourceShown() ? "Hide source" : "Show source"}
                 </Button>
-                <CopyButton label="Copy diagram source" text={() => props.source} />
               </div>
             </Show>
           </>
