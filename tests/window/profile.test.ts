@@ -21,7 +21,7 @@ test("rules are added, edited, switched off and deleted", async () => {
   const page = app.get("main");
   await app.sidebar.shows("orchard");
   await app.click("Profile");
-  await page.shows("No rules yet.");
+  await page.shows("No rules yet");
 
   await app.get("textbox", "Category").type("style");
   await app.get("textbox", "Rule").type("Use tabs");
@@ -47,7 +47,7 @@ test("rules are added, edited, switched off and deleted", async () => {
   await app.click("Profile");
   await app.click("Delete rule");
   await app.get("dialog").get("button", "Delete").click();
-  await page.shows("No rules yet.");
+  await page.shows("No rules yet");
 });
 
 test("a duplicate or a displacing rule is saved only after its warning", async () => {

@@ -33,7 +33,7 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
       <RuleForm label="New rule" rest={props.rest} projects={props.projects} onSubmit={rulesApi(props.rest).add} />
       <Show when={props.rules?.length === 0}>
         <Empty
-          title="No rules yet."
+          title="No rules yet"
           text="Add what you keep telling agents: how you test, what you name things, what they should never touch."
         />
       </Show>

@@ -18,10 +18,11 @@ use crate::{
 /// Stands for the caller's own session, or failing that the user's latest.
 pub(crate) const CURRENT: &str = "current";
 
-/// The agent and the project are those of the latest interaction.
+/// The project is that of the latest interaction.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Session {
     pub session_id: String,
+    /// Of several agents, all the names with commas between them.
     pub agent_name: String,
     project_id: Option<String>,
     pub total_interactions: u32,
@@ -72,12 +73,14 @@ pub(crate) fn latest_uncorrected(
 
 fn listing(condition: &'static str) -> String {
     format!(
-        "SELECT s.session_id, name, project_id, s.interactions, s.corrections, s.friction_sum, last_at
+        "SELECT s.session_id, (
+             SELECT group_concat(name, ', ' ORDER BY name) FROM agents WHERE user_id = s.user_id
+             AND EXISTS (SELECT 1 FROM interactions WHERE agent_id = agents.id AND session_id = s.session_id)
+         ), project_id, s.interactions, s.corrections, s.friction_sum, last_at
          FROM sessions AS s
          CROSS JOIN interactions AS latest ON latest.id = (
              SELECT id FROM interactions WHERE user_id = s.user_id AND session_id = s.session_id
              ORDER BY created_at DESC, id DESC LIMIT 1)
-         CROSS JOIN agents ON agents.id = latest.agent_id
          WHERE s.user_id = ? AND {condition} ORDER BY last_at DESC, s.rowid DESC LIMIT ?"
     )
 }

@@ -56,7 +56,7 @@ async fn the_figures_add_up() {
     let sessions = service.get("/sessions?limit=2").await;
     for (field, expected) in [
         ("session_id", json!(["c", "b"])),
-        ("agent_name", json!(["codex", "codex"])),
+        ("agent_name", json!(["codex", "claude, codex"])),
         ("total_interactions", json!([1, 2])),
         ("total_corrections", json!([0, 1])),
     ] {
