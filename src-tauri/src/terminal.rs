@@ -25,6 +25,7 @@ pub(crate) fn run(
             printed = print(text);
         }
         Progress::Reply(_) => {}
+        Progress::Installing(progress) => eprintln!("{progress}"),
         // The turn's own error is printed once, at the end.
         Progress::Item(Body::Notice(notice)) if notice.level == NoticeLevel::Error => {}
         Progress::Item(body) => {

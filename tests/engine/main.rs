@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod agent_updates;
+mod agents;
 mod briefing;
 mod card_states;
 mod cards;

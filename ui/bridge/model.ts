@@ -14,7 +14,11 @@ export type AgendaStatus = "pending" | "in_progress" | "completed";
 /**
  * An agent that a session can be started with.
  */
-export type AgentChoice = { name: string, installed: boolean, 
+export type AgentChoice = { name: string, 
+/**
+ * False for a preset that has to be installed before it can start.
+ */
+installed: boolean, 
 /**
  * What to know before picking it, such as a download on first use.
  */
@@ -23,7 +27,7 @@ note: string | null, };
 /**
  * Agents and their settings.
  */
-export type AgentCommand = { "type": "listAgents" };
+export type AgentCommand = { "type": "listAgents" } | { "type": "readSettings" } | { "type": "saveEntry", section: Section, previous: string | null, entry: Entry, } | { "type": "removeEntry", section: Section, name: string, } | { "type": "setEditor", command: string, } | { "type": "installAgent", agent: string, latest: boolean, } | { "type": "installProgress", agent: string, } | { "type": "cancelInstall", agent: string, } | { "type": "signInMethods", agent: string, } | { "type": "signIn", agent: string, method: string, key: Secret | null, } | { "type": "terminalOutput", agent: string, } | { "type": "terminalInput", agent: string, text: Secret, } | { "type": "cancelSignIn", agent: string, };
 
 /**
  * Something about a session that the user can set, such as its mode or model.
@@ -180,6 +184,19 @@ name: string, };
 
 export type DocumentKind = "plan" | "entry";
 
+/**
+ * A custom agent or an MCP server, as its form has it.
+ */
+export type Entry = { name: string, remote: boolean, 
+/**
+ * The URL if it is remote, else the command.
+ */
+target: string, args: Array<string>, 
+/**
+ * Lines of `Header: value` if it is remote, else of `VARIABLE=value`.
+ */
+values: Array<string>, };
+
 export type EntryRow = { name: string, description: string, status: EntryStatus, 
 /**
  * Why it is suspect, unknown or unreadable.
@@ -296,6 +313,16 @@ shared: boolean, };
  */
 export type Launch = { dir: string | null, agent: string | null, };
 
+export type ListedEntry = { name: string, 
+/**
+ * Absent if it cannot be read.
+ */
+entry: Entry | null, 
+/**
+ * Why it is not used.
+ */
+problem: string | null, };
+
 export type Location = { path: string, line: number | null, };
 
 export type McpCall = { server: string, tool: string, };
@@ -358,6 +385,19 @@ export type PlanLink = { slug: string, goal: string,
  * Nothing if its file is missing or cannot be read.
  */
 approved: boolean | null, };
+
+/**
+ * With neither a place nor a version, it is not installed.
+ */
+export type PresetStatus = { name: string, 
+/**
+ * Where it is on the PATH. Frond does not update such a copy.
+ */
+foundAt: string | null, version: string | null, 
+/**
+ * The version that Frond is tested with.
+ */
+pinned: string, };
 
 export type Preview = { path: string, 
 /**
@@ -435,9 +475,16 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
+
+/**
+ * Text that must not reach a log.
+ */
+export type Secret = string;
+
+export type Section = "agents" | "servers";
 
 export type ServerStatus = { name: string, 
 /**
@@ -501,6 +548,23 @@ queuePaused: boolean,
 readOnly: Array<Choice> | null, told: ToldCounts | null, report: AgentReport, };
 
 export type SessionId = string;
+
+/**
+ * What the Settings page shows.
+ */
+export type SettingsView = { path: string, 
+/**
+ * Why `settings.json` cannot be read.
+ */
+problem: string | null, 
+/**
+ * Why the login shell's variables are missing.
+ */
+environmentProblem: string | null, presets: Array<PresetStatus>, agents: Array<ListedEntry>, servers: Array<ListedEntry>, editor: string, };
+
+export type SignInChoice = { id: string, name: string, description: string | null, kind: SignInKind, };
+
+export type SignInKind = "terminal" | "stored_key" | "held_key" | "agent";
 
 export type SlashCommand = { 
 /**

@@ -26,7 +26,11 @@ impl Wording {
             );
             return Error::coded(model::ErrorCode::SignIn, message);
         }
-        Error::new(format!("{agent} could not {attempt}: {details}"))
+        self.refusal(attempt, error)
+    }
+
+    pub(crate) fn refusal(&self, attempt: &str, error: &rpc::Error) -> Error {
+        Error::new(format!("{} could not {attempt}: {}", self.agent, details(error)))
     }
 
     pub(crate) fn exit_at_start(&self, status: &str, stderr: &str) -> Error {

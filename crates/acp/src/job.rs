@@ -1,10 +1,13 @@
 //! A program that runs to its end, as well watched as an agent is.
 
-use std::sync::Arc;
+use std::{future, sync::Arc};
 
-use model::Result;
+use model::{Context, Error, Result};
+use tokio::io::AsyncReadExt;
 
 use crate::{Diagnostics, Program, diagnostics::LINE_LIMIT, lines::Lines, process::Process};
+
+const OUTPUT_LIMIT: u64 = 4 << 20;
 
 pub struct Finished {
     pub succeeded: bool,
@@ -16,10 +19,23 @@ pub struct Finished {
 
 /// Dropping the future ends the program and all that it started. So does its own end.
 pub async fn run_to_end(program: Program) -> Result<Finished> {
+    Ok(run(program, future::pending()).await?.0)
+}
+
+/// `None` if `cancelled` came first. Even then it returns only once the program has gone.
+pub async fn run_unless(
+    program: Program,
+    cancelled: impl Future<Output = ()>,
+) -> Result<Option<Finished>> {
+    let (finished, was_cancelled) = run(program, cancelled).await?;
+    Ok((!was_cancelled).then_some(finished))
+}
+
+async fn run(program: Program, cancelled: impl Future<Output = ()>) -> Result<(Finished, bool)> {
     let diagnostics = Arc::<Diagnostics>::default();
     let Process { stdin, stdout, life, status, .. } =
         Process::spawn(&program, diagnostics.clone())?;
-    let _stop = life.stop.drop_guard();
+    let _stop = life.stop.clone().drop_guard();
     drop(stdin);
     let mut lines = Lines::new(stdout, LINE_LIMIT);
     let read = async {
@@ -27,7 +43,28 @@ pub async fn run_to_end(program: Program) -> Result<Finished> {
             diagnostics.stdout(&line.text);
         }
     };
-    life.over.run_until_cancelled(read).await;
+    let cancel = async {
+        let was_cancelled = life.stop.run_until_cancelled(cancelled).await.is_some();
+        life.stop.cancel();
+        was_cancelled
+    };
+    let (_, was_cancelled) = tokio::join!(life.over.run_until_cancelled(read), cancel);
     let status = status.await.unwrap_or_else(|error| format!("could not be watched ({error})"));
-    Ok(Finished { succeeded: status == "exited with code 0", status, output: diagnostics.text() })
+    let succeeded = status == "exited with code 0";
+    Ok((Finished { succeeded, status, output: diagnostics.text() }, was_cancelled))
+}
+
+/// What a program prints before `end`. It is then ended, as it is when the future is dropped.
+pub async fn read_until(program: Program, end: &[u8]) -> Result<Vec<u8>> {
+    let Process { stdin, stdout, life, .. } = Process::spawn(&program, Arc::default())?;
+    let _stop = life.stop.drop_guard();
+    drop(stdin);
+    let (name, mut stdout, mut printed) = (program.name, stdout.take(OUTPUT_LIMIT), Vec::new());
+    while stdout.read_buf(&mut printed).await.context(format!("{name} could not be read"))? > 0 {
+        if let Some(length) = memchr::memmem::find(&printed, end) {
+            printed.truncate(length);
+            return Ok(printed);
+        }
+    }
+    Err(Error::new(format!("{name} gave no answer.")))
 }

@@ -22,14 +22,16 @@ mod program;
 mod prompt;
 mod requests;
 mod session;
+mod sign_in;
 mod tool;
 
 pub use agent::Agent;
 pub use diagnostics::Diagnostics;
 pub use event::{AgentEvent, StopReason};
-pub use job::{Finished, run_to_end};
-pub use opening::{McpServer, Opened, Setup, StdioBridge};
+pub use job::{Finished, read_until, run_to_end, run_unless};
+pub use opening::{McpServer, Opened, Setup, StdioBridge, UserServer};
 pub use program::{Program, find_program};
 pub use prompt::Part;
 pub use requests::{PermissionReply, PermissionRequest, QuestionReply};
+pub use sign_in::{Credential, SignInMethod, Way, sign_in, sign_in_methods};
 pub use tool::ToolUpdate;

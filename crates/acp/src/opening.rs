@@ -12,13 +12,13 @@ use agent_client_protocol::v1::schema::{
 };
 use agent_client_protocol::{self as rpc, JsonRpcMessage};
 use model::AgentOption;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use crate::Diagnostics;
 use crate::connection::Connection;
 use crate::failure::because;
 use crate::inbox::Inbox;
+use crate::{AgentEvent, Credential, Diagnostics};
 
 /// The silence after which a replay that runs past the agent's answer is taken to be over.
 const REPLAY_PAUSE: Duration = Duration::from_millis(150);
@@ -27,6 +27,9 @@ const REPLAY_PAUSES: usize = 40;
 #[derive(Clone, Default)]
 pub struct Setup {
     pub mcp_servers: Vec<McpServer>,
+    pub user_servers: Vec<UserServer>,
+    /// To sign in with before the session is opened.
+    pub credential: Option<Credential>,
     /// Appended to the agent's own, if it takes one.
     pub system_prompt: Option<String>,
     /// The agent's id for an earlier session.
@@ -43,6 +46,13 @@ pub struct McpServer {
     /// Sent as a bearer token.
     pub token: String,
     pub bridge: StdioBridge,
+}
+
+/// An MCP server from the user's settings.
+#[derive(Clone)]
+pub enum UserServer {
+    Stdio { name: String, command: PathBuf, args: Vec<String>, env: Vec<(String, String)> },
+    Http { name: String, url: String, headers: Vec<(String, String)> },
 }
 
 #[derive(Clone)]
@@ -82,18 +92,18 @@ pub(crate) struct Opening<'a> {
 
 impl Opening<'_> {
     pub(crate) async fn run(self, dir: &Path, setup: Setup) -> Result<Opened, NotOpened> {
-        let hello = self.initialize().await?;
+        let (hello, _) = self.initialize().await?;
+        if let Some(credential) = &setup.credential {
+            self.authenticate(credential).await?;
+        }
         let can = hello.agent_capabilities;
         let takes_system_prompt = can.session_capabilities.system_prompt.is_some();
         let system_prompt = setup
             .system_prompt
             .filter(|_| takes_system_prompt)
             .map(|text| SystemPrompt::new(vec![text.into()]));
-        let servers: Vec<_> = setup
-            .mcp_servers
-            .into_iter()
-            .map(|server| server.entry(can.mcp_capabilities.http))
-            .collect();
+        let servers =
+            self.servers(setup.mcp_servers, setup.user_servers, can.mcp_capabilities.http).await;
         let opened = |(session, options), restored| Opened {
             session,
             restored,
@@ -123,10 +133,45 @@ impl Opening<'_> {
         Ok(opened(self.open(&new, None).await?, false))
     }
 
-    async fn initialize(&self) -> Result<InitializeResponse, NotOpened> {
+    async fn servers(
+        &self,
+        own: Vec<McpServer>,
+        users: Vec<UserServer>,
+        http: bool,
+    ) -> Vec<schema::McpServer> {
+        let mut servers: Vec<_> =
+            own.into_iter().map(|server| server.reached(http).entry()).collect();
+        let mut left_out = Vec::new();
+        for server in users {
+            match server {
+                UserServer::Http { name, .. } if !http => left_out.push(name),
+                server => servers.push(server.entry()),
+            }
+        }
+        if !left_out.is_empty() {
+            let names = left_out.join(", ");
+            let text =
+                format!("This agent takes no MCP servers over HTTP, so it was not given {names}.");
+            self.inbox.emit([AgentEvent::warning(text, None)]).await;
+        }
+        servers
+    }
+
+    pub(crate) async fn ask(
+        &self,
+        request: &(impl JsonRpcMessage + Sync),
+    ) -> Result<Value, NotOpened> {
+        let (sender, answer) = oneshot::channel();
+        self.connection.request(request, async |answer| _ = sender.send(answer))?;
+        Ok(answer.await.map_err(|_| NotOpened::Gone)??)
+    }
+
+    /// The greeting, also as it was sent: the typed form drops what it does not know.
+    pub(crate) async fn initialize(&self) -> Result<(InitializeResponse, Value), NotOpened> {
         // Neither `fs` nor `terminal`: no agent uses the second, and the first breaks Gemini's file creation.
         let abilities = json!({
             "session": {"notices": {}, "compaction": {}, "configOptions": {"boolean": {}}},
+            "auth": {"terminal": true},
             "elicitation": {"form": {}},
             "_meta": {"terminal_output": true},
         });
@@ -134,10 +179,8 @@ impl Opening<'_> {
         let request = InitializeRequest::new(ProtocolVersion::V1)
             .client_capabilities(abilities)
             .client_info(Implementation::new("frond", env!("CARGO_PKG_VERSION")).title("Frond"));
-        let (sender, answer) = oneshot::channel();
-        self.connection.request(&request, async |answer| _ = sender.send(answer))?;
-        let answer = answer.await.map_err(|_| NotOpened::Gone)??;
-        let hello: InitializeResponse = serde_json::from_value(answer)
+        let answer = self.ask(&request).await?;
+        let hello: InitializeResponse = serde_json::from_value(answer.clone())
             .map_err(|error| because(format!("its greeting is not valid ACP ({error}).")))?;
         if hello.protocol_version != ProtocolVersion::V1 {
             let version = hello.protocol_version;
@@ -146,7 +189,7 @@ impl Opening<'_> {
             ))
             .into());
         }
-        Ok(hello)
+        Ok((hello, answer))
     }
 
     /// `None` if the agent refuses.
@@ -200,15 +243,29 @@ impl Opening<'_> {
 }
 
 impl McpServer {
-    fn entry(self, http: bool) -> schema::McpServer {
+    fn reached(self, http: bool) -> UserServer {
+        let Self { name, url, token, bridge: StdioBridge { command, args, env } } = self;
         if http {
-            let authorization = HttpHeader::new("Authorization", format!("Bearer {}", self.token));
-            return schema::McpServer::Http(
-                McpServerHttp::new(self.name, self.url).headers(vec![authorization]),
-            );
+            let headers = vec![("Authorization".into(), format!("Bearer {token}"))];
+            return UserServer::Http { name, url, headers };
         }
-        let StdioBridge { command, args, env } = self.bridge;
-        let env = env.into_iter().map(|(name, value)| EnvVariable::new(name, value)).collect();
-        schema::McpServer::Stdio(McpServerStdio::new(self.name, command).args(args).env(env))
+        UserServer::Stdio { name, command, args, env }
+    }
+}
+
+impl UserServer {
+    fn entry(self) -> schema::McpServer {
+        match self {
+            Self::Http { name, url, headers } => {
+                let headers = headers.into_iter().map(|(name, value)| HttpHeader::new(name, value));
+                schema::McpServer::Http(McpServerHttp::new(name, url).headers(headers.collect()))
+            }
+            Self::Stdio { name, command, args, env } => {
+                let env = env.into_iter().map(|(name, value)| EnvVariable::new(name, value));
+                schema::McpServer::Stdio(
+                    McpServerStdio::new(name, command).args(args).env(env.collect()),
+                )
+            }
+        }
     }
 }

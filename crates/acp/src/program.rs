@@ -19,6 +19,15 @@ pub struct Program {
 }
 
 impl Program {
+    /// The file that `command` stands for.
+    pub fn locate(&self) -> Result<PathBuf> {
+        let is_path =
+            |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
+        let path =
+            self.env.iter().rfind(|(name, _)| is_path(name)).map(|(_, path)| OsStr::new(path));
+        find_from(&self.dir, &self.command, path)
+    }
+
     pub(crate) fn to_command(&self) -> Result<Command> {
         // Spawning reports a missing folder and a missing program in the same words.
         if !self.dir.is_dir() {
@@ -27,11 +36,7 @@ impl Program {
                 self.dir.display()
             )));
         }
-        let is_path =
-            |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
-        let path =
-            self.env.iter().rfind(|(name, _)| is_path(name)).map(|(_, path)| OsStr::new(path));
-        let mut command = Command::new(find_from(&self.dir, &self.command, path)?);
+        let mut command = Command::new(self.locate()?);
         command.args(&self.args).envs(self.env.iter().cloned()).current_dir(&self.dir);
         Ok(command)
     }

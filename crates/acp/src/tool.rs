@@ -57,7 +57,9 @@ impl ToolUpdate {
             .inspect_err(|error| tracing::warn!(%error, "skipped a malformed tool call"))
             .ok()?;
         let meta = Value::Object(meta.unwrap_or_default());
-        let name = string(&meta["claudeCode"]["toolName"]).or(fields.name);
+        // Qwen names the real tool only when it asks: its call starts under the name of a dispatcher.
+        let asked_for = string(&meta["toolName"]).filter(|_| source == Source::Request);
+        let name = string(&meta["claudeCode"]["toolName"]).or(fields.name).or(asked_for);
         let mut input = fields.raw_input.unwrap_or_default();
         let mcp = stated_mcp(&meta, name.as_deref(), &input);
         if mcp.is_some() && meta["is_mcp_tool_call"] == true {
@@ -149,6 +151,14 @@ impl ToolUpdate {
                 call.command = command(&input).or(call.command.take());
             }
             call.input = Some(format!("{input:#}"));
+        }
+
+        // Gemini gives no input, and asks with the command as the title.
+        if facts.source == Source::Request
+            && call.tool_kind == ToolKind::Execute
+            && call.input.is_none()
+        {
+            call.command = Some(call.title.clone()).filter(|title| !title.is_empty());
         }
 
         // A start and a request can come in either order, so their empty lists mean "not said".

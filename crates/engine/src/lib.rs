@@ -71,6 +71,9 @@ impl Engine {
 
     /// Sends batches of events to `sink`, in place of any earlier listener.
     pub fn listen(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<()> {
+        // A window has opened, and will soon want the login shell's variables.
+        let services = self.services.clone();
+        self.runtime.spawn_blocking(move || services.environment.added().count());
         feed::start(self.services.clone(), Box::new(sink))
     }
 

@@ -40,6 +40,8 @@ pub struct Ran {
 
 /// What a turn has added to its transcript since the last report.
 pub enum Progress<'a> {
+    /// How far the installation of a missing agent has come.
+    Installing(&'a str),
     /// More of the agent's reply. Messages are set apart by a blank line.
     Reply(&'a str),
     /// An item other than reply text.
@@ -50,15 +52,23 @@ impl Engine {
     /// Runs one turn, then ends the agent. Ctrl-C stops the turn, and a second one kills the agent.
     pub fn run(&self, run: Run, mut report: impl FnMut(Progress)) -> Result<Ran> {
         let (services, store) = (&self.services, &self.services.store);
+        services.environment.keep_own();
         let prompt = session::user_prompt(run.prompt, Vec::new())?;
+        let mut install =
+            |agent: &str| self.ensure_installed(agent, |line| report(Progress::Installing(&line)));
         let session = match run.target {
-            Target::Existing(session) => session,
+            Target::Existing(session) => {
+                install(&store.read(|db| db.session(session))?.agent)?;
+                session
+            }
             Target::New { dir, agent } => {
                 let agent = agent.map_or_else(
                     || agents::usual(services),
                     |name| agents::listed_name(services, &name),
                 )?;
-                session::create_draft(services, &workspace::open(store, &dir)?, &agent)?
+                let workspace = workspace::open(store, &dir)?;
+                install(&agent)?;
+                session::create_draft(services, &workspace, &agent)?
             }
         };
         let (sender, outcomes) = mpsc::channel();

@@ -4,7 +4,13 @@ use jfyi::Jfyi;
 use model::{Context, Error, Project, ProjectId, Result};
 use store::Store;
 
-use crate::{Home, feed, files::mentions::FileFinder, knowledge::Library};
+use crate::{
+    Home,
+    agents::{Environment, Installs, SignIns},
+    feed,
+    files::mentions::FileFinder,
+    knowledge::Library,
+};
 
 /// What commands, sessions, tools and the feed all work with.
 pub(crate) struct Services {
@@ -14,6 +20,9 @@ pub(crate) struct Services {
     pub library: Library,
     pub files: FileFinder,
     pub feed: feed::Handle,
+    pub environment: Environment,
+    pub installs: Installs,
+    pub sign_ins: SignIns,
     programs: PathBuf,
 }
 
@@ -32,6 +41,9 @@ impl Services {
             library: Library::default(),
             files: FileFinder::default(),
             feed,
+            environment: Environment::default(),
+            installs: Installs::default(),
+            sign_ins: SignIns::default(),
             programs,
         })
     }

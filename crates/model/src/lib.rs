@@ -16,6 +16,7 @@ mod knowledge;
 mod question;
 mod search;
 mod session;
+mod settings;
 mod task;
 mod tool;
 
@@ -31,5 +32,6 @@ pub use knowledge::*;
 pub use question::*;
 pub use search::*;
 pub use session::*;
+pub use settings::*;
 pub use task::*;
 pub use tool::*;

@@ -6,12 +6,12 @@ mod sessions;
 use std::path::Path;
 
 use model::{
-    AgentCommand, CardCommand, Command, FileCommand, ReadingCommand, Reply, RestReply, Result,
+    CardCommand, Command, FileCommand, ReadingCommand, Reply, RestReply, Result,
     WindowCommand,
 };
 
 use crate::{
-    Engine, agents,
+    Engine,
     cards::Cards,
     diff,
     feed::Signal,
@@ -30,12 +30,6 @@ impl Engine {
             Command::Project(command) => self.on_projects(command),
             Command::File(command) => self.on_files(command),
             Command::Window(command) => self.on_window(command),
-        }
-    }
-
-    fn on_agents(&self, command: AgentCommand) -> Result<Reply> {
-        match command {
-            AgentCommand::ListAgents => Ok(Reply::ListAgents(agents::list(&self.services))),
         }
     }
 

@@ -23,7 +23,7 @@ const KNOWN: [&str; 5] = [
 pub(crate) fn open(services: &Services, file: &Path, line: Option<u32>) -> Result<()> {
     let settings = services.home.settings();
     let is_installed = |template: &&str| {
-        template.split(' ').next().is_some_and(|name| acp::find_program(name, None).is_ok())
+        template.split(' ').next().is_some_and(|name| services.environment.find(name).is_ok())
     };
     let template = Settings::read(&settings)?
         .editor
@@ -41,7 +41,8 @@ pub(crate) fn open(services: &Services, file: &Path, line: Option<u32>) -> Resul
     words.extend((!template.contains("{file}")).then(|| "{file}".into()));
     let (file, line) = (file.to_string_lossy(), line.unwrap_or(1).max(1).to_string());
     let args = words[1..].iter().map(|word| word.replace("{line}", &line).replace("{file}", &file));
-    let mut command = Command::new(acp::find_program(&words[0], None)?);
+    let mut command = Command::new(services.environment.find(&words[0])?);
+    command.envs(services.environment.added());
     command.args(args).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut editor = command.spawn().context(format_args!("Cannot start {}", words[0]))?;
     thread::spawn(move || editor.wait());

@@ -5,8 +5,8 @@ use std::{collections::VecDeque, future, mem, path::Path, pin::Pin, sync::Arc};
 use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Setup, StdioBridge};
 use jfyi::{SessionBinding, SessionToken};
 use model::{
-    AgentOption, Context, Diagnostics, Error, ErrorCode, OptionCategory, OptionValue, Result,
-    ServerStatus, Session,
+    AgentOption, Context, Diagnostics, Error, ErrorCode, Notice, OptionCategory, OptionValue,
+    Result, ServerStatus, Session,
 };
 use tokio::sync::mpsc::Receiver;
 
@@ -37,6 +37,8 @@ enum State {
 struct Connection {
     agent: Agent,
     events: Receiver<AgentEvent>,
+    /// About the user's MCP servers that were left out. They come before any event.
+    notices: VecDeque<Notice>,
     options: Vec<AgentOption>,
     /// Options are set one at a time, because a model decides which efforts there are.
     wishes: VecDeque<(String, OptionValue)>,
@@ -100,7 +102,14 @@ impl Link {
             };
             McpServer { name: name.into(), url, token: token.secret().into(), bridge }
         };
+        let (user_servers, notices) = if session.agent == agents::TOUR {
+            Default::default()
+        } else {
+            agents::user_servers(services)?
+        };
         let setup = Setup {
+            user_servers,
+            credential: services.sign_ins.credential(&session.agent),
             mcp_servers: OWN_SERVERS.map(server).into(),
             system_prompt: Some(opening.system_prompt),
             restore: opening.restore,
@@ -114,6 +123,7 @@ impl Link {
                 Connection {
                     agent,
                     events,
+                    notices: notices.into(),
                     options,
                     wishes: VecDeque::new(),
                     setting: None,
@@ -214,6 +224,9 @@ impl Link {
 
 impl Connection {
     async fn next(&mut self) -> LinkEvent {
+        if let Some(notice) = self.notices.pop_front() {
+            return LinkEvent::Agent(AgentEvent::Notice(notice));
+        }
         // The answer to a setting comes behind earlier events, so both are awaited together.
         let setting = async {
             match &mut self.setting {

@@ -1,6 +1,7 @@
 use serde::Deserialize;
-
 use ts_rs::TS;
+
+use crate::{Entry, Secret, Section};
 
 /// Agents and their settings.
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
@@ -8,4 +9,50 @@ use ts_rs::TS;
 pub enum AgentCommand {
     /// Lists the agents, reading `settings.json` afresh.
     ListAgents,
+    ReadSettings,
+    /// `previous` is the name that the entry has in the file, unless it is new.
+    SaveEntry {
+        section: Section,
+        previous: Option<String>,
+        entry: Entry,
+    },
+    RemoveEntry {
+        section: Section,
+        name: String,
+    },
+    SetEditor {
+        command: String,
+    },
+    /// Installs a preset's pinned version, or its latest. Answers when that has ended.
+    InstallAgent {
+        agent: String,
+        latest: bool,
+    },
+    /// A line of progress, while the agent is being installed.
+    InstallProgress {
+        agent: String,
+    },
+    CancelInstall {
+        agent: String,
+    },
+    SignInMethods {
+        agent: String,
+    },
+    /// Answers when the sign-in has ended.
+    SignIn {
+        agent: String,
+        method: String,
+        key: Option<Secret>,
+    },
+    /// What a terminal sign-in has printed since the last call.
+    TerminalOutput {
+        agent: String,
+    },
+    TerminalInput {
+        agent: String,
+        text: Secret,
+    },
+    CancelSignIn {
+        agent: String,
+    },
 }

@@ -12,8 +12,9 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    AgentChoice, Attachment, Block, Diagnostics, Diff, Document, Hit, Knowledge, OwnPrompt, Preview,
-    Project, Removal, SessionId, Subject, TaskId, Telling, Workspace,
+    AgentChoice, Attachment, Block, Diagnostics, Diff, Document, Hit, Knowledge, OwnPrompt,
+    Preview, Project, Removal, SessionId, SettingsView, SignInChoice, Subject, TaskId, Telling,
+    Workspace,
 };
 pub use agents::*;
 pub use cards::*;
@@ -50,6 +51,10 @@ pub enum Direction {
 pub enum Reply {
     Done,
     ListAgents(Agents),
+    ReadSettings(SettingsView),
+    InstallProgress(Option<String>),
+    SignInMethods(Vec<SignInChoice>),
+    TerminalOutput(Vec<u8>),
     OpenWorkspace(Option<Workspace>),
     PrepareSession(SessionId),
     StartSession(SessionId),

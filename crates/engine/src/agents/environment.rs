@@ -1,0 +1,128 @@
+//! The variables that Frond's child processes get. A window that was started from a desktop icon
+//! lacks those of the user's shell, and Node is often known only there.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    ffi::OsStr,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+    sync::OnceLock,
+    thread,
+    time::Duration,
+};
+
+use acp::Program;
+use model::{Context, Error, Result};
+use tokio::{runtime, time::timeout};
+
+/// Sets the variables apart from whatever the shell's files print.
+const BEGIN: &str = "<frond-environment>";
+const END: &str = "</frond-environment>";
+const DEADLINE: Duration = Duration::from_secs(5);
+/// These describe the shell that was asked, not the user's set-up.
+const OF_THE_SHELL: [&str; 5] = ["_", "OLDPWD", "PWD", "SHLVL", "TERM"];
+
+type Variables = BTreeMap<String, String>;
+
+#[derive(Default)]
+pub(crate) struct Environment {
+    login: OnceLock<Result<Variables>>,
+}
+
+impl Environment {
+    /// Leaves the login shell unasked: whoever runs a subcommand has chosen its variables.
+    pub(crate) fn keep_own(&self) {
+        self.login.get_or_init(|| Ok(Variables::new()));
+    }
+
+    /// What to add to Frond's own variables. The first call waits for the shell.
+    pub(crate) fn added(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.login.get_or_init(read_login).iter().flatten()
+    }
+
+    pub(crate) fn problem(&self) -> Option<String> {
+        let error = self.login.get_or_init(read_login).as_ref().err()?;
+        Some(format!(
+            "{error} Programs and variables that only your shell knows are missing. Mend its start-up files, or start Frond from a terminal."
+        ))
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        let added = self.added().find(|(added, _)| *added == name);
+        added.map(|(_, value)| value.clone()).or_else(|| env::var(name).ok())
+    }
+
+    pub(crate) fn find(&self, command: &str) -> Result<PathBuf> {
+        acp::find_program(command, self.variable("PATH").as_deref().map(OsStr::new))
+    }
+
+    pub(crate) fn program(
+        &self,
+        name: &str,
+        command: String,
+        args: Vec<String>,
+        dir: &Path,
+    ) -> Program {
+        let env = self.added().map(|(name, value)| (name.clone(), value.clone())).collect();
+        Program { name: name.into(), command, args, env, dir: dir.into() }
+    }
+}
+
+fn read_login() -> Result<Variables> {
+    // A desktop session that was itself started on a console hands down `TERM=linux`.
+    let has_terminal = io::stdin().is_terminal()
+        || env::var("TERM").is_ok_and(|term| !matches!(&*term, "" | "dumb" | "linux"));
+    let Some(shell) = env::var("SHELL").ok().filter(|_| cfg!(unix) && !has_terminal) else {
+        return Ok(Variables::new());
+    };
+    // On a thread of its own, since the caller may be inside a runtime.
+    let asked = thread::spawn(move || ask(&shell)).join();
+    let printed = asked.map_err(|_| Error::new("Frond failed to ask your login shell."))??;
+    let mut variables = parse(&String::from_utf8_lossy(&printed));
+    if let Some(path) = variables.get_mut("PATH") {
+        *path = merged_path(&env::var("PATH").unwrap_or_default(), path);
+    }
+    Ok(variables)
+}
+
+fn ask(shell: &str) -> Result<Vec<u8>> {
+    let script = format!("printf '{BEGIN}'; /usr/bin/env -0; printf '{END}'");
+    let program = Program {
+        name: format!("Your login shell, {shell},"),
+        command: shell.into(),
+        args: ["-l", "-i", "-c", &script].map(Into::into).into(),
+        env: Vec::new(),
+        dir: env::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| "/".into()),
+    };
+    let runtime = runtime::Builder::new_current_thread().enable_all().build();
+    runtime.context("Cannot ask your login shell")?.block_on(async {
+        timeout(DEADLINE, acp::read_until(program, END.as_bytes())).await.map_err(|_| {
+            Error::new(format!(
+                "Your login shell, {shell}, did not answer within {} seconds.",
+                DEADLINE.as_secs()
+            ))
+        })?
+    })
+}
+
+fn parse(printed: &str) -> Variables {
+    let listed = printed.split_once(BEGIN).map_or("", |(_, listed)| listed);
+    listed
+        .split('\0')
+        .filter_map(|variable| variable.split_once('='))
+        .filter(|(name, _)| !name.is_empty() && !OF_THE_SHELL.contains(name))
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
+}
+
+/// The shell's order stands, so that its Node wins over the system's. Folders that it dropped were
+/// given to Frond on purpose, and come first.
+fn merged_path(own: &str, login: &str) -> String {
+    let dropped = own.split(':').filter(|folder| !login.split(':').any(|kept| kept == *folder));
+    dropped
+        .chain(login.split(':'))
+        .filter(|folder| !folder.is_empty())
+        .collect::<Vec<_>>()
+        .join(":")
+}

@@ -1,0 +1,158 @@
+//! Installs a preset with npm, into `agents/COMMAND/VERSION` among Frond's data. The file `current`
+//! beside it names the version in use, so an update takes nothing from under a running agent.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    pin::pin,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use model::{Context, Error, Result};
+use tokio::{sync::Notify, time::sleep};
+
+use super::preset::Preset;
+use crate::{locked, services::Services};
+
+const MEASURE_EVERY: Duration = Duration::from_secs(2);
+
+/// The installations that are under way.
+#[derive(Default)]
+pub(crate) struct Installs(Mutex<HashMap<&'static str, Install>>);
+
+struct Install {
+    progress: String,
+    cancel: Arc<Notify>,
+}
+
+impl Installs {
+    pub(super) fn progress(&self, preset: &Preset) -> Option<String> {
+        Some(locked(&self.0).get(preset.name)?.progress.clone())
+    }
+
+    pub(super) fn cancel(&self, preset: &Preset) {
+        if let Some(install) = locked(&self.0).get(preset.name) {
+            install.cancel.notify_one();
+        }
+    }
+}
+
+fn folder(services: &Services, preset: &Preset) -> Result<PathBuf> {
+    Ok(services.home.folder("agents")?.join(preset.command))
+}
+
+pub(super) fn current(services: &Services, preset: &Preset) -> Option<PathBuf> {
+    let folder = folder(services, preset).ok()?;
+    Some(folder.join(fs::read_to_string(folder.join("current")).ok()?.trim()))
+}
+
+/// `report` hears each new line of progress.
+pub(super) async fn install(
+    services: &Services,
+    preset: &'static Preset,
+    latest: bool,
+    mut report: impl FnMut(String),
+) -> Result<()> {
+    let Preset { name, package, .. } = preset;
+    preset.check_node(&services.environment)?;
+    let attempt = format!("Cannot install {name}");
+    let folder = folder(services, preset)?;
+    fs::create_dir_all(&folder).context(&attempt)?;
+    let lock = File::create(folder.join("lock")).context(&attempt)?;
+    lock.try_lock().map_err(|error| match error {
+        fs::TryLockError::WouldBlock => {
+            Error::new(format!("{name} is already being installed. Wait for that to end."))
+        }
+        fs::TryLockError::Error(error) => Error::new(format!("{attempt}: {error}")),
+    })?;
+
+    let staging = folder.join("staging");
+    // One may be left from a time when Frond was killed.
+    remove(&staging).and_then(|()| fs::create_dir(&staging)).context(&attempt)?;
+    let version = if latest { "latest" } else { preset.version };
+    let (prefix, release) = (staging.display().to_string(), format!("{package}@{version}"));
+    let args =
+        ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", &prefix, &release];
+    let npm =
+        services.environment.program("npm", "npm".into(), args.map(Into::into).into(), &staging);
+
+    let cancel = Arc::new(Notify::new());
+    let mut running = pin!(acp::run_unless(npm, cancel.notified()));
+    let mut shown = None;
+    let ran = loop {
+        let megabytes = size(&staging) / 1_000_000;
+        if shown.replace(megabytes) != Some(megabytes) {
+            let so_far = if megabytes > 0 { format!(" {megabytes} MB") } else { String::new() };
+            let progress = format!("Installing {name} {version}…{so_far}");
+            report(progress.clone());
+            locked(&services.installs.0).insert(name, Install { progress, cancel: cancel.clone() });
+        }
+        tokio::select! {
+            ran = &mut running => break ran,
+            () = sleep(MEASURE_EVERY) => {}
+        }
+    };
+    let outcome = ran.context(&attempt).and_then(|finished| match finished {
+        None => Err(Error::new(format!("The installation of {name} was cancelled."))),
+        Some(npm) if npm.succeeded => {
+            put_in_use(services, preset, &folder, &staging).context(&attempt)
+        }
+        Some(npm) => Err(Error::new(format!(
+            "{attempt}: npm {}. Nothing was changed.\n{}",
+            npm.status,
+            jfyi::redact(&npm.output)
+        ))),
+    });
+    let cleared = remove(&staging).context(format_args!("Cannot remove {prefix}"));
+    locked(&services.installs.0).remove(name);
+    outcome.and(cleared)
+}
+
+fn put_in_use(
+    services: &Services,
+    preset: &Preset,
+    folder: &Path,
+    staging: &Path,
+) -> io::Result<()> {
+    let (_, version) = preset
+        .contents(staging)
+        .filter(|(_, version)| {
+            version.starts_with(char::is_numeric) && !version.contains(['/', '\\'])
+        })
+        .ok_or_else(|| io::Error::other("its package has no program for this system."))?;
+    let (before, installed) = (current(services, preset), folder.join(&version));
+    if preset.contents(&installed).is_none() {
+        remove(&installed)?;
+        fs::rename(staging, &installed)?;
+    }
+    if before.as_ref() == Some(&installed) {
+        return Ok(());
+    }
+    fs::write(folder.join("next"), version)?;
+    fs::rename(folder.join("next"), folder.join("current"))?;
+    // Sessions may still be running the version before.
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir()
+            && path != installed
+            && Some(&path) != before.as_ref()
+            && let Err(error) = remove(&path)
+        {
+            tracing::warn!(%error, path = %path.display(), "cannot remove an old version of an agent");
+        }
+    }
+    Ok(())
+}
+
+fn remove(folder: &Path) -> io::Result<()> {
+    if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
+}
+
+/// npm tells no progress when it has no terminal, but its folder grows.
+fn size(folder: &Path) -> u64 {
+    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+}

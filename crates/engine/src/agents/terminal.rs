@@ -1,0 +1,100 @@
+//! The pseudo-terminal that an agent's login runs in.
+
+use std::{
+    io::{Read, Write},
+    mem,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
+
+use acp::Program;
+use model::{Context, Error, Result};
+use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
+use tokio::time::sleep;
+
+use crate::locked;
+
+/// The same as in the window's `LoginTerminal`.
+const SIZE: PtySize = PtySize { rows: 20, cols: 80, pixel_width: 0, pixel_height: 0 };
+const OUTPUT_LIMIT: usize = 256 * 1024;
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub(super) struct Terminal {
+    /// What the window has not fetched yet.
+    output: Arc<Mutex<Vec<u8>>>,
+    input: Mutex<Option<Box<dyn Write + Send>>>,
+}
+
+/// Ends the login when it is dropped. If Frond is killed, the terminal's hang-up does.
+struct Login(Box<dyn Child + Send + Sync>);
+
+impl Drop for Login {
+    fn drop(&mut self) {
+        if matches!(self.0.try_wait(), Ok(None))
+            && let Err(error) = self.0.kill().and_then(|()| self.0.wait())
+        {
+            tracing::warn!(%error, "cannot end a login");
+        }
+    }
+}
+
+impl Terminal {
+    pub(super) async fn run(&self, program: &Program) -> Result<()> {
+        let attempt = format!("Cannot run the login of {}", program.name);
+        let pty = native_pty_system().openpty(SIZE).context(&attempt)?;
+        let mut command = CommandBuilder::new(program.locate()?);
+        command.args(&program.args);
+        command.cwd(&program.dir);
+        program.env.iter().for_each(|(name, value)| command.env(name, value));
+        command.env("TERM", "xterm-256color");
+        let mut login = Login(pty.slave.spawn_command(command).context(&attempt)?);
+        drop(pty.slave);
+        *locked(&self.input) = Some(pty.master.take_writer().context(&attempt)?);
+        let (reader, output) =
+            (pty.master.try_clone_reader().context(&attempt)?, self.output.clone());
+        thread::spawn(move || collect(reader, &output));
+
+        let status = loop {
+            let status = login.0.try_wait().context(&attempt)?;
+            // Also after the end, which gives its last words time to be read.
+            sleep(LOOK_EVERY).await;
+            if let Some(status) = status {
+                break status;
+            }
+        };
+        locked(&self.input).take();
+        if status.success() {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "The login of {} ended with code {}. See what it printed, then try again.",
+            program.name,
+            status.exit_code()
+        )))
+    }
+
+    pub(super) fn take_output(&self) -> Vec<u8> {
+        mem::take(&mut locked(&self.output))
+    }
+
+    /// What is typed while no login runs goes nowhere, as in any terminal.
+    pub(super) fn write(&self, text: &str) -> Result<()> {
+        let Some(input) = &mut *locked(&self.input) else { return Ok(()) };
+        input
+            .write_all(text.as_bytes())
+            .and_then(|()| input.flush())
+            .context("Cannot type into the login")
+    }
+}
+
+fn collect(mut reader: impl Read, output: &Mutex<Vec<u8>>) {
+    let mut chunk = [0; 4096];
+    while let Ok(length @ 1..) = reader.read(&mut chunk) {
+        let mut output = locked(output);
+        output.extend(&chunk[..length]);
+        let excess = output.len().saturating_sub(OUTPUT_LIMIT);
+        output.drain(..excess);
+    }
+}

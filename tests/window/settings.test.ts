@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { type App, launch } from "../support/app";
+import { KEYS } from "../support/locator";
+
+const FAKES = join(import.meta.dirname, "../engine/agents");
+const guarded = { command: process.execPath, args: [join(FAKES, "guarded.mjs")] };
+
+const program = (path: string, script: string) => writeFile(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+const openSettings = (app: App) => app.sidebar.get("button", /^Settings/).click();
+
+test("an agent is installed after a cancelled try, and updated", async () => {
+  const app = await launch();
+  await program(join(app.programs, "node"), "echo v24.0.0");
+  await program(join(app.programs, "npm"), "exec sleep 600");
+  await openSettings(app);
+  const qwen = app.get("article", "Qwen");
+  await qwen.get("button", "Install Qwen").click();
+  await qwen.shows("Installing Qwen 0.24.4");
+  await qwen.get("button", "Cancel").click();
+  await qwen.get("status").disappears();
+  expect(await readdir(join(app.home, "agents/qwen"))).toEqual(["lock"]);
+
+  await program(join(app.programs, "npm"), `exec sh "${FAKES}/npm.sh" "$@"`);
+  await qwen.get("button", "Install Qwen").click();
+  await qwen.shows("Version 0.24.4 · installed by Frond");
+  await qwen.get("button", "Update to latest").click();
+  await qwen.shows("Version 9.0.0");
+  await qwen.get("button", "Use 0.24.4").click();
+  await qwen.shows("Version 0.24.4");
+});
+
+test("a server is added and removed, and a key is not written down", async () => {
+  const app = await launch();
+  await openSettings(app);
+  await app.click("Add server");
+  const form = app.get("form", "New server");
+  await form.get("textbox", "Name").type("issues");
+  await form.get("textbox", "Command").type("issue-server");
+  await form.get("textbox", "Variables").type(`TOKEN=ghp_${"a1B2".repeat(9)}`);
+  await form.get("button", "Save").click();
+  await form.get("alert").shows("looks like a key");
+  await form.get("textbox", "Variables").type(KEYS.backspace.repeat(40));
+  await form.get("button", "Save").click();
+  await app.get("article", "issues").get("button", "Remove").click();
+  expect(await readFile(app.settings, "utf8")).toContain("issue-server");
+  await app.get("dialog").get("button", "Remove").click();
+  await app.get("article", "issues").disappears();
+  expect(await readFile(app.settings, "utf8")).not.toContain("issue-server");
+});
+
+test("signing in works in the terminal and with a key", async () => {
+  const app = await launch({ agents: { Guarded: guarded } });
+  await openSettings(app);
+  const [row, dialog] = [app.get("article", "Guarded"), app.get("dialog")];
+  await row.get("button", "Sign in").click();
+  await dialog.get("button", "Terminal").click();
+  const terminal = dialog.get("region", "Login terminal");
+  await terminal.shows("Code:");
+  // Only the styles that xterm writes at run time set this.
+  const display = await terminal.evaluate((it) => getComputedStyle(it.querySelector(".xterm-rows span") ?? it).display);
+  expect(display).toBe("inline-block");
+  await app.write(`no${KEYS.enter}`);
+  await dialog.get("alert").shows("ended with code 3");
+  await dialog.get("button", "Back").click();
+  await dialog.get("button", "Held key").click();
+  await app.write(`made-up-key${KEYS.enter}`);
+  await row.shows("Signed in");
+});
+
+async function launchWithShell(startUp: string) {
+  const folder = await mkdtemp(join(tmpdir(), "frond-shell-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await program(join(folder, "shell"), `${startUp.replaceAll("FOLDER", folder)}\nshift 2\nexec /bin/sh "$@"`);
+  await program(join(folder, "qwen"), `echo "$GREETING" > "${folder}/greeting"`);
+  const app = await launch({ turns: [{ steps: [{ say: "Here." }] }], environment: { SHELL: join(folder, "shell") } });
+  return { app, folder };
+}
+
+test("programs and variables come from a login shell that prints a banner", async () => {
+  const { app, folder } = await launchWithShell('echo "Welcome=home"; export PATH="FOLDER:$PATH" GREETING=hello');
+  await openSettings(app);
+  await app.get("article", "Qwen").get("button", "Sign in").click();
+  await app.get("dialog").get("alert").shows("exited with code 0");
+  expect(await readFile(join(folder, "greeting"), "utf8")).toBe("hello\n");
+});
+
+test("a login shell that hangs is ended, and agents still start", async () => {
+  const { app, folder } = await launchWithShell("echo $$ > FOLDER/pid; exec sleep 600");
+  await app.say("Hello");
+  await app.replied("Here.");
+  await openSettings(app);
+  await app.get("main").shows("did not answer within 5 seconds");
+  const pid = (await readFile(join(folder, "pid"), "utf8")).trim();
+  await expect.poll(() => existsSync(`/proc/${pid}/cwd`), { timeout: 10_000 }).toBe(false);
+});
