@@ -97,20 +97,18 @@ export function NewSession() {
           <Alert message={folder.problem()} />
 
           <label for="agent">Agent</label>
-          <div class="with-button">
-            <select id="agent" onChange={(event) => pickAgent(event.currentTarget.value)}>
-              <For each={names()}>
-                {(name) => (
-                  <option value={name} selected={name === agent()}>
-                    {name}
-                  </option>
-                )}
-              </For>
-            </select>
-            <Show when={named(agent())?.installed === false && agent()} keyed>
-              {(name) => <InstallButton agent={name} onDone={refetch} />}
-            </Show>
-          </div>
+          <select id="agent" onChange={(event) => pickAgent(event.currentTarget.value)}>
+            <For each={names()}>
+              {(name) => (
+                <option value={name} selected={name === agent()}>
+                  {name}
+                </option>
+              )}
+            </For>
+          </select>
+          <Show when={named(agent())?.installed === false && agent()} keyed>
+            {(name) => <InstallButton agent={name} onDone={refetch} />}
+          </Show>
           <Show when={listing()}>
             {(listed) => (
               <>
