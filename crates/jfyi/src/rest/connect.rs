@@ -23,6 +23,8 @@ use crate::{
 };
 
 const HEADER: &str = "--header 'Authorization: Bearer YOUR_TOKEN'";
+/// Codex lets its own configuration override the `jfyi` that an editor gives to a session.
+const CODEX_NAME: &str = "jfyi_profile";
 
 pub(super) fn routes() -> Router<Jfyi> {
     Router::new().route("/connect", get(list))
@@ -78,7 +80,7 @@ fn over_stdio(program: &str, folder: &str) -> [Snippet; 3] {
     let serve = format!("serve --transport stdio{folder}");
     [
         ("Claude Code", format!("claude mcp add --scope user jfyi -- {program} {serve}")),
-        ("Codex", format!("codex mcp add jfyi -- {program} {serve}")),
+        ("Codex", format!("codex mcp add {CODEX_NAME} -- {program} {serve}")),
         ("Gemini", format!("gemini mcp add --scope user jfyi {program} -- {serve}")),
     ]
     .map(|(agent, snippet)| Snippet {
@@ -93,7 +95,7 @@ fn over_http(url: &str, needs: &str) -> [Snippet; 3] {
     let add = format!("mcp add --scope user --transport http jfyi {url} {HEADER}");
     let codex = format!(
         "export JFYI_TOKEN=YOUR_TOKEN\n\
-         codex mcp add jfyi --url {url} --bearer-token-env-var JFYI_TOKEN"
+         codex mcp add {CODEX_NAME} --url {url} --bearer-token-env-var JFYI_TOKEN"
     );
     let variable =
         " Codex reads JFYI_TOKEN whenever it starts, so set it in your shell's profile too.";

@@ -11,7 +11,9 @@ async fn snippets_name_the_program_the_folder_and_a_lasting_address() {
     let snippets = service.get("/connect").await;
     assert_eq!(
         snippets[1]["snippet"],
-        format!("codex mcp add jfyi -- {program} serve --transport stdio --data-dir {folder}")
+        format!(
+            "codex mcp add jfyi_profile -- {program} serve --transport stdio --data-dir {folder}"
+        )
     );
     let over_http = |url: &str| {
         format!(
