@@ -59,7 +59,6 @@ test("a form shows the engine's objection, sends each kind of answer, and shrink
   await form.get("radio", "South").click();
   for (const name of ["Kale", "Leek", "At night"]) await form.get("checkbox", name).click();
   await form.get("textbox", "Litres").type("4");
-  await app.screenshot("question");
   await form.get("textbox", "Note").type(`gently${KEYS.enter}`);
   await app.replied('"action":"accept"');
   expect(JSON.parse(/\{"action.*\}/.exec(await app.transcript.text())?.[0] ?? "").content).toEqual({
@@ -110,7 +109,6 @@ test("a diff joins its request in either order; Stop cancels both, and a stale A
   await expect
     .poll(cards, { timeout: 15_000 })
     .toEqual([expect.stringContaining("wet a"), expect.stringContaining("wet b")]);
-  await app.screenshot("permissions");
 
   await app.press(KEYS.escape);
   await app.replied("Request a was cancelled.");

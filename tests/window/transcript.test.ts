@@ -44,7 +44,6 @@ test("a subagent's calls are grouped under it, and a long coloured output is sho
     [page, page.querySelector(".ansi-1") ?? page].map((it) => getComputedStyle(it).color),
   );
   expect(colours[1]).not.toBe(colours[0]);
-  await app.screenshot("output");
   const atEnd = () =>
     whole.evaluate((page) => {
       page.scrollTop = page.scrollHeight;
@@ -75,7 +74,6 @@ test("a path opens its file at the line, and one outside the project only after 
     return [line?.dataset.number, line?.textContent];
   });
   expect(current).toEqual(["250", 'let valve_250 = "open";']);
-  await app.screenshot("preview");
 
   await follow(1);
   await preview.shows("is outside the project");
@@ -98,7 +96,6 @@ test("a diagram is an image whatever its labels hold, and an invalid one shows i
   await app.click("Show source");
   await app.transcript.shows("<img src=x");
   expect(await diagram.evaluate(() => [document.title, document.images.length])).toEqual(["Frond", 1]);
-  await app.screenshot("diagram");
 });
 
 test("Copy takes all runs of a long code block, or the whole reply", async () => {
@@ -145,7 +142,6 @@ test("found text is marked and scrolled to, deep in a long reply", async () => {
         .map(String);
     });
   await expect.poll(marksInView).toEqual(["row_105 = 1"]);
-  await app.screenshot("found");
 });
 
 test("an agent's image is shown, and a message can be edited and sent again", async () => {
