@@ -1,5 +1,4 @@
 // The scenarios of the MCP conformance suite that apply to any server.
-// The suite needs Node 22, so it runs on the Node of scripts/install-test-agents.
 
 import { execFile } from "node:child_process";
 import { once } from "node:events";
@@ -33,8 +32,21 @@ test.for(["server-initialize", "ping", "tools-list", "resources-list", "dns-rebi
   async (scenario) => {
     const { project, environment } = await createScratch();
     const url = await withToken(await serve(environment.FROND_HOME));
-    const args = [SUITE, "server", "--url", url, "--scenario", scenario];
-    const { stdout } = await promisify(execFile)("node", args, { cwd: project, env: environment, timeout: 60_000 });
+    const args = [
+      "--import",
+      resolve(import.meta.dirname, "node-20.mjs"),
+      SUITE,
+      "server",
+      "--url",
+      url,
+      "--scenario",
+      scenario,
+    ];
+    const { stdout } = await promisify(execFile)(process.execPath, args, {
+      cwd: project,
+      env: environment,
+      timeout: 60_000,
+    });
     expect(stdout).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/);
   },
 );
