@@ -71,12 +71,15 @@ test("signing in works in the terminal and with a key", async () => {
   await row.shows("Signed in");
 });
 
-async function launchWithShell(startUp: string) {
+async function launchWithShell(startUp: string, TERM = "") {
   const folder = await mkdtemp(join(tmpdir(), "frond-shell-"));
   onTestFinished(() => rm(folder, { recursive: true }));
   await program(join(folder, "shell"), `${startUp.replaceAll("FOLDER", folder)}\nshift 2\nexec /bin/sh "$@"`);
   await program(join(folder, "qwen"), `echo "$GREETING" > "${folder}/greeting"`);
-  const app = await launch({ turns: [{ steps: [{ say: "Here." }] }], environment: { SHELL: join(folder, "shell") } });
+  const app = await launch({
+    turns: [{ steps: [{ say: "Here." }] }],
+    environment: { SHELL: join(folder, "shell"), TERM },
+  });
   return { app, folder };
 }
 
@@ -96,4 +99,11 @@ test("a login shell that hangs is ended, and agents still start", async () => {
   await app.get("main").shows("did not answer within 5 seconds");
   const pid = (await readFile(join(folder, "pid"), "utf8")).trim();
   await expect.poll(() => existsSync(`/proc/${pid}/cwd`), { timeout: 10_000 }).toBe(false);
+});
+
+test("a window started from a terminal leaves the login shell unasked", async () => {
+  const { app, folder } = await launchWithShell("touch FOLDER/asked", "xterm");
+  await openSettings(app);
+  await app.get("article", "Qwen").shows("Not installed");
+  expect(existsSync(join(folder, "asked"))).toBe(false);
 });
