@@ -6,8 +6,7 @@ mod sessions;
 use std::path::Path;
 
 use model::{
-    CardCommand, Command, FileCommand, ReadingCommand, Reply, RestReply, Result,
-    WindowCommand,
+    CardCommand, Command, FileCommand, ReadingCommand, Reply, RestReply, Result, WindowCommand,
 };
 
 use crate::{
