@@ -48,13 +48,6 @@ async function setUp(preset: Preset, script: (valves: string) => Script, user?: 
   const valves = join(scratch.project, "valves.toml");
   const model = await startModelStub(preset.dialect, script(valves));
   await connectToStub(scratch, preset, model.url, user);
-  if (preset.onRequest) {
-    const agent_servers = {
-      OpenCode: { command: "opencode", args: ["acp"] },
-      Qwen: { command: "qwen", args: ["--acp"] },
-    };
-    await writeFiles(scratch.environment.FROND_HOME, { "settings.json": JSON.stringify({ agent_servers }) });
-  }
   return {
     scratch,
     model,
@@ -145,8 +138,7 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
     const running = startTurn(scratch, [...agent, "--allow", "--json"], PROMPT);
     await expect.poll(() => processesIn(scratch), { timeout: 60_000 }).toContain("sleep 100");
     const { id, items } = await interrupt(running);
-    // Agents differ in what they call a command that they have killed.
-    expect(callOf(items, "sh hangs.sh")?.status).toMatch(/^(cancelled|failed|completed)$/);
+    expect(callOf(items, "sh hangs.sh")?.status).toBe("cancelled");
 
     const waiting = startTurn(scratch, ["--session", id, "--json"], FOLLOW_UP);
     await expect.poll(() => model.requests.at(-1)?.body, { timeout: 60_000 }).toContain(FOLLOW_UP);

@@ -173,8 +173,6 @@ const all: Preset[] = [
       OPENAI_BASE_URL: `${url}/v1`,
       OPENAI_MODEL: "stub",
       QWEN_CODE_DISABLE_PRECONNECT: "1",
-      // Otherwise Qwen prompts the model before its MCP servers are connected, and the stub answers at once.
-      QWEN_CODE_LEGACY_MCP_BLOCKING: "1",
     }),
     files: (_, user) => ({
       ".qwen/settings.json": json({

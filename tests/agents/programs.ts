@@ -1,10 +1,10 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { expect, onTestFinished, vi } from "vitest";
+import { freePort } from "../support/webdriver";
 import { type Scratch, TARGET } from "./scratch";
 
 /** The part of an item of `frond run --json` that these tests read. */
@@ -89,12 +89,4 @@ async function run(scratch: Scratch, name: string, args: string[]): Promise<stri
 
 export function program(name: string): string {
   return join(TARGET, "debug", name);
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

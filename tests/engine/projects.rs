@@ -58,7 +58,7 @@ fn broken_settings_are_reported_with_their_line_and_left_alone() {
     scene.write("home/settings.json", broken);
 
     let listed = scene.ask(json!({"type": "listAgents"}));
-    assert_eq!(listed["agents"].as_array().unwrap().len(), 3);
+    assert_eq!(listed["agents"].as_array().unwrap().len(), 5);
     assert!(listed["settingsProblem"].as_str().unwrap().contains("line 3"), "{listed}");
     assert_eq!(scene.read("home/settings.json"), broken);
 }

@@ -10,7 +10,13 @@ fn limits_count_the_right_cards() {
     let flag: Make = |summary| Action::FlagKnowledge { summary, context_paths: None };
     let review: Make = |name| Action::ReviewKnowledge { name, summary: None };
     let blocking_states = |make: Make, earlier: Action| -> Vec<_> {
-        let card = |state| Card { action: earlier.clone(), state, reason: None, task: None };
+        let card = |state| Card {
+            action: earlier.clone(),
+            state,
+            reason: None,
+            task: None,
+            removal: None,
+        };
         let states = [Pending, Failed, Confirmed, Cancelled, Refused].into_iter();
         states
             .filter(|&state| refusal(&make("a".into()), [&card(state)], false).is_some())

@@ -19,6 +19,7 @@ pub(super) struct Preset {
     /// What a global npm install puts on the PATH.
     pub command: &'static str,
     args: &'static [&'static str],
+    env: &'static [(&'static str, &'static str)],
     pub package: &'static str,
     /// Pinned, because on an older Node npm silently picks an old release.
     pub version: &'static str,
@@ -31,6 +32,7 @@ pub(super) const PRESETS: &[Preset] = &[
         name: "Claude",
         command: "claude-agent-acp",
         args: &[],
+        env: &[],
         package: "@agentclientprotocol/claude-agent-acp",
         version: "0.101.0",
         oldest_node: Some(22),
@@ -39,6 +41,7 @@ pub(super) const PRESETS: &[Preset] = &[
         name: "Codex",
         command: "codex-acp",
         args: &[],
+        env: &[],
         package: "@agentclientprotocol/codex-acp",
         version: "2.13.0",
         oldest_node: Some(20),
@@ -47,6 +50,7 @@ pub(super) const PRESETS: &[Preset] = &[
         name: "Gemini",
         command: "gemini",
         args: &["--acp"],
+        env: &[],
         package: "@google/gemini-cli",
         version: "0.72.0",
         oldest_node: Some(20),
@@ -55,6 +59,7 @@ pub(super) const PRESETS: &[Preset] = &[
         name: "OpenCode",
         command: "opencode",
         args: &["acp"],
+        env: &[],
         package: "opencode-ai",
         version: "1.19.5",
         oldest_node: None,
@@ -63,6 +68,8 @@ pub(super) const PRESETS: &[Preset] = &[
         name: "Qwen",
         command: "qwen",
         args: &["--acp"],
+        // Otherwise its first prompt does not wait for Frond's MCP servers.
+        env: &[("QWEN_CODE_LEGACY_MCP_BLOCKING", "1")],
         package: "@qwen-code/qwen-code",
         version: "0.24.4",
         oldest_node: Some(22),
@@ -154,7 +161,9 @@ impl Preset {
             }
         };
         words.extend(self.args.iter().map(ToString::to_string));
-        Ok(services.environment.program(name, words.remove(0), words, dir))
+        let mut program = services.environment.program(name, words.remove(0), words, dir);
+        program.env.extend(self.env.iter().map(|&(name, value)| (name.into(), value.into())));
+        Ok(program)
     }
 
     pub(super) fn check_node(&self, environment: &Environment) -> Result<()> {

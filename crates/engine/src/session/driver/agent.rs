@@ -158,7 +158,15 @@ impl Driver {
             Image(image) => self.recorder.add(ItemId::generate(), Body::Image(image)),
             Tool(update) => {
                 let (_, call) = self.recorder.tool_call(update.call_id())?;
+                let was_running = call.status == ToolStatus::Running;
                 update.apply(call);
+                // Agents report a command that Stop killed as failed, or even as completed.
+                let was_stopped = matches!(policy, Policy::Cancel)
+                    && was_running
+                    && call.status != ToolStatus::Running;
+                if was_stopped && call.tool_kind == ToolKind::Execute && call.exit_code != Some(0) {
+                    call.status = ToolStatus::Cancelled;
+                }
             }
             Permission(request) => self.permissions.receive(&mut self.recorder, request, policy)?,
             AgentEvent::PermissionWithdrawn { call_id } => {
