@@ -179,7 +179,10 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
     expect.soft(toolResults()).toContain(forecast);
 
     expect.soft(callOf(items, "touch listed")).toMatchObject({ permission: null, status: "completed" });
-    expect.soft(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "rejected" });
+    // With an allow list for its shell, Gemini denies other commands by itself.
+    const denied =
+      preset.name === "Gemini" ? { output: expect.stringContaining("denied by policy") } : { permission: "rejected" };
+    expect.soft(ofKind(items, "tool").at(-1)).toMatchObject(denied);
     expect(["listed", "unlisted"].filter((name) => existsSync(join(scratch.project, name)))).toEqual(["listed"]);
   });
 });

@@ -11,6 +11,7 @@ use rusqlite_migration::{M, Migrations};
 
 use crate::{Db, sql::failure};
 
+/// Append only: a released migration never changes.
 const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/1-initial.sql"))];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 

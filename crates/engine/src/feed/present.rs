@@ -44,6 +44,10 @@ fn tool(mut call: ToolCall) -> BodyView {
         false
     });
     call.terminal_output.clear();
+    // Gemini reports only the end of a call that its own policy denies.
+    if call.title.is_empty() {
+        call.title = "Unnamed call".into();
+    }
     if let Some(input) = call.input.as_mut().filter(|_| !is_plan) {
         keep_ends(input);
     }

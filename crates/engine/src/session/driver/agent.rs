@@ -164,7 +164,9 @@ impl Driver {
                 let was_stopped = matches!(policy, Policy::Cancel)
                     && was_running
                     && call.status != ToolStatus::Running;
-                if was_stopped && call.tool_kind == ToolKind::Execute && call.exit_code != Some(0) {
+                let has_succeeded =
+                    call.status == ToolStatus::Completed && call.exit_code == Some(0);
+                if was_stopped && call.tool_kind == ToolKind::Execute && !has_succeeded {
                     call.status = ToolStatus::Cancelled;
                 }
             }
