@@ -105,6 +105,8 @@ fn a_worktree_is_set_up_first_and_its_work_is_never_dropped_unasked() {
     scene.ask(remove(true));
     assert!(!Path::new(&session.dir).exists() && chat.session().worktree.is_none());
     assert_eq!(scene.path("project/.git/refs/heads/frond").read_dir().unwrap().count(), 1);
+    chat.send("Go on");
+    assert_eq!(scene.received("session/resume")[0]["cwd"], session.project.root);
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn two_spellings_of_a_remote_are_one_project() {
 #[test]
 fn broken_settings_are_reported_with_their_line_and_left_alone() {
     let scene = Scene::new(json!([]));
-    let broken = "{\n  \"agent_servers\": {\n    \"Mine\": {\"command\": 7}\n  }\n}";
+    let broken = "{\n  \"agent_servers\": {\n    \"Mine\": {\"command\" \"mine\"}\n  }\n}";
     scene.write("home/settings.json", broken);
 
     let listed = scene.ask(json!({"type": "listAgents"}));

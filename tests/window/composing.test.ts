@@ -173,8 +173,9 @@ test("a session starts in a new worktree, after a set-up command that is remembe
   await app.say("Hello.");
   await app.replied("Got it.");
   const folders = (await app.received<{ cwd: string }>("session/new")).map(({ cwd }) => cwd);
-  expect(folders.map((folder) => existsSync(join(folder, "ready")))).toEqual([true]);
-  expect(folders).not.toContain(app.project);
+  const worktrees = folders.filter((folder) => folder !== app.project);
+  expect(worktrees.map((folder) => existsSync(join(folder, "ready")))).toEqual([true]);
+  expect(existsSync(join(app.project, "ready"))).toBe(false);
 
   await app.kill();
   await app.open([app.project]);

@@ -67,7 +67,8 @@ test("a worktree with unmerged work goes only after a second question", async ()
   await app.get("checkbox", /worktree/i).click();
   await app.say("Fix it");
   await app.replied("Done.");
-  const worktree = (await app.received<{ cwd: string }>("session/new")).at(-1)?.cwd ?? app.project;
+  const opened = await app.received<{ cwd: string }>("session/new");
+  const worktree = opened.find(({ cwd }) => cwd !== app.project)?.cwd ?? app.project;
   expect(worktree).not.toBe(app.project);
   const work = join(worktree, "work.txt");
   await writeFile(work, "Not committed");
@@ -87,6 +88,7 @@ test("a worktree with unmerged work goes only after a second question", async ()
   await dialog.disappears();
   expect(existsSync(worktree)).toBe(false);
   await app.transcript.shows("Done.");
+  await app.transcript.shows(`This session goes on in ${app.project}.`);
 });
 
 test("of two running sessions, the one that asks comes first and a shortcut leads to it", async () => {

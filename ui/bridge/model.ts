@@ -127,7 +127,7 @@ export type Cost = { amount: number, currency: string, };
 export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent";
 
 /**
- * What helps to find out why an agent misbehaves. It covers the time since Frond started.
+ * What helps to find out why an agent misbehaves. It covers the time since the agent last started.
  */
 export type Diagnostics = { running: boolean, 
 /**

@@ -30,7 +30,8 @@ export function NewSession() {
 
   const agents = () => listing()?.agents ?? [];
   const named = (name: string | undefined) => agents().find((choice) => choice.name === name);
-  const agent = () => pickedAgent() ?? (named(preferences.lastAgent) ?? agents()[0])?.name ?? "";
+  const usual = () => named(preferences.lastAgent) ?? agents().find((choice) => choice.installed) ?? agents()[0];
+  const agent = () => pickedAgent() ?? usual()?.name ?? "";
   /** An unknown name from the command line stays on offer, so that sending says what is wrong with it. */
   const names = () => [...new Set([...agents().map((choice) => choice.name), agent()])];
 
@@ -48,9 +49,10 @@ export function NewSession() {
   const worktree = () => (wantsWorktree() && folder.found()?.branch ? { setup: setup().trim() || null } : undefined);
 
   const [typing, setTyping] = createSignal(false);
+  // For a worktree this agent only lends its options, which the project remembers.
   const prepared = createPrepared(() => {
     const dir = folder.found()?.dir;
-    return dir && typing() && !worktree() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
+    return dir && typing() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
   });
 
   async function startSession(message: Message) {

@@ -20,7 +20,7 @@ export function DiagnosticsPane(props: { onClose: () => void }) {
           {(found) => (
             <div class="tellings">
               <p class="hint">
-                {session.agent} is {found().running ? "running" : "not running"}. This covers the time since Frond
+                {session.agent} is {found().running ? "running" : "not running"}. This covers the time since it last
                 started.
               </p>
               <ul class="servers" aria-label="MCP servers">

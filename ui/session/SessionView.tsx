@@ -8,6 +8,7 @@ import { isOpen } from "../cards/wording";
 import { SessionComposer } from "../composer/SessionComposer";
 import { EditorPane } from "../editor/EditorPane";
 import { createDocumentEditor } from "../editor/editor";
+import { hasCode } from "../kit/failure";
 import { isComposing } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { Rail } from "../rail/Rail";
@@ -65,8 +66,11 @@ export function SessionView(props: { session: Session }) {
 
   // A turn may have changed the branch.
   createEffect(
-    on(busy, async () => {
-      const found = await ask({ type: "openWorkspace", dir: session.dir }).catch(report);
+    on([busy, () => session.dir], async () => {
+      const found = await ask({ type: "openWorkspace", dir: session.dir }).catch((failure) => {
+        // The next message says so, and offers Relink.
+        if (!hasCode(failure, "folder_gone")) report(failure);
+      });
       if (openSessionId() !== session.id) return;
       setWorkspace(found ?? { dir: session.dir, project: session.project, branch: null });
     }),

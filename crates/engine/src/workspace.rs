@@ -2,10 +2,11 @@
 
 use std::{
     env,
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
-use model::{Context, Error, Result, Workspace};
+use model::{Context, Error, ErrorCode, Result, Workspace};
 use store::Store;
 
 use crate::agents::TOUR;
@@ -28,10 +29,13 @@ pub(crate) fn open(store: &Store, dir: &str) -> Result<Workspace> {
 /// The folder of the user's latest session, unless it is gone.
 pub(crate) fn latest(store: &Store) -> Result<Option<Workspace>> {
     let sessions = store.read(|db| db.sessions(0))?;
-    let latest = sessions.iter().find(|session| {
-        session.agent != TOUR && session.worktree.is_none() && Path::new(&session.dir).is_dir()
-    });
-    latest.map(|session| open(store, &session.dir)).transpose()
+    let own = sessions.iter().filter(|session| session.agent != TOUR);
+    // New work does not belong in another session's worktree.
+    let mut dirs =
+        own.map(
+            |session| if session.worktree.is_some() { &session.project.root } else { &session.dir },
+        );
+    dirs.find(|dir| Path::new(dir).is_dir()).map(|dir| open(store, dir)).transpose()
 }
 
 /// The folder that holds `.frond`: a worktree shares that of its main checkout.
@@ -58,7 +62,12 @@ fn canonical_folder(typed: &str) -> Result<PathBuf> {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => typed.into(),
     };
-    let dir = dunce::canonicalize(path).context(format_args!("Cannot open the folder {typed}"))?;
+    let dir = match dunce::canonicalize(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Err(Error::coded(ErrorCode::FolderGone, format!("There is no folder {typed}.")));
+        }
+        dir => dir.context(format_args!("Cannot open the folder {typed}"))?,
+    };
     if !dir.is_dir() {
         return Err(Error::new(format!("{typed} is a file. Pick the folder to work in.")));
     }

@@ -80,7 +80,7 @@ pub struct Cost {
     pub currency: String,
 }
 
-/// What helps to find out why an agent misbehaves. It covers the time since Frond started.
+/// What helps to find out why an agent misbehaves. It covers the time since the agent last started.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnostics {

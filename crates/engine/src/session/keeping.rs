@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use model::{Body, Error, Project, Result, SessionId};
+use jiff::Timestamp;
+use model::{Body, Error, ItemId, Notice, NoticeLevel, Project, Result, SessionId};
 use serde_json::{Value, json};
-use store::Flag;
+use store::{Flag, Origin};
 
 use super::{Drivers, lock::SessionLock};
 use crate::{files::attachments, quote::one_line, workspace, worktree};
@@ -56,9 +57,22 @@ impl Drivers {
             .read(|db| db.sessions(0))?
             .into_iter()
             .filter(|it| Path::new(&it.dir).starts_with(&root));
-        let _locks = inside.map(|session| self.release(session.id)).collect::<Result<Vec<_>>>()?;
+        let locks = inside.map(|session| self.release(session.id)).collect::<Result<Vec<_>>>()?;
         removal.carry_out()?;
-        store.write_synced(|db| db.forget_worktree(id))
+        let Project { id: project, root, .. } = &session.project;
+        let notice = Notice::new(
+            NoticeLevel::Info,
+            format!("The worktree was removed. This session goes on in {root}."),
+        );
+        store.write_synced(|db| {
+            for SessionLock { session, .. } in &locks {
+                db.forget_worktree(*session)?;
+                db.move_session(*session, *project, root)?;
+                let origin = Origin { session: *session, turn: None, at: Timestamp::now() };
+                db.put_item(origin, ItemId::generate(), &Body::Notice(notice.clone()))?;
+            }
+            db.forget_worktree(id)
+        })
     }
 
     pub(crate) fn relink(&self, id: SessionId, dir: &str) -> Result<()> {
