@@ -64,7 +64,10 @@ fn canonical_folder(typed: &str) -> Result<PathBuf> {
     };
     let dir = match dunce::canonicalize(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return Err(Error::coded(ErrorCode::FolderGone, format!("There is no folder {typed}.")));
+            return Err(Error::coded(
+                ErrorCode::FolderGone,
+                format!("There is no folder {typed}."),
+            ));
         }
         dir => dir.context(format_args!("Cannot open the folder {typed}"))?,
     };
