@@ -68,7 +68,7 @@ test("a folder that does not exist is named, and the message is kept", async () 
   expect(await app.composer.value()).toBe("Keep these words.");
 });
 
-test("a session whose folder is gone still opens, and says so until that is dismissed", async () => {
+test("a session whose folder is gone still opens, and the next message says so and offers Relink", async () => {
   const app = await launch({ turns: [hello] });
   await app.say("Hello.");
   await app.replied("Hello again.");
@@ -76,9 +76,10 @@ test("a session whose folder is gone still opens, and says so until that is dism
   await rm(app.project, { recursive: true });
   await app.open();
   await app.transcript.shows("Hello again.");
-  await app.get("alert").shows(app.project);
-  await app.click("Dismiss");
-  await app.get("alert").disappears();
+  await app.say("Still there?");
+  await app.transcript.shows(`${app.project} is gone`);
+  await app.get("button", /^Relink/).appears();
+  expect(await app.get("alert").count()).toBe(0);
 });
 
 test("settings that cannot be read say so beside the agents", async () => {
