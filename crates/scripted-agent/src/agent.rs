@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use uuid::Uuid;
 
+use crate::prompt::Prompt;
 use crate::script::{Restore, Script};
 use crate::session::{Session, Setup};
 use crate::turn::Turn;
@@ -28,6 +29,7 @@ pub(crate) async fn serve(script: Script) -> anyhow::Result<()> {
         script: Arc::new(script),
         wire,
         sessions: HashMap::new(),
+        last_said: HashMap::new(),
     };
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = lines.next_line().await.context("cannot read from the client")? {
@@ -41,6 +43,8 @@ struct Agent {
     wire: Arc<Wire>,
     options: Vec<Value>,
     sessions: HashMap<String, Arc<Session>>,
+    /// The user's latest words, by session.
+    last_said: HashMap<String, String>,
 }
 
 impl Agent {
@@ -54,7 +58,12 @@ impl Agent {
         let params = &message["params"];
         match (message["method"].as_str(), message.get("id")) {
             (Some("session/prompt"), Some(id)) => match self.session(params) {
-                Ok(session) => Turn::start(&self.script, session, id, spoken_text(params)),
+                Ok(session) => {
+                    let previous = self.last_said.remove(&session.id).unwrap_or_default();
+                    let prompt = Prompt::read(params, previous);
+                    self.last_said.insert(session.id.clone(), prompt.text.clone());
+                    Turn::start(&self.script, session, id, prompt);
+                }
                 Err(failure) => self.wire.reply(id, Err(failure)),
             },
             (Some(method), Some(id)) => {
@@ -169,13 +178,4 @@ impl Agent {
 
 fn session_id(params: &Value) -> Result<&str, Failure> {
     params["sessionId"].as_str().ok_or_else(|| Failure::invalid_params("sessionId is missing"))
-}
-
-/// What the user said, as opposed to the context that Frond sends along with it.
-fn spoken_text(params: &Value) -> &str {
-    let blocks = params["prompt"].as_array().into_iter().flatten();
-    blocks
-        .filter_map(|block| block["text"].as_str())
-        .rfind(|text| !text.starts_with("<frond-context"))
-        .unwrap_or_default()
 }

@@ -73,6 +73,20 @@ impl Calls<'_> {
         Ok(true)
     }
 
+    /// Says whether the command was allowed. Nothing is run.
+    pub(crate) async fn command(&self, command: &str) -> Result<bool, Interruption> {
+        let command = self.values.fill(command);
+        let call = self.announce(json!({
+            "title": command,
+            "kind": "execute",
+            "status": "pending",
+            "rawInput": {"command": command},
+        }));
+        let allowed = self.permitted("command", &call).await?;
+        self.finish(&call, allowed, None);
+        Ok(allowed)
+    }
+
     /// Uses the fields by which Claude names an MCP tool, so that a client can recognise its own.
     pub(crate) async fn call_tool(&self, mcp: &McpCall) -> Result<Outcome, Interruption> {
         let McpCall { server, tool, arguments } = mcp;

@@ -7,6 +7,7 @@
 mod agent;
 mod calls;
 mod mcp;
+mod prompt;
 mod script;
 mod session;
 mod tour;

@@ -39,8 +39,9 @@ impl Script {
         serde_json::from_str(&text).with_context(|| format!("{name} is not a valid script"))
     }
 
-    pub(crate) fn steps_for(&self, prompt: &str) -> Option<&[Step]> {
-        self.turns.iter().find(|turn| turn.answers(prompt)).map(|turn| turn.steps.as_slice())
+    pub(crate) fn steps_for(&self, prompt: &str, previous: &str) -> Option<&[Step]> {
+        let turn = self.turns.iter().find(|turn| turn.answers(prompt, previous))?;
+        Some(&turn.steps)
     }
 }
 
@@ -58,15 +59,20 @@ pub(crate) enum Restore {
 struct ScriptedTurn {
     when: Option<String>,
     word: Option<String>,
+    after: Option<String>,
     steps: Vec<Step>,
 }
 
 impl ScriptedTurn {
-    fn answers(&self, prompt: &str) -> bool {
-        let bare = prompt.trim_matches(|character: char| !character.is_alphanumeric());
+    fn answers(&self, prompt: &str, previous: &str) -> bool {
         self.when.as_ref().is_none_or(|text| prompt.contains(text))
-            && self.word.as_ref().is_none_or(|word| bare.eq_ignore_ascii_case(word))
+            && self.word.as_ref().is_none_or(|word| is_word(prompt, word))
+            && self.after.as_ref().is_none_or(|word| is_word(previous, word))
     }
+}
+
+fn is_word(prompt: &str, word: &str) -> bool {
+    prompt.trim_matches(|character: char| !character.is_alphanumeric()).eq_ignore_ascii_case(word)
 }
 
 /// In a script, a step is one flat object that has its variant's name among its keys.
@@ -86,6 +92,13 @@ pub(crate) enum Step {
         edit: Edit,
         #[serde(default)]
         ask: bool,
+        #[serde(default)]
+        allowed: Vec<Step>,
+        #[serde(default)]
+        denied: Vec<Step>,
+    },
+    Command {
+        command: String,
         #[serde(default)]
         allowed: Vec<Step>,
         #[serde(default)]
@@ -142,8 +155,8 @@ pub(crate) enum Step {
     },
 }
 
-const STEP_NAMES: &str = "say think update tool edit mcp resource request agenda if pauseMs waitFor hang \
-    stdout stderr exit fail stop";
+const STEP_NAMES: &str = "say think update tool edit command mcp resource request agenda if pauseMs \
+    waitFor hang stdout stderr exit fail stop";
 
 impl<'de> Deserialize<'de> for Step {
     // An untagged enum would read the same input, but could not say what is wrong with a step.

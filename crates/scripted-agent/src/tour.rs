@@ -24,12 +24,13 @@ const SAMPLE_PROJECT: [(&str, &str); 5] = [
 ];
 
 /// Texts that read better as files than as JSON strings.
-const TEXTS: [(&str, &str); 5] = [
+const TEXTS: [(&str, &str); 6] = [
     ("firmware", FIRMWARE),
     ("scheduler", SCHEDULER),
     ("pacedScheduler", include_str!("../tour/paced_scheduler.rs")),
     ("planBody", include_str!("../tour/plan.md")),
     ("entryBody", include_str!("../tour/entry.md")),
+    ("dashboard", include_str!("../tour/dashboard.html")),
 ];
 
 /// Writes the greenhouse project that the tour reads and edits. `dir` should be new or empty.

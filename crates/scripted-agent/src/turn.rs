@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use crate::calls::{Calls, Outcome};
+use crate::prompt::Prompt;
 use crate::script::{Hang, Script, Speech, Step};
 use crate::session::Session;
 use crate::values::Values;
@@ -41,14 +42,16 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    pub(crate) fn start(script: &Arc<Script>, session: Arc<Session>, id: &Value, prompt: &str) {
+    pub(crate) fn start(script: &Arc<Script>, session: Arc<Session>, id: &Value, prompt: Prompt) {
         // Subscribing before the task starts catches a cancellation on the very next line.
         let mut cancellations = session.cancellations();
         let mut turn = Self { session, request: Some(id.clone()), values: script.values.clone() };
-        let (script, prompt) = (script.clone(), prompt.to_owned());
+        turn.values.set("rules", &prompt.rules);
+        let script = script.clone();
         tokio::spawn(async move {
-            let played = match script.steps_for(&prompt) {
-                None => Err(anyhow!("no turn of the script matches {prompt:?}").into()),
+            let Prompt { text, previous, .. } = prompt;
+            let played = match script.steps_for(&text, &previous) {
+                None => Err(anyhow!("no turn of the script matches {text:?}").into()),
                 Some(steps) => tokio::select! {
                     biased;
                     played = turn.play(steps) => played,
@@ -91,6 +94,10 @@ impl Turn {
             Step::Edit { edit, ask, allowed, denied } => {
                 let written = calls.edit(edit, *ask).await?;
                 self.play(if written { allowed } else { denied }).await?;
+            }
+            Step::Command { command, allowed, denied } => {
+                let permitted = calls.command(command).await?;
+                self.play(if permitted { allowed } else { denied }).await?;
             }
             Step::Mcp { mcp, r#as, failed } => {
                 let outcome = calls.call_tool(mcp).await?;

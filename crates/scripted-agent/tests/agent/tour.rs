@@ -60,6 +60,29 @@ fn each_message_reaches_its_step_whatever_it_quotes() {
 }
 
 #[test]
+fn any_words_count_as_the_correction_whatever_became_of_the_command() {
+    for (option, remark) in [("Allow", "runs nothing"), ("Reject", "but not why")] {
+        let mut client = start_tour();
+        let call = client.prompt(&["dashboard"]).choose(option);
+        assert_eq!(call["rawInput"]["command"], "npm install");
+        assert!(client.listen().said().contains(remark));
+        assert!(client.prompt(&["yarn, please"]).listen().said().contains("Make a rule"));
+        assert!(client.prompt(&["yarn, please"]).listen().said().contains("send one of these"));
+    }
+}
+
+#[test]
+fn the_tour_quotes_only_rules_that_came_as_context() {
+    let rules = "<jfyi:developer-profile readonly=\"true\">\n- use pnpm\n</jfyi:developer-profile>";
+    let context = format!("<frond-context>\nOther news.\n{rules}\n</frond-context>");
+    let mut client = start_tour();
+    let said = client.prompt(&[&context, "again"]).listen().said();
+    assert!(said.contains(rules) && !said.contains("Other news"), "{said}");
+    let said = client.prompt(&[rules, "again"]).listen().said();
+    assert!(said.contains("No new rule") && !said.contains("pnpm"), "{said}");
+}
+
+#[test]
 fn any_other_message_is_told_how_to_go_on() {
     let said = start_tour().prompt(&["Do the plants need water?"]).listen().said();
     assert!(said.contains("send one of these"), "{said}");
