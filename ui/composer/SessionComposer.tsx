@@ -3,12 +3,13 @@ import { Show } from "solid-js";
 import { tell } from "../app/trouble";
 import { ask } from "../bridge/engine";
 import type { Session, SessionDetails } from "../bridge/model";
+import { RuleMaker } from "../corrections/RuleMaker";
 import { Button } from "../kit/Button";
 import { Composer } from "./Composer";
 import type { Message } from "./draft";
 import { Queue } from "./Queue";
 
-/** Everything under a session's transcript: the queue, the composer and Stop. */
+/** Everything under a session's transcript: the rule offer, the queue, the composer and Stop. */
 export function SessionComposer(props: { session: Session; details: SessionDetails; onSend: () => void }) {
   const session = props.session.id;
   const busy = () => props.session.activity !== "idle";
@@ -20,6 +21,7 @@ export function SessionComposer(props: { session: Session; details: SessionDetai
 
   return (
     <>
+      <RuleMaker session={props.session} offer={props.details.offer} />
       <Queue session={session} messages={props.details.queue} paused={props.details.queuePaused} />
       <Composer
         draft={session}

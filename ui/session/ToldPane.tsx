@@ -1,8 +1,11 @@
-import { createResource, Index } from "solid-js";
+import { createResource, Index, Show } from "solid-js";
+import { go } from "../app/navigation";
 import { report } from "../app/trouble";
 import { ask } from "../bridge/engine";
 import { Page } from "../editor/Page";
 import { Pane } from "../editor/Pane";
+import { Button } from "../kit/Button";
+import { counted } from "../kit/words";
 import { useOpenSession } from "./context";
 
 const NAME = "What the agent was told";
@@ -10,7 +13,7 @@ const NAME = "What the agent was told";
 const timeOf = (at: string) => new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
 export function ToldPane(props: { onClose: () => void }) {
-  const { session } = useOpenSession();
+  const { session, details } = useOpenSession();
   // Any turn may tell it more.
   const [tellings] = createResource(
     () => `${session.activity} ${session.updatedAt}`,
@@ -22,6 +25,16 @@ export function ToldPane(props: { onClose: () => void }) {
       <Page name="Sent text">
         <div class="tellings">
           <p class="hint">Frond sent {session.agent} this besides your messages. It is shown word for word.</p>
+          <Show when={details.told?.rulesLeftOut}>
+            {(count) => (
+              <p class="left-out" role="note">
+                <span>
+                  {counted(count(), "rule")} did not fit the size budget. Shorten or switch off others to make room.
+                </span>
+                <Button onClick={() => go({ page: "profile" })}>Show in Profile</Button>
+              </p>
+            )}
+          </Show>
           <Index each={tellings() ?? []}>
             {(telling) => (
               <figure class="listing">

@@ -11,6 +11,7 @@ import { Frame } from "../profile/Frame";
 import { Part } from "../profile/Part";
 import { Entries } from "./Entries";
 import { InstallButton } from "./InstallButton";
+import { Observing } from "./Observing";
 import { SignInDialog } from "./SignInDialog";
 import "./settings.css";
 
@@ -45,7 +46,8 @@ export function SettingsPage() {
             />
             <Entries section="servers" entries={view().servers} onChanged={load} />
             <EditorCommand saved={view().editor} onChanged={load} />
-            <p class="hint settings-path">These settings are kept in {view().path}</p>
+            <Observing />
+            <p class="hint settings-path">Agents, servers and the editor are kept in {view().path}</p>
           </>
         )}
       </Show>

@@ -1,8 +1,10 @@
 import FileText from "lucide-solid/icons/file-text";
 import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
-import { Index, type JSX, Show } from "solid-js";
+import { type ComponentProps, Index, type JSX, Show, splitProps } from "solid-js";
 import { ask } from "../bridge/engine";
 import type { ItemId, ToolCall } from "../bridge/model";
+import { DenialForm } from "../corrections/DenialForm";
+import { denialOf } from "../corrections/words";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { shortcutLabel } from "../kit/keys";
@@ -10,7 +12,7 @@ import { createWork } from "../kit/work";
 import { useOpenSession } from "../session/context";
 import { CallDetails } from "./CallDetails";
 import type { Tool } from "./items";
-import { answerOf, isAsking, planOf, rankedOptions } from "./permission";
+import { answerOf, denialDigit, isAsking, planOf, rankedOptions } from "./permission";
 import { firstRequest } from "./shortcuts";
 import { titleOf } from "./summary";
 
@@ -18,6 +20,7 @@ import { titleOf } from "./summary";
 export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
   const { read } = useOpenSession();
   const readPlan = () => read({ kind: "plan", item: props.id });
+  const denial = denialOf(props.id);
   return (
     <Show
       when={isAsking(props.tool.call)}
@@ -45,25 +48,31 @@ export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
         <Show when={!planOf(props.tool.call)}>
           <CallDetails id={props.id} tool={props.tool} brief />
         </Show>
-        <PermissionOptions id={props.id} call={props.tool.call}>
-          <Show when={planOf(props.tool.call)}>
-            <Button onClick={readPlan}>
-              <FileText />
-              Read plan
-            </Button>
-          </Show>
-        </PermissionOptions>
+        <Show when={!denial.fields()} fallback={<DenialForm request={props.id} />}>
+          <PermissionOptions id={props.id} call={props.tool.call}>
+            <Show when={planOf(props.tool.call)}>
+              <Button onClick={readPlan}>
+                <FileText />
+                Read plan
+              </Button>
+            </Show>
+            <Show when={denialDigit(props.tool.call)}>
+              {(digit) => (
+                <Choice request={props.id} digit={digit()} onClick={() => denial.open({ text: "" })}>
+                  Deny and say why
+                </Choice>
+              )}
+            </Show>
+          </PermissionOptions>
+        </Show>
       </article>
     </Show>
   );
 }
 
 export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?: JSX.Element }) {
-  const { items } = useOpenSession();
   const work = createWork();
   const options = () => rankedOptions(props.call).map((option, rank) => ({ ...option, digit: rank + 1 }));
-  const shortcut = (digit: number) =>
-    digit <= 9 && firstRequest(items)?.id === props.id ? shortcutLabel(String(digit)) : undefined;
   const answer = (option: string) => work.run(() => ask({ type: "answerPermission", item: props.id, option }));
   return (
     <>
@@ -72,24 +81,36 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
         {props.children}
         <Index each={options().reverse()}>
           {(option) => (
-            <Button
+            <Choice
+              request={props.id}
+              digit={option().digit}
               look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
-              title={shortcut(option().digit)}
               aria-disabled={work.busy()}
               onClick={() => answer(option().id)}
             >
               {option().name}
-              <Show when={shortcut(option().digit)}>
-                {(keys) => (
-                  <span class="keys" aria-hidden="true">
-                    {keys()}
-                  </span>
-                )}
-              </Show>
-            </Button>
+            </Choice>
           )}
         </Index>
       </div>
     </>
+  );
+}
+
+/** A button of a request. It shows its shortcut while the shortcuts answer that request. */
+function Choice(props: ComponentProps<typeof Button> & { request: ItemId; digit: number }) {
+  const { items } = useOpenSession();
+  const [own, rest] = splitProps(props, ["request", "digit", "children"]);
+  const shortcut = () =>
+    own.digit <= 9 && firstRequest(items)?.id === own.request ? shortcutLabel(String(own.digit)) : undefined;
+  return (
+    <Button title={shortcut()} {...rest}>
+      {own.children}
+      <Show when={shortcut()}>
+        <span class="keys" aria-hidden="true">
+          {shortcut()}
+        </span>
+      </Show>
+    </Button>
   );
 }

@@ -1,3 +1,6 @@
+import BookmarkPlus from "lucide-solid/icons/bookmark-plus";
+import Copy from "lucide-solid/icons/copy";
+import Ellipsis from "lucide-solid/icons/ellipsis";
 import Paperclip from "lucide-solid/icons/paperclip";
 import Pencil from "lucide-solid/icons/pencil";
 import { createResource, Index, Show } from "solid-js";
@@ -5,10 +8,14 @@ import { report } from "../app/trouble";
 import { ask } from "../bridge/engine";
 import type { Attachment, Delivery, ItemId, Prompt } from "../bridge/model";
 import { editInComposer } from "../composer/draft";
+import { draftRule } from "../corrections/words";
 import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
+import type { Command } from "../kit/commands";
+import { Menu } from "../kit/Menu";
 import { createWork } from "../kit/work";
 import { useOpenSession } from "../session/context";
+import { copy } from "./clipboard";
 import { ItemFold } from "./Fold";
 import { bodyOf } from "./items";
 import { offeredRemedy } from "./NoticeView";
@@ -17,6 +24,7 @@ const UNDELIVERED: Partial<Record<Delivery, string>> = {
   not_sent: "This message was not sent.",
   uncertain: "This message may not have arrived.",
   resent: "This message was sent again below.",
+  handed_over: "This message moved to the new session.",
 };
 
 export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
@@ -25,6 +33,14 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
   /** A remedy ends by sending the last message again. */
   const isRemedied = () =>
     offeredRemedy(open) && open.items.inOrder().findLast((item) => bodyOf(item, "user"))?.id === props.id;
+  const commands: Command[] = [
+    {
+      name: "Make a rule…",
+      Icon: BookmarkPlus,
+      run: () => draftRule(open.session.id, "message", props.id, props.prompt.text),
+    },
+    { name: "Copy", Icon: Copy, run: () => copy(props.prompt.text).catch(report) },
+  ];
 
   return (
     <div class="user-message">
@@ -41,6 +57,9 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
               <Pencil />
             </IconButton>
             <Show when={props.prompt.text}>
+              <Menu label="Message menu" commands={commands}>
+                <Ellipsis />
+              </Menu>
               <p class="bubble">{props.prompt.text}</p>
             </Show>
           </div>
@@ -54,7 +73,7 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
         {(warning) => (
           <div class="actions">
             <span class="hint">{warning()}</span>
-            <Show when={props.prompt.delivery !== "resent" && !isRemedied()}>
+            <Show when={["not_sent", "uncertain"].includes(props.prompt.delivery) && !isRemedied()}>
               <Button
                 aria-disabled={work.busy()}
                 onClick={() => work.run(() => ask({ type: "resend", item: props.id }))}

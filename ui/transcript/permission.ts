@@ -29,6 +29,12 @@ export function answerOf({ permission }: ToolCall): PermissionOption | undefined
 
 const RANKS: PermissionKind[] = ["allow_once", "allow_always", "reject_once", "reject_always"];
 
+/** The digit of "Deny and say why", which follows the agent's own options. It takes one that rejects. */
+export function denialDigit(call: ToolCall): number | undefined {
+  const options = call.permission?.options ?? [];
+  return options.some(({ kind }) => kind.startsWith("reject")) ? options.length + 1 : undefined;
+}
+
 /** Agents list their options in any order, and the first shortcut must not mean "always" with some of them. */
 export const rankedOptions = (call: ToolCall) =>
   (call.permission?.options ?? []).toSorted((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));

@@ -1,8 +1,9 @@
 import { tell } from "../app/trouble";
+import { denialOf } from "../corrections/words";
 import { isShortcut } from "../kit/keys";
 import { onDocument } from "../kit/listen";
 import { bodyOf, type Items } from "./items";
-import { isAsking, rankedOptions } from "./permission";
+import { denialDigit, isAsking, rankedOptions } from "./permission";
 import type { Viewport } from "./viewport";
 
 /** The permission request that the shortcuts answer. */
@@ -20,10 +21,12 @@ export function answerByShortcut(items: Items, viewport: Viewport) {
     if (!digit || event.repeat || !isShortcut(event, event.key.toLowerCase())) return;
     const request = firstRequest(items);
     const call = request && bodyOf(request, "tool")?.call;
-    const option = call && rankedOptions(call)[Number(digit) - 1];
-    if (!option || document.querySelector("dialog[open]")) return;
+    if (!call || document.querySelector("dialog[open]")) return;
+    const option = rankedOptions(call)[Number(digit) - 1];
+    if (!option && Number(digit) !== denialDigit(call)) return;
     event.preventDefault();
-    if (viewport.isOnScreen(request)) void tell({ type: "answerPermission", item: request.id, option: option.id });
-    else viewport.reveal(request);
+    if (!viewport.isOnScreen(request)) viewport.reveal(request);
+    else if (option) void tell({ type: "answerPermission", item: request.id, option: option.id });
+    else denialOf(request.id).open({ text: "" });
   });
 }
