@@ -4,8 +4,8 @@ import { prefer } from "./preferences";
 
 export type Place =
   | { page: "new"; task?: Task }
-  /** `reveal` scrolls to an item and marks `text` in it. */
-  | { page: "session"; id: SessionId; reveal?: { id: ItemId; position: number; text?: string } }
+  /** `reveal` scrolls to an item and marks `text` in it. `review` opens the changes of the whole session. */
+  | { page: "session"; id: SessionId; reveal?: { id: ItemId; position: number; text?: string }; review?: boolean }
   | { page: "settings" }
   /** Opens on a task, or on the form for a new one. */
   | { page: "tasks"; task?: TaskId; draft?: TaskText }

@@ -1,6 +1,6 @@
 import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
-import type { Attachment, Comment, SessionId } from "../bridge/model";
+import type { Attachment, Comment, LineComment, SessionId } from "../bridge/model";
 import { tell } from "./trouble";
 
 export type Theme = "light" | "dark" | "system";
@@ -8,6 +8,8 @@ export type Theme = "light" | "dark" | "system";
 type Preferences = {
   theme?: Theme;
   railCollapsed?: boolean;
+  /** Turns and corrections are recorded unless this is false. */
+  observing?: boolean;
   /** The editor's share of the room that it has with the chat. */
   editorShare?: number;
   lastSession?: SessionId;
@@ -25,6 +27,8 @@ type Preferences = {
   [unsaved: `unsaved:${string}`]: { text: string; base: string } | undefined;
   /** Comments on a plan that are not sent yet. */
   [comments: `comments:${string}`]: Comment[] | undefined;
+  /** Comments on a session's changes that are not sent yet. */
+  [lineComments: `lineComments:${string}`]: LineComment[] | undefined;
 };
 
 const [preferences, setPreferences] = createStore<Preferences>({});

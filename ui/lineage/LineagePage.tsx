@@ -12,10 +12,11 @@ import "./lineage.css";
 
 export function LineagePage(props: { project: Project }) {
   const subjects = createLive({
-    topics: ["lineage", "documents"],
+    topics: ["lineage", "documents", "changes"],
     question: () => ({ type: "lineage" as const, project: props.project.id }),
     load: ask,
   });
+  const hasFiles = () => subjects.value()?.some(({ sessions }) => sessions.some((link) => link.changedCount > 0));
   /** Clones of a repository share their lineage, but each holds its own plans. */
   const [checkout, setCheckout] = createSignal(props.project.id);
   const editor = createMemo(() => createDocumentEditor(checkout()));
@@ -27,7 +28,7 @@ export function LineagePage(props: { project: Project }) {
 
   return (
     <ProjectPage title="Lineage" editor={editor()}>
-      <div class="lineage">
+      <div class="lineage" classList={{ "with-files": hasFiles() }}>
         <Alert message={subjects.failure()} />
         <Show when={subjects.value()?.length === 0}>
           <Empty
@@ -40,6 +41,9 @@ export function LineagePage(props: { project: Project }) {
             <span>Task</span>
             <span>Sessions</span>
             <span>Plans</span>
+            <Show when={hasFiles()}>
+              <span>Changed files</span>
+            </Show>
           </div>
         </Show>
         <For each={subjects.value()}>

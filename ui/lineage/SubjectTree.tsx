@@ -1,16 +1,19 @@
 import CircleCheck from "lucide-solid/icons/circle-check";
 import CircleDashed from "lucide-solid/icons/circle-dashed";
 import CircleDot from "lucide-solid/icons/circle-dot";
+import FileDiff from "lucide-solid/icons/file-diff";
 import FileText from "lucide-solid/icons/file-text";
 import MessageSquare from "lucide-solid/icons/message-square";
 import { For, type JSX, Show } from "solid-js";
 import { go } from "../app/navigation";
 import { sessions } from "../app/sessions";
-import type { PlanLink, ProjectId, Session, Subject } from "../bridge/model";
+import type { PlanLink, ProjectId, Session, Subject, SubjectSession } from "../bridge/model";
+import { namesOf } from "../changes/names";
+import { counted } from "../kit/words";
 
 const ORIGINS = { task: "Began as a task", chat: "Began as a chat" };
 
-/** One subject: its task, the task's sessions, and each session's plans. */
+/** One subject: its task, the task's sessions, and each session's plans and changed files. */
 export function SubjectTree(props: {
   subject: Subject;
   openSlug: string | undefined;
@@ -60,6 +63,13 @@ export function SubjectTree(props: {
                   )}
                 </For>
               </ul>
+              <Show when={link.changedCount > 0}>
+                <ul class="changed-files" aria-label="Changed files">
+                  <li class="branch">
+                    <FilesNode link={link} />
+                  </li>
+                </ul>
+              </Show>
             </li>
           )}
         </For>
@@ -91,6 +101,20 @@ function PlanNode(props: { plan: PlanLink; open: boolean; onClick: () => void })
         {approved() === null ? "Missing or unreadable" : approved() ? "Approved" : "Draft"}
       </span>
       <span class="clipped">{props.plan.slug}</span>
+    </Node>
+  );
+}
+
+function FilesNode(props: { link: SubjectSession }) {
+  return (
+    <Node
+      icon={<FileDiff />}
+      title={`${counted(props.link.changedCount, "file")} changed`}
+      onClick={() => go({ page: "session", id: props.link.session.id, review: true })}
+    >
+      <span class="clipped" title={props.link.changedFiles.join("\n")}>
+        {namesOf(props.link.changedFiles, props.link.changedCount)}
+      </span>
     </Node>
   );
 }

@@ -8,6 +8,7 @@ import { prefer, preferences } from "../app/preferences";
 import { report } from "../app/trouble";
 import { ask, pickFolder } from "../bridge/engine";
 import type { Task, Workspace } from "../bridge/model";
+import { SnapshotLine } from "../changes/SnapshotLine";
 import { Composer } from "../composer/Composer";
 import { draftOf, focusComposer, type Message } from "../composer/draft";
 import { Alert } from "../kit/Alert";
@@ -144,6 +145,7 @@ export function NewSession() {
             />
           </Show>
         </div>
+        <SnapshotLine progress={prepared.snapshot()} />
         <Composer
           draft="new"
           agent={agent()}

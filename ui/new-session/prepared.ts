@@ -3,7 +3,7 @@ import { createStore, reconcile } from "solid-js/store";
 import { openSessionId } from "../app/navigation";
 import { tell } from "../app/trouble";
 import { ask, subscribe } from "../bridge/engine";
-import type { AgentReport, SessionId } from "../bridge/model";
+import type { AgentReport, SessionId, SnapshotProgress } from "../bridge/model";
 
 const nothing = (): AgentReport => ({ options: [], commands: [], usage: null });
 
@@ -14,6 +14,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
   });
   const [session, setSession] = createSignal<SessionId>();
   const [report, setReport] = createStore(nothing());
+  const [snapshot, setSnapshot] = createSignal<SnapshotProgress | null>(null);
   let preparing = Promise.resolve();
 
   createEffect(() => {
@@ -24,6 +25,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
     });
     setSession(undefined);
     setReport(nothing());
+    setSnapshot(null);
     if (!asked) return;
     preparing = preparing
       .then(async () => {
@@ -38,7 +40,9 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
 
   const unsubscribe = subscribe((batch) => {
     for (const event of batch) {
-      if (event.type === "details" && event.session === session()) setReport(reconcile(event.details.report));
+      if (event.type !== "details" || event.session !== session()) continue;
+      setReport(reconcile(event.details.report));
+      setSnapshot(event.details.snapshot);
     }
   });
   onCleanup(() => {
@@ -51,6 +55,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
       const id = session();
       return id ? { session: id, report } : undefined;
     }),
+    snapshot,
     /** A first message that overtook the preparation would leave a second agent running. */
     settled: () => preparing,
   };

@@ -1,3 +1,4 @@
+import { ChangesPane } from "../changes/ChangesPane";
 import { FilePane } from "../preview/FilePane";
 import { OutputPane } from "../preview/OutputPane";
 import { AgentPlanPane } from "./AgentPlanPane";
@@ -16,6 +17,8 @@ export function ReadingPane({ reading, onClose }: { reading: Reading; onClose: (
       return <AgentPlanPane items={useOpenSession().items} id={reading.item} onClose={onClose} />;
     case "output":
       return <OutputPane item={reading.item} title={reading.title} onClose={onClose} />;
+    case "changes":
+      return <ChangesPane reading={reading} onClose={onClose} />;
     case "file":
       return <FilePane location={reading} onClose={onClose} />;
   }

@@ -5,6 +5,7 @@ import { report, tell } from "../app/trouble";
 import { ask, subscribe } from "../bridge/engine";
 import type { ItemId, Session, SessionDetails } from "../bridge/model";
 import { isOpen } from "../cards/wording";
+import { SnapshotLine } from "../changes/SnapshotLine";
 import { SessionComposer } from "../composer/SessionComposer";
 import { EditorPane } from "../editor/EditorPane";
 import { createDocumentEditor } from "../editor/editor";
@@ -30,6 +31,7 @@ export function SessionView(props: { session: Session }) {
   /** What is read in the editor's place. Closing it brings the editor back. */
   const [reading, setReading] = createSignal<Reading>();
   const stopReading = () => setReading(undefined);
+  const closeReading = () => setReading((read) => (read?.kind === "file" ? read.back : undefined));
   const hasPane = createMemo(() => reading() !== undefined || editor.buffer() !== undefined);
   const [details, setDetails] = createStore<SessionDetails>({
     task: null,
@@ -39,6 +41,8 @@ export function SessionView(props: { session: Session }) {
     queuePaused: false,
     readOnly: null,
     told: null,
+    offer: null,
+    snapshot: null,
     report: { options: [], commands: [], usage: null },
   });
 
@@ -56,6 +60,13 @@ export function SessionView(props: { session: Session }) {
   });
   if (!wanted()) void tell({ type: "view", session: session.id, around: null });
   createEffect(on(wanted, (target) => target && viewport.reveal(target)));
+
+  createEffect(
+    on(place, (here) => {
+      if (here?.page === "session" && here.id === session.id && here.review)
+        setReading({ kind: "changes", scope: "session" });
+    }),
+  );
 
   onCleanup(() => {
     unsubscribe();
@@ -80,7 +91,7 @@ export function SessionView(props: { session: Session }) {
     if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
     if (within("dialog, [role=menu], .question")) return;
-    if (reading() && (within(".editor") || !busy())) return stopReading();
+    if (reading() && (within(".editor") || !busy())) return closeReading();
     if (within(".editor")) return;
     // Only the button forces a stop: a key is too easily pressed twice.
     if (busy() && session.activity !== "stopping" && !event.repeat) void stop();
@@ -109,12 +120,13 @@ export function SessionView(props: { session: Session }) {
           <SessionHeader onToggle={(kind) => setReading(reading()?.kind === kind ? undefined : { kind })} />
           <Transcript items={items} viewport={viewport} />
           <div ref={composer} class="column">
+            <SnapshotLine progress={details.snapshot} />
             <SessionComposer session={session} details={details} onSend={viewport.jumpToEnd} />
           </div>
         </main>
         <Switch>
           <Match when={reading()} keyed>
-            {(read) => <ReadingPane reading={read} onClose={stopReading} />}
+            {(read) => <ReadingPane reading={read} onClose={closeReading} />}
           </Match>
           <Match when={editor.buffer()} keyed>
             {(buffer) => (

@@ -1,6 +1,9 @@
 import { createContext, useContext } from "solid-js";
-import type { ItemId, Location, Session, SessionDetails } from "../bridge/model";
+import type { ItemId, Location, Session, SessionDetails, TurnId } from "../bridge/model";
 import type { Items } from "../transcript/items";
+
+/** The changes view, opened from `turn` or for the whole session, and on the file `path`. */
+export type ChangesReading = { kind: "changes"; scope: "turn" | "session"; turn?: TurnId; path?: string };
 
 /** What can be read beside the chat, in the editor's place. */
 export type Reading =
@@ -8,7 +11,9 @@ export type Reading =
   | { kind: "diagnostics" }
   | { kind: "plan"; item: ItemId }
   | { kind: "output"; item: ItemId; title: string }
-  | ({ kind: "file" } & Location);
+  | ChangesReading
+  /** Closing it leads to `back`. */
+  | ({ kind: "file"; back?: Reading } & Location);
 
 /** What the rows of a transcript may know of the session around them. */
 export type OpenSession = {

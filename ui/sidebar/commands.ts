@@ -1,6 +1,8 @@
 import Archive from "lucide-solid/icons/archive";
+import ArrowRightLeft from "lucide-solid/icons/arrow-right-left";
 import Copy from "lucide-solid/icons/copy";
 import Download from "lucide-solid/icons/download";
+import FileDiff from "lucide-solid/icons/file-diff";
 import GitBranch from "lucide-solid/icons/git-branch";
 import List from "lucide-solid/icons/list";
 import Pencil from "lucide-solid/icons/pencil";
@@ -8,7 +10,7 @@ import Pin from "lucide-solid/icons/pin";
 import PinOff from "lucide-solid/icons/pin-off";
 import Search from "lucide-solid/icons/search";
 import Trash from "lucide-solid/icons/trash";
-import { openSessionId } from "../app/navigation";
+import { go, openSessionId } from "../app/navigation";
 import { report, tell } from "../app/trouble";
 import { saveMarkdown, sessionMarkdown } from "../bridge/engine";
 import type { Session } from "../bridge/model";
@@ -28,6 +30,8 @@ export function sessionCommands(session: Session): Command[] {
   const copy = async () => navigator.clipboard.writeText(await sessionMarkdown(id));
   return [
     ...(openSessionId() === id ? READING : []),
+    { name: "Continue with another agent", Icon: ArrowRightLeft, run: () => askAbout(session, "handover") },
+    { name: "Review changes", Icon: FileDiff, run: () => go({ page: "session", id, review: true }) },
     { name: "Rename", Icon: Pencil, run: () => askAbout(session, "rename") },
     {
       name: pinned ? "Unpin" : "Pin",

@@ -1,19 +1,18 @@
 import ArrowDown from "lucide-solid/icons/arrow-down";
 import { createEffect, createMemo, createSignal, onCleanup, onMount, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
-import { ask } from "../bridge/engine";
 import { Button, IconButton } from "../kit/Button";
 import { onDocument } from "../kit/listen";
 import { useOpenSession } from "../session/context";
 import { ActivityLine } from "./ActivityLine";
 import { BlockView } from "./BlockView";
-import { CopyButton } from "./CopyButton";
 import { ItemRow } from "./ItemRow";
 import type { Items } from "./items";
 import { markText } from "./mark";
 import { RunRow } from "./RunRow";
 import type { Row } from "./rows";
 import { answerByShortcut } from "./shortcuts";
+import { TurnFooter } from "./TurnFooter";
 import type { Viewport } from "./viewport";
 import "./transcript.css";
 import "./calls.css";
@@ -145,12 +144,8 @@ function draw(row: Row) {
       return <BlockView slot={row} />;
     case "run":
       return <RunRow run={row} />;
-    case "reply-end":
-      return (
-        <div class="row-tools">
-          <CopyButton label="Copy reply" text={() => ask({ type: "replyText", item: row.reply.id })} />
-        </div>
-      );
+    case "turn":
+      return <TurnFooter turn={row} />;
     case "item":
       return <ItemRow item={row} />;
   }

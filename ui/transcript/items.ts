@@ -1,5 +1,5 @@
 import { type Accessor, batch, createMemo, createSignal } from "solid-js";
-import type { Block, BodyView, Event, ItemId, ItemView, Splice } from "../bridge/model";
+import type { Block, BodyView, Event, ItemId, ItemView, Splice, TurnId, TurnView } from "../bridge/model";
 
 /** A place for one block. It outlives the block's versions, so that streaming redraws nothing around it. */
 export type Slot = {
@@ -15,6 +15,9 @@ export type Slot = {
 /** One item of the transcript. The blocks of its body are in `slots`, which alone stays current. */
 export type Item = ReturnType<typeof createItem>;
 
+/** A turn that has items in the viewed range. It is also the row of its own footer. */
+export type Turn = ReturnType<typeof createTurn>;
+
 export type Tool = Extract<BodyView, { kind: "tool" }>;
 
 export type Items = ReturnType<typeof createItems>;
@@ -23,9 +26,21 @@ export type Items = ReturnType<typeof createItems>;
 export function createItems() {
   const [range, setRange] = createSignal({ from: 0, to: 0, total: 0 });
   const byId = new Map<ItemId, Item>();
+  const turns = new Map<TurnId, Turn>();
   /** Changes with the items and their numbers of blocks, but not while a block only grows. */
   const [shape, setShape] = createSignal(0);
   const reshape = () => setShape((count) => count + 1);
+
+  function turnOf(id: TurnId): Turn {
+    const turn = turns.get(id) ?? createTurn(id);
+    turns.set(id, turn);
+    return turn;
+  }
+
+  function dropTurnsOutOfRange() {
+    const shown = new Set([...byId.values()].map((item) => item.turn));
+    for (const id of turns.keys()) if (!shown.has(id)) turns.delete(id);
+  }
 
   function applyOne(event: Event) {
     if (event.type === "range") {
@@ -42,7 +57,14 @@ export function createItems() {
     } else if (event.type === "blocks") {
       byId.get(event.item)?.splice(event.splice);
       if (event.splice.remove !== event.splice.insert.length) reshape();
+    } else if (event.type === "turn") {
+      turnOf(event.turn.id).setView(event.turn);
     }
+  }
+
+  function apply(events: Event[]) {
+    batch(() => events.forEach(applyOne));
+    if (events.some((event) => event.type === "range")) dropTurnsOutOfRange();
   }
 
   const inOrder = createMemo(() => {
@@ -53,7 +75,8 @@ export function createItems() {
   return {
     range,
     shape,
-    apply: (events: Event[]) => batch(() => events.forEach(applyOne)),
+    apply,
+    turnOf,
     inOrder,
     /** The session's last item, if the viewed range holds it. */
     last: createMemo(() => (range().to === range().total ? inOrder().at(-1) : undefined)),
@@ -89,6 +112,13 @@ function createItem(view: ItemView) {
 
   const { id, position, turn, at } = view;
   return { kind: "item" as const, id, position, turn, at, body, slots, splice, replace };
+}
+
+function createTurn(id: TurnId) {
+  const [view, setView] = createSignal<TurnView>();
+  /** Its last message to the user. */
+  const [reply, setReply] = createSignal<Item>();
+  return { kind: "turn" as const, id, view, setView, reply, setReply };
 }
 
 function createSlot(item: ItemId, index: number, first: Block, slots: Accessor<Slot[]>): Slot {

@@ -1,18 +1,15 @@
 import { createSignal } from "solid-js";
 import type { BodyView } from "../bridge/model";
 import { parse } from "../kit/Markdown";
-import { bodyOf, type Item, type Slot } from "./items";
+import { bodyOf, type Item, type Items, type Slot, type Turn } from "./items";
 import { holds } from "./mark";
 import { isAsking, planOf } from "./permission";
 
 /** Thoughts and tool calls in a row, folded into one line. */
 export type Run = ReturnType<typeof createRun>;
 
-/** The line under a finished turn that has a reply. */
-export type ReplyEnd = { kind: "reply-end"; reply: Item };
-
 /** What the virtualiser mounts. A row is the same object for as long as it is in the viewed range. */
-export type Row = Slot | Item | Run | ReplyEnd;
+export type Row = Slot | Item | Run | Turn;
 
 const folds = (body: BodyView) =>
   body.kind === "thought" || (body.kind === "tool" && !isAsking(body.call) && !planOf(body.call));
@@ -32,7 +29,8 @@ function createRun() {
 /** Remembers each step's run, so that a run that gains or loses steps at either end stays the same row. */
 const runs = new WeakMap<Item, Run>();
 
-const replyEnds = new WeakMap<Item, ReplyEnd>();
+/** The items that a turn was seen to end with. The next turn makes the session busy before its first item arrives. */
+const endings = new WeakSet<Item>();
 
 /** A subagent's call goes under the call that started it, unless it needs the user. */
 function groupByParent(items: Item[]): Map<Item, Item[]> {
@@ -48,14 +46,17 @@ function groupByParent(items: Item[]): Map<Item, Item[]> {
   return groups;
 }
 
-/** `finished` says whether the last turn among `items` is over. */
-export function layOut(items: Item[], finished: boolean): Row[] {
+/** `busy` says whether the session's last turn still runs. */
+export function layOut({ inOrder, range, turnOf }: Items, busy: boolean): Row[] {
+  const items = inOrder();
   const rows: Row[] = [];
   const taken = new Set<Run>();
   const delegated = groupByParent(items);
   const grouped = new Set([...delegated.values()].flat());
   let steps: Item[] = [];
-  let reply: Item | undefined;
+  const lastItems = new Map(items.map((item) => [item.turn, item]));
+  const replies = new Map<Item["turn"], Item>();
+  const latest = items.findLast((item) => item.turn)?.turn;
 
   function endRun(next?: Item) {
     if (steps.length === 0) return;
@@ -69,19 +70,18 @@ export function layOut(items: Item[], finished: boolean): Row[] {
     steps = [];
   }
 
-  function endTurn(over: boolean) {
+  function endTurn(turn: Turn, last: Item) {
+    // The turn may go on beyond the range.
+    if (turn.id === latest && range().to < range().total) return;
+    if (turn.id !== latest || !busy) endings.add(last);
+    if (!endings.has(last)) return;
     endRun();
-    // The next turn makes the session busy before its first item arrives.
-    if (reply && over && !replyEnds.has(reply)) replyEnds.set(reply, { kind: "reply-end", reply });
-    const end = reply && replyEnds.get(reply);
-    if (end) rows.push(end);
-    reply = undefined;
+    turn.setReply(replies.get(turn.id));
+    rows.push(turn);
   }
 
-  for (const item of items) {
-    if (grouped.has(item)) continue;
+  function place(item: Item) {
     const body = item.body();
-    if (body.kind === "user") endTurn(true);
     if (folds(body)) {
       steps.push(item);
     } else if (body.kind !== "agent") {
@@ -90,11 +90,16 @@ export function layOut(items: Item[], finished: boolean): Row[] {
     } else if (item.slots().length > 0) {
       // A message of white space has no blocks, and does not cut a run in two.
       endRun(item);
-      reply = item;
+      replies.set(item.turn, item);
       for (const slot of item.slots()) rows.push(slot);
     }
   }
-  endTurn(finished);
+
+  for (const item of items) {
+    if (!grouped.has(item)) place(item);
+    if (item.turn && lastItems.get(item.turn) === item) endTurn(turnOf(item.turn), item);
+  }
+  endRun();
   return rows;
 }
 

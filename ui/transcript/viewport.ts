@@ -57,7 +57,7 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   function update() {
     if (items.shape() === shown.shape && busy() === shown.busy) return;
     const { from, to } = items.range();
-    const next = batch(() => layOut(items.inOrder(), !busy() && reachesEnd()));
+    const next = batch(() => layOut(items, busy()));
     noteScroll();
     if (from !== shown.from) shiftStart(next);
     setRows(next);
