@@ -33,6 +33,13 @@ pub(crate) fn text(argument: &str, value: &str) -> Result<String> {
     Ok(redact(bounded(argument, value, TEXT_LIMIT)?))
 }
 
+/// As [`text`], but cut where that would refuse it. Redacts first, since half a secret would no
+/// longer be recognised.
+pub(crate) fn cut_text(argument: &str, value: &str) -> Result<String> {
+    let cut = shorten(&redact(value.trim()), TEXT_LIMIT - 1);
+    Ok(bounded(argument, &cut, TEXT_LIMIT)?.to_owned())
+}
+
 /// A name, ready to store: as [`text`], but short and on one line.
 pub(crate) fn line(argument: &str, value: &str) -> Result<String> {
     let value = bounded(argument, value, LINE_LIMIT)?;

@@ -28,6 +28,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/004_totals.sql")),
     M::up(include_str!("../migrations/005_memory.sql")),
     M::up(include_str!("../migrations/006_artifacts.sql")),
+    M::up(include_str!("../migrations/007_corrections.sql")),
 ];
 
 /// Two connections, so that reads go on while a write waits for another process.

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 const SLOW_CORRECTION_S: f64 = 300.0;
 const MANY_EDITS: f64 = 10.0;
 /// A year. Latencies are summed per agent, and one absurd value would swamp the sum for good.
-const LATENCY_LIMIT_S: f64 = 365.0 * 86_400.0;
+pub(crate) const LATENCY_LIMIT_S: f64 = 365.0 * 86_400.0;
 
 /// What became of a response.
 #[derive(Clone, Copy)]

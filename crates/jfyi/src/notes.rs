@@ -1,4 +1,5 @@
-//! Raw observations about the developer. Agents add them, and only the developer reads them.
+//! Raw observations about the developer. Agents and corrections add them, and only the developer
+//! reads them.
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params, types::Type};
@@ -11,12 +12,15 @@ use crate::{
     database::{now, select, time},
     error::{Error, Result},
     rules::{GENERAL, category},
+    similarity::Similarity,
 };
 
 const SELECT: &str = "
     SELECT id, text, category, confidence, agent_name, source, created_at,
-           (SELECT json_group_array(rule_id ORDER BY rule_id) FROM rule_sources WHERE note_id = id)
+           (SELECT json_group_array(rule_id ORDER BY rule_id) FROM rule_sources WHERE note_id = id),
+           session_id, place, project_id
     FROM notes WHERE user_id = ?";
+const NEWEST_FIRST: &str = "ORDER BY created_at DESC, id DESC";
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Note {
@@ -27,8 +31,18 @@ pub(crate) struct Note {
     agent_name: Option<String>,
     source: String,
     #[schemars(with = "String", extend("format" = "date-time"))]
-    created_at: Timestamp,
+    pub created_at: Timestamp,
     promoted_rule_ids: Vec<i64>,
+    /// Where the user said it. Null for notes that are not the user's words in a session
+    session_id: Option<String>,
+    place: Option<String>,
+    pub project_id: Option<String>,
+}
+
+/// Notes that make the same point, newest first.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct NoteGroup {
+    notes: Vec<Note>,
 }
 
 /// Who wrote a note.
@@ -65,6 +79,34 @@ pub(crate) struct NoteChange {
 /// Newest first.
 pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Note>> {
     select(db, &format!("{SELECT} ORDER BY id DESC"), [user], read)
+}
+
+/// The notes that are in no rule, newest first.
+pub(crate) fn inbox(db: &Connection, user: UserId) -> Result<Vec<Note>> {
+    let query = format!("{SELECT} AND id NOT IN (SELECT note_id FROM rule_sources) {NEWEST_FIRST}");
+    select(db, &query, [user], read)
+}
+
+/// The notes that a rule came from, newest first.
+pub(crate) fn behind(db: &Connection, user: UserId, rule: i64) -> Result<Vec<Note>> {
+    let sources = "SELECT note_id FROM rule_sources WHERE rule_id = ?";
+    select(db, &format!("{SELECT} AND id IN ({sources}) {NEWEST_FIRST}"), params![user, rule], read)
+}
+
+/// The notes whose words corrected a turn, newest first.
+pub(crate) fn corrections(db: &Connection, user: UserId) -> Result<Vec<Note>> {
+    let correcting = "SELECT note_id FROM remarks WHERE interaction_id IS NOT NULL";
+    select(db, &format!("{SELECT} AND id IN ({correcting}) {NEWEST_FIRST}"), [user], read)
+}
+
+/// Keeps the order of the notes, within a group and between the groups' first notes.
+pub(crate) fn group(notes: Vec<Note>, similarity: &Similarity) -> Result<Vec<NoteGroup>> {
+    let groups = similarity.groups(&notes.iter().map(|note| &*note.text).collect::<Vec<_>>())?;
+    let mut notes: Vec<Option<Note>> = notes.into_iter().map(Some).collect();
+    let gather = |members: Vec<usize>| NoteGroup {
+        notes: members.into_iter().filter_map(|index| notes[index].take()).collect(),
+    };
+    Ok(groups.into_iter().map(gather).collect())
 }
 
 pub(crate) fn create(db: &Connection, user: UserId, note: NewNote, source: Source) -> Result<Note> {
@@ -129,5 +171,8 @@ fn read(row: &Row) -> rusqlite::Result<Note> {
         promoted_rule_ids: serde_json::from_str(&row.get::<_, String>(7)?).map_err(|cause| {
             rusqlite::Error::FromSqlConversionFailure(7, Type::Text, cause.into())
         })?,
+        session_id: row.get(8)?,
+        place: row.get(9)?,
+        project_id: row.get(10)?,
     })
 }

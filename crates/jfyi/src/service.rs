@@ -1,6 +1,11 @@
 //! The handle through which everything reaches the data.
 
-use std::{net::Ipv4Addr, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    net::Ipv4Addr,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use axum::Router;
 use futures::future::BoxFuture;
@@ -10,13 +15,12 @@ use tokio::sync::Notify;
 
 use crate::{
     arguments,
-    caller::{Caller, Scope, SessionBinding, UserId},
+    caller::{Caller, Scope, SessionBinding},
     database::Database,
     error::{Error, Result},
     folder::LockedFolder,
     http::Server,
     rest,
-    rules::{self, Profile},
     scripts::Scripts,
     session_tokens::{self, SessionToken, SessionTokens},
     settings::Settings,
@@ -33,6 +37,8 @@ struct Shared {
     settings: Settings,
     jwt_secret: String,
     session_tokens: SessionTokens,
+    /// The key of each session's running turn.
+    running_turns: Mutex<HashMap<String, String>>,
     recorded: Notify,
     scripts: Scripts,
     embeddings: Arc<Embeddings>,
@@ -62,6 +68,7 @@ impl Jfyi {
             settings,
             jwt_secret,
             session_tokens,
+            running_turns: Mutex::default(),
             recorded,
         })))
     }
@@ -93,13 +100,6 @@ impl Jfyi {
         self.0.scripts.approve_with(Arc::new(approver));
     }
 
-    /// The local user's rules for a project. Blocks.
-    pub fn profile(&self, project_key: &str) -> Result<Profile> {
-        let project = Some(project_key).filter(|key| !key.trim().is_empty());
-        let rules = self.0.database.read(|db| rules::served(db, UserId::LOCAL, project))?;
-        Ok(Profile::of(&rules))
-    }
-
     /// Calls a REST route in this process as the local owner, and returns the status and the body
     /// (`null` if there is none). The path starts with `/api`.
     pub async fn request(
@@ -117,6 +117,10 @@ impl Jfyi {
 
     pub(crate) fn session_tokens(&self) -> &SessionTokens {
         &self.0.session_tokens
+    }
+
+    pub(crate) fn running_turns(&self) -> MutexGuard<'_, HashMap<String, String>> {
+        self.0.running_turns.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn scripts(&self) -> &Scripts {
@@ -145,7 +149,6 @@ impl Jfyi {
         &self.0.recorded
     }
 
-    #[cfg(test)]
     pub(crate) fn database(&self) -> &Database {
         &self.0.database
     }

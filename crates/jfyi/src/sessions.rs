@@ -12,6 +12,7 @@ use crate::{
     database::{select, time},
     error::{Error, Result},
     friction::mean,
+    interactions,
     memory::episodes,
 };
 
@@ -97,18 +98,15 @@ fn read(row: &Row) -> rusqlite::Result<Session> {
     })
 }
 
-/// Deletes all that is kept of a session. Rules keep the confidence that they gained in it.
+/// Deletes all that is kept of a session. Rules stay, with the confidence that they gained in it.
 pub(crate) fn delete(db: &Connection, user: UserId, session: &str) -> Result<()> {
     let mut deleted = episodes::delete(db, user, Some(session))?;
-    for table in ["friction_events", "interactions", "short_term"] {
+    for table in ["remarks", "notes", "deliveries", "friction_events", "interactions", "short_term"]
+    {
         let statement = format!("DELETE FROM {table} WHERE user_id = ? AND session_id = ?");
         deleted += db.execute(&statement, params![user, session])?;
     }
-    db.execute(
-        "DELETE FROM agents WHERE user_id = ? AND interactions = 0
-         AND NOT EXISTS (SELECT 1 FROM friction_events WHERE agent_id = agents.id)",
-        [user],
-    )?;
+    interactions::delete_idle_agents(db, user)?;
     deleted += artifacts::delete(db, user, session)?;
     if deleted == 0 {
         return Err(Error::NotFound(format!("There is no session {session}.")));

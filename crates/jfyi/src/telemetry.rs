@@ -29,6 +29,15 @@ enum Trend {
     Worsening,
 }
 
+impl Telemetry {
+    pub(crate) fn hints_if_worsening(self) -> Vec<String> {
+        match self.friction_trend {
+            Trend::Worsening => self.corrective_hints,
+            Trend::Improving | Trend::Stable => Vec::new(),
+        }
+    }
+}
+
 pub(crate) fn read(db: &Connection, caller: &Caller, session_id: &str) -> Result<Telemetry> {
     let session_id = sessions::resolve(db, caller, Some(session_id))?
         .unwrap_or_else(|| sessions::CURRENT.into());

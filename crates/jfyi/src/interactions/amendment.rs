@@ -31,31 +31,42 @@ impl Amendment {
             self.correction_latency_s.or(before.latency_s),
             self.num_edits.unwrap_or(before.edits),
         )?;
-        db.prepare_cached(
-            "UPDATE interactions
-             SET was_corrected = ?, correction_latency_s = ?, num_edits = ?, friction = ?
-             WHERE id = ?",
-        )?
-        .execute(params![
-            after.was_corrected,
-            after.latency_s,
-            after.edits,
-            after.friction(),
-            id
-        ])?;
-        if after.was_corrected {
-            boosts::take_back(db, id)?;
-            note_correction(db, id, given(&self.correction_reason).map(excerpt).or(reason), after)?;
-        } else if before.was_corrected {
-            boosts::give(db, id)?;
-            db.execute("DELETE FROM friction_events WHERE interaction_id = ?", [id])?;
-        }
-        scored(db, id, after)
+        change(db, id, before, after, given(&self.correction_reason).map(excerpt).or(reason))
     }
 }
 
+/// Stores a new outcome, and makes the boosts and the friction event agree with it.
+pub(super) fn change(
+    db: &Connection,
+    id: i64,
+    before: Outcome,
+    after: Outcome,
+    reason: Option<String>,
+) -> Result<Scored> {
+    db.prepare_cached(
+        "UPDATE interactions
+         SET was_corrected = ?, correction_latency_s = ?, num_edits = ?, friction = ?
+         WHERE id = ?",
+    )?
+    .execute(params![
+        after.was_corrected,
+        after.latency_s,
+        after.edits,
+        after.friction(),
+        id
+    ])?;
+    if after.was_corrected {
+        boosts::take_back(db, id)?;
+        note_correction(db, id, reason, after)?;
+    } else if before.was_corrected {
+        boosts::give(db, id)?;
+        db.execute("DELETE FROM friction_events WHERE interaction_id = ?", [id])?;
+    }
+    scored(db, id, after)
+}
+
 /// An interaction's outcome, and the reason for its correction if one was given.
-fn stored(db: &Connection, user: UserId, id: i64) -> Result<(Outcome, Option<String>)> {
+pub(super) fn stored(db: &Connection, user: UserId, id: i64) -> Result<(Outcome, Option<String>)> {
     let (was_corrected, latency_s, edits, description): (_, _, _, Option<String>) = db
         .prepare_cached(
             "SELECT was_corrected, correction_latency_s, num_edits, description

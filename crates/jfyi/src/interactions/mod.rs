@@ -1,13 +1,17 @@
 //! The record of what agents answered and what became of it.
 
 mod amendment;
+mod exchange;
 mod report;
+mod turns;
 
 use rusqlite::{Connection, params};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use self::{amendment::Amendment, report::Report};
+pub(crate) use self::{
+    amendment::Amendment, exchange::Exchange, report::Report, turns::Observation,
+};
 use crate::{
     arguments,
     caller::UserId,
@@ -28,6 +32,52 @@ pub(crate) struct Scored {
     pub friction_score: f64,
     pub factors: Factors,
     vibe_match: bool,
+}
+
+/// Who answered, where and when. None of it changes once it is stored.
+struct Origin {
+    agent_name: String,
+    model: Option<String>,
+    session_id: String,
+    project_id: Option<String>,
+    at: i64,
+}
+
+impl Origin {
+    /// Adds an interaction, with `id` if it replaces one.
+    fn insert(
+        &self,
+        db: &Connection,
+        user: UserId,
+        id: Option<i64>,
+        outcome: Outcome,
+        long_response: bool,
+    ) -> Result<i64> {
+        let agent_id: i64 = db
+            .prepare_cached(
+                "INSERT INTO agents (user_id, name, model) VALUES (?, ?, ?)
+                 ON CONFLICT DO UPDATE SET model = ifnull(excluded.model, model) RETURNING id",
+            )?
+            .query_row(params![user, self.agent_name, self.model], |row| row.get(0))?;
+        let mut insert = db.prepare_cached(
+            "INSERT INTO interactions (id, user_id, agent_id, session_id, project_id, was_corrected,
+                 correction_latency_s, num_edits, friction, long_response, created_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        Ok(insert.insert(params![
+            id,
+            user,
+            agent_id,
+            self.session_id,
+            self.project_id,
+            outcome.was_corrected,
+            outcome.latency_s,
+            outcome.edits,
+            outcome.friction(),
+            long_response,
+            self.at,
+        ])?)
+    }
 }
 
 fn scored(db: &Connection, id: i64, outcome: Outcome) -> Result<Scored> {
@@ -74,6 +124,16 @@ fn plain_description(outcome: Outcome) -> String {
         Some(latency) => format!("Output corrected after {latency:.1}s"),
         None => "Output corrected".into(),
     }
+}
+
+/// Deletes the agents of which nothing is recorded any more.
+pub(crate) fn delete_idle_agents(db: &Connection, user: UserId) -> Result<()> {
+    db.execute(
+        "DELETE FROM agents WHERE user_id = ? AND interactions = 0
+         AND NOT EXISTS (SELECT 1 FROM friction_events WHERE agent_id = agents.id)",
+        [user],
+    )?;
+    Ok(())
 }
 
 /// Deletes the excerpts of one session, or all of them, and returns their number. Scores stay.

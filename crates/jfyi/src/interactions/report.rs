@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{Scored, excerpt, note_correction, scored};
+use super::{Exchange, Origin, Scored, excerpt, note_correction, scored, turns::OwnReport};
 use crate::{
     Jfyi,
     arguments::{self, given},
@@ -15,17 +15,11 @@ use crate::{
     database::now,
     error::Result,
     friction::Outcome,
-    preferences,
     rules::{self, Rule, boosts},
     service::unblock,
     sessions,
     similarity::Embeddings,
 };
-
-/// An uncorrected response of this many characters is a vibe match.
-const LONG_RESPONSE: usize = 500;
-/// How much of a prompt, and of a response, is compared with the rules.
-const COMPARED_LENGTH: usize = 4000;
 
 /// An interaction as a caller tells it.
 #[derive(Deserialize, JsonSchema)]
@@ -59,17 +53,16 @@ struct Interaction {
     project_id: Option<String>,
     outcome: Outcome,
     correction_reason: Option<String>,
-    excerpts: [String; 2],
-    long_response: bool,
-    relevant_rules: Vec<i64>,
+    exchange: Exchange,
 }
 
 impl Report {
     pub(crate) async fn record(self, jfyi: &Jfyi, caller: &Caller) -> Result<Scored> {
         let (caller, bound) = (caller.clone(), caller.bound_project());
+        let running = caller.bound_session().and_then(|id| jfyi.running_turns().get(&id).cloned());
         let project = given(&self.project_context).or(given(&bound));
         let project = project.map(|key| rules::project_id("project_context", key)).transpose()?;
-        let in_scope = if self.has_long_response() {
+        let in_scope = if Exchange::is_long(&self.response) {
             let project = project.clone();
             jfyi.read(move |db| rules::served(db, caller.user, project.as_deref())).await?
         } else {
@@ -79,13 +72,13 @@ impl Report {
         let embeddings = jfyi.embeddings().clone();
         let interaction = unblock(move || self.prepare(project, &in_scope, &embeddings)).await?;
         let may_excerpt = jfyi.settings().store_excerpts;
-        let scored = jfyi.write(move |db| interaction.store(db, &caller, may_excerpt)).await?;
+        let scored = jfyi.write(move |db| match running {
+            Some(key) => interaction.join_turn(db, &caller, &key),
+            None => interaction.store(db, &caller, may_excerpt),
+        });
+        let scored = scored.await?;
         jfyi.recorded().notify_one();
         Ok(scored)
-    }
-
-    fn has_long_response(&self) -> bool {
-        self.response.chars().nth(LONG_RESPONSE - 1).is_some()
     }
 
     fn prepare(
@@ -100,67 +93,46 @@ impl Report {
             project_id,
             outcome: Outcome::new(self.was_corrected, self.correction_latency_s, self.num_edits)?,
             correction_reason: given(&self.correction_reason).map(excerpt),
-            excerpts: [excerpt(&self.prompt), excerpt(&self.response)],
-            long_response: self.has_long_response(),
-            relevant_rules: self.relevant(in_scope, embeddings)?,
+            exchange: Exchange::new(&self.prompt, &self.response, in_scope, embeddings)?,
             session_id: self.session_id,
         })
-    }
-
-    fn relevant(&self, rules: &[Rule], embeddings: &Arc<Embeddings>) -> Result<Vec<i64>> {
-        if rules.is_empty() {
-            return Ok(Vec::new());
-        }
-        let parts = [&self.prompt, &self.response];
-        let exchange = parts.map(|text| arguments::shorten(text, COMPARED_LENGTH));
-        let concerned =
-            embeddings.similarity().concerns(&exchange, rules.iter().map(|rule| &rule.text))?;
-        Ok(rules.iter().zip(concerned).filter_map(|(rule, yes)| yes.then_some(rule.id)).collect())
     }
 }
 
 impl Interaction {
     fn store(self, db: &Connection, caller: &Caller, may_excerpt: bool) -> Result<Scored> {
         let (user, outcome) = (caller.user, self.outcome);
-        let session_id = sessions::resolve(db, caller, given(&self.session_id))?;
-        let agent_id: i64 = db
-            .prepare_cached(
-                "INSERT INTO agents (user_id, name, model) VALUES (?, ?, ?)
-                 ON CONFLICT DO UPDATE SET model = ifnull(excluded.model, model) RETURNING id",
-            )?
-            .query_row(params![user, self.agent_name, self.model], |row| row.get(0))?;
-        let id = db
-            .prepare_cached(
-                "INSERT INTO interactions (user_id, agent_id, session_id, project_id, was_corrected,
-                     correction_latency_s, num_edits, friction, long_response, created_at)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            )?
-            .insert(params![
-                user,
-                agent_id,
-                session_id.unwrap_or_else(|| Uuid::now_v7().to_string()),
-                self.project_id,
-                outcome.was_corrected,
-                outcome.latency_s,
-                outcome.edits,
-                outcome.friction(),
-                self.long_response,
-                now(),
-            ])?;
-        if may_excerpt && preferences::store_excerpts(db, user)? {
-            let [prompt, response] = &self.excerpts;
-            db.prepare_cached(
-                "INSERT INTO excerpts (interaction_id, user_id, prompt, response)
-                 VALUES (?, ?, ?, ?)",
-            )?
-            .execute(params![id, user, prompt, response])?;
-        }
-        boosts::relate(db, id, &self.relevant_rules)?;
+        let origin = self.origin(db, caller, given(&self.session_id))?;
+        let id = origin.insert(db, user, None, outcome, self.exchange.long_response)?;
+        self.exchange.attach(db, user, id, may_excerpt)?;
         if outcome.was_corrected {
             note_correction(db, id, self.correction_reason, outcome)?;
         } else {
             boosts::give(db, id)?;
         }
         scored(db, id, outcome)
+    }
+
+    /// In the token's session, whichever one the report names: agents make such ids up.
+    fn join_turn(self, db: &Connection, caller: &Caller, key: &str) -> Result<Scored> {
+        let report = OwnReport {
+            key: arguments::line("key", key)?,
+            origin: self.origin(db, caller, None)?,
+            outcome: self.outcome,
+            reason: self.correction_reason,
+            long_response: self.exchange.long_response,
+        };
+        report.store(db, caller.user)
+    }
+
+    fn origin(&self, db: &Connection, caller: &Caller, session: Option<&str>) -> Result<Origin> {
+        let session_id = sessions::resolve(db, caller, session)?;
+        Ok(Origin {
+            agent_name: self.agent_name.clone(),
+            model: self.model.clone(),
+            session_id: session_id.unwrap_or_else(|| Uuid::now_v7().to_string()),
+            project_id: self.project_id.clone(),
+            at: now(),
+        })
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn routes() -> Router<Jfyi> {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Project {
     /// A git remote, path or folder name. Without it, only global rules are given
-    project_context: Option<String>,
+    pub project_context: Option<String>,
 }
 
 async fn all(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Archive>> {

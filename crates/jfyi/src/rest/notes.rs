@@ -14,7 +14,7 @@ use crate::{
     caller::{Caller, Scope},
     error::Result,
     http::Owner,
-    notes::{self, NewNote, Note, NoteChange, Source},
+    notes::{self, NewNote, Note, NoteChange, NoteGroup, Source},
     rules,
     similarity::Similarity,
 };
@@ -22,6 +22,7 @@ use crate::{
 pub(super) fn routes() -> Router<Jfyi> {
     Router::new()
         .route("/profile/notes", get(list).post(create))
+        .route("/profile/notes/groups", get(groups))
         .route("/profile/notes/{id}", put(update).delete(delete))
 }
 
@@ -53,6 +54,11 @@ fn most_similar_first(notes: Vec<Note>, text: &str, similarity: &Similarity) -> 
     let mut ranked: Vec<_> = scores.into_iter().zip(notes).collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     Ok(ranked.into_iter().map(|(_, note)| note).collect())
+}
+
+async fn groups(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec<NoteGroup>>> {
+    let inbox = jfyi.read(move |db| notes::inbox(db, user)).await?;
+    jfyi.compare(move |similarity| notes::group(inbox, similarity)).await.map(Json)
 }
 
 async fn create(

@@ -7,21 +7,26 @@ use axum::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::extract::{Fields, Filter, Id};
+use super::{
+    export::Project,
+    extract::{Fields, Filter, Id},
+};
 use crate::{
     Jfyi,
     arguments::given,
     caller::Caller,
     error::Result,
     http::Owner,
-    rules::{self, Rule, RuleChange, Warning},
+    rules::{self, Budget, Effect, Rule, RuleChange, Warning},
 };
 
 pub(super) fn routes() -> Router<Jfyi> {
     Router::new()
         .route("/profile/rules", get(list).post(create))
         .route("/profile/rules/validate", post(validate))
+        .route("/profile/rules/budget", get(budget))
         .route("/profile/rules/{id}", put(update).delete(delete))
+        .route("/profile/rules/{id}/effect", get(effect))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,6 +69,20 @@ async fn validate(
     let comparison = jfyi.read(move |db| rules::Comparison::read(db, user, change)).await?;
     let warnings = jfyi.compare(move |similarity| comparison.warnings(similarity)).await?;
     Ok(Json(Validation { warnings }))
+}
+
+async fn budget(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Filter(Project { project_context }): Filter<Project>,
+) -> Result<Json<Budget>> {
+    let served = jfyi.read(move |db| rules::served(db, user, given(&project_context))).await?;
+    Ok(Json(Budget::of(served)))
+}
+
+async fn effect(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<Json<Effect>> {
+    let history = jfyi.read(move |db| rules::History::read(db, user, id)).await?;
+    jfyi.compare(move |similarity| history.effect(similarity)).await.map(Json)
 }
 
 async fn update(

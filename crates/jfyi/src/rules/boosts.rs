@@ -34,6 +34,14 @@ pub(crate) fn relate(db: &Connection, interaction: i64, rules: &[i64]) -> Result
     Ok(())
 }
 
+/// Forgets which rules an interaction was about, and takes back what they gained from it.
+pub(crate) fn unrelate(db: &Connection, interaction: i64) -> Result<()> {
+    add(db, interaction, -1)?;
+    db.prepare_cached("DELETE FROM relevant_rules WHERE interaction_id = ?")?
+        .execute([interaction])?;
+    Ok(())
+}
+
 pub(crate) fn give(db: &Connection, interaction: i64) -> Result<()> {
     db.prepare_cached(
         "UPDATE relevant_rules

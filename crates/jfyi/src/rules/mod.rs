@@ -1,6 +1,9 @@
 //! The rules that a developer writes for every agent.
 
 pub(crate) mod boosts;
+mod budget;
+pub(crate) mod deliveries;
+mod effect;
 mod profile;
 mod store;
 mod warnings;
@@ -10,8 +13,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::profile::Profile;
 pub(crate) use self::{
-    profile::{in_category, served},
-    store::{create, delete, list, update},
+    budget::Budget,
+    effect::{Effect, History},
+    profile::{in_category, render, served},
+    store::{create, delete, list, promote, update},
     warnings::{Comparison, Warning},
 };
 use crate::{
@@ -44,7 +49,7 @@ pub(crate) struct Rule {
 }
 
 /// The fields of a rule to set. The rest keep their value, or take the default in a new rule.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RuleChange {
     /// The rule that is being edited. Only [`Comparison`] reads it, but a client may send a whole rule back.
@@ -136,4 +141,9 @@ pub(crate) fn project_id(argument: &str, project: &str) -> Result<String> {
         return Err(Error::invalid(argument, "must be a git remote, a path or a folder name"));
     }
     Ok(key)
+}
+
+/// A [`project_id`], or none for an empty key.
+pub(crate) fn optional_project_id(argument: &str, project: &str) -> Result<Option<String>> {
+    (!project.trim().is_empty()).then(|| project_id(argument, project)).transpose()
 }

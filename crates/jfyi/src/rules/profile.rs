@@ -2,15 +2,23 @@
 
 use rusqlite::Connection;
 
-use super::{Rule, RuleScope, category, list, project_id};
+use super::{Rule, RuleScope, budget, category, list, project_id};
 use crate::{caller::UserId, error::Result, project};
+
+pub(super) const OPENING: &str = "<jfyi:developer-profile readonly=\"true\">\n";
+pub(super) const CLOSING: &str = "</jfyi:developer-profile>";
 
 /// A user's rules as agents get them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
     /// The `<jfyi:developer-profile>` block, or `None` when no rule applies.
     pub block: Option<String>,
+    /// How many rules the block holds.
     pub rule_count: usize,
+    /// The rules that the agent then has: those in the block, and those that it knew. Ascending.
+    pub rule_ids: Vec<i64>,
+    /// How many rules did not fit the budget.
+    pub left_out: usize,
 }
 
 /// The rules in force in a project, or the global ones: project rules first, then by category,
@@ -49,21 +57,32 @@ pub(crate) fn in_category(mut rules: Vec<Rule>, name: Option<&str>) -> Result<Ve
 }
 
 impl Profile {
-    pub(crate) fn of(rules: &[Rule]) -> Self {
-        Self { block: (!rules.is_empty()).then(|| render(rules)), rule_count: rules.len() }
+    pub(crate) fn within_budget(served: Vec<Rule>, is_known: impl Fn(&str) -> bool) -> Self {
+        let (known, new): (Vec<_>, _) = served.into_iter().partition(|rule| is_known(&rule.text));
+        let (sent, left_out) = budget::split(new);
+        let mut rule_ids: Vec<i64> = sent.iter().chain(&known).map(|rule| rule.id).collect();
+        rule_ids.sort_unstable();
+        Self { block: render(&sent), rule_count: sent.len(), rule_ids, left_out: left_out.len() }
     }
 }
 
-fn render(rules: &[Rule]) -> String {
-    let mut block = String::from("<jfyi:developer-profile readonly=\"true\">\n");
+/// The block, if there are any rules.
+pub(crate) fn render(rules: &[Rule]) -> Option<String> {
+    let mut block = String::from(OPENING);
     for group in rules.chunk_by(|a, b| (a.scope, &a.category) == (b.scope, &b.category)) {
-        let reach = if group[0].scope == RuleScope::Project { " (this project)" } else { "" };
-        block += &format!("[{}]{reach}\n", escape(&group[0].category));
-        for rule in group {
-            block += &format!("- {}\n", escape(&rule.text));
-        }
+        block += &heading(&group[0]);
+        block.extend(group.iter().map(item));
     }
-    block + "</jfyi:developer-profile>"
+    (!rules.is_empty()).then(|| block + CLOSING)
+}
+
+pub(super) fn heading(rule: &Rule) -> String {
+    let reach = if rule.scope == RuleScope::Project { " (this project)" } else { "" };
+    format!("[{}]{reach}\n", escape(&rule.category))
+}
+
+pub(super) fn item(rule: &Rule) -> String {
+    format!("- {}\n", escape(&rule.text))
 }
 
 /// No text can close the block, or start a line of its own and pose as a heading.

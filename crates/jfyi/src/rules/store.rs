@@ -63,6 +63,36 @@ pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Resul
     Ok(rule)
 }
 
+/// Makes a rule of a note. A rule with that text and scope gains the note instead, and is switched on.
+pub(crate) fn promote(
+    db: &Connection,
+    user: UserId,
+    text: &str,
+    project: Option<&str>,
+    note: i64,
+) -> Result<()> {
+    let change = || RuleChange {
+        text: Some(text.into()),
+        scope: Some(if project.is_some() { RuleScope::Project } else { RuleScope::Global }),
+        project_id: project.map(str::to_owned),
+        source_note_ids: Some(vec![note]),
+        ..RuleChange::default()
+    };
+    let draft = Rule::draft(change())?;
+    let is_same = |rule: &Rule| {
+        rule.project_id == draft.project_id && rule.text.eq_ignore_ascii_case(&draft.text)
+    };
+    match list(db, user)?.into_iter().find(is_same) {
+        Some(Rule { id, mut source_note_ids, .. }) => {
+            source_note_ids.push(note);
+            let (source_note_ids, enabled) = (Some(source_note_ids), Some(true));
+            update(db, user, id, RuleChange { source_note_ids, enabled, ..RuleChange::default() })?
+        }
+        None => create(db, user, change())?,
+    };
+    Ok(())
+}
+
 pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange) -> Result<Rule> {
     let stored = get(db, user, id)?;
     let confidence = stored.confidence;

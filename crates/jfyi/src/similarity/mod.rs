@@ -4,6 +4,7 @@ mod bert;
 mod embeddings;
 mod hub;
 mod model;
+mod points;
 mod words;
 
 use std::sync::Arc;

@@ -8,7 +8,7 @@ const STOP_WORDS: &[&str] = &[
 ];
 
 /// The words that make a sentence a rule. They say nothing about its subject.
-const RULE_WORDS: &str = "all always any avoid can do don each every if instead keep make must \
+pub(super) const RULE_WORDS: &str = "all always any avoid can do don each every if instead keep make must \
     never no not only over please prefer rather should t than use when you your";
 
 /// The cosine similarity of `query` to each candidate, from 0 to 1.
@@ -40,7 +40,7 @@ pub(super) fn concerns(text: &str, candidates: impl Iterator<Item: AsRef<str>>) 
         .collect()
 }
 
-fn stems(text: &str) -> BTreeSet<String> {
+pub(super) fn stems(text: &str) -> BTreeSet<String> {
     text.to_lowercase()
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty() && !STOP_WORDS.contains(word))

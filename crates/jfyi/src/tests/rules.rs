@@ -34,7 +34,10 @@ async fn a_rule_is_created_changed_and_deleted() {
 
     assert_eq!(jfyi.request("DELETE", "/api/profile/rules/1", None).await, (204, Value::Null));
     assert_eq!(put(json!({})).await, (404, json!({ "detail": "There is no rule 1." })));
-    assert_eq!(jfyi.profile(SHOP).unwrap(), crate::Profile { block: None, rule_count: 0 });
+    assert_eq!(
+        jfyi.profile(SHOP).unwrap(),
+        crate::Profile { block: None, rule_count: 0, rule_ids: Vec::new(), left_out: 0 }
+    );
     assert!(
         service.call("get_developer_profile", json!({})).await.unwrap().starts_with("No rules")
     );

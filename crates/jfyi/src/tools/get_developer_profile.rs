@@ -3,13 +3,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{About, Tool};
-use crate::{
-    Jfyi,
-    arguments::given,
-    caller::Caller,
-    error::Result,
-    rules::{self, Profile},
-};
+use crate::{Jfyi, arguments::given, caller::Caller, error::Result, rules};
 
 const NO_RULES: &str = include_str!("no_rules.md").trim_ascii_end();
 
@@ -39,6 +33,6 @@ impl Tool for GetDeveloperProfile {
         let project = given(&self.project_context).or(given(&bound)).map(str::to_owned);
         let rules = jfyi.read(move |db| rules::served(db, user, project.as_deref())).await?;
         let rules = rules::in_category(rules, given(&self.category))?;
-        Ok(Profile::of(&rules).block.unwrap_or_else(|| NO_RULES.into()).into())
+        Ok(rules::render(&rules).unwrap_or_else(|| NO_RULES.into()).into())
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Archive {
     pub(super) interactions: Vec<ArchivedInteraction>,
     pub(super) friction_events: Vec<ArchivedEvent>,
     pub(super) episodes: Vec<ArchivedEpisode>,
+    #[serde(default)]
+    pub(super) remarks: Vec<ArchivedRemark>,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
@@ -46,6 +48,16 @@ pub(super) struct ArchivedRule {
     pub source_note_ids: Vec<i64>,
     pub created_at: Time,
     pub updated_at: Time,
+    #[serde(default)]
+    pub deliveries: Vec<ArchivedDelivery>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedDelivery {
+    pub session_id: String,
+    pub agent_name: String,
+    pub given_at: Time,
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -59,6 +71,20 @@ pub(super) struct ArchivedNote {
     pub source: String,
     pub created_at: Time,
     pub updated_at: Time,
+    pub session_id: Option<String>,
+    pub place: Option<String>,
+    pub project_id: Option<String>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedRemark {
+    pub key: String,
+    pub session_id: String,
+    /// Null if the user deleted the note
+    pub note_id: Option<i64>,
+    /// The turn that it corrects
+    pub interaction_id: Option<i64>,
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -84,6 +110,19 @@ pub(super) struct ArchivedInteraction {
     pub prompt_excerpt: Option<String>,
     pub response_excerpt: Option<String>,
     pub created_at: Time,
+    /// Null unless an embedding program observed it
+    pub turn: Option<ArchivedTurn>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ArchivedTurn {
+    pub key: String,
+    pub digest: Option<String>,
+    pub user_reason: Option<String>,
+    pub user_latency_s: Option<f64>,
+    pub agent_reason: Option<String>,
+    pub agent_latency_s: Option<f64>,
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -121,6 +160,7 @@ impl Archive {
             interactions: Vec::new(),
             friction_events: Vec::new(),
             episodes: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 

@@ -3,8 +3,8 @@
 use rusqlite::{Connection, Row};
 
 use super::archive::{
-    Archive, ArchivedAgent, ArchivedEpisode, ArchivedEvent, ArchivedInteraction, ArchivedNote,
-    ArchivedRule, Time,
+    Archive, ArchivedAgent, ArchivedDelivery, ArchivedEpisode, ArchivedEvent, ArchivedInteraction,
+    ArchivedNote, ArchivedRemark, ArchivedRule, ArchivedTurn, Time,
 };
 use crate::{
     caller::UserId,
@@ -39,6 +39,7 @@ pub(crate) fn export(db: &Connection, user: UserId) -> Result<Archive> {
     archive.interactions = interactions(db, user)?;
     archive.friction_events = friction_events(db, user)?;
     archive.episodes = episodes(db, user)?;
+    archive.remarks = remarks(db, user)?;
     Ok(archive)
 }
 
@@ -47,6 +48,7 @@ fn archived_rules(db: &Connection, user: UserId) -> Result<Vec<ArchivedRule>> {
     let archive = |rule: Rule| {
         let (created_at, updated_at) = times
             .query_row([rule.id], |row| Ok((time(row, "created_at")?, time(row, "updated_at")?)))?;
+        let deliveries = deliveries(db, rule.id)?;
         let Rule { text, category, project_id, confidence, enabled, source_note_ids, .. } = rule;
         Ok(ArchivedRule {
             text,
@@ -57,9 +59,20 @@ fn archived_rules(db: &Connection, user: UserId) -> Result<Vec<ArchivedRule>> {
             source_note_ids,
             created_at,
             updated_at,
+            deliveries,
         })
     };
     rules::list(db, user)?.into_iter().map(archive).collect()
+}
+
+fn deliveries(db: &Connection, rule: i64) -> Result<Vec<ArchivedDelivery>> {
+    select(db, "SELECT * FROM deliveries WHERE rule_id = ? ORDER BY rowid", [rule], |row| {
+        Ok(ArchivedDelivery {
+            session_id: row.get("session_id")?,
+            agent_name: row.get("agent_name")?,
+            given_at: time(row, "given_at")?,
+        })
+    })
 }
 
 fn notes(db: &Connection, user: UserId) -> Result<Vec<ArchivedNote>> {
@@ -73,6 +86,20 @@ fn notes(db: &Connection, user: UserId) -> Result<Vec<ArchivedNote>> {
             source: row.get("source")?,
             created_at: time(row, "created_at")?,
             updated_at: time(row, "updated_at")?,
+            session_id: row.get("session_id")?,
+            place: row.get("place")?,
+            project_id: row.get("project_id")?,
+        })
+    })
+}
+
+fn remarks(db: &Connection, user: UserId) -> Result<Vec<ArchivedRemark>> {
+    select(db, "SELECT * FROM remarks WHERE user_id = ? ORDER BY rowid", [user], |row| {
+        Ok(ArchivedRemark {
+            key: row.get("key")?,
+            session_id: row.get("session_id")?,
+            note_id: row.get("note_id")?,
+            interaction_id: row.get("interaction_id")?,
         })
     })
 }
@@ -84,8 +111,10 @@ fn agents(db: &Connection, user: UserId) -> Result<Vec<ArchivedAgent>> {
 }
 
 fn interactions(db: &Connection, user: UserId) -> Result<Vec<ArchivedInteraction>> {
-    let query = "SELECT i.*, name, prompt, response FROM interactions AS i
-                 JOIN agents ON agents.id = agent_id LEFT JOIN excerpts ON interaction_id = i.id
+    let query = "SELECT i.*, turns.*, name, prompt, response FROM interactions AS i
+                 JOIN agents ON agents.id = agent_id
+                 LEFT JOIN excerpts ON excerpts.interaction_id = i.id
+                 LEFT JOIN turns ON turns.interaction_id = i.id
                  WHERE i.user_id = ? ORDER BY i.id";
     select(db, query, [user], |row| {
         Ok(ArchivedInteraction {
@@ -102,8 +131,21 @@ fn interactions(db: &Connection, user: UserId) -> Result<Vec<ArchivedInteraction
             prompt_excerpt: row.get("prompt")?,
             response_excerpt: row.get("response")?,
             created_at: time(row, "created_at")?,
+            turn: turn(row)?,
         })
     })
+}
+
+fn turn(row: &Row) -> rusqlite::Result<Option<ArchivedTurn>> {
+    let Some(key) = row.get("key")? else { return Ok(None) };
+    Ok(Some(ArchivedTurn {
+        key,
+        digest: row.get("digest")?,
+        user_reason: row.get("user_reason")?,
+        user_latency_s: row.get("user_latency_s")?,
+        agent_reason: row.get("agent_reason")?,
+        agent_latency_s: row.get("agent_latency_s")?,
+    }))
 }
 
 fn friction_events(db: &Connection, user: UserId) -> Result<Vec<ArchivedEvent>> {

@@ -127,6 +127,7 @@ impl Reader<'_> {
                 confidence: self.fraction("Rule", row, "confidence")?,
                 enabled: has_a_place && !row.get::<_, bool>("archived")?,
                 source_note_ids: notes.collect::<Result<_, _>>()?,
+                deliveries: Vec::new(),
                 created_at: row.get("created_at")?,
                 updated_at: row.get("updated_at")?,
             })
@@ -145,6 +146,9 @@ impl Reader<'_> {
                 confidence: self.fraction("Note", row, "confidence")?,
                 agent_name: row.get("agent_name")?,
                 source: row.get("source")?,
+                session_id: None,
+                place: None,
+                project_id: None,
                 created_at: row.get("created_at")?,
                 updated_at: row.get("updated_at")?,
             })
@@ -194,6 +198,7 @@ impl Reader<'_> {
                 summarized: true,
                 prompt_excerpt: None,
                 response_excerpt: None,
+                turn: None,
                 created_at: row.get("created_at")?,
             })
         })

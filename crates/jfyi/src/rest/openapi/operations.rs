@@ -7,7 +7,7 @@ use crate::{
     analytics::{Agent, Day, FrictionEvent, LatencyBucket, Summary},
     caller::Scope,
     interactions::{Amendment, Report, Scored},
-    notes::{NewNote, Note, NoteChange},
+    notes::{NewNote, Note, NoteChange, NoteGroup},
     rest::{
         Health,
         analytics::{EventFilter, Period},
@@ -21,7 +21,7 @@ use crate::{
         tokens::TokenRequest,
         tools::ToolReply,
     },
-    rules::{Rule, RuleChange},
+    rules::{Budget, Effect, Rule, RuleChange},
     sessions::Session,
     telemetry::Telemetry,
     tokens::{IssuedToken, NewToken},
@@ -57,6 +57,18 @@ fn profile() -> Vec<Operation> {
             .takes::<RuleChange>()
             .gives::<Rule>(),
         owner("delete /profile/rules/{id}", "delete_rule", "Delete a rule").at::<i64>(),
+        owner("get /profile/rules/budget", "get_budget", "Which rules in force fit into a prompt")
+            .query::<Project>()
+            .gives::<Budget>(),
+        owner(
+            "get /profile/rules/{id}/effect",
+            "get_effect",
+            "A rule's evidence, reach and repeats",
+        )
+        .at::<i64>()
+        .gives::<Effect>(),
+        owner("get /profile/notes/groups", "list_note_groups", "Notes in no rule, by similarity")
+            .gives::<Vec<NoteGroup>>(),
         owner("get /profile/notes", "list_notes", "Notes, newest first")
             .query::<NoteFilter>()
             .gives::<Vec<Note>>(),

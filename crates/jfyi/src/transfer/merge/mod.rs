@@ -4,6 +4,8 @@
 //! A row is recognised mainly by the millisecond of its creation, which survives export, import and
 //! later edits. A row that is already there is left as it is.
 
+mod observed;
+
 use std::{
     collections::{HashMap, HashSet},
     fmt,
@@ -62,13 +64,15 @@ pub(super) fn merge(
         merge.agent(&agent.name, &agent.model).map(|_| true)
     })?;
     let notes = merge.each("notes", &archive.notes, Merge::note)?;
-    Ok(Tally([
+    let tally = Tally([
         ("rules", merge.each("rules", &archive.rules, Merge::rule)?),
         ("notes", notes),
         ("interactions", merge.each("interactions", &archive.interactions, Merge::interaction)?),
         ("friction events", merge.each("friction_events", &archive.friction_events, Merge::event)?),
         ("summaries", merge.each("episodes", &archive.episodes, Merge::episode)?),
-    ]))
+    ]);
+    merge.each("remarks", &archive.remarks, Merge::remark)?;
+    Ok(tally)
 }
 
 struct Merge<'a> {
@@ -141,8 +145,9 @@ impl Merge<'_> {
                     WHERE user_id = ?1 AND created_at = ?3 AND (text = ?2 OR updated_at != ?4)
                     ORDER BY text != ?2, id";
         let insert = "INSERT INTO notes (user_id, text, created_at, updated_at, category,
-                                         confidence, agent_name, source)
-                      VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+                                         confidence, agent_name, source, session_id, place,
+                                         project_id)
+                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let values = params![
             user,
             text,
@@ -152,6 +157,9 @@ impl Merge<'_> {
             fraction("confidence", note.confidence)?,
             optional_line("agent_name", &note.agent_name)?,
             line("source", &note.source)?,
+            optional_line("session_id", &note.session_id)?,
+            optional_line("place", &note.place)?,
+            project(&note.project_id)?,
         ];
         let stored = self.find_or_insert((find, &values[..4]), (insert, values))?;
         remember(&mut self.notes, note.id, stored)
@@ -186,10 +194,19 @@ impl Merge<'_> {
                 self.db.prepare_cached(link)?.execute(params![stored.id, note.id, user])?;
             }
         }
+        for delivery in &rule.deliveries {
+            self.delivery(stored.id, delivery)?;
+        }
         Ok(stored.is_new)
     }
 
     fn interaction(&mut self, row: &ArchivedInteraction) -> Result<bool> {
+        if let Some(turn) = &row.turn
+            && let Some(stored) = self.known_turn(turn)?
+        {
+            self.taken.insert(stored.id);
+            return remember(&mut self.interactions, row.id, stored);
+        }
         let user = self.user;
         let outcome = Outcome::new(row.was_corrected, row.correction_latency_s, row.num_edits)?;
         let find = "SELECT id FROM interactions INDEXED BY interactions_by_session
@@ -214,6 +231,9 @@ impl Merge<'_> {
             row.summarized,
         ];
         let stored = self.find_or_insert((find, &values[..4]), (insert, values))?;
+        if let Some(turn) = row.turn.as_ref().filter(|_| stored.is_new) {
+            self.turn(stored.id, turn)?;
+        }
         let excerpts = [&row.prompt_excerpt, &row.response_excerpt];
         if stored.is_new && self.keeps_excerpts && excerpts.iter().any(|text| text.is_some()) {
             let [prompt, response] =

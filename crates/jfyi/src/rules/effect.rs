@@ -1,0 +1,95 @@
+//! Whether a rule helped: where it came from, who got it, and whether it had to be said again.
+
+use std::iter;
+
+use jiff::Timestamp;
+use rusqlite::Connection;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    deliveries::{self, Delivery},
+    store,
+};
+use crate::{
+    caller::UserId,
+    database::time,
+    error::Result,
+    notes::{self, Note},
+    project,
+    similarity::Similarity,
+};
+
+const MOST_SESSIONS: u32 = 50;
+const MOST_REPEATS: usize = 20;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Effect {
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    created_at: Timestamp,
+    evidence: Vec<Note>,
+    /// The newest 50 that were given the rule
+    sessions: Vec<Delivery>,
+    total_sessions: u32,
+    similar_before: usize,
+    similar_after: usize,
+    /// The newest 20 of the similar corrections after the rule was made
+    repeats: Vec<Note>,
+}
+
+/// What is stored about a rule, read first so that no connection is held while comparing.
+pub(crate) struct History {
+    text: String,
+    created_at: Timestamp,
+    evidence: Vec<Note>,
+    sessions: Vec<Delivery>,
+    total_sessions: u32,
+    /// Those in the rule's scope, newest first.
+    corrections: Vec<Note>,
+}
+
+impl History {
+    pub(crate) fn read(db: &Connection, user: UserId, id: i64) -> Result<Self> {
+        let rule = store::get(db, user, id)?;
+        let created_at = db
+            .prepare_cached("SELECT created_at FROM rules WHERE id = ?")?
+            .query_row([id], |row| time(row, 0))?;
+        let mut corrections = notes::corrections(db, user)?;
+        if let Some(key) = &rule.project_id {
+            let known = corrections.iter().filter_map(|note| note.project_id.as_deref());
+            let mut aliases: Vec<String> =
+                project::aliases(key, known).into_iter().map(str::to_owned).collect();
+            aliases.dedup();
+            corrections.retain(|it| it.project_id.as_ref().is_some_and(|id| aliases.contains(id)));
+        }
+        Ok(Self {
+            text: rule.text,
+            created_at,
+            evidence: notes::behind(db, user, id)?,
+            sessions: deliveries::newest(db, id, MOST_SESSIONS)?,
+            total_sessions: deliveries::count(db, id)?,
+            corrections,
+        })
+    }
+
+    pub(crate) fn effect(self, similarity: &Similarity) -> Result<Effect> {
+        let Self { text, created_at, evidence, sessions, total_sessions, corrections } = self;
+        let examples: Vec<&str> =
+            iter::once(&*text).chain(evidence.iter().map(|note| &*note.text)).collect();
+        let alike = similarity.echoes(&examples, corrections.iter().map(|note| &*note.text))?;
+        let similar = corrections.into_iter().zip(alike).filter_map(|(it, yes)| yes.then_some(it));
+        let (mut repeats, before): (Vec<_>, Vec<_>) =
+            similar.partition(|note| note.created_at > created_at);
+        let (similar_before, similar_after) = (before.len(), repeats.len());
+        repeats.truncate(MOST_REPEATS);
+        Ok(Effect {
+            created_at,
+            evidence,
+            sessions,
+            total_sessions,
+            similar_before,
+            similar_after,
+            repeats,
+        })
+    }
+}
