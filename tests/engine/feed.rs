@@ -5,7 +5,7 @@ use std::{
 };
 
 use engine::Engine;
-use model::{Activity, BodyView, Event, ItemView, Session, SessionDetails};
+use model::{Activity, BodyView, Event, ItemView, Session, SessionDetails, TurnId, TurnView};
 use serde_json::json;
 
 use crate::scene::{Scene, tag};
@@ -14,6 +14,7 @@ use crate::scene::{Scene, tag};
 pub(crate) struct Screen {
     batches: Receiver<Vec<Event>>,
     pub items: BTreeMap<u32, ItemView>,
+    pub turns: BTreeMap<TurnId, TurnView>,
     pub details: Option<SessionDetails>,
     pub sessions: Vec<Session>,
     pub log: Vec<Event>,
@@ -26,6 +27,7 @@ impl Screen {
         Self {
             batches,
             items: BTreeMap::new(),
+            turns: BTreeMap::new(),
             details: None,
             sessions: Vec::new(),
             log: Vec::new(),
@@ -54,6 +56,7 @@ impl Screen {
                 self.items.retain(|position, _| (from..to).contains(position))
             }
             Event::Item { item, .. } => drop(self.items.insert(item.position, item)),
+            Event::Turn { turn, .. } => drop(self.turns.insert(turn.id, turn)),
             Event::Blocks { item, splice, .. } => {
                 let view = self.items.values_mut().find(|view| view.id == item).unwrap();
                 let (BodyView::Agent { blocks } | BodyView::Thought { blocks }) = &mut view.body

@@ -237,6 +237,13 @@ impl Chat<'_> {
         screen.items[&(position as u32)].id
     }
 
+    /// The session's turn with that index, as the window gets it.
+    pub(crate) fn turn(&self, index: usize) -> model::TurnView {
+        let mut screen = self.watch(Some(0));
+        screen.wait(|screen| screen.turns.len() > index);
+        screen.turns.into_values().nth(index).unwrap()
+    }
+
     pub(crate) fn watch(&self, around: Option<u32>) -> crate::feed::Screen {
         let screen = crate::feed::Screen::listen(self.scene.engine());
         self.scene.ask(json!({"type": "view", "session": self.id, "around": around}));

@@ -106,12 +106,53 @@ export type CardCommand = { "type": "confirmTask", card: ItemId, task: TaskText,
 
 export type CardState = "pending" | "confirmed" | "cancelled" | "failed" | "refused";
 
+export type Cause = "denial" | "undo" | "redirection" | "plan_changes" | "remark";
+
+/**
+ * Reviewing and undoing what turns did to the files.
+ */
+export type ChangeCommand = { "type": "review", session: SessionId, turn: TurnId | null, } | { "type": "fileDiff", session: SessionId, turn: TurnId | null, path: string, } | { "type": "undo", turn: TurnId, path: string | null, hunk: number | null, force: boolean, } | { "type": "redo", turn: TurnId, force: boolean, } | { "type": "commentOnChanges", session: SessionId, comments: Array<LineComment>, };
+
+export type ChangeKind = "created" | "edited" | "deleted";
+
+export type ChangeSummary = { 
+/**
+ * The first few of `count` files.
+ */
+files: Array<ChangedFile>, count: number, added: number, removed: number, undone: Extent, 
+/**
+ * What `redo` would do, if there is anything to take back.
+ */
+redo: Redo | null, 
+/**
+ * Why nothing can be reviewed or undone: the folder is too large, or the snapshots were pruned.
+ */
+unavailable: string | null, 
+/**
+ * Edits that are known to have happened, and that Undo leaves as they are.
+ */
+unrestorable: Array<Unrestorable>, 
+/**
+ * A command of the turn still runs, and may change more.
+ */
+waiting: boolean, };
+
+export type ChangedFile = { 
+/**
+ * From the top of the working tree.
+ */
+path: string, kind: ChangeKind, added: number, removed: number, 
+/**
+ * False if no edit tool reported it: a command, or someone else, made the change.
+ */
+reported: boolean, undone: Extent, };
+
 export type Choice = { id: string, name: string, description: string | null, };
 
 /**
  * What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
  */
-export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ProjectCommand | FileCommand | WindowCommand;
+export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
 
 /**
  * A remark on a plan.
@@ -122,9 +163,27 @@ export type Comment = {
  */
 passage: string | null, text: string, };
 
+export type Correction = { id: CorrectionId, cause: Cause, 
+/**
+ * What the user did, such as "Denied `npm install`".
+ */
+deed: string, 
+/**
+ * What the user said about it.
+ */
+words: string | null, };
+
+/**
+ * Correcting an agent, and making rules of it. The preference `observing`, when false, keeps turns
+ * and corrections from being recorded.
+ */
+export type CorrectionCommand = { "type": "correct", turn: TurnId, text: string, } | { "type": "denyWithReason", item: ItemId, reason: string, } | { "type": "takeBackCorrection", correction: CorrectionId, } | { "type": "dismissOffer", correction: CorrectionId, } | { "type": "makeRule", source: RuleSource, text: string, everywhere: boolean, };
+
+export type CorrectionId = string;
+
 export type Cost = { amount: number, currency: string, };
 
-export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent";
+export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent" | "handed_over";
 
 /**
  * What helps to find out why an agent misbehaves. It covers the time since the agent last started.
@@ -229,12 +288,24 @@ export type EntryVersion = { name: string, hash: string, };
 /**
  * An error has a code only if some caller branches on it.
  */
-export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "folder_gone" | "unmerged" | "outside";
+export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "folder_gone" | "unmerged" | "outside" | "risky";
 
 /**
  * What the engine tells the window, in batches of at most one a frame.
  */
-export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "sessionsGone", sessions: Array<SessionId>, } | { "type": "attention", title: string, text: string, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
+export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "sessionsGone", sessions: Array<SessionId>, } | { "type": "attention", title: string, text: string, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "turn", session: SessionId, turn: TurnView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
+
+export type ExportPreview = { 
+/**
+ * Of the file that would change, which for a link is its target.
+ */
+diff: Diff, 
+/**
+ * The preset agents that read that file.
+ */
+readers: Array<string>, version: string, };
+
+export type Extent = "nothing" | "part" | "all";
 
 /**
  * A failure in words for the user: what happened and what to do next.
@@ -248,6 +319,21 @@ export type Field = { name: string, title: string, description: string | null, r
  */
 export type FileCommand = { "type": "findFiles", dir: string, query: string, } | { "type": "attach", name: string, data: string, } | { "type": "attachedImage", attachment: Attachment, } | { "type": "preview", session: SessionId, path: string, outside: boolean, } | { "type": "openInEditor", session: SessionId, path: string, line: number | null, };
 
+export type FileDiff = { hunks: Array<Hunk>, 
+/**
+ * What the lines do not show, such as a change of mode, binary content, or that the rest is left out.
+ */
+remark: string | null, };
+
+/**
+ * What another agent would be given to continue a session's work.
+ */
+export type Handover = { key: ItemId, recap: string, 
+/**
+ * The messages that follow the recap: those that never reached the agent, then the queue.
+ */
+waiting: Array<Prompt>, };
+
 /**
  * A message that holds what was searched for.
  */
@@ -256,6 +342,12 @@ export type Hit = { session: SessionId, item: ItemId, position: number, byUser: 
  * The first match with the text around it, on one line.
  */
 before: string, matched: string, after: string, };
+
+export type Hunk = { 
+/**
+ * The numbers of its first line, from 1.
+ */
+oldStart: number, newStart: number, lines: Array<DiffLine>, undone: boolean, };
 
 export type Image = { mediaType: string, 
 /**
@@ -313,6 +405,16 @@ shared: boolean, };
  */
 export type Launch = { dir: string | null, agent: string | null, };
 
+export type LineComment = { path: string, 
+/**
+ * In the file as it was if the line is `removed`, else as the agent left it.
+ */
+line: number, removed: boolean, 
+/**
+ * The line's own text.
+ */
+code: string, text: string, };
+
 export type ListedEntry = { name: string, 
 /**
  * Absent if it cannot be read.
@@ -346,7 +448,11 @@ detail: string | null,
 /**
  * What to offer while this is the session's last item.
  */
-remedy: Remedy | null, };
+remedy: Remedy | null, 
+/**
+ * The session in which another agent continued the work.
+ */
+continuedIn: SessionId | null, };
 
 export type NoticeLevel = "info" | "warning" | "error";
 
@@ -459,7 +565,9 @@ export type RailCard = { id: ItemId, position: number, card: Card, };
 /**
  * Reading and searching transcripts.
  */
-export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, } | { "type": "find", session: SessionId, text: string, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, };
+export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "itemAt", session: SessionId, position: number, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, } | { "type": "find", session: SessionId, text: string, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, };
+
+export type Redo = "agents_changes" | "later_edits";
 
 /**
  * Each of these is followed by a retry.
@@ -475,9 +583,53 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
+
+/**
+ * The files that a turn or a session changed.
+ */
+export type Review = { 
+/**
+ * The folder that the paths start from.
+ */
+root: string, files: Array<ChangedFile>, redo: Redo | null, 
+/**
+ * Why nothing can be reviewed or undone: the folder is too large, or the snapshots were pruned.
+ */
+unavailable: string | null, 
+/**
+ * Edits that are known to have happened, and that Undo leaves as they are.
+ */
+unrestorable: Array<Unrestorable>, 
+/**
+ * A command of the turn still runs, and may change more.
+ */
+waiting: boolean, };
+
+/**
+ * A list item of an instruction file.
+ */
+export type RuleCandidate = { text: string, 
+/**
+ * The heading that it stands under.
+ */
+heading: string | null, isRule: boolean, };
+
+export type RuleFile = "AGENTS.md" | "CLAUDE.md";
+
+/**
+ * Moves rules between the profile and an instruction file at the root of a project's main checkout.
+ */
+export type RuleFileCommand = { "type": "previewImport", project: ProjectId, file: RuleFile, } | { "type": "importRules", project: ProjectId, texts: Array<string>, everywhere: boolean, } | { "type": "previewExport", project: ProjectId, file: RuleFile, global: boolean, } | { "type": "exportRules", project: ProjectId, file: RuleFile, global: boolean, version: string, };
+
+/**
+ * The words of the session's latest correction, which the user may make a rule.
+ */
+export type RuleOffer = { correction: CorrectionId, text: string, };
+
+export type RuleSource = { "correction": CorrectionId } | { "message": ItemId };
 
 /**
  * Text that must not reach a log.
@@ -528,7 +680,7 @@ pendingPlans: number, };
 /**
  * Starting and keeping sessions.
  */
-export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | { "type": "prepareSession", dir: string, agent: string, } | { "type": "startSession", dir: string, agent: string, text: string, attachments?: Array<Attachment>, task?: TaskId, worktree?: NewWorktree, } | { "type": "startTour" } | { "type": "renameSession", session: SessionId, title: string, } | { "type": "pinSession", session: SessionId, pinned: boolean, } | { "type": "archiveSession", session: SessionId, archived: boolean, } | { "type": "deleteSession", session: SessionId, } | { "type": "removeWorktree", session: SessionId, force: boolean, } | { "type": "relink", session: SessionId, dir: string, };
+export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | { "type": "prepareSession", dir: string, agent: string, } | { "type": "startSession", dir: string, agent: string, text: string, attachments?: Array<Attachment>, task?: TaskId, worktree?: NewWorktree, } | { "type": "startTour" } | { "type": "previewHandover", session: SessionId, } | { "type": "handOver", session: SessionId, key: ItemId, agent: string, recap: string, } | { "type": "renameSession", session: SessionId, title: string, } | { "type": "pinSession", session: SessionId, pinned: boolean, } | { "type": "archiveSession", session: SessionId, archived: boolean, } | { "type": "deleteSession", session: SessionId, } | { "type": "removeWorktree", session: SessionId, force: boolean, } | { "type": "relink", session: SessionId, dir: string, };
 
 /**
  * What surrounds the transcript of the open session.
@@ -545,7 +697,11 @@ queuePaused: boolean,
 /**
  * Set while the agent is in a read-only mode: the modes that it can implement a plan in.
  */
-readOnly: Array<Choice> | null, told: ToldCounts | null, report: AgentReport, };
+readOnly: Array<Choice> | null, told: ToldCounts | null, report: AgentReport, offer: RuleOffer | null, 
+/**
+ * Set while the folder's first snapshot is taken, which the first message waits for.
+ */
+snapshot: SnapshotProgress | null, };
 
 export type SessionId = string;
 
@@ -577,6 +733,11 @@ name: string, description: string,
 hint: string | null, };
 
 /**
+ * How many of a folder's files its first snapshot has copied.
+ */
+export type SnapshotProgress = { done: number, total: number, };
+
+/**
  * Replaces `remove` blocks, starting at `from`, with `insert`.
  */
 export type Splice = { from: number, remove: number, insert: Array<Block>, };
@@ -594,7 +755,11 @@ export type SubjectId = string;
 
 export type SubjectOrigin = "task" | "chat";
 
-export type SubjectSession = { session: Session, plans: Array<PlanLink>, };
+export type SubjectSession = { session: Session, plans: Array<PlanLink>, 
+/**
+ * The first few of the `changed_count` files that its turns changed, less what was undone.
+ */
+changedFiles: Array<string>, changedCount: number, };
 
 export type TagError = "unexpected_attribute" | "missing_type" | "invalid_type_name" | "unknown_type" | "invalid_json" | "invalid_payload";
 
@@ -620,7 +785,11 @@ export type Telling = { at: string,
  */
 asSystemPrompt: boolean, text: string, };
 
-export type ToldCounts = { rules: number, entries: number, };
+export type ToldCounts = { rules: number, 
+/**
+ * The rules that did not fit the budget.
+ */
+rulesLeftOut: number, entries: number, };
 
 export type ToolCall = { 
 /**
@@ -654,7 +823,7 @@ export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
-export type Topic = "lineage" | "documents";
+export type Topic = "lineage" | "documents" | "changes";
 
 /**
  * Talking to the agent of a session.
@@ -666,6 +835,25 @@ export type TurnCommand = { "type": "send", session: SessionId, text: string, at
 now?: boolean, } | { "type": "resend", item: ItemId, } | { "type": "retry", session: SessionId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "editQueued", item: ItemId, text: string, } | { "type": "sendQueuedNow", item: ItemId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "answerQuestion", item: ItemId, answer: Answer, } | { "type": "setOption", session: SessionId, option: string, value: OptionValue, } | { "type": "diagnostics", session: SessionId, } | { "type": "told", session: SessionId, };
 
 export type TurnId = string;
+
+/**
+ * What is shown under a turn.
+ */
+export type TurnView = { id: TurnId, 
+/**
+ * False while it runs, and if its message never reached the agent.
+ */
+correctable: boolean, 
+/**
+ * Nothing if it left the files alone.
+ */
+changes: ChangeSummary | null, 
+/**
+ * Oldest first.
+ */
+corrections: Array<Correction>, };
+
+export type Unrestorable = { path: string, reason: string, };
 
 /**
  * How full the agent's context is, in tokens, and what the session has cost.

@@ -1,6 +1,6 @@
 use std::{
     env,
-    fs::DirBuilder,
+    fs::{DirBuilder, File},
     path::{self, PathBuf},
 };
 
@@ -36,6 +36,13 @@ impl Home {
 
     pub(crate) fn database(&self) -> Result<PathBuf> {
         Ok(self.folder("")?.join("frond.db"))
+    }
+
+    /// Waits until no other thread or process holds the lock of that name. Dropping the file frees it.
+    pub(crate) fn lock(&self, name: &str) -> Result<File> {
+        let path = self.folder("locks")?.join(name);
+        let locked = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        locked.context(format_args!("Cannot lock {}", path.display()))
     }
 
     /// A folder among the data, made readable by its owner alone if it is new.

@@ -6,8 +6,10 @@
 mod agents;
 mod briefing;
 mod cards;
+mod changes;
 mod check;
 mod commands;
+mod corrections;
 mod diff;
 mod editor;
 mod export;
@@ -19,6 +21,7 @@ mod knowledge;
 mod lineage;
 mod quote;
 mod reading;
+mod rule_files;
 mod run;
 mod search;
 mod services;
@@ -65,6 +68,8 @@ impl Engine {
             .block_on(services.jfyi.embed(tools::router(services.clone())))
             .context("Cannot start the JFYI service")?;
         session::recover_abandoned(&services)?;
+        changes::undo::recover(&services)?;
+        corrections::record::catch_up(&services);
         let drivers = Drivers::new(services.clone(), runtime.handle().clone(), server.url());
         Ok(Self { services, drivers, _server: server, runtime })
     }

@@ -13,7 +13,7 @@ const LONGEST_TITLE: usize = 500;
 pub(crate) fn subjects(services: &Services, project: ProjectId) -> Result<Vec<Subject>> {
     services.watched_project(project)?;
     let mut subjects = services.store.read(|db| db.subjects(project))?;
-    for SubjectSession { session, plans } in
+    for SubjectSession { session, plans, .. } in
         subjects.iter_mut().flat_map(|subject| &mut subject.sessions)
     {
         let folder = Folder::new(&session.project.root);

@@ -2,6 +2,7 @@ use std::{env::consts::EXE_SUFFIX, path::PathBuf};
 
 use jfyi::Jfyi;
 use model::{Context, Error, Project, ProjectId, Result};
+use snapshots::Snapshots;
 use store::Store;
 
 use crate::{
@@ -17,6 +18,7 @@ pub(crate) struct Services {
     pub home: Home,
     pub store: Store,
     pub jfyi: Jfyi,
+    pub snapshots: Snapshots,
     pub library: Library,
     pub files: FileFinder,
     pub feed: feed::Handle,
@@ -35,6 +37,7 @@ impl Services {
         })?;
         let jfyi = Jfyi::open(&home.folder("jfyi")?).context("Cannot open the profile")?;
         Ok(Self {
+            snapshots: Snapshots::new(home.folder("snapshots")?),
             home,
             store,
             jfyi,

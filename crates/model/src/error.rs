@@ -30,6 +30,8 @@ pub enum ErrorCode {
     Unmerged,
     /// The file is outside the session's project.
     Outside,
+    /// Undoing could harm other work, so the user is asked first.
+    Risky,
 }
 
 impl Error {

@@ -4,7 +4,7 @@ use ts_rs::TS;
 
 use crate::{
     Card, Diff, InvalidTag, ItemId, Notice, Prompt, Question, Session, SessionDetails, SessionId,
-    ToolCall, TurnId,
+    ToolCall, TurnId, TurnView,
 };
 
 /// What the engine tells the window, in batches of at most one a frame.
@@ -41,6 +41,11 @@ pub enum Event {
         session: SessionId,
         item: ItemView,
     },
+    /// A turn that has items in the range: new to the view, or changed.
+    Turn {
+        session: SessionId,
+        turn: TurnView,
+    },
     /// Changes the blocks of an agent message or a thought.
     Blocks {
         session: SessionId,
@@ -64,6 +69,8 @@ pub enum Topic {
     Lineage,
     /// Plans, entries, what entries rest on, and the user's decisions on them.
     Documents,
+    /// What turns changed on disk, and what was undone.
+    Changes,
 }
 
 /// A transcript item, ready to draw.

@@ -32,4 +32,4 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AttachmentId, ItemId, ProjectId, SessionId, SubjectId, TaskId, TurnId);
+ids!(AttachmentId, CorrectionId, ItemId, ProjectId, SessionId, SubjectId, TaskId, TurnId);

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AttachmentId, Card, InvalidTag, ItemId, Question, ToolCall, TurnId};
+use crate::{AttachmentId, Card, InvalidTag, ItemId, Question, SessionId, ToolCall, TurnId};
 
 /// One entry of a transcript, as stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +93,8 @@ pub enum Delivery {
     Uncertain,
     /// The user sent it again, as a later message.
     Resent,
+    /// It moved to the session in which another agent continued the work.
+    HandedOver,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -103,11 +105,14 @@ pub struct Notice {
     pub detail: Option<String>,
     /// What to offer while this is the session's last item.
     pub remedy: Option<Remedy>,
+    /// The session in which another agent continued the work.
+    #[serde(rename = "continuedIn")]
+    pub continued_in: Option<SessionId>,
 }
 
 impl Notice {
     pub fn new(level: NoticeLevel, text: impl Into<String>) -> Self {
-        Self { level, text: text.into(), detail: None, remedy: None }
+        Self { level, text: text.into(), detail: None, remedy: None, continued_in: None }
     }
 }
 

@@ -19,6 +19,7 @@ mod session;
 mod settings;
 mod task;
 mod tool;
+mod turn;
 
 pub use agent::*;
 pub use card::*;
@@ -35,3 +36,4 @@ pub use session::*;
 pub use settings::*;
 pub use task::*;
 pub use tool::*;
+pub use turn::*;

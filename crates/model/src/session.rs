@@ -2,7 +2,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AgentReport, Card, Choice, ItemId, ProjectId, Prompt, SessionId, Task};
+use crate::{
+    AgentReport, Card, Choice, ItemId, ProjectId, Prompt, RuleOffer, SessionId, SnapshotProgress,
+    Task,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Project {
@@ -90,11 +93,17 @@ pub struct SessionDetails {
     pub read_only: Option<Vec<Choice>>,
     pub told: Option<ToldCounts>,
     pub report: AgentReport,
+    pub offer: Option<RuleOffer>,
+    /// Set while the folder's first snapshot is taken, which the first message waits for.
+    pub snapshot: Option<SnapshotProgress>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
 pub struct ToldCounts {
     pub rules: u32,
+    /// The rules that did not fit the budget.
+    pub rules_left_out: u32,
     pub entries: u32,
 }
 

@@ -42,9 +42,13 @@ pub enum SubjectOrigin {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct SubjectSession {
     pub session: Session,
     pub plans: Vec<PlanLink>,
+    /// The first few of the `changed_count` files that its turns changed, less what was undone.
+    pub changed_files: Vec<String>,
+    pub changed_count: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

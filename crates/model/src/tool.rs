@@ -28,6 +28,14 @@ pub struct ToolCall {
 }
 
 impl ToolCall {
+    /// Whether it asked for permission and did not get it.
+    pub fn was_refused(&self) -> bool {
+        self.permission.as_ref().is_some_and(|permission| match &permission.answer {
+            PermissionAnswer::Chosen { option } => permission.rejects(option),
+            PermissionAnswer::Waiting | PermissionAnswer::Cancelled => true,
+        })
+    }
+
     /// All the text that it printed or returned.
     pub fn output(&self) -> String {
         let texts = self.content.iter().filter_map(|content| match content {
@@ -99,6 +107,15 @@ pub struct Permission {
     pub answer: PermissionAnswer,
 }
 
+impl Permission {
+    pub fn rejects(&self, option: &str) -> bool {
+        use PermissionKind::{RejectAlways, RejectOnce};
+        self.options
+            .iter()
+            .any(|it| it.id == option && matches!(it.kind, RejectOnce | RejectAlways))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct PermissionOption {
     pub id: String,
@@ -146,4 +163,15 @@ pub enum DiffLine {
     },
     /// Stands for lines that are left out.
     Gap,
+}
+
+impl DiffLine {
+    /// Cuts its text to about `bytes`.
+    pub fn shorten(&mut self, bytes: usize) {
+        if let Self::Same { text } | Self::Added { text } | Self::Removed { text } = self
+            && text.len() > bytes
+        {
+            text.replace_range(text.floor_char_boundary(bytes).., "…");
+        }
+    }
 }

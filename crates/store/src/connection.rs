@@ -12,7 +12,10 @@ use rusqlite_migration::{M, Migrations};
 use crate::{Db, sql::failure};
 
 /// Append only: a released migration never changes.
-const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/1-initial.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../migrations/1-initial.sql")),
+    M::up(include_str!("../migrations/2-turns.sql")),
+];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The database, with a connection for each thread that is using it.

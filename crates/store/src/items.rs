@@ -147,8 +147,26 @@ impl Db<'_> {
 
     /// The agent's messages in one turn, in order.
     pub fn replies(&self, session: SessionId, turn: Option<TurnId>) -> Result<Vec<Item>> {
-        let sql = "SELECT * FROM items WHERE session_id = ?1 AND turn_id IS ?2 AND kind = 'agent' ORDER BY position";
-        self.whole_items(sql, params![Text(session), turn.map(Text)])
+        self.of_turn(session, turn, "agent")
+    }
+
+    /// The tool calls of one turn, in order.
+    pub fn calls(&self, session: SessionId, turn: TurnId) -> Result<Vec<Item>> {
+        self.of_turn(session, Some(turn), "tool")
+    }
+
+    fn of_turn(&self, session: SessionId, turn: Option<TurnId>, kind: &str) -> Result<Vec<Item>> {
+        self.whole_items(
+            "SELECT * FROM items WHERE session_id = ?1 AND turn_id IS ?2 AND kind = ?3
+             AND position >= coalesce((SELECT position FROM turns WHERE id = ?2), 0) ORDER BY position",
+            params![Text(session), turn.map(Text), kind],
+        )
+    }
+
+    pub fn last_item(&self, session: SessionId, turn: TurnId) -> Result<Item> {
+        let sql = "SELECT * FROM items WHERE session_id = ?1 AND turn_id = ?2 ORDER BY position DESC LIMIT 1";
+        let last = self.whole_items(sql, params![Text(session), Text(turn)])?.pop();
+        last.ok_or_else(|| Error::new(format!("The turn {turn} has no message.")))
     }
 
     /// The items that stream, run, wait for an answer or are being sent.

@@ -3,7 +3,9 @@
 //! Several processes use it at once. It blocks, so callers keep it off async threads. It knows what
 //! is stored, never why: agents, files and views are the engine's business.
 
+mod changes;
 mod connection;
+mod corrections;
 mod documents;
 mod items;
 mod lineage;
@@ -16,10 +18,14 @@ mod sessions;
 mod sql;
 mod tellings;
 mod topics;
+mod turns;
 
+pub use changes::Undo;
 pub use connection::Store;
+pub use corrections::StoredCorrection;
 pub use documents::EntryDecision;
 pub use items::{Changed, Origin};
 pub use queue::Place;
 pub use sessions::{Flag, NewSession};
 pub use sql::{Db, Revision};
+pub use turns::Turn;

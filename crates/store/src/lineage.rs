@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use model::{
-    Error, PlanLink, ProjectId, Result, Session, SessionId, Subject, SubjectId, SubjectOrigin,
-    SubjectSession, Task, TaskId, TaskText, Topic,
+    AttachmentId, Error, ItemId, PlanLink, ProjectId, Result, Session, SessionId, Subject,
+    SubjectId, SubjectOrigin, SubjectSession, Task, TaskId, TaskText, Topic,
 };
 use rusqlite::{Row, params};
 
@@ -12,6 +12,8 @@ use crate::{
     projects::SAME_PROJECT,
     sql::{Columns, Text},
 };
+
+const FILES_NAMED: usize = 5;
 
 impl Db<'_> {
     /// A task that starts a subject of its own.
@@ -62,6 +64,42 @@ impl Db<'_> {
         let subject: Text<SubjectId> = self.value(sql, [Text(self.task(task)?.id)])?;
         self.set_column(session, "subject_id", subject)?;
         self.touch(Topic::Lineage)
+    }
+
+    /// Puts a new session into the subject of the one whose work it continues.
+    pub fn join_subject_of(&self, session: SessionId, other: &Session) -> Result<()> {
+        self.set_column(session, "subject_id", Text(self.subject_of(other)?))?;
+        self.touch(Topic::Lineage)
+    }
+
+    /// The session that a notice says the work went on in, if there is such a notice.
+    pub fn continuation(&self, notice: ItemId) -> Result<Option<SessionId>> {
+        let sql = "SELECT body ->> 'continuedIn' AS next FROM items WHERE id = ?1 AND next NOTNULL";
+        self.row(sql, [Text(notice)], |row| row.text("next"))
+    }
+
+    /// The attachments of the other sessions in its subject, to which messages may have moved.
+    pub fn attachments_beside(&self, session: SessionId) -> Result<Vec<AttachmentId>> {
+        self.rows(
+            "WITH others AS (SELECT id FROM sessions
+                WHERE id != ?1 AND subject_id = (SELECT subject_id FROM sessions WHERE id = ?1)),
+             prompts AS (SELECT body FROM items WHERE session_id IN others AND kind = 'user'
+                UNION ALL SELECT prompt FROM queue WHERE session_id IN others)
+             SELECT value ->> 'id' AS attachment FROM prompts, json_each(body, '$.attachments')",
+            [Text(session)],
+            |row| row.text("attachment"),
+        )
+    }
+
+    /// The slugs of the plans of all sessions in its subject, newest first.
+    pub fn plans_in_subject_of(&self, session: SessionId) -> Result<Vec<String>> {
+        self.rows(
+            "SELECT slug FROM plans JOIN sessions ON sessions.id = session_id
+             WHERE subject_id = (SELECT subject_id FROM sessions WHERE id = ?1)
+             ORDER BY plans.rowid DESC",
+            [Text(session)],
+            |row| row.get(0),
+        )
     }
 
     pub fn link_plan(
@@ -124,7 +162,15 @@ impl Db<'_> {
             let mut sessions = self.sessions_where("subject_id = ?1", [Text(id)])?;
             sessions.sort_by_key(|session| session.id);
             let with_plans = |session: Session| {
-                Ok(SubjectSession { plans: self.plans_of(session.id)?, session })
+                let mut changed_files = self.changed_paths(session.id)?;
+                let changed_count = changed_files.len() as u32;
+                changed_files.truncate(FILES_NAMED);
+                Ok(SubjectSession {
+                    plans: self.plans_of(session.id)?,
+                    session,
+                    changed_files,
+                    changed_count,
+                })
             };
             Ok(Subject {
                 id,

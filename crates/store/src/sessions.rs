@@ -1,6 +1,7 @@
 use jiff::Timestamp;
 use model::{
-    Activity, AgendaEntry, AgentReport, Error, ProjectId, Result, Session, SessionId, Topic,
+    Activity, AgendaEntry, AgentReport, Error, ProjectId, Result, Session, SessionId,
+    SnapshotProgress, Topic,
 };
 use rusqlite::{
     Params, Row, ToSql, params,
@@ -157,6 +158,18 @@ impl Db<'_> {
         self.set_column(id, "updated_at", now.as_millisecond())
     }
 
+    pub fn snapshot_progress(&self, id: SessionId) -> Result<Option<SnapshotProgress>> {
+        self.column(id, "snapshot_progress").map(|Json(progress)| progress)
+    }
+
+    pub fn set_snapshot_progress(
+        &self,
+        id: SessionId,
+        progress: Option<SnapshotProgress>,
+    ) -> Result<()> {
+        self.set_column(id, "snapshot_progress", Json(progress))
+    }
+
     pub fn agenda(&self, id: SessionId) -> Result<Vec<AgendaEntry>> {
         self.column(id, "agenda").map(|Json(agenda)| agenda)
     }
@@ -231,10 +244,7 @@ fn read_session(row: &Row) -> rusqlite::Result<Session> {
         dir: row.get("dir")?,
         worktree: row.get("worktree")?,
         activity: row.json("activity")?,
-        silent_since: row
-            .get::<_, Option<i64>>("silent_since")?
-            .map(|_| row.time("silent_since"))
-            .transpose()?,
+        silent_since: row.optional_time("silent_since")?,
         queue_paused: row.get("queue_paused")?,
         pinned: row.get("pinned")?,
         archived: row.get("archived")?,

@@ -106,6 +106,7 @@ pub(crate) trait Columns {
         Text<T>: FromSql;
     fn json<T: DeserializeOwned>(&self, column: &str) -> rusqlite::Result<T>;
     fn time(&self, column: &str) -> rusqlite::Result<Timestamp>;
+    fn optional_time(&self, column: &str) -> rusqlite::Result<Option<Timestamp>>;
 }
 
 impl Columns for Row<'_> {
@@ -122,5 +123,9 @@ impl Columns for Row<'_> {
 
     fn time(&self, column: &str) -> rusqlite::Result<Timestamp> {
         Ok(Timestamp::from_millisecond(self.get(column)?).map_err(FromSqlError::other)?)
+    }
+
+    fn optional_time(&self, column: &str) -> rusqlite::Result<Option<Timestamp>> {
+        self.get::<_, Option<i64>>(column)?.map(|_| self.time(column)).transpose()
     }
 }

@@ -5,7 +5,7 @@ use model::{
 use store::Db;
 
 use super::{Cards, wrong_kind};
-use crate::{knowledge::decisions::read_as_seen, quote::quote};
+use crate::{corrections, knowledge::decisions::read_as_seen, quote::quote};
 
 impl Cards<'_> {
     pub(crate) fn approve_plan(&self, id: ItemId, hash: &str, mode: Option<String>) -> Result<()> {
@@ -40,6 +40,8 @@ impl Cards<'_> {
             let key = DocumentKey::plan(&slug);
             mark_reviewed(db, session, &slug, &read_as_seen(&folder, &key, hash)?)?;
             card.reason = Some("Changes were requested.".into());
+            let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
+            corrections::changes_requested(db, &db.item(id)?.1, &slug, &words)?;
             let comments: Vec<String> = comments
                 .iter()
                 .zip(1..)

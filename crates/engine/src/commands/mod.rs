@@ -1,5 +1,6 @@
 //! Routes each command of the window to the code that carries it out.
 
+mod changes;
 mod projects;
 mod sessions;
 
@@ -12,7 +13,7 @@ use model::{
 use crate::{
     Engine,
     cards::Cards,
-    diff,
+    corrections, diff,
     feed::Signal,
     files::{attachments, editor, preview},
     reading, search,
@@ -20,13 +21,28 @@ use crate::{
 
 impl Engine {
     pub fn handle(&self, command: Command) -> Result<Reply> {
+        let may_correct = matches!(
+            command,
+            Command::Turn(_) | Command::Card(_) | Command::Change(_) | Command::Correction(_)
+        );
+        let reply = self.route(command);
+        if may_correct {
+            corrections::record::catch_up(&self.services);
+        }
+        reply
+    }
+
+    fn route(&self, command: Command) -> Result<Reply> {
         match command {
             Command::Agent(command) => self.on_agents(command),
             Command::Session(command) => self.on_sessions(command),
             Command::Turn(command) => self.on_turns(command),
             Command::Reading(command) => self.on_reading(command),
             Command::Card(command) => self.on_cards(command),
+            Command::Change(command) => self.on_changes(command),
+            Command::Correction(command) => self.on_corrections(command),
             Command::Project(command) => self.on_projects(command),
+            Command::RuleFile(command) => self.on_rule_files(command),
             Command::File(command) => self.on_files(command),
             Command::Window(command) => self.on_window(command),
         }
@@ -39,6 +55,9 @@ impl Engine {
             View { session, around } => done(feed.send(Signal::View { session, around })),
             Page { direction } => done(feed.send(Signal::Page(direction))),
             Highlight { item, block } => done(feed.send(Signal::Highlight { item, block })),
+            ItemAt { session, position } => {
+                store.read(|db| reading::item_at(db, session, position)).map(Reply::ItemAt)
+            }
             Images { item } => store.read(|db| reading::images(db, item)).map(Reply::Images),
             WholeOutput { item } => {
                 store.read(|db| reading::whole_output(db, item)).map(Reply::WholeOutput)

@@ -27,6 +27,12 @@ impl Engine {
                     .map(Reply::StartSession)
             }
             StartTour => drivers.start_tour().map(Reply::StartTour),
+            PreviewHandover { session } => {
+                drivers.preview_handover(session).map(Reply::PreviewHandover)
+            }
+            HandOver { session, key, agent, recap } => {
+                drivers.hand_over(session, key, &agent, &recap).map(Reply::HandOver)
+            }
             RenameSession { session, title } => done(drivers.rename(session, &title)),
             PinSession { session, pinned } => {
                 done(store.write_synced(|db| db.set_flag(session, Flag::Pinned, pinned)))

@@ -28,6 +28,8 @@ pub(super) fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
         read_only: ways_out_of_read_only(&report),
         report,
         told: db.told_counts(session)?,
+        offer: db.offer(session)?,
+        snapshot: db.snapshot_progress(session)?,
     })
 }
 

@@ -1,8 +1,12 @@
 //! Stored items in the form that the window draws.
 
-use model::{Block, Body, BodyView, Item, ItemView, Output, ToolCall, ToolContent, ToolKind};
+use model::{
+    Block, Body, BodyView, Item, ItemView, Output, Result, ToolCall, ToolContent, ToolKind,
+    TurnView,
+};
+use store::{Db, Turn};
 
-use crate::diff;
+use crate::{changes::review, diff};
 
 /// How many bytes are shown of each end of a tool's long output.
 const OUTPUT_END: usize = 4 * 1024;
@@ -22,6 +26,15 @@ pub(super) fn item(Item { id, position, turn, at, body }: Item, blocks: Vec<Bloc
         Body::Notice(notice) => BodyView::Notice(notice),
     };
     ItemView { id, position, turn, at, body }
+}
+
+pub(super) fn turn(db: &Db, turn: &Turn) -> Result<TurnView> {
+    Ok(TurnView {
+        id: turn.id,
+        correctable: turn.sent && turn.ended_at.is_some(),
+        changes: review::summary(db, turn)?,
+        corrections: db.corrections(turn.id)?.into_iter().map(|it| it.correction).collect(),
+    })
 }
 
 fn tool(mut call: ToolCall) -> BodyView {

@@ -76,8 +76,11 @@ impl Transcript {
         for (positions, since) in
             [(range.start..kept.start, 0), (kept.clone(), self.seen), (kept.end..range.end, 0)]
         {
-            for changed in db.changed_items(session, positions, since)? {
+            for changed in db.changed_items(session, positions.clone(), since)? {
                 self.patch(db, changed, batch)?;
+            }
+            for turn in db.turns(session, positions, since)? {
+                batch.push(Event::Turn { session, turn: present::turn(db, &turn)? });
             }
         }
         (self.range, self.total, self.seen, self.wish) = (range, total, revision, None);

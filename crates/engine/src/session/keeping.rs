@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use store::{Flag, Origin};
 
 use super::{Drivers, lock::SessionLock};
-use crate::{files::attachments, quote::one_line, workspace, worktree};
+use crate::{changes::pruning, files::attachments, quote::one_line, workspace, worktree};
 
 const LONGEST_TITLE: usize = 200;
 
@@ -27,7 +27,11 @@ impl Drivers {
 
     pub(crate) fn delete(&self, session: SessionId) -> Result<()> {
         let _lock = self.release(session)?;
+        let roots = self.services.store.read(|db| db.own_working_trees(session))?;
+        // So that no turn of it is recorded anew in between.
+        let _recording = self.services.home.lock("recording")?;
         self.jfyi("DELETE", &format!("/api/sessions/{session}"), None)?;
+        let shared = self.services.store.read(|db| db.attachments_beside(session))?;
         let prompts = self.services.store.write_synced(|db| {
             let sent =
                 db.prompts(session, u32::MAX)?.into_iter().filter_map(|item| match item.body {
@@ -42,7 +46,9 @@ impl Drivers {
         prompts
             .iter()
             .flat_map(|prompt| &prompt.attachments)
-            .try_for_each(|it| attachments::remove(&self.services.home, it))
+            .filter(|it| !shared.contains(&it.id))
+            .try_for_each(|it| attachments::remove(&self.services.home, it))?;
+        pruning::after_deletion(&self.services, &roots)
     }
 
     pub(crate) fn remove_worktree(&self, id: SessionId, force: bool) -> Result<()> {

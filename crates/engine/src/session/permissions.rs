@@ -110,12 +110,12 @@ impl Permissions {
         options: Vec<PermissionOption>,
         policy: Policy,
     ) -> Result<()> {
-        use PermissionKind::{AllowAlways, AllowOnce, RejectAlways, RejectOnce};
+        use PermissionKind::{AllowAlways, AllowOnce};
         let (item, call) = recorder.tool_call(&request.call_id)?;
         let choice = match policy {
             Policy::Cancel => None,
             Policy::Allow => first_of(&options, &[AllowOnce, AllowAlways]),
-            Policy::Reject => first_of(&options, &[RejectOnce, RejectAlways]),
+            Policy::Reject => rejection(&options),
             Policy::Ask => {
                 self.waiting.insert(item, request);
                 call.permission = Some(Permission { options, answer: PermissionAnswer::Waiting });
@@ -166,6 +166,10 @@ impl Permissions {
         }
         Ok(())
     }
+}
+
+pub(super) fn rejection(options: &[PermissionOption]) -> Option<String> {
+    first_of(options, &[PermissionKind::RejectOnce, PermissionKind::RejectAlways])
 }
 
 /// Agents order and name their options differently, so only the kind says what one does.

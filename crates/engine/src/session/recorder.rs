@@ -2,7 +2,13 @@
 //!
 //! Views read only the store, so whatever has been on screen is saved.
 
-use std::{collections::HashMap, mem, rc::Rc, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    mem,
+    rc::Rc,
+    sync::Arc,
+    time::Duration,
+};
 
 use actions::{Piece, Scanner, Tag};
 use jiff::Timestamp;
@@ -127,6 +133,17 @@ impl Recorder {
     pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<Snapshot>) {
         self.turn = Some(turn);
         self.entries_before_turn = entries.map(Rc::new);
+    }
+
+    /// The agent's ids of the calls that run, and are allowed to.
+    pub(super) fn running_calls(&mut self) -> Result<HashSet<String>> {
+        self.save()?;
+        let items = self.services.store.read(|db| db.unsettled_items(self.session))?;
+        let running = items.into_iter().filter_map(|item| match item.body {
+            Body::Tool(call) if !call.was_refused() => Some(call.call_id),
+            _ => None,
+        });
+        Ok(running.collect())
     }
 
     /// Ends all that streams or runs.

@@ -2,13 +2,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 use model::{
-    Activity, Answer, Body, Delivery, ItemId, Notice, NoticeLevel, PermissionAnswer, Remedy,
-    Result, SessionId, ToolStatus,
+    Activity, Answer, Body, Delivery, Gaps, ItemId, Notice, NoticeLevel, PermissionAnswer, Remedy,
+    Result, SessionId, ToolStatus, TurnId,
 };
 use store::{Db, Flag, Origin, Store};
 
 use super::lock::SessionLock;
-use crate::services::Services;
+use crate::{corrections, services::Services};
 
 /// A draft that is younger may just not have its driver yet.
 const DRAFT_GRACE: SignedDuration = SignedDuration::from_mins(1);
@@ -37,6 +37,20 @@ pub(super) fn recover(store: &Store, lock: &SessionLock) -> Result<()> {
 /// Ends whatever the session was doing. Its queue is kept, and waits for the user.
 pub(super) fn put_to_rest(db: &Db, session: SessionId) -> Result<()> {
     settle(db, session)?;
+    db.set_snapshot_progress(session, None)?;
+    if let Some(turn) = db.latest_turn(session)? {
+        let mut gaps = Gaps { waiting: false, ..turn.gaps.clone() };
+        if turn.ended_at.is_none() {
+            end_turn(db, turn.id, db.last_item(session, turn.id)?.at)?;
+            if !db.calls(session, turn.id)?.is_empty() && db.changed_files(turn.id)?.is_empty() {
+                gaps.unavailable =
+                    Some("Frond ended before it could see what this turn changed.".into());
+            }
+        }
+        if gaps != turn.gaps {
+            db.set_gaps(turn.id, &gaps)?;
+        }
+    }
     if db.session(session)?.activity != Activity::Idle {
         let text = "The session was closed before this turn ended.";
         let notice = Body::Notice(Notice {
@@ -53,6 +67,14 @@ pub(super) fn put_to_rest(db: &Db, session: SessionId) -> Result<()> {
         db.set_flag(session, Flag::Unseen, true)?;
     }
     db.set_queue_paused(session, true)
+}
+
+pub(super) fn end_turn(db: &Db, turn: TurnId, at: Timestamp) -> Result<()> {
+    db.end_turn(turn, at)?;
+    if db.turn(turn)?.sent && corrections::is_observing(db)? {
+        db.mark_unrecorded(turn)?;
+    }
+    Ok(())
 }
 
 /// Gives every item that waits on a running turn its final form.

@@ -4,11 +4,12 @@ use std::sync::mpsc;
 
 use model::{
     Answer, Attachment, Body, Context, Delivery, Diagnostics, Error, Item, ItemId, OptionValue,
-    Prompt, Result, SessionId,
+    Permission, PermissionAnswer, Prompt, Result, SessionId, TurnId,
 };
 use store::{Db, Place};
 
-use super::{Attendance, DriverHandle, Drivers, Request, questions};
+use super::{Attendance, DriverHandle, Drivers, Request, permissions, questions};
+use crate::corrections;
 
 pub(crate) fn user_prompt(text: String, attachments: Vec<Attachment>) -> Result<Prompt> {
     if text.trim().is_empty() && attachments.is_empty() {
@@ -19,19 +20,31 @@ pub(crate) fn user_prompt(text: String, attachments: Vec<Attachment>) -> Result<
 
 impl Drivers {
     pub(crate) fn send(&self, session: SessionId, prompt: &Prompt) -> Result<()> {
-        self.change_queue(session, |db| enqueue_and_resume(db, session, prompt))
+        self.change_queue(session, |db| {
+            corrections::said(db, session, prompt)?;
+            enqueue_and_resume(db, session, prompt)
+        })
+    }
+
+    pub(crate) fn correct(&self, turn: TurnId, text: String) -> Result<()> {
+        let (session, prompt) =
+            (self.services.store.read(|db| db.turn(turn))?.session, user_prompt(text, Vec::new())?);
+        self.change_queue(session, |db| {
+            corrections::remarked(db, turn, &prompt.text)?;
+            enqueue_and_resume(db, session, &prompt)
+        })
     }
 
     pub(crate) fn send_now(&self, session: SessionId, prompt: &Prompt) -> Result<()> {
-        self.interrupt(session, |db| db.enqueue(session, prompt, Place::First))
+        self.interrupt(session, None, |db| redirect(db, session, prompt))
     }
 
     pub(crate) fn send_queued_now(&self, id: ItemId) -> Result<()> {
         let (session, _) = self.services.store.read(|db| db.queued(id))?;
-        self.interrupt(session, |db| {
+        self.interrupt(session, None, |db| {
             let (_, prompt) = db.queued(id)?;
             db.dequeue(id)?;
-            db.enqueue(session, &prompt, Place::First)
+            redirect(db, session, &prompt)
         })
     }
 
@@ -71,12 +84,37 @@ impl Drivers {
     }
 
     pub(crate) fn stop(&self, session: SessionId) -> Result<()> {
-        self.attended(session)?.send(Request::Stop)
+        let driver = self.attended(session)?;
+        // Stop must work on a full disk too.
+        let marked = self.services.store.write(|db| mark_stopped(db, session));
+        driver.send(Request::Stop).and(marked)
     }
 
-    pub(crate) fn permit(&self, item: ItemId, option: String) -> Result<()> {
-        let (session, _) = self.services.store.read(|db| db.item(item))?;
-        self.attended(session)?.send(Request::Permit { item, option })
+    pub(crate) fn permit(&self, id: ItemId, option: String) -> Result<()> {
+        let (session, item) = self.services.store.read(|db| db.item(id))?;
+        let denies =
+            waiting_permission(&item).is_some_and(|permission| permission.rejects(&option));
+        let driver = self.attended(session)?;
+        let noted = if denies {
+            self.services.store.write_synced(|db| corrections::denied(db, &item, None))
+        } else {
+            Ok(())
+        };
+        driver.send(Request::Permit { item: id, option }).and(noted)
+    }
+
+    /// Rejects a request, and has the reason take the place of the rest of the turn.
+    pub(crate) fn deny(&self, id: ItemId, reason: String) -> Result<()> {
+        let prompt = user_prompt(reason, Vec::new())?;
+        let (session, item) = self.services.store.read(|db| db.item(id))?;
+        let Some(permission) = waiting_permission(&item) else {
+            return Err(Error::new("That request no longer waits. Send your reason as a message."));
+        };
+        let reject = permissions::rejection(&permission.options);
+        self.interrupt(session, reject.map(|option| Request::Permit { item: id, option }), |db| {
+            corrections::denied(db, &item, Some(&prompt.text))?;
+            db.enqueue(session, &prompt, Place::First)
+        })
     }
 
     pub(crate) fn answer(&self, item: ItemId, answer: Answer) -> Result<()> {
@@ -124,6 +162,7 @@ impl Drivers {
     fn interrupt(
         &self,
         session: SessionId,
+        answer: Option<Request>,
         put_first: impl FnOnce(&Db) -> Result<()>,
     ) -> Result<()> {
         let driver = self.attended(session)?;
@@ -132,12 +171,31 @@ impl Drivers {
             db.set_queue_paused(session, false)?;
             Ok(db.prompts(session, 1)?.pop().map(|item| item.id))
         })?;
-        driver.send(Request::Interrupt { running })
+        answer
+            .into_iter()
+            .chain([Request::Interrupt { running }])
+            .try_for_each(|it| driver.send(it))
     }
 
     pub(super) fn attended(&self, session: SessionId) -> Result<DriverHandle> {
         self.driver(session, Attendance::Window)
     }
+}
+
+fn waiting_permission(item: &Item) -> Option<&Permission> {
+    let Body::Tool(call) = &item.body else { return None };
+    call.permission.as_ref().filter(|permission| permission.answer == PermissionAnswer::Waiting)
+}
+
+fn mark_stopped(db: &Db, session: SessionId) -> Result<()> {
+    let running = db.latest_turn(session)?.filter(|turn| turn.ended_at.is_none());
+    running.map_or(Ok(()), |turn| db.mark_stopped(turn.id))
+}
+
+fn redirect(db: &Db, session: SessionId, prompt: &Prompt) -> Result<()> {
+    mark_stopped(db, session)?;
+    corrections::said(db, session, prompt)?;
+    db.enqueue(session, prompt, Place::First)
 }
 
 /// Says whether the message was one that did not arrive.

@@ -1,8 +1,11 @@
 mod agents;
 mod cards;
+mod changes;
+mod corrections;
 mod files;
 mod projects;
 mod reading;
+mod rule_files;
 mod sessions;
 mod turns;
 mod window;
@@ -12,15 +15,18 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    AgentChoice, Attachment, Block, Diagnostics, Diff, Document, Hit, Knowledge, OwnPrompt,
-    Preview, Project, Removal, SessionId, SettingsView, SignInChoice, Subject, TaskId, Telling,
-    Workspace,
+    AgentChoice, Attachment, Block, Diagnostics, Diff, Document, FileDiff, Hit, ItemId, Knowledge,
+    OwnPrompt, Preview, Project, Removal, Review, SessionId, SettingsView, SignInChoice, Subject,
+    TaskId, Telling, Workspace,
 };
 pub use agents::*;
 pub use cards::*;
+pub use changes::*;
+pub use corrections::*;
 pub use files::*;
 pub use projects::*;
 pub use reading::*;
+pub use rule_files::*;
 pub use sessions::*;
 pub use turns::*;
 pub use window::*;
@@ -34,7 +40,10 @@ pub enum Command {
     Turn(TurnCommand),
     Reading(ReadingCommand),
     Card(CardCommand),
+    Change(ChangeCommand),
+    Correction(CorrectionCommand),
     Project(ProjectCommand),
+    RuleFile(RuleFileCommand),
     File(FileCommand),
     Window(WindowCommand),
 }
@@ -59,6 +68,8 @@ pub enum Reply {
     PrepareSession(SessionId),
     StartSession(SessionId),
     StartTour(SessionId),
+    PreviewHandover(Handover),
+    HandOver(SessionId),
     Diagnostics(Diagnostics),
     Images(Vec<String>),
     WholeOutput(Vec<String>),
@@ -71,6 +82,8 @@ pub enum Reply {
     AttachedImage(String),
     Preview(Preview),
     OpenCard(Document),
+    Review(Review),
+    FileDiff(FileDiff),
     ListProjects(Vec<Project>),
     Lineage(Vec<Subject>),
     CreateTask(TaskId),
@@ -84,6 +97,9 @@ pub enum Reply {
     SaveDocument(Document),
     Render(Vec<Block>),
     Compare(Diff),
+    PreviewImport(Vec<RuleCandidate>),
+    PreviewExport(ExportPreview),
+    ItemAt(ItemId),
     Jfyi(RestReply),
     Preferences(serde_json::Map<String, Value>),
 }

@@ -17,6 +17,11 @@ pub enum ReadingCommand {
     Page {
         direction: Direction,
     },
+    /// The item at a position of a session's transcript.
+    ItemAt {
+        session: SessionId,
+        position: u32,
+    },
     /// Asks for a visible block's colours, which arrive as a `blocks` event.
     Highlight {
         item: ItemId,

@@ -1,8 +1,8 @@
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use ts_rs::TS;
 
-use crate::{Attachment, SessionId, TaskId};
+use crate::{Attachment, ItemId, Prompt, SessionId, TaskId};
 
 /// Starting and keeping sessions.
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
@@ -32,6 +32,18 @@ pub enum SessionCommand {
     },
     /// Starts the scripted tour in a sample project of its own.
     StartTour,
+    /// What `handOver` would pass on. It changes nothing.
+    PreviewHandover {
+        session: SessionId,
+    },
+    /// Stops the session's turn, and moves what waits to a new session that opens with `recap`.
+    /// Asked again with the same `key`, it answers with the same session.
+    HandOver {
+        session: SessionId,
+        key: ItemId,
+        agent: String,
+        recap: String,
+    },
     /// The agent's titles no longer apply after this.
     RenameSession {
         session: SessionId,
@@ -60,6 +72,15 @@ pub enum SessionCommand {
         session: SessionId,
         dir: String,
     },
+}
+
+/// What another agent would be given to continue a session's work.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Handover {
+    pub key: ItemId,
+    pub recap: String,
+    /// The messages that follow the recap: those that never reached the agent, then the queue.
+    pub waiting: Vec<Prompt>,
 }
 
 /// A new git worktree, on a branch of its own, for a session to work in.

@@ -169,6 +169,11 @@ impl Driver {
                 if was_stopped && call.tool_kind == ToolKind::Execute && !has_succeeded {
                     call.status = ToolStatus::Cancelled;
                 }
+                let has_ended = matches!(call.status, ToolStatus::Completed | ToolStatus::Failed);
+                if has_ended && self.tracker.call_ended(&call.call_id) {
+                    self.recorder.save()?;
+                    self.tracker.close_again()?;
+                }
             }
             Permission(request) => self.permissions.receive(&mut self.recorder, request, policy)?,
             AgentEvent::PermissionWithdrawn { call_id } => {
@@ -253,6 +258,6 @@ impl Driver {
         // Nothing is lost: the next message starts the agent again.
         tracing::warn!(session = %self.session.id, "{} {status} between turns", self.session.agent);
         self.settle();
-        Ok(())
+        self.tracker.stop_waiting()
     }
 }

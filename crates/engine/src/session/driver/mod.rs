@@ -3,7 +3,7 @@
 mod agent;
 mod turn;
 
-use std::{future, sync::Arc, time::Duration};
+use std::{collections::HashSet, future, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 use model::{Activity, Result, Session};
@@ -13,7 +13,7 @@ use super::{
     Attendance, Request, link::Link, permissions::Permissions, questions::Questions,
     recorder::Recorder, recovery,
 };
-use crate::services::Services;
+use crate::{changes::Tracker, corrections, services::Services};
 use turn::{Halt, Turn};
 
 /// How long a busy agent may send nothing before the window starts to time it.
@@ -27,6 +27,7 @@ pub(super) struct Driver {
     permissions: Permissions,
     questions: Questions,
     link: Link,
+    tracker: Tracker,
     turn: Option<Turn>,
     /// When updates that came outside a turn count as ended.
     settle_at: Option<Instant>,
@@ -44,6 +45,7 @@ impl Driver {
     ) -> Self {
         Self {
             recorder: Recorder::new(services.clone(), session.id),
+            tracker: Tracker::new(services.clone(), &session),
             services,
             session: Session { activity: Activity::Idle, silent_since: None, ..session },
             attendance,
@@ -68,6 +70,10 @@ impl Driver {
                     self.heard_at = Instant::now();
                     self.on_link(event)
                 }
+                () = self.tracker.opened() => {
+                    self.heard_at = Instant::now();
+                    Ok(())
+                }
                 () = wait_until(deadline) => Ok(()),
             };
             for error in [step.err(), self.keep_up().err()].into_iter().flatten() {
@@ -76,17 +82,24 @@ impl Driver {
             }
         }
         self.settle();
+        let saved = self.recorder.save();
+        self.link.shut_down().await;
+        let closed = self.close_turn(HashSet::new());
         let session = self.session.id;
         self.recorder.change(move |db| recovery::put_to_rest(db, session));
-        if let Err(error) = self.recorder.save() {
+        if let Err(error) = self.recorder.save().and(saved).and(closed) {
             self.services.report(&error);
         }
-        self.link.shut_down().await;
+        corrections::record::catch_up(&self.services);
+        self.services.jfyi.set_running_turn(&session.to_string(), None);
     }
 
     fn on_request(&mut self, request: Request) -> Result<()> {
         match request {
-            Request::Prepare => self.start_agent().or_else(|error| self.fail_to_start(error)),
+            Request::Prepare => {
+                self.start_agent().or_else(|error| self.fail_to_start(error))?;
+                self.tracker.warm_up()
+            }
             Request::Wake => self.begin_turn(),
             Request::Stop => self.halt(Halt::Stop),
             // The urgent message may have begun its own turn in the meantime.
@@ -151,9 +164,12 @@ impl Driver {
         self.permissions.any_waiting() || self.questions.any_waiting()
     }
 
+    fn awaits_agent(&self) -> bool {
+        self.turn.is_some() && !self.is_asking() && !self.tracker.is_opening()
+    }
+
     fn silent_at(&self) -> Option<Instant> {
-        let is_timed =
-            self.turn.is_some() && !self.is_asking() && self.session.silent_since.is_none();
+        let is_timed = self.awaits_agent() && self.session.silent_since.is_none();
         is_timed.then(|| self.heard_at + SILENCE)
     }
 
@@ -175,7 +191,7 @@ impl Driver {
             self.recorder.change(move |db| db.set_activity(session, activity));
         }
         let silence = self.heard_at.elapsed();
-        let is_silent = self.turn.is_some() && !self.is_asking() && silence >= SILENCE;
+        let is_silent = self.awaits_agent() && silence >= SILENCE;
         if is_silent != self.session.silent_since.is_some() {
             let since = is_silent.then(|| Timestamp::now() - silence);
             self.session.silent_since = since;

@@ -1,5 +1,7 @@
 //! A turn, from the head of the queue to its ending.
 
+use std::{collections::HashSet, mem};
+
 use acp::StopReason;
 use jiff::Timestamp;
 use model::{Activity, Body, Delivery, ErrorCode, Prompt, Queued, Result, TurnId};
@@ -9,14 +11,17 @@ use tokio::time::Instant;
 use super::Driver;
 use crate::{
     briefing::{self, Briefing},
-    session::{Attendance, ending::Ending, message},
+    corrections,
+    session::{Attendance, ending::Ending, message, recovery},
 };
 
 pub(super) struct Turn {
+    pub id: TurnId,
     pub message: Queued,
     /// What the agent will know once the turn has gone well.
     pub briefing: Option<Briefing>,
     pub stopping: bool,
+    pub is_tracked: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +55,7 @@ impl Driver {
             if let Some(message) = &next {
                 db.dequeue(message.id)?;
                 db.put_item(origin, message.id, &Body::User(message.prompt.clone()))?;
+                db.begin_turn(session, turn, origin.at)?;
                 db.set_activity(session, activity)?;
                 db.set_flag(session, Flag::Archived, false)?;
                 db.set_updated_at(session, origin.at)?;
@@ -59,16 +65,22 @@ impl Driver {
         let Some(message) = next else { return Ok(()) };
         self.recorder.begin_turn(turn, self.services.library.snapshot(&self.session.project).ok());
         (self.session.activity, self.heard_at) = (activity, Instant::now());
-        self.turn = Some(Turn { message, briefing: None, stopping: false });
+        self.turn =
+            Some(Turn { id: turn, message, briefing: None, stopping: false, is_tracked: false });
         self.wish_for_mode();
         self.start_agent().or_else(|error| self.fail_to_start(error))
     }
 
     /// Sends the turn's message once the agent has started and taken its options.
     pub(super) fn send_when_ready(&mut self) -> Result<()> {
-        if self.turn.as_ref().is_some_and(|turn| turn.message.prompt.delivery == Delivery::Waiting)
-            && self.link.is_ready()
-        {
+        let waiting =
+            self.turn.as_mut().filter(|turn| turn.message.prompt.delivery == Delivery::Waiting);
+        // What a worktree's set-up command writes is not the agent's doing.
+        let Some(turn) = waiting.filter(|_| !self.link.is_setting_up()) else { return Ok(()) };
+        if !mem::replace(&mut turn.is_tracked, true) {
+            self.tracker.open(turn.id)?;
+        }
+        if self.link.is_ready() && !self.tracker.is_opening() {
             self.send().or_else(|error| self.end_turn(Ending::failed(error)))?;
         }
         Ok(())
@@ -76,6 +88,10 @@ impl Driver {
 
     fn send(&mut self) -> Result<()> {
         let Some(turn) = &mut self.turn else { return Ok(()) };
+        // The briefing may hold hints from the correction that this message makes.
+        corrections::record::catch_up(&self.services);
+        let key = self.services.store.read(corrections::is_observing)?.then(|| turn.id.to_string());
+        self.services.jfyi.set_running_turn(&self.session.id.to_string(), key.as_deref());
         let prompt = &turn.message.prompt;
         turn.briefing = briefing::for_prompt(&self.services, &self.session, &prompt.text)?;
         let parts =
@@ -95,11 +111,14 @@ impl Driver {
     pub(super) fn mark_delivery(&mut self, delivery: Delivery) {
         let expected =
             if delivery == Delivery::Sending { Delivery::Waiting } else { Delivery::Sending };
-        if let Some(Turn { message: Queued { id, prompt }, .. }) = &mut self.turn
+        if let Some(Turn { message: Queued { id, prompt }, briefing, .. }) = &mut self.turn
             && prompt.delivery == expected
         {
             prompt.delivery = delivery;
             self.recorder.put(*id, Body::User(Prompt::clone(prompt)));
+            if let Some(briefing) = briefing.as_ref().filter(|_| delivery == Delivery::Delivered) {
+                briefing.arrived(&self.services, &self.session);
+            }
         }
     }
 
@@ -110,7 +129,7 @@ impl Driver {
             return if halt == Halt::Interrupt { self.begin_turn() } else { Ok(()) };
         };
         let is_prompted = turn.message.prompt.delivery != Delivery::Waiting;
-        let was_stopping = std::mem::replace(&mut turn.stopping, true);
+        let was_stopping = mem::replace(&mut turn.stopping, true);
         let session = self.session.id;
         if halt == Halt::Kill || (halt == Halt::Stop && !was_stopping) {
             self.recorder.change(move |db| db.set_queue_paused(session, true));
@@ -139,7 +158,7 @@ impl Driver {
         let ending = match outcome {
             Ok(reason) => {
                 let ending = Ending::of(&self.session.agent, reason, turn.stopping);
-                if let Some(briefing) = turn.briefing.take() {
+                if let Some(briefing) = turn.briefing.clone() {
                     self.recorder.change(move |db| briefing.mark_known(db));
                 }
                 self.mark_delivery(Delivery::Delivered);
@@ -161,8 +180,18 @@ impl Driver {
     pub(super) fn end_turn(&mut self, ending: Ending) -> Result<()> {
         let outcome = ending.outcome();
         let Ending { notice, failed } = ending;
-        self.turn = None;
+        let running = if self.link.agent().is_some() {
+            self.recorder.running_calls()
+        } else {
+            Ok(HashSet::new())
+        };
         self.settle();
+        // A snapshot that fails must not keep the turn from ending.
+        let saved = self.recorder.save();
+        let closed = self.close_turn(running.clone().unwrap_or_default());
+        if let Err(error) = running.and(saved).and(closed) {
+            self.services.report(&error);
+        }
         if let Some(notice) = notice {
             self.recorder.notice(notice);
         }
@@ -175,7 +204,22 @@ impl Driver {
         });
         self.record_activity();
         self.recorder.save()?;
+        corrections::record::catch_up(&self.services);
         self.finish_unattended(outcome);
         self.begin_turn()
+    }
+
+    /// Takes the closing snapshot of the turn, if there is one, and lets go of it.
+    pub(super) fn close_turn(&mut self, running: HashSet<String>) -> Result<()> {
+        let Some(Turn { id, message, .. }) = self.turn.take() else { return Ok(()) };
+        let closed = if message.prompt.delivery == Delivery::Waiting {
+            self.tracker.abandon();
+            Ok(())
+        } else {
+            self.tracker.close(running)
+        };
+        let now = Timestamp::now();
+        self.recorder.change(move |db| recovery::end_turn(db, id, now));
+        closed
     }
 }

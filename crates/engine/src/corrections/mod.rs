@@ -1,0 +1,118 @@
+//! Noticing when the user corrects an agent.
+//!
+//! A correction is stored in the transaction of the deed that it stands for. `record` then brings JFYI
+//! up to date, and can be repeated.
+
+pub(crate) mod record;
+pub(crate) mod rules;
+
+use jiff::{SignedDuration, Timestamp};
+use model::{Body, Cause, Correction, CorrectionId, Item, Prompt, Result, SessionId, TurnId};
+use store::{Db, StoredCorrection};
+
+use crate::{briefing::is_slash_command, quote::one_line};
+
+const LONGEST_SUBJECT: usize = 120;
+/// After a Stop these ask for more of the same.
+const GO_ON: [&str; 8] =
+    ["continue", "go on", "go ahead", "carry on", "keep going", "resume", "retry", "ok"];
+
+pub(crate) fn is_observing(db: &Db) -> Result<bool> {
+    Ok(db.preferences()?.get("observing") != Some(&false.into()))
+}
+
+/// The user has rejected the permission request of a tool call.
+pub(crate) fn denied(db: &Db, item: &Item, reason: Option<&str>) -> Result<()> {
+    let Body::Tool(call) = &item.body else { return Ok(()) };
+    let subject = one_line(call.command.as_deref().unwrap_or(&call.title), LONGEST_SUBJECT);
+    add(db, item, Cause::Denial, format!("Denied “{subject}”"), reason, 0)
+}
+
+pub(crate) fn changes_requested(db: &Db, card: &Item, slug: &str, comments: &[&str]) -> Result<()> {
+    let deed = format!("Requested changes to the plan {slug}");
+    add(db, card, Cause::PlanChanges, deed, Some(&comments.join("\n")), comments.len() as u32)
+}
+
+pub(crate) fn remarked(db: &Db, turn: TurnId, words: &str) -> Result<()> {
+    let last = db.last_item(db.turn(turn)?.session, turn)?;
+    add(db, &last, Cause::Remark, "Corrected the reply".into(), Some(words), 0)
+}
+
+/// All that is undone of a turn counts as one correction, which goes when nothing is undone.
+pub(crate) fn undone(db: &Db, turn: TurnId, files: &str, edits: u32) -> Result<()> {
+    let deed = format!("Undid changes to {files}");
+    match db.corrections(turn)?.into_iter().find(|it| it.correction.cause == Cause::Undo) {
+        Some(earlier) if edits == 0 => db.remove_correction(&earlier),
+        Some(earlier) => db.put_correction(&StoredCorrection {
+            correction: Correction { deed, ..earlier.correction },
+            edits,
+            ..earlier
+        }),
+        None if edits == 0 => Ok(()),
+        None => {
+            add(db, &db.last_item(db.turn(turn)?.session, turn)?, Cause::Undo, deed, None, edits)
+        }
+    }
+}
+
+/// The first thing that the user says after a Stop, an undo, or a denial that left the agent at a
+/// loss, is taken as the reason for it.
+pub(crate) fn said(db: &Db, session: SessionId, prompt: &Prompt) -> Result<()> {
+    let words = prompt.text.trim();
+    let bare = words.trim_end_matches(['.', '!']).to_lowercase();
+    if prompt.label.is_some()
+        || words.is_empty()
+        || is_slash_command(words)
+        || GO_ON.contains(&bare.as_str())
+    {
+        return Ok(());
+    }
+    let Some(turn) = db.latest_turn(session)?.filter(|turn| turn.sent) else { return Ok(()) };
+    let mut corrections = db.corrections(turn.id)?;
+    if corrections.iter().any(|it| it.correction.words.is_some()) || !is_observing(db)? {
+        return Ok(());
+    }
+    if let Some(mut latest) = corrections.pop()
+        && (latest.correction.cause == Cause::Undo
+            || db.calls(session, turn.id)?.last().is_some_and(|it| it.position == latest.position))
+    {
+        latest.correction.words = Some(words.into());
+        return put(db, &latest);
+    }
+    if !turn.stopped {
+        return Ok(());
+    }
+    let last = db.last_item(session, turn.id)?;
+    add(db, &last, Cause::Redirection, "Stopped and redirected".into(), Some(words), 0)
+}
+
+/// `item` is what the user reacted to.
+fn add(
+    db: &Db,
+    item: &Item,
+    cause: Cause,
+    deed: String,
+    words: Option<&str>,
+    edits: u32,
+) -> Result<()> {
+    let Some(turn) = item.turn else { return Ok(()) };
+    let (turn, words) = (db.turn(turn)?, words.map(|words| words.trim().to_owned()));
+    let is_repeated = db.corrections(turn.id)?.iter().any(|it| {
+        (it.position, it.correction.cause, &it.correction.words) == (item.position, cause, &words)
+    });
+    if is_repeated || !is_observing(db)? {
+        return Ok(());
+    }
+    let at = Timestamp::now();
+    let latency = at.duration_since(turn.ended_at.unwrap_or(item.at)).max(SignedDuration::ZERO);
+    let correction = Correction { id: CorrectionId::generate(), cause, deed, words };
+    let (session, position) = (turn.session, item.position);
+    put(db, &StoredCorrection { correction, session, turn: turn.id, position, edits, latency, at })
+}
+
+fn put(db: &Db, stored: &StoredCorrection) -> Result<()> {
+    if stored.correction.words.is_some() {
+        db.set_offer(stored.session, Some(stored.correction.id))?;
+    }
+    db.put_correction(stored)
+}

@@ -1,0 +1,38 @@
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::{LineComment, SessionId, TurnId};
+
+/// Reviewing and undoing what turns did to the files.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ChangeCommand {
+    /// Without `turn`, what all turns of the session come to, less what was undone.
+    Review {
+        session: SessionId,
+        turn: Option<TurnId>,
+    },
+    FileDiff {
+        session: SessionId,
+        turn: Option<TurnId>,
+        path: String,
+    },
+    /// Undoes a turn, one of its files, or one hunk of that, by its index. Unless `force` is set, it
+    /// fails with `risky` where the user should be asked first, and gives one reason a line.
+    Undo {
+        turn: TurnId,
+        path: Option<String>,
+        hunk: Option<u32>,
+        force: bool,
+    },
+    /// Takes back the turn's latest undo. It asks first as `undo` does.
+    Redo {
+        turn: TurnId,
+        force: bool,
+    },
+    /// Sends the comments to the agent as one message.
+    CommentOnChanges {
+        session: SessionId,
+        comments: Vec<LineComment>,
+    },
+}

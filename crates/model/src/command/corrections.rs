@@ -1,0 +1,29 @@
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::{CorrectionId, ItemId, TurnId};
+
+/// Correcting an agent, and making rules of it. The preference `observing`, when false, keeps turns
+/// and corrections from being recorded.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum CorrectionCommand {
+    /// Records what was wrong with a turn, and says it to the agent.
+    Correct { turn: TurnId, text: String },
+    /// Rejects a permission request, interrupts the turn and sends the reason.
+    DenyWithReason { item: ItemId, reason: String },
+    /// It no longer counts, and its note goes. A rule that was made of it stays.
+    TakeBackCorrection { correction: CorrectionId },
+    /// The words stay in the notes inbox.
+    DismissOffer { correction: CorrectionId },
+    /// For the session's project, unless it holds `everywhere`.
+    MakeRule { source: RuleSource, text: String, everywhere: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RuleSource {
+    Correction(CorrectionId),
+    /// A message that the user wrote, which has no label.
+    Message(ItemId),
+}

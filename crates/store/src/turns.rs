@@ -1,0 +1,147 @@
+use std::ops::Range;
+
+use jiff::Timestamp;
+use model::{Error, Gaps, Result, SessionId, Topic, TurnId};
+use rusqlite::{Params, ToSql, params};
+
+use crate::{
+    Db, Revision,
+    sql::{Columns, Json, Text},
+};
+
+pub struct Turn {
+    pub id: TurnId,
+    pub session: SessionId,
+    /// That of its message.
+    pub position: u32,
+    pub began_at: Timestamp,
+    pub ended_at: Option<Timestamp>,
+    /// Whether its message may have reached the agent.
+    pub sent: bool,
+    /// Whether the user cut it short.
+    pub stopped: bool,
+    /// The working tree that was snapshotted, and git's HEAD there when the turn began.
+    pub root: Option<String>,
+    pub head: Option<String>,
+    pub gaps: Gaps,
+}
+
+impl Db<'_> {
+    /// The turn's message is the session's last item.
+    pub fn begin_turn(&self, session: SessionId, id: TurnId, now: Timestamp) -> Result<()> {
+        self.execute(
+            "INSERT INTO turns (id, session_id, position, began_at, revision)
+             SELECT ?1, ?2, ?3 - 1, ?4, revision FROM clock",
+            params![Text(id), Text(session), self.item_count(session)?, now.as_millisecond()],
+        )?;
+        Ok(())
+    }
+
+    pub fn end_turn(&self, id: TurnId, now: Timestamp) -> Result<()> {
+        self.set_of_turn(id, "ended_at", now.as_millisecond())
+    }
+
+    pub fn mark_stopped(&self, id: TurnId) -> Result<()> {
+        self.set_of_turn(id, "stopped", true)
+    }
+
+    pub fn set_working_tree(&self, id: TurnId, root: &str, head: Option<&str>) -> Result<()> {
+        self.set_of_turn(id, "root", root)?;
+        self.set_of_turn(id, "head", head)
+    }
+
+    pub fn set_gaps(&self, id: TurnId, gaps: &Gaps) -> Result<()> {
+        self.set_of_turn(id, "gaps", Json(gaps))?;
+        self.touch(Topic::Changes)
+    }
+
+    pub fn turn(&self, id: TurnId) -> Result<Turn> {
+        let turn = self.turns_where("turns.id = ?1", [Text(id)])?.pop();
+        turn.ok_or_else(|| Error::new(format!("There is no turn {id}.")))
+    }
+
+    pub fn latest_turn(&self, session: SessionId) -> Result<Option<Turn>> {
+        let latest = "turns.session_id = ?1 ORDER BY turns.position DESC LIMIT 1";
+        Ok(self.turns_where(latest, [Text(session)])?.pop())
+    }
+
+    /// The turns that have items at `positions` and changed after `since`, in order.
+    pub fn turns(
+        &self,
+        session: SessionId,
+        positions: Range<u32>,
+        since: Revision,
+    ) -> Result<Vec<Turn>> {
+        self.turns_where(
+            "?2 < ?3 AND turns.session_id = ?1 AND turns.revision > ?4 AND turns.position < ?3
+             AND turns.position >= (SELECT coalesce(max(position), 0) FROM turns WHERE session_id = ?1 AND position <= ?2)
+             ORDER BY turns.position",
+            params![Text(session), positions.start, positions.end, since],
+        )
+    }
+
+    /// The turns of all sessions that run now, or that ran at some time between the two.
+    pub fn turns_during(&self, from: Timestamp, to: Timestamp) -> Result<Vec<Turn>> {
+        let times = [from.as_millisecond(), to.as_millisecond()];
+        self.turns_where("ended_at IS NULL OR (ended_at > ?1 AND began_at < ?2)", times)
+    }
+
+    /// The working trees in which only this session has had turns.
+    pub fn own_working_trees(&self, session: SessionId) -> Result<Vec<String>> {
+        self.rows(
+            "SELECT root FROM turns WHERE session_id = ?1 AND root IS NOT NULL
+             EXCEPT SELECT root FROM turns WHERE session_id != ?1",
+            [Text(session)],
+            |row| row.get(0),
+        )
+    }
+
+    pub fn mark_unrecorded(&self, id: TurnId) -> Result<()> {
+        self.set_of_turn(id, "unrecorded", self.revision()?)
+    }
+
+    /// The turns that JFYI has yet to hear the latest of, oldest first.
+    pub fn unrecorded_turns(&self) -> Result<Vec<Turn>> {
+        let mut turns = self.turns_where("unrecorded IS NOT NULL", [])?;
+        turns.sort_by_key(|turn| turn.began_at);
+        Ok(turns)
+    }
+
+    /// Does nothing if the turn has changed since `revision`.
+    pub fn mark_recorded(&self, id: TurnId, revision: Revision) -> Result<()> {
+        let sql = "UPDATE turns SET unrecorded = NULL WHERE id = ?1 AND unrecorded <= ?2";
+        self.execute(sql, params![Text(id), revision]).map(drop)
+    }
+
+    pub(crate) fn touch_turn(&self, id: TurnId) -> Result<()> {
+        self.set_of_turn(id, "revision", self.revision()?)
+    }
+
+    fn set_of_turn(&self, id: TurnId, column: &'static str, value: impl ToSql) -> Result<()> {
+        let sql = format!(
+            "UPDATE turns SET {column} = ?2, revision = (SELECT revision FROM clock) WHERE id = ?1"
+        );
+        self.execute(&sql, params![Text(id), value]).map(drop)
+    }
+
+    fn turns_where(&self, condition: &str, params: impl Params) -> Result<Vec<Turn>> {
+        let sql = format!(
+            "SELECT turns.*, body ->> 'delivery' IN ('sending', 'delivered', 'uncertain') AS sent
+             FROM turns CROSS JOIN items USING (session_id, position) WHERE {condition}"
+        );
+        self.rows(&sql, params, |row| {
+            Ok(Turn {
+                id: row.text("id")?,
+                session: row.text("session_id")?,
+                position: row.get("position")?,
+                began_at: row.time("began_at")?,
+                ended_at: row.optional_time("ended_at")?,
+                sent: row.get("sent")?,
+                stopped: row.get("stopped")?,
+                root: row.get("root")?,
+                head: row.get("head")?,
+                gaps: row.json("gaps")?,
+            })
+        })
+    }
+}
