@@ -37,14 +37,9 @@ fn main() -> Result {
     config["build"]["frontendDist"] = json!(fs::canonicalize(views)?);
     println!("cargo:rustc-env=TAURI_CONFIG={config}");
 
-    let commands = tauri_build::AppManifest::new().commands(&[
-        "command",
-        "listen",
-        "pick_folder",
-        "open_link",
-        "session_markdown",
-        "save_markdown",
-    ]);
+    // Permissions that Tauri generated would land in a folder that it watches, and cause a second build.
+    let commands =
+        tauri_build::AppManifest::new().permissions_path_pattern("src-tauri/capabilities/*.toml");
     let attributes =
         tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*.json");
     Ok(tauri_build::try_build(attributes.app_manifest(commands))?)
