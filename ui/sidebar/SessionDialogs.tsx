@@ -4,6 +4,7 @@ import { prefer } from "../app/preferences";
 import { sessions } from "../app/sessions";
 import { ask } from "../bridge/engine";
 import type { Session } from "../bridge/model";
+import { HandoverDialog, handoverForm } from "../handover/HandoverDialog";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
@@ -14,7 +15,7 @@ import { createWork } from "../kit/work";
 
 type Props = { session: Session };
 
-const DIALOGS = { rename: Rename, archive: ArchiveBusy, worktree: RemoveWorktree, delete: Delete };
+const DIALOGS = { handover: HandOver, rename: Rename, archive: ArchiveBusy, worktree: RemoveWorktree, delete: Delete };
 const IGNORED_FILES = "Files that git ignores, such as .env and build output, go with it.";
 
 const [asked, setAsked] = createSignal<Props & { topic: keyof typeof DIALOGS }>();
@@ -64,6 +65,10 @@ function Question(props: {
       </Button>
     </Dialog>
   );
+}
+
+function HandOver(props: Props) {
+  return <HandoverDialog session={props.session} onClose={close} />;
 }
 
 function Rename(props: Props) {
@@ -135,7 +140,8 @@ function RemoveWorktree(props: Props) {
 function Delete(props: Props) {
   const { id } = props.session;
   const { unmerged, remove } = createRemoval(props.session);
-  const [chosen, setChosen] = createSignal(true);
+  const sharer = () => Object.values(sessions).find((it) => it.id !== id && it.worktree === props.session.worktree);
+  const [chosen, setChosen] = createSignal(!sharer());
   const withWorktree = () => chosen() && props.session.worktree !== null;
 
   async function deleteSession() {
@@ -143,6 +149,7 @@ function Delete(props: Props) {
     await ask({ type: "deleteSession", session: id });
     prefer(`draft:${id}`, undefined);
     prefer(`attachments:${id}`, undefined);
+    handoverForm(props.session).close();
     return true;
   }
 
@@ -157,7 +164,7 @@ function Delete(props: Props) {
         <Show when={props.session.worktree}>
           <label>
             <input type="checkbox" checked={chosen()} onChange={(event) => setChosen(event.currentTarget.checked)} />
-            Remove its worktree too. {IGNORED_FILES}
+            Remove its worktree too{sharer() && `, although “${sharer()?.title}” works in it`}. {IGNORED_FILES}
           </label>
           <Alert message={withWorktree() ? unmerged() : undefined} />
         </Show>

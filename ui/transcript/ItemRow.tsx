@@ -33,5 +33,5 @@ export function ItemRow(props: { item: Item }) {
 
 function warningOf(tag: InvalidTag) {
   const text = `The agent's proposal is invalid, so nothing was done. ${tag.reason}`;
-  return { level: "warning" as const, text, detail: tag.source, remedy: null };
+  return { level: "warning" as const, text, detail: tag.source, remedy: null, continuedIn: null };
 }

@@ -3,6 +3,8 @@ import Info from "lucide-solid/icons/info";
 import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
 import { createSignal, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
+import { go } from "../app/navigation";
+import { sessions } from "../app/sessions";
 import { ask, pickFolder } from "../bridge/engine";
 import type { ItemId, Notice, Remedy } from "../bridge/model";
 import { Alert } from "../kit/Alert";
@@ -11,6 +13,7 @@ import { createWork } from "../kit/work";
 import { type OpenSession, useOpenSession } from "../session/context";
 import { InstallButton } from "../settings/InstallButton";
 import { SignInDialog } from "../settings/SignInDialog";
+import { askAbout } from "../sidebar/SessionDialogs";
 import { bodyOf } from "./items";
 
 const ICONS = { info: Info, warning: TriangleExclamationPoint, error: CircleExclamationPoint };
@@ -29,6 +32,15 @@ export function NoticeView(props: { id: ItemId; notice: Notice }) {
       <p>{props.notice.text}</p>
       <Show when={props.notice.detail}>
         <pre class="output">{props.notice.detail}</pre>
+      </Show>
+      <Show when={props.notice.continuedIn ? sessions[props.notice.continuedIn] : undefined}>
+        {(next) => (
+          <div class="actions">
+            <Button look="quiet" title={next().title} onClick={() => go({ page: "session", id: next().id })}>
+              Open it
+            </Button>
+          </div>
+        )}
       </Show>
       <Show when={open.items.last()?.id === props.id && offeredRemedy(open)}>
         {(remedy) => <Remedies remedy={remedy()} stopped={props.notice.level === "info"} />}
@@ -60,6 +72,9 @@ function Remedies(props: { remedy: Remedy; stopped: boolean }) {
   return (
     <>
       <div class="actions">
+        <Show when={!props.stopped && props.remedy !== "relink"}>
+          <Button onClick={() => askAbout(session, "handover")}>Continue with another agent</Button>
+        </Show>
         <Button look={props.stopped ? "quiet" : undefined} aria-disabled={work.busy()} onClick={retry}>
           {props.stopped ? "Go on" : "Retry"}
         </Button>

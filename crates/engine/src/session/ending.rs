@@ -66,10 +66,9 @@ impl Ending {
         let detail = (!stderr.trim().is_empty()).then(|| stderr.into());
         Self {
             notice: Some(Notice {
-                level: NoticeLevel::Error,
-                text,
                 detail,
                 remedy: Some(Remedy::Retry),
+                ..Notice::new(NoticeLevel::Error, text)
             }),
             failed: true,
         }

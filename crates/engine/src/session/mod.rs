@@ -2,6 +2,7 @@
 
 mod driver;
 mod ending;
+mod handover;
 mod keeping;
 mod link;
 mod lock;

@@ -1,0 +1,144 @@
+//! What the next agent needs to know of a session, taken from the store alone. Every part is bounded.
+
+use documents::{File, Folder, Plan};
+use model::{Activity, AgendaStatus, Body, Delivery, DocumentKey, Item, Prompt, Result, Session};
+use store::Db;
+
+use super::recap_in;
+use crate::{briefing::is_slash_command, quote::one_line};
+
+const LONGEST_GOAL: usize = 2000;
+const LONGEST_EARLIER: usize = 4000;
+const LONGEST_PLAN: usize = 8000;
+const LONGEST_MESSAGE: usize = 1200;
+const LONGEST_LINE: usize = 160;
+const MOST_TURNS: usize = 5;
+const MOST_LINES: usize = 40;
+
+pub(super) fn of(db: &Db, session: &Session) -> Result<String> {
+    let items = db.prompts(session.id, u32::MAX)?;
+    let prompts: Vec<(&Item, &Prompt)> = items
+        .iter()
+        .rev()
+        .filter_map(|item| match &item.body {
+            Body::User(prompt) => Some((item, prompt)),
+            _ => None,
+        })
+        .collect();
+    let earlier = prompts.first().and_then(|(_, prompt)| recap_in(prompt));
+    let turns = latest_turns(db, session, &prompts)?;
+    let start = match earlier {
+        Some(earlier) if turns.is_empty() => return Ok(earlier.into()),
+        Some(earlier) => ("Earlier, with another agent", quoted(&start(earlier, LONGEST_EARLIER))),
+        None => ("Goal", goal(db, session, &prompts)?),
+    };
+    let sections = [
+        start,
+        ("Approved plan", approved_plan(db, session)?),
+        ("Latest turns", turns),
+        ("To-do list", agenda(db, session)?),
+        ("Changed files", list(db.changed_paths(session.id)?)),
+    ];
+    let filled = sections.into_iter().filter(|(_, text)| !text.is_empty());
+    Ok(paragraphs(filled.map(|(heading, text)| format!("## {heading}\n{text}"))))
+}
+
+/// The task, and the user's first message.
+fn goal(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Result<String> {
+    let task = db.task_of(session.id)?.map(|it| format!("Task: {}\n{}", it.title, it.description));
+    let first = prompts.iter().find(|(_, prompt)| !is_slash_command(&prompt.text));
+    let texts = task.into_iter().chain(first.map(|(_, prompt)| words(prompt)));
+    Ok(paragraphs(texts.map(|text| start(&text, LONGEST_GOAL))))
+}
+
+/// The lineage's latest, as the user approved it: the file may have changed since.
+fn approved_plan(db: &Db, session: &Session) -> Result<String> {
+    for slug in db.plans_in_subject_of(session.id)? {
+        let Some(hash) = db.reviewed_plan(session.project.id, &slug)? else { continue };
+        let reviewed = Plan::parse(&slug, &File::from_bytes(db.version(&hash)?));
+        if let Ok(Plan { approved: true, goal, body, .. }) = reviewed {
+            let path = Folder::new(&session.project.root).place(&DocumentKey::plan(&slug));
+            let (goal, body) = (one_line(&goal, LONGEST_LINE), quoted(&start(&body, LONGEST_PLAN)));
+            return Ok(format!("{goal}\nSaved at {}\n{body}", path.display()));
+        }
+    }
+    Ok(String::new())
+}
+
+fn latest_turns(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Result<String> {
+    let delivered: Vec<_> =
+        prompts.iter().filter(|(_, prompt)| prompt.delivery == Delivery::Delivered).collect();
+    let skipped = delivered.len().saturating_sub(MOST_TURNS);
+    let mut parts = Vec::new();
+    if skipped > 0 {
+        parts.push(format!("(The last {MOST_TURNS} of {}.)", delivered.len()));
+    }
+    for (item, prompt) in &delivered[skipped..] {
+        parts.push(format!("User:\n{}", quoted(&start(&words(prompt), LONGEST_MESSAGE))));
+        let mut replies = db.replies(session.id, item.turn)?;
+        let texts = replies.iter_mut().filter_map(|reply| reply.body.streamed_text());
+        let reply = paragraphs(texts.map(|text| text.trim().to_owned()));
+        if !reply.is_empty() {
+            parts.push(format!("{}:\n{}", session.agent, quoted(&end(&reply, LONGEST_MESSAGE))));
+        }
+    }
+    if !parts.is_empty() && is_cut_short(db, session)? {
+        parts.push(
+            "(The last turn did not finish. Files may have changed that are not listed.)".into(),
+        );
+    }
+    Ok(paragraphs(parts))
+}
+
+fn is_cut_short(db: &Db, session: &Session) -> Result<bool> {
+    let total = db.item_count(session.id)?;
+    let last = db.items(session.id, total.saturating_sub(1)..total)?.pop();
+    Ok(session.activity != Activity::Idle
+        || last.is_some_and(|item| matches!(item.body, Body::Notice(it) if it.remedy.is_some())))
+}
+
+fn agenda(db: &Db, session: &Session) -> Result<String> {
+    let lines = db.agenda(session.id)?.into_iter().map(|entry| {
+        format!(
+            "[{}] {}",
+            if entry.status == AgendaStatus::Completed { 'x' } else { ' ' },
+            entry.text
+        )
+    });
+    Ok(list(lines.collect()))
+}
+
+/// What Frond wrote is told by its label, so that its orders are not given a second time.
+fn words(prompt: &Prompt) -> String {
+    let said = prompt.label.as_ref().map_or_else(|| prompt.text.clone(), |it| format!("({it})"));
+    let files = prompt.attachments.iter().map(|file| format!("(Attached {})", file.name));
+    paragraphs([said].into_iter().chain(files))
+}
+
+fn list(entries: Vec<String>) -> String {
+    let shown = entries.iter().take(MOST_LINES).map(|entry| one_line(entry, LONGEST_LINE));
+    let rest =
+        (entries.len() > MOST_LINES).then(|| format!("and {} more", entries.len() - MOST_LINES));
+    shown.chain(rest).map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n")
+}
+
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// As a block quote, so that no line of it passes for a heading or a speaker of the recap.
+fn quoted(text: &str) -> String {
+    let lines = text.lines().map(|line| format!("> {line}").trim_end().to_owned());
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn start(text: &str, limit: usize) -> String {
+    let text = text.trim();
+    text.char_indices().nth(limit).map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
+/// A reply ends with its outcome.
+fn end(text: &str, limit: usize) -> String {
+    let cut = text.char_indices().nth_back(limit).map(|(at, letter)| at + letter.len_utf8());
+    cut.map_or(text.into(), |cut| format!("…{}", &text[cut..]))
+}
