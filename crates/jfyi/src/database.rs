@@ -21,7 +21,7 @@ pub(crate) const FILE_NAME: &str = "profile.sqlite3";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Append only: a released migration never changes.
-const MIGRATIONS: &[M] = &[
+pub(crate) const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/001_users.sql")),
     M::up(include_str!("../migrations/002_profile.sql")),
     M::up(include_str!("../migrations/003_interactions.sql")),

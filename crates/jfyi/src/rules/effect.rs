@@ -1,6 +1,6 @@
 //! Whether a rule helped: where it came from, who got it, and whether it had to be said again.
 
-use std::iter;
+use std::{collections::HashSet, iter};
 
 use jiff::Timestamp;
 use rusqlite::Connection;
@@ -57,9 +57,8 @@ impl History {
         let mut corrections = notes::corrections(db, user)?;
         if let Some(key) = &rule.project_id {
             let known = corrections.iter().filter_map(|note| note.project_id.as_deref());
-            let mut aliases: Vec<String> =
+            let aliases: HashSet<String> =
                 project::aliases(key, known).into_iter().map(str::to_owned).collect();
-            aliases.dedup();
             corrections.retain(|it| it.project_id.as_ref().is_some_and(|id| aliases.contains(id)));
         }
         Ok(Self {

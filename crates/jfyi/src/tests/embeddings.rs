@@ -262,3 +262,21 @@ async fn notes_are_ordered_by_meaning() {
     let notes = service.get("/profile/notes?similar_to=keep%20answers%20short").await;
     assert_eq!(notes[0]["text"], "Wants brief replies");
 }
+
+#[tokio::test]
+async fn corrections_in_other_words_are_grouped() {
+    let mut texts: Vec<&str> = DUPLICATES.iter().flat_map(|&(a, b, _)| [a, b]).collect();
+    texts.sort_unstable();
+    texts.dedup();
+    let pairs_grouped_by = async |service: Service| {
+        let groups: Vec<Vec<String>> =
+            serde_json::from_value(service.groups_of(&texts).await).unwrap();
+        let group_of = |text: &str| groups.iter().position(|it| it.iter().any(|it| it == text));
+        let grouped = DUPLICATES.iter().filter(|(a, b, _)| group_of(a) == group_of(b));
+        grouped.map(|&(.., is_duplicate)| is_duplicate).collect::<Vec<_>>()
+    };
+    let by_words = pairs_grouped_by(Service::start().await).await;
+    let by_meaning = pairs_grouped_by(with_the_model().await).await;
+    assert!(by_meaning.len() > by_words.len());
+    assert!(!by_meaning.contains(&false));
+}

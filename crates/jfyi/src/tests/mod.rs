@@ -11,6 +11,7 @@ mod interactions;
 mod matches;
 mod memory;
 mod notes;
+mod observing;
 mod protocol;
 mod routes;
 mod rules;

@@ -59,6 +59,20 @@ fn a_newer_or_broken_database_is_refused_and_left_alone() {
     assert!(refusal().contains("not a database"));
 }
 
+#[tokio::test]
+async fn a_database_from_before_turns_were_observed_keeps_its_notes() {
+    let folder = TempDir::new().unwrap();
+    let mut old = Connection::open(folder.path().join(database::FILE_NAME)).unwrap();
+    rusqlite_migration::Migrations::from_slice(database::MIGRATIONS)
+        .to_version(&mut old, 6)
+        .unwrap();
+    old.execute("INSERT INTO notes VALUES (1, 1, 'Kept', 'general', 1, NULL, 'agent', 0, 0)", [])
+        .unwrap();
+    let jfyi = open(folder.path()).unwrap();
+    let (_, groups) = jfyi.request("GET", "/api/profile/notes/groups", None).await;
+    assert_eq!(column(&groups[0]["notes"], "text"), json!(["Kept"]));
+}
+
 #[test]
 fn a_bad_setting_is_named() {
     for name in [

@@ -13,7 +13,7 @@ use crate::transfer::Import;
 
 impl Service {
     /// The lines that `jfyi import` would print, or its error.
-    async fn import(&self, file: &Path) -> Result<Vec<String>, String> {
+    pub(super) async fn import(&self, file: &Path) -> Result<Vec<String>, String> {
         let import = async { Import::read(file)?.store(&self.jfyi, "local".into()).await };
         import.await.map_err(|error| error.to_string())
     }

@@ -69,7 +69,8 @@ async fn references_resolve_and_plain_replies_have_the_fields_described() {
         let schema = &operation["responses"]["200"]["content"]["application/json"]["schema"];
         let reference = schema.get("items").unwrap_or(schema)["$ref"].as_str();
         let Some(reference) = reference.filter(|_| method == "GET") else { continue };
-        let reply = service.get(&path["/api".len()..].replace("{id}", "s")).await;
+        let id = if path.contains("/rules/") { "1" } else { "s" };
+        let reply = service.get(&path["/api".len()..].replace("{id}", id)).await;
         let fields =
             |object: &Value| object.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>();
         let row = if schema["type"] == "array" { &reply[0] } else { &reply };
