@@ -53,7 +53,7 @@ impl File {
     }
 
     /// The text, provided that all of it is text.
-    pub(crate) fn checked_text(&self) -> Result<String, Problem> {
+    pub fn checked_text(&self) -> Result<String, Problem> {
         let (encoding, text) = Encoding::decode(&self.bytes);
         let text = line_ends::normalize(&text);
         let stray = |character| encoding.stray_byte(character).or((character == '\0').then_some(0));
@@ -70,7 +70,7 @@ impl File {
     }
 
     /// The version that holds `text`, in this one's encoding and with its line ends.
-    pub(crate) fn with_text(&self, text: &str) -> Result<Self, Problem> {
+    pub fn with_text(&self, text: &str) -> Result<Self, Problem> {
         let (encoding, original) = Encoding::decode(&self.bytes);
         let bytes = encoding.encode(&line_ends::carry_over(&original, text)).ok_or_else(|| {
             let damaged = |line: &str| line.chars().any(|it| encoding.stray_byte(it).is_some());

@@ -19,6 +19,7 @@ mod front_matter;
 mod line_ends;
 mod lock_files;
 mod plan;
+mod rewrite;
 mod sharing;
 mod watcher;
 mod yaml;

@@ -1,6 +1,7 @@
 //! Which agents there are, and the program that each name stands for.
 
 mod environment;
+mod identity;
 mod install;
 mod preset;
 mod sign_in;
@@ -20,6 +21,7 @@ use crate::{
     settings::{self, Launcher, Settings},
 };
 pub(crate) use environment::Environment;
+pub(crate) use identity::preset_behind;
 pub(crate) use install::Installs;
 use preset::{PRESETS, Preset};
 pub(crate) use sign_in::SignIns;

@@ -5,13 +5,15 @@ mod outcomes;
 mod recap;
 mod sections;
 
+use std::collections::BTreeSet;
+
 use acp::Opened;
 use jiff::Timestamp;
-use model::{Result, Session, SessionId, Telling};
+use model::{Context, Result, Session, SessionId, Telling};
 use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
-use crate::services::Services;
+use crate::{rule_files, services::Services};
 use sections::Sections;
 
 const BLOCK: &str = "frond-context";
@@ -25,6 +27,9 @@ struct AgentState {
     /// What the system prompt holds. ACP wants the same one again when a session is restored.
     opening: Sections,
     known: Sections,
+    /// The keys of the list items that the agent's instruction files have held ever since it first
+    /// started. Some agents read the files once and others again, and either kind has these.
+    in_files: BTreeSet<String>,
     /// The agent has heard of the cards that last changed at or before this.
     outcomes_since: Revision,
     needs_recap: bool,
@@ -50,11 +55,14 @@ pub(crate) struct Opening {
 }
 
 pub(crate) fn opening(services: &Services, session: &Session) -> Result<Opening> {
-    let current = Sections::current(services, session)?;
+    let in_files = rule_files::read_by_agent(services, session);
+    let current = Sections::current(services, session, &in_files)?;
     services.store.write(|db| {
         AgentState::update(db, session.id, |state| {
             if state.session.is_none() {
-                state.opening = current;
+                (state.opening, state.in_files) = (current, in_files);
+            } else {
+                state.in_files.retain(|item| in_files.contains(item));
             }
             let system_prompt = system_prompt(&state.opening);
             Opening { system_prompt, restore: state.session.clone() }
@@ -102,7 +110,7 @@ pub(crate) fn agent_started(
 
 /// After a compaction the agent is told everything again.
 pub(crate) fn forget(db: &Db, session: SessionId) -> Result<()> {
-    AgentState::update(db, session, |state| state.known = Sections::default())
+    AgentState::update(db, session, |state| state.known = state.known.blurred(&state.opening))
 }
 
 /// The news that goes ahead of one prompt.
@@ -124,14 +132,20 @@ pub(crate) fn for_prompt(
     if is_slash_command(prompt) {
         return Ok(None);
     }
-    let sections = Sections::current(services, session)?;
+    let state = services.store.read(|db| AgentState::read(db, session.id))?;
+    let in_files = still_in_files(services, session, state.in_files)?;
+    let sections = Sections::current(services, session, &in_files)?;
+    // The system prompt, a file or an earlier message has given them, so no briefing will.
+    if sections.has_rules_of(&state.known) {
+        note_given(services, session, &sections);
+    }
     services.store.read(|db| {
-        let state = AgentState::read(db, session.id)?;
         let mut parts = sections.changes_from(&state.known);
         if state.needs_recap {
             parts.extend(recap::of(db, session.id)?);
         }
         parts.extend(outcomes::since(db, session.id, state.outcomes_since)?);
+        parts.extend(crate::changes::telling::undone_since(db, session.id, state.outcomes_since)?);
         let revision = db.revision()?;
         Ok((!parts.is_empty()).then_some(Briefing {
             session: session.id,
@@ -140,6 +154,34 @@ pub(crate) fn for_prompt(
             revision,
         }))
     })
+}
+
+fn still_in_files(
+    services: &Services,
+    session: &Session,
+    before: BTreeSet<String>,
+) -> Result<BTreeSet<String>> {
+    if before.is_empty() {
+        return Ok(before);
+    }
+    let still = &before & &rule_files::read_by_agent(services, session);
+    if still != before {
+        let keep = |state: &mut AgentState| state.in_files.clone_from(&still);
+        services.store.write(|db| AgentState::update(db, session.id, keep))?;
+    }
+    Ok(still)
+}
+
+/// A failure here is no reason to fail the turn.
+fn note_given(services: &Services, session: &Session, sections: &Sections) {
+    if sections.rule_ids.is_empty() {
+        return;
+    }
+    let noted =
+        services.jfyi.note_given(&session.id.to_string(), &session.agent, &sections.rule_ids);
+    if let Err(error) = noted.context("Cannot record which rules the session was given") {
+        services.report(&error);
+    }
 }
 
 impl Briefing {
@@ -151,6 +193,11 @@ impl Briefing {
     pub(crate) fn log(&self, db: &Db) -> Result<()> {
         let telling = Telling { at: Timestamp::now(), as_system_prompt: false, text: self.block() };
         db.add_telling(self.session, &telling, self.sections.counts)
+    }
+
+    /// The agent has the prompt that this went ahead of.
+    pub(crate) fn arrived(&self, services: &Services, session: &Session) {
+        note_given(services, session, &self.sections);
     }
 
     /// Until this is called the news is repeated, which does less harm than losing it.
