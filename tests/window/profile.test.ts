@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../jfyi/standalone";
 import { launch } from "../support/app";
@@ -120,9 +122,104 @@ test("another process's notes reach the inbox, and are edited, deleted and promo
   await app.get("article", "Wants a fake clock").appears();
 
   await app.get("radio", "Rules").click();
-  await app.click("From 2 notes");
-  await app.get("region", "Every project").shows("Wants a fake clock · Codex");
+  await app.click("History · from 2 notes");
+  await app.get("region", "History of the rule").shows("Codex · now");
   expect(await jfyi.get("/profile/rules")).toMatchObject([{ category: "tests", source_note_ids: [1, 2] }]);
+});
+
+test("similar corrections make one rule, whose history counts the repeats and leads to them", async () => {
+  const app = await launch({
+    turns: [{ when: "Use pnpm", steps: [{ say: "Committed." }] }, { steps: [{ say: "Done." }] }],
+  });
+  async function correct(words: string) {
+    await app.transcript.get("status").disappears();
+    await app.transcript.evaluate((log) =>
+      [...log.querySelectorAll("button")].findLast((button) => button.textContent?.trim() === "Correct")?.click(),
+    );
+    await app.write(words + KEYS.enter);
+    await expect.poll(async () => (await app.prompts()).at(-1)).toContain(words);
+  }
+  await app.sidebar.shows("orchard");
+  await app.say("Add a dependency");
+  await app.replied("Done.");
+  await correct("Use pnpm, not npm");
+  await correct("Shorter commit subjects");
+  await correct("Please use pnpm, not npm");
+
+  await app.click(/^Profile/);
+  await app.get("radio", /^Notes/).click();
+  await app.get("heading", "2 similar notes").appears();
+  await app.click("Make one rule");
+  const form = app.get("form", "Rule from similar notes");
+  expect(await form.get("combobox", "Applies to").value()).toBe(app.project);
+  await form.get("button", "Add rule").click();
+  await app.sidebar.shows("1 new");
+  // The place only flashes, so its text is kept for the test to read.
+  await app.sidebar.evaluate((sidebar) =>
+    document.addEventListener("animationstart", ({ animationName, target }) => {
+      if (animationName === "reveal") sidebar.dataset.revealed = (target as Element).textContent ?? "";
+    }),
+  );
+  await app.get("article", "Shorter commit subjects").get("button", "Add a dependency").click();
+  await expect.poll(() => app.sidebar.attribute("data-revealed")).toContain("Committed.");
+
+  await correct("Again: use pnpm, not npm");
+  await app.transcript.get("status").disappears();
+  await app.click(/^Profile/);
+  await app.get("region", "orchard").get("button", "History · from 2 notes").click();
+  const history = app.get("region", "History of the rule");
+  for (const fact of ["2 similar corrections before", "1 after", "Given to 1 session", "Again: use pnpm"]) {
+    await history.shows(fact);
+  }
+});
+
+test("a rule that does not fit the budget is marked until there is room", async () => {
+  const app = await launch();
+  const jfyi = await serve(app.home);
+  await jfyi.request("POST", "/profile/rules", { text: "Use tabs. ".repeat(500), confidence: 0.9 });
+  await jfyi.request("POST", "/profile/rules", { text: "Use pnpm. ".repeat(500) });
+  await app.click("Profile");
+  await app.get("main").shows("1 rule does not fit");
+  expect(await app.get("main").text()).toMatch(/pnpm\.\s*Does not fit/);
+
+  await jfyi.request("PUT", "/profile/rules/1", { enabled: false });
+  await expect.poll(app.get("main").text).not.toContain("not fit");
+});
+
+test("rules are imported from AGENTS.md, and exported to it as previewed", async () => {
+  const app = await launch({ turns: [] });
+  const dialog = app.get("dialog");
+  const written = () => readFile(join(app.project, "AGENTS.md"), "utf8");
+  const original = "# Orchard\n\n## Style\n\n- Use tabs\n- No sleeps\n\n## Layout\n\n- `src/` holds the code\n";
+  await app.saveOutside("AGENTS.md", original);
+  await app.sidebar.shows("orchard");
+  await app.click("Profile");
+  await app.click("Import…");
+  await dialog.get("radio", "CLAUDE.md").click();
+  await dialog.get("alert").shows("orchard has no CLAUDE.md.");
+  await dialog.get("radio", "AGENTS.md").click();
+  await dialog.get("checkbox", "No sleeps").click();
+  await dialog.get("textbox", "Rule").type(" in tests");
+  await dialog.get("checkbox", "Use tabs").click();
+  await app.click("Import 2 rules");
+  await app.get("region", "orchard").shows("No sleeps in tests");
+
+  await app.click("Import…");
+  await dialog.shows("Already a rule");
+  await app.click("Cancel");
+
+  await app.click("Export…");
+  await dialog.shows("- No sleeps in tests");
+  await app.saveOutside("AGENTS.md", `${original}- Meanwhile\n`);
+  await app.click("Write AGENTS.md");
+  await dialog.get("alert").shows("nothing was written");
+  await dialog.shows("Meanwhile");
+  expect(await written()).not.toContain("frond:rules");
+  await app.click("Write AGENTS.md");
+  await app.get("status").shows("Wrote AGENTS.md.");
+  expect(await written()).toMatch(
+    /- Meanwhile\n\n<!-- frond:rules.*\n## Rules\n\n- No sleeps in tests\n\n<!-- \/frond:rules -->\n$/,
+  );
 });
 
 test("excerpts are switched off and deleted", async () => {

@@ -6,8 +6,8 @@ import { onDocument } from "../kit/listen";
 import { KnowledgePage } from "../knowledge/KnowledgePage";
 import { LineagePage } from "../lineage/LineagePage";
 import { NewSession } from "../new-session/NewSession";
-import { ProfilePage } from "../profile/ProfilePage";
 import type { Rest } from "../profile/rest";
+import { WindowProfile } from "../profile/WindowProfile";
 import { FindBar } from "../search/FindBar";
 import { Palette } from "../search/Palette";
 import { finding, palette, setPalette } from "../search/state";
@@ -66,7 +66,7 @@ export function App() {
           <InProject title="Knowledge" page={KnowledgePage} />
         </Match>
         <Match when={place()?.page === "profile"}>
-          <ProfilePage rest={rest} projects={projects()} />
+          <WindowProfile rest={rest} projects={projects()} />
         </Match>
         <Match when={place()?.page === "insights"}>
           <InsightsPage rest={rest} sessionTitle={(id) => sessions[id]?.title} />

@@ -10,6 +10,7 @@ import { Confirm } from "./Confirm";
 import { authorOf, type Note, notesApi } from "./notes";
 import type { Rest } from "./rest";
 import { GENERAL } from "./rules";
+import { SessionLink } from "./SessionLink";
 
 export function NoteRow(props: {
   note: Note;
@@ -49,8 +50,9 @@ export function NoteRow(props: {
             <Show when={props.note.category !== GENERAL}>
               <span class="chip clipped">{props.note.category}</span>
             </Show>
-            {authorOf(props.note)} · {ago(props.note.created_at, props.now)} · confidence{" "}
-            {props.note.confidence.toFixed(2)}
+            {authorOf(props.note)} · {ago(props.note.created_at, props.now)}
+            {props.note.source !== "correction" && ` · confidence ${props.note.confidence.toFixed(2)}`}
+            <SessionLink session={props.note.session_id} place={props.note.place} />
           </p>
         </div>
         <div class="actions">

@@ -1,26 +1,23 @@
 import { createMemo, createSignal, Show } from "solid-js";
+import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { Empty } from "../kit/Empty";
 import { Filter } from "../kit/Filter";
 import { Rows } from "../kit/Rows";
 import { createClock, MINUTE } from "../kit/time";
 import { counted } from "../kit/words";
+import { NoteGroup } from "./NoteGroup";
 import { NoteRow } from "./NoteRow";
-import { inInbox, type Note } from "./notes";
+import { draftOf, inInbox, type Note, notesApi } from "./notes";
 import type { ProjectChoice } from "./ProjectSelect";
 import { RuleForm } from "./RuleForm";
 import type { Rest } from "./rest";
-import { GENERAL, type RuleText, rulesApi } from "./rules";
+import { type RuleText, rulesApi } from "./rules";
+import { createWatch } from "./watch";
 
 const PAGE = 50;
 
-/** The first draft of a rule from `notes`. */
-function merged(notes: Note[]) {
-  const [category, ...others] = new Set(notes.map((note) => note.category));
-  return { text: notes.map((note) => note.text).join("\n"), category: others.length === 0 ? category : GENERAL };
-}
-
-export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: Note[] }) {
+export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: Note[]; hidden: boolean }) {
   const now = createClock(MINUTE);
   const [inbox, setInbox] = createSignal(true);
   const [limit, setLimit] = createSignal(PAGE);
@@ -28,7 +25,8 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
   const [promoting, setPromoting] = createSignal(false);
 
   const within = (wanted: boolean) => props.notes.filter((note) => inInbox(note) === wanted);
-  const listed = createMemo(() => within(inbox()));
+  // Grouping compares every note with the others, so it rests while another tab is open.
+  const groups = createWatch(notesApi(props.rest).groups, "id", () => props.hidden);
   const selected = createMemo(() => props.notes.filter((note) => ticked().includes(note.id)));
   const tick = (note: Note, on: boolean) =>
     setTicked((ids) => (on ? [...ids, note.id] : ids.filter((id) => id !== note.id)));
@@ -38,14 +36,23 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
     setTicked([]);
   }
 
-  const promote = (rule: RuleText) =>
-    rulesApi(props.rest)
-      .add({ ...rule, source_note_ids: selected().map((note) => note.id) })
-      .then(finish);
+  const promote = (rule: RuleText) => rulesApi(props.rest).promote(rule, selected()).then(finish);
+
+  const row = (note: Note) => (
+    <NoteRow
+      note={note}
+      rest={props.rest}
+      now={now()}
+      selected={ticked().includes(note.id)}
+      onSelected={(on) => tick(note, on)}
+    />
+  );
 
   return (
     <>
-      <p class="intro">Agents note what they learn about you. No agent reads a note until you make it a rule.</p>
+      <p class="intro">
+        Your corrections, and what agents noticed about you. No agent reads a note until you make it a rule.
+      </p>
       <div class="notes-tools">
         <div class="actions">
           <Filter
@@ -74,7 +81,7 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
         <Show when={promoting()}>
           <RuleForm
             label="Rule from notes"
-            initial={merged(selected())}
+            initial={draftOf(selected())}
             rest={props.rest}
             projects={props.projects}
             onSubmit={promote}
@@ -82,28 +89,30 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
           />
         </Show>
       </div>
-      <Rows each={listed().slice(0, limit())}>
-        {(note) => (
-          <NoteRow
-            note={note}
-            rest={props.rest}
-            now={now()}
-            selected={ticked().includes(note.id)}
-            onSelected={(on) => tick(note, on)}
-          />
-        )}
-      </Rows>
-      <Show when={listed().length > limit()}>
+      <Alert message={groups.failure()} />
+      <Show when={inbox()} fallback={<Rows each={within(false).slice(0, limit())}>{row}</Rows>}>
+        <Rows each={groups.value()?.slice(0, limit()) ?? []}>
+          {(group) => (
+            <NoteGroup notes={group.notes} rest={props.rest} projects={props.projects}>
+              {row}
+            </NoteGroup>
+          )}
+        </Rows>
+      </Show>
+      <Show when={(inbox() ? (groups.value() ?? []) : within(false)).length > limit()}>
         <Button look="quiet" onClick={() => setLimit(limit() + PAGE)}>
           Show older notes
         </Button>
       </Show>
-      <Show when={listed().length === 0}>
+      <Show when={within(inbox()).length === 0}>
         <Show
           when={inbox()}
           fallback={<Empty title="Nothing promoted yet" text="A note that you make into a rule is kept here." />}
         >
-          <Empty title="No new notes" text="When an agent notices how you like to work, its note waits here for you." />
+          <Empty
+            title="No new notes"
+            text="When you correct an agent, or it notices how you like to work, a note waits here."
+          />
         </Show>
       </Show>
     </>

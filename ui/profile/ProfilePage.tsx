@@ -21,9 +21,11 @@ export function ProfilePage(props: { rest: Rest; projects: ProjectChoice[] }) {
   const [tab, setTab] = createSignal<(typeof TABS)[number]>("Rules");
   const waiting = () => notes.value()?.filter(inInbox).length ?? 0;
 
-  /** A rule may belong to a project that has no session here. */
+  /** A rule or a note may belong to a project that has no session here. */
   const projects = createMemo(() => {
-    const others = projectsOf(rules.value() ?? []).filter((key) => !props.projects.some((known) => known.key === key));
+    const others = projectsOf([...(rules.value() ?? []), ...(notes.value() ?? [])]).filter(
+      (key) => !props.projects.some((known) => known.key === key),
+    );
     return [...props.projects, ...others.map((key) => ({ key, name: key }))];
   });
 
@@ -42,10 +44,12 @@ export function ProfilePage(props: { rest: Rest; projects: ProjectChoice[] }) {
       <Alert message={rules.failure() ?? notes.failure()} />
       {/* These two are hidden, not removed, so that a look at another tab costs no draft. */}
       <div class="tab" hidden={tab() !== "Rules"}>
-        <RulesTab rest={props.rest} projects={projects()} rules={rules.value()} notes={notes.value() ?? []} />
+        <RulesTab rest={props.rest} projects={projects()} rules={rules.value()} />
       </div>
       <div class="tab" hidden={tab() !== "Notes"}>
-        <Show when={notes.value()}>{(all) => <NotesTab rest={props.rest} projects={projects()} notes={all()} />}</Show>
+        <Show when={notes.value()}>
+          {(all) => <NotesTab rest={props.rest} projects={projects()} notes={all()} hidden={tab() !== "Notes"} />}
+        </Show>
       </div>
       <Show when={tab() === "Connect"}>
         <ConnectTab rest={props.rest} />

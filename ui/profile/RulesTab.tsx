@@ -1,6 +1,8 @@
+import ChevronRight from "lucide-solid/icons/chevron-right";
 import Pencil from "lucide-solid/icons/pencil";
 import Trash from "lucide-solid/icons/trash";
 import { createMemo, createSignal, For, Show } from "solid-js";
+import { Dynamic } from "solid-js/web";
 import { Alert } from "../kit/Alert";
 import { IconButton } from "../kit/Button";
 import { Empty } from "../kit/Empty";
@@ -8,14 +10,15 @@ import { Rows } from "../kit/Rows";
 import { counted } from "../kit/words";
 import { createWork } from "../kit/work";
 import { Confirm } from "./Confirm";
-import { authorOf, type Note } from "./notes";
+import { useHost } from "./host";
 import { Part } from "./Part";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
+import { RuleEffect } from "./RuleEffect";
 import { RuleForm } from "./RuleForm";
 import type { Rest } from "./rest";
 import { GENERAL, type ListedRule, projectsOf, rulesApi } from "./rules";
 
-type Shared = { rest: Rest; projects: ProjectChoice[]; notes: Note[] };
+type Shared = { rest: Rest; projects: ProjectChoice[] };
 
 const byCategory = (a: ListedRule, b: ListedRule) =>
   Number(a.category === GENERAL) - Number(b.category === GENERAL) ||
@@ -27,10 +30,21 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
   /** `null` stands for every project, and comes first. */
   const scopes = createMemo(() => [null, ...projectsOf(props.rules ?? []).sort()].filter((key) => rulesOf(key).length));
 
+  const leftOut = () => props.rules?.filter((rule) => rule.leftOutIn.length > 0).length ?? 0;
+
   return (
     <>
-      <p class="intro">Every agent is given your rules. Only you can write them.</p>
+      <div class="rules-head">
+        <p class="intro">Every agent is given your rules. Only you can write them.</p>
+        <Dynamic component={useHost()?.RuleFiles} />
+      </div>
       <RuleForm label="New rule" rest={props.rest} projects={props.projects} onSubmit={rulesApi(props.rest).add} />
+      <Show when={leftOut() > 0}>
+        <p class="rule-warnings">
+          {counted(leftOut(), "rule does", "rules do")} not fit in what agents are sent. Shorten or switch off some to
+          make room.
+        </p>
+      </Show>
       <Show when={props.rules?.length === 0}>
         <Empty
           title="No rules yet"
@@ -41,7 +55,7 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
         {(project) => (
           <Part title={project ? projectName(props.projects, project) : "Every project"}>
             <Rows each={rulesOf(project).sort(byCategory)}>
-              {(rule) => <RuleRow rule={rule} rest={props.rest} projects={props.projects} notes={props.notes} />}
+              {(rule) => <RuleRow rule={rule} rest={props.rest} projects={props.projects} />}
             </Rows>
           </Part>
         )}
@@ -55,7 +69,8 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
   const work = createWork();
   const [editing, setEditing] = createSignal(false);
   const close = () => setEditing(false);
-  const sources = createMemo(() => props.notes.filter((note) => props.rule.source_note_ids.includes(note.id)));
+  const [explained, setExplained] = createSignal(false);
+  const sources = () => props.rule.source_note_ids.length;
 
   const form = () => (
     <RuleForm
@@ -88,21 +103,29 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
             <For each={props.rule.displacedIn}>
               {(project) => <span class="chip plain clipped">Displaced in {projectName(props.projects, project)}</span>}
             </For>
+            <For each={props.rule.leftOutIn}>
+              {(project) => (
+                <span class="chip attention clipped">
+                  Does not fit
+                  {project && props.rule.scope === "global" && ` in ${projectName(props.projects, project)}`}
+                </span>
+              )}
+            </For>
             <span title="Grows when a long response that the rule bears on needs no correction">
               Confidence {props.rule.confidence.toFixed(2)}
             </span>
+            <button
+              type="button"
+              class="disclosure"
+              aria-expanded={explained()}
+              onClick={() => setExplained(!explained())}
+            >
+              <ChevronRight />
+              History{sources() > 0 && ` · from ${counted(sources(), "note")}`}
+            </button>
           </p>
-          <Show when={sources().length > 0}>
-            <details class="sources">
-              <summary>From {counted(sources().length, "note")}</summary>
-              <For each={sources()}>
-                {(note) => (
-                  <blockquote>
-                    {note.text} <span class="hint">· {authorOf(note)}</span>
-                  </blockquote>
-                )}
-              </For>
-            </details>
+          <Show when={explained()}>
+            <RuleEffect rule={props.rule} rest={props.rest} />
           </Show>
           <Alert message={work.failure()} />
         </div>

@@ -1,4 +1,5 @@
 import { call, change, type Rest } from "./rest";
+import { GENERAL, type Rule } from "./rules";
 
 export type NoteText = { text: string; category: string };
 
@@ -6,19 +7,41 @@ export type Note = NoteText & {
   id: number;
   confidence: number;
   agent_name: string | null;
-  source: "agent" | "manual";
+  source: "agent" | "manual" | "correction";
   created_at: string;
   promoted_rule_ids: number[];
+  /** These three say where a correction was made. */
+  session_id: string | null;
+  place: string | null;
+  project_id: string | null;
 };
 
 export const inInbox = (note: Note) => note.promoted_rule_ids.length === 0;
 
-export const authorOf = (note: Note) => note.agent_name ?? (note.source === "manual" ? "You" : "An agent");
+export function authorOf(note: Note): string {
+  if (note.source === "correction") return `You, to ${note.agent_name ?? "an agent"}`;
+  return note.agent_name ?? (note.source === "manual" ? "You" : "An agent");
+}
+
+/** The first draft of a rule from `notes`. It takes their category and their project where they agree. */
+export function draftOf(notes: Note[]): Partial<Rule> {
+  const agreed = <Value>(values: Value[]) => (new Set(values).size === 1 ? values[0] : undefined);
+  return {
+    text: notes.map((note) => note.text).join("\n"),
+    category: agreed(notes.map((note) => note.category)) ?? GENERAL,
+    project_id: agreed(notes.flatMap((note) => note.project_id ?? [])),
+  };
+}
 
 const NOTES = "/profile/notes";
 
 export const notesApi = (rest: Rest) => ({
   list: () => call<Note[]>(rest, "GET", NOTES),
+  /** The inbox, with similar notes together. A group is known by its oldest note, which new ones do not change. */
+  async groups() {
+    const groups = await call<{ notes: Note[] }[]>(rest, "GET", `${NOTES}/groups`);
+    return groups.map(({ notes }) => ({ id: notes.at(-1)?.id, notes }));
+  },
   update: (note: Note, fields: NoteText) => change(rest, "PUT", `${NOTES}/${note.id}`, fields),
   remove: (note: Note) => change(rest, "DELETE", `${NOTES}/${note.id}`),
 });

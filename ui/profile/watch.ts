@@ -12,13 +12,15 @@ export const refreshWatches = () => Promise.all([...watches].map((refresh) => re
 /**
  * What `load` gives, kept fresh. Other processes write to JFYI's data unannounced, so it is loaded again every few
  * seconds while the page is visible. Answers are patched in by `key`, so rows keep their forms and their focus.
+ * While it is `resting`, it keeps what it has.
  */
-export function createWatch<Value>(load: () => Promise<Value>, key = "id") {
+export function createWatch<Value>(load: () => Promise<Value>, key = "id", resting = () => false) {
   const [state, setState] = createStore<{ value?: Value; failure?: string }>({});
   let asked = 0;
   let answered = 0;
 
   async function refresh() {
+    if (resting()) return;
     const turn = ++asked;
     const next = await load().then(
       (value) => ({ value }),

@@ -1,0 +1,30 @@
+import { go } from "../app/navigation";
+import { sessions } from "../app/sessions";
+import { report } from "../app/trouble";
+import { ask } from "../bridge/engine";
+import type { Project } from "../bridge/model";
+import { RuleFiles } from "./files/RuleFiles";
+import { type Host, HostContext } from "./host";
+import { ProfilePage } from "./ProfilePage";
+import type { Rest } from "./rest";
+
+async function open(session: string, place?: string | null) {
+  if (!place) return go({ page: "session", id: session });
+  const position = Number(place);
+  const id = await ask({ type: "itemAt", session, position });
+  go({ page: "session", id: session, reveal: { id, position } });
+}
+
+/** The profile as Frond's window shows it: with links into sessions, and the projects' files. */
+export function WindowProfile(props: { rest: Rest; projects: Project[] }) {
+  const host: Host = {
+    sessionTitle: (id) => sessions[id]?.title,
+    open: (session, place) => void open(session, place).catch(report),
+    RuleFiles: () => <RuleFiles projects={props.projects} />,
+  };
+  return (
+    <HostContext.Provider value={host}>
+      <ProfilePage rest={props.rest} projects={props.projects} />
+    </HostContext.Provider>
+  );
+}
