@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { type App, launch } from "../support/app";
@@ -35,7 +36,7 @@ test("after a usage limit another agent gets the edited recap and the queue, onc
   await app.saveOutside("go", "");
   await app.get("note").shows("Usage limit");
   await app.click(CONTINUE);
-  await dialog.get("region", "Sent after the recap").shows("Then the docs");
+  await dialog.get("region", "Waiting messages that move along").shows("Then the docs");
   expect(await recap.value()).toMatch(/Water the beds.*Half of the valve.*pump\.rs/s);
   await expect.poll(dialog.get("combobox", "Agent").value).toBe("Relief");
   await recap.type(" Mind the frost.");
@@ -76,4 +77,33 @@ test("a failure and Escape keep the edited recap, and the palette leads back to 
   await expect.poll(recap.value).toMatch(/pump\.rs$/);
   await app.click("Stop and continue");
   await app.replied("The docs are written.");
+});
+
+test("deleting the old session leaves the worktree that the new one works in", async () => {
+  const app = await launch({ turns });
+  await addAgent(app);
+  const git = (line: string) => execFileSync("git", line.split(" "), { cwd: app.project, encoding: "utf8" });
+  git("init --quiet");
+  git("-c user.name=Test -c user.email=test@example.invalid commit --allow-empty --message=Start");
+  await app.kill();
+  await app.open([app.project, "--agent", "Scripted"]);
+  await app.get("checkbox", "In a new worktree").click();
+  await app.say("Write the docs");
+  await app.replied("The docs are written.");
+  const choose = async (command: string) => {
+    await app.get("main").get("button", "Session menu").click();
+    await app.get("menuitem", command).click();
+  };
+  await choose(CONTINUE);
+  await app.get("dialog", CONTINUE).get("button", "Continue").click();
+  await app.replied("I have read the recap.");
+
+  const old = app.sidebar.get("button", /^Write the docs(?! \(continued)/);
+  await old.click();
+  await app.transcript.shows("The work went on");
+  await choose("Delete");
+  await app.get("dialog", "Delete the session?").shows("“Write the docs (continued)” works in it");
+  await app.click("Delete");
+  await old.disappears();
+  expect(git("worktree list")).toContain("frond/write-the-docs");
 });

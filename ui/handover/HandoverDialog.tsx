@@ -115,7 +115,7 @@ function Waiting(props: { messages: Prompt[] }) {
     <Show when={props.messages.length > 0}>
       <section aria-labelledby={heading}>
         <h3 id={heading} class="label">
-          Sent after the recap
+          Waiting messages that move along
         </h3>
         <ol class="rows">
           <For each={props.messages}>{(message) => <li class="clipped">{summary(message)}</li>}</For>

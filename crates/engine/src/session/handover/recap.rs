@@ -82,19 +82,21 @@ fn latest_turns(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Res
             parts.push(format!("{}:\n{}", session.agent, quoted(&end(&reply, LONGEST_MESSAGE))));
         }
     }
-    if !parts.is_empty() && is_cut_short(db, session)? {
-        parts.push(
-            "(The last turn did not finish. Files may have changed that are not listed.)".into(),
-        );
+    if !parts.is_empty() {
+        parts.extend(unfinished(db, session)?.map(String::from));
     }
     Ok(paragraphs(parts))
 }
 
-fn is_cut_short(db: &Db, session: &Session) -> Result<bool> {
+fn unfinished(db: &Db, session: &Session) -> Result<Option<&'static str>> {
+    if session.activity != Activity::Idle {
+        return Ok(Some("(The last turn did not finish. Files that it changed are not listed.)"));
+    }
     let total = db.item_count(session.id)?;
     let last = db.items(session.id, total.saturating_sub(1)..total)?.pop();
-    Ok(session.activity != Activity::Idle
-        || last.is_some_and(|item| matches!(item.body, Body::Notice(it) if it.remedy.is_some())))
+    let failed =
+        last.is_some_and(|item| matches!(item.body, Body::Notice(it) if it.remedy.is_some()));
+    Ok(failed.then_some("(The last turn did not finish.)"))
 }
 
 fn agenda(db: &Db, session: &Session) -> Result<String> {
