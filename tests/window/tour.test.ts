@@ -15,7 +15,7 @@ async function tourUpToThePlan(): Promise<App> {
   return app;
 }
 
-test("the tour leads through the four cards and the profile", async () => {
+test("the tour leads through the four cards, a correction, its rule and an undo", async () => {
   const app = await tourUpToThePlan();
   await app.sidebar.shows("Scripted tour");
   await app.transcript.shows("press Request changes");
@@ -35,13 +35,24 @@ test("the tour leads through the four cards and the profile", async () => {
   await app.click("Accept");
   await app.get("article", "Entry accepted").appears();
 
-  await app.click("Profile");
-  await app.get("textbox", "Rule").type(`Prefer small commits.${KEYS.enter}`);
-  await app.get("switch").appears();
-  await app.click(/^Valve 3/);
-  await app.say("profile");
+  await app.say("dashboard");
+  await app.click("Deny and say why");
+  await app.write(`use pnpm${KEYS.enter}`);
+  await app.replied("press Make a rule");
+  await app.click("Make a rule");
+  await app.get("region", "Rule made").appears();
+  await app.say("again");
   await app.replied("That is the tour.");
-  expect(await app.transcript.text()).toContain("Prefer small commits.");
+  await app.transcript.shows("- use pnpm");
+  await app.get("group", "Changed files").shows("index.html");
+  await app.click("Review");
+  await app.get("region", "Changes").shows("Valve 3: open");
+  await app.screenshot("tour-review");
+  await app.click("Undo");
+  await app.get("group", "Changed files").shows("Undone");
+  await app.click(/^Profile/);
+  await app.click(/^History/);
+  await app.get("region", "History of the rule").shows("Given to 1 session");
   expect(await app.get("alert").count()).toBe(0);
 });
 

@@ -42,8 +42,8 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
             <section class="rule-line" aria-label="Rule made">
               <Check class="done" />
               <span class="clipped">
-                Rule made for {rule().scope === "everywhere" ? "every project" : props.session.project.name}. Every
-                agent gets it with your next message.
+                Rule made for every agent in{" "}
+                {rule().scope === "everywhere" ? "every project" : props.session.project.name}.
               </span>
               <Button look="quiet" onClick={(event) => event.detail <= 1 && go({ page: "profile" })}>
                 Show in Profile

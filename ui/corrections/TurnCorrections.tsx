@@ -9,7 +9,7 @@ import { createWork } from "../kit/work";
 import { WordsForm } from "./WordsForm";
 import { wordsOf } from "./words";
 
-/** Belongs in a row of buttons that wraps: Correct joins them, and the rest goes underneath. */
+/** Belongs in a row of buttons that wraps: the corrections stand beside them, and the form underneath. */
 export function TurnCorrections(props: { turn: TurnView }) {
   const words = wordsOf(`correction:${props.turn.id}`);
   const correcting = () => props.turn.correctable && words.fields() !== undefined;
@@ -33,7 +33,7 @@ export function TurnCorrections(props: { turn: TurnView }) {
           Correct
         </Button>
       </Show>
-      <Show when={correcting() || props.turn.corrections.length > 0}>
+      <Show when={props.turn.corrections.length > 0}>
         <div class="turn-corrections">
           <Index each={props.turn.corrections}>
             {(correction) => (
@@ -53,25 +53,22 @@ export function TurnCorrections(props: { turn: TurnView }) {
             )}
           </Index>
           <Alert message={work.failure()} />
-          <Show when={correcting()}>
-            <WordsForm
-              label="Correct this turn"
-              field="What was wrong"
-              placeholder="What was wrong, and what should it do instead?"
-              submit="Send correction"
-              words={words}
-              onSubmit={(text) => ask({ type: "correct", turn: props.turn.id, text })}
-            >
-              The agent gets this as your next message.
-            </WordsForm>
-          </Show>
         </div>
+      </Show>
+      <Show when={correcting()}>
+        <WordsForm
+          label="Correct this turn"
+          field="What was wrong"
+          placeholder="What was wrong, and what should it do instead?"
+          submit="Send correction"
+          words={words}
+          onSubmit={(text) => ask({ type: "correct", turn: props.turn.id, text })}
+        >
+          The agent gets this as your next message.
+        </WordsForm>
       </Show>
     </>
   );
 }
 
-const wordingOf = ({ deed, words }: Correction) => {
-  const plain = deed.replace(/`(.*)`/s, "$1");
-  return words ? `${plain}: “${words}”` : plain;
-};
+const wordingOf = ({ deed, words }: Correction) => (words ? `${deed}: “${words}”` : deed);

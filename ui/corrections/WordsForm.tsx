@@ -60,13 +60,22 @@ export function WordsForm(props: {
       <Alert message={work.failure()} />
       <div class="actions">
         <div class="beside hint">{props.children}</div>
-        <Button title="Escape" onClick={close}>
+        <Button title="Escape" onClick={(event) => isFirstClick(event) && close()}>
           Cancel
         </Button>
-        <Button type="submit" look="primary" title="Enter" aria-disabled={work.busy() || isEmpty()}>
+        <Button
+          type="submit"
+          onClick={(event) => isFirstClick(event) || event.preventDefault()}
+          look="primary"
+          title="Enter"
+          aria-disabled={work.busy() || isEmpty()}
+        >
           {props.submit}
         </Button>
       </div>
     </form>
   );
 }
+
+/** The second click on the button that opened the form can land on one of the form's own. */
+const isFirstClick = (event: MouseEvent) => event.detail <= 1;

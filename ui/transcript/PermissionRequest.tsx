@@ -86,7 +86,8 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
               digit={option().digit}
               look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
               aria-disabled={work.busy()}
-              onClick={() => answer(option().id)}
+              // The second of two clicks was meant for what stood here before, such as a reason's Cancel.
+              onClick={(event) => event.detail <= 1 && answer(option().id)}
             >
               {option().name}
             </Choice>
