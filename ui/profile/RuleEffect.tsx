@@ -42,8 +42,7 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
               <li>Given to {counted(it().total_sessions, "session")}</li>
             </ul>
             <p class="hint">
-              Before and after the rule was made, {ago(it().created_at, now())}. The counts do not show what caused a
-              change.
+              The rule was made on {dayOf(it().created_at)}. The counts do not show what caused a change.
             </p>
             <Quotes title="Evidence" notes={it().evidence} />
             <Quotes
@@ -72,3 +71,5 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
 
 const newest = (title: string, shown: unknown[], total: number) =>
   shown.length < total ? `${title} (the newest ${shown.length})` : title;
+
+const dayOf = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
