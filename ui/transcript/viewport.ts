@@ -63,7 +63,9 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     setRows(next);
     // Losing rows can move the scroll position, which is not the user's doing.
     if (from !== shown.from || to < shown.to) lastTop = scroller?.scrollTop ?? 0;
-    const overtaken = from > shown.from && !paging && !following && !revealed() && lastTop < PAGING_DISTANCE;
+    // Anywhere in the upper half counts, because a busy machine takes many items to answer.
+    const nearStart = lastTop < Math.max(PAGING_DISTANCE, below());
+    const overtaken = from > shown.from && !paging && !following && !revealed() && nearStart;
     if (from !== shown.from || to !== shown.to) paging = false;
     // The stream is about to push what the user is reading out of the range. Paging back makes the range stay.
     if (overtaken) page("earlier");
