@@ -63,10 +63,24 @@ test("a turn is undone and redone from its summary, and asks first once the file
   await question.get("button", "Cancel").click();
   await question.disappears();
   expect(await onDisk(app)).toBe(mine);
-  await app.click("Undo");
+  // The focus is back on Undo.
+  await app.press(KEYS.enter);
   await question.get("button", "Undo anyway").click();
   await summary.shows("Undone");
   expect(await onDisk(app)).not.toContain("open()");
+});
+
+test("edits that a redo replaced can be brought back", async () => {
+  const app = await openValves();
+  await app.click("Undo");
+  await summaryOf(app).shows("Undone");
+  const mine = BEFORE.replace("valve2 = closed()", "valve2 = ajar()");
+  await app.saveOutside("src/valves.ts", mine);
+  await app.click("Redo");
+  await app.click("Redo anyway");
+  await expect.poll(() => onDisk(app)).toBe(AFTER);
+  await app.click("Bring back my edits");
+  await expect.poll(() => onDisk(app)).toBe(mine);
 });
 
 test("the review undoes a hunk and a file, marks what a command changed, and shows the whole session", async () => {
