@@ -74,25 +74,34 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
   const work = createWork();
   const options = () => rankedOptions(props.call).map((option, rank) => ({ ...option, digit: rank + 1 }));
   const answer = (option: string) => work.run(() => ask({ type: "answerPermission", item: props.id, option }));
+  const choices = (verdict: "allow" | "reject") => (
+    <Index
+      each={options()
+        .filter(({ kind }) => kind.startsWith(verdict))
+        .reverse()}
+    >
+      {(option) => (
+        <Choice
+          request={props.id}
+          digit={option().digit}
+          look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
+          aria-disabled={work.busy()}
+          // The second of two clicks was meant for what stood here before, such as a reason's Cancel.
+          onClick={(event) => event.detail <= 1 && answer(option().id)}
+        >
+          {option().name}
+        </Choice>
+      )}
+    </Index>
+  );
   return (
     <>
       <Alert message={work.failure()} />
       <div class="actions permission-options">
         {props.children}
-        <Index each={options().reverse()}>
-          {(option) => (
-            <Choice
-              request={props.id}
-              digit={option().digit}
-              look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
-              aria-disabled={work.busy()}
-              // The second of two clicks was meant for what stood here before, such as a reason's Cancel.
-              onClick={(event) => event.detail <= 1 && answer(option().id)}
-            >
-              {option().name}
-            </Choice>
-          )}
-        </Index>
+        {choices("reject")}
+        {/* Where the buttons need two lines, those that allow stay together. */}
+        <div class="actions">{choices("allow")}</div>
       </div>
     </>
   );
