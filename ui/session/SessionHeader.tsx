@@ -53,6 +53,9 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
               >
                 Told: {counted(told().rules, "rule")}
                 <span>, {counted(told().entries, "entry", "entries")}</span>
+                <Show when={told().rulesLeftOut > 0}>
+                  <strong> · {counted(told().rulesLeftOut, "rule")} left out</strong>
+                </Show>
               </button>
             )}
           </Show>
