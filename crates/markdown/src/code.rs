@@ -56,6 +56,13 @@ impl Code {
         self.shown = earlier.shown;
     }
 
+    pub(crate) fn extend(&mut self, text: &str) {
+        self.text.push_str(text);
+        if let Some(colours) = &mut self.colours {
+            colours.catch_up(&self.text);
+        }
+    }
+
     /// Works out the colours, unless they depend on `previous` and it has none yet.
     pub(crate) fn paint(&mut self, previous: Option<&Self>) {
         if self.is_painted() || !self.needs_highlight() {

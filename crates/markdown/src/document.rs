@@ -4,7 +4,12 @@ use std::ops::Range;
 
 use model::{Block, Splice};
 
-use crate::{resume::Resume, run::Run, writer::write};
+use crate::{
+    open_end::OpenEnd,
+    resume::Resume,
+    run::Run,
+    writer::{Written, write},
+};
 
 /// A push with more than this is a backlog, most of which nobody will look at.
 const MAX_COLOURED_PUSH: usize = 16 * 1024;
@@ -23,17 +28,25 @@ pub struct Document {
     rendered: usize,
     runs: Vec<Run>,
     tail: Resume,
+    open_end: Option<OpenEnd>,
+    colours_eagerly: bool,
 }
 
 impl Document {
     pub fn streaming() -> Self {
-        Self { text: String::new(), rendered: 0, runs: Vec::new(), tail: Resume::default() }
+        Self::finished(String::new())
+    }
+
+    /// New code stays plain too, until [`highlight`](Self::highlight) is called.
+    pub fn without_colours(self) -> Self {
+        Self { colours_eagerly: false, ..self }
     }
 
     /// A message from history. Its code is plain until [`highlight`](Self::highlight) is called.
     pub fn finished(text: String) -> Self {
-        let (runs, tail) = write(&text, &Resume::default());
-        Self { rendered: text.len(), text, runs, tail: tail.unwrap_or_default() }
+        let Written { runs, resume, .. } = write(&text, &Resume::default());
+        let tail = resume.unwrap_or_default();
+        Self { rendered: text.len(), text, runs, tail, open_end: None, colours_eagerly: true }
     }
 
     pub fn text(&self) -> &str {
@@ -54,12 +67,19 @@ impl Document {
             return None;
         }
 
+        if let (Some(end), Some(run)) = (&mut self.open_end, self.runs.last_mut())
+            && end.extend(run, &self.text, self.rendered)
+        {
+            self.rendered = self.text.len();
+            let last = self.runs.len() - 1;
+            self.colour_from(last);
+            return Some(self.splice(last..last + 1, 1));
+        }
+
         let from = self.tail.run;
         let old = self.render_tail();
         let backlog = if added > MAX_COLOURED_PUSH { self.runs.len().saturating_sub(1) } else { 0 };
-        for index in from.max(backlog)..self.runs.len() {
-            self.show_colours(index);
-        }
+        self.colour_from(from.max(backlog));
         self.difference(from, &old)
     }
 
@@ -92,9 +112,15 @@ impl Document {
         (0..self.runs.len()).for_each(|index| self.show_colours(index));
     }
 
+    fn colour_from(&mut self, first: usize) {
+        if self.colours_eagerly {
+            (first..self.runs.len()).for_each(|index| self.show_colours(index));
+        }
+    }
+
     /// Replaces the runs of the tail, keeping their colours, and returns the old ones.
     fn render_tail(&mut self) -> Vec<Run> {
-        let (mut runs, tail) = write(&self.text, &self.tail);
+        let Written { mut runs, resume, open_end } = write(&self.text, &self.tail);
         let mut old = self.runs.split_off(self.tail.run);
         let old_codes = old.iter_mut().flat_map(|run| &mut run.codes);
         let mut previous_is_same = true;
@@ -105,8 +131,8 @@ impl Document {
             previous_is_same = code.is_painted() && code.text == earlier.text;
         }
         self.runs.append(&mut runs);
-        self.rendered = self.text.len();
-        if let Some(tail) = tail {
+        (self.rendered, self.open_end) = (self.text.len(), open_end);
+        if let Some(tail) = resume {
             self.tail = tail;
         }
         old

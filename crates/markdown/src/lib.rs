@@ -19,6 +19,7 @@ mod colour;
 mod document;
 mod element;
 mod escape;
+mod open_end;
 mod resume;
 mod run;
 mod terminal;

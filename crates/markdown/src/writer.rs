@@ -8,6 +8,7 @@ use crate::{
     code::Code,
     element::{Column, Element, Seams},
     escape::escape,
+    open_end::OpenEnd,
     resume::{self, Resume},
     run::Run,
 };
@@ -17,8 +18,15 @@ const RUN_LINES: usize = 100;
 const RUN_BYTES: usize = 16 * 1024;
 const MAX_DEPTH: usize = 32;
 
-/// The runs of `text` from `start` on, and a later place to resume at, if one has settled.
-pub(crate) fn write(text: &str, start: &Resume) -> (Vec<Run>, Option<Resume>) {
+pub(crate) struct Written {
+    pub(crate) runs: Vec<Run>,
+    /// A later place to resume at, if one has settled.
+    pub(crate) resume: Option<Resume>,
+    pub(crate) open_end: Option<OpenEnd>,
+}
+
+/// Renders `text` from `start` on.
+pub(crate) fn write(text: &str, start: &Resume) -> Written {
     let source = [&start.context, &text[start.offset..]].concat();
     let mut writer = Writer {
         source: &source,
@@ -31,6 +39,7 @@ pub(crate) fn write(text: &str, start: &Resume) -> (Vec<Run>, Option<Resume>) {
         lines: 0,
         column: 0,
         resume: None,
+        open_end: None,
     };
     // Without footnotes, `[^1]: Word` would be a link definition, and so be hidden.
     let options = Options::ENABLE_TABLES
@@ -39,10 +48,15 @@ pub(crate) fn write(text: &str, start: &Resume) -> (Vec<Run>, Option<Resume>) {
         | Options::ENABLE_OLD_FOOTNOTES
         | Options::ENABLE_GFM;
     for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
-        writer.event(event, range);
+        let ends_source =
+            matches!(event, Event::Text(_)) && source[range.end..].bytes().all(|it| it == b' ');
+        writer.event(event, range.clone());
+        if ends_source {
+            writer.open_end = writer.open_end(range);
+        }
     }
     writer.end_run();
-    (writer.runs, writer.resume)
+    Written { runs: writer.runs, resume: writer.resume, open_end: writer.open_end }
 }
 
 struct Writer<'a> {
@@ -59,6 +73,7 @@ struct Writer<'a> {
     lines: usize,
     column: usize,
     resume: Option<Resume>,
+    open_end: Option<OpenEnd>,
 }
 
 /// An open element.
@@ -120,6 +135,26 @@ impl Writer<'_> {
             Event::TaskListMarker(true) => {
                 html.push_str("<input type=\"checkbox\" disabled checked>")
             }
+        }
+    }
+
+    /// After the text at `range`, which only spaces follow.
+    fn open_end(&self, range: Range<usize>) -> Option<OpenEnd> {
+        let frame = self.open.last().filter(|_| !self.in_context)?;
+        let block = &self.source[frame.offset..];
+        match frame.element {
+            Element::Plain { name: "p", .. } | Element::Item => {
+                OpenEnd::after_words(block, &self.source[range], self.run.html.len())
+            }
+            Element::Code { .. } => {
+                let line = &self.source[resume::line_start(self.source, frame.offset)..];
+                let is_fenced = line.starts_with(['`', '~']) && range.end == self.source.len();
+                is_fenced.then(|| OpenEnd::Code {
+                    lines: RUN_LINES.saturating_sub(self.lines - frame.since.0),
+                    bytes: RUN_BYTES.saturating_sub(range.end - frame.since.1),
+                })
+            }
+            _ => None,
         }
     }
 

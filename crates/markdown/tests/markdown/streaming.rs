@@ -183,6 +183,26 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
+    /// Most of these pieces are added without parsing, and a document opened anew parses them.
+    #[test]
+    fn a_piece_looks_the_same_whether_or_not_it_is_parsed(
+        fragments in prop::collection::vec(prop_oneof![fragment(), "[a-c1 .:=!-]{1,6}", "[]\\[<>&;_()'\"\\\\]"], 0..40),
+        sizes in prop::collection::vec(1..6usize, 1..8),
+    ) {
+        let text = fragments.concat();
+        let mut document = Document::streaming().without_colours();
+        for piece in pieces(&text[..text.floor_char_boundary(800)], sizes) {
+            let mut parsed = Document::finished(document.text().into()).without_colours();
+            let agreed = parsed.blocks().last() == document.blocks().last();
+            parsed.push(piece);
+            document.push(piece);
+            // A link's definition reaches a stream only when it is finished.
+            if agreed && !parsed.blocks().iter().any(|block| block.html.contains("title=") || block.html.contains("href=")) {
+                prop_assert_eq!(document.blocks().pop(), parsed.blocks().pop(), "{:?}", document.text());
+            }
+        }
+    }
+
     #[test]
     fn a_finished_stream_equals_the_text_in_one_piece(
         fragments in prop::collection::vec(fragment(), 0..40),
