@@ -1,0 +1,81 @@
+//! Fits a wanted change to what is on disk by now.
+
+use std::path::Path;
+
+use model::{Context, Result};
+use similar::TextMerge;
+
+use crate::{
+    Change, Snapshots, Version,
+    difference::not_text,
+    project::Project,
+    version::{ContentHash, Kind},
+};
+
+/// What becomes of edits made since the change that is being taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaterEdits {
+    None,
+    Kept,
+    Replaced,
+}
+
+impl Snapshots {
+    /// How to take a file from `wanted.before`, which should be on disk, to `wanted.after`.
+    ///
+    /// The result starts from what is really there, which is now kept in the store. A file that is
+    /// already at the goal gives `wanted` itself. The folder is not written to.
+    pub fn plan(&self, root: &Path, wanted: &Change) -> Result<(Change, LaterEdits)> {
+        let _entered = self.store.enter()?;
+        let (found, bytes) = Project::open(root)?.read(&wanted.path)?.unzip();
+        if let Some(bytes) = bytes {
+            self.store.put(&bytes)?;
+        }
+        if found == wanted.before || found == wanted.after {
+            return Ok((wanted.clone(), LaterEdits::None));
+        }
+        let merged = match (&wanted.before, &found, &wanted.after) {
+            (base, _, goal) if base == goal => Some(found.clone()),
+            (Some(base), Some(found), Some(goal)) => {
+                self.merge([base, found, goal], &wanted.path)?.map(Some)
+            }
+            _ => None,
+        };
+        let later = if merged.is_some() { LaterEdits::Kept } else { LaterEdits::Replaced };
+        let after = merged.unwrap_or_else(|| wanted.after.clone());
+        Ok((Change { path: wanted.path.clone(), before: found, after }, later))
+    }
+
+    /// Joins two descendants of the first version, unless they conflict.
+    fn merge(&self, versions: [&Version; 3], path: &str) -> Result<Option<Version>> {
+        let (kinds, hashes) = (versions.map(|it| it.kind), versions.map(|it| it.hash));
+        let Some(kind) = agreed(kinds).filter(|_| !kinds.contains(&Kind::Link)) else {
+            return Ok(None);
+        };
+        let hash = match agreed(hashes) {
+            None => self.merge_lines(hashes, path)?,
+            hash => hash,
+        };
+        Ok(hash.map(|hash| Version { hash, kind }))
+    }
+
+    fn merge_lines(&self, hashes: [ContentHash; 3], path: &str) -> Result<Option<ContentHash>> {
+        let [base, ours, theirs] = hashes.map(|hash| self.store.get(hash, path));
+        let (base, ours, theirs) = (base?, ours?, theirs?);
+        if not_text(&[&base, &ours, &theirs]).is_some() {
+            return Ok(None);
+        }
+        let merge = TextMerge::from_lines(&base[..], &ours[..], &theirs[..]);
+        if merge.is_conflicted() {
+            return Ok(None);
+        }
+        let mut merged = Vec::new();
+        merge.to_writer(&mut merged).context(format_args!("Cannot merge {path}"))?;
+        self.store.put(&merged).map(Some)
+    }
+}
+
+/// The outcome if at most one side departs from the base, or both do alike.
+fn agreed<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+    if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
+}

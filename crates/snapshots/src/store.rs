@@ -1,0 +1,107 @@
+//! The folder that snapshots are kept in.
+//!
+//! - `contents/ab/cdef…` holds a file's bytes under their hash.
+//! - `latest/` holds the latest index of each project folder.
+//! - `live/` holds the index of each snapshot that some process has in memory.
+//! - `lock` is shared by all who add to the store, and taken alone by a prune.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use model::{Context, Error, Result};
+use tempfile::NamedTempFile;
+
+use crate::{disk, version::ContentHash};
+
+#[derive(Debug)]
+pub(crate) struct Store {
+    pub folder: PathBuf,
+    pub contents: PathBuf,
+    pub latest: PathBuf,
+    pub live: PathBuf,
+}
+
+impl Store {
+    pub(crate) fn new(folder: PathBuf) -> Self {
+        let [contents, latest, live] = ["contents", "latest", "live"].map(|name| folder.join(name));
+        Self { folder, contents, latest, live }
+    }
+
+    /// Keeps prunes out until the result is dropped.
+    pub(crate) fn enter(&self) -> Result<File> {
+        self.lock(File::lock_shared)
+    }
+
+    pub(crate) fn enter_alone(&self) -> Result<File> {
+        self.lock(File::lock)
+    }
+
+    fn lock(&self, lock: fn(&File) -> io::Result<()>) -> Result<File> {
+        let open = || {
+            for folder in [&self.contents, &self.latest, &self.live] {
+                disk::make_private_folder(folder)?;
+            }
+            let file = File::create(self.folder.join("lock"))?;
+            lock(&file).map(|()| file)
+        };
+        self.explain(open())
+    }
+
+    pub(crate) fn explain<T>(&self, result: io::Result<T>) -> Result<T> {
+        result.context(format_args!("Cannot keep snapshots in {}", self.folder.display()))
+    }
+
+    pub(crate) fn path_of(&self, hash: ContentHash) -> PathBuf {
+        let hex = hash.hex();
+        self.contents.join(&hex[..2]).join(&hex[2..])
+    }
+
+    pub(crate) fn size_of(&self, hash: ContentHash) -> Option<u64> {
+        fs::metadata(self.path_of(hash)).ok().map(|metadata| metadata.len())
+    }
+
+    pub(crate) fn get(&self, hash: ContentHash, name: &str) -> Result<Vec<u8>> {
+        let read = disk::if_present(fs::read(self.path_of(hash)));
+        match read.context(format_args!("Cannot read the saved copy of {name}"))? {
+            Some(bytes) if ContentHash::of(&bytes) == hash => Ok(bytes),
+            Some(_) => Err(Error::new(format!("The saved copy of {name} is damaged."))),
+            None => Err(Error::new(format!("The saved copy of {name} is no longer kept."))),
+        }
+    }
+
+    /// Does not wait for the disk, as a first snapshot would then take minutes.
+    pub(crate) fn put(&self, bytes: &[u8]) -> Result<ContentHash> {
+        let hash = ContentHash::of(bytes);
+        if self.size_of(hash) != Some(bytes.len() as u64) {
+            self.explain(write(&self.path_of(hash), bytes))?;
+        }
+        Ok(hash)
+    }
+
+    /// For bytes that are about to exist nowhere else.
+    pub(crate) fn put_durably(&self, bytes: &[u8]) -> Result<()> {
+        let path = self.path_of(ContentHash::of(bytes));
+        let save = || {
+            if !fs::read(&path).is_ok_and(|kept| kept == bytes) {
+                write(&path, bytes)?;
+            }
+            File::options().write(true).open(&path)?.sync_all()?;
+            path.ancestors().skip(1).take(3).try_for_each(disk::sync_folder)
+        };
+        self.explain(save())
+    }
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let mut file = NamedTempFile::new_in(folder).or_else(|_| {
+        disk::make_private_folder(folder)?;
+        NamedTempFile::new_in(folder)
+    })?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,147 @@
+use std::{
+    collections::HashMap,
+    fs,
+    path::Path,
+    sync::{Mutex, PoisonError},
+    thread,
+    time::SystemTime,
+};
+
+use model::{Context, Result};
+use rayon::{ThreadPoolBuilder, prelude::*};
+
+use crate::{
+    MIB, Snapshot, Snapshots, Version,
+    disk::{self, Omission, Stat},
+    git::Forced,
+    index::{Entry, Index},
+    project::Project,
+    walk::{self, Found},
+};
+
+/// A file written this shortly before a snapshot can be written again without its times moving,
+/// so the next snapshot reads it anew. The coarsest file systems count in steps of two seconds.
+const SETTLING_NANOSECONDS: i64 = 2_000_000_000;
+const MOST_THREADS: usize = 8;
+/// Copying less than both of these is over before progress could be read.
+const MANY_FILES: usize = 500;
+const MANY_BYTES: u64 = 64 * MIB;
+
+#[derive(Clone, Debug)]
+pub enum Taken {
+    Snapshot(Snapshot),
+    /// A sentence for the user that states the limit.
+    Skipped(String),
+}
+
+/// Counts files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u32,
+    pub total: u32,
+}
+
+impl Snapshots {
+    /// Calls `progress` only if there is much to copy, and then about once a percent.
+    pub fn take(&self, root: &Path, progress: impl Fn(Progress) + Sync) -> Result<Taken> {
+        // In the global pool, one folder's first snapshot would hold up every other's.
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.context("Cannot start a snapshot")?.install(|| self.take_in_pool(root, &progress))
+    }
+
+    fn take_in_pool(&self, root: &Path, progress: &(dyn Fn(Progress) + Sync)) -> Result<Taken> {
+        let project = Project::open(root)?;
+        let _entered = self.store.enter()?;
+        let store = self.store.explain(fs::canonicalize(&self.store.folder))?;
+        let started = disk::nanoseconds(SystemTime::now());
+
+        let (listing, latest) = rayon::join(
+            || walk::list(&project.root, &store),
+            || self.store.pin_latest(&project.root),
+        );
+        let mut listing = listing.context(format_args!("Cannot read {}", root.display()))?;
+        let (last, pin) = self.store.explain(latest)?.unzip();
+        let last = last.unwrap_or_default();
+
+        let forced = Forced::find(&project.root, &listing.unseen, &last);
+        for path in &forced.paths {
+            if let Ok(Some(metadata)) = project.find(path) {
+                listing.add(Found { path: path.clone(), stat: Stat::of(&metadata), unicode: true });
+            }
+        }
+        if let Some(limit) = listing.excess() {
+            return Ok(Taken::Skipped(format!(
+                "Changes here cannot be reviewed or undone, because the folder holds more than \
+                 {limit}. Open a smaller folder, or list what is large in a .gitignore file."
+            )));
+        }
+
+        let (known, fresh): (Vec<_>, Vec<_>) =
+            listing.files.into_par_iter().partition(|file| last.vouches_for(file));
+        let same = fresh.is_empty()
+            && known.len() == last.files.len()
+            && (&listing.unseen, &forced) == (&last.unseen, &last.forced);
+        let (index, pin) = match pin {
+            Some(pin) if same => (last, pin),
+            _ => {
+                let mut files = self.copy(&project.root, fresh, started, progress)?;
+                let mut kept = last.files;
+                files.extend(known.iter().filter_map(|file| kept.remove_entry(&file.path)));
+                let root = project.root.to_str().map(str::to_owned);
+                let index = Index { root, files, unseen: listing.unseen, forced };
+                let pin = self.store.explain(self.store.save_latest(&project.root, &index))?;
+                (index, pin)
+            }
+        };
+        Ok(Taken::Snapshot(Snapshot::new(root, project, started, index, pin)))
+    }
+
+    fn copy(
+        &self,
+        root: &Path,
+        files: Vec<Found>,
+        started: i64,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<HashMap<String, Entry>> {
+        let sizes =
+            files.iter().filter(|file| file.stat.copyable().is_ok()).map(|file| file.stat.size);
+        let much = files.len() >= MANY_FILES || sizes.sum::<u64>() >= MANY_BYTES;
+        let total = files.len() as u32;
+        let done = Mutex::new(0);
+        let advance = |by: u32| {
+            // Held while reporting, so that reports arrive in order.
+            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += by;
+            if much && (*done % total.div_ceil(100) == 0 || *done == total) {
+                progress(Progress { done: *done, total });
+            }
+        };
+        advance(0);
+        let copy_one = |Found { path, stat, unicode }| {
+            let read = if unicode {
+                disk::read(&root.join(&path), &stat)
+            } else {
+                Err(Omission::NotUnicode)
+            };
+            advance(1);
+            let copy = match read {
+                Ok(Some((kind, bytes))) => Ok(Version { hash: self.store.put(&bytes)?, kind }),
+                Ok(None) => return Ok(None),
+                Err(omission) => Err(omission),
+            };
+            let settled = stat.changed < started - SETTLING_NANOSECONDS;
+            Ok(Some((path, Entry { stat, settled, copy })))
+        };
+        files.into_par_iter().filter_map(|file| copy_one(file).transpose()).collect()
+    }
+}
+
+impl Index {
+    /// Whether reading the file again would tell nothing new.
+    fn vouches_for(&self, file: &Found) -> bool {
+        self.files.get(&file.path).is_some_and(|entry| {
+            entry.settled && entry.stat == file.stat && entry.copy != Err(Omission::Unreadable)
+        })
+    }
+}
