@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     disk::{Omission, Stat},
     index::{Index, lineage},
+    rules::is_reserved,
 };
 
 /// The top of the working tree that `folder` is in.
@@ -65,6 +66,7 @@ impl Forced {
             .filter(|path| last.files.contains_key(*path) && !root.join(path).exists());
         let ignored =
             |path: &&str| lineage(path).any(|part| unseen.get(part) == Some(&Omission::Ignored));
+        let tracked = tracked.filter(|path| !path.split('/').any(is_reserved));
         Self { paths: tracked.chain(removed).filter(ignored).map(str::to_owned).collect(), source }
     }
 }
