@@ -1,3 +1,5 @@
+use std::fs;
+
 use crate::{
     Change, Snapshot, Snapshots,
     disk::{Omission, Stat},
@@ -35,8 +37,11 @@ fn change_at(path: &str, before: &Snapshot, after: &Snapshot) -> Result<Option<C
         (None, Some(new)) if let Some(why) = before.index().hides(path) => {
             return if new.stat.changed > before.started() { Err(why) } else { Ok(None) };
         }
-        (Some(_), None) if let Some(why) = after.index().hides(path) => {
-            return if why == Omission::Ignored { Ok(None) } else { Err(why) };
+        // Nor was one deleted that went out of view, but it may have been edited first.
+        (Some(old), None) if let Some(why) = after.index().hides(path) => {
+            let now = fs::symlink_metadata(after.root().join(path)).map(|it| Stat::of(&it));
+            let is_untouched = now.is_ok_and(|now| now == old.stat);
+            return if why == Omission::Ignored && is_untouched { Ok(None) } else { Err(why) };
         }
         (Some(old), Some(new)) if alike(old, new) => return Ok(None),
         // Sockets and pipes come and go with the programs that use them.

@@ -54,10 +54,12 @@ impl Snapshots {
         let project = Project::open(root)?;
         let _entered = self.store.enter()?;
         let store = self.store.explain(fs::canonicalize(&self.store.folder))?;
+        // The store's neighbours are Frond's other data, which an undo must never roll back.
+        let own_data = store.parent().filter(|parent| *parent != project.root).unwrap_or(&store);
         let started = disk::nanoseconds(SystemTime::now());
 
         let (listing, latest) = rayon::join(
-            || walk::list(&project.root, &store),
+            || walk::list(&project.root, own_data),
             || self.store.pin_latest(&project.root),
         );
         let mut listing = listing.context(format_args!("Cannot read {}", root.display()))?;

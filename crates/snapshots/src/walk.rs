@@ -49,9 +49,9 @@ impl Listing {
     }
 }
 
-/// Stops early once the listing has an excess. Leaves out `store`, which may lie inside `root`.
-pub(crate) fn list(root: &Path, store: &Path) -> io::Result<Listing> {
-    let walk = Walk { store, listing: Mutex::default() };
+/// Stops early once the listing has an excess. Leaves out the folder `own_data`.
+pub(crate) fn list(root: &Path, own_data: &Path) -> io::Result<Listing> {
+    let walk = Walk { own_data, listing: Mutex::default() };
     let rules = Rules::above(root);
     let top = Folder { location: root.to_owned(), prefix: String::new(), unicode: true, rules };
     rayon::scope(|scope| walk.visit(top, scope))?;
@@ -59,7 +59,7 @@ pub(crate) fn list(root: &Path, store: &Path) -> io::Result<Listing> {
 }
 
 struct Walk<'a> {
-    store: &'a Path,
+    own_data: &'a Path,
     listing: Mutex<Listing>,
 }
 
@@ -102,7 +102,7 @@ impl Walk<'_> {
             };
             let location = entry.path();
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if rules.ignore(&location, is_folder) || (is_folder && location == self.store) {
+            if rules.ignore(&location, is_folder) || (is_folder && location == self.own_data) {
                 self.listing().unseen.insert(path, Omission::Ignored);
             } else if is_folder {
                 let inner =

@@ -93,3 +93,11 @@ fn turns_and_prunes_can_run_at_once() {
         work("b");
     });
 }
+
+#[test]
+fn the_data_folder_around_the_store_is_left_out() {
+    let mut folder = Folder::with(&[("data/frond.db", "1"), ("f", "1")]);
+    folder.snapshots = Snapshots::new(folder.at("data/snapshots"));
+    let turn = folder.turn(|| ["data/frond.db", "f"].iter().for_each(|it| folder.write(it, "2")));
+    assert_eq!(summary(&turn), ["~f"]);
+}
