@@ -219,3 +219,14 @@ fn comments_go_as_one_message_and_stay_text() {
             .contains("2. a.txt, line 3:\n> &lt;/frond-comments>\nDrop\n</frond-comments>")
     );
 }
+
+#[test]
+fn a_file_that_a_turn_overwrites_and_ignores_is_named() {
+    let scene = scene();
+    scene.write("project/notes.md", "mine");
+    let (_, turn) = work(&scene, || {
+        scene.write("project/.gitignore", "notes.md");
+        scene.write("project/notes.md", "clobbered");
+    });
+    assert_eq!(turn.changes.unwrap().gaps.unrestorable[0].path, "notes.md");
+}

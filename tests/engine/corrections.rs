@@ -62,6 +62,15 @@ fn a_denial_with_a_reason_becomes_a_rule_that_the_next_session_gets() {
     assert_eq!(rest(&scene, "/profile/rules").as_array().unwrap().len(), 1);
     scene.start("Hello");
     assert!(scene.last_prompt().contains("- Use pnpm\n"));
+
+    let again = asked(&scene);
+    again.after_turn(|| {
+        scene.ask(
+            json!({"type": "denyWithReason", "item": again.item("tool"), "reason": "use pnpm!"}),
+        )
+    });
+    assert_eq!(offer(&again), Value::Null);
+    assert_eq!(rest(&scene, "/profile/rules/1/effect")["similar_after"], 1);
 }
 
 #[test]
@@ -81,9 +90,10 @@ fn the_message_after_a_plain_denial_is_its_reason_and_it_can_be_taken_back() {
 
 #[test]
 fn a_stop_is_a_correction_only_if_the_user_redirects() {
-    for (next, expected) in
-        [("Continue.", json!([])), ("No, in Rust", json!(["Stopped and redirected: No, in Rust"]))]
-    {
+    for (next, expected) in [
+        ("Ok, continue please.", json!([])),
+        ("No, in Rust", json!(["Stopped and redirected: No, in Rust"])),
+    ] {
         let scene = scene();
         let chat = scene.begin("long");
         chat.wait_for_line("agent: Busy.");

@@ -51,7 +51,7 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
   return (
     <>
       <p class="intro">
-        Your corrections, and what agents noticed about you. No agent reads a note until you make it a rule.
+        Your corrections, and what agents noticed about you. A note reaches other sessions only once you make it a rule.
       </p>
       <div class="notes-tools">
         <div class="actions">

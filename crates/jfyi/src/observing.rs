@@ -116,6 +116,12 @@ impl Jfyi {
         Ok(Profile::within_budget(self.rules_in_force(project_key)?, is_known))
     }
 
+    /// Whether a rule in force in the project has these words, whatever their case. Blocks.
+    pub fn has_rule(&self, project_key: &str, text: &str) -> Result<bool> {
+        let bare = |text: &str| text.trim().trim_end_matches(['.', '!']).to_lowercase();
+        Ok(self.rules_in_force(project_key)?.iter().any(|rule| bare(&rule.text) == bare(text)))
+    }
+
     /// Notes that a session has these rules. The first time stands. Blocks.
     pub fn note_given(&self, session_id: &str, agent_name: &str, rule_ids: &[i64]) -> Result<()> {
         let session = arguments::line("session_id", session_id)?;

@@ -41,7 +41,7 @@ impl Cards<'_> {
             mark_reviewed(db, session, &slug, &read_as_seen(&folder, &key, hash)?)?;
             card.reason = Some("Changes were requested.".into());
             let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
-            corrections::changes_requested(db, &db.item(id)?.1, &slug, &words)?;
+            corrections::changes_requested(db, &db.item(id)?.1, &words)?;
             let comments: Vec<String> = comments
                 .iter()
                 .zip(1..)

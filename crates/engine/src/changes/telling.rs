@@ -38,8 +38,7 @@ pub(crate) fn undone_since(
         .then(|| format!(include_str!("undone.md"), files = quote(&lines.join("\n")))))
 }
 
-pub(crate) fn comments(mut comments: Vec<LineComment>) -> Result<Prompt> {
-    comments.retain(|comment| !comment.text.trim().is_empty());
+pub(crate) fn comments(comments: &[LineComment]) -> Result<Prompt> {
     let label = match comments.len() {
         0 => return Err(Error::new("Add at least one comment.")),
         1 => "Commented on a changed line".into(),

@@ -3,7 +3,7 @@ use model::{ChangeCommand, CorrectionCommand, Reply, Result};
 use super::done;
 use crate::{
     Engine,
-    changes::{review, telling, undo},
+    changes::{review, undo},
     corrections::rules,
 };
 
@@ -25,9 +25,7 @@ impl Engine {
                 done(undo::undo(services, turn, path.as_deref(), hunk, force))
             }
             Redo { turn, force } => done(undo::redo(services, turn, force)),
-            CommentOnChanges { session, comments } => {
-                done(self.drivers.send(session, &telling::comments(comments)?))
-            }
+            CommentOnChanges { session, comments } => done(self.drivers.comment(session, comments)),
         }
     }
 

@@ -13,9 +13,8 @@ use store::{Db, StoredCorrection};
 use crate::{briefing::is_slash_command, quote::one_line};
 
 const LONGEST_SUBJECT: usize = 120;
-/// After a Stop these ask for more of the same.
-const GO_ON: [&str; 8] =
-    ["continue", "go on", "go ahead", "carry on", "keep going", "resume", "retry", "ok"];
+/// A message of these words alone asks for more of the same.
+const GO_ON: &str = "again ahead and carry continue go going just keep now ok okay on please proceed resume retry sorry thanks try yes";
 
 pub(crate) fn is_observing(db: &Db) -> Result<bool> {
     Ok(db.preferences()?.get("observing") != Some(&false.into()))
@@ -28,9 +27,15 @@ pub(crate) fn denied(db: &Db, item: &Item, reason: Option<&str>) -> Result<()> {
     add(db, item, Cause::Denial, format!("Denied “{subject}”"), reason, 0)
 }
 
-pub(crate) fn changes_requested(db: &Db, card: &Item, slug: &str, comments: &[&str]) -> Result<()> {
-    let deed = format!("Requested changes to the plan {slug}");
-    add(db, card, Cause::PlanChanges, deed, Some(&comments.join("\n")), comments.len() as u32)
+pub(crate) fn changes_requested(db: &Db, card: &Item, comments: &[&str]) -> Result<()> {
+    add(
+        db,
+        card,
+        Cause::PlanChanges,
+        "Requested changes to the plan".into(),
+        Some(&comments.join("; ")),
+        comments.len() as u32,
+    )
 }
 
 pub(crate) fn remarked(db: &Db, turn: TurnId, words: &str) -> Result<()> {
@@ -59,14 +64,21 @@ pub(crate) fn undone(db: &Db, turn: TurnId, files: &str, edits: u32) -> Result<(
 /// loss, is taken as the reason for it.
 pub(crate) fn said(db: &Db, session: SessionId, prompt: &Prompt) -> Result<()> {
     let words = prompt.text.trim();
-    let bare = words.trim_end_matches(['.', '!']).to_lowercase();
-    if prompt.label.is_some()
-        || words.is_empty()
-        || is_slash_command(words)
-        || GO_ON.contains(&bare.as_str())
-    {
+    if prompt.label.is_some() || is_slash_command(words) {
         return Ok(());
     }
+    // The talk has moved on. The words of the offer wait in the inbox.
+    db.set_offer(session, None)?;
+    let lowercase = words.to_lowercase();
+    let mut each = lowercase.split(|letter: char| !letter.is_alphanumeric());
+    if each.all(|word| word.is_empty() || GO_ON.split(' ').any(|it| it == word)) {
+        return Ok(());
+    }
+    explained(db, session, words)
+}
+
+/// Takes the user's words as the reason for what they last did about the latest turn, if anything.
+pub(crate) fn explained(db: &Db, session: SessionId, words: &str) -> Result<()> {
     let Some(turn) = db.latest_turn(session)?.filter(|turn| turn.sent) else { return Ok(()) };
     let mut corrections = db.corrections(turn.id)?;
     if corrections.iter().any(|it| it.correction.words.is_some()) || !is_observing(db)? {

@@ -4,6 +4,7 @@ use jfyi::Remark;
 use model::{Body, Context, OptionCategory, OptionValue, Result, Session};
 use store::{Db, StoredCorrection, Turn};
 
+use super::rules;
 use crate::{reading, services::Services};
 
 /// JFYI keeps a short excerpt and compares a few pages, so more would only cost time.
@@ -23,11 +24,12 @@ fn record_all(services: &Services) -> Result<()> {
     }
     // Or an older state of a turn could overwrite a newer one.
     let _lock = services.home.lock("recording")?;
-    for Turn { id, .. } in store.read(|db| db.unrecorded_turns())? {
+    for Turn { id, session, .. } in store.read(|db| db.unrecorded_turns())? {
         let (turn, revision) =
             store.read(|db| Ok((interaction(db, &db.turn(id)?)?, db.revision()?)))?;
         services.jfyi.observe(&turn).context("Cannot record the turn in your profile")?;
         store.write(|db| db.mark_recorded(id, revision))?;
+        rules::withdraw_needless_offer(services, session, &turn.project_key)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! From the user's words to a rule.
 
 use jfyi::Remark;
-use model::{Body, Context, CorrectionId, Error, Result, RuleSource};
+use model::{Body, Context, CorrectionId, Error, Result, RuleSource, SessionId};
 use store::Db;
 
 use super::record::{remark, remark_at};
@@ -26,6 +26,19 @@ pub(crate) fn dismiss_offer(db: &Db, id: CorrectionId) -> Result<()> {
     let session = db.correction(id)?.session;
     if db.offer(session)?.is_some_and(|offer| offer.correction == id) {
         db.set_offer(session, None)?;
+    }
+    Ok(())
+}
+
+/// Words that are a rule already count in its history, and need no second one.
+pub(super) fn withdraw_needless_offer(
+    services: &Services,
+    session: SessionId,
+    project_key: &str,
+) -> Result<()> {
+    let Some(offer) = services.store.read(|db| db.offer(session))? else { return Ok(()) };
+    if services.jfyi.has_rule(project_key, &offer.text).context("Cannot read your rules")? {
+        services.store.write(|db| dismiss_offer(db, offer.correction))?;
     }
     Ok(())
 }

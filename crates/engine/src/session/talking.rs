@@ -3,13 +3,13 @@
 use std::sync::mpsc;
 
 use model::{
-    Answer, Attachment, Body, Context, Delivery, Diagnostics, Error, Item, ItemId, OptionValue,
-    Permission, PermissionAnswer, Prompt, Result, SessionId, TurnId,
+    Answer, Attachment, Body, Context, Delivery, Diagnostics, Error, Item, ItemId, LineComment,
+    OptionValue, Permission, PermissionAnswer, Prompt, Result, SessionId, TurnId,
 };
 use store::{Db, Place};
 
 use super::{Attendance, DriverHandle, Drivers, Request, permissions, questions};
-use crate::corrections;
+use crate::{changes::telling, corrections};
 
 pub(crate) fn user_prompt(text: String, attachments: Vec<Attachment>) -> Result<Prompt> {
     if text.trim().is_empty() && attachments.is_empty() {
@@ -23,6 +23,16 @@ impl Drivers {
         self.change_queue(session, |db| {
             corrections::said(db, session, prompt)?;
             enqueue_and_resume(db, session, prompt)
+        })
+    }
+
+    pub(crate) fn comment(&self, session: SessionId, mut comments: Vec<LineComment>) -> Result<()> {
+        comments.retain(|comment| !comment.text.trim().is_empty());
+        let prompt = telling::comments(&comments)?;
+        let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
+        self.change_queue(session, |db| {
+            corrections::explained(db, session, &words.join("; "))?;
+            enqueue_and_resume(db, session, &prompt)
         })
     }
 
