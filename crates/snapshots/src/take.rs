@@ -115,7 +115,7 @@ impl Snapshots {
             // Held while reporting, so that reports arrive in order.
             let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
             *done += by;
-            if much && (*done % total.div_ceil(100) == 0 || *done == total) {
+            if much && ((*done).is_multiple_of(total.div_ceil(100)) || *done == total) {
                 progress(Progress { done: *done, total });
             }
         };
