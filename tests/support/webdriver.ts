@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { text } from "node:stream/consumers";
-import { vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 export type ElementHandle = { [ELEMENT]: string };
@@ -14,8 +14,15 @@ export type Send = <Value = unknown>(path: string, body?: object) => Promise<Val
 const DEADLINE_MS = 30_000;
 
 /** Retries until `attempt` stops throwing. At the deadline it throws the last error. */
-export const eventually = <Value>(attempt: () => Value | Promise<Value>) =>
-  vi.waitFor(attempt, { timeout: DEADLINE_MS, interval: 50 });
+export async function eventually<Value>(attempt: () => Value | Promise<Value>): Promise<Value> {
+  for (const deadline = performance.now() + DEADLINE_MS; ; await sleep(50)) {
+    try {
+      return await attempt();
+    } catch (failure) {
+      if (performance.now() > deadline) throw failure;
+    }
+  }
+}
 
 /** Starts WebKitWebDriver on a display of its own. The programs that it opens inherit `environment`. */
 export async function startDriver(environment: Record<string, string>) {
@@ -68,7 +75,7 @@ export async function startDriver(environment: Record<string, string>) {
     await stop();
     throw failure;
   }
-  return { open, stop, log: () => log };
+  return { open, stop, display: `:${display}`, log: () => log };
 }
 
 async function end(child: ChildProcess) {

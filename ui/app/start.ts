@@ -30,6 +30,8 @@ export async function start() {
   const last = launch.dir || launch.agent ? undefined : preferences.lastSession;
   if (last) await listed;
   go(last && sessions[last] ? { page: "session", id: last } : { page: "new" });
+  // For the benchmark. A timer that is set in a frame runs once that frame is painted.
+  requestAnimationFrame(() => setTimeout(() => performance.mark("usable")));
 }
 
 function openLinkOutside(event: MouseEvent) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 use serde_json::{Value, json};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::calls::{Calls, Outcome};
 use crate::prompt::Prompt;
@@ -149,9 +149,12 @@ impl Turn {
     async fn stream(&self, kind: &str, speech: &Speech) {
         let characters: Vec<char> = self.values.fill(&speech.text).chars().collect();
         let chunks = (0..speech.repeat).flat_map(|_| characters.chunks(speech.chunk.get()));
+        // By the clock, because sleeps run over and would add up to a slower pace.
+        let mut due = Instant::now();
         for (index, chunk) in chunks.enumerate() {
             if speech.delay_ms > 0 {
-                sleep(Duration::from_millis(speech.delay_ms)).await;
+                due += Duration::from_millis(speech.delay_ms);
+                sleep_until(due).await;
             } else if index > 0 {
                 // Lets a cancellation interrupt a flood.
                 tokio::task::yield_now().await;
