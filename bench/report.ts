@@ -10,7 +10,8 @@ export type Row = {
 
 export const HEADER = "| Work | Frond | Beside | Ratio | Goal | Met |\n|---|--:|---|--:|---|---|";
 
-const shown = (figure: number): string => Number(figure.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
+const shown = (figure: number): string =>
+  Number(figure.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
 
 export function line({ work, unit, frond, beside, goal }: Row): string {
   const share = frond / (beside?.figure ?? 1);
