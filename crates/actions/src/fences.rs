@@ -57,6 +57,11 @@ impl Fences {
         self.after_carriage_return = character == '\r';
     }
 
+    /// For text without tabs, after the start of a line and before its end.
+    pub(crate) fn push_within_line(&mut self, text: &str) {
+        self.line.push_str(text);
+    }
+
     /// Whether a new line with text after `indent` spaces would be inside a fence.
     pub(crate) fn cover(&self, indent: usize) -> bool {
         let needed = self.containers.iter().map(|container| match container {

@@ -37,6 +37,12 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn push(&mut self, text: &str) -> Vec<Piece> {
+        // Most pieces lie within a line of prose, where no tag can begin.
+        let is_plain = |byte| !matches!(byte, b'\n' | b'\r' | b'\t');
+        if self.mid_line && self.open.is_none() && !text.is_empty() && text.bytes().all(is_plain) {
+            self.fences.push_within_line(text);
+            return vec![Piece::Text(text.into())];
+        }
         for character in text.chars() {
             if self.mid_line {
                 self.take(character);

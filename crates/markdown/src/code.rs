@@ -9,6 +9,8 @@ pub(crate) struct Code {
     /// It goes on from the last code of the run before.
     pub(crate) continued: bool,
     pub(crate) text: String,
+    /// The text, escaped.
+    plain: String,
     /// Whether its block has the colours. They may be worked out sooner, for the sake of a later run.
     pub(crate) shown: bool,
     colours: Option<Colours>,
@@ -25,7 +27,15 @@ struct Colours {
 
 impl Code {
     pub(crate) fn new(position: usize, language: String, continued: bool) -> Self {
-        Self { position, language, continued, text: String::new(), shown: false, colours: None }
+        Self {
+            position,
+            language,
+            continued,
+            text: String::new(),
+            plain: String::new(),
+            shown: false,
+            colours: None,
+        }
     }
 
     pub(crate) fn is_at_line_start(&self) -> bool {
@@ -58,6 +68,7 @@ impl Code {
 
     pub(crate) fn extend(&mut self, text: &str) {
         self.text.push_str(text);
+        escape(&mut self.plain, text);
         if let Some(colours) = &mut self.colours {
             colours.catch_up(&self.text);
         }
@@ -82,7 +93,7 @@ impl Code {
     pub(crate) fn write(&self, html: &mut String) {
         match &self.colours {
             Some(colours) if self.shown => html.extend([colours.html.as_str(), &colours.ending]),
-            _ => escape(html, &self.text),
+            _ => html.push_str(&self.plain),
         }
     }
 }

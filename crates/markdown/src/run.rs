@@ -14,7 +14,8 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn block(&self) -> Block {
-        let mut html = String::with_capacity(self.html.len());
+        let code: usize = self.codes.iter().map(|code| code.text.len()).sum();
+        let mut html = String::with_capacity(self.html.len() + 2 * code);
         let mut copied = 0;
         for code in &self.codes {
             html.push_str(&self.html[copied..code.position]);

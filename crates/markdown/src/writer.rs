@@ -16,6 +16,7 @@ use crate::{
 const RUN_LINES: usize = 100;
 /// Long lines make for shorter runs.
 const RUN_BYTES: usize = 16 * 1024;
+const USUAL_HTML: usize = 512;
 const MAX_DEPTH: usize = 32;
 
 pub(crate) struct Written {
@@ -249,7 +250,7 @@ impl Writer<'_> {
                 self.begin_line(offset.min(range.end));
             }
             if let Some(code) = self.run.codes.last_mut() {
-                code.text.push_str(line);
+                code.extend(line);
             }
             offset += line.len();
         }
@@ -282,6 +283,7 @@ impl Writer<'_> {
 
     fn begin_block(&mut self, offset: usize, is_table: bool) {
         self.end_run();
+        self.run.html.reserve(USUAL_HTML);
         let start = resume::line_start(self.source, offset);
         // A table is not certain until the line under its header is.
         let settled = resume::stands_apart(self.source, start)
