@@ -8,7 +8,7 @@ use std::{
 };
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use rmcp::transport::{async_rw::AsyncRwTransport, stdio};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
@@ -16,7 +16,9 @@ use crate::{
     caller::{Caller, Scope},
     error::{Error, Result},
     http::{DEFAULT_HOST, DEFAULT_PORT, Dashboard},
-    mcp, redact, summarizer,
+    mcp, redact,
+    stdio::stdio,
+    summarizer,
     transfer::Import,
 };
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use jiff::Timestamp;
-use rusqlite::{Connection, Params, Row, TransactionBehavior};
+use rusqlite::{Connection, Params, Row, TransactionBehavior, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{
@@ -29,6 +29,7 @@ pub(crate) const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/005_memory.sql")),
     M::up(include_str!("../migrations/006_artifacts.sql")),
     M::up(include_str!("../migrations/007_corrections.sql")),
+    M::up(include_str!("../migrations/008_summarized.sql")),
 ];
 
 /// Two connections, so that reads go on while a write waits for another process.
@@ -116,6 +117,8 @@ fn connect(path: &Path) -> Result<Connection> {
     let connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(128);
+    // Otherwise SQLite compiles a cached statement again whenever a value such as its limit is bound.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     Ok(connection)
 }
 

@@ -35,6 +35,7 @@ mod session_tokens;
 mod sessions;
 mod settings;
 mod similarity;
+mod stdio;
 mod summarizer;
 mod telemetry;
 #[cfg(test)]

@@ -144,7 +144,7 @@ impl Jfyi {
         &self.0.jwt_secret
     }
 
-    /// Wakes the summarizer when this process has recorded an interaction.
+    /// Wakes the summarizer when this process has recorded an interaction that may need it.
     pub(crate) fn recorded(&self) -> &Notify {
         &self.0.recorded
     }

@@ -1,7 +1,5 @@
 //! Recording a new interaction.
 
-use std::sync::Arc;
-
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,10 +13,9 @@ use crate::{
     database::now,
     error::Result,
     friction::Outcome,
-    rules::{self, Rule, boosts},
+    rules::{self, boosts},
     service::unblock,
-    sessions,
-    similarity::Embeddings,
+    sessions, summarizer,
 };
 
 /// An interaction as a caller tells it.
@@ -58,42 +55,36 @@ struct Interaction {
 
 impl Report {
     pub(crate) async fn record(self, jfyi: &Jfyi, caller: &Caller) -> Result<Scored> {
-        let (caller, bound) = (caller.clone(), caller.bound_project());
         let running = caller.bound_session().and_then(|id| jfyi.running_turns().get(&id).cloned());
+        let (jfyi, caller) = (jfyi.clone(), caller.clone());
+        unblock(move || {
+            // Redaction and similarity can be slow, so they run while no connection is held.
+            let interaction = self.prepare(&jfyi, &caller)?;
+            summarizer::write_and_wake(&jfyi, |db| match running {
+                Some(key) => interaction.join_turn(db, &caller, &key),
+                None => interaction.store(db, &caller, jfyi.settings().store_excerpts),
+            })
+        })
+        .await
+    }
+
+    fn prepare(self, jfyi: &Jfyi, caller: &Caller) -> Result<Interaction> {
+        let bound = caller.bound_project();
         let project = given(&self.project_context).or(given(&bound));
-        let project = project.map(|key| rules::project_id("project_context", key)).transpose()?;
+        let project_id =
+            project.map(|key| rules::project_id("project_context", key)).transpose()?;
         let in_scope = if Exchange::is_long(&self.response) {
-            let project = project.clone();
-            jfyi.read(move |db| rules::served(db, caller.user, project.as_deref())).await?
+            jfyi.database().read(|db| rules::served(db, caller.user, project_id.as_deref()))?
         } else {
             Vec::new()
         };
-        // Redaction and similarity can be slow, so they run while no connection is held.
-        let embeddings = jfyi.embeddings().clone();
-        let interaction = unblock(move || self.prepare(project, &in_scope, &embeddings)).await?;
-        let may_excerpt = jfyi.settings().store_excerpts;
-        let scored = jfyi.write(move |db| match running {
-            Some(key) => interaction.join_turn(db, &caller, &key),
-            None => interaction.store(db, &caller, may_excerpt),
-        });
-        let scored = scored.await?;
-        jfyi.recorded().notify_one();
-        Ok(scored)
-    }
-
-    fn prepare(
-        self,
-        project_id: Option<String>,
-        in_scope: &[Rule],
-        embeddings: &Arc<Embeddings>,
-    ) -> Result<Interaction> {
         Ok(Interaction {
             agent_name: arguments::line("agent_name", &self.agent_name)?,
             model: arguments::optional_line("model", &self.model)?,
             project_id,
             outcome: Outcome::new(self.was_corrected, self.correction_latency_s, self.num_edits)?,
             correction_reason: given(&self.correction_reason).map(excerpt),
-            exchange: Exchange::new(&self.prompt, &self.response, in_scope, embeddings)?,
+            exchange: Exchange::new(&self.prompt, &self.response, &in_scope, jfyi.embeddings())?,
             session_id: self.session_id,
         })
     }

@@ -8,9 +8,10 @@ mod queue;
 
 use std::time::Duration;
 
+use rusqlite::Connection;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use self::draft::Draft;
+use self::{draft::Draft, queue::Claim};
 use crate::{
     Jfyi, anthropic,
     error::Result,
@@ -26,6 +27,18 @@ pub(crate) fn start(jfyi: &Jfyi) -> DropGuard {
     let stop = CancellationToken::new();
     tokio::spawn(stop.clone().run_until_cancelled_owned(run(jfyi.clone())));
     stop.drop_guard()
+}
+
+/// Runs `work` in one transaction, and wakes the summarizer if a summary is then due. Blocks.
+pub(crate) fn write_and_wake<T>(
+    jfyi: &Jfyi,
+    work: impl FnOnce(&Connection) -> Result<T>,
+) -> Result<T> {
+    let (value, due) = jfyi.database().write(|db| Ok((work(db)?, queue::next_due(db)?)))?;
+    if due.is_some() {
+        jfyi.recorded().notify_one();
+    }
+    Ok(value)
 }
 
 async fn run(jfyi: Jfyi) {
@@ -48,22 +61,32 @@ async fn run(jfyi: Jfyi) {
 
 /// Summarizes until nothing is due that another process has not claimed.
 pub(crate) async fn catch_up(jfyi: &Jfyi) -> Result<()> {
-    let client = jfyi.settings().anthropic.as_ref();
-    let lease = GRACE + client.map_or(Duration::ZERO, anthropic::Client::timeout);
     // A read first, so that finding nothing to do never waits for the write lock.
-    while jfyi.read(queue::next_due).await?.is_some() {
-        let Some((claim, draft)) = jfyi.write(move |db| queue::claim(db, lease)).await? else {
-            break;
+    let mut is_due = jfyi.read(queue::next_due).await?.is_some();
+    while is_due {
+        is_due = match &jfyi.settings().anthropic {
+            Some(client) => summarize_with(client, jfyi).await?,
+            None => jfyi.write(summarize_by_quoting).await?,
         };
-        let episode = finish(jfyi, draft).await;
-        jfyi.write(move |db| claim.fulfil(db, &episode)).await?;
     }
     Ok(())
 }
 
-/// The model's summary if there is one to be had, else the extractive one.
-async fn finish(jfyi: &Jfyi, Draft { mut episode, material }: Draft) -> Episode {
-    if let (Some(client), Some(material)) = (&jfyi.settings().anthropic, material) {
+/// With no model to wait for, one transaction does it all. Says whether more is due.
+fn summarize_by_quoting(db: &Connection) -> Result<bool> {
+    let Some((claim, draft)) = queue::claim(db, GRACE)? else { return Ok(false) };
+    store(db, claim, &draft.episode)
+}
+
+/// Stores the model's summary if there is one to be had, else the extractive one. Says whether more
+/// is due.
+async fn summarize_with(client: &anthropic::Client, jfyi: &Jfyi) -> Result<bool> {
+    let lease = GRACE + client.timeout();
+    let Some((claim, draft)) = jfyi.write(move |db| queue::claim(db, lease)).await? else {
+        return Ok(false);
+    };
+    let Draft { mut episode, material } = draft;
+    if let Some(material) = material {
         match client.write(jfyi, INSTRUCTIONS, &material).await {
             Ok(summary) => {
                 (episode.summary, episode.model) = (summary, Some(client.model().into()))
@@ -71,5 +94,10 @@ async fn finish(jfyi: &Jfyi, Draft { mut episode, material }: Draft) -> Episode 
             Err(failure) => episode.fallback_reason = Some(failure.to_string()),
         }
     }
-    episode
+    jfyi.write(move |db| store(db, claim, &episode)).await
+}
+
+fn store(db: &Connection, claim: Claim, episode: &Episode) -> Result<bool> {
+    claim.fulfil(db, episode)?;
+    Ok(queue::next_due(db)?.is_some())
 }

@@ -1,0 +1,63 @@
+//! Standard input and output for MCP. Tokio's own hand every read, write and flush to another
+//! thread, which costs more than most tools do. A pipe or socket can be polled instead.
+
+use tokio::io::{self, AsyncRead, AsyncWrite};
+
+type Input = Box<dyn AsyncRead + Send + Unpin>;
+type Output = Box<dyn AsyncWrite + Send + Unpin>;
+
+/// Needs a runtime.
+pub(crate) fn stdio() -> (Input, Output) {
+    #[cfg(unix)]
+    let (input, output) = (polled::input(), polled::output());
+    #[cfg(not(unix))]
+    let (input, output): (Option<Input>, Option<Output>) = (None, None);
+    (
+        input.unwrap_or_else(|| Box::new(io::stdin())),
+        output.unwrap_or_else(|| Box::new(io::stdout())),
+    )
+}
+
+/// Gives nothing for a file, which cannot be polled, or a terminal, which the shell would get back
+/// in non-blocking mode.
+#[cfg(unix)]
+mod polled {
+    use std::{
+        fs::File,
+        io::{stdin, stdout},
+        os::{
+            fd::{AsFd, OwnedFd},
+            unix::{fs::FileTypeExt, net},
+        },
+    };
+
+    use tokio::net::{UnixStream, unix::pipe};
+
+    use super::{Input, Output};
+
+    pub(super) fn input() -> Option<Input> {
+        Some(match socket(stdin()) {
+            Some(socket) => Box::new(socket),
+            None => Box::new(pipe::Receiver::from_file(duplicate(stdin())?).ok()?),
+        })
+    }
+
+    pub(super) fn output() -> Option<Output> {
+        Some(match socket(stdout()) {
+            Some(socket) => Box::new(socket),
+            None => Box::new(pipe::Sender::from_file(duplicate(stdout())?).ok()?),
+        })
+    }
+
+    /// Node gives its children sockets for pipes.
+    fn socket(stream: impl AsFd) -> Option<UnixStream> {
+        let is_socket = |file: &File| file.metadata().is_ok_and(|it| it.file_type().is_socket());
+        let socket = net::UnixStream::from(OwnedFd::from(duplicate(stream).filter(is_socket)?));
+        socket.set_nonblocking(true).ok()?;
+        UnixStream::from_std(socket).ok()
+    }
+
+    fn duplicate(stream: impl AsFd) -> Option<File> {
+        stream.as_fd().try_clone_to_owned().ok().map(File::from)
+    }
+}
