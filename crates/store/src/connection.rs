@@ -15,6 +15,7 @@ use crate::{Db, sql::failure};
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/1-initial.sql")),
     M::up(include_str!("../migrations/2-turns.sql")),
+    M::up(include_str!("../migrations/3-speed.sql")),
 ];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 

@@ -1,15 +1,21 @@
 //! Finding messages. Text that Frond wrote is never found.
+//!
+//! The index knows which messages hold each trigram, or run of three characters, in any script. It
+//! narrows a search down to candidates, whose text then decides.
 
-use model::{Hit, OwnPrompt, Result, SessionId};
-use rusqlite::params;
+use std::collections::BTreeSet;
+
+use model::{Context, Hit, OwnPrompt, Result, SessionId};
+use regex::{Regex, RegexBuilder};
+use rusqlite::{Row, params};
 
 use crate::{
     Db,
     sql::{Columns, Json, Text},
 };
 
-/// The index holds every run of three characters, so it finds any longer text, in any script.
-const SHORTEST_INDEXED: usize = 3;
+/// A short term with this many entries in the index is found sooner by reading the newest messages.
+const COMMON: usize = 5000;
 
 impl Db<'_> {
     /// The messages that hold all of `terms`, newest first. Each hit has the whole message as its match.
@@ -19,39 +25,64 @@ impl Db<'_> {
         session: Option<SessionId>,
         limit: u32,
     ) -> Result<Vec<Hit>> {
-        let (indexed, short): (Vec<&str>, Vec<&str>) =
-            terms.iter().partition(|term| term.chars().count() >= SHORTEST_INDEXED);
-        let phrases: Vec<_> =
-            indexed.iter().map(|term| format!("\"{}\"", term.replace('"', "\"\""))).collect();
-        // SQLite folds the case of ASCII letters only.
-        let spellings = |term: &&str| [term.to_string(), term.to_lowercase(), term.to_uppercase()];
-        let (source, order) = match (phrases.is_empty(), session) {
-            (false, _) => (
-                "message_index(?1) CROSS JOIN messages ON number = message_index.rowid WHERE",
-                "message_index.rowid",
-            ),
-            (true, Some(_)) => ("messages WHERE session_id = ?2 AND", "position"),
-            (true, None) => ("messages WHERE", "number"),
-        };
-        let sql = format!(
-            "SELECT id, session_id, position, kind, messages.text FROM {source} (?2 IS NULL OR session_id = ?2)
-             AND NOT EXISTS (
-                SELECT 1 FROM json_each(?3) AS term WHERE NOT EXISTS (
-                    SELECT 1 FROM json_each(term.value) WHERE instr(lower(messages.text), lower(value))))
-             ORDER BY {order} DESC LIMIT ?4"
-        );
-        let short: Vec<_> = short.iter().map(spellings).collect();
-        self.rows(&sql, params![phrases.join(" "), session.map(Text), Json(short), limit], |row| {
-            Ok(Hit {
-                session: row.text("session_id")?,
-                item: row.text("id")?,
-                position: row.get("position")?,
-                by_user: row.get::<_, String>("kind")? == "user",
-                before: String::new(),
-                matched: row.get("text")?,
-                after: String::new(),
-            })
+        let pattern =
+            |term: &&str| RegexBuilder::new(&regex::escape(term)).case_insensitive(true).build();
+        let patterns: Vec<Regex> = terms
+            .iter()
+            .map(pattern)
+            .collect::<Result<_, _>>()
+            .context("Cannot search for that")?;
+        let (candidates, key) = self.candidates(terms, session)?;
+        let sql =
+            format!("SELECT messages.text, id, session_id, position, kind FROM {candidates} DESC");
+        self.first_rows(&sql, rusqlite::params_from_iter(key), limit as usize, |row| {
+            let text = row.get_ref(0)?.as_str()?;
+            patterns.iter().all(|pattern| pattern.is_match(text)).then(|| read_hit(row)).transpose()
         })
+    }
+
+    /// The messages worth reading, oldest first, as SQL and its parameter.
+    fn candidates(
+        &self,
+        terms: &[&str],
+        session: Option<SessionId>,
+    ) -> Result<(&'static str, Option<String>)> {
+        // The index would lead through the matches of all other sessions.
+        if let Some(session) = session {
+            return Ok((
+                "messages WHERE session_id = ?1 ORDER BY position",
+                Some(session.to_string()),
+            ));
+        }
+        let trigrams: Vec<_> = terms.iter().flat_map(|term| quoted_trigrams(term)).collect();
+        if !trigrams.is_empty() {
+            let sql = "message_index(?1) CROSS JOIN messages ON number = message_index.rowid
+                ORDER BY message_index.rowid";
+            return Ok((sql, Some(trigrams.join(" "))));
+        }
+        for term in terms {
+            if let Some(numbers) = self.holders(term)? {
+                let sql =
+                    "messages WHERE number IN (SELECT value FROM json_each(?1)) ORDER BY number";
+                return Ok((sql, Some(serde_json::json!(numbers).to_string())));
+            }
+        }
+        Ok(("messages ORDER BY number", None))
+    }
+
+    /// The messages with a trigram that begins with a term of one or two characters, unless they are many.
+    fn holders(&self, term: &str) -> Result<Option<Vec<i64>>> {
+        // The index holds one of these. The last turns a final sigma into a plain one, as SQLite does.
+        let folded = term.to_uppercase().chars().flat_map(char::to_lowercase).collect();
+        let spellings = BTreeSet::from([term.to_owned(), term.to_lowercase(), folded]);
+        let numbers = self.first_rows(
+            "SELECT doc FROM json_each(?1) CROSS JOIN message_trigrams
+             WHERE term >= value AND term <= value || char(0x10FFFF, 0x10FFFF)",
+            [Json(spellings)],
+            COMMON,
+            |row| row.get(0),
+        )?;
+        Ok((numbers.len() < COMMON).then_some(numbers))
     }
 
     /// Newest first.
@@ -69,4 +100,23 @@ impl Db<'_> {
             })
         })
     }
+}
+
+fn quoted_trigrams(term: &str) -> Vec<String> {
+    let letters: Vec<char> = term.chars().collect();
+    let quoted =
+        |trigram: &[char]| format!("\"{}\"", String::from_iter(trigram).replace('"', "\"\""));
+    letters.windows(3).map(quoted).collect()
+}
+
+fn read_hit(row: &Row) -> rusqlite::Result<Hit> {
+    Ok(Hit {
+        session: row.text("session_id")?,
+        item: row.text("id")?,
+        position: row.get("position")?,
+        by_user: row.get::<_, String>("kind")? == "user",
+        before: String::new(),
+        matched: row.get("text")?,
+        after: String::new(),
+    })
 }

@@ -79,11 +79,11 @@ impl Db<'_> {
     /// The sessions that are in a state which only a process that drives them can end.
     pub fn busy_sessions(&self) -> Result<Vec<SessionId>> {
         self.rows(
-            "SELECT id FROM sessions WHERE activity != ?1
+            r#"SELECT id FROM sessions WHERE activity != '"idle"'
              UNION SELECT session_id FROM items WHERE unsettled
-             UNION SELECT session_id FROM queue JOIN sessions ON sessions.id = session_id
-                WHERE NOT queue_paused",
-            [Json(Activity::Idle)],
+             UNION SELECT session_id FROM queue CROSS JOIN sessions ON sessions.id = session_id
+                WHERE NOT queue_paused"#,
+            [],
             |row| row.text("id"),
         )
     }

@@ -45,6 +45,19 @@ impl<'a> Db<'a> {
             .map_err(failure)
     }
 
+    /// Stops once `pick` has given `limit` values.
+    pub(crate) fn first_rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        limit: usize,
+        pick: impl FnMut(&Row) -> rusqlite::Result<Option<T>>,
+    ) -> Result<Vec<T>> {
+        let mut statement = self.connection.prepare_cached(sql).map_err(failure)?;
+        let rows = statement.query_map(params, pick).map_err(failure)?;
+        rows.filter_map(|row| row.map_err(failure).transpose()).take(limit).collect()
+    }
+
     pub(crate) fn row<T>(
         &self,
         sql: &str,
