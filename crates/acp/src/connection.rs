@@ -1,6 +1,7 @@
 //! Joins an agent's pipes to the protocol crate, and that to the inbox.
 
 use std::fmt::Debug;
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{Semaphore, oneshot};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::diagnostics::Diagnostics;
 use crate::frame;
@@ -20,9 +21,12 @@ use crate::inbox::Inbox;
 use crate::lines::Lines;
 use crate::process::{Life, Process};
 
+const UPDATE: &str = "session/update";
 const LINE_LIMIT_MIB: usize = 64;
 /// How many messages may be read ahead of the inbox. The protocol crate's own queues have no bound.
 const READ_AHEAD: usize = 32;
+/// How long a stream of updates collects in the pipe. Waking for each costs more than reading it.
+const GATHER: Duration = Duration::from_millis(1);
 /// How long to go on reading after the agent's group has gone, since a process that left the group
 /// can hold the pipe open for ever.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -35,15 +39,19 @@ impl Connection {
     pub(crate) async fn open(process: Process, inbox: Arc<Inbox>) -> Option<Self> {
         let Process { stdin, stdout, life, status, diagnostics } = process;
         let (ours, theirs) = rpc::Channel::duplex();
-        let room = Arc::new(Semaphore::new(READ_AHEAD));
+        let handler = Handler {
+            inbox: inbox.clone(),
+            room: Arc::new(Semaphore::new(READ_AHEAD)),
+            updates: Arc::new(Semaphore::new(0)),
+        };
         tokio::spawn(write(ours.rx, stdin, life.clone()));
-        tokio::spawn(read(stdout, ours.tx, room.clone(), diagnostics.clone(), life.clone()));
+        tokio::spawn(read(stdout, ours.tx, handler.clone(), diagnostics.clone(), life.clone()));
 
         let (connected, connection) = oneshot::channel();
         tokio::spawn(async move {
             // Without the crate's version guard: `opening` checks the version, and says what to do.
             let outcome = rpc::Builder::new(rpc::Client)
-                .with_handler(Handler { inbox: inbox.clone(), room: room.clone() })
+                .with_handler(handler.clone())
                 .connect_with(theirs, async |connection| {
                     if connected.send(Self(connection.clone())).is_ok() {
                         connection.incoming_closed().await;
@@ -54,7 +62,8 @@ impl Connection {
             if let Err(error) = outcome {
                 tracing::warn!(%error, "the connection to an agent failed");
             }
-            room.close();
+            handler.room.close();
+            handler.updates.close();
             life.stop.cancel();
             let status =
                 status.await.unwrap_or_else(|error| format!("could not be watched ({error})"));
@@ -100,9 +109,12 @@ pub(crate) fn note_unsent(sent: Result<(), rpc::Error>) {
     }
 }
 
+#[derive(Clone)]
 struct Handler {
     inbox: Arc<Inbox>,
     room: Arc<Semaphore>,
+    /// Gains a permit for each update that has come through the protocol crate.
+    updates: Arc<Semaphore>,
 }
 
 impl rpc::HandleDispatchFrom<rpc::Agent> for Handler {
@@ -113,7 +125,11 @@ impl rpc::HandleDispatchFrom<rpc::Agent> for Handler {
     ) -> Result<Handled<Dispatch>, rpc::Error> {
         let took_room = takes_room(message.method());
         match message {
-            Dispatch::Notification(notification) => self.inbox.notified(notification).await,
+            Dispatch::Notification(notification) => {
+                let is_update = notification.method == UPDATE;
+                self.inbox.notified(notification).await;
+                self.updates.add_permits(is_update.into());
+            }
             Dispatch::Request(request, responder) => self.inbox.asked(request, responder).await,
             Dispatch::Response(..) => return Ok(Handled::No { message, retry: false }),
         }
@@ -134,14 +150,22 @@ fn takes_room(method: &str) -> bool {
 async fn read(
     stdout: ChildStdout,
     frames: UnboundedSender<TransportFrame>,
-    room: Arc<Semaphore>,
+    Handler { inbox, room, updates }: Handler,
     diagnostics: Arc<Diagnostics>,
     life: Life,
 ) {
     let mut lines = Lines::new(stdout, LINE_LIMIT_MIB << 20);
     // Only time spent on the pipe counts, so a slow consumer loses nothing.
     let mut patience = LAST_WORDS;
+    // Updates come by the thousand, so they go round the protocol crate while it holds nothing that
+    // they could overtake. That is so once an update has come through it.
+    let mut follows_update = false;
+    let mut gathered = Vec::new();
     while !patience.is_zero() {
+        if !gathered.is_empty() && !lines.has_next() {
+            inbox.emit(gathered.drain(..)).await;
+            sleep(GATHER).await;
+        }
         let line = match life.over.run_until_cancelled(lines.next()).await {
             Some(line) => line,
             None => {
@@ -157,6 +181,18 @@ async fn read(
             diagnostics.stdout(&line.text);
             continue;
         };
+        let is_update =
+            matches!(&message, RawJsonRpcMessage::Notification(it) if &*it.method == UPDATE);
+        if mem::replace(&mut follows_update, is_update)
+            && is_update
+            && let RawJsonRpcMessage::Notification(update) = message
+        {
+            if let Some(rpc::RawJsonRpcParams::Object(params)) = update.params {
+                gathered.extend(inbox.event_of(UPDATE, params.into()));
+            }
+            continue;
+        }
+        inbox.emit(gathered.drain(..)).await;
         let needs_room = match &message {
             RawJsonRpcMessage::Request(request) => takes_room(&request.method),
             RawJsonRpcMessage::Notification(notification) => takes_room(&notification.method),
@@ -167,7 +203,10 @@ async fn read(
         if frames.unbounded_send(TransportFrame::Single(message)).is_err() {
             break;
         }
+        let Ok(handled) = updates.acquire_many(is_update.into()).await else { break };
+        handled.forget();
     }
+    inbox.emit(gathered).await;
 }
 
 /// Takes the place of a message that was too long, so that the user learns of it in order.
@@ -179,7 +218,7 @@ fn too_long() -> RawJsonRpcMessage {
     let notice = json!({ "sessionUpdate": "notice", "severity": "warning", "title": title });
     let params =
         rpc::RawJsonRpcParams::Object([("update".to_owned(), notice)].into_iter().collect());
-    rpc::RawJsonRpcNotification { method: "session/update".into(), params: Some(params) }.into()
+    rpc::RawJsonRpcNotification { method: UPDATE.into(), params: Some(params) }.into()
 }
 
 async fn write(mut frames: UnboundedReceiver<TransportFrame>, mut stdin: ChildStdin, life: Life) {

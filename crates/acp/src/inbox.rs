@@ -2,6 +2,7 @@
 
 use agent_client_protocol::{self as rpc, Responder, UntypedMessage};
 use parking_lot::{Mutex, MutexGuard};
+use serde_json::Value;
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
 use crate::AgentEvent;
@@ -29,8 +30,12 @@ impl Inbox {
         self.session.lock()
     }
 
-    pub(crate) async fn notified(&self, UntypedMessage { method, mut params }: UntypedMessage) {
-        let event = match method.as_str() {
+    pub(crate) async fn notified(&self, UntypedMessage { method, params }: UntypedMessage) {
+        self.emit(self.event_of(&method, params)).await;
+    }
+
+    pub(crate) fn event_of(&self, method: &str, mut params: Value) -> Option<AgentEvent> {
+        match method {
             "$/cancel_request" => self.requests.withdraw(&params["requestId"]),
             _ if !self.session().is_named_by(&params["sessionId"]) => None,
             "session/update" => {
@@ -38,8 +43,7 @@ impl Inbox {
             }
             "qwen/notify/session/mode-update" => self.session().mode_changed(&params),
             _ => None,
-        };
-        self.emit(event).await;
+        }
     }
 
     pub(crate) async fn asked(&self, request: UntypedMessage, responder: Responder) {

@@ -48,6 +48,11 @@ impl<R: AsyncRead + Unpin> Lines<R> {
         }
     }
 
+    /// Whether the next line has already been read from the pipe.
+    pub(crate) fn has_next(&self) -> bool {
+        self.pipe.buffer().contains(&b'\n')
+    }
+
     fn take(&mut self) -> Line {
         let text = String::from_utf8(mem::take(&mut self.bytes))
             .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned());
