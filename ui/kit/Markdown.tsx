@@ -35,16 +35,19 @@ function patchChildren(parent: Node, wanted: Node) {
   const fresh = [...wanted.childNodes];
   fresh.forEach((next, index) => {
     const node = nodes[index];
-    if (!node) {
-      parent.appendChild(next);
-    } else if (node instanceof Text && next instanceof Text && next.data.startsWith(node.data.trimEnd())) {
-      const kept = node.data.trimEnd().length;
-      if (node.data !== next.data) node.replaceData(kept, node.length - kept, next.data.slice(kept));
-    } else if (node.cloneNode().isEqualNode(next.cloneNode())) {
-      patchChildren(node, next);
-    } else {
-      node.replaceWith(next);
-    }
+    if (!node) parent.appendChild(next);
+    else if (!node.isEqualNode(next)) patch(node, next);
   });
   for (const node of nodes.slice(fresh.length)) node.remove();
+}
+
+function patch(node: ChildNode, next: ChildNode) {
+  if (node instanceof Text && next instanceof Text && next.data.startsWith(node.data.trimEnd())) {
+    const kept = node.data.trimEnd().length;
+    node.replaceData(kept, node.length - kept, next.data.slice(kept));
+  } else if (node.cloneNode().isEqualNode(next.cloneNode())) {
+    patchChildren(node, next);
+  } else {
+    node.replaceWith(next);
+  }
 }

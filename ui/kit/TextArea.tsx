@@ -24,10 +24,12 @@ export function TextArea(props: Props) {
   createEffect(
     on(
       () => own.value,
-      (value) => {
+      (value, before) => {
         // Writing the same text back would break an input method's composition.
         if (area.value !== value) area.value = value;
-        fit();
+        // Fitting lays the page out three times, and most keys only add to a line that has room.
+        const stillFits = before && value.startsWith(before) && area.scrollHeight <= area.clientHeight;
+        if (!stillFits) fit();
       },
     ),
   );

@@ -109,8 +109,11 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     lastSize = sizeOf(scroller);
     centreRevealed();
     if (below() <= SLACK && reachesEnd() && !revealed() && performance.now() > heldUntil) following = true;
+    const before = scroller.scrollTop;
     if (following && reachesEnd() && !aimedAt?.isConnected) scroller.scrollTop = scroller.scrollHeight;
     lastTop = scroller.scrollTop;
+    // Told a frame later, the virtualiser would drop rows then, and the transcript would be painted twice.
+    if (lastTop !== before) scroller.dispatchEvent(new Event("scroll"));
     noteDistance();
   }
 

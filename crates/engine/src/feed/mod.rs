@@ -6,6 +6,7 @@ mod sessions;
 mod transcript;
 
 use std::{
+    ops::ControlFlow,
     sync::{
         Arc, Mutex,
         mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
@@ -22,6 +23,8 @@ use sessions::SessionList;
 use transcript::Transcript;
 
 const FRAME: Duration = Duration::from_millis(16);
+/// Following a stream scrolls, and so repaints, the whole transcript. Text needs fewer frames than motion.
+const TEXT_FRAME: Duration = Duration::from_millis(80);
 /// Other processes cannot wake the feed, so it looks for their commits this often.
 const POLL: Duration = Duration::from_millis(250);
 /// How often it looks for sessions whose process died in the middle of a turn.
@@ -132,18 +135,36 @@ impl Feed {
                 self.services.report(error);
             }
             self.last_failure = failure;
-            if !self.batch.is_empty() {
-                sink(std::mem::take(&mut self.batch));
+            let batch = std::mem::take(&mut self.batch);
+            let only_text =
+                !batch.is_empty() && batch.iter().all(|it| matches!(it, Event::Blocks { .. }));
+            let rested_at = Instant::now() + if only_text { TEXT_FRAME } else { FRAME };
+            if !batch.is_empty() {
+                sink(batch);
                 thread::sleep(FRAME);
             }
-            let first = match signals.recv_timeout(POLL) {
-                Err(RecvTimeoutError::Disconnected) => return,
-                received => received.ok(),
-            };
-            for signal in first.into_iter().chain(signals.try_iter()) {
-                self.on_signal(signal);
+            if self.wait(signals, rested_at).is_break() {
+                return;
             }
         }
+    }
+
+    /// Takes signals until it is time to look again. Commits wait for `rested_at`; the window's wishes do not.
+    fn wait(&mut self, signals: &Receiver<Signal>, rested_at: Instant) -> ControlFlow<()> {
+        let mut due = Instant::now() + POLL;
+        while let Some(left) = due.checked_duration_since(Instant::now()) {
+            match signals.recv_timeout(left) {
+                Ok(Signal::Committed) => due = due.min(rested_at),
+                Ok(signal) => {
+                    self.on_signal(signal);
+                    break;
+                }
+                Err(RecvTimeoutError::Timeout) => break,
+                Err(RecvTimeoutError::Disconnected) => return ControlFlow::Break(()),
+            }
+        }
+        signals.try_iter().for_each(|signal| self.on_signal(signal));
+        ControlFlow::Continue(())
     }
 
     fn on_signal(&mut self, signal: Signal) {
