@@ -13,6 +13,8 @@ export default defineConfig(({ mode }) => {
       outDir,
       emptyOutDir: true,
       reportCompressedSize: false,
+      // Pages that load late share styles with those that do not.
+      cssCodeSplit: false,
       // The content security policy allows no fonts from data: URLs.
       assetsInlineLimit: 0,
     },

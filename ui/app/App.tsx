@@ -1,21 +1,15 @@
-import { createEffect, Match, Show, Switch } from "solid-js";
+import { createEffect, lazy, Match, Show, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
-import { InsightsPage } from "../insights/InsightsPage";
 import { isShortcut } from "../kit/keys";
 import { onDocument } from "../kit/listen";
-import { KnowledgePage } from "../knowledge/KnowledgePage";
-import { LineagePage } from "../lineage/LineagePage";
 import { NewSession } from "../new-session/NewSession";
 import type { Rest } from "../profile/rest";
-import { WindowProfile } from "../profile/WindowProfile";
 import { FindBar } from "../search/FindBar";
 import { Palette } from "../search/Palette";
 import { finding, palette, setPalette } from "../search/state";
 import { SessionView } from "../session/SessionView";
-import { SettingsPage } from "../settings/SettingsPage";
 import { SessionDialogs } from "../sidebar/SessionDialogs";
 import { Sidebar } from "../sidebar/Sidebar";
-import { TasksPage } from "../tasks/TasksPage";
 import { commands } from "./commands";
 import { place, workspace } from "./navigation";
 import { InProject } from "./ProjectPage";
@@ -23,6 +17,14 @@ import { preferences } from "./preferences";
 import { knownProjects, openSession, sessions } from "./sessions";
 import { Troubles } from "./Troubles";
 import "./app.css";
+
+// The window never opens on these, so it starts without reading them.
+const InsightsPage = lazy(async () => ({ default: (await import("../insights/InsightsPage")).InsightsPage }));
+const KnowledgePage = lazy(async () => ({ default: (await import("../knowledge/KnowledgePage")).KnowledgePage }));
+const LineagePage = lazy(async () => ({ default: (await import("../lineage/LineagePage")).LineagePage }));
+const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
+const TasksPage = lazy(async () => ({ default: (await import("../tasks/TasksPage")).TasksPage }));
+const WindowProfile = lazy(async () => ({ default: (await import("../profile/WindowProfile")).WindowProfile }));
 
 const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
 

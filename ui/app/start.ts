@@ -5,7 +5,7 @@ import { loadPreferences, preferences } from "./preferences";
 import { forgetSessions, sessions, updateSessions } from "./sessions";
 import { report } from "./trouble";
 
-/** Connects the window to the engine and opens its first page. */
+/** Connects the window to the engine and picks its first page. */
 export async function start() {
   addEventListener("unhandledrejection", (event) => report(event.reason));
   // An event without an error is only the browser's note that it put a resize off to the next frame.
@@ -30,8 +30,6 @@ export async function start() {
   const last = launch.dir || launch.agent ? undefined : preferences.lastSession;
   if (last) await listed;
   go(last && sessions[last] ? { page: "session", id: last } : { page: "new" });
-  // For the benchmark. A timer that is set in a frame runs once that frame is painted.
-  requestAnimationFrame(() => setTimeout(() => performance.mark("usable")));
 }
 
 function openLinkOutside(event: MouseEvent) {
