@@ -7,7 +7,7 @@ const WORDS = (
 ).split(" ");
 
 /** A linear congruential generator. */
-function dice(): (sides: number) => number {
+export function dice(): (sides: number) => number {
   let state = 1;
   return (sides) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
