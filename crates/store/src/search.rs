@@ -102,11 +102,12 @@ impl Db<'_> {
     }
 }
 
+/// Enough to cover the term. Each further one costs more than the candidates that it rules out.
 fn quoted_trigrams(term: &str) -> Vec<String> {
     let letters: Vec<char> = term.chars().collect();
     let quoted =
         |trigram: &[char]| format!("\"{}\"", String::from_iter(trigram).replace('"', "\"\""));
-    letters.windows(3).map(quoted).collect()
+    letters.chunks_exact(3).chain(letters.windows(3).last()).map(quoted).collect()
 }
 
 fn read_hit(row: &Row) -> rusqlite::Result<Hit> {

@@ -13,11 +13,11 @@ fn store_replies(store: &Store, texts: &[&str]) -> SessionId {
         }
         Ok(session)
     });
-    stored.unwrap()
+    stored.expect("the replies are stored")
 }
 
 fn found(store: &Store, terms: &[&str], session: Option<SessionId>) -> Vec<String> {
-    let hits = store.read(|db| db.search(terms, session, 3)).unwrap();
+    let hits = store.read(|db| db.search(terms, session, 3)).expect("the search runs");
     hits.into_iter().map(|hit| hit.matched).collect()
 }
 
