@@ -3,8 +3,8 @@
 //! It knows nothing of sessions or of the window, which styles the classes below.
 //!
 //! - A block is one top-level Markdown block. Long code, lists and tables are cut, at any nesting,
-//!   into runs of about 100 lines. An element that goes on in the next block has the class
-//!   `continues`, and its sequel has `continued`.
+//!   into runs of about 100 lines, or 25 of code. An element that goes on in the next block has the
+//!   class `continues`, and its sequel has `continued`.
 //! - Code is `<pre class="code" data-language="…"><code>`. Its spans are `k` keyword, `s` string,
 //!   `c` comment, `n` constant, `f` function, `t` type, `a` attribute or tag, `ins` and `del`.
 //! - A table sits in `<div class="table">`, and its cells may be `left`, `center` or `right`. All

@@ -40,7 +40,11 @@ impl OpenEnd {
             Self::Code { lines, bytes } => {
                 let may_close = |line: &str| line.trim_start_matches(' ').starts_with(['`', '~']);
                 let ended = added.matches('\n').count();
+                // The parser leaves out a last line of spaces, which may yet be the fence's indent.
+                let ends_in_indent =
+                    text.ends_with(' ') && text.trim_end_matches(' ').ends_with('\n');
                 let fits = ended < *lines
+                    && !ends_in_indent
                     && added.len() < *bytes
                     && !text[line_start(text, from)..].contains(['\r', '\0'])
                     && !text[line_start(text, from)..].split('\n').any(may_close);

@@ -14,10 +14,20 @@ use crate::{
 };
 
 const RUN_LINES: usize = 100;
+/// A view redraws a growing run whole, and coloured code has a dozen spans to the line.
+const CODE_RUN_LINES: usize = 25;
 /// Long lines make for shorter runs.
 const RUN_BYTES: usize = 16 * 1024;
 const USUAL_HTML: usize = 512;
 const MAX_DEPTH: usize = 32;
+
+fn run_lines(element: &Element) -> usize {
+    match element {
+        // A view can hide a diagram's source only if it is one block.
+        Element::Code { language } if language != "mermaid" => CODE_RUN_LINES,
+        _ => RUN_LINES,
+    }
+}
 
 pub(crate) struct Written {
     pub(crate) runs: Vec<Run>,
@@ -151,7 +161,7 @@ impl Writer<'_> {
                 let line = &self.source[resume::line_start(self.source, frame.offset)..];
                 let is_fenced = line.starts_with(['`', '~']) && range.end == self.source.len();
                 is_fenced.then(|| OpenEnd::Code {
-                    lines: RUN_LINES.saturating_sub(self.lines - frame.since.0),
+                    lines: run_lines(&frame.element).saturating_sub(self.lines - frame.since.0),
                     bytes: RUN_BYTES.saturating_sub(range.end - frame.since.1),
                 })
             }
@@ -293,14 +303,16 @@ impl Writer<'_> {
 
     /// Comes before each item, row and line of code: the places where a run may be cut.
     fn begin_line(&mut self, offset: usize) {
-        let Some(&Frame { since: (first_line, first_offset), .. }) = self.open.last() else {
+        let Some(&Frame { ref element, since: (first_line, first_offset), .. }) = self.open.last()
+        else {
             return;
         };
         let lines = self.lines - first_line;
         let due = if self.in_context {
             offset >= self.start.context.len()
         } else {
-            lines >= RUN_LINES || (lines > 0 && offset.saturating_sub(first_offset) >= RUN_BYTES)
+            lines >= run_lines(element)
+                || (lines > 0 && offset.saturating_sub(first_offset) >= RUN_BYTES)
         };
         if due && self.open.len() <= MAX_DEPTH {
             self.cut(resume::line_start(self.source, offset));

@@ -120,10 +120,10 @@ fn long_code_is_cut_and_coloured_across_the_cuts() {
         )
     };
     assert_eq!(
-        html(&format!("```c\n/*\n{}```", lines("a\n", 200))),
+        html(&format!("```c\n/*\n{}```", lines("a\n", 50))),
         [
-            run("continues", format!("/*\n{}", lines("a\n", 99))),
-            run("continued continues", lines("a\n", 100)),
+            run("continues", format!("/*\n{}", lines("a\n", 24))),
+            run("continued continues", lines("a\n", 25)),
             run("continued", lines("a\n", 1))
         ]
     );

@@ -58,15 +58,15 @@ fn pieces(
 
 fn long_blocks() -> Vec<String> {
     vec![
-        format!("```c\n/*\n{}*/ int a;\n```\n", lines("é @\n\n", 110)),
-        format!("~~~\r\n{}~~~\r\n", lines("@\r\n\r\n", 110)),
-        lines("\t@\n", 210),
+        format!("```c\n/*\n{}*/ int a;\n```\n", lines("é @\n\n", 30)),
+        format!("~~~\r\n{}~~~\r\n", lines("@\r\n\r\n", 30)),
+        lines("\t@\n", 60),
         lines("1. a\n", 210),
         lines("- @\n  - a\n\t- b\n", 70),
         lines("> - @\n", 210),
         format!("|a|b|\n|-|-:|\n{}", lines("|@|`x`|\n", 210)),
-        format!("7. a\n8. b\n   ```c\n{}   ```\n9. c\n", lines("   f(@);\n", 210)),
-        format!("- > ```\n{}  > ```\n", lines("  > @\n", 210)),
+        format!("7. a\n8. b\n   ```c\n{}   ```\n9. c\n", lines("   f(@);\n", 60)),
+        format!("- > ```\n{}  > ```\n", lines("  > @\n", 60)),
         format!("-\n  a\n{}- b\n", lines("  1) @\n", 210)),
     ]
 }
@@ -103,7 +103,7 @@ fn a_push_reads_only_the_last_run_and_finish_patches_the_rest() {
 
 #[test]
 fn history_is_coloured_a_block_at_a_time_in_any_order() {
-    let text = format!("{}\n```\nno language\n```", long_blocks()[0]);
+    let text = format!("```c\n/*\n{}*/ int a;\n```\n```\nno language\n```", lines("é @\n", 55));
     let mut view = View::of(Document::finished(text.clone()));
     assert_eq!(view.plain(), [true, true, true, false]);
     assert!(view.blocks.iter().all(|block| !block.html.contains("<span")));
@@ -119,10 +119,10 @@ fn history_is_coloured_a_block_at_a_time_in_any_order() {
 #[test]
 fn a_backlog_stays_plain_until_it_is_asked_for() {
     let mut view = View::of(Document::streaming());
-    view.push(&format!("```c\n{}", lines(&format!("// {}\n", "a".repeat(80)), 250)));
+    view.push(&format!("```c\n{}", lines(&format!("// {}\n", "a".repeat(300)), 60)));
     assert_eq!(view.plain(), [true, true, true]);
     view.highlight(2);
-    view.push(&lines("f(@);\n", 60));
+    view.push(&lines("f(@);\n", 20));
     assert_eq!(view.plain(), [true, true, false, false]);
     assert_eq!(view.blocks[2..], render(view.document.text())[2..]);
 }
