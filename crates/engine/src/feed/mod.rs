@@ -24,7 +24,7 @@ use transcript::Transcript;
 
 const FRAME: Duration = Duration::from_millis(16);
 /// Following a stream scrolls, and so repaints, the whole transcript. Text needs fewer frames than motion.
-const TEXT_FRAME: Duration = Duration::from_millis(80);
+const TEXT_FRAME: Duration = Duration::from_millis(100);
 /// Other processes cannot wake the feed, so it looks for their commits this often.
 const POLL: Duration = Duration::from_millis(250);
 /// How often it looks for sessions whose process died in the middle of a turn.
