@@ -35,8 +35,9 @@ async function scrollUp(): Promise<boolean> {
   const log = document.querySelector("[role=log]");
   for (const began = performance.now(); log && performance.now() - began < 5_000; ) {
     if (log.querySelector(".bubble")) return true;
+    if (log.scrollTop === 0) log.querySelector<HTMLElement>(".transcript-start button")?.click();
     log.scrollBy(0, -log.clientHeight);
-    await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   }
   return false;
 }
@@ -50,7 +51,7 @@ async function read(scratch: string, items: number) {
     const openings: number[] = [];
     for (let round = 0; round < OPENINGS; round++) openings.push(await window.run(timeOpening));
     for (let tries = 0; !(await window.run(scrollUp)); tries++) {
-      if (tries === 60) throw new Error("Scrolling never reached the first message.");
+      if (tries === 36) throw new Error("Scrolling never reached the first message.");
     }
     await sleep(SETTLING);
     return { opening: median(openings), pss: window.pss() };
