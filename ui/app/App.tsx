@@ -1,6 +1,7 @@
-import { createEffect, lazy, Match, Show, Switch } from "solid-js";
+import { createEffect, Match, Show, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
 import { isShortcut } from "../kit/keys";
+import { late } from "../kit/late";
 import { onDocument } from "../kit/listen";
 import { NewSession } from "../new-session/NewSession";
 import type { Rest } from "../profile/rest";
@@ -18,13 +19,12 @@ import { knownProjects, openSession, sessions } from "./sessions";
 import { Troubles } from "./Troubles";
 import "./app.css";
 
-// The window never opens on these, so it starts without reading them.
-const InsightsPage = lazy(async () => ({ default: (await import("../insights/InsightsPage")).InsightsPage }));
-const KnowledgePage = lazy(async () => ({ default: (await import("../knowledge/KnowledgePage")).KnowledgePage }));
-const LineagePage = lazy(async () => ({ default: (await import("../lineage/LineagePage")).LineagePage }));
-const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
-const TasksPage = lazy(async () => ({ default: (await import("../tasks/TasksPage")).TasksPage }));
-const WindowProfile = lazy(async () => ({ default: (await import("../profile/WindowProfile")).WindowProfile }));
+const InsightsPage = late("InsightsPage", () => import("../insights/InsightsPage"));
+const KnowledgePage = late("KnowledgePage", () => import("../knowledge/KnowledgePage"));
+const LineagePage = late("LineagePage", () => import("../lineage/LineagePage"));
+const SettingsPage = late("SettingsPage", () => import("../settings/SettingsPage"));
+const TasksPage = late("TasksPage", () => import("../tasks/TasksPage"));
+const WindowProfile = late("WindowProfile", () => import("../profile/WindowProfile"));
 
 const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
 

@@ -1,13 +1,15 @@
 import { type Component, createMemo, type JSX, Show } from "solid-js";
 import type { Project } from "../bridge/model";
-import { EditorPane } from "../editor/EditorPane";
 import type { Editor } from "../editor/editor";
 import { Button } from "../kit/Button";
 import { Empty } from "../kit/Empty";
 import { keepFocusWithin } from "../kit/focus";
+import { late } from "../kit/late";
 import { go, workspace } from "./navigation";
 import { ProjectChoice } from "./ProjectChoice";
 import "./page.css";
+
+const EditorPane = late("EditorPane", () => import("../editor/EditorPane"));
 
 /** The frame of a page about the current project: its bar, its scrolling content, and the editor beside them. */
 export function ProjectPage(props: {

@@ -7,19 +7,21 @@ import type { ItemId, Session, SessionDetails } from "../bridge/model";
 import { isOpen } from "../cards/wording";
 import { SnapshotLine } from "../changes/SnapshotLine";
 import { SessionComposer } from "../composer/SessionComposer";
-import { EditorPane } from "../editor/EditorPane";
 import { createDocumentEditor } from "../editor/editor";
 import { hasCode } from "../kit/failure";
 import { isComposing } from "../kit/keys";
+import { late } from "../kit/late";
 import { onDocument } from "../kit/listen";
 import { Rail } from "../rail/Rail";
 import { createItems } from "../transcript/items";
 import { Transcript } from "../transcript/Transcript";
 import { createViewport } from "../transcript/viewport";
 import { OpenSessionContext, type Reading } from "./context";
-import { ReadingPane } from "./ReadingPane";
 import { SessionHeader } from "./SessionHeader";
 import "./session.css";
+
+const EditorPane = late("EditorPane", () => import("../editor/EditorPane"));
+const ReadingPane = late("ReadingPane", () => import("./ReadingPane"));
 
 /** One session: its chat, with the editor and the rail beside it. It is made anew for each session. */
 export function SessionView(props: { session: Session }) {
