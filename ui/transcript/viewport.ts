@@ -194,7 +194,8 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
       following = false;
       setTarget({ id, position, text });
       setRevealed(id);
-      if (items.find(id)) noteResize();
+      // Until the effects have run, the last target's text is still marked, and would be centred.
+      if (items.find(id)) queueMicrotask(noteResize);
       else void tell({ type: "view", session, around: position });
     },
   };
