@@ -39,4 +39,5 @@ export async function* start(scratch: string): AsyncIterable<Row> {
   };
   yield { work: "Idle memory", unit: "MiB", frond: ours.pss, beside: { name: BARE, figure: theirs.pss }, goal };
   yield { work: "Idle CPU", unit: "%", frond: ours.cpu, goal: { atMost: 0.5 } };
+  yield { work: "Idle CPU", unit: "%", frond: ours.cpu, beside: { name: BARE, figure: theirs.cpu } };
 }
