@@ -19,7 +19,8 @@ export async function startSession(window: Window, text: string) {
     document.execCommand("insertText", false, text);
     document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
   }, text);
-  await window.until(() => document.querySelector("[role=log] .bubble") !== null);
+  // Not the message itself, which a fast reply soon scrolls out of the page.
+  await window.until(() => !document.querySelector(".new-session") && document.querySelector("[role=log]") !== null);
 }
 
 /** Asks rarely, because the asking is work for the page. */
