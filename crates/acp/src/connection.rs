@@ -37,7 +37,7 @@ pub(crate) struct Connection(rpc::ConnectionTo<rpc::Agent>);
 impl Connection {
     /// Feeds `inbox` until the process has ended, and then tells it so.
     pub(crate) async fn open(process: Process, inbox: Arc<Inbox>) -> Option<Self> {
-        let Process { stdin, stdout, life, status, diagnostics } = process;
+        let Process { stdin, stdout, life, status, diagnostics, .. } = process;
         let (ours, theirs) = rpc::Channel::duplex();
         let handler = Handler {
             inbox: inbox.clone(),
@@ -177,10 +177,12 @@ async fn read(
         };
         let Some(line) = line else { break };
         let message = if line.cut { Some(too_long()) } else { frame::parse(&line.text) };
-        let Some(message) = message else {
-            diagnostics.stdout(&line.text);
-            continue;
-        };
+        let message = message.or_else(|| {
+            let (stray, answer) = frame::answer_behind_text(&line.text).unzip();
+            diagnostics.stdout(stray.unwrap_or(&line.text));
+            answer
+        });
+        let Some(message) = message else { continue };
         let is_update =
             matches!(&message, RawJsonRpcMessage::Notification(it) if &*it.method == UPDATE);
         if mem::replace(&mut follows_update, is_update)

@@ -21,11 +21,20 @@ pub(crate) fn parse(line: &str) -> Option<RawJsonRpcMessage> {
         (Some(Value::String(method)), None) if marked => {
             RawJsonRpcMessage::notification(method, params).ok()
         }
+        // The agent could not read something. That answers no request, and belongs in the diagnostics.
+        (None, Some(RawJsonRpcId::Null)) => None,
         (None, Some(id)) if marked || fields.contains_key("result") => {
             Some(RawJsonRpcMessage::response(id, outcome(fields)))
         }
         _ => None,
     }
+}
+
+/// The text and the answer on a line where a banner without a line end ran into an answer. Only
+/// answers are looked for, since a log entry may quote a message, and an answer counts only once.
+pub(crate) fn answer_behind_text(line: &str) -> Option<(&str, RawJsonRpcMessage)> {
+    let (text, json) = line.split_at(line.find(r#"{"jsonrpc""#)?);
+    parse(json).filter(|it| matches!(it, RawJsonRpcMessage::Response(_))).map(|it| (text, it))
 }
 
 /// A malformed response becomes an error. Left out, its request would wait for ever.

@@ -39,7 +39,8 @@ impl Inbox {
             "$/cancel_request" => self.requests.withdraw(&params["requestId"]),
             _ if !self.session().is_named_by(&params["sessionId"]) => None,
             "session/update" => {
-                params.get_mut("update").and_then(|update| self.session().update(update.take()))
+                let update = params.get_mut("update")?.take();
+                self.session().update(params["sessionId"].take(), update)
             }
             "qwen/notify/session/mode-update" => self.session().mode_changed(&params),
             _ => None,

@@ -1,9 +1,12 @@
 //! Turns session updates into events, with the little state that this takes.
 
+use std::collections::HashSet;
 use std::mem;
 
 use agent_client_protocol::v1::schema;
-use model::{AgendaEntry, AgendaStatus, Notice, NoticeLevel, OptionValue, SlashCommand, Usage};
+use model::{
+    AgendaEntry, AgendaStatus, Cost, Notice, NoticeLevel, OptionValue, SlashCommand, Usage,
+};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -18,27 +21,34 @@ const EARLY_LIMIT: usize = 100_000;
 pub(crate) struct Session {
     /// Set once the session is open.
     id: Option<String>,
-    /// Events from before that, when nobody reads the channel yet.
-    early: Vec<AgentEvent>,
+    /// Events from before that, when nobody reads the channel yet, and the session that each names.
+    early: Vec<(Value, AgentEvent)>,
     /// From a restore to the first prompt, what looks like a transcript is history.
     replaying: bool,
     replayed: usize,
     pub options: Options,
     /// What Codex has said since it reported a system error in this turn.
     system_error: Option<String>,
-    last_compaction: Value,
+    /// The ids of the compactions that have ended.
+    compactions: HashSet<String>,
 }
 
 impl Session {
     pub(crate) fn begin_opening(&mut self, restoring: bool) {
         self.replaying = restoring;
+        self.options = Options::default();
     }
 
-    /// Gives the events that came early.
+    /// Gives the events that came early, but for those of a session that could not be restored.
     pub(crate) fn open(&mut self, id: String, answer: &Value) -> Vec<AgentEvent> {
         self.id = Some(id);
-        self.options = Options::of_session(answer);
-        mem::take(&mut self.early)
+        // A load may be answered with nothing, after its replay has told the options.
+        let options = Options::of_session(answer);
+        if !options.0.is_empty() {
+            self.options = options;
+        }
+        let early = mem::take(&mut self.early).into_iter();
+        early.filter(|(session, _)| self.is_named_by(session)).map(|(_, event)| event).collect()
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -63,7 +73,7 @@ impl Session {
         self.system_error.take()
     }
 
-    pub(crate) fn update(&mut self, update: Value) -> Option<AgentEvent> {
+    pub(crate) fn update(&mut self, session: Value, update: Value) -> Option<AgentEvent> {
         let event = self.translate(update);
         use AgentEvent::{Commands, Notice, Options, Usage};
         if self.replaying && !matches!(event, Some(Options(_) | Commands(_) | Usage(_) | Notice(_)))
@@ -75,7 +85,7 @@ impl Session {
             return event;
         }
         if self.early.len() < EARLY_LIMIT {
-            self.early.extend(event);
+            self.early.extend(event.map(|event| (session, event)));
         } else {
             tracing::warn!("skipped an update from an agent that has not opened its session");
         }
@@ -96,7 +106,7 @@ impl Session {
             "available_commands_update" => Some(AgentEvent::Commands(
                 update["availableCommands"].as_array()?.iter().filter_map(command).collect(),
             )),
-            "usage_update" => Usage::deserialize(update).ok().map(AgentEvent::Usage),
+            "usage_update" => usage(&update).map(AgentEvent::Usage),
             "session_info_update" => self.info(&update),
             "notice" => notice(update).map(AgentEvent::Notice),
             "compaction_update" => self.compaction(&update),
@@ -138,14 +148,12 @@ impl Session {
     }
 
     fn compaction(&mut self, update: &Value) -> Option<AgentEvent> {
+        // One that has ended may be updated again at any time, with its summary or its error.
+        let mut is_news =
+            || string(&update["compactionId"]).is_none_or(|id| self.compactions.insert(id));
         match update["status"].as_str()? {
-            "completed" => {
-                // A finished compaction may be updated again, with its summary.
-                let id = &update["compactionId"];
-                let previous = mem::replace(&mut self.last_compaction, id.clone());
-                (id.is_null() || previous != *id).then_some(AgentEvent::Compacted)
-            }
-            "failed" if !self.replaying => Some(AgentEvent::warning(
+            "completed" if is_news() => Some(AgentEvent::Compacted),
+            "failed" if is_news() && !self.replaying => Some(AgentEvent::warning(
                 "The agent could not shorten its history. If it runs out of context, start a new session.".into(),
                 update["error"].as_str().map(str::to_owned),
             )),
@@ -172,6 +180,15 @@ impl Session {
         (self.options.0 != before.0 && self.is_open())
             .then(|| AgentEvent::Options(self.options.0.clone()))
     }
+}
+
+/// A cost that cannot be read is left out.
+fn usage(update: &Value) -> Option<Usage> {
+    Some(Usage {
+        used: update["used"].as_u64()?,
+        size: update["size"].as_u64()?,
+        cost: Cost::deserialize(&update["cost"]).ok(),
+    })
 }
 
 fn command(command: &Value) -> Option<SlashCommand> {

@@ -252,6 +252,7 @@ fn tool_content(item: &Value) -> Option<ToolContent> {
         "content" if let Some(image) = content::image(&item["content"]) => {
             return Some(ToolContent::Image(image));
         }
+        "content" if let Some(text) = string(&item["content"]["resource"]["text"]) => text,
         "content" => {
             let text = content::text(&item["content"])?;
             content::unfenced(&text).map(str::to_owned).unwrap_or(text)

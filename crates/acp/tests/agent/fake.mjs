@@ -23,12 +23,18 @@ const steps = {
   stderr: (text) => write(process.stderr, text),
   env: (name) => write(process.stderr, `${name}=${process.env[name]}\n`),
   touch: (file) => writeFileSync(file, ""),
+  arguments: (file) => writeFileSync(file, JSON.stringify(process.argv.slice(2))),
   pause: (milliseconds) => setTimeout(milliseconds),
   exit: (code) => process.exit(code),
   signal: (name) => process.kill(process.pid, name),
   closeStdout: () => closeSync(1),
   async repeat([times, step], id) {
     for (let count = 0; count < times; count++) await play([step], id);
+  },
+  // Plays `send` and `answer` steps in one write.
+  atOnce(list, id) {
+    const lines = list.map((step) => JSON.stringify({ jsonrpc: "2.0", ...(step.send ?? { id, result: step.answer }) }));
+    return write(process.stdout, `${lines.join("\n")}\n`);
   },
   // Waits for a method, or for the answer to the request with this id.
   async expect(wanted) {

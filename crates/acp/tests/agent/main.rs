@@ -7,5 +7,6 @@ mod opening;
 mod permissions;
 #[cfg(unix)]
 mod processes;
+mod shims;
 mod tools;
 mod turns;

@@ -43,6 +43,7 @@ async fn a_plain_agent_gets_a_new_session_with_the_bridge_and_no_system_prompt()
         Opened {
             session: "s".into(),
             restored: false,
+            restorable: false,
             takes_system_prompt: false,
             takes_images: false,
             options: vec![]
@@ -73,6 +74,7 @@ async fn refused_restores_fall_back_to_a_new_session_with_the_same_setup() {
         Opened {
             session: "s".into(),
             restored: false,
+            restorable: true,
             takes_system_prompt: true,
             takes_images: false,
             options: vec![]
@@ -228,4 +230,32 @@ async fn mode_changes_in_the_manner_of_gemini_and_qwen_become_events() {
         running.turn().await,
         ["mode plan", "mode ask", "says [MODE_UPDATE] is a marker", "EndTurn"]
     );
+}
+
+#[tokio::test]
+async fn nothing_of_a_session_that_was_not_restored_reaches_the_new_one() {
+    let of_old = |mut step: Value| {
+        step["send"]["params"]["sessionId"] = "old".into();
+        step
+    };
+    let usage = of_old(update("usage_update", json!({ "used": 8, "size": 9 })));
+    let fake = Fake::new(json!({
+        "initialize": greeting(json!({ "loadSession": true })),
+        "session/load": [usage, fail(-32603, "Damaged")],
+        "session/new": [of_old(say("late history")), say("early"), new_session()],
+    }));
+    let mut running = fake.start_with(setup(Some("old"))).await;
+    assert_eq!(running.turn().await, ["says early", "EndTurn"]);
+}
+
+#[tokio::test]
+async fn options_told_during_a_load_outlast_an_empty_answer() {
+    let fast = json!({ "id": "fast", "name": "Fast", "type": "boolean", "currentValue": true });
+    let told = update("config_option_update", json!({ "configOptions": [fast] }));
+    let fake = Fake::new(json!({
+        "initialize": greeting(json!({ "loadSession": true })),
+        "session/load": [told, { "answer": {} }],
+    }));
+    let options = fake.start_with(setup(Some("s"))).await.opened.options;
+    assert_eq!(options.iter().map(|option| &option.id).collect::<Vec<_>>(), ["fast"]);
 }

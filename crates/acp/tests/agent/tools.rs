@@ -161,3 +161,11 @@ async fn only_fields_that_the_model_cannot_write_identify_an_mcp_call() {
         assert_eq!(mcp.as_deref(), expected, "{steps:?}");
     }
 }
+
+#[tokio::test]
+async fn an_embedded_resource_shows_its_text() {
+    let resource =
+        json!({ "type": "resource", "resource": { "uri": "file:///a", "text": "Tide" } });
+    let content = json!({ "content": [{ "type": "content", "content": resource }] });
+    assert_eq!(merged(&[start(content)]).await.content, [text("Tide")]);
+}

@@ -195,3 +195,59 @@ async fn failures_are_put_in_plain_words() {
             .starts_with("Fake needs you to sign in (No key). Sign in")
     );
 }
+
+#[tokio::test]
+async fn updates_neither_overtake_nor_trail_the_other_messages_of_one_write() {
+    let (mut steps, mut expected) = (Vec::new(), Vec::new());
+    for id in 0..200 {
+        let withdrawal = json!({ "method": "$/cancel_request", "params": { "requestId": id } });
+        steps.extend([say("a"), say("b"), say("c"), ask(id, json!({ "toolCallId": "t" }))]);
+        steps.extend([say("d"), say("e"), json!({ "send": withdrawal })]);
+        expected.extend(["says a", "says b", "says c", "asks t", "says d", "says e"]);
+        expected.push(r#"PermissionWithdrawn { call_id: "t" }"#);
+    }
+    steps.extend([say("f"), say("g"), end_turn(), say("h"), say("i"), say("j")]);
+    expected.extend(["says f", "says g", "EndTurn", "says h", "says i", "says j"]);
+    expected.push("exited with code 0");
+
+    let fake = Fake::replying(json!([{ "atOnce": steps }, { "exit": 0 }]));
+    let mut running = fake.prompted().await;
+    // All are held, since dropping a request would answer it before it is withdrawn.
+    let mut events = Vec::new();
+    while let Some(event) = in_time(running.events.recv()).await {
+        events.push(event);
+    }
+    assert_eq!(events.iter().map(show).collect::<Vec<_>>(), expected);
+}
+
+#[tokio::test]
+async fn a_banner_without_a_line_end_hides_no_answer_and_a_quoted_update_is_no_update() {
+    let unread = json!({ "id": null, "error": { "code": -32700, "message": "Unreadable" } });
+    let fake = Fake::new(json!({
+        "session/new": [{ "raw": "Loading..." }, new_session()],
+        "session/prompt": [{ "raw": "sent " }, say("Hi"), { "send": unread }, { "exit": 0 }],
+    }));
+    let seen = fake.start().await.turn().await;
+    let stray: Vec<_> = seen[0].lines().skip(1).collect();
+    assert_eq!(stray[0], "Loading...");
+    assert!(stray[1].starts_with("sent {") && stray[2].contains("Unreadable"), "{stray:?}");
+}
+
+#[tokio::test]
+async fn a_compaction_ends_once_however_late_it_is_updated() {
+    let ended =
+        |id, status| update("compaction_update", json!({ "compactionId": id, "status": status }));
+    let all = [ended("a", "completed"), ended("b", "failed"), ended("c", "completed")];
+    let seen = turn(json!([&all[..], &all, &[end_turn()]].concat())).await;
+    let kinds: Vec<_> = seen.iter().filter_map(|event| event.split(':').next()).collect();
+    assert_eq!(kinds, ["Compacted", "Warning", "Compacted", "EndTurn"]);
+}
+
+#[tokio::test]
+async fn an_unreadable_cost_spares_the_usage() {
+    let usage = update("usage_update", json!({ "used": 1, "size": 9, "cost": { "amount": null } }));
+    assert_eq!(
+        turn(json!([usage, end_turn()])).await[0],
+        "Usage(Usage { used: 1, size: 9, cost: None })"
+    );
+}
