@@ -1,14 +1,14 @@
 //! The SQLite file, which several processes may use at once.
 
 use std::{
-    path::Path,
-    sync::{Mutex, PoisonError},
-    time::Duration,
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, Row, TransactionBehavior, config::DbConfig};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::M;
+use sqlite_file::Refusal;
 
 use crate::{
     error::{Error, Result},
@@ -17,8 +17,6 @@ use crate::{
 
 /// Not `jfyi.db`: that is the original server's file, and has another schema.
 pub(crate) const FILE_NAME: &str = "profile.sqlite3";
-
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Append only: a released migration never changes.
 pub(crate) const MIGRATIONS: &[M] = &[
@@ -34,50 +32,58 @@ pub(crate) const MIGRATIONS: &[M] = &[
 
 /// Two connections, so that reads go on while a write waits for another process.
 pub(crate) struct Database {
+    path: PathBuf,
     reader: Mutex<Connection>,
     writer: Mutex<Connection>,
 }
 
 impl Database {
     pub(crate) fn open(folder: &LockedFolder) -> Result<Self> {
-        let path = folder.private_file(FILE_NAME)?;
-        Self::open_file(&path).map_err(|error| match error {
-            Error::Database(cause) => Error::system(format_args!("open {}", path.display()), cause),
-            other => other,
+        let path = folder.file(FILE_NAME);
+        Self::open_file(path.clone()).map_err(|refusal| match refusal {
+            // This variant has no place for a backup, which the other message names.
+            Refusal::Newer { found, backup: None } => {
+                Error::NewerDatabase { path, found, known: MIGRATIONS.len() }
+            }
+            refusal => Error::system(format_args!("open {}", path.display()), refusal),
         })
     }
 
-    fn open_file(path: &Path) -> Result<Self> {
-        let mut writer = connect(path)?;
-        let found: u32 = writer.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        let known = MIGRATIONS.len();
-        if found as usize > known {
-            return Err(Error::NewerDatabase { path: path.to_owned(), found, known });
-        }
-        writer.execute_batch(
-            "PRAGMA journal_mode = WAL;
-             PRAGMA synchronous = NORMAL;
-             PRAGMA foreign_keys = ON;
-             PRAGMA secure_delete = ON;",
-        )?;
+    fn open_file(path: PathBuf) -> Result<Self, Refusal> {
+        let mut writer = tuned(sqlite_file::open(&path, MIGRATIONS)?)?;
         writer.set_transaction_behavior(TransactionBehavior::Immediate);
-        Migrations::from_slice(MIGRATIONS)
-            .to_latest(&mut writer)
-            .map_err(|cause| Error::system(format_args!("migrate {}", path.display()), cause))?;
-
-        let reader = connect(path)?;
+        sqlite_file::set_synced(&writer, false)?;
+        let reader = tuned(sqlite_file::connect(&path)?)?;
         reader.pragma_update(None, "query_only", true)?;
-        Ok(Self { reader: Mutex::new(reader), writer: Mutex::new(writer) })
+        Ok(Self { path, reader: Mutex::new(reader), writer: Mutex::new(writer) })
     }
 
     /// Runs `work` on one consistent snapshot.
     pub(crate) fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        transact(&self.reader, work)
+        transact(&mut locked(&self.reader), work)
     }
 
-    /// Runs `work` in a `BEGIN IMMEDIATE` transaction. An error stores nothing.
+    /// Runs `work` in a `BEGIN IMMEDIATE` transaction. An error stores nothing. The commit outlasts
+    /// a crash, but maybe not a power cut.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        transact(&self.writer, work)
+        transact(&mut locked(&self.writer), work)
+    }
+
+    /// As [`write`](Self::write), for what the user decided. It is on the disk when this returns.
+    pub(crate) fn write_synced<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut writer = locked(&self.writer);
+        sqlite_file::set_synced(&writer, true)?;
+        let outcome = transact(&mut writer, work);
+        sqlite_file::set_synced(&writer, false)?;
+        outcome
+    }
+
+    /// Wipes the traces of deleted rows. It takes longer the larger the file is.
+    pub(crate) fn scrub(&self) -> Result<()> {
+        sqlite_file::scrub(&self.path).map_err(|cause| {
+            let action = "wipe the traces of the deleted text from the database";
+            Error::system(action, sqlite_file::explain(&cause))
+        })
     }
 
     #[cfg(test)]
@@ -113,21 +119,22 @@ pub(crate) fn select<T>(
     Ok(db.prepare_cached(query)?.query_map(parameters, read)?.collect::<Result<_, _>>()?)
 }
 
-fn connect(path: &Path) -> Result<Connection> {
-    let connection = Connection::open(path)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+fn tuned(connection: Connection) -> rusqlite::Result<Connection> {
     connection.set_prepared_statement_cache_capacity(128);
     // Otherwise SQLite compiles a cached statement again whenever a value such as its limit is bound.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     Ok(connection)
 }
 
+/// A panic rolls its transaction back, so a poisoned connection is still sound.
+fn locked(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
+    connection.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 fn transact<T>(
-    connection: &Mutex<Connection>,
+    connection: &mut Connection,
     work: impl FnOnce(&Connection) -> Result<T>,
 ) -> Result<T> {
-    // A panic rolls its transaction back, so a poisoned connection is still sound.
-    let mut connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
     let transaction = connection.transaction()?;
     let value = work(&transaction)?;
     transaction.commit()?;

@@ -22,7 +22,7 @@ pub enum Error {
         path.display()
     )]
     NewerDatabase { path: PathBuf, found: u32, known: usize },
-    #[error("the JFYI database failed: {0}")]
+    #[error("the JFYI database failed: {}", sqlite_file::explain(.0))]
     Database(rusqlite::Error),
 }
 

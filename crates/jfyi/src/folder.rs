@@ -27,21 +27,17 @@ impl LockedFolder {
         Ok(Self { path: path.to_owned(), _lock: lock })
     }
 
-    /// The path of an owner-only file, made empty if it is missing.
-    pub(crate) fn private_file(&self, name: &str) -> Result<PathBuf> {
-        let path = self.path.join(name);
-        // Closing any handle on a database would drop the POSIX locks that this process holds on it.
-        if !path.exists() {
-            open_private(&path).map_err(|cause| Error::file("create", &path, cause))?;
-        }
-        Ok(path)
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
     }
 
     /// The secret in the file `name`, generated on first use.
     pub(crate) fn secret(&self, name: &str) -> Result<String> {
-        let path = self.private_file(name)?;
-        let stored =
-            fs::read_to_string(&path).map_err(|cause| Error::file("read", &path, cause))?;
+        let path = self.file(name);
+        let stored = match fs::read_to_string(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|cause| Error::file("read", &path, cause))?,
+        };
         if !stored.trim().is_empty() {
             return Ok(stored.trim().to_owned());
         }
@@ -62,10 +58,19 @@ pub(crate) fn random_secret() -> Result<String> {
 
 fn create(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)?;
-    // A folder that already holds files may be shared on purpose, so its mode is not ours to change.
     #[cfg(unix)]
-    if fs::read_dir(path)?.next().is_none() {
-        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    {
+        use std::os::unix::fs::PermissionsExt;
+
+        // A sticky folder is everybody's, like `/tmp`. There, and in a folder of another owner, the
+        // files' own modes have to do.
+        let mode = path.metadata()?.permissions().mode();
+        if mode & 0o077 != 0
+            && mode & 0o1000 == 0
+            && let Err(error) = fs::set_permissions(path, PermissionsExt::from_mode(mode & 0o700))
+        {
+            tracing::warn!(%error, folder = %path.display(), "could not make the folder private");
+        }
     }
     Ok(())
 }

@@ -65,7 +65,7 @@ impl Jfyi {
         let exchange = Exchange::new(&turn.prompt, &turn.response, &in_scope, self.embeddings())?;
         let observation = Observation::new(turn, exchange)?;
         let may_excerpt = self.settings().store_excerpts;
-        self.database().write(|db| observation.store(db, UserId::LOCAL, may_excerpt))?;
+        self.database().write_synced(|db| observation.store(db, UserId::LOCAL, may_excerpt))?;
         self.recorded().notify_one();
         Ok(())
     }
@@ -88,7 +88,7 @@ impl Jfyi {
         evidence: &Remark,
     ) -> Result<()> {
         let words = Words::new(evidence)?;
-        self.database().write(|db| {
+        self.database().write_synced(|db| {
             let note = words.note(db, UserId::LOCAL)?;
             rules::promote(db, UserId::LOCAL, text, project_key, note)
         })

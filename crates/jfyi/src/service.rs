@@ -155,7 +155,7 @@ impl Jfyi {
 
     /// Blocks.
     pub(crate) fn issue_token(&self, user_name: &str, scope: Scope) -> Result<String> {
-        self.0.database.write(|db| {
+        self.0.database.write_synced(|db| {
             let user = tokens::user_named(db, user_name)?;
             Ok(tokens::issue(db, self.jwt_secret(), user, scope, None)?.token)
         })
@@ -187,6 +187,31 @@ impl Jfyi {
     ) -> Result<T> {
         let shared = self.0.clone();
         unblock(move || shared.database.write(work)).await
+    }
+
+    /// As [`write`](Self::write), for what the user decided. It is on the disk when this returns.
+    pub(crate) async fn write_synced<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.0.clone();
+        unblock(move || shared.database.write_synced(work)).await
+    }
+
+    /// As [`write_synced`](Self::write_synced), and leaves no trace of what `work` deletes.
+    pub(crate) async fn erase<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.0.clone();
+        unblock(move || {
+            match shared.database.write_synced(work) {
+                // What is gone already may have been deleted by a call that could not scrub.
+                gone @ (Ok(_) | Err(Error::NotFound(_))) => shared.database.scrub().and(gone),
+                failed => failed,
+            }
+        })
+        .await
     }
 }
 

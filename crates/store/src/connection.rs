@@ -2,12 +2,11 @@ use std::{
     fs::File,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
-    time::Duration,
 };
 
-use model::{Context, Error, Result};
+use model::{Context, Result};
 use rusqlite::{Connection, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::M;
 
 use crate::{Db, sql::failure};
 
@@ -17,7 +16,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/2-turns.sql")),
     M::up(include_str!("../migrations/3-speed.sql")),
 ];
-const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
+const CACHED_STATEMENTS: usize = 64;
 
 /// The database, with a connection for each thread that is using it.
 pub struct Store {
@@ -27,15 +26,16 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the database, creating or migrating it. `on_commit` runs after each write through it.
+    /// Opens the database, creating it or backing it up and migrating it. `on_commit` runs after
+    /// each write through it.
     pub fn open(path: &Path, on_commit: impl Fn() + Send + Sync + 'static) -> Result<Self> {
         let attempt = || format!("Cannot open the database {}", path.display());
-        // SQLite does not wait for a rival while it switches to WAL, and two processes must not
-        // both decide to migrate.
-        let setup = File::create(path.with_extension("lock")).context(attempt())?;
-        setup.lock().context(attempt())?;
-        let mut connection = connect(path).context(attempt())?;
-        migrate(&mut connection).context(attempt())?;
+        let lock = path.with_extension("lock");
+        let _alone = File::create(&lock)
+            .and_then(|file| file.lock().map(|()| file))
+            .context(format_args!("Cannot write {}", lock.display()))?;
+        let connection = sqlite_file::open(path, MIGRATIONS).context(attempt())?;
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Ok(Self {
             path: path.to_owned(),
             idle: Mutex::new(vec![connection]),
@@ -52,17 +52,23 @@ impl Store {
 
     /// Writes in one transaction that survives a crash of Frond, but maybe not a power cut.
     pub fn write<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        self.commit("NORMAL", work)
+        self.commit(false, work)
     }
 
     /// Writes something that the user typed or decided. It is on the disk when this returns.
     pub fn write_synced<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        self.commit("FULL", work)
+        self.commit(true, work)
     }
 
-    fn commit<T>(&self, synchronous: &str, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+    /// Wipes the traces of deleted rows from the search index, the file and its log.
+    pub fn scrub(&self) -> Result<()> {
+        self.write(|db| db.purge_search_index())?;
+        sqlite_file::scrub(&self.path).map_err(failure)
+    }
+
+    fn commit<T>(&self, synced: bool, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
         let value = self.with_connection(|connection| {
-            connection.pragma_update(None, "synchronous", synchronous).map_err(failure)?;
+            sqlite_file::set_synced(connection, synced).map_err(failure)?;
             let transaction = connection
                 .transaction_with_behavior(TransactionBehavior::Immediate)
                 .map_err(failure)?;
@@ -87,18 +93,7 @@ impl Store {
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
-    let connection = Connection::open(path)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
-    connection.set_prepared_statement_cache_capacity(64);
-    connection.pragma_update(None, "foreign_keys", true)?;
+    let connection = sqlite_file::connect(path)?;
+    connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     Ok(connection)
-}
-
-fn migrate(connection: &mut Connection) -> Result<(), Box<dyn std::error::Error>> {
-    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    if version as usize > MIGRATIONS.len() {
-        return Err(Error::new("a newer Frond wrote it. Update Frond to open it.").into());
-    }
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    Ok(Migrations::from_slice(MIGRATIONS).to_latest(connection)?)
 }

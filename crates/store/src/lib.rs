@@ -7,6 +7,7 @@ mod changes;
 mod connection;
 mod corrections;
 mod documents;
+mod forgetting;
 mod items;
 mod lineage;
 mod options;

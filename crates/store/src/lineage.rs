@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use model::{
-    AttachmentId, Error, ItemId, PlanLink, ProjectId, Result, Session, SessionId, Subject,
-    SubjectId, SubjectOrigin, SubjectSession, Task, TaskId, TaskText, Topic,
+    Error, ItemId, PlanLink, ProjectId, Result, Session, SessionId, Subject, SubjectId,
+    SubjectOrigin, SubjectSession, Task, TaskId, TaskText, Topic,
 };
 use rusqlite::{Row, params};
 
@@ -76,19 +76,6 @@ impl Db<'_> {
     pub fn continuation(&self, notice: ItemId) -> Result<Option<SessionId>> {
         let sql = "SELECT body ->> 'continuedIn' AS next FROM items WHERE id = ?1 AND next NOTNULL";
         self.row(sql, [Text(notice)], |row| row.text("next"))
-    }
-
-    /// The attachments of the other sessions in its subject, to which messages may have moved.
-    pub fn attachments_beside(&self, session: SessionId) -> Result<Vec<AttachmentId>> {
-        self.rows(
-            "WITH others AS (SELECT id FROM sessions
-                WHERE id != ?1 AND subject_id = (SELECT subject_id FROM sessions WHERE id = ?1)),
-             prompts AS (SELECT body FROM items WHERE session_id IN others AND kind = 'user'
-                UNION ALL SELECT prompt FROM queue WHERE session_id IN others)
-             SELECT value ->> 'id' AS attachment FROM prompts, json_each(body, '$.attachments')",
-            [Text(session)],
-            |row| row.text("attachment"),
-        )
     }
 
     /// The slugs of the plans of all sessions in its subject, newest first.

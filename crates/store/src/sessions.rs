@@ -44,6 +44,7 @@ impl Db<'_> {
 
     /// Its task stays, and with it its subject.
     pub fn delete_session(&self, id: SessionId) -> Result<()> {
+        self.delete_preferences_of(id)?;
         self.execute("DELETE FROM sessions WHERE id = ?1", [Text(id)])?;
         self.execute(
             "DELETE FROM subjects WHERE task_id IS NULL AND NOT EXISTS (SELECT 1 FROM sessions WHERE subject_id = subjects.id)",

@@ -78,7 +78,7 @@ impl<'a> Db<'a> {
 }
 
 pub(crate) fn failure(cause: rusqlite::Error) -> Error {
-    Error::new(format!("Frond's database failed: {cause}"))
+    Error::new(format!("Frond's database failed: {}", sqlite_file::explain(&cause)))
 }
 
 /// A column that holds a value's `Display` form.

@@ -30,7 +30,7 @@ fn a_newer_or_damaged_database_is_refused_untouched() {
     rusqlite::Connection::open(&newer).unwrap().pragma_update(None, "user_version", 999).unwrap();
     fs::write(&damaged, "not a database, but somebody's text").unwrap();
 
-    for (path, cause) in [(newer, "a newer Frond wrote it"), (damaged, "not a database")] {
+    for (path, cause) in [(newer, "a newer version wrote it"), (damaged, "not a database")] {
         let before = fs::read(&path).unwrap();
         let error = Store::open(&path, || {}).err().unwrap();
         assert!(error.message.contains(cause), "{error}");

@@ -1,17 +1,24 @@
 //! Pasted and dropped files. Frond keeps a copy, so that a queued message still has them later.
 
-use std::{fs, io::ErrorKind, path::PathBuf};
+use std::{
+    fs::{self, File},
+    io::{ErrorKind, Write},
+    path::PathBuf,
+    time::Duration,
+};
 
 use acp::Part;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use model::{Attachment, AttachmentId, Context, Error, Image, Result};
 
-use crate::{Home, quote::quote};
+use crate::{Home, quote::quote, services::Services};
 
 const LARGEST: usize = 20 * 1024 * 1024;
 /// Text up to this size goes into the prompt itself, where no agent needs permission to read it.
 const LARGEST_INLINED: usize = 256 * 1024;
 const LONGEST_NAME: usize = 150;
+/// A younger copy may be on its way into a draft.
+const GRACE: Duration = Duration::from_hours(1);
 
 pub(crate) fn keep(home: &Home, name: &str, data: &str) -> Result<Attachment> {
     if data.len() / 4 * 3 > LARGEST + 2 {
@@ -27,9 +34,13 @@ pub(crate) fn keep(home: &Home, name: &str, data: &str) -> Result<Attachment> {
         size: bytes.len() as u32,
         image_type,
     };
-    home.folder(&folder(&attachment))?;
-    fs::write(path(home, &attachment)?, bytes)
-        .context(format_args!("Cannot keep a copy of {name}"))?;
+    home.folder(&folder(attachment.id))?;
+    let written = File::create(path(home, &attachment)?)
+        .and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()));
+    if written.is_err() {
+        remove(home, attachment.id)?;
+    }
+    written.context(format_args!("Cannot keep a copy of {name}"))?;
     Ok(attachment)
 }
 
@@ -61,21 +72,38 @@ pub(crate) fn image(home: &Home, attachment: &Attachment) -> Result<Image> {
     }
 }
 
-pub(crate) fn remove(home: &Home, attachment: &Attachment) -> Result<()> {
-    match fs::remove_dir_all(home.folder("")?.join(folder(attachment))) {
+pub(crate) fn remove(home: &Home, id: AttachmentId) -> Result<()> {
+    let folder = home.folder("")?.join(folder(id));
+    match fs::remove_dir_all(&folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => {
-            removed.context(format_args!("Cannot delete the attachment {}", attachment.name))
-        }
+        removed => removed.context(format_args!("Cannot delete {}", folder.display())),
     }
 }
 
-fn folder(attachment: &Attachment) -> String {
-    format!("attachments/{}", attachment.id)
+/// Deletes the copies that were taken out of their draft or queue again.
+pub(crate) fn remove_unused(services: &Services) -> Result<()> {
+    let all = services.home.folder("attachments")?;
+    let old: Vec<AttachmentId> = fs::read_dir(&all)
+        .context(format_args!("Cannot list {}", all.display()))?
+        .filter_map(|entry| {
+            let entry = entry.ok()?;
+            let age = entry.metadata().ok()?.modified().ok()?.elapsed().ok()?;
+            entry.file_name().to_str()?.parse().ok().filter(|_| age > GRACE)
+        })
+        .collect();
+    if old.is_empty() {
+        return Ok(());
+    }
+    let used = services.store.read(|db| db.attachments_in_use())?;
+    old.into_iter().filter(|id| !used.contains(id)).try_for_each(|id| remove(&services.home, id))
+}
+
+fn folder(id: AttachmentId) -> String {
+    format!("attachments/{id}")
 }
 
 fn path(home: &Home, attachment: &Attachment) -> Result<PathBuf> {
-    Ok(home.folder("")?.join(folder(attachment)).join(file_name(&attachment.name)))
+    Ok(home.folder("")?.join(folder(attachment.id)).join(file_name(&attachment.name)))
 }
 
 /// A name that stays inside its folder on every system, and keeps its extension.

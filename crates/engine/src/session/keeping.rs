@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use model::{Body, Error, ItemId, Notice, NoticeLevel, Project, Result, SessionId};
+use model::{Body, Context, Error, ItemId, Notice, NoticeLevel, Project, Result, SessionId};
 use serde_json::{Value, json};
 use store::{Flag, Origin};
 
 use super::{Drivers, lock::SessionLock};
-use crate::{changes::pruning, files::attachments, quote::one_line, workspace, worktree};
+use crate::{
+    changes::pruning, files::attachments, quote::one_line, services::Services, workspace, worktree,
+};
 
 const LONGEST_TITLE: usize = 200;
 
@@ -31,24 +33,17 @@ impl Drivers {
         // So that no turn of it is recorded anew in between.
         let _recording = self.services.home.lock("recording")?;
         self.jfyi("DELETE", &format!("/api/sessions/{session}"), None)?;
-        let shared = self.services.store.read(|db| db.attachments_beside(session))?;
-        let prompts = self.services.store.write_synced(|db| {
-            let sent =
-                db.prompts(session, u32::MAX)?.into_iter().filter_map(|item| match item.body {
-                    Body::User(prompt) => Some(prompt),
-                    _ => None,
-                });
-            let prompts: Vec<_> =
-                sent.chain(db.queue(session)?.into_iter().map(|queued| queued.prompt)).collect();
+        let Services { store, home, .. } = &*self.services;
+        let orphans = store.write_synced(|db| {
+            let used_before = db.attachments_in_use()?;
             db.delete_session(session)?;
-            Ok(prompts)
+            Ok(&used_before - &db.attachments_in_use()?)
         })?;
-        prompts
-            .iter()
-            .flat_map(|prompt| &prompt.attachments)
-            .filter(|it| !shared.contains(&it.id))
-            .try_for_each(|it| attachments::remove(&self.services.home, it))?;
-        pruning::after_deletion(&self.services, &roots)
+        // Each is tried even if another fails, and those that make room go first.
+        let removed = orphans.into_iter().try_for_each(|id| attachments::remove(home, id));
+        let pruned = pruning::after_deletion(&self.services, &roots);
+        let scrubbed = store.scrub();
+        removed.and(pruned).and(scrubbed).context("The session is deleted, but traces of it remain")
     }
 
     pub(crate) fn remove_worktree(&self, id: SessionId, force: bool) -> Result<()> {

@@ -27,7 +27,7 @@ async fn delete_excerpts(
     Filter(filter): Filter<ExcerptFilter>,
 ) -> Result<Json<Deletion>> {
     let session = filter.session_id.map(|id| arguments::line("session_id", &id)).transpose()?;
-    let deleted = jfyi.write(move |db| {
+    let deleted = jfyi.erase(move |db| {
         // Summaries quote the excerpts.
         episodes::delete(db, user, session.as_deref())?;
         interactions::delete_excerpts(db, user, session.as_deref())

@@ -33,5 +33,5 @@ async fn amend(
     Id(id): Id,
     Fields(amendment): Fields<Amendment>,
 ) -> Result<Json<Scored>> {
-    jfyi.write(move |db| amendment.apply(db, user, id)).await.map(Json)
+    jfyi.write_synced(move |db| amendment.apply(db, user, id)).await.map(Json)
 }

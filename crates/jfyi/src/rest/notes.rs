@@ -70,7 +70,7 @@ async fn create(
         Scope::Agent => Source::Agent,
         Scope::Owner => Source::Manual,
     };
-    let note = jfyi.write(move |db| notes::create(db, caller.user, note, source)).await?;
+    let note = jfyi.write_synced(move |db| notes::create(db, caller.user, note, source)).await?;
     Ok((StatusCode::CREATED, Json(note)))
 }
 
@@ -80,10 +80,10 @@ async fn update(
     Id(id): Id,
     Fields(change): Fields<NoteChange>,
 ) -> Result<Json<Note>> {
-    jfyi.write(move |db| notes::update(db, user, id, change)).await.map(Json)
+    jfyi.write_synced(move |db| notes::update(db, user, id, change)).await.map(Json)
 }
 
 async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<StatusCode> {
-    jfyi.write(move |db| notes::delete(db, user, id)).await?;
+    jfyi.write_synced(move |db| notes::delete(db, user, id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -57,7 +57,7 @@ async fn create(
     Owner(user): Owner,
     Fields(change): Fields<RuleChange>,
 ) -> Result<(StatusCode, Json<Rule>)> {
-    let rule = jfyi.write(move |db| rules::create(db, user, change)).await?;
+    let rule = jfyi.write_synced(move |db| rules::create(db, user, change)).await?;
     Ok((StatusCode::CREATED, Json(rule)))
 }
 
@@ -91,10 +91,10 @@ async fn update(
     Id(id): Id,
     Fields(change): Fields<RuleChange>,
 ) -> Result<Json<Rule>> {
-    jfyi.write(move |db| rules::update(db, user, id, change)).await.map(Json)
+    jfyi.write_synced(move |db| rules::update(db, user, id, change)).await.map(Json)
 }
 
 async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<StatusCode> {
-    jfyi.write(move |db| rules::delete(db, user, id)).await?;
+    jfyi.write_synced(move |db| rules::delete(db, user, id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

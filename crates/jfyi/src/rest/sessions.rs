@@ -86,6 +86,6 @@ async fn forget(
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
     let session = arguments::line("session_id", &id)?;
-    jfyi.write(move |db| sessions::delete(db, user, &session)).await?;
+    jfyi.erase(move |db| sessions::delete(db, user, &session)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

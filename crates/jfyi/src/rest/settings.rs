@@ -55,7 +55,7 @@ async fn update(
             let problem = "is held off by JFYI_STORE_EXCERPTS. Unset that and restart";
             return Err(Error::invalid("store_excerpts", problem));
         }
-        jfyi.write(move |db| preferences::set_store_excerpts(db, user, store)).await?;
+        jfyi.write_synced(move |db| preferences::set_store_excerpts(db, user, store)).await?;
     }
     read(State(jfyi), Owner(user)).await
 }

@@ -38,7 +38,7 @@ async fn issue(
 ) -> Result<(StatusCode, Json<NewToken>)> {
     let name = arguments::optional_line("name", &name)?;
     let secret = jfyi.jwt_secret().to_owned();
-    let token = jfyi.write(move |db| tokens::issue(db, &secret, user, scope, name)).await?;
+    let token = jfyi.write_synced(move |db| tokens::issue(db, &secret, user, scope, name)).await?;
     Ok((StatusCode::CREATED, Json(token)))
 }
 
@@ -47,6 +47,6 @@ async fn revoke(
     Owner(user): Owner,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    jfyi.write(move |db| tokens::revoke(db, user, &id)).await?;
+    jfyi.write_synced(move |db| tokens::revoke(db, user, &id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

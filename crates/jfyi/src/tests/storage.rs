@@ -73,6 +73,44 @@ async fn a_database_from_before_turns_were_observed_keeps_its_notes() {
     assert_eq!(column(&groups[0]["notes"], "text"), json!(["Kept"]));
 }
 
+#[tokio::test]
+async fn the_users_writes_wait_for_the_disk_and_an_agents_do_not() {
+    const FULL: u8 = 2;
+    let folder = TempDir::new().unwrap();
+    let jfyi = open(folder.path()).unwrap();
+    let writer = || jfyi.database().connections()[1].lock().unwrap();
+    writer().execute_batch("CREATE TEMP TABLE seen (level)").unwrap();
+    for table in ["rules", "notes", "tokens", "users", "interactions"] {
+        for change in ["INSERT", "UPDATE", "DELETE"] {
+            let trigger = format!(
+                "CREATE TEMP TRIGGER {table}_{change} AFTER {change} ON {table}
+                 BEGIN INSERT INTO seen SELECT * FROM pragma_synchronous; END"
+            );
+            writer().execute_batch(&trigger).unwrap();
+        }
+    }
+    let call = async |route: &str, body: Value, synced: bool| {
+        let (method, path) = route.split_once(' ').unwrap();
+        let (status, reply) = jfyi.request(method, &format!("/api{path}"), Some(body)).await;
+        assert!(status < 300, "{route}: {reply}");
+        let take = "DELETE FROM seen RETURNING level";
+        let levels: Vec<u8> = database::select(&writer(), take, [], |row| row.get(0)).unwrap();
+        assert!(!levels.is_empty() && levels.iter().all(|it| (*it == FULL) == synced), "{route}");
+        reply
+    };
+    let report = json!({"agent_name": "a", "prompt": "p", "response": "r", "session_id": "s"});
+    for area in ["/profile/rules", "/profile/notes"] {
+        call(&format!("POST {area}"), json!({"text": "Use pnpm."}), true).await;
+        call(&format!("PUT {area}/1"), json!({"text": "Use npm."}), true).await;
+        call(&format!("DELETE {area}/1"), Value::Null, true).await;
+        call("POST /tools/record_interaction", report.clone(), false).await;
+    }
+    let token = call("POST /tokens", json!({"scope": "agent"}), true).await;
+    call(&format!("DELETE /tokens/{}", token["id"].as_str().unwrap()), Value::Null, true).await;
+    call("PUT /settings", json!({"store_excerpts": false}), true).await;
+    call("DELETE /sessions/s", Value::Null, true).await;
+}
+
 #[test]
 fn a_bad_setting_is_named() {
     for name in [

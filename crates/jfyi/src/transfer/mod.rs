@@ -51,7 +51,7 @@ impl Import {
     /// Stores all of it or nothing, and gives a line for each user on what was added.
     pub(crate) async fn store(self, jfyi: &Jfyi, importer: String) -> Result<Vec<String>> {
         let may_excerpt = jfyi.settings().store_excerpts;
-        jfyi.write(move |db| {
+        jfyi.write_synced(move |db| {
             let store = |(name, archive): (Option<String>, Archive)| {
                 let name = name.as_ref().unwrap_or(&importer);
                 let tally = merge::merge(db, tokens::user_named(db, name)?, &archive, may_excerpt)?;
