@@ -12,7 +12,7 @@ use model::{Context, Entry, Error, Result, Section};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::{Settings, VARIABLE, check_name, parse_options, read_text};
+use super::{Settings, VARIABLE, check_name, key, parse_options, read_text};
 use crate::{agents::TOUR, locked};
 
 /// Commands run side by side, and each edit must see the one before.
@@ -135,13 +135,6 @@ fn refuse_keys(text: &str) -> Result<()> {
     ))
 }
 
-fn key(section: Section) -> &'static str {
-    match section {
-        Section::Agents => "agent_servers",
-        Section::Servers => "context_servers",
-    }
-}
-
 fn set(object: &CstObject, key: &str, value: CstInputValue) {
     match object.get(key) {
         Some(property) => property.set_value(value),
@@ -181,6 +174,6 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     }
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    file.persist(&path)?;
+    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }

@@ -5,7 +5,7 @@ mod edit;
 
 use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path, sync::LazyLock};
 
-use jsonc_parser::ParseOptions;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use model::{Context, Entry, Error, ListedEntry, Result, Section};
 use regex::Regex;
 use serde::Deserialize;
@@ -86,14 +86,30 @@ impl Settings {
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
-        let written: Option<Written> = jsonc_parser::parse_to_serde_value(text, &parse_options())
-            .context(format_args!("Cannot read {}", path.display()))?;
-        let Written { agent_servers, context_servers, editor } = written.unwrap_or_default();
+        let attempt = format!("Cannot read {}", path.display());
+        let line = |offset: usize| text[..offset].matches('\n').count() + 1;
+        let tree = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &parse_options());
+        let root = match tree.context(&attempt)?.value {
+            None | Some(ast::Value::NullKeyword(_)) => return Ok(Self::default()),
+            Some(ast::Value::Object(root)) => root,
+            Some(other) => {
+                let line = line(other.start());
+                return Err(Error::new(format!("{attempt}: Expected an object on line {line}")));
+            }
+        };
+        let written: Written =
+            jsonc_parser::parse_to_serde_value(text, &parse_options()).context(&attempt)?;
+        let Written { agent_servers, context_servers, editor } = written;
         let entries = |section, written: Option<BTreeMap<String, Value>>| {
             let read = |(name, value): (String, Value)| {
+                let entry = root.get_object(key(section)).and_then(|entries| entries.get(&name));
+                let line = line(entry.map_or(root.start(), Ranged::start));
                 let launcher = check_name(section, &name)
                     .and_then(|()| Launcher::read(section, value))
-                    .context(format_args!("Cannot use \"{name}\" in {}", path.display()));
+                    .context(format_args!(
+                        "Cannot use \"{name}\" on line {line} of {}",
+                        path.display()
+                    ));
                 (name, launcher)
             };
             written.into_iter().flatten().map(read).collect()
@@ -182,6 +198,13 @@ impl Launcher {
             *text = expanded.into_owned();
         }
         Ok(self)
+    }
+}
+
+fn key(section: Section) -> &'static str {
+    match section {
+        Section::Agents => "agent_servers",
+        Section::Servers => "context_servers",
     }
 }
 
