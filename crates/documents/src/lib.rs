@@ -18,6 +18,7 @@ mod freshness;
 mod front_matter;
 mod line_ends;
 mod lock_files;
+mod mounts;
 mod plan;
 mod rewrite;
 mod sharing;

@@ -1,23 +1,32 @@
 //! Notices changes to a project's documents and to the files that its entries rest on.
 //!
 //! It watches folders, not files, because editors and git replace a file by renaming another over
-//! it. It watches none recursively, because a project may hold a huge `node_modules`.
+//! it. It watches none recursively, because a project may hold a huge `node_modules`. Where
+//! the system gives no events, or has no watches left, it polls the same folders.
 
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, Sender},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread,
     time::Duration,
 };
 
 use model::{Context, Result};
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{
+    Config, ErrorKind, Event, EventHandler, EventKindMask, PollWatcher, RecommendedWatcher,
+    RecursiveMode, Watcher as _,
+};
+
+use crate::mounts;
 
 /// A checkout touches many files, and is reported once.
 const BURST: Duration = Duration::from_millis(60);
 /// Well under Linux's smallest default limit of 8,192 watches for a user.
 const MOST_FOLDERS: usize = 1000;
+const POLL_EVERY: Duration = Duration::from_secs(2);
+
+type System = Box<dyn notify::Watcher + Send>;
 
 /// Watches until it is dropped.
 pub struct Watcher(Sender<Message>);
@@ -32,13 +41,11 @@ impl Watcher {
     pub fn new(project_root: &Path, on_change: impl Fn() + Send + 'static) -> Result<Self> {
         let attempt = || format!("Cannot watch {} for changes", project_root.display());
         let (sender, messages) = mpsc::channel();
-        let events = sender.clone();
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let system =
-            RecommendedWatcher::new(move |event| drop(events.send(Message::Event(event))), config)
-                .context(attempt())?;
+        let native = (!mounts::is_silent(project_root)).then(|| native(&sender).ok()).flatten();
         let mut watch = Watch {
-            system,
+            polls: native.is_none(),
+            system: native.map_or_else(|| polling(&sender), Ok).context(attempt())?,
+            sender: sender.clone(),
             root: project_root.into(),
             frond: project_root.join(".frond"),
             followed: BTreeSet::new(),
@@ -64,8 +71,25 @@ impl Drop for Watcher {
     }
 }
 
+fn native(sender: &Sender<Message>) -> notify::Result<System> {
+    let config = Config::default().with_event_kinds(EventKindMask::CORE);
+    Ok(Box::new(RecommendedWatcher::new(forward(sender), config)?))
+}
+
+fn polling(sender: &Sender<Message>) -> notify::Result<System> {
+    let config = Config::default().with_poll_interval(POLL_EVERY);
+    Ok(Box::new(PollWatcher::new(forward(sender), config)?))
+}
+
+fn forward(sender: &Sender<Message>) -> impl EventHandler {
+    let sender = sender.clone();
+    move |event| drop(sender.send(Message::Event(event)))
+}
+
 struct Watch {
-    system: RecommendedWatcher,
+    system: System,
+    polls: bool,
+    sender: Sender<Message>,
     root: PathBuf,
     frond: PathBuf,
     followed: BTreeSet<PathBuf>,
@@ -74,7 +98,7 @@ struct Watch {
 
 impl Watch {
     fn run(mut self, messages: &Receiver<Message>, on_change: impl Fn()) {
-        while let Ok(first) = messages.recv() {
+        while let Some(first) = self.next(messages, &on_change) {
             thread::sleep(BURST);
             let mut changed = false;
             for message in [first].into_iter().chain(messages.try_iter()) {
@@ -95,10 +119,28 @@ impl Watch {
         }
     }
 
+    /// Nothing above the project is watched, so no event says that its folder is back.
+    fn next(&mut self, messages: &Receiver<Message>, on_change: impl Fn()) -> Option<Message> {
+        while !self.watched.contains(&self.root) {
+            match messages.recv_timeout(POLL_EVERY) {
+                Err(RecvTimeoutError::Timeout) => self.arm(),
+                received => return received.ok(),
+            }
+            if self.watched.contains(&self.root) {
+                on_change();
+            }
+        }
+        messages.recv().ok()
+    }
+
     /// Whether the event matters.
     fn note(&mut self, event: notify::Result<Event>) -> bool {
         let paths = match event {
             Ok(event) if !event.need_rescan() => event.paths,
+            // Polling gives an error at each scan for a folder that it cannot read.
+            Err(error) if self.polls && error.paths.iter().all(|path| path.exists()) => {
+                return false;
+            }
             lost => {
                 tracing::warn!("file events were lost: {lost:?}");
                 vec![self.root.clone()]
@@ -122,6 +164,21 @@ impl Watch {
     }
 
     fn arm(&mut self) {
+        let mut armed = self.watch_folders();
+        if armed.is_err() && !self.polls {
+            armed = polling(&self.sender).and_then(|system| {
+                (self.system, self.polls) = (system, true);
+                self.watched.clear();
+                self.watch_folders()
+            });
+        }
+        if let Err(error) = armed {
+            tracing::error!("Cannot watch {} for changes: {error}", self.root.display());
+        }
+    }
+
+    /// Fails only if the system has no watches left.
+    fn watch_folders(&mut self) -> notify::Result<()> {
         let own = [
             self.root.clone(),
             self.frond.clone(),
@@ -143,11 +200,15 @@ impl Watch {
             {
                 match self.system.watch(folder, RecursiveMode::NonRecursive) {
                     Ok(()) => drop(self.watched.insert(folder.into())),
+                    Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
+                        return Err(error);
+                    }
                     Err(error) => {
-                        tracing::error!("Cannot watch {} for changes: {error}", folder.display())
+                        tracing::warn!("Cannot watch {} for changes: {error}", folder.display())
                     }
                 }
             }
         }
+        Ok(())
     }
 }

@@ -51,3 +51,18 @@ fn a_followed_file_is_reported_even_if_its_folder_is_replaced() {
         reported(Some(text));
     }
 }
+
+#[test]
+fn a_project_folder_that_goes_and_comes_back_is_watched_again() {
+    const ENTRY: &str = ".frond/knowledge/a.md";
+    let project = Project::new();
+    project.put(ENTRY, "before");
+    let (_watcher, reported) = watch(&project, project.root().join(ENTRY));
+
+    fs::remove_dir_all(project.root()).unwrap();
+    reported(None);
+    for text in ["back", "changed"] {
+        project.put(ENTRY, text);
+        reported(Some(text));
+    }
+}
