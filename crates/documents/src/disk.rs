@@ -9,6 +9,7 @@ use std::{
 use tempfile::NamedTempFile;
 
 pub(crate) const MIB: u64 = 1024 * 1024;
+const STAGED: (&str, &str) = (".frond-", ".tmp");
 
 /// Opens a regular file, but no link, folder, pipe or device.
 pub(crate) fn open_regular(path: &Path) -> io::Result<fs::File> {
@@ -57,13 +58,24 @@ pub(crate) fn stage(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<Name
     // A new file gets what the umask allows, not the 0600 of a temporary one.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut staged = builder.prefix(".frond-").suffix(".tmp").tempfile_in(folder)?;
+    let mut staged = builder.prefix(STAGED.0).suffix(STAGED.1).tempfile_in(folder)?;
     if let Some(permissions) = permissions {
         staged.as_file().set_permissions(permissions)?;
     }
     staged.write_all(bytes)?;
     staged.as_file().sync_all()?;
     Ok(staged)
+}
+
+/// Removes what a crash left of [`stage`]. Only for the holder of the folder's lock.
+pub(crate) fn clear_staged(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name();
+        if name.to_str().is_some_and(|it| it.starts_with(STAGED.0) && it.ends_with(STAGED.1)) {
+            fs::remove_file(folder.join(name))?;
+        }
+    }
+    Ok(())
 }
 
 /// Makes `folder` unless it exists, and says whether it is new.

@@ -201,6 +201,7 @@ impl Folder {
             if lock.is_none() {
                 self.create(&folder).context(&attempt)?;
                 lock = Some(disk::lock_folder(&folder).context(&attempt)?);
+                disk::clear_staged(&folder).context(&attempt)?;
             }
             let staged = bytes.map(|bytes| disk::stage(&folder, &path, bytes));
             let staged = staged.transpose().context(&attempt)?;
@@ -222,10 +223,8 @@ impl Folder {
     fn create(&self, subfolder: &Path) -> io::Result<()> {
         let frond = self.frond();
         // An old `.frond` without a `.gitignore` is one that the user shares with the team.
-        if disk::create_folder(&frond)?
-            && let Err(error) = sharing::set_shared(&frond, false)
-        {
-            return fs::remove_dir(&frond).and(Err(error));
+        if !frond.exists() {
+            sharing::create_unshared(&frond)?;
         }
         disk::create_folder(subfolder).map(drop)
     }

@@ -10,6 +10,29 @@ pub(crate) fn is_shared(frond: &Path) -> io::Result<bool> {
     Ok(frond.is_dir() && !patterns(frond)?.iter().any(|line| line.trim() == EVERYTHING))
 }
 
+/// Makes `frond` with its `.gitignore` in one step, or a crash in between would share it.
+pub(crate) fn create_unshared(frond: &Path) -> io::Result<()> {
+    // The same name each time, so that the next attempt takes up what a crash left.
+    let staged = frond.with_extension("new");
+    let create = || {
+        if !disk::create_folder(&staged)? && staged.is_symlink() {
+            return Err(io::Error::other(format!("{} is in the way.", staged.display())));
+        }
+        let lock = disk::lock_folder(&staged)?;
+        disk::clear_staged(&staged)?;
+        set_shared(&staged, false)?;
+        // Windows renames no folder with an open file in it.
+        drop(lock);
+        fs::rename(&staged, frond)
+    };
+    match create() {
+        Ok(()) => frond.parent().map_or(Ok(()), disk::sync_folder),
+        // Another writer has come first.
+        Err(_) if frond.is_dir() => fs::remove_dir_all(&staged).or(Ok(())),
+        Err(error) => Err(error),
+    }
+}
+
 /// Keeps any other patterns that the user wrote.
 pub(crate) fn set_shared(frond: &Path, shared: bool) -> io::Result<()> {
     let path = frond.join(".gitignore");

@@ -9,7 +9,12 @@ use std::{
 
 use model::{Context, Error, ErrorCode, Result};
 
-use crate::{Change, Snapshots, disk, index::folders_above, project::Project, version::Kind};
+use crate::{
+    Change, Snapshots, disk,
+    index::folders_above,
+    project::Project,
+    version::{ContentHash, Kind},
+};
 
 impl Snapshots {
     /// Takes every file from `before` to `after`, or none of them.
@@ -138,8 +143,11 @@ fn is_folder(location: &Path) -> bool {
 
 fn write(folder: &Path, location: &Path, kind: Kind, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
+    // The same name each time, so that repeating a call clears away what a crash left of it.
+    let name = format!(".frond-{}", ContentHash::of(bytes).hex());
+    disk::if_present(fs::remove_file(folder.join(&name)))?;
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".frond-");
+    builder.prefix(&name).rand_bytes(0);
     let ready = match kind {
         Kind::Link => builder.make_in(folder, |at| disk::make_link(bytes, at))?.into_temp_path(),
         Kind::File(mode) => {
