@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use agent_client_protocol as rpc;
@@ -13,7 +14,7 @@ use crate::failure::{Wording, because};
 use crate::inbox::Inbox;
 use crate::opening::{NotOpened, Opening};
 use crate::process::Process;
-use crate::{AgentEvent, Opened, Part, Program, Setup, StopReason, options};
+use crate::{AgentEvent, Opened, Part, Program, Setup, StopReason, group, options};
 
 /// An agent's process with one open session. Dropping it ends the process and all that it started.
 pub struct Agent {
@@ -24,6 +25,7 @@ pub struct Agent {
     wording: Wording,
     stop: DropGuard,
     over: CancellationToken,
+    group_id: Option<u32>,
 }
 
 impl Agent {
@@ -40,6 +42,7 @@ impl Agent {
             std::path::absolute(&program.dir).context("Could not find the agent's folder")?;
         let process = Process::spawn(&program, setup.diagnostics.clone())?;
         let (stop, over) = (process.life.stop.clone().drop_guard(), process.life.over.clone());
+        let group_id = process.group_id;
         let (inbox, mut events) = Inbox::new();
         let inbox = Arc::new(inbox);
         let wording = Wording { agent: program.name };
@@ -50,7 +53,16 @@ impl Agent {
                 Ok(opened) => {
                     let (session, takes_images) = (opened.session.clone(), opened.takes_images);
                     return Ok((
-                        Self { connection, inbox, session, takes_images, wording, stop, over },
+                        Self {
+                            connection,
+                            inbox,
+                            session,
+                            takes_images,
+                            wording,
+                            stop,
+                            over,
+                            group_id,
+                        },
                         opened,
                         events,
                     ));
@@ -133,6 +145,11 @@ impl Agent {
             // The caller is free not to wait.
             _ = outcome.send(answer.map(drop));
         })
+    }
+
+    /// The ids of the agent's process and of all that it has started, where the system lists them.
+    pub fn processes(&self) -> Option<HashSet<u32>> {
+        group::members(self.group_id?)
     }
 
     /// Closes stdin, then sends the group SIGTERM and SIGKILL, each after up to a second. It does

@@ -68,6 +68,8 @@ pub struct Opened {
     pub session: String,
     /// The agent still has the earlier session's history.
     pub restored: bool,
+    /// The agent offers to restore a session in a later process.
+    pub restorable: bool,
     pub takes_system_prompt: bool,
     pub takes_images: bool,
     pub options: Vec<AgentOption>,
@@ -107,6 +109,7 @@ impl Opening<'_> {
         let opened = |(session, options), restored| Opened {
             session,
             restored,
+            restorable: can.load_session || can.session_capabilities.resume.is_some(),
             takes_system_prompt,
             takes_images: can.prompt_capabilities.image,
             options,

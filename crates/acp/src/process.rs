@@ -23,6 +23,7 @@ pub(crate) struct Process {
     pub stdin: ChildStdin,
     pub stdout: ChildStdout,
     pub life: Life,
+    pub group_id: Option<u32>,
     /// How it ended, in words. It does not wait for anyone to read the agent's output.
     pub status: JoinHandle<String>,
     pub diagnostics: Arc<Diagnostics>,
@@ -45,10 +46,10 @@ impl Process {
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(Error::new(format!("{attempt}: it has no pipes")));
         };
-        let life = Life::default();
+        let (life, group_id) = (Life::default(), group.id());
         let stderr = tokio::spawn(drain(stderr, diagnostics.clone()));
         let status = tokio::spawn(supervise(group, stderr, life.clone()));
-        Ok(Self { stdin, stdout, life, status, diagnostics })
+        Ok(Self { stdin, stdout, life, group_id, status, diagnostics })
     }
 }
 

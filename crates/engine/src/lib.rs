@@ -34,6 +34,7 @@ mod worktree;
 use std::{
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
 };
 
 use model::{Context, Event, Result};
@@ -79,12 +80,25 @@ impl Engine {
         // A window has opened, and will soon want the login shell's variables.
         let services = self.services.clone();
         self.runtime.spawn_blocking(move || services.environment.added().count());
+        // Only now can no message be between its draft and the queue, with its files in neither.
+        let services = self.services.clone();
+        self.runtime.spawn_blocking(move || {
+            if let Err(error) = files::attachments::remove_unused(&services) {
+                services.report(&error);
+            }
+        });
         feed::start(self.services.clone(), Box::new(sink))
     }
 
     /// A session counts as seen only while the window has the focus.
     pub fn set_focused(&self, focused: bool) {
         self.services.feed.set_focused(focused);
+    }
+
+    /// How long a session that wakes from now on may be idle before it gives up its agent and lock.
+    #[doc(hidden)]
+    pub fn set_idle_limit(&self, limit: Duration) {
+        *locked(&self.drivers.idle_limit) = limit;
     }
 
     /// Saves what is streaming and ends every agent.

@@ -42,6 +42,10 @@ impl Group {
         Ok((Self { agent, watchdog, id: Pid::from_raw(id) }, pipes))
     }
 
+    pub(crate) fn id(&self) -> Option<u32> {
+        self.watchdog.id()
+    }
+
     /// Waits for the agent alone.
     pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.agent.wait().await

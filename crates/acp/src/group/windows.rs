@@ -22,6 +22,11 @@ impl Group {
         Ok((Self(job), pipes))
     }
 
+    /// A job has no number.
+    pub(crate) fn id(&self) -> Option<u32> {
+        None
+    }
+
     /// Waits for the agent alone.
     pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.0.inner_mut().wait().await

@@ -38,7 +38,7 @@ impl Engine {
             TakeBackCorrection { correction } => {
                 store.write_synced(|db| db.remove_correction(&db.correction(correction)?))
             }
-            DismissOffer { correction } => store.write(|db| rules::dismiss_offer(db, correction)),
+            DismissOffer { correction } => store.write_synced(|db| rules::dismiss_offer(db, correction)),
             MakeRule { source, text, everywhere } => {
                 rules::make(&self.services, source, &text, everywhere)
             }

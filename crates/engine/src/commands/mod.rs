@@ -130,8 +130,12 @@ impl Engine {
                 Ok(Reply::Jfyi(RestReply { status, body }))
             }
             WindowCommand::Preferences => store.read(|db| db.preferences()).map(Reply::Preferences),
-            WindowCommand::SetPreference { key, value } => {
+            // A draft changes with every key that is pressed.
+            WindowCommand::SetPreference { key, value } if key.starts_with("draft:") => {
                 done(store.write(|db| db.set_preference(&key, &value)))
+            }
+            WindowCommand::SetPreference { key, value } => {
+                done(store.write_synced(|db| db.set_preference(&key, &value)))
             }
         }
     }

@@ -1,8 +1,14 @@
 //! A session's connection to its agent process.
 
-use std::{collections::VecDeque, future, mem, path::Path, pin::Pin, sync::Arc};
+use std::{
+    collections::{HashSet, VecDeque},
+    future, mem,
+    path::Path,
+    pin::Pin,
+    sync::Arc,
+};
 
-use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Setup, StdioBridge};
+use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Part, Setup, StdioBridge};
 use jfyi::{SessionBinding, SessionToken};
 use model::{
     AgentOption, Context, Diagnostics, Error, ErrorCode, Notice, OptionCategory, OptionValue,
@@ -14,6 +20,7 @@ use crate::{agents, briefing::Opening, services::Services, tools};
 
 /// The MCP servers that every agent is given, with their routes.
 pub(super) const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", "/mcp")];
+const TOKEN_VARIABLE: &str = "FROND_SESSION_TOKEN";
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
@@ -45,6 +52,10 @@ struct Connection {
     setting: Option<Pending<()>>,
     /// The agent's way to Frond's tools dies with it.
     token: SessionToken,
+    restorable: bool,
+    /// The agent's own processes, such as a launcher and MCP servers: those before its first prompt.
+    own_processes: Option<HashSet<u32>>,
+    has_run_commands: bool,
 }
 
 pub(super) enum LinkEvent {
@@ -83,13 +94,21 @@ impl Link {
             );
             return Err(Error::coded(ErrorCode::FolderGone, message));
         }
-        let program = agents::program(services, &session.agent, dir)?;
+        let mut program = agents::program(services, &session.agent, dir)?;
         let binding = SessionBinding {
             session_id: session.id.to_string(),
             project_key: session.project.key.clone(),
         };
         let token =
             services.jfyi.session_token(binding).context("Cannot make a token for the session")?;
+        // Claude's adapter puts its MCP servers on a command line, which every user of the machine
+        // can read. Claude fills in variables there.
+        let secret = if agents::preset_behind(services, &session.agent) == Some("Claude") {
+            program.env.push((TOKEN_VARIABLE.into(), token.secret().into()));
+            format!("${{{TOKEN_VARIABLE}}}")
+        } else {
+            token.secret().into()
+        };
         let server = |(name, route): (&str, &str)| {
             let url = format!("{}{route}", self.server_url);
             let bridge = StdioBridge {
@@ -97,10 +116,10 @@ impl Link {
                 args: vec!["bridge".into()],
                 env: vec![
                     ("JFYI_BRIDGE_URL".into(), url.clone()),
-                    ("JFYI_BRIDGE_TOKEN".into(), token.secret().into()),
+                    ("JFYI_BRIDGE_TOKEN".into(), secret.clone()),
                 ],
             };
-            McpServer { name: name.into(), url, token: token.secret().into(), bridge }
+            McpServer { name: name.into(), url, token: secret.clone(), bridge }
         };
         let (user_servers, notices) = if session.agent == agents::TOUR {
             Default::default()
@@ -128,6 +147,9 @@ impl Link {
                     wishes: VecDeque::new(),
                     setting: None,
                     token,
+                    restorable: opened.restorable,
+                    own_processes: None,
+                    has_run_commands: false,
                 },
                 opened,
             ))
@@ -161,6 +183,27 @@ impl Link {
 
     pub(super) fn agent(&self) -> Option<&Agent> {
         Some(&self.connection()?.agent)
+    }
+
+    pub(super) fn prompt(&mut self, parts: Vec<Part>) {
+        if let State::Up(connection) = &mut self.state {
+            if connection.own_processes.is_none() {
+                connection.own_processes = connection.agent.processes();
+            }
+            connection.agent.prompt(parts);
+        }
+    }
+
+    /// The agent has made a call that may have left something running.
+    pub(super) fn note_command(&mut self) {
+        if let State::Up(connection) = &mut self.state {
+            connection.has_run_commands = true;
+        }
+    }
+
+    /// Whether ending the process would lose neither the agent's memory nor a running command.
+    pub(super) fn is_dispensable(&self) -> bool {
+        self.is_down() || self.connection().is_some_and(|it| it.restorable && !it.may_run_command())
     }
 
     /// The id of the option that holds the agent's mode.
@@ -223,6 +266,13 @@ impl Link {
 }
 
 impl Connection {
+    /// Agents report a command in the background as completed, so only the system knows.
+    fn may_run_command(&self) -> bool {
+        self.has_run_commands
+            && (self.own_processes.as_ref().zip(self.agent.processes()))
+                .is_none_or(|(own, now)| !now.is_subset(own))
+    }
+
     async fn next(&mut self) -> LinkEvent {
         if let Some(notice) = self.notices.pop_front() {
             return LinkEvent::Agent(AgentEvent::Notice(notice));

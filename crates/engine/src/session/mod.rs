@@ -11,13 +11,15 @@ mod permissions;
 mod questions;
 mod recorder;
 mod recovery;
+mod retirement;
 mod starting;
 mod talking;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, MutexGuard},
     thread::{self, JoinHandle},
+    time::Duration,
 };
 
 use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Result, SessionId};
@@ -30,6 +32,7 @@ use crate::{locked, services::Services};
 use driver::Driver;
 use lock::SessionLock;
 pub(crate) use recovery::recover_abandoned;
+use retirement::{Retirement, USUAL_IDLE_LIMIT};
 pub(crate) use starting::{Start, create_draft, put_first};
 pub(crate) use talking::user_prompt;
 
@@ -76,7 +79,7 @@ enum Request {
     Close,
 }
 
-/// The way to a session's driver.
+/// The way to a session's driver, which does not retire while someone holds one.
 #[derive(Clone)]
 pub(crate) struct DriverHandle(mpsc::Sender<Request>);
 
@@ -95,10 +98,11 @@ impl DriverHandle {
     }
 }
 
-type Running = Mutex<HashMap<SessionId, (DriverHandle, JoinHandle<()>)>>;
+type Threads = HashMap<SessionId, (DriverHandle, JoinHandle<()>)>;
+type Running = Mutex<Threads>;
 
 fn handle_of(running: &Running, id: SessionId) -> Option<DriverHandle> {
-    locked(running).get(&id).map(|(handle, _)| handle.clone())
+    locked(running).get(&id).map(|(handle, _)| handle.clone()).filter(|it| !it.0.is_closed())
 }
 
 /// The sessions that this process drives.
@@ -109,6 +113,7 @@ pub(crate) struct Drivers {
     running: Arc<Running>,
     /// The draft whose agent was started while the user types.
     prepared: Mutex<Option<SessionId>>,
+    pub idle_limit: Mutex<Duration>,
 }
 
 impl Drivers {
@@ -132,13 +137,13 @@ impl Drivers {
             server_url: server_url.into(),
             running,
             prepared: Mutex::default(),
+            idle_limit: Mutex::new(USUAL_IDLE_LIMIT),
         }
     }
 
     /// The session's driver, started if need be. Fails if another process drives the session.
     pub(crate) fn driver(&self, id: SessionId, attendance: Attendance) -> Result<DriverHandle> {
-        let mut running = locked(&self.running);
-        running.retain(|_, (_, thread)| !thread.is_finished());
+        let mut running = self.running_after_retirement(id);
         if let Some((handle, _)) = running.get(&id) {
             return Ok(handle.clone());
         }
@@ -149,18 +154,33 @@ impl Drivers {
         let (sender, requests) = mpsc::channel(64);
         let (services, server_url, runtime) =
             (self.services.clone(), self.server_url.clone(), self.runtime.clone());
+        let retirement =
+            Retirement { after: *locked(&self.idle_limit), running: Arc::downgrade(&self.running) };
         // A thread of its own lets the driver use SQLite and files without holding anyone else up.
         let thread = thread::Builder::new()
             .name("session".into())
             .spawn(move || {
-                runtime
-                    .block_on(Driver::new(services, session, server_url, attendance).run(requests));
+                let driver = Driver::new(services, session, server_url, attendance, retirement);
+                runtime.block_on(driver.run(requests));
                 drop(lock);
             })
             .context("Cannot start the session")?;
         let handle = DriverHandle(sender);
         running.insert(id, (handle.clone(), thread));
         Ok(handle)
+    }
+
+    /// Waits for the session's driver to end if it is retiring, without holding up other sessions.
+    fn running_after_retirement(&self, id: SessionId) -> MutexGuard<'_, Threads> {
+        loop {
+            let mut running = locked(&self.running);
+            running.retain(|_, (_, thread)| !thread.is_finished());
+            if running.get(&id).is_none_or(|(handle, _)| !handle.0.is_closed()) {
+                return running;
+            }
+            drop(running);
+            thread::sleep(Duration::from_millis(10));
+        }
     }
 
     fn running_driver(&self, id: SessionId) -> Option<DriverHandle> {

@@ -144,11 +144,15 @@ impl Permissions {
         let Some(permission) = call.permission.as_mut().filter(offered) else {
             return Err(Error::new(format!("The agent did not offer the option \"{option}\".")));
         };
+        permission.answer = PermissionAnswer::Chosen { option: option.clone() };
+        // Saved first, so that nothing is done on an answer that a crash could lose. If the disk
+        // is full the agent still gets it.
+        recorder.sync_next_save();
+        let saved = recorder.save();
         if let Some(waiting) = self.waiting.remove(&item) {
             waiting.reply.choose(&option);
         }
-        permission.answer = PermissionAnswer::Chosen { option };
-        Ok(())
+        saved
     }
 
     /// Answers `cancelled` to the requests of the calls that `which` picks.

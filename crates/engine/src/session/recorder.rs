@@ -12,7 +12,7 @@ use std::{
 
 use actions::{Piece, Scanner, Tag};
 use jiff::Timestamp;
-use model::{Body, Error, ItemId, Notice, Result, SessionId, ToolCall, TurnId};
+use model::{Body, Error, ItemId, Notice, NoticeLevel, Result, SessionId, ToolCall, TurnId};
 use store::{Db, Origin};
 use tokio::time::Instant;
 
@@ -22,6 +22,8 @@ use crate::{cards, knowledge::Snapshot, services::Services};
 const SAVE_AFTER: Duration = Duration::from_millis(25);
 /// A save that takes long, as of a huge tool output, puts the next one off by up to this.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
+/// For the messages and thoughts of one turn together.
+const LONGEST_REPLY_MIB: usize = 16;
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub(super) struct Recorder {
@@ -30,6 +32,8 @@ pub(super) struct Recorder {
     turn: Option<TurnId>,
     /// In order. They stay here until a save succeeds, so a full disk delays them and loses none.
     unsaved: Vec<Write>,
+    /// Whether a decision of the user is among them.
+    needs_sync: bool,
     due: Option<Instant>,
     save_after: Duration,
     scanner: Scanner,
@@ -40,8 +44,16 @@ pub(super) struct Recorder {
     tag: Option<Stream>,
     /// White space that is shown only if more than white space follows.
     blank: String,
+    reply_bytes: usize,
     tool_items: HashMap<String, ItemId>,
     entries_before_turn: Option<Rc<Snapshot>>,
+}
+
+/// Where a piece of text lies, against the limit of a reply.
+pub(super) enum Fit {
+    Within,
+    Crossing,
+    Beyond,
 }
 
 type Change = Box<dyn Fn(&Db) -> Result<()>>;
@@ -82,6 +94,7 @@ impl Recorder {
             session,
             turn: None,
             unsaved: Vec::new(),
+            needs_sync: false,
             due: None,
             save_after: SAVE_AFTER,
             scanner: Scanner::default(),
@@ -89,6 +102,7 @@ impl Recorder {
             prose: None,
             tag: None,
             blank: String::new(),
+            reply_bytes: 0,
             tool_items: HashMap::new(),
             entries_before_turn: None,
         }
@@ -105,16 +119,24 @@ impl Recorder {
         }
         let began = Instant::now();
         self.due = Some(began + RETRY_AFTER);
-        self.services.store.write(|db| {
+        let write_all = |db: &Db| {
             self.unsaved.iter().try_for_each(|write| match write {
                 Write::Put { origin, id, body } => db.put_item(*origin, *id, body),
                 Write::Append { id, start, text } => db.append_text(*id, *start, text),
                 Write::Other(change) => change(db),
             })
-        })?;
+        };
+        let store = &self.services.store;
+        if self.needs_sync { store.write_synced(write_all) } else { store.write(write_all) }?;
+        self.needs_sync = false;
         self.unsaved.clear();
         (self.due, self.save_after) = (None, (4 * began.elapsed()).clamp(SAVE_AFTER, LONGEST_WAIT));
         Ok(())
+    }
+
+    /// For a decision of the user, which must outlast a power cut once it is shown.
+    pub(super) fn sync_next_save(&mut self) {
+        self.needs_sync = true;
     }
 
     /// Makes a change with the next save, in order with the items around it.
@@ -131,7 +153,7 @@ impl Recorder {
     }
 
     pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<Snapshot>) {
-        self.turn = Some(turn);
+        (self.turn, self.reply_bytes) = (Some(turn), 0);
         self.entries_before_turn = entries.map(Rc::new);
     }
 
@@ -158,6 +180,24 @@ impl Recorder {
     /// A new agent process may number its tool calls from the start again.
     pub(super) fn forget_tool_calls(&mut self) {
         self.tool_items.clear();
+    }
+
+    /// Counts `text` towards the turn's reply, and tells the user when that passes its limit.
+    pub(super) fn measure(&mut self, text: &str) -> Fit {
+        let limit = LONGEST_REPLY_MIB << 20;
+        if self.reply_bytes > limit {
+            return Fit::Beyond;
+        }
+        self.reply_bytes += text.len();
+        if self.reply_bytes <= limit {
+            return Fit::Within;
+        }
+        let text = format!(
+            "The reply passed the limit of {LONGEST_REPLY_MIB} MiB, so Frond left out the rest. \
+             Ask the agent to put long output in a file."
+        );
+        self.notice(Notice::new(NoticeLevel::Warning, text));
+        Fit::Crossing
     }
 
     pub(super) fn message(&mut self, id: Option<String>, text: &str) {

@@ -96,7 +96,7 @@ impl Drivers {
     pub(crate) fn stop(&self, session: SessionId) -> Result<()> {
         let driver = self.attended(session)?;
         // Stop must work on a full disk too.
-        let marked = self.services.store.write(|db| mark_stopped(db, session));
+        let marked = self.services.store.write_synced(|db| mark_stopped(db, session));
         driver.send(Request::Stop).and(marked)
     }
 

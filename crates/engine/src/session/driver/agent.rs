@@ -9,11 +9,11 @@ use model::{
 };
 use tokio::time::Instant;
 
-use super::Driver;
+use super::{Driver, turn::Halt};
 use crate::{
     briefing::{self, Memory},
     quote::one_line,
-    session::{Attendance, ending::Ending, link::LinkEvent, permissions::Policy},
+    session::{Attendance, ending::Ending, link::LinkEvent, permissions::Policy, recorder::Fit},
 };
 
 /// How long after the last update outside a turn its text and tool calls count as ended.
@@ -125,6 +125,7 @@ impl Driver {
     pub(super) fn set_option(&mut self, id: String, value: OptionValue) {
         let (session, wish) = (self.session.clone(), (id.clone(), value.clone()));
         self.recorder.change(move |db| db.remember_option(&session, &wish.0, &wish.1));
+        self.recorder.sync_next_save();
         if self.link.agent().is_some() {
             return self.link.wish(id, value);
         }
@@ -151,6 +152,13 @@ impl Driver {
                 self.settle_at = Some(Instant::now() + LATE_UPDATES_END);
             }
         }
+        if let Message { text, .. } | Thought { text, .. } = &event {
+            match self.recorder.measure(text) {
+                Fit::Within => {}
+                Fit::Crossing => return self.halt(Halt::Stop),
+                Fit::Beyond => return Ok(()),
+            }
+        }
         let (session, policy) = (self.session.id, self.policy());
         match event {
             Message { id, text } => self.recorder.message(id, &text),
@@ -160,6 +168,9 @@ impl Driver {
                 let (_, call) = self.recorder.tool_call(update.call_id())?;
                 let was_running = call.status == ToolStatus::Running;
                 update.apply(call);
+                if matches!(call.tool_kind, ToolKind::Execute | ToolKind::Other) {
+                    self.link.note_command();
+                }
                 // Agents report a command that Stop killed as failed, or even as completed.
                 let was_stopped = matches!(policy, Policy::Cancel)
                     && was_running

@@ -1,6 +1,8 @@
-//! The loop of one live session. `turn` sees its messages through, and `agent` deals with its agent.
+//! The loop of one live session. `turn` sees its messages through, `agent` deals with its agent,
+//! and `rest` ends it when it has long been idle.
 
 mod agent;
+mod rest;
 mod turn;
 
 use std::{collections::HashSet, future, sync::Arc, time::Duration};
@@ -11,7 +13,7 @@ use tokio::{sync::mpsc::Receiver, time::Instant};
 
 use super::{
     Attendance, Request, link::Link, permissions::Permissions, questions::Questions,
-    recorder::Recorder, recovery,
+    recorder::Recorder, recovery, retirement::Retirement,
 };
 use crate::{changes::Tracker, corrections, services::Services};
 use turn::{Halt, Turn};
@@ -33,6 +35,9 @@ pub(super) struct Driver {
     settle_at: Option<Instant>,
     /// When the agent last did something, or was last given something to do.
     heard_at: Instant,
+    /// When to look whether the idle session can give up its agent.
+    rest_at: Option<Instant>,
+    retirement: Retirement,
     closing: bool,
 }
 
@@ -42,6 +47,7 @@ impl Driver {
         session: Session,
         server_url: String,
         attendance: Attendance,
+        retirement: Retirement,
     ) -> Self {
         Self {
             recorder: Recorder::new(services.clone(), session.id),
@@ -55,14 +61,18 @@ impl Driver {
             turn: None,
             settle_at: None,
             heard_at: Instant::now(),
+            rest_at: Some(Instant::now() + retirement.after),
+            retirement,
             closing: false,
         }
     }
 
     pub(super) async fn run(mut self, mut requests: Receiver<Request>) {
         while !self.closing {
-            let deadline =
-                [self.recorder.due(), self.settle_at, self.silent_at()].into_iter().flatten().min();
+            let deadline = [self.recorder.due(), self.settle_at, self.silent_at(), self.rest_at]
+                .into_iter()
+                .flatten()
+                .min();
             let step = tokio::select! {
                 biased;
                 request = requests.recv() => self.on_request(request.unwrap_or(Request::Close)),
@@ -76,7 +86,8 @@ impl Driver {
                 }
                 () = wait_until(deadline) => Ok(()),
             };
-            for error in [step.err(), self.keep_up().err()].into_iter().flatten() {
+            let steps = [step, self.keep_up(), self.rest_when_due(&mut requests)];
+            for error in steps.into_iter().filter_map(Result::err) {
                 self.services.report(&error);
                 self.finish_unattended(Err(error));
             }
@@ -118,7 +129,8 @@ impl Driver {
             }
             Request::Answer { item, answer } => {
                 self.questions.answer(&mut self.recorder, item, answer);
-                Ok(())
+                self.recorder.sync_next_save();
+                self.recorder.save()
             }
             Request::SetOption { option, value } => {
                 self.set_option(option, value);

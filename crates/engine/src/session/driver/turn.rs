@@ -102,9 +102,7 @@ impl Driver {
         self.mark_delivery(Delivery::Sending);
         self.record_activity();
         self.recorder.save()?;
-        if let Some(agent) = self.link.agent() {
-            agent.prompt(parts);
-        }
+        self.link.prompt(parts);
         Ok(())
     }
 
@@ -157,8 +155,10 @@ impl Driver {
         let Some(turn) = &mut self.turn else { return Ok(()) };
         let ending = match outcome {
             Ok(reason) => {
+                // An agent drops a refused prompt from its history, and the briefing with it.
+                let is_kept = reason != StopReason::Refusal;
                 let ending = Ending::of(&self.session.agent, reason, turn.stopping);
-                if let Some(briefing) = turn.briefing.clone() {
+                if let Some(briefing) = turn.briefing.clone().filter(|_| is_kept) {
                     self.recorder.change(move |db| briefing.mark_known(db));
                 }
                 self.mark_delivery(Delivery::Delivered);
