@@ -1,6 +1,6 @@
 //! With `export`, all that the views can call. `capabilities/main.json` allows these and nothing else.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use engine::Engine;
 use model::{Command, Context, Error, Event, Launch, Reply, Result};
@@ -8,6 +8,39 @@ use tauri::{State, Url, WebviewWindow, async_runtime::spawn_blocking, ipc::Chann
 use tauri_plugin_dialog::DialogExt;
 
 use crate::notifications::Notifier;
+
+/// What the command line has asked for, on its way to the views.
+pub(crate) struct Launches(Mutex<(Launch, Option<Channel<Launch>>)>);
+
+impl Launches {
+    pub(crate) fn new(first: Launch) -> Self {
+        Self(Mutex::new((first, None)))
+    }
+
+    /// Before the views listen, it takes the place of the first. A bare `frond` asks for nothing.
+    pub(crate) fn pass_on(&self, launch: Launch) {
+        match &mut *self.state() {
+            _ if launch == Launch::default() => {}
+            (first, None) => *first = launch,
+            (_, Some(views)) => {
+                if let Err(error) = views.send(launch) {
+                    tracing::warn!("cannot reach the window: {error}");
+                }
+            }
+        }
+    }
+
+    /// Gives the first, and sends the later ones to `views`.
+    fn connect(&self, views: Channel<Launch>) -> Launch {
+        let (first, later) = &mut *self.state();
+        *later = Some(views);
+        first.clone()
+    }
+
+    fn state(&self) -> MutexGuard<'_, (Launch, Option<Channel<Launch>>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 #[tauri::command]
 pub(crate) async fn command(engine: State<'_, Arc<Engine>>, command: Command) -> Result<Reply> {
@@ -18,8 +51,9 @@ pub(crate) async fn command(engine: State<'_, Arc<Engine>>, command: Command) ->
 #[tauri::command]
 pub(crate) fn listen(
     engine: State<Arc<Engine>>,
-    launch: State<Launch>,
+    launches: State<Launches>,
     channel: Channel<Vec<Event>>,
+    later: Channel<Launch>,
 ) -> Result<Launch> {
     let notifier = Notifier::start()?;
     engine.listen(move |batch| {
@@ -28,7 +62,7 @@ pub(crate) fn listen(
             tracing::warn!("cannot reach the window: {error}");
         }
     })?;
-    Ok(Launch::clone(&launch))
+    Ok(launches.connect(later))
 }
 
 #[tauri::command]

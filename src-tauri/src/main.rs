@@ -2,10 +2,12 @@
 
 mod arguments;
 mod export;
+mod instance;
 mod ipc;
 mod notifications;
 #[cfg(target_os = "linux")]
 mod nvidia;
+mod refusal;
 mod terminal;
 mod window;
 

@@ -6,9 +6,9 @@ use std::{
 use anyhow::{Context, Result};
 use engine::Home;
 use model::Launch;
-use tauri::{RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
+use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 
-use crate::{export, ipc, open_engine};
+use crate::{export, instance::Instance, ipc, open_engine, refusal};
 
 pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
     #[cfg(target_os = "linux")]
@@ -20,13 +20,19 @@ pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
     );
     let dir = dir.map(path::absolute).transpose().context("Cannot use that folder")?;
     let launch = Launch { dir: dir.map(|dir| dir.display().to_string()), agent };
+    run(launch).inspect_err(refusal::show)
+}
+
+fn run(launch: Launch) -> Result<()> {
+    let home = Home::locate()?;
+    let Some(instance) = Instance::claim(&home, &launch)? else { return Ok(()) };
     let engine = Arc::new(open_engine()?);
-    let webview_data = Home::locate()?.folder("webview")?;
+    let webview_data = home.folder("webview")?;
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(engine.clone())
-        .manage(launch)
+        .manage(ipc::Launches::new(launch))
         .invoke_handler(tauri::generate_handler![
             ipc::command,
             ipc::listen,
@@ -51,14 +57,35 @@ pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
         })
         .build(tauri::generate_context!())
         .context("Cannot open the window")?;
-    app.run(move |_, event| match event {
+    let mut listening = None;
+    app.run(move |app, event| match event {
+        RunEvent::Ready => {
+            let app = app.clone();
+            listening = instance
+                .listen(move |launch| open_again(&app, launch))
+                .inspect_err(|error| {
+                    tracing::error!("cannot listen for a second `frond`: {error:#}")
+                })
+                .ok();
+        }
         RunEvent::WindowEvent { event: WindowEvent::Focused(focused), .. } => {
             engine.set_focused(focused);
         }
-        RunEvent::Exit => engine.close(),
+        RunEvent::Exit => {
+            drop(listening.take());
+            engine.close();
+        }
         _ => {}
     });
     Ok(())
+}
+
+fn open_again(app: &AppHandle, launch: Launch) {
+    app.state::<ipc::Launches>().pass_on(launch);
+    let Some(window) = app.get_webview_window("main") else { return };
+    if let Err(error) = window.unminimize().and_then(|()| window.set_focus()) {
+        tracing::warn!("cannot raise the window: {error}");
+    }
 }
 
 /// Tauri serves the views under a scheme of its own, or on Windows under a reserved host.

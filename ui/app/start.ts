@@ -1,6 +1,7 @@
 import { connect, openLink, subscribe } from "../bridge/engine";
-import { pickAgent, pickDir } from "../new-session/choices";
-import { go } from "./navigation";
+import type { Launch } from "../bridge/model";
+import { pickLaunch } from "../new-session/choices";
+import { go, place } from "./navigation";
 import { loadPreferences, preferences } from "./preferences";
 import { forgetSessions, sessions, updateSessions } from "./sessions";
 import { report } from "./trouble";
@@ -23,13 +24,18 @@ export async function start() {
       resolve();
     });
   });
-  const [launch] = await Promise.all([connect(), loadPreferences().catch(report)]);
-  pickDir(launch.dir);
-  pickAgent(launch.agent);
+  const [launch] = await Promise.all([connect(open), loadPreferences().catch(report)]);
+  if (launch.dir || launch.agent) return open(launch);
 
-  const last = launch.dir || launch.agent ? undefined : preferences.lastSession;
+  const last = preferences.lastSession;
   if (last) await listed;
-  go(last && sessions[last] ? { page: "session", id: last } : { page: "new" });
+  // A later `frond DIR` may have come first.
+  if (!place()) go(last && sessions[last] ? { page: "session", id: last } : { page: "new" });
+}
+
+function open(launch: Launch) {
+  pickLaunch(launch);
+  go({ page: "new" });
 }
 
 function openLinkOutside(event: MouseEvent) {

@@ -25,12 +25,12 @@ export function subscribe(listener: (batch: Event[]) => void): () => void {
   return () => listeners.delete(listener);
 }
 
-/** Starts the flow of events. Call it once. */
-export function connect(): Promise<Launch> {
+/** Starts the flow of events. Call it once. `onLaunch` gets the arguments of each later `frond`. */
+export function connect(onLaunch: (launch: Launch) => void): Promise<Launch> {
   const channel = new Channel<Event[]>((batch) => {
     for (const listener of [...listeners]) listener(batch);
   });
-  return invoke("listen", { channel });
+  return invoke("listen", { channel, later: new Channel(onLaunch) });
 }
 
 export const pickFolder = () => invoke<string | null>("pick_folder");

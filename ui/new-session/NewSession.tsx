@@ -2,7 +2,7 @@ import CircleCheck from "lucide-solid/icons/circle-check";
 import Folder from "lucide-solid/icons/folder";
 import Play from "lucide-solid/icons/play";
 import X from "lucide-solid/icons/x";
-import { createEffect, createResource, createSignal, For, on, onCleanup, onMount, Show } from "solid-js";
+import { createEffect, createResource, createSignal, For, on, onCleanup, Show } from "solid-js";
 import { go, place, setWorkspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
 import { report } from "../app/trouble";
@@ -18,7 +18,7 @@ import { TextField } from "../kit/TextField";
 import { createWork } from "../kit/work";
 import { InstallButton } from "../settings/InstallButton";
 import { Description } from "../tasks/Description";
-import { pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
+import { launchedDir, pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
 import { createPrepared } from "./prepared";
 import "./new-session.css";
 
@@ -49,11 +49,12 @@ export function NewSession() {
   const setup = () => preferences[setupKey()] ?? "";
   const worktree = () => (wantsWorktree() && folder.found()?.branch ? { setup: setup().trim() || null } : undefined);
 
-  const [typing, setTyping] = createSignal(false);
+  // An agent runs its folder's own hooks as it starts, so opening a folder is not enough to start one.
+  const [typedFor, setTypedFor] = createSignal<string>();
   // For a worktree this agent only lends its options, which the project remembers.
   const prepared = createPrepared(() => {
     const dir = folder.found()?.dir;
-    return dir && typing() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
+    return dir && dir === typedFor() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
   });
 
   async function startSession(message: Message) {
@@ -151,7 +152,7 @@ export function NewSession() {
           agent={agent()}
           dir={folder.found()?.dir}
           offer={prepared.offer()}
-          onType={() => setTyping(true)}
+          onType={() => setTypedFor(folder.text())}
           onSend={startSession}
         />
         <Show when={!task()}>
@@ -193,7 +194,7 @@ function createFolderField() {
     }
   }
 
-  onMount(() => open(pickedDir()));
+  createEffect(on(launchedDir, () => open(pickedDir())));
   onCleanup(() => version++);
   return { text, found, problem, type, open };
 }
