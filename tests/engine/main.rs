@@ -4,6 +4,8 @@
 
 mod agent_updates;
 mod agents;
+#[cfg(target_os = "linux")]
+mod boundaries;
 mod briefing;
 mod card_states;
 mod cards;
@@ -11,17 +13,23 @@ mod changes;
 mod chat;
 mod command_line;
 mod corrections;
+mod crashes;
 mod feed;
 mod files;
 mod handover;
 mod keeping;
 mod knowledge;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lineage;
+mod misbehaviour;
 mod plans;
+mod processes;
 mod projects;
 mod queue;
 mod rule_files;
 mod rules;
 mod scene;
 mod search;
+mod storage;
 mod tools;

@@ -17,20 +17,34 @@ pub(crate) const FROND: &str = env!("CARGO_BIN_EXE_frond");
 pub(crate) struct Scene {
     engine: Option<Engine>,
     pub archive: Archive,
-    scratch: TempDir,
+    root: PathBuf,
+    _scratch: Option<TempDir>,
 }
 
 impl Scene {
     /// `script` is a whole script, or just its turns.
     pub(crate) fn new(script: Value) -> Self {
-        let scratch = tempfile::tempdir().unwrap();
+        Self::within(tempfile::tempdir().unwrap(), script)
+    }
+
+    /// `scratch` may already hold a `home`.
+    pub(crate) fn within(scratch: TempDir, script: Value) -> Self {
         let archive = Archive::open(&Home::at(scratch.path().join("home"))).unwrap();
-        let mut scene = Self { engine: None, archive, scratch };
+        let mut scene =
+            Self { engine: None, archive, root: scratch.path().into(), _scratch: Some(scratch) };
         fs::create_dir(scene.path("project")).unwrap();
         scene.set_script(script);
         let agent =
             json!({"command": FROND, "args": ["scripted-agent", scene.path("script.json")]});
         scene.write("home/settings.json", &json!({"agent_servers": {"Test": agent}}).to_string());
+        scene.restart();
+        scene
+    }
+
+    /// Opens a scene that is laid out already, and that outlives this process.
+    pub(crate) fn reopen(root: &Path) -> Self {
+        let archive = Archive::open(&Home::at(root.join("home"))).unwrap();
+        let mut scene = Self { engine: None, archive, root: root.into(), _scratch: None };
         scene.restart();
         scene
     }
@@ -52,7 +66,7 @@ impl Scene {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.scratch.path().join(name)
+        self.root.join(name)
     }
 
     pub(crate) fn write(&self, name: &str, text: &str) {
