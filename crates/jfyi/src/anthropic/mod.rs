@@ -45,7 +45,7 @@ pub(crate) enum Failure {
     #[error("The daily cap of {0} tokens (JFYI_SUMMARIZER_DAILY_TOKEN_CAP) leaves no room today.")]
     Cap(u32),
     #[error("The Anthropic API answered {status}: {detail}")]
-    Refused { status: u16, detail: String, retry_after: Option<Duration> },
+    Refused { status: u16, detail: String, may_pass: bool, retry_after: Option<Duration> },
     #[error("The Anthropic API asked for a pause, which has {0} s to go.")]
     Paused(u64),
     #[error("The Anthropic API did not answer in time (JFYI_ANTHROPIC_TIMEOUT_S).")]
@@ -126,8 +126,10 @@ impl Client {
             tokio::time::sleep(wait).await;
             let (endpoint, request, timeout) = (self.endpoint.clone(), request.clone(), left());
             let reply = unblock(move || Ok(endpoint.post(&request, timeout))).await?;
-            let Err(Failure::Refused { status: 429 | 500.., retry_after, .. }) = reply else {
-                return reply;
+            let retry_after = match reply {
+                Err(Failure::Refused { may_pass: true, retry_after, .. }) => retry_after,
+                Err(Failure::Unreachable(_)) => None,
+                _ => return reply,
             };
             let asked = retry_after.map(|pause| self.pause_for(pause));
             match backoff.next().map(|default| asked.unwrap_or(default)) {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use ureq::{
     Agent, Proxy,
-    http::{HeaderValue, Uri},
+    http::{HeaderMap, HeaderValue, StatusCode, Uri},
     tls::TlsConfig,
 };
 
@@ -94,12 +94,22 @@ impl Endpoint {
         }
         // A gateway's error page is not in the API's form, and says no more than its status.
         let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
-        let detail = match (reply["error"]["type"].as_str(), reply["error"]["message"].as_str()) {
+        let mut detail = match (reply["error"]["type"].as_str(), reply["error"]["message"].as_str())
+        {
             (Some(kind), Some(message)) => self.quotable(&format!("{message} ({kind})")),
             _ => response.status().canonical_reason().unwrap_or("no reason given").into(),
         };
-        let retry_after = response.headers().get("retry-after").and_then(pause);
-        Err(Failure::Refused { status: response.status().as_u16(), detail, retry_after })
+        let (status, headers) = (response.status(), response.headers());
+        // Anthropic's support asks for it.
+        if let Some(id) = headers.get("request-id").and_then(|id| id.to_str().ok()) {
+            detail += &format!(", request {}", self.quotable(id));
+        }
+        Err(Failure::Refused {
+            status: status.as_u16(),
+            detail,
+            may_pass: may_pass(status, headers),
+            retry_after: headers.get("retry-after").and_then(pause),
+        })
     }
 
     /// An error may repeat the request, key included.
@@ -117,15 +127,27 @@ impl Message {
         if self.stop_reason.as_deref() == Some("refusal") {
             return Err(Failure::Unusable("the model declined".into()));
         }
+        let is_cut = matches!(
+            self.stop_reason.as_deref(),
+            Some("max_tokens" | "model_context_window_exceeded")
+        );
         let texts = self.content.into_iter().filter_map(|block| match block {
             Block::Text { text } => Some(text),
             Block::Other => None,
         });
         match texts.collect::<String>().trim() {
             "" => Err(Failure::Unusable("it has no text".into())),
+            text if is_cut => Ok(format!("{text}…")),
             text => Ok(text.into()),
         }
     }
+}
+
+/// Whether the same request may succeed later. The API's own word goes before its status: a 429
+/// can also mean that the month's money is spent.
+fn may_pass(status: StatusCode, headers: &HeaderMap) -> bool {
+    let said = headers.get("x-should-retry").and_then(|word| word.to_str().ok()?.parse().ok());
+    said.unwrap_or(matches!(status.as_u16(), 408 | 409 | 429 | 500..))
 }
 
 /// A `retry-after`, which is a number of seconds or a date.

@@ -170,6 +170,33 @@ async fn passing_errors_are_retried_no_sooner_than_asked() {
 }
 
 #[tokio::test]
+async fn the_api_decides_what_is_retried_and_its_request_id_is_kept() {
+    let mut stub = Stub::start().await;
+    let service = stub.service(&[]).await;
+    let with = |retry: &'static str, reply: Response| {
+        ([("x-should-retry", retry), ("request-id", "req_7")], reply).into_response()
+    };
+    let spent = vec![with("false", error(429, "rate_limit_error", "0"))];
+    assert_fell_back(&stub.brief(&service, spent).await, "(rate_limit_error), request req_7");
+
+    let passing = [error(409, "conflict_error", "0"), with("true", error(400, "api_error", "0"))];
+    let replies = passing.into_iter().chain([message("Fine")]).collect();
+    assert_eq!(stub.brief(&service, replies).await["examples"], json!(["Fine"]));
+}
+
+#[tokio::test]
+async fn a_reply_that_was_cut_short_is_marked() {
+    let mut stub = Stub::start().await;
+    let service = stub.service(&[]).await;
+    let cut = Json(json!({
+        "stop_reason": "max_tokens", "content": [{ "type": "text", "text": "Never use" }],
+        "usage": { "input_tokens": 10, "output_tokens": 600 },
+    }));
+    let brief = stub.brief(&service, vec![cut.into_response()]).await;
+    assert_eq!(brief["examples"], json!(["Never use…"]));
+}
+
+#[tokio::test]
 async fn a_pause_longer_than_the_time_out_also_holds_later_requests() {
     let mut stub = Stub::start().await;
     for pause in ["3600", "1e300", "Fri, 01 Jan 2100 00:00:00 GMT"] {
@@ -187,7 +214,10 @@ async fn other_failures_fall_back_at_once_and_say_why() {
     let moved = (StatusCode::FOUND, [("location", "/v1/messages")]).into_response();
     for (reply, reason) in [
         (error(401, "authentication_error", "0"), "authentication_error"),
+        (error(402, "billing_error", "0"), "billing_error"),
+        (error(403, "permission_error", "0"), "permission_error"),
         (error(404, "not_found_error", "0"), "not_found_error"),
+        (error(413, "request_too_large", "0"), "request_too_large"),
         (moved, "302"),
         ("<html>".into_response(), "of no use"),
         (message(" "), "no text"),
