@@ -17,6 +17,8 @@ use crate::{
 };
 
 pub(crate) const SIZE_LIMIT: usize = 4 << 20;
+/// What even the smallest file takes on a disk, and so of the quota.
+const BLOCK: i64 = 4096;
 pub(crate) const HANDLE_PREFIX: &str = "artifact:";
 /// Stands for the newest artifact of the caller's own session, or without one of the user.
 const LATEST: &str = "latest";
@@ -26,6 +28,25 @@ pub(crate) struct Artifact<'a> {
     pub kind: &'a str,
     pub session_id: Option<&'a str>,
     pub compiled_view: Option<&'a str>,
+}
+
+/// Fails unless the user's quota has room for `content`.
+pub(crate) fn check_room(
+    db: &Connection,
+    user: UserId,
+    content: &str,
+    quota_mib: u32,
+) -> Result<()> {
+    let query = "SELECT coalesce(sum(max(size_bytes, ?)), 0) FROM artifacts WHERE user_id = ?";
+    let used: i64 = db.query_row(query, params![BLOCK, user], |row| row.get(0))?;
+    if used + BLOCK.max(content.len() as i64) > i64::from(quota_mib) << 20 {
+        let problem = format!(
+            "does not fit in the {quota_mib} MiB for artifacts. \
+             Ask the user to delete old sessions, or to raise JFYI_ARTIFACT_QUOTA_MIB"
+        );
+        return Err(Error::invalid("content", problem));
+    }
+    Ok(())
 }
 
 /// Returns the new artifact's id.
@@ -51,6 +72,7 @@ pub(crate) fn store(db: &Connection, user: UserId, artifact: Artifact) -> Result
 }
 
 /// The file of one of the caller's artifacts, named by its id, its handle or [`LATEST`].
+/// A session's token finds only those of its session.
 pub(crate) fn find(db: &Connection, caller: &Caller, name: &str) -> Result<PathBuf> {
     let name = name.split('|').next().unwrap_or_default().trim();
     let name = name.trim_start_matches("handle:").trim_start().trim_start_matches(HANDLE_PREFIX);
@@ -62,8 +84,9 @@ pub(crate) fn find(db: &Connection, caller: &Caller, name: &str) -> Result<PathB
             |row| row.get::<_, String>(0),
         ),
         id => db.query_row(
-            "SELECT id FROM artifacts WHERE user_id = ? AND id = ?",
-            params![caller.user, id],
+            "SELECT id FROM artifacts
+             WHERE user_id = ?1 AND (?2 IS NULL OR session_id = ?2) AND id = ?3",
+            params![caller.user, caller.bound_session(), id],
             |row| row.get(0),
         ),
     };

@@ -7,7 +7,7 @@ use rusqlite::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct UserId(pub i64);
 
 impl UserId {
@@ -28,7 +28,17 @@ impl FromSql for UserId {
 }
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Deserialize,
+    Serialize,
+    clap::ValueEnum,
+    JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Scope {

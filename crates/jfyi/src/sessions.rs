@@ -34,6 +34,9 @@ pub(crate) struct Session {
 }
 
 /// The session that a `session_id` argument means, if any.
+///
+/// With a session's token every id means that session. Refusing the others would break agents, which
+/// make ids up.
 pub(crate) fn resolve(
     db: &Connection,
     caller: &Caller,
@@ -48,7 +51,7 @@ pub(crate) fn resolve(
             .query_row([caller.user], |row| row.get(0))
             .optional()?),
         Some(CURRENT) | None => Ok(caller.bound_session()),
-        Some(id) => arguments::line("session_id", id).map(Some),
+        Some(id) => Ok(caller.bound_session().or(Some(arguments::line("session_id", id)?))),
     }
 }
 

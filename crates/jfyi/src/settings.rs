@@ -12,6 +12,10 @@ use crate::{
 pub(crate) struct Settings {
     pub jwt_secret: Option<String>,
     pub store_excerpts: bool,
+    /// Over HTTP, for each caller.
+    pub requests_per_minute: u32,
+    /// For each user.
+    pub artifact_quota_mib: u32,
     pub discovery: DiscoveryLimits,
     pub summarize: bool,
     /// How often to look for what other processes left undone, and for what has expired.
@@ -45,10 +49,12 @@ impl Settings {
             Some(_) => Err(Error::invalid(name, "must be true or false")),
             None => Ok(default),
         };
-        let seconds = |name, default| match number(name, default)? {
+        let positive = |name, default| match number(name, default)? {
             0 => Err(Error::invalid(name, "must be at least 1")),
-            seconds => Ok(Duration::from_secs(u64::from(seconds))),
+            number => Ok(number),
         };
+        let seconds =
+            |name, default| positive(name, default).map(|it| Duration::from_secs(it.into()));
         let anthropic = text("JFYI_ANTHROPIC_API_KEY").map(|key| {
             anthropic::Client::new(anthropic::Options {
                 key,
@@ -81,6 +87,8 @@ impl Settings {
         Ok(Self {
             jwt_secret: text("JFYI_JWT_SECRET"),
             store_excerpts: switch("JFYI_STORE_EXCERPTS", true)?,
+            requests_per_minute: positive("JFYI_REQUESTS_PER_MINUTE", 60_000)?,
+            artifact_quota_mib: number("JFYI_ARTIFACT_QUOTA_MIB", 1024)?,
             discovery: DiscoveryLimits {
                 tools: number("JFYI_ITR_K_TOOLS", 3)?,
                 tokens: number("JFYI_ITR_TOKEN_BUDGET", 2000)?,

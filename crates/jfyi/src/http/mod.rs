@@ -4,6 +4,7 @@ mod access;
 mod dashboard;
 mod errors;
 mod events;
+mod rate;
 mod sse;
 mod streamable;
 
@@ -18,7 +19,7 @@ use axum::{
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use self::access::AllowedHosts;
+use self::{access::AllowedHosts, rate::Rate};
 pub(crate) use self::{access::Owner, dashboard::Dashboard, errors::as_detail};
 use crate::{
     Jfyi,
@@ -84,11 +85,8 @@ impl Server {
         });
 
         let stop = CancellationToken::new();
-        let own = streamable::routes(jfyi, &stop)
-            .merge(sse::routes(jfyi, &stop))
-            .layer(DefaultBodyLimit::max(BODY_LIMIT))
-            .merge(rest::routes(jfyi.clone()));
-        let app = extend(own, address)
+        let app = extend(routes(jfyi, &stop), address)
+            .layer(from_fn_with_state(Rate::new(jfyi.settings().requests_per_minute), rate::limit))
             .layer(from_fn_with_state(jfyi.clone(), access::identify))
             .layer(from_fn_with_state(AllowedHosts::new(host, address.ip()), access::check_site))
             .layer(map_response(as_detail));
@@ -104,4 +102,12 @@ impl Server {
             _summarizer: summarizer::start(jfyi),
         })
     }
+}
+
+/// MCP and REST. Their event streams end with `stop`.
+pub(crate) fn routes(jfyi: &Jfyi, stop: &CancellationToken) -> Router {
+    streamable::routes(jfyi, stop)
+        .merge(sse::routes(jfyi, stop))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT))
+        .merge(rest::routes(jfyi.clone()))
 }

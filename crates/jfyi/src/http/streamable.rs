@@ -6,7 +6,7 @@ use axum::{
     Router,
     body::Bytes,
     extract::{Request, State},
-    http::{HeaderMap, StatusCode, request::Parts},
+    http::{HeaderMap, StatusCode, header::ALLOW, request::Parts},
     response::{IntoResponse, Response, sse::Event},
     routing::post,
 };
@@ -105,5 +105,5 @@ async fn end(State(transport): State<Transport>, caller: Caller, headers: Header
 /// 405 is how the protocol says that there is no stream, and clients carry on without one.
 fn no_session() -> Response {
     let detail = "Use POST, or send the Mcp-Session-Id that came with the reply to `initialize`.";
-    (StatusCode::METHOD_NOT_ALLOWED, detail).into_response()
+    (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "POST")], detail).into_response()
 }

@@ -147,8 +147,10 @@ impl ServerHandler for McpServer {
         let arguments = request.arguments.unwrap_or_default().into();
         let reply =
             async { tools::find(&request.name)?.call(&self.jfyi, &caller, arguments).await };
+        // rmcp only signals that the client has cancelled or hung up, and lets the handler run on.
+        let reply = context.ct.run_until_cancelled(reply).await;
         // A result, not a protocol error, so that the model reads it and can try again.
-        let result = match reply.await {
+        let result = match reply.ok_or_else(|| refusal("The call was cancelled."))? {
             Ok(reply) => CallToolResult::success(vec![ContentBlock::text(tools::render(&reply))]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         };

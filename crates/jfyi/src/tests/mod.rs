@@ -4,6 +4,7 @@ mod access;
 mod analytics;
 mod anthropic;
 mod artifacts;
+mod boundaries;
 mod bridge;
 mod cost;
 mod embeddings;

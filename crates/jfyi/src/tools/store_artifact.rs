@@ -43,7 +43,9 @@ impl Tool for StoreArtifact {
         let kind = arguments::line("type", &self.kind)?;
         let view = given(&self.compiled_view).map(|view| arguments::text("compiled_view", view));
         let (view, caller) = (view.transpose()?, caller.clone());
+        let quota_mib = jfyi.settings().artifact_quota_mib;
         jfyi.write(move |db| {
+            artifacts::check_room(db, caller.user, &self.content, quota_mib)?;
             let session = sessions::resolve(db, &caller, given(&self.session_id))?;
             let artifact = Artifact {
                 content: &self.content,
