@@ -35,7 +35,15 @@ impl Home {
     }
 
     pub(crate) fn database(&self) -> Result<PathBuf> {
-        Ok(self.folder("")?.join("frond.db"))
+        let data = self.folder("")?;
+        #[cfg(unix)]
+        for folder in [&data, &self.config].into_iter().filter(|folder| folder.exists()) {
+            // Some file systems have no modes, which is no reason not to start.
+            if let Err(error) = close_to_others(folder) {
+                tracing::error!("Cannot make {} private: {error}", folder.display());
+            }
+        }
+        Ok(data.join("frond.db"))
     }
 
     /// Waits until no other thread or process holds the lock of that name. Dropping the file frees it.
@@ -56,5 +64,18 @@ impl Home {
             .create(&path)
             .context(format_args!("Cannot create {}", path.display()))?;
         Ok(path)
+    }
+}
+
+/// For a folder that was there before Frond. One that is everybody's, like `/tmp`, stays so.
+#[cfg(unix)]
+fn close_to_others(folder: &path::Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    const STICKY: u32 = 0o1000;
+    match folder.metadata()?.permissions().mode() {
+        mode if mode & 0o077 == 0 => Ok(()),
+        mode if mode & STICKY != 0 => Err(std::io::Error::other("it is shared by all users")),
+        mode => std::fs::set_permissions(folder, PermissionsExt::from_mode(mode & 0o700)),
     }
 }

@@ -51,7 +51,9 @@ pub(crate) fn main_checkout(dir: &Path) -> PathBuf {
 
 /// The top of the working tree that `dir` is in.
 pub(crate) fn checkout(dir: &Path) -> PathBuf {
-    git(dir, &["rev-parse", "--show-toplevel"]).map_or_else(|| dir.into(), PathBuf::from)
+    let top = git(dir, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
+    // `core.worktree` lets a repository claim any folder, and with it the files that need no asking.
+    top.filter(|top| top.join(".git").exists()).unwrap_or_else(|| dir.into())
 }
 
 fn canonical_folder(typed: &str) -> Result<PathBuf> {

@@ -73,8 +73,9 @@ impl Forced {
 
 fn tracked(root: &Path) -> Vec<u8> {
     let mut git = Command::new("git");
-    // A file monitor is a program of the repository's choosing.
-    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z"]).current_dir(root);
+    // A file monitor is a program of the repository's choosing, and so is the transport of a fetch.
+    git.args(["-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"]);
+    git.args(["ls-files", "-z"]).env("GIT_NO_LAZY_FETCH", "1").current_dir(root);
     git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
     let failure = match git.output() {
         Ok(output) if output.status.success() => return output.stdout,

@@ -1,7 +1,7 @@
 //! `@path` in a message: finding the file while typing, and linking it when sending.
 
 use std::{
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -12,10 +12,11 @@ use nucleo_matcher::{
     pattern::{AtomKind, CaseMatching, Normalization, Pattern},
 };
 
-use crate::locked;
+use crate::{locked, workspace};
 
 const MOST_FILES: usize = 200_000;
 const MOST_RESULTS: usize = 30;
+const LONGEST_PATH: usize = 4096;
 /// One listing serves the keystrokes of one mention.
 const LISTING_LASTS: Duration = Duration::from_secs(4);
 
@@ -79,6 +80,7 @@ pub(crate) fn in_text(text: &str, dir: &Path) -> Vec<PathBuf> {
             continue;
         }
         let rest = &text[at + 1..];
+        let rest = &rest[..rest.floor_char_boundary(LONGEST_PATH)];
         let name = rest
             .strip_prefix('"')
             .map_or(rest.split(char::is_whitespace).next(), |rest| rest.split(['"', '\n']).next());
@@ -89,7 +91,17 @@ pub(crate) fn in_text(text: &str, dir: &Path) -> Vec<PathBuf> {
             .filter(|name| !name.is_empty())
             .map(|name| dir.join(name))
             .find(|path| path.exists());
-        paths.extend(found.filter(|path| !paths.contains(path)));
+        paths.extend(found.filter(|path| !paths.contains(path) && !slips_out(path, dir)));
     }
     paths
+}
+
+/// Whether a path that reads like one of the project's leads out of it through a link. Agents read
+/// a mentioned file without asking.
+fn slips_out(path: &Path, dir: &Path) -> bool {
+    let reads_inside =
+        path.starts_with(dir) && path.components().all(|it| it != Component::ParentDir);
+    let leads_inside =
+        |real: PathBuf| real.starts_with(dir) || real.starts_with(workspace::checkout(dir));
+    reads_inside && !dunce::canonicalize(path).is_ok_and(leads_inside)
 }
