@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use axum::{Router, http::request::Parts};
 use jfyi::SessionBinding;
-use model::{Context, Error, Result, Session};
+use model::{Context, Result, Session};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -77,14 +77,16 @@ struct Server {
     tools: Arc<[Offer]>,
 }
 
-impl Server {
-    fn call(&self, binding: &SessionBinding, request: CallToolRequestParams) -> Result<String> {
-        let offer = self.tools.iter().find(|offer| offer.tool.name == request.name);
-        let offer =
-            offer.ok_or_else(|| Error::new(format!("There is no tool named {}.", request.name)))?;
+impl Offer {
+    fn call(
+        &self,
+        services: &Services,
+        binding: &SessionBinding,
+        arguments: JsonObject,
+    ) -> Result<String> {
         let id = binding.session_id.parse().context("The token names no session")?;
-        let session = self.services.store.read(|db| db.session(id))?;
-        (offer.handler)(&self.services, &session, request.arguments.unwrap_or_default())
+        let session = services.store.read(|db| db.session(id))?;
+        (self.handler)(services, &session, arguments)
     }
 }
 
@@ -116,8 +118,14 @@ impl ServerHandler for Server {
         let binding = binding
             .cloned()
             .ok_or_else(|| ErrorData::invalid_request("This needs a session's token.", None))?;
-        let server = self.clone();
-        let reply = tokio::task::spawn_blocking(move || server.call(&binding, request)).await;
+        let index = self.tools.iter().position(|offer| offer.tool.name == request.name);
+        let index = index.ok_or_else(|| {
+            ErrorData::invalid_params(format!("There is no tool named {}.", request.name), None)
+        })?;
+        let (Self { services, tools }, arguments) =
+            (self.clone(), request.arguments.unwrap_or_default());
+        let call = move || tools[index].call(&services, &binding, arguments);
+        let reply = tokio::task::spawn_blocking(call).await;
         Ok(match reply.context("The tool failed").flatten() {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.message)]),
