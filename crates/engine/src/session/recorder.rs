@@ -20,8 +20,9 @@ use super::recovery;
 use crate::{cards, knowledge::Snapshot, services::Services};
 
 const SAVE_AFTER: Duration = Duration::from_millis(25);
-/// A save that takes long, as of a huge tool output, puts the next one off by up to this.
-const LONGEST_WAIT: Duration = Duration::from_millis(200);
+/// A save that takes long, as of a huge tool output, puts the next one off by up to this. The wait
+/// and the save together must fit in the 250 ms of text that a crash may cost.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// For the messages and thoughts of one turn together.
 const LONGEST_REPLY_MIB: usize = 16;
 const RETRY_AFTER: Duration = Duration::from_secs(2);
