@@ -137,6 +137,7 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
 
     const running = startTurn(scratch, [...agent, "--allow", "--json"], PROMPT);
     await expect.poll(() => processesIn(scratch), { timeout: 60_000 }).toContain("sleep 100");
+    expect((await processesIn(scratch)).join("\n")).not.toContain("jfyi_session_");
     const { id, items } = await interrupt(running);
     expect(callOf(items, "sh hangs.sh")?.status).toBe("cancelled");
 
