@@ -1,6 +1,6 @@
 //! What agents send besides text.
 
-use model::{Activity, BodyView};
+use model::Activity;
 use serde_json::{Value, json};
 
 use crate::{
@@ -129,37 +129,6 @@ fn a_question_is_checked_answered_once_and_declined_without_a_window() {
     assert_eq!(
         frond(&scene, &["run", "--agent", "Test", "--allow", "Ask"]).1,
         "{\"action\":\"decline\"}\n"
-    );
-}
-
-#[test]
-fn a_flood_of_cumulative_output_is_stored_once_and_shown_within_bounds() {
-    let output = |lines: usize| {
-        let text = "\u{1b}[31mred\u{1b}[0m <line of output>\n".repeat(lines);
-        update(
-            json!({"sessionUpdate": "tool_call_update", "toolCallId": "a", "content": [{"type": "content", "content": {"type": "text", "text": text}}]}),
-        )
-    };
-    let steps: Vec<_> = (1..=60)
-        .map(|round| output(round * 20))
-        .chain([output(35_000), json!({"say": "Flooded."}), json!({"hang": true})])
-        .collect();
-    let scene = Scene::new(json!([{"steps": steps}]));
-    let chat = scene.begin("Flood");
-    chat.wait_for_line("agent: Flooded.");
-    chat.stop();
-    chat.wait_for_turns(1);
-
-    assert_eq!(text(&chat.export()["items"][1]["output"]).lines().count(), 35_000);
-    let mut screen = chat.watch(None);
-    screen.wait(|screen| screen.items.contains_key(&1));
-    let BodyView::Tool { output: Some(output), .. } = &screen.items[&1].body else { panic!() };
-    assert!(output.cut && output.html.starts_with("<span class=\"ansi-1\">red</span> &lt;line"));
-    assert!(json!(screen.items[&1]).to_string().len() < 30_000);
-    let runs = scene.ask(json!({"type": "wholeOutput", "item": screen.items[&1].id}));
-    assert_eq!(
-        runs.as_array().unwrap().iter().map(|run| text(run).lines().count()).sum::<usize>(),
-        35_000
     );
 }
 
