@@ -31,9 +31,12 @@ const fn checked_detector(
     Detector { kind, clues, pattern, is_secret, regex: OnceLock::new() }
 }
 
+/// Stands for `{START}` in a pattern: the start of a word, also behind what only looks like part of
+/// one, which is an escaped line break, a percent-encoded sign or a terminal's colour code.
+const START: &str = r"(?:\b|_|\\[nrt]|%[0-9A-Fa-f]{2}|\[[0-9;]*m)";
+
 /// One pass each, the specific before the general. In a single alternation, a pattern that looks far
 /// ahead and fails would do so again after every match of another, which takes quadratic time.
-/// `\\[nrt]` lets a key follow an escaped line break, as it does in JSON and logs.
 static DETECTORS: [Detector; 14] = [
     detector(
         "private_key",
@@ -46,7 +49,7 @@ static DETECTORS: [Detector; 14] = [
         &["-----BEGIN"],
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\[nr])+[A-Za-z0-9+/=]{16,})+",
     ),
-    detector("aws_key", &["AKIA", "ASIA"], r"(?<lead>\b|_|\\[nrt])A[KS]IA[A-Z0-9]{16}\b"),
+    detector("aws_key", &["AKIA", "ASIA"], r"(?<lead>{START})A[KS]IA[A-Z0-9]{16}\b"),
     detector(
         "aws_key",
         &["ccess", "CCESS"],
@@ -57,20 +60,20 @@ static DETECTORS: [Detector; 14] = [
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
     ),
-    detector("anthropic_key", &["sk-ant-"], r"(?<lead>\b|_|\\[nrt])sk-ant-[\w-]{16,}"),
-    checked_detector("openai_key", &["sk-"], r"(?<lead>\b|_|\\[nrt])sk-[\w-]{20,}", is_not_a_slug),
+    detector("anthropic_key", &["sk-ant-"], r"(?<lead>{START})sk-ant-[\w-]{16,}"),
+    checked_detector("openai_key", &["sk-"], r"(?<lead>{START})sk-[\w-]{20,}", is_not_a_slug),
     detector("slack_token", &["xox", "xapp-"], r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}"),
     detector("jwt", &["eyJ"], r"eyJ[\w-]{5,}\.[\w-]{2,}\.[\w-]*"),
     detector("bearer_token", &["jfyi_session_"], r"jfyi_session_[0-9a-f]{64}"),
     detector(
         "bearer_token",
         &["earer", "EARER"],
-        r#"(?i)(?<lead>authorization[\\"']*\s*[=:]\s*[\\"']*bearer +)[\w.~+/-]*[\w~+/-]=*"#,
+        r#"(?i)(?<lead>authorization[\\"']*\s*[=:]\s*[\\"']*(?:bearer +)+)[\w.~+/-]*[\w~+/-]=*"#,
     ),
     checked_detector(
         "bearer_token",
         &["earer", "EARER"],
-        r"(?i)(?<lead>\bbearer +)(?<value>[\w.~+/-]{7,}[\w~+/-]=*)",
+        r"(?i)(?<lead>{START}bearer +)(?<value>[\w.~+/-]{7,}[\w~+/-]=*)",
         is_not_a_word,
     ),
     detector("password", &["@"], r"(?<lead>://[\w.%+-]*:)[\w.%+~!$&*=-]+(?<trail>@)"),
@@ -109,7 +112,7 @@ pub fn redact(text: &str) -> String {
 impl Detector {
     fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let regex = self.regex.get_or_init(|| {
-            Regex::new(&format!("(?-u){}", self.pattern))
+            Regex::new(&format!("(?-u){}", self.pattern.replace("{START}", START)))
                 .expect("the patterns are fixed and tested")
         });
         regex.replace_all(text, |found: &Captures| {
@@ -125,8 +128,9 @@ impl Detector {
 
 /// Spares names such as `sk-learn-pipeline-examples`.
 fn is_not_a_slug(found: &Captures) -> bool {
-    found[0].split(['-', '_']).any(|part| part.len() >= 16)
-        || found[0].contains(|c: char| c.is_ascii_uppercase())
+    let key = &found[0][found["lead"].len()..];
+    key.split(['-', '_']).any(|part| part.len() >= 16)
+        || key.contains(|c: char| c.is_ascii_uppercase())
 }
 
 /// Spares prose such as "bearer authentication".
