@@ -40,6 +40,7 @@ fn search_is_literal_whatever_is_typed() {
         ("är", "[ÄR]GER 100%"),
         ("%", "ÄRGER 100[%]"),
         ("01 host", "[host] pve-01"),
+        ("                host", "[host] pve-01"),
     ] {
         assert_eq!(search(typed), [found], "{typed}");
     }

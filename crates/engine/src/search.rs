@@ -12,7 +12,7 @@ const LEAD: usize = 40;
 
 pub(crate) fn search(db: &Db, text: &str, limit: u32) -> Result<Vec<Hit>> {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    hits(db, words.take(MOST_TERMS), None, limit)
+    hits(db, words.filter(|word| !word.is_empty()).take(MOST_TERMS), None, limit)
 }
 
 pub(crate) fn find(db: &Db, session: SessionId, text: &str) -> Result<Vec<Hit>> {

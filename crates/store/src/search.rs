@@ -72,9 +72,9 @@ impl Db<'_> {
 
     /// The messages with a trigram that begins with a term of one or two characters, unless they are many.
     fn holders(&self, term: &str) -> Result<Option<Vec<i64>>> {
-        // The index holds one of these. The last turns a final sigma into a plain one, as SQLite does.
-        let folded = term.to_uppercase().chars().flat_map(char::to_lowercase).collect();
-        let spellings = BTreeSet::from([term.to_owned(), term.to_lowercase(), folded]);
+        let spellings = term.chars().map(folds).fold(vec![String::new()], |starts, folds| {
+            starts.iter().flat_map(|start| folds.iter().map(move |it| start.clone() + it)).collect()
+        });
         let numbers = self.first_rows(
             "SELECT doc FROM json_each(?1) CROSS JOIN message_trigrams
              WHERE term >= value AND term <= value || char(0x10FFFF, 0x10FFFF)",
@@ -100,6 +100,14 @@ impl Db<'_> {
             })
         })
     }
+}
+
+/// What the index may hold for a letter. SQLite folds case by older tables than Rust's, turns a
+/// final sigma into a plain one, and replaces two non-characters.
+fn folds(letter: char) -> BTreeSet<String> {
+    let kept = if matches!(letter, '\u{fffe}' | '\u{ffff}') { '\u{fffd}' } else { letter };
+    let folded = letter.to_uppercase().flat_map(char::to_lowercase).collect();
+    BTreeSet::from([kept.into(), letter.to_lowercase().collect(), folded])
 }
 
 /// Enough to cover the term. Each further one costs more than the candidates that it rules out.

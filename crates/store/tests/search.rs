@@ -38,6 +38,18 @@ fn the_index_neither_hides_nor_invents_a_match() {
 }
 
 #[test]
+fn a_short_term_is_found_however_each_of_its_letters_is_folded() {
+    let dir = tempfile::tempdir().unwrap();
+    let store = Store::open(&dir.path().join("frond.db"), || {}).unwrap();
+    let terms = ["İŞ", "ßς", "µı", "ᲐA", "\u{ffff}"];
+    store_replies(&store, &terms);
+
+    for term in terms {
+        assert_eq!(found(&store, &[term], None), [term]);
+    }
+}
+
+#[test]
 fn a_very_common_letter_finds_the_newest_messages() {
     let dir = tempfile::tempdir().unwrap();
     let store = Store::open(&dir.path().join("frond.db"), || {}).unwrap();
