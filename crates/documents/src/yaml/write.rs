@@ -17,7 +17,9 @@ impl Writer<'_> {
     /// The first field starts with `lead`, which may hold a list's dash, and the rest with `margin`.
     fn fields(&mut self, fields: &[Field], lead: &str, margin: &str) {
         for (index, field) in fields.iter().enumerate() {
-            let key = scalar(&field.key, is_safe_without_quotes(&field.key));
+            // A line is repaired at its first colon, even one without a space after it.
+            let plain = is_safe_without_quotes(&field.key) && !field.key.contains([':', '：']);
+            let key = scalar(&field.key, plain);
             let head = format!("{}{key}:", if index == 0 { lead } else { margin });
             self.node(&field.node, &head, field.line, margin);
         }

@@ -48,6 +48,14 @@ fn front_matter_in_braces_or_indented_can_be_revised() {
 }
 
 #[test]
+fn a_key_with_a_colon_outlasts_its_braces() {
+    let project = Project::new();
+    project.put_document(&key(), "---\n{og:title: Tide, goal: Old}\n---\nBody\n");
+    let written = project.folder.write_plan(SLUG, "New", None, march()).unwrap();
+    assert!(written.text().contains("\"og:title\": Tide\n"), "{written:?}");
+}
+
+#[test]
 fn bad_slugs_goals_and_files_are_refused() {
     let project = Project::new();
     for slug in ["rotate", "2026-03-25-", "2026-03-25--a", "2026-03-25-A", "2026-03-25-a/../b"] {
