@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rusqlite::{Connection, config::DbConfig};
+use rusqlite::{Connection, OptionalExtension, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{
@@ -15,6 +15,10 @@ use crate::{
 
 /// Checking reads every page, so a larger file is checked only before it is migrated.
 const LARGEST_ALWAYS_CHECKED: i64 = 4 << 20;
+const CHECK_ALL: &str = "SELECT * FROM pragma_quick_check WHERE quick_check != 'ok'";
+/// Leaves out the decoding of a search index, which takes most of the time.
+const CHECK_TABLES: &str = "SELECT quick_check FROM sqlite_schema AS t, pragma_quick_check(t.name)
+    WHERE t.type = 'table' AND t.rootpage > 0 AND quick_check != 'ok'";
 
 /// Why a database was not opened, worded to follow a colon.
 #[derive(Debug)]
@@ -78,14 +82,17 @@ fn inspect(connection: &Connection, known: usize) -> Result<usize, Refusal> {
     if has_tables != (schema > 0) {
         return Err(damaged("its tables do not match its schema number"));
     }
-    if schema < known || size(connection)? <= LARGEST_ALWAYS_CHECKED {
-        let verdict: String =
-            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        if verdict != "ok" {
-            return Err(damaged(verdict.lines().last().unwrap_or_default()));
-        }
+    let check = if schema < known {
+        CHECK_ALL
+    } else if size(connection)? <= LARGEST_ALWAYS_CHECKED {
+        CHECK_TABLES
+    } else {
+        return Ok(schema);
+    };
+    match connection.query_row(check, [], |row| row.get::<_, String>(0)).optional()? {
+        Some(fault) => Err(damaged(fault.lines().nth(1).unwrap_or(&fault))),
+        None => Ok(schema),
     }
-    Ok(schema)
 }
 
 fn has_log(path: &Path) -> bool {

@@ -1,7 +1,10 @@
 use std::{
     fs::File,
+    mem,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
+    thread,
+    time::Duration,
 };
 
 use model::{Context, Result};
@@ -17,6 +20,8 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/3-speed.sql")),
 ];
 const CACHED_STATEMENTS: usize = 64;
+/// SQLite has no queue of writers: one that waits only looks again now and then.
+const ROOM_FOR_OTHERS: Duration = Duration::from_millis(25);
 
 /// The database, with a connection for each thread that is using it.
 pub struct Store {
@@ -62,7 +67,14 @@ impl Store {
 
     /// Wipes the traces of deleted rows from the search index, the file and its log.
     pub fn scrub(&self) -> Result<()> {
-        self.write(|db| db.purge_search_index())?;
+        // The index only marks a message as deleted until its segments are merged. The first round
+        // may just finish a merge that began before the deletion.
+        for _ in 0..2 {
+            let mut begin = true;
+            while self.write(|db| db.merge_search_index(mem::take(&mut begin)))? {
+                thread::sleep(ROOM_FOR_OTHERS);
+            }
+        }
         sqlite_file::scrub(&self.path).map_err(failure)
     }
 

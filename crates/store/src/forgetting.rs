@@ -6,6 +6,8 @@ use model::{AttachmentId, Result, SessionId};
 
 use crate::{Db, sql::Text};
 
+const PAGES_A_STEP: i32 = 100;
+
 impl Db<'_> {
     /// The attachments of all messages, queues and drafts.
     pub fn attachments_in_use(&self) -> Result<HashSet<AttachmentId>> {
@@ -39,12 +41,16 @@ impl Db<'_> {
         Ok(())
     }
 
-    /// The search index only marks a message as deleted, until its segments are merged.
-    pub(crate) fn purge_search_index(&self) -> Result<()> {
-        // The first may only finish a merge that began before the deletion.
-        for _ in 0..2 {
-            self.execute("INSERT INTO message_index (message_index) VALUES ('optimize')", [])?;
-        }
-        Ok(())
+    /// One step towards a search index of a single segment. False if there was nothing left to do.
+    pub(crate) fn merge_search_index(&self, begin: bool) -> Result<bool> {
+        // To FTS5, a negative amount of work means that all segments are to be merged.
+        let pages = if begin { -PAGES_A_STEP } else { PAGES_A_STEP };
+        let changes = || self.value::<i64>("SELECT total_changes()", []);
+        let before = changes()?;
+        self.execute(
+            "INSERT INTO message_index (message_index, rank) VALUES ('merge', ?1)",
+            [pages],
+        )?;
+        Ok(changes()? - before > 1)
     }
 }
