@@ -3,9 +3,17 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 use model::SessionId;
 
+const EXAMPLES: &str = "\
+Examples:
+  frond ~/code/app --agent Claude             Open the window on a new session
+  frond run --agent Codex \"Explain src/\"      Run one turn here, without a window
+  frond sessions --search pnpm                Find a session
+  frond export ID > session.md                Save it as Markdown
+  frond doctor                                See what works, and how to mend the rest";
+
 /// A desktop chat client for coding agents that speak ACP.
 #[derive(Parser)]
-#[command(name = "frond", version, args_conflicts_with_subcommands = true)]
+#[command(name = "frond", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
@@ -51,6 +59,10 @@ pub(crate) enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// Say what works on this machine, and how to mend the rest. Exits with 1 if something is broken
+    Doctor,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Be an ACP agent that plays a script, or the tour
     #[command(hide = true)]
     ScriptedAgent { script: Option<PathBuf> },

@@ -4,6 +4,7 @@ mod arguments;
 mod export;
 mod instance;
 mod ipc;
+mod logging;
 mod notifications;
 #[cfg(target_os = "linux")]
 mod nvidia;
@@ -11,19 +12,18 @@ mod refusal;
 mod terminal;
 mod window;
 
-use std::{env, io, process::ExitCode};
+use std::{env, io, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result};
 use clap::Parser;
 use engine::{Engine, Home};
-use tracing_subscriber::EnvFilter;
 
 use arguments::{Arguments, Subcommand};
 
 fn main() -> ExitCode {
     let Arguments { subcommand, dir, agent } = Arguments::parse();
-    let filter = EnvFilter::try_from_env("FROND_LOG").unwrap_or_else(|_| "error".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    // The other commands only read, and some run where Frond has no data.
+    logging::start(matches!(subcommand, None | Some(Subcommand::Run(_))));
 
     let result = match subcommand {
         None => {
@@ -36,6 +36,8 @@ fn main() -> ExitCode {
         Some(Subcommand::Export { id, json }) => terminal::export(id, json),
         Some(Subcommand::Actions { file }) => terminal::actions(file),
         Some(Subcommand::Check { path, json }) => terminal::check(&path, json),
+        Some(Subcommand::Doctor) => terminal::doctor(),
+        Some(Subcommand::Completions { shell }) => terminal::completions(shell),
         Some(Subcommand::ScriptedAgent { script }) => {
             return engine::play_script(script.as_deref());
         }
@@ -58,7 +60,12 @@ fn main() -> ExitCode {
 }
 
 fn open_engine() -> Result<Engine> {
+    Ok(Engine::open(Home::locate()?, programs()?)?)
+}
+
+/// The folder that holds `frond` and `jfyi`.
+fn programs() -> Result<PathBuf> {
     let mut programs = env::current_exe().context("Cannot find Frond's own program")?;
     programs.pop();
-    Ok(Engine::open(Home::locate()?, programs)?)
+    Ok(programs)
 }

@@ -7,11 +7,16 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use engine::{Archive, Checked, Home, Progress, Run, Target, Verdict};
+use clap::CommandFactory;
+use clap_complete::Shell;
+use engine::{Archive, Checked, Finding, Health, Home, Progress, Run, Target, Verdict};
 use jiff::tz::TimeZone;
 use model::{Body, NoticeLevel, Session, SessionId};
 
-use crate::{arguments, open_engine};
+use crate::{
+    arguments::{self, Arguments},
+    open_engine, programs,
+};
 
 pub(crate) fn run(
     arguments::Run { dir, agent, session, allow, json, prompt }: arguments::Run,
@@ -101,6 +106,30 @@ pub(crate) fn check(path: &Path, json: bool) -> Result<()> {
         files.iter().filter(|file| matches!(file.verdict, Verdict::Invalid { .. })).count();
     ensure!(invalid == 0, "Invalid files: {invalid} of {}.", files.len());
     Ok(())
+}
+
+pub(crate) fn doctor() -> Result<()> {
+    let findings = engine::examine(Home::locate()?, programs()?);
+    for Finding { subject, health, detail } in &findings {
+        let health = match health {
+            Health::Works => "ok",
+            Health::Absent => "absent",
+            Health::Broken => "broken",
+        };
+        print(&format!("{health:8}{subject:12} {}\n", detail.replace('\n', " ")))?;
+    }
+    ensure!(
+        findings.iter().all(|it| it.health != Health::Broken),
+        "Mend what is marked as broken."
+    );
+    Ok(())
+}
+
+pub(crate) fn completions(shell: Shell) -> Result<()> {
+    // `generate` panics when its reader has gone.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "frond", &mut script);
+    print(&String::from_utf8(script)?)
 }
 
 fn print_json(value: &serde_json::Value) -> Result<()> {

@@ -14,6 +14,7 @@ mod chat;
 mod command_line;
 mod corrections;
 mod crashes;
+mod doctor;
 mod feed;
 mod files;
 mod handover;

@@ -11,6 +11,7 @@ mod check;
 mod commands;
 mod corrections;
 mod diff;
+mod doctor;
 mod editor;
 mod export;
 mod feed;
@@ -41,6 +42,7 @@ use model::{Context, Event, Result};
 use tokio::runtime::{self, Runtime};
 
 pub use check::{Checked, Verdict, check};
+pub use doctor::{Finding, Health, examine};
 pub use export::{Archive, actions_json, summary};
 pub use home::Home;
 pub use run::{Progress, Ran, Run, Target};

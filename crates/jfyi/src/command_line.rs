@@ -22,9 +22,16 @@ use crate::{
     transfer::Import,
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  jfyi serve --transport stdio    Serve one agent, as its MCP server
+  jfyi serve --port 8080          Serve MCP, REST and the dashboard
+  jfyi token --scope owner        Make a token for the dashboard
+  jfyi import jfyi.db             Copy the original server's data";
+
 /// Serves a developer's rules to coding agents, over MCP and REST
 #[derive(Parser)]
-#[command(name = "jfyi", version)]
+#[command(name = "jfyi", version, after_help = EXAMPLES)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,

@@ -1,6 +1,7 @@
 //! Which agents there are, and the program that each name stands for.
 
 mod environment;
+mod findings;
 mod identity;
 mod install;
 mod preset;
@@ -21,6 +22,7 @@ use crate::{
     settings::{self, Launcher, Settings},
 };
 pub(crate) use environment::Environment;
+pub(crate) use findings::findings;
 pub(crate) use identity::preset_behind;
 pub(crate) use install::Installs;
 use preset::{PRESETS, Preset};
