@@ -53,7 +53,7 @@ impl LockedFolder {
 pub(crate) fn random_secret() -> Result<String> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes).map_err(|cause| Error::system("generate a secret", cause))?;
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex::encode(bytes))
 }
 
 fn create(path: &Path) -> io::Result<()> {

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     disk::{Omission, Stat},
-    index::{Index, lineage},
-    rules::is_reserved,
+    ignores::is_reserved,
+    index::{Index, steps_to},
 };
 
 /// The top of the working tree that `folder` is in.
@@ -65,7 +65,7 @@ impl Forced {
         let removed = (last.forced.paths.iter().map(String::as_str))
             .filter(|path| last.files.contains_key(*path) && !root.join(path).exists());
         let ignored =
-            |path: &&str| lineage(path).any(|part| unseen.get(part) == Some(&Omission::Ignored));
+            |path: &&str| steps_to(path).any(|part| unseen.get(part) == Some(&Omission::Ignored));
         let tracked = tracked.filter(|path| !path.split('/').any(is_reserved));
         Self { paths: tracked.chain(removed).filter(ignored).map(str::to_owned).collect(), source }
     }

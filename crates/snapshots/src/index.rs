@@ -57,12 +57,12 @@ impl Index {
         if self.forced.paths.contains(path) {
             return None;
         }
-        lineage(path).find_map(|part| self.unseen.get(part).copied())
+        steps_to(path).find_map(|part| self.unseen.get(part).copied())
     }
 }
 
 /// `a`, `a/b` and `a/b/c` for `a/b/c`.
-pub(crate) fn lineage(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn steps_to(path: &str) -> impl Iterator<Item = &str> {
     folders_above(path).chain([path])
 }
 

@@ -11,8 +11,8 @@ use model::{Context, Error, ErrorCode, Result};
 use crate::{
     Version,
     disk::{self, Stat},
+    ignores::is_reserved,
     index::folders_above,
-    rules::is_reserved,
     version::ContentHash,
 };
 

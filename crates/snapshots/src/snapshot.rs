@@ -6,9 +6,9 @@ use std::{
 
 use crate::{
     disk::Omission,
+    ignores::{Ignores, is_reserved},
     index::{Index, Pin},
     project::Project,
-    rules::{Rules, is_reserved},
 };
 
 /// A folder at one moment. Its contents are safe from pruning until the last clone is dropped.
@@ -71,11 +71,11 @@ impl Snapshot {
 
     fn would_ignore(&self, names: &[&str]) -> bool {
         let mut location = self.0.project.root.clone();
-        let mut rules = Rules::above(&location);
+        let mut ignores = Ignores::above(&location);
         for (depth, name) in names.iter().enumerate() {
-            rules = rules.within(&location, |name| location.join(name).exists());
+            ignores = ignores.within(&location, |name| location.join(name).exists());
             location.push(name);
-            if rules.ignore(&location, depth + 1 < names.len()) {
+            if ignores.cover(&location, depth + 1 < names.len()) {
                 return true;
             }
         }

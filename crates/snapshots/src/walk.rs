@@ -12,7 +12,7 @@ use rayon::Scope;
 use crate::{
     GIB, LARGEST_FOLDER, MOST_FILES,
     disk::{self, Omission, Stat},
-    rules::{Rules, is_reserved},
+    ignores::{Ignores, is_reserved},
 };
 
 #[derive(Default)]
@@ -52,8 +52,8 @@ impl Listing {
 /// Stops early once the listing has an excess. Leaves out the folder `own_data`.
 pub(crate) fn list(root: &Path, own_data: &Path) -> io::Result<Listing> {
     let walk = Walk { own_data, listing: Mutex::default() };
-    let rules = Rules::above(root);
-    let top = Folder { location: root.to_owned(), prefix: String::new(), unicode: true, rules };
+    let ignores = Ignores::above(root);
+    let top = Folder { location: root.to_owned(), prefix: String::new(), unicode: true, ignores };
     rayon::scope(|scope| walk.visit(top, scope))?;
     Ok(walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
@@ -68,7 +68,7 @@ struct Folder {
     /// Relative to the root; empty or ending in `/`.
     prefix: String,
     unicode: bool,
-    rules: Rules,
+    ignores: Ignores,
 }
 
 impl Walk<'_> {
@@ -91,7 +91,7 @@ impl Walk<'_> {
             .map(|entry| entry.map(|entry| (entry.file_name(), entry)))
             .collect::<io::Result<Vec<_>>>()?;
         let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
-        let rules = folder.rules.within(&folder.location, holds);
+        let ignores = folder.ignores.within(&folder.location, holds);
         let mut files = Vec::with_capacity(entries.len());
         for (name, entry) in entries.iter().filter(|(name, _)| !is_reserved(name)) {
             let (path, unicode) = match name.to_str() {
@@ -102,11 +102,15 @@ impl Walk<'_> {
             };
             let location = entry.path();
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if rules.ignore(&location, is_folder) || (is_folder && location == self.own_data) {
+            if ignores.cover(&location, is_folder) || (is_folder && location == self.own_data) {
                 self.listing().unseen.insert(path, Omission::Ignored);
             } else if is_folder {
-                let inner =
-                    Folder { location, prefix: format!("{path}/"), unicode, rules: rules.clone() };
+                let inner = Folder {
+                    location,
+                    prefix: format!("{path}/"),
+                    unicode,
+                    ignores: ignores.clone(),
+                };
                 self.descend(inner, path, scope);
             } else {
                 match disk::if_present(entry.metadata()) {

@@ -243,5 +243,5 @@ fn join(descriptions: impl Iterator<Item = String>) -> String {
 fn digest(turn: &Turn) -> String {
     let hash = Sha256::new().chain_update(&turn.prompt).chain_update([0xff]);
     let hash = hash.chain_update(&turn.response).finalize();
-    hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash[..8])
 }

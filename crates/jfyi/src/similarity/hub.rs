@@ -118,7 +118,7 @@ impl Hub {
         }
         output.sync_all()?;
         drop(output);
-        let hash: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = hex::encode(hash.finalize());
         if hash != file.sha256 {
             fs::remove_file(&partial)?;
             return Err("its checksum is not that of the published file".into());

@@ -13,31 +13,31 @@ pub(crate) fn is_reserved(name: impl AsRef<OsStr>) -> bool {
 
 /// The ignore files that bear on a folder, weakest first.
 #[derive(Clone)]
-pub(crate) struct Rules(Vec<Arc<Gitignore>>);
+pub(crate) struct Ignores(Vec<Arc<Gitignore>>);
 
-impl Rules {
+impl Ignores {
     /// What reaches `root` from outside it.
     pub(crate) fn above(root: &Path) -> Self {
         let alone = || Self::global(root);
         let Some(top) = git::top(root) else { return alone() };
         let folders: Vec<_> = root.ancestors().take_while(|above| above.starts_with(top)).collect();
-        let mut rules = alone();
+        let mut ignores = alone();
         for (outer, inner) in folders.iter().rev().zip(folders.iter().rev().skip(1)) {
-            rules = rules.within(outer, |name| outer.join(name).exists());
+            ignores = ignores.within(outer, |name| outer.join(name).exists());
             // A project that the repository around it ignores is no part of that repository.
-            if rules.ignore(inner, true) {
+            if ignores.cover(inner, true) {
                 return alone();
             }
         }
-        rules
+        ignores
     }
 
     fn global(top: &Path) -> Self {
-        let mut rules = Self(Vec::new());
+        let mut ignores = Self(Vec::new());
         if let Some(file) = gitconfig_excludes_path() {
-            rules.add(top, &file);
+            ignores.add(top, &file);
         }
-        rules
+        ignores
     }
 
     /// The rules for what is in `folder`. `holds` tells whether it has an entry of some name.
@@ -66,7 +66,7 @@ impl Rules {
         }
     }
 
-    pub(crate) fn ignore(&self, path: &Path, is_folder: bool) -> bool {
+    pub(crate) fn cover(&self, path: &Path, is_folder: bool) -> bool {
         let mut verdicts = self.0.iter().rev().map(|patterns| patterns.matched(path, is_folder));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
