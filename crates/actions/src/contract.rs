@@ -1,4 +1,6 @@
-//! The text that teaches an agent the tags.
+//! The text that teaches an agent the tags, and tells it what came of one.
+
+use model::Action;
 
 use crate::kinds::{Field, KINDS, Kind};
 
@@ -6,6 +8,12 @@ use crate::kinds::{Field, KINDS, Kind};
 pub fn contract() -> String {
     let types: Vec<_> = KINDS.iter().map(describe_kind).collect();
     include_str!("contract/frame.md").replace("{types}", &types.join("\n"))
+}
+
+/// What confirming the action's card meant, in words for the agent.
+pub fn confirmation(action: &Action) -> &'static str {
+    let kind = KINDS.iter().find(|kind| kind.name == action.type_name());
+    kind.map_or("confirmed", |kind| kind.confirmed)
 }
 
 fn describe_kind(kind: &Kind) -> String {
@@ -18,6 +26,6 @@ fn describe_field(field: &Field) -> String {
         "`{}`{}: {}",
         field.name,
         if field.required { "" } else { " (optional)" },
-        field.rule.describe()
+        field.shape.describe()
     )
 }

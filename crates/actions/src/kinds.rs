@@ -6,18 +6,20 @@ pub(crate) struct Kind {
     pub(crate) name: &'static str,
     /// When to write the tag, and its limit.
     pub(crate) guidance: &'static str,
+    /// What the agent is told once the user has confirmed the card.
+    pub(crate) confirmed: &'static str,
     pub(crate) fields: &'static [Field],
 }
 
 pub(crate) struct Field {
     pub(crate) name: &'static str,
     pub(crate) required: bool,
-    pub(crate) rule: Rule,
+    pub(crate) shape: Shape,
 }
 
 /// What a field may hold. Lengths count UTF-16 units, as FylloCode's do.
 #[derive(Clone, Copy)]
-pub(crate) enum Rule {
+pub(crate) enum Shape {
     AnyText,
     NotEmpty,
     NotBlank,
@@ -28,44 +30,48 @@ pub(crate) enum Rule {
     Paths { max: usize, max_length: usize },
 }
 
-pub(crate) const KINDS: [Kind; 4] = [
+pub(crate) const KINDS: &[Kind] = &[
     Kind {
         name: "task.create",
         guidance: include_str!("contract/task.create.md"),
-        fields: &[required("title", Rule::NotBlank), optional("description", Rule::AnyText)],
+        confirmed: "the user confirmed it and the task was created",
+        fields: &[required("title", Shape::NotBlank), optional("description", Shape::AnyText)],
     },
     Kind {
         name: "plan.create",
         guidance: include_str!("contract/plan.create.md"),
-        fields: &[required("slug", Rule::DatedSlug), required("goal", Rule::NotEmpty)],
+        confirmed: "approved",
+        fields: &[required("slug", Shape::DatedSlug), required("goal", Shape::NotEmpty)],
     },
     Kind {
         name: "knowledge.flag",
         guidance: include_str!("contract/knowledge.flag.md"),
+        confirmed: "the user asked for its capture",
         fields: &[
-            required("summary", Rule::Line { max: 500 }),
-            optional("contextPaths", Rule::Paths { max: 20, max_length: 300 }),
+            required("summary", Shape::Line { max: 500 }),
+            optional("contextPaths", Shape::Paths { max: 20, max_length: 300 }),
         ],
     },
     Kind {
         name: "knowledge.review",
         guidance: include_str!("contract/knowledge.review.md"),
+        confirmed: "accepted",
         fields: &[
-            required("name", Rule::Name { max: 120 }),
-            optional("summary", Rule::Text { max: 500 }),
+            required("name", Shape::Name { max: 120 }),
+            optional("summary", Shape::Text { max: 500 }),
         ],
     },
 ];
 
-const fn required(name: &'static str, rule: Rule) -> Field {
-    Field { name, required: true, rule }
+const fn required(name: &'static str, shape: Shape) -> Field {
+    Field { name, required: true, shape }
 }
 
-const fn optional(name: &'static str, rule: Rule) -> Field {
-    Field { name, required: false, rule }
+const fn optional(name: &'static str, shape: Shape) -> Field {
+    Field { name, required: false, shape }
 }
 
-impl Rule {
+impl Shape {
     pub(crate) fn accepts(self, value: &Value) -> bool {
         let fits = |text: &str, max| text.encode_utf16().count() <= max;
         let filled = |text: &str| !text.trim().is_empty();

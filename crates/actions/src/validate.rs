@@ -69,10 +69,10 @@ fn read_payload(kind: &Kind, payload: &Value) -> Result<Action, String> {
         let problem = match &payload[field.name] {
             Value::Null if field.required => "is missing. It must be",
             Value::Null => continue,
-            value if field.rule.accepts(value) => continue,
+            value if field.shape.accepts(value) => continue,
             _ => "must be",
         };
-        return Err(format!("The field \"{}\" {problem} {}.", field.name, field.rule.describe()));
+        return Err(format!("The field \"{}\" {problem} {}.", field.name, field.shape.describe()));
     }
     serde_json::from_value(json!({ "type": kind.name, "payload": payload }))
         .map_err(|cause| format!("The body does not fit {}: {cause}.", kind.name))

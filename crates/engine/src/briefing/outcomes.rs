@@ -1,6 +1,6 @@
 //! Tells the agent what became of its tags.
 
-use model::{Action, Body, Card, CardState, Result, SessionId};
+use model::{Body, Card, CardState, Result, SessionId};
 use store::{Db, Revision};
 
 use crate::quote::{one_line, quote};
@@ -24,17 +24,12 @@ fn outcome(body: &Body) -> Option<String> {
 }
 
 fn card_outcome(Card { action, state, reason, .. }: &Card) -> Option<String> {
-    let outcome = match (state, action) {
-        (CardState::Pending, _) => return None,
-        (CardState::Confirmed, Action::CreateTask { .. }) => {
-            "the user confirmed it and the task was created"
-        }
-        (CardState::Confirmed, Action::ReviewPlan { .. }) => "approved",
-        (CardState::Confirmed, Action::FlagKnowledge { .. }) => "the user asked for its capture",
-        (CardState::Confirmed, Action::ReviewKnowledge { .. }) => "accepted",
-        (CardState::Cancelled, _) => "cancelled by the user",
-        (CardState::Failed, _) => "failed",
-        (CardState::Refused, _) => "refused",
+    let outcome = match state {
+        CardState::Pending => return None,
+        CardState::Confirmed => actions::confirmation(action),
+        CardState::Cancelled => "cancelled by the user",
+        CardState::Failed => "failed",
+        CardState::Refused => "refused",
     };
     let (name, subject) = (action.type_name(), one_line(action.subject(), 120));
     Some(
