@@ -169,3 +169,16 @@ fn only_the_users_own_message_can_become_a_rule() {
     scene.ask(make("user: long"));
     assert_eq!(rest(&scene, "/profile/rules")[0]["scope"], "global");
 }
+
+#[test]
+fn a_turn_is_recorded_whatever_its_model_is_called() {
+    let model = format!("local\n{}", "long/".repeat(60));
+    let option = json!({"id": "model", "name": "Model", "category": "model", "type": "select",
+        "currentValue": model, "options": [{"value": model, "name": "Local"}]});
+    let scene = Scene::new(json!({"options": [option], "turns": [{"steps": [{"say": "Yes."}]}]}));
+    let chat = scene.start("Hello");
+
+    assert_eq!(hints(&scene, &chat, 1), json!([]));
+    let agents = rest(&scene, "/analytics/agents").to_string();
+    assert!(agents.contains("local long/long/"), "{agents}");
+}

@@ -1,9 +1,22 @@
 //! The parts of a transcript that are fetched only when the user wants them.
 
-use model::{Body, Error, Image, ItemId, Result, SessionId, ToolContent, TurnId};
+use documents::{File, Plan, without_front_matter};
+use model::{Block, Body, Error, Image, ItemId, Result, SessionId, ToolContent, TurnId};
 use store::Db;
 
 const RUN_LINES: usize = 200;
+
+/// A whole text without its front matter. In its place a plan gets its status and its goal.
+pub(crate) fn render(text: &str) -> Vec<Block> {
+    let file = File::from_bytes(text.into());
+    let plan = Plan::is_declared_by(&file).then(|| Plan::parse("", &file).ok()).flatten();
+    let mut blocks = plan.map_or_else(Vec::new, |Plan { approved, goal, .. }| {
+        let status = if approved { "Approved" } else { "Draft" };
+        markdown::render(&format!("> **{status}** · {}", goal.replace('\n', " ")))
+    });
+    blocks.extend(markdown::render(without_front_matter(text)));
+    blocks
+}
 
 pub(crate) fn images(db: &Db, id: ItemId) -> Result<Vec<String>> {
     Ok(match db.item(id)?.1.body {
@@ -44,6 +57,6 @@ pub(crate) fn said_in(db: &Db, session: SessionId, turn: Option<TurnId>) -> Resu
 }
 
 pub(crate) fn item_at(db: &Db, session: SessionId, position: u32) -> Result<ItemId> {
-    let item = db.items(session, position..position.saturating_add(1))?.pop();
+    let item = db.item_at(session, position)?;
     item.map(|item| item.id).ok_or_else(|| Error::new("That place is no longer in the transcript."))
 }

@@ -104,6 +104,10 @@ impl Db<'_> {
             .collect()
     }
 
+    pub fn item_at(&self, session: SessionId, position: u32) -> Result<Option<Item>> {
+        Ok(self.items(session, position..position.saturating_add(1))?.pop())
+    }
+
     /// The items at `positions` that changed after `since`, in order.
     pub fn changed_items(
         &self,

@@ -15,6 +15,10 @@ impl Db<'_> {
         Ok(rows.into_iter().collect())
     }
 
+    pub fn preference(&self, key: &str) -> Result<Option<Value>> {
+        self.row("SELECT value FROM preferences WHERE key = ?1", [key], |row| row.json("value"))
+    }
+
     /// Null removes the key.
     pub fn set_preference(&self, key: &str, value: &Value) -> Result<()> {
         if value.is_null() {

@@ -13,7 +13,7 @@ use model::{Context, Result, Session, SessionId, Telling};
 use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
-use crate::{rule_files, services::Services};
+use crate::{changes::telling, rule_files, services::Services};
 use sections::Sections;
 
 const BLOCK: &str = "frond-context";
@@ -145,7 +145,7 @@ pub(crate) fn for_prompt(
             parts.extend(recap::of(db, session.id)?);
         }
         parts.extend(outcomes::since(db, session.id, state.outcomes_since)?);
-        parts.extend(crate::changes::telling::undone_since(db, session.id, state.outcomes_since)?);
+        parts.extend(telling::undone_since(db, session.id, state.outcomes_since)?);
         let revision = db.revision()?;
         Ok((!parts.is_empty()).then_some(Briefing {
             session: session.id,

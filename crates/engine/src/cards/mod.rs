@@ -17,7 +17,7 @@ use store::{Db, Origin, Place};
 
 use crate::{
     editor,
-    knowledge::{Snapshot, decisions::Entries},
+    knowledge::{EntryFiles, decisions::Entries},
     services::Services,
     session::Drivers,
 };
@@ -28,7 +28,7 @@ pub(crate) fn propose(
     origin: Origin,
     id: ItemId,
     action: Action,
-    entries: Option<&Snapshot>,
+    entries: Option<&EntryFiles>,
 ) -> Result<()> {
     if let (Action::ReviewKnowledge { name, .. }, Some(entries)) = (&action, entries) {
         // An agent may write an entry with its own tools, and Discard must still know what was there.

@@ -1,6 +1,6 @@
 //! What the agent hears about its changes.
 
-use model::{Error, Extent, LineComment, Prompt, Result, SessionId};
+use model::{Body, Error, Extent, LineComment, Prompt, Result, SessionId};
 use store::{Db, Revision};
 
 use crate::quote::{one_line, quote};
@@ -22,8 +22,8 @@ pub(crate) fn undone_since(
             Extent::Part => "partly undone",
             Extent::Nothing => "back in place",
         };
-        let turn = match db.items(session, *position..position + 1)?.pop().map(|item| item.body) {
-            Some(model::Body::User(prompt)) => one_line(&prompt.label.unwrap_or(prompt.text), 60),
+        let turn = match db.item_at(session, *position)?.map(|item| item.body) {
+            Some(Body::User(prompt)) => one_line(&prompt.label.unwrap_or(prompt.text), 60),
             _ => String::new(),
         };
         lines.push(format!(

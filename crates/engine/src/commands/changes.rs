@@ -1,10 +1,9 @@
-use model::{ChangeCommand, CorrectionCommand, Reply, Result};
+use model::{ChangeCommand, Reply, Result};
 
 use super::done;
 use crate::{
     Engine,
     changes::{review, undo},
-    corrections::rules,
 };
 
 impl Engine {
@@ -27,21 +26,5 @@ impl Engine {
             Redo { turn, force } => done(undo::redo(services, turn, force)),
             CommentOnChanges { session, comments } => done(self.drivers.comment(session, comments)),
         }
-    }
-
-    pub(super) fn on_corrections(&self, command: CorrectionCommand) -> Result<Reply> {
-        use CorrectionCommand::*;
-        let store = &self.services.store;
-        done(match command {
-            Correct { turn, text } => self.drivers.correct(turn, text),
-            DenyWithReason { item, reason } => self.drivers.deny(item, reason),
-            TakeBackCorrection { correction } => {
-                store.write_synced(|db| db.remove_correction(&db.correction(correction)?))
-            }
-            DismissOffer { correction } => store.write_synced(|db| rules::dismiss_offer(db, correction)),
-            MakeRule { source, text, everywhere } => {
-                rules::make(&self.services, source, &text, everywhere)
-            }
-        })
     }
 }

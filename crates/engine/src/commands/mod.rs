@@ -1,7 +1,9 @@
 //! Routes each command of the window to the code that carries it out.
 
 mod changes;
+mod corrections;
 mod projects;
+mod rule_files;
 mod sessions;
 
 use std::path::Path;
@@ -13,7 +15,8 @@ use model::{
 use crate::{
     Engine,
     cards::Cards,
-    corrections, diff,
+    corrections::record,
+    diff,
     feed::Signal,
     files::{attachments, editor, preview},
     reading, search,
@@ -27,7 +30,7 @@ impl Engine {
         );
         let reply = self.route(command);
         if may_correct {
-            corrections::record::catch_up(&self.services);
+            record::catch_up(&self.services);
         }
         reply
     }
@@ -75,9 +78,7 @@ impl Engine {
                 store.read(|db| db.own_prompts(session, limit)).map(Reply::OwnPrompts)
             }
             Compare { old, new } => Ok(Reply::Compare(diff::between("", &old, &new))),
-            Render { text } => {
-                Ok(Reply::Render(markdown::render(documents::without_front_matter(&text))))
-            }
+            Render { text } => Ok(Reply::Render(reading::render(&text))),
         }
     }
 

@@ -17,7 +17,7 @@ const LONGEST_SUBJECT: usize = 120;
 const GO_ON: &str = "again ahead and carry continue go going just keep now ok okay on please proceed resume retry sorry thanks try yes";
 
 pub(crate) fn is_observing(db: &Db) -> Result<bool> {
-    Ok(db.preferences()?.get("observing") != Some(&false.into()))
+    Ok(db.preference("observing")? != Some(false.into()))
 }
 
 /// The user has rejected the permission request of a tool call.

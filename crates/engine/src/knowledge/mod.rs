@@ -49,7 +49,7 @@ impl Standing {
 }
 
 /// The entries' files at one moment, by name.
-pub(crate) type Snapshot = HashMap<String, File>;
+pub(crate) type EntryFiles = HashMap<String, File>;
 
 impl Library {
     /// By name. An entry whose file is gone, as on another branch, is not among them.
@@ -88,7 +88,7 @@ impl Library {
         Ok(standings)
     }
 
-    pub(crate) fn snapshot(&self, project: &Project) -> Result<Snapshot> {
+    pub(crate) fn entry_files(&self, project: &Project) -> Result<EntryFiles> {
         let entries = locked(&self.shelf(project)).catalogue.entries()?;
         Ok(entries
             .into_iter()

@@ -9,10 +9,7 @@ mod source;
 use std::{collections::BTreeSet, path::Path};
 
 use documents::File;
-use model::{
-    Context, Error, ErrorCode, ExportPreview, Project, Reply, Result, RuleCandidate, RuleFile,
-    RuleFileCommand,
-};
+use model::{Context, Error, ErrorCode, ExportPreview, Project, Result, RuleCandidate, RuleFile};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -31,33 +28,18 @@ struct Rule {
     project_id: Option<String>,
 }
 
-struct Export {
+pub(crate) struct Export {
     source: Source,
     new: File,
-    preview: ExportPreview,
+    pub preview: ExportPreview,
 }
 
 impl Engine {
-    pub(crate) fn on_rule_files(&self, command: RuleFileCommand) -> Result<Reply> {
-        use RuleFileCommand::*;
-        let find = |id| self.services.store.read(|db| db.project(id));
-        match command {
-            PreviewImport { project, file } => {
-                self.candidates(&find(project)?, file).map(Reply::PreviewImport)
-            }
-            ImportRules { project, texts, everywhere } => {
-                self.import(&find(project)?, &texts, everywhere).map(|()| Reply::Done)
-            }
-            PreviewExport { project, file, global } => {
-                Ok(Reply::PreviewExport(self.export(&find(project)?, file, global)?.preview))
-            }
-            ExportRules { project, file, global, version } => {
-                self.export(&find(project)?, file, global)?.write(&version).map(|()| Reply::Done)
-            }
-        }
-    }
-
-    fn candidates(&self, project: &Project, file: RuleFile) -> Result<Vec<RuleCandidate>> {
+    pub(crate) fn rule_candidates(
+        &self,
+        project: &Project,
+        file: RuleFile,
+    ) -> Result<Vec<RuleCandidate>> {
         let (source, imported) = Source::with_import(Path::new(&project.root), file)?;
         if source.file.is_none() {
             let message = format!("{} has no {}.", project.name, file.name());
@@ -82,7 +64,12 @@ impl Engine {
     }
 
     /// After a failure it can be repeated, since it skips the rules that it has made.
-    fn import(&self, project: &Project, texts: &[String], everywhere: bool) -> Result<()> {
+    pub(crate) fn import_rules(
+        &self,
+        project: &Project,
+        texts: &[String],
+        everywhere: bool,
+    ) -> Result<()> {
         let mut rules = self.rule_keys(project)?;
         for text in texts.iter().filter(|text| rules.insert(key(text))) {
             let rule = json!({"text": text, "project_id": (!everywhere).then_some(&project.key)});
@@ -92,7 +79,12 @@ impl Engine {
         Ok(())
     }
 
-    fn export(&self, project: &Project, file: RuleFile, global: bool) -> Result<Export> {
+    pub(crate) fn draft_export(
+        &self,
+        project: &Project,
+        file: RuleFile,
+        global: bool,
+    ) -> Result<Export> {
         let root = Path::new(&project.root);
         let (source, imported) = Source::with_import(root, file)?;
         let imported = imported.map(|imported| imported.text()).transpose()?.unwrap_or_default();
@@ -139,7 +131,7 @@ impl Engine {
 }
 
 impl Export {
-    fn write(self, previewed: &str) -> Result<()> {
+    pub(crate) fn write(self, previewed: &str) -> Result<()> {
         let Self { source, new, preview } = self;
         if preview.version != previewed {
             let message = format!(

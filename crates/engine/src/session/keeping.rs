@@ -9,7 +9,8 @@ use store::{Flag, Origin};
 
 use super::{Drivers, lock::SessionLock};
 use crate::{
-    changes::pruning, files::attachments, quote::one_line, services::Services, workspace, worktree,
+    changes::pruning, corrections::record, files::attachments, quote::one_line, services::Services,
+    workspace, worktree,
 };
 
 const LONGEST_TITLE: usize = 200;
@@ -31,7 +32,7 @@ impl Drivers {
         let _lock = self.release(session)?;
         let roots = self.services.store.read(|db| db.own_working_trees(session))?;
         // So that no turn of it is recorded anew in between.
-        let _recording = self.services.home.lock("recording")?;
+        let _recording = record::lock(&self.services)?;
         self.jfyi("DELETE", &format!("/api/sessions/{session}"), None)?;
         let Services { store, home, .. } = &*self.services;
         let orphans = store.write_synced(|db| {

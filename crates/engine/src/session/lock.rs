@@ -35,7 +35,7 @@ impl SessionLock {
             thread::sleep(Duration::from_millis(25));
         }
         Err(Error::new(
-            "Frond's window or a `frond run` is driving this session. Use it there, or try again when the run has ended or the window has left the session idle for ten minutes.",
+            "Another Frond process is driving this session. Use it there, or try again when it lets go: a run does at its end, and the window after ten idle minutes.",
         ))
     }
 }

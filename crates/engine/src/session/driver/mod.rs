@@ -1,8 +1,8 @@
 //! The loop of one live session. `turn` sees its messages through, `agent` deals with its agent,
-//! and `rest` ends it when it has long been idle.
+//! and `idle` retires it when it has long had nothing to do.
 
 mod agent;
-mod rest;
+mod idle;
 mod turn;
 
 use std::{collections::HashSet, future, sync::Arc, time::Duration};
@@ -36,7 +36,7 @@ pub(super) struct Driver {
     /// When the agent last did something, or was last given something to do.
     heard_at: Instant,
     /// When to look whether the idle session can give up its agent.
-    rest_at: Option<Instant>,
+    retire_at: Option<Instant>,
     retirement: Retirement,
     closing: bool,
 }
@@ -61,7 +61,7 @@ impl Driver {
             turn: None,
             settle_at: None,
             heard_at: Instant::now(),
-            rest_at: Some(Instant::now() + retirement.after),
+            retire_at: Some(Instant::now() + retirement.after),
             retirement,
             closing: false,
         }
@@ -69,7 +69,7 @@ impl Driver {
 
     pub(super) async fn run(mut self, mut requests: Receiver<Request>) {
         while !self.closing {
-            let deadline = [self.recorder.due(), self.settle_at, self.silent_at(), self.rest_at]
+            let deadline = [self.recorder.due(), self.settle_at, self.silent_at(), self.retire_at]
                 .into_iter()
                 .flatten()
                 .min();
@@ -86,7 +86,7 @@ impl Driver {
                 }
                 () = wait_until(deadline) => Ok(()),
             };
-            let steps = [step, self.keep_up(), self.rest_when_due(&mut requests)];
+            let steps = [step, self.keep_up(), self.retire_when_due(&mut requests)];
             for error in steps.into_iter().filter_map(Result::err) {
                 self.services.report(&error);
                 self.finish_unattended(Err(error));

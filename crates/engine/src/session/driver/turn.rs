@@ -63,7 +63,8 @@ impl Driver {
             Ok(next)
         })?;
         let Some(message) = next else { return Ok(()) };
-        self.recorder.begin_turn(turn, self.services.library.snapshot(&self.session.project).ok());
+        self.recorder
+            .begin_turn(turn, self.services.library.entry_files(&self.session.project).ok());
         (self.session.activity, self.heard_at) = (activity, Instant::now());
         self.turn =
             Some(Turn { id: turn, message, briefing: None, stopping: false, is_tracked: false });

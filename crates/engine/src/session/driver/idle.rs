@@ -7,18 +7,18 @@ use super::Driver;
 use crate::session::Request;
 
 impl Driver {
-    pub(super) fn rest_when_due(&mut self, requests: &mut Receiver<Request>) -> Result<()> {
+    pub(super) fn retire_when_due(&mut self, requests: &mut Receiver<Request>) -> Result<()> {
         let is_busy = self.turn.is_some()
             || self.is_asking()
             || self.settle_at.is_some()
             || self.recorder.due().is_some();
         if is_busy {
-            self.rest_at = None;
+            self.retire_at = None;
             return Ok(());
         }
         let now = Instant::now();
-        let is_due = self.rest_at.take_if(|at| *at <= now).is_some();
-        self.rest_at.get_or_insert(now + self.retirement.after);
+        let is_due = self.retire_at.take_if(|at| *at <= now).is_some();
+        self.retire_at.get_or_insert(now + self.retirement.after);
         if is_due && self.link.is_dispensable() && !self.is_draft()? {
             self.closing |= self.retirement.begin(requests);
         }

@@ -2,29 +2,30 @@
 //!
 //! Views read only the store, so whatever has been on screen is saved.
 
+mod reply;
+
 use std::{
     collections::{HashMap, HashSet},
-    mem,
     rc::Rc,
     sync::Arc,
     time::Duration,
 };
 
-use actions::{Piece, Scanner, Tag};
+use actions::Scanner;
 use jiff::Timestamp;
-use model::{Body, Error, ItemId, Notice, NoticeLevel, Result, SessionId, ToolCall, TurnId};
+use model::{Body, Error, ItemId, Notice, Result, SessionId, ToolCall, TurnId};
 use store::{Db, Origin};
 use tokio::time::Instant;
 
 use super::recovery;
-use crate::{cards, knowledge::Snapshot, services::Services};
+use crate::{knowledge::EntryFiles, services::Services};
+pub(super) use reply::Fit;
+use reply::Stream;
 
 const SAVE_AFTER: Duration = Duration::from_millis(25);
 /// A save that takes long, as of a huge tool output, puts the next one off by up to this. The wait
 /// and the save together must fit in the 250 ms of text that a crash may cost.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
-/// For the messages and thoughts of one turn together.
-const LONGEST_REPLY_MIB: usize = 16;
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub(super) struct Recorder {
@@ -47,14 +48,7 @@ pub(super) struct Recorder {
     blank: String,
     reply_bytes: usize,
     tool_items: HashMap<String, ItemId>,
-    entries_before_turn: Option<Rc<Snapshot>>,
-}
-
-/// Where a piece of text lies, against the limit of a reply.
-pub(super) enum Fit {
-    Within,
-    Crossing,
-    Beyond,
+    entries_before_turn: Option<Rc<EntryFiles>>,
 }
 
 type Change = Box<dyn Fn(&Db) -> Result<()>>;
@@ -63,29 +57,6 @@ enum Write {
     Put { origin: Origin, id: ItemId, body: Box<Body> },
     Append { id: ItemId, start: usize, text: String },
     Other(Change),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Voice {
-    Message,
-    Thought,
-    Tag,
-}
-
-struct Stream {
-    id: ItemId,
-    voice: Voice,
-    text: String,
-}
-
-impl Voice {
-    fn body(self, text: String) -> Body {
-        match self {
-            Self::Message => Body::Agent { text },
-            Self::Thought => Body::Thought { text },
-            Self::Tag => Body::OpenTag { text },
-        }
-    }
 }
 
 impl Recorder {
@@ -153,7 +124,7 @@ impl Recorder {
         Origin { session: self.session, turn: self.turn, at: Timestamp::now() }
     }
 
-    pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<Snapshot>) {
+    pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<EntryFiles>) {
         (self.turn, self.reply_bytes) = (Some(turn), 0);
         self.entries_before_turn = entries.map(Rc::new);
     }
@@ -171,9 +142,7 @@ impl Recorder {
 
     /// Ends all that streams or runs.
     pub(super) fn settle(&mut self) {
-        let pieces = self.scanner.finish();
-        self.record(pieces);
-        self.end_prose();
+        self.finish_reply();
         let session = self.session;
         self.change(move |db| recovery::settle(db, session));
     }
@@ -181,39 +150,6 @@ impl Recorder {
     /// A new agent process may number its tool calls from the start again.
     pub(super) fn forget_tool_calls(&mut self) {
         self.tool_items.clear();
-    }
-
-    /// Counts `text` towards the turn's reply, and tells the user when that passes its limit.
-    pub(super) fn measure(&mut self, text: &str) -> Fit {
-        let limit = LONGEST_REPLY_MIB << 20;
-        if self.reply_bytes > limit {
-            return Fit::Beyond;
-        }
-        self.reply_bytes += text.len();
-        if self.reply_bytes <= limit {
-            return Fit::Within;
-        }
-        let text = format!(
-            "The reply passed the limit of {LONGEST_REPLY_MIB} MiB, so Frond left out the rest. \
-             Ask the agent to put long output in a file."
-        );
-        self.notice(Notice::new(NoticeLevel::Warning, text));
-        Fit::Crossing
-    }
-
-    pub(super) fn message(&mut self, id: Option<String>, text: &str) {
-        self.follow_message(id);
-        let pieces = self.scanner.push(text);
-        self.record(pieces);
-    }
-
-    pub(super) fn thought(&mut self, id: Option<String>, text: &str) {
-        self.follow_message(id);
-        if self.prose.as_ref().is_none_or(|prose| prose.voice != Voice::Thought) {
-            let pieces = self.scanner.interrupt();
-            self.record(pieces);
-        }
-        self.add_prose(Voice::Thought, text);
     }
 
     /// Notices quote what agents print, and that may hold a key.
@@ -257,91 +193,6 @@ impl Recorder {
             return Ok((id, call));
         }
         Err(Error::new(format!("The stored item {id} is not a tool call.")))
-    }
-
-    fn follow_message(&mut self, id: Option<String>) {
-        if id.is_some() && id != self.message_id {
-            self.interrupt();
-            self.message_id = id;
-        }
-    }
-
-    /// Ends the current message, so that later text starts a new one.
-    fn interrupt(&mut self) {
-        let pieces = self.scanner.interrupt();
-        self.record(pieces);
-        self.end_prose();
-    }
-
-    fn record(&mut self, pieces: Vec<Piece>) {
-        for piece in pieces {
-            match piece {
-                Piece::Text(text) => self.add_prose(Voice::Message, &text),
-                Piece::Opened => self.end_prose(),
-                Piece::TagText(text) => {
-                    let tag = self.tag.take();
-                    self.tag = Some(self.extend(tag, Voice::Tag, &text));
-                }
-                Piece::Closed(tag) => self.close_tag(tag),
-                Piece::Abandoned => {
-                    if let Some(Stream { id, text, .. }) = self.tag.take() {
-                        self.put(id, Body::Agent { text });
-                    }
-                }
-            }
-        }
-    }
-
-    fn close_tag(&mut self, tag: Tag) {
-        let id = self.tag.take().map_or_else(ItemId::generate, |stream| stream.id);
-        let (origin, entries) = (self.origin(), self.entries_before_turn.clone());
-        match tag {
-            Ok(action) => self.change(move |db| {
-                cards::propose(db, origin, id, action.clone(), entries.as_deref())
-            }),
-            Err(invalid) => self.put(id, Body::InvalidTag(invalid)),
-        }
-    }
-
-    fn add_prose(&mut self, voice: Voice, text: &str) {
-        if self.prose.as_ref().is_some_and(|prose| prose.voice != voice) {
-            self.end_prose();
-        }
-        if let Some(prose) = self.prose.take() {
-            self.prose = Some(self.extend(Some(prose), voice, text));
-            return;
-        }
-        self.blank.push_str(text);
-        if !text.trim().is_empty() {
-            let opening = mem::take(&mut self.blank);
-            self.prose = Some(self.extend(None, voice, opening.trim_start_matches(['\r', '\n'])));
-        }
-    }
-
-    fn end_prose(&mut self) {
-        self.blank.clear();
-        if let Some(Stream { id, voice, text }) = self.prose.take() {
-            self.put(id, voice.body(text));
-        }
-    }
-
-    fn extend(&mut self, stream: Option<Stream>, voice: Voice, more: &str) -> Stream {
-        let mut stream = stream.unwrap_or_else(|| {
-            let id = ItemId::generate();
-            self.put(id, voice.body(String::new()));
-            Stream { id, voice, text: String::new() }
-        });
-        match self.unsaved.last_mut() {
-            _ if more.is_empty() => {}
-            Some(Write::Append { id, text, .. }) if *id == stream.id => text.push_str(more),
-            _ => self.write(Write::Append {
-                id: stream.id,
-                start: stream.text.len(),
-                text: more.into(),
-            }),
-        }
-        stream.text.push_str(more);
-        stream
     }
 
     fn write(&mut self, write: Write) {

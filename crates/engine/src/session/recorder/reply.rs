@@ -1,0 +1,169 @@
+//! Cuts the streamed text of a reply into messages, thoughts and tags.
+
+use std::mem;
+
+use actions::{Piece, Tag};
+use model::{Body, ItemId, Notice, NoticeLevel};
+
+use super::{Recorder, Write};
+use crate::cards;
+
+/// For the messages and thoughts of one turn together.
+const LONGEST_REPLY_MIB: usize = 16;
+
+/// Where a piece of text lies, against the limit of a reply.
+pub(in crate::session) enum Fit {
+    Within,
+    Crossing,
+    Beyond,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Voice {
+    Message,
+    Thought,
+    Tag,
+}
+
+pub(super) struct Stream {
+    id: ItemId,
+    voice: Voice,
+    text: String,
+}
+
+impl Voice {
+    fn body(self, text: String) -> Body {
+        match self {
+            Self::Message => Body::Agent { text },
+            Self::Thought => Body::Thought { text },
+            Self::Tag => Body::OpenTag { text },
+        }
+    }
+}
+
+impl Recorder {
+    /// Counts `text` towards the turn's reply, and tells the user when that passes its limit.
+    pub(in crate::session) fn measure(&mut self, text: &str) -> Fit {
+        let limit = LONGEST_REPLY_MIB << 20;
+        if self.reply_bytes > limit {
+            return Fit::Beyond;
+        }
+        self.reply_bytes += text.len();
+        if self.reply_bytes <= limit {
+            return Fit::Within;
+        }
+        let text = format!(
+            "The reply passed the limit of {LONGEST_REPLY_MIB} MiB, so Frond left out the rest. \
+             Ask the agent to put long output in a file."
+        );
+        self.notice(Notice::new(NoticeLevel::Warning, text));
+        Fit::Crossing
+    }
+
+    pub(in crate::session) fn message(&mut self, id: Option<String>, text: &str) {
+        self.follow_message(id);
+        let pieces = self.scanner.push(text);
+        self.record(pieces);
+    }
+
+    pub(in crate::session) fn thought(&mut self, id: Option<String>, text: &str) {
+        self.follow_message(id);
+        if self.prose.as_ref().is_none_or(|prose| prose.voice != Voice::Thought) {
+            let pieces = self.scanner.interrupt();
+            self.record(pieces);
+        }
+        self.add_prose(Voice::Thought, text);
+    }
+
+    fn follow_message(&mut self, id: Option<String>) {
+        if id.is_some() && id != self.message_id {
+            self.interrupt();
+            self.message_id = id;
+        }
+    }
+
+    /// Ends the current message, so that later text starts a new one.
+    pub(super) fn interrupt(&mut self) {
+        let pieces = self.scanner.interrupt();
+        self.record(pieces);
+        self.end_prose();
+    }
+
+    /// As [`Self::interrupt`], and a tag that is still open will not be closed.
+    pub(super) fn finish_reply(&mut self) {
+        let pieces = self.scanner.finish();
+        self.record(pieces);
+        self.end_prose();
+    }
+
+    fn record(&mut self, pieces: Vec<Piece>) {
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => self.add_prose(Voice::Message, &text),
+                Piece::Opened => self.end_prose(),
+                Piece::TagText(text) => {
+                    let tag = self.tag.take();
+                    self.tag = Some(self.extend(tag, Voice::Tag, &text));
+                }
+                Piece::Closed(tag) => self.close_tag(tag),
+                Piece::Abandoned => {
+                    if let Some(Stream { id, text, .. }) = self.tag.take() {
+                        self.put(id, Body::Agent { text });
+                    }
+                }
+            }
+        }
+    }
+
+    fn close_tag(&mut self, tag: Tag) {
+        let id = self.tag.take().map_or_else(ItemId::generate, |stream| stream.id);
+        let (origin, entries) = (self.origin(), self.entries_before_turn.clone());
+        match tag {
+            Ok(action) => self.change(move |db| {
+                cards::propose(db, origin, id, action.clone(), entries.as_deref())
+            }),
+            Err(invalid) => self.put(id, Body::InvalidTag(invalid)),
+        }
+    }
+
+    fn add_prose(&mut self, voice: Voice, text: &str) {
+        if self.prose.as_ref().is_some_and(|prose| prose.voice != voice) {
+            self.end_prose();
+        }
+        if let Some(prose) = self.prose.take() {
+            self.prose = Some(self.extend(Some(prose), voice, text));
+            return;
+        }
+        self.blank.push_str(text);
+        if !text.trim().is_empty() {
+            let opening = mem::take(&mut self.blank);
+            self.prose = Some(self.extend(None, voice, opening.trim_start_matches(['\r', '\n'])));
+        }
+    }
+
+    fn end_prose(&mut self) {
+        self.blank.clear();
+        if let Some(Stream { id, voice, text }) = self.prose.take() {
+            self.put(id, voice.body(text));
+        }
+    }
+
+    fn extend(&mut self, stream: Option<Stream>, voice: Voice, more: &str) -> Stream {
+        let mut stream = stream.unwrap_or_else(|| {
+            let id = ItemId::generate();
+            self.put(id, voice.body(String::new()));
+            Stream { id, voice, text: String::new() }
+        });
+        match self.unsaved.last_mut() {
+            _ if more.is_empty() => {}
+            Some(Write::Append { id, text, .. }) if *id == stream.id => text.push_str(more),
+            _ => self.write(Write::Append {
+                id: stream.id,
+                start: stream.text.len(),
+                text: more.into(),
+            }),
+        }
+        stream.text.push_str(more);
+        stream
+    }
+}
