@@ -116,3 +116,24 @@ fn an_attachment_stays_for_as_long_as_a_message_or_draft_uses_it() {
     names.sort();
     assert_eq!(names, ["drafted", "fresh", "sent"]);
 }
+
+#[test]
+fn the_attachments_of_a_database_that_was_moved_away_stay() {
+    let mut scene = Scene::new(json!([{"steps": [{"say": "Yes."}]}]));
+    let earlier = attach(&scene, "earlier", "YQ==");
+    scene.start("One");
+    for name in ["frond.db", "frond.db-wal", "frond.db-shm"] {
+        std::fs::rename(scene.path("home").join(name), scene.path(name)).unwrap();
+    }
+    scene.restart();
+    let later = attach(&scene, "later", "YQ==");
+    let folders = [earlier, later].map(|it| scene.path("home/attachments").join(text(&it["id"])));
+    for folder in &folders {
+        File::open(folder).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    }
+
+    let _window = Screen::listen(scene.engine());
+
+    wait(|| !folders[1].exists(), || &folders);
+    assert!(folders[0].exists());
+}

@@ -83,12 +83,23 @@ pub(crate) fn remove(home: &Home, id: AttachmentId) -> Result<()> {
 /// Deletes the copies that were taken out of their draft or queue again.
 pub(crate) fn remove_unused(services: &Services) -> Result<()> {
     let all = services.home.folder("attachments")?;
+    // An older copy may belong to a database that has been moved away, or replaced by its backup.
+    let Ok(database_made) = fs::metadata(services.home.database()?).and_then(|it| it.created())
+    else {
+        return Ok(());
+    };
     let old: Vec<AttachmentId> = fs::read_dir(&all)
         .context(format_args!("Cannot list {}", all.display()))?
         .filter_map(|entry| {
             let entry = entry.ok()?;
-            let age = entry.metadata().ok()?.modified().ok()?.elapsed().ok()?;
-            entry.file_name().to_str()?.parse().ok().filter(|_| age > GRACE)
+            let metadata = entry.metadata().ok()?;
+            let (made, age) = (metadata.created().ok()?, metadata.modified().ok()?.elapsed().ok()?);
+            entry
+                .file_name()
+                .to_str()?
+                .parse()
+                .ok()
+                .filter(|_| age > GRACE && made >= database_made)
         })
         .collect();
     if old.is_empty() {
