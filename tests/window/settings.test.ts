@@ -33,6 +33,25 @@ test("an agent is installed after a cancelled try, and updated", async () => {
   await qwen.shows("Version 0.24.4");
 });
 
+test("with no agent, each step says what to do next, and the tour is one click away", async () => {
+  const app = await launch();
+  await app.get("main").shows("given npm and Node 22 or newer");
+  await app.get("textbox", "Folder").type(app.project + KEYS.tab);
+  await app.say("Hello");
+  await app.transcript.shows("Frond can install it for you");
+
+  await program(join(app.programs, "node"), "echo v16.20.0");
+  await app.click("Install Claude");
+  await app.get("alert").shows("is Node 16.20.0. Install a current Node from nodejs.org");
+  await program(join(app.programs, "node"), "echo v24.0.0");
+  await program(join(app.programs, "npm"), "echo ENOTFOUND >&2; exit 1");
+  await app.click("Install Claude");
+  await app.get("alert").shows("then try again.\nENOTFOUND");
+
+  await app.click("Take the scripted tour");
+  await app.transcript.shows("This tour is scripted");
+});
+
 test("a server is added and removed, and a key is not written down", async () => {
   const app = await launch();
   await openSettings(app);

@@ -1,6 +1,5 @@
 import CircleCheck from "lucide-solid/icons/circle-check";
 import Folder from "lucide-solid/icons/folder";
-import Play from "lucide-solid/icons/play";
 import X from "lucide-solid/icons/x";
 import { createEffect, createResource, createSignal, For, on, onCleanup, Show } from "solid-js";
 import { go, place, setWorkspace } from "../app/navigation";
@@ -15,11 +14,11 @@ import { Alert } from "../kit/Alert";
 import { Button, IconButton } from "../kit/Button";
 import { messageOf } from "../kit/failure";
 import { TextField } from "../kit/TextField";
-import { createWork } from "../kit/work";
 import { InstallButton } from "../settings/InstallButton";
 import { Description } from "../tasks/Description";
 import { launchedDir, pickAgent, pickDir, pickedAgent, pickedDir } from "./choices";
 import { createPrepared } from "./prepared";
+import { Tour } from "./Tour";
 import "./new-session.css";
 
 export function NewSession() {
@@ -110,9 +109,6 @@ export function NewSession() {
               )}
             </For>
           </select>
-          <Show when={named(agent())?.installed === false && agent()} keyed>
-            {(name) => <InstallButton agent={name} onDone={refetch} />}
-          </Show>
           <Show when={listing()}>
             {(listed) => (
               <>
@@ -125,6 +121,9 @@ export function NewSession() {
                 <Alert message={listed().settingsProblem} />
               </>
             )}
+          </Show>
+          <Show when={named(agent())?.installed === false && agent()} keyed>
+            {(name) => <InstallButton agent={name} onDone={refetch} />}
           </Show>
           <Show when={folder.found()?.branch}>
             <label class="worktree-choice">
@@ -211,24 +210,6 @@ function ChosenTask(props: { task: Task }) {
       <IconButton label="Start without the task" onClick={() => go({ page: "new" })}>
         <X />
       </IconButton>
-    </section>
-  );
-}
-
-function Tour() {
-  const work = createWork();
-  const start = () => work.run(async () => go({ page: "session", id: await ask({ type: "startTour" }) }));
-  return (
-    <section class="tour" aria-label="Scripted tour">
-      <div>
-        <h2>New to Frond?</h2>
-        <p class="hint">A scripted agent shows you around a sample project. It uses no model and needs no account.</p>
-        <Alert message={work.failure()} />
-      </div>
-      <Button aria-disabled={work.busy()} onClick={start}>
-        <Play />
-        Take the scripted tour
-      </Button>
     </section>
   );
 }

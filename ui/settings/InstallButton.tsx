@@ -10,6 +10,7 @@ import "./settings.css";
 export function InstallButton(props: {
   agent: string;
   onDone: () => void;
+  look?: "primary";
   /** For an agent that is installed: the version to go back or forward to, if it is not the one in use. */
   update?: { pinned: string | undefined };
 }) {
@@ -59,7 +60,10 @@ export function InstallButton(props: {
           {(pinned) => <Button onClick={() => install(false)}>Use {pinned()}</Button>}
         </Show>
         {/* One element throughout, so that it keeps the focus. */}
-        <Button onClick={(event) => event.detail < 2 && (running() ? cancel() : install(props.update !== undefined))}>
+        <Button
+          look={running() ? undefined : props.look}
+          onClick={(event) => event.detail < 2 && (running() ? cancel() : install(props.update !== undefined))}
+        >
           {running() ? "Cancel" : props.update ? "Update to latest" : `Install ${props.agent}`}
         </Button>
       </div>

@@ -9,7 +9,9 @@ import { ask, pickFolder } from "../bridge/engine";
 import type { ItemId, Notice, Remedy } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
+import { scrollByKeys } from "../kit/focus";
 import { createWork } from "../kit/work";
+import { Tour } from "../new-session/Tour";
 import { type OpenSession, useOpenSession } from "../session/context";
 import { InstallButton } from "../settings/InstallButton";
 import { SignInDialog } from "../settings/SignInDialog";
@@ -31,7 +33,9 @@ export function NoticeView(props: { id: ItemId; notice: Notice }) {
       <Dynamic component={ICONS[props.notice.level]} />
       <p>{props.notice.text}</p>
       <Show when={props.notice.detail}>
-        <pre class="output">{props.notice.detail}</pre>
+        <pre class="output" ref={scrollByKeys}>
+          {props.notice.detail}
+        </pre>
       </Show>
       <Show when={props.notice.continuedIn ? sessions[props.notice.continuedIn] : undefined}>
         {(next) => (
@@ -84,7 +88,7 @@ function Remedies(props: { remedy: Remedy; stopped: boolean }) {
           </Button>
         </Show>
         <Show when={props.remedy === "install"}>
-          <InstallButton agent={session.agent} onDone={retry} />
+          <InstallButton look="primary" agent={session.agent} onDone={retry} />
         </Show>
         <Show when={props.remedy === "relink"}>
           <Button look="primary" title="Pick the folder's new place" onClick={() => work.run(relink)}>
@@ -93,6 +97,9 @@ function Remedies(props: { remedy: Remedy; stopped: boolean }) {
         </Show>
       </div>
       <Alert message={work.failure()} />
+      <Show when={props.remedy === "install" || props.remedy === "sign_in"}>
+        <Tour />
+      </Show>
       <Show when={signingIn()}>
         <SignInDialog agent={session.agent} onDone={finishSignIn} onClose={() => setSigningIn(false)} />
       </Show>

@@ -59,6 +59,11 @@ pub(super) async fn install(
     let Preset { name, package, .. } = preset;
     preset.check_node(&services.environment)?;
     let attempt = format!("Cannot install {name}");
+    services.environment.find("npm").map_err(|_| {
+        Error::new(format!(
+            "{attempt}: Frond found no npm. Install Node with npm from nodejs.org, then start Frond again."
+        ))
+    })?;
     let folder = folder(services, preset)?;
     fs::create_dir_all(&folder).context(&attempt)?;
     let lock = File::create(folder.join("lock")).context(&attempt)?;
@@ -101,7 +106,7 @@ pub(super) async fn install(
             put_in_use(services, preset, &folder, &staging).context(&attempt)
         }
         Some(npm) => Err(Error::new(format!(
-            "{attempt}: npm {}. Nothing was changed.\n{}",
+            "{attempt}: npm {}. Nothing was changed. Check your network and what npm says below, then try again.\n{}",
             npm.status,
             jfyi::redact(&npm.output)
         ))),

@@ -108,8 +108,8 @@ pub(crate) fn list(services: &Services) -> Agents {
     let (settings, settings_problem) = readable_settings(services);
     let presets = presets(&settings).map(|preset| {
         let installed = preset.locate(services).is_some();
-        let note = format!("{} is not installed yet. Frond can install it with npm.", preset.name);
-        AgentChoice { name: preset.name.into(), installed, note: (!installed).then_some(note) }
+        let note = (!installed).then(|| preset.offer());
+        AgentChoice { name: preset.name.into(), installed, note }
     });
     let custom = |name: &String| AgentChoice { name: name.clone(), installed: true, note: None };
     Agents {

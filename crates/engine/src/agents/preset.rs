@@ -155,7 +155,7 @@ impl Preset {
             }
             None => {
                 let message = format!(
-                    "{name} is not installed, and there is no `{command}` on the PATH. Install it, then try again."
+                    "{name} is not installed: {command} is not on the PATH. Frond can install it for you."
                 );
                 return Err(Error::coded(ErrorCode::NotInstalled, message));
             }
@@ -166,12 +166,19 @@ impl Preset {
         Ok(program)
     }
 
+    /// What to know before installing it.
+    pub(super) fn offer(&self) -> String {
+        let node = self.oldest_node.map(|oldest| format!(" and Node {oldest} or newer"));
+        let node = node.unwrap_or_default();
+        format!("{} is not installed yet. Frond can install it, given npm{node}.", self.name)
+    }
+
     pub(super) fn check_node(&self, environment: &Environment) -> Result<()> {
         let Some(oldest) = self.oldest_node else { return Ok(()) };
         let needs = format!("{} needs Node {oldest} or newer", self.name);
         let node = environment.find("node").map_err(|_| {
             let path = environment.variable("PATH").unwrap_or_default();
-            Error::new(format!("{needs}, and Frond found none. Install a current Node, then start Frond again. Folders searched: {path}."))
+            Error::new(format!("{needs}, and Frond found none. Install a current Node from nodejs.org, then start Frond again. Folders searched: {path}."))
         })?;
         let output = Command::new(&node).arg("--version").envs(environment.added()).output();
         let printed = output.map(|output| output.stdout).unwrap_or_default();
@@ -183,7 +190,7 @@ impl Preset {
             None => "does not tell its version".into(),
         };
         Err(Error::new(format!(
-            "{needs}, and {} {found}. Install a current Node, then start Frond again.",
+            "{needs}, and {} {found}. Install a current Node from nodejs.org, then start Frond again.",
             node.display()
         )))
     }
