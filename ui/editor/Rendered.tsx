@@ -3,7 +3,7 @@ import { report } from "../app/trouble";
 import { ask } from "../bridge/engine";
 import { Markdown } from "../kit/Markdown";
 
-/** A whole Markdown text, without its front matter. */
+/** A whole Markdown text, without its front matter but for a plan's status and goal. */
 export function Rendered(props: { text: string }) {
   const [blocks] = createResource(
     () => props.text || " ",

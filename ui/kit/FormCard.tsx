@@ -1,4 +1,4 @@
-import type { JSX } from "solid-js";
+import { type JSX, onMount } from "solid-js";
 import { Alert } from "./Alert";
 import { Button } from "./Button";
 import { isShortcut, shortcutLabel } from "./keys";
@@ -13,6 +13,8 @@ export function FormCard(props: {
   children: JSX.Element;
 }) {
   const work = createWork();
+  let form!: HTMLFormElement;
+  onMount(() => form.scrollIntoView({ block: "nearest" }));
 
   function submit(event: Event) {
     event.preventDefault();
@@ -21,6 +23,7 @@ export function FormCard(props: {
 
   return (
     <form
+      ref={form}
       class="form-card"
       aria-label={props.label}
       onSubmit={submit}

@@ -42,8 +42,9 @@ export function KnowledgePage(props: { project: Project }) {
   };
   const unlisted = () => count(knowledge.value()?.status ?? null) - entries().length;
   const hasNone = () => knowledge.value()?.search === "" && count(null) === 0;
+  const offered = (status: EntryStatus) => count(status) > 0 || status === query().status;
   const choices = () =>
-    [null, ...(Object.keys(STATUSES) as EntryStatus[])].map((value) => ({
+    [null, ...(Object.keys(STATUSES) as EntryStatus[]).filter(offered)].map((value) => ({
       value,
       name: value ? STATUSES[value].name : "All",
       count: count(value),

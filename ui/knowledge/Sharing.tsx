@@ -21,7 +21,7 @@ export function Sharing(props: { project: ProjectId; shared: boolean | undefined
       <p id="sharing-effect" class="hint">
         {props.shared
           ? "Git sees .frond, with its entries and plans. Commit it to share them."
-          : "Git ignores .frond, except for files that are already committed. Switch on to share new ones."}
+          : "Git ignores new files in .frond. Switch on to share them."}
       </p>
       <Alert message={work.failure()} />
     </div>

@@ -24,6 +24,7 @@ export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
 function Excerpts(props: { rest: Rest }) {
   const api = settingsApi(props.rest);
   const settings = createWatch(api.read);
+  const now = settings.value;
   const work = createWork();
   const [deleted, setDeleted] = createSignal<string>();
 
@@ -34,48 +35,44 @@ function Excerpts(props: { rest: Rest }) {
   return (
     <Part title="Excerpts" hint="Summaries and briefs quote the start of prompts and responses, with secrets removed.">
       <Alert message={settings.failure()} />
-      <Show when={settings.value()}>
-        {(now) => (
-          <div class="rows line">
-            <button
-              type="button"
-              class="switch"
-              role="switch"
-              aria-label="Keep excerpts"
-              aria-checked={now().store_excerpts}
-              aria-disabled={now().store_excerpts_locked}
-              onClick={() => now().store_excerpts_locked || work.run(() => api.keepExcerpts(!now().store_excerpts))}
-            />
-            <div class="line-body">
-              <p class="line-text">Keep excerpts</p>
-              <Show when={now().store_excerpts_locked}>
-                <p class="hint">JFYI_STORE_EXCERPTS holds this off. Unset it and restart to keep them.</p>
-              </Show>
-              <p class="hint">
-                {now().summarizer_model
-                  ? `They are sent to the model ${now().summarizer_model}, which writes the summaries.`
-                  : "JFYI sends them to no model, as no Anthropic key is set."}
-              </p>
-              <p class="hint" role="status">
-                {deleted()}
-              </p>
-              <Alert message={work.failure()} />
-            </div>
-            <Confirm
-              title="Delete all excerpts?"
-              text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
-              verb="Delete"
-              onConfirm={deleteAll}
-            >
-              {(ask) => (
-                <Button look="danger" onClick={ask}>
-                  Delete excerpts
-                </Button>
-              )}
-            </Confirm>
-          </div>
-        )}
-      </Show>
+      <div class="rows line" classList={{ awaited: !now() }}>
+        <button
+          type="button"
+          class="switch"
+          role="switch"
+          aria-label="Keep excerpts"
+          aria-checked={now()?.store_excerpts}
+          aria-disabled={now()?.store_excerpts_locked}
+          onClick={() => now()?.store_excerpts_locked || work.run(() => api.keepExcerpts(!now()?.store_excerpts))}
+        />
+        <div class="line-body">
+          <p class="line-text">Keep excerpts</p>
+          <Show when={now()?.store_excerpts_locked}>
+            <p class="hint">JFYI_STORE_EXCERPTS holds this off. Unset it and restart to keep them.</p>
+          </Show>
+          <p class="hint">
+            {now()?.summarizer_model
+              ? `They are sent to the model ${now()?.summarizer_model}, which writes the summaries.`
+              : "JFYI sends them to no model, as no Anthropic key is set."}
+          </p>
+          <p class="hint" role="status">
+            {deleted()}
+          </p>
+          <Alert message={work.failure()} />
+        </div>
+        <Confirm
+          title="Delete all excerpts?"
+          text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
+          verb="Delete"
+          onConfirm={deleteAll}
+        >
+          {(ask) => (
+            <Button look="danger" onClick={ask}>
+              Delete excerpts
+            </Button>
+          )}
+        </Confirm>
+      </div>
     </Part>
   );
 }

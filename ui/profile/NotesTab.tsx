@@ -67,7 +67,7 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
           <Show when={selected().length > 0}>
             <span class="hint">{counted(selected().length, "note")} selected</span>
           </Show>
-          <Show when={!promoting() && props.notes.length > 0}>
+          <Show when={!promoting() && (within(inbox()).length > 0 || selected().length > 0)}>
             <Button
               look="primary"
               aria-disabled={selected().length === 0}

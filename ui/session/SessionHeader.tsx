@@ -36,7 +36,8 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
               onClick={() => setExpanded(!expanded())}
             >
               <span class="clipped">
-                {task().closed ? "Closed task" : "Task"}: {task().title}
+                {task().closed ? "Closed task" : "Task"}
+                <span class="task-title">: {task().title}</span>
               </span>
               <ChevronDown />
             </button>
