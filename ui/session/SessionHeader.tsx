@@ -37,7 +37,7 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
             >
               <span class="clipped">
                 {task().closed ? "Closed task" : "Task"}
-                <span class="task-title">: {task().title}</span>
+                <span>: {task().title}</span>
               </span>
               <ChevronDown />
             </button>
