@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use engine::Engine;
 use model::{Command, Context, Error, Event, Launch, Reply, Result};
-use tauri::{State, Url, WebviewWindow, async_runtime::spawn_blocking, ipc::Channel};
+use tauri::{State, Theme, Url, WebviewWindow, async_runtime::spawn_blocking, ipc::Channel};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::notifications::Notifier;
@@ -74,6 +74,12 @@ pub(crate) async fn pick_folder(window: WebviewWindow) -> Result<Option<String>>
     Ok(picked.map(|path| path.to_string()))
 }
 
+/// For what the system draws: the title bar, file pickers and the lists of selects.
+#[tauri::command]
+pub(crate) fn set_theme(window: WebviewWindow, theme: Option<Theme>) -> Result<()> {
+    window.set_theme(theme).context("Cannot change the theme")
+}
+
 #[tauri::command]
 pub(crate) async fn open_link(url: String) -> Result<()> {
     let link = Url::parse(&url).context(format_args!("Cannot open {url}"))?;
@@ -81,4 +87,9 @@ pub(crate) async fn open_link(url: String) -> Result<()> {
         return Err(Error::new(format!("Frond opens only web and mail links, not {url}.")));
     }
     open::that_detached(link.as_str()).context(format_args!("Cannot open {url}"))
+}
+
+#[tauri::command]
+pub(crate) fn set_zoom(window: WebviewWindow, level: f64) -> Result<()> {
+    window.set_zoom(level).context("Cannot zoom")
 }

@@ -9,12 +9,20 @@ mod notifications;
 #[cfg(target_os = "linux")]
 mod nvidia;
 mod refusal;
+#[cfg(target_os = "linux")]
+mod scrolling;
+mod size;
 mod terminal;
 mod window;
 
-use std::{env, io, path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use engine::{Engine, Home};
 
@@ -26,6 +34,15 @@ fn main() -> ExitCode {
     logging::start(matches!(subcommand, None | Some(Subcommand::Run(_))));
 
     let result = match subcommand {
+        // Most likely a mistyped command. Without a terminal, the window says that there is no folder.
+        None if let Some(dir) =
+            dir.as_ref().filter(|dir| !dir.exists() && io::stderr().is_terminal()) =>
+        {
+            Err(anyhow!(
+                "There is no folder or command {}. `frond --help` lists the commands.",
+                dir.display()
+            ))
+        }
         None => {
             #[cfg(target_os = "linux")]
             nvidia::avoid_blank_window();

@@ -4,11 +4,16 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use engine::Home;
+use engine::{Engine, Home};
 use model::Launch;
 use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 
-use crate::{export, instance::Instance, ipc, open_engine, refusal};
+use crate::{
+    export,
+    instance::Instance,
+    ipc, open_engine, refusal,
+    size::{SMALLEST, Size},
+};
 
 pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
     #[cfg(target_os = "linux")]
@@ -28,6 +33,7 @@ fn run(launch: Launch) -> Result<()> {
     let Some(instance) = Instance::claim(&home, &launch)? else { return Ok(()) };
     let engine = Arc::new(open_engine()?);
     let webview_data = home.folder("webview")?;
+    let size = Size::remembered(&engine);
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
@@ -38,14 +44,17 @@ fn run(launch: Launch) -> Result<()> {
             ipc::listen,
             ipc::pick_folder,
             ipc::open_link,
+            ipc::set_theme,
+            ipc::set_zoom,
             export::session_markdown,
             export::save_markdown
         ])
-        .setup(|app| {
-            WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
+        .setup(move |app| {
+            let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
                 .title("Frond")
-                .inner_size(1360.0, 860.0)
-                .min_inner_size(800.0, 600.0)
+                .inner_size(size.width, size.height)
+                .maximized(size.maximized)
+                .min_inner_size(SMALLEST.width, SMALLEST.height)
                 .prevent_overflow()
                 // The views take dropped files themselves.
                 .disable_drag_drop_handler()
@@ -53,6 +62,9 @@ fn run(launch: Launch) -> Result<()> {
                 .data_directory(webview_data)
                 .on_navigation(is_own_page)
                 .build()?;
+            #[cfg(target_os = "linux")]
+            crate::scrolling::follow_the_wheel_at_once(&window)?;
+            size.follow(window, Arc::clone(&app.state::<Arc<Engine>>()));
             Ok(())
         })
         .build(tauri::generate_context!())

@@ -1,6 +1,6 @@
-import { createEffect, Match, Show, Switch } from "solid-js";
+import { Match, Show, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
-import { isShortcut } from "../kit/keys";
+import { shortcutOf } from "../kit/keys";
 import { late } from "../kit/late";
 import { onDocument } from "../kit/listen";
 import { NewSession } from "../new-session/NewSession";
@@ -11,12 +11,13 @@ import { finding, palette, setPalette } from "../search/state";
 import { SessionView } from "../session/SessionView";
 import { SessionDialogs } from "../sidebar/SessionDialogs";
 import { Sidebar } from "../sidebar/Sidebar";
-import { commands } from "./commands";
+import { commands, ZOOMS } from "./commands";
 import { place, workspace } from "./navigation";
 import { InProject } from "./ProjectPage";
-import { preferences } from "./preferences";
+import { Shortcuts } from "./Shortcuts";
 import { knownProjects, openSession, sessions } from "./sessions";
 import { Troubles } from "./Troubles";
+import { followTheme } from "./theme";
 import "./app.css";
 
 const InsightsPage = late("InsightsPage", () => import("../insights/InsightsPage"));
@@ -29,14 +30,14 @@ const WindowProfile = late("WindowProfile", () => import("../profile/WindowProfi
 const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
 
 export function App() {
-  createEffect(() => {
-    document.documentElement.dataset.theme = preferences.theme ?? "system";
-  });
+  followTheme();
 
   onDocument("keydown", (event) => {
-    const key = event.key.toLowerCase();
-    if (!isShortcut(event, key) || event.defaultPrevented || document.querySelector("dialog:modal")) return;
-    const run = key === "k" ? () => setPalette("everything") : commands().find(({ shortcut }) => shortcut === key)?.run;
+    const key = shortcutOf(event);
+    if (!key || event.defaultPrevented) return;
+    const search = { shortcut: "k", run: () => setPalette("everything") };
+    const offered = document.querySelector("dialog:modal") ? ZOOMS : [search, ...commands()];
+    const run = offered.find(({ shortcut }) => shortcut === key)?.run;
     if (!run) return;
     event.preventDefault();
     run();
@@ -84,6 +85,7 @@ export function App() {
         {(scope) => <Palette scope={scope} />}
       </Show>
       <SessionDialogs />
+      <Shortcuts />
       <Troubles />
     </div>
   );

@@ -2,21 +2,27 @@ import Bell from "lucide-solid/icons/bell";
 import BookOpen from "lucide-solid/icons/book-open";
 import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
 import CircleCheck from "lucide-solid/icons/circle-check";
+import Keyboard from "lucide-solid/icons/keyboard";
 import Monitor from "lucide-solid/icons/monitor";
 import Moon from "lucide-solid/icons/moon";
 import Play from "lucide-solid/icons/play";
 import Plus from "lucide-solid/icons/plus";
+import Scan from "lucide-solid/icons/scan";
 import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
 import Sun from "lucide-solid/icons/sun";
 import User from "lucide-solid/icons/user";
 import Workflow from "lucide-solid/icons/workflow";
+import ZoomIn from "lucide-solid/icons/zoom-in";
+import ZoomOut from "lucide-solid/icons/zoom-out";
 import { ask } from "../bridge/engine";
 import type { Command } from "../kit/commands";
 import { sessionCommands } from "../sidebar/commands";
 import { go, openSessionId, place } from "./navigation";
 import { prefer } from "./preferences";
+import { showShortcuts } from "./Shortcuts";
 import { needsUser, newestFirst, openSession } from "./sessions";
 import { report } from "./trouble";
+import { zoomBy, zoomTo } from "./zoom";
 
 export const PAGES = [
   { page: "tasks", name: "Tasks", Icon: CircleCheck },
@@ -32,6 +38,13 @@ export const THEMES = [
   { value: "dark", name: "Dark", Icon: Moon },
   { value: "system", name: "System", Icon: Monitor },
 ] as const;
+
+/** These work over a dialog too. */
+export const ZOOMS: Command[] = [
+  { name: "Zoom in", Icon: ZoomIn, shortcut: "+", run: () => zoomBy(1) },
+  { name: "Zoom out", Icon: ZoomOut, shortcut: "-", run: () => zoomBy(-1) },
+  { name: "Zoom to actual size", Icon: Scan, shortcut: "0", run: () => zoomTo(1) },
+];
 
 export function newSession() {
   const there = place()?.page === "new";
@@ -57,6 +70,8 @@ export function commands(): Command[] {
     ...(session ? sessionCommands(session).map((command) => ({ ...command, note: "This session" })) : []),
     ...PAGES.map(({ page, name, Icon }) => ({ name: `Go to ${name}`, Icon, run: () => go({ page }) })),
     ...THEMES.map(({ value, name, Icon }) => ({ name: `${name} theme`, Icon, run: () => prefer("theme", value) })),
+    ...ZOOMS,
+    { name: "Keyboard shortcuts", Icon: Keyboard, shortcut: "/", run: showShortcuts },
     { name: "Take the scripted tour", Icon: Play, run: startTour },
   ];
 }

@@ -1,12 +1,14 @@
 import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
 import type { Attachment, Comment, LineComment, SessionId } from "../bridge/model";
-import { tell } from "./trouble";
+import { SECOND } from "../kit/time";
+import { report } from "./trouble";
 
 export type Theme = "light" | "dark" | "system";
 
 type Preferences = {
   theme?: Theme;
+  zoom?: number;
   railCollapsed?: boolean;
   /** Turns and corrections are recorded unless this is false. */
   observing?: boolean;
@@ -43,19 +45,35 @@ export async function loadPreferences() {
 export function prefer<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
   if (preferences[key] === value) return;
   setPreferences({ [key]: value } as Preferences);
+  store(key);
+}
+
+const RETRY_AFTER = 2 * SECOND;
+
+const changed = new Set<keyof Preferences>();
+/** Those whose last write failed, each with its next try. */
+const retries = new Map<keyof Preferences, ReturnType<typeof setTimeout>>();
+let writing = false;
+
+function store(key: keyof Preferences) {
   changed.add(key);
   if (!writing) void write();
 }
-
-const changed = new Set<keyof Preferences>();
-let writing = false;
 
 /** One write at a time keeps them in order, and lets a burst of keystrokes share one. */
 async function write() {
   writing = true;
   for (const key of changed) {
     changed.delete(key);
-    await tell({ type: "setPreference", key, value: preferences[key] ?? null });
+    clearTimeout(retries.get(key));
+    try {
+      await ask({ type: "setPreference", key, value: preferences[key] ?? null });
+      retries.delete(key);
+    } catch (failure) {
+      // Said once, so that the message can be dismissed while the disk is still full.
+      if (!retries.has(key)) report(failure);
+      retries.set(key, setTimeout(store, RETRY_AFTER, key));
+    }
   }
   writing = false;
 }

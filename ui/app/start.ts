@@ -5,6 +5,7 @@ import { go, place } from "./navigation";
 import { loadPreferences, preferences } from "./preferences";
 import { forgetSessions, sessions, updateSessions } from "./sessions";
 import { report } from "./trouble";
+import { restoreZoom } from "./zoom";
 
 /** Connects the window to the engine and picks its first page. */
 export async function start() {
@@ -24,7 +25,7 @@ export async function start() {
       resolve();
     });
   });
-  const [launch] = await Promise.all([connect(open), loadPreferences().catch(report)]);
+  const [launch] = await Promise.all([connect(open), loadPreferences().then(restoreZoom).catch(report)]);
   if (launch.dir || launch.agent) return open(launch);
 
   const last = preferences.lastSession;

@@ -35,7 +35,12 @@ export function connect(onLaunch: (launch: Launch) => void): Promise<Launch> {
 
 export const pickFolder = () => invoke<string | null>("pick_folder");
 
+/** With `null`, the window follows the system. */
+export const setTheme = (theme: "light" | "dark" | null) => invoke<void>("set_theme", { theme });
+
 export const openLink = (url: string) => invoke<void>("open_link", { url });
+
+export const setZoom = (level: number) => invoke<void>("set_zoom", { level });
 
 export const sessionMarkdown = (session: SessionId) => invoke<string>("session_markdown", { session });
 

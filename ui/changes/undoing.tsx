@@ -4,6 +4,7 @@ import type { Command, Redo, TurnId } from "../bridge/model";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { hasCode, messageOf } from "../kit/failure";
+import { scrollByKeys } from "../kit/focus";
 import { createWork } from "../kit/work";
 import { handFocusBack } from "./focus";
 
@@ -68,7 +69,7 @@ export function RiskDialog(props: { undoing: Undoing }) {
             title={`${verb} anyway?`}
             text="This could overwrite other work."
             detail={
-              <ul class="risks">
+              <ul class="risks" ref={scrollByKeys}>
                 <For each={reasons}>{(reason) => <li>{reason}</li>}</For>
               </ul>
             }

@@ -14,7 +14,7 @@ const theme = EditorView.theme({
   ".cm-scroller::-webkit-scrollbar": { width: "4px" },
   ".cm-scroller::-webkit-scrollbar-thumb": { borderRadius: "2px", background: "var(--faint)" },
   ".cm-content": { padding: "14px 16px 14px 0", caretColor: "var(--text)" },
-  ".cm-gutters": { padding: "0 6px", border: "none", background: "none", color: "var(--faint)" },
+  ".cm-gutters": { padding: "0 6px", border: "none", background: "none", color: "var(--dim)" },
 });
 
 const colours = HighlightStyle.define([

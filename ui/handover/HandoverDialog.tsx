@@ -9,6 +9,7 @@ import type { ItemId, Prompt, Session } from "../bridge/model";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
+import { scrollByKeys } from "../kit/focus";
 import { isShortcut, shortcutLabel } from "../kit/keys";
 import { TextArea } from "../kit/TextArea";
 import { createWork } from "../kit/work";
@@ -117,7 +118,7 @@ function Waiting(props: { messages: Prompt[] }) {
         <h3 id={heading} class="label">
           Waiting messages that move along
         </h3>
-        <ol class="rows">
+        <ol class="rows" ref={scrollByKeys}>
           <For each={props.messages}>{(message) => <li class="clipped">{summary(message)}</li>}</For>
         </ol>
       </section>

@@ -2,6 +2,7 @@ import ArrowLeft from "lucide-solid/icons/arrow-left";
 import { Show } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
+import { scrollByKeys } from "../kit/focus";
 import { Rows } from "../kit/Rows";
 import { counted } from "../kit/words";
 import { Confirm } from "../profile/Confirm";
@@ -97,7 +98,9 @@ function Remembered(props: { memory: Memory }) {
             {(episode) => (
               <div class="line">
                 <div class="line-body">
-                  <p class="kept-text">{episode.summary}</p>
+                  <p class="kept-text" ref={scrollByKeys}>
+                    {episode.summary}
+                  </p>
                   <p class="line-facts">
                     {counted(episode.interactions, "response")} · {moment(episode.created_at)}
                     {episode.model && ` · written by ${episode.model}`}
@@ -116,7 +119,9 @@ function Remembered(props: { memory: Memory }) {
               <div class="line">
                 <div class="line-body">
                   <strong>{entry.key}</strong>
-                  <p class="kept-text">{entry.value}</p>
+                  <p class="kept-text" ref={scrollByKeys}>
+                    {entry.value}
+                  </p>
                   <p class="line-facts">Expires {moment(entry.expires_at)}</p>
                 </div>
               </div>

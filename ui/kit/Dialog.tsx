@@ -1,4 +1,4 @@
-import { createUniqueId, type JSX, onMount } from "solid-js";
+import { createUniqueId, type JSX, onCleanup, onMount } from "solid-js";
 
 /** A modal question. It is open for as long as it is mounted, and its children are its buttons. */
 export function Dialog(props: {
@@ -11,7 +11,15 @@ export function Dialog(props: {
 }) {
   const title = createUniqueId();
   let dialog!: HTMLDialogElement;
+  const opener = document.activeElement;
   onMount(() => dialog.showModal());
+  // The browser returns the focus from a dialog that is closed, but not from one that is removed.
+  onCleanup(() =>
+    queueMicrotask(() => {
+      if (document.activeElement === document.body && opener instanceof HTMLElement)
+        opener.focus({ preventScroll: true });
+    }),
+  );
   return (
     <dialog ref={dialog} aria-labelledby={title} onClose={() => props.onDismiss()}>
       <h2 id={title}>{props.title}</h2>

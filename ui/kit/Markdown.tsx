@@ -1,4 +1,5 @@
 import { createRenderEffect } from "solid-js";
+import { scrollByKeys } from "./focus";
 import "./markdown.css";
 
 /** One block of the engine's HTML, which is the only HTML that the window ever inserts. */
@@ -17,6 +18,7 @@ export function Markdown(props: {
   });
   createRenderEffect(() => {
     const block = parse(props.html);
+    block.querySelectorAll<HTMLElement>(".table").forEach(scrollByKeys);
     props.equip?.(block);
     patchChildren(element, block);
   });

@@ -8,7 +8,7 @@ import "./menu.css";
 const MARGIN = 8;
 
 /** An icon button that opens a menu. Its children are its icon. */
-export function Menu(props: { label: string; commands: Command[]; children: JSX.Element }) {
+export function Menu(props: { label: string; commands: Command[]; tabIndex?: number; children: JSX.Element }) {
   const [open, setOpen] = createSignal(false);
   let button!: HTMLButtonElement;
 
@@ -22,6 +22,7 @@ export function Menu(props: { label: string; commands: Command[]; children: JSX.
       <IconButton
         ref={button}
         label={props.label}
+        tabIndex={props.tabIndex}
         aria-haspopup="menu"
         aria-expanded={open()}
         onClick={() => setOpen(true)}

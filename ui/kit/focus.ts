@@ -23,3 +23,8 @@ export function keepFocusWithin(area: HTMLElement) {
   observer.observe(document.body, { childList: true, subtree: true });
   onCleanup(() => observer.disconnect());
 }
+
+/** WebKit's Tab passes over a box that only scrolls, whose end the keyboard could then never reach. */
+export function scrollByKeys(box: HTMLElement) {
+  box.tabIndex = 0;
+}

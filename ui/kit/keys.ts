@@ -8,4 +8,12 @@ export function isShortcut(event: KeyboardEvent, key: string): boolean {
   return held && !event.shiftKey && !event.altKey && event.key.toLowerCase() === key;
 }
 
+/** The key that is pressed with Ctrl or Cmd. Shift may be held for a sign, as many layouts need it for + or /. */
+export function shortcutOf(event: KeyboardEvent): string | undefined {
+  const key = event.key.toLowerCase();
+  const held = isMac ? event.metaKey : event.ctrlKey;
+  if (!held || event.altKey || (event.shiftKey && /\p{L}/u.test(key))) return undefined;
+  return key === "=" ? "+" : key;
+}
+
 export const shortcutLabel = (key: string) => `${isMac ? "⌘" : "Ctrl"} ${key.charAt(0).toUpperCase()}${key.slice(1)}`;

@@ -12,9 +12,9 @@ export const refreshWatches = () => Promise.all([...watches].map((refresh) => re
 /**
  * What `load` gives, kept fresh. Other processes write to JFYI's data unannounced, so it is loaded again every few
  * seconds while the page is visible. Answers are patched in by `key`, so rows keep their forms and their focus.
- * While it is `resting`, it keeps what it has.
+ * While it is `resting`, it keeps what it has. Unless it is `timed`, it waits for the window to come to the front.
  */
-export function createWatch<Value>(load: () => Promise<Value>, key = "id", resting = () => false) {
+export function createWatch<Value>(load: () => Promise<Value>, key = "id", resting = () => false, timed = () => true) {
   const [state, setState] = createStore<{ value?: Value; failure?: string }>({});
   let asked = 0;
   let answered = 0;
@@ -32,7 +32,7 @@ export function createWatch<Value>(load: () => Promise<Value>, key = "id", resti
   }
 
   const poll = () => !document.hidden && asked === answered && void refresh();
-  const timer = setInterval(poll, PERIOD);
+  const timer = setInterval(() => timed() && poll(), PERIOD);
   // As an effect, it also loads again when a signal that `load` reads changes.
   createEffect(() => void refresh());
   onDocument("visibilitychange", poll);

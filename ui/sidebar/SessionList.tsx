@@ -2,8 +2,9 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createMemo, createSignal, mapArray, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import { go, openSessionId, workspace } from "../app/navigation";
-import { needsUser, newestFirst } from "../app/sessions";
+import { needsUser, newestFirst, openSession } from "../app/sessions";
 import type { Session } from "../bridge/model";
+import { stepOf } from "../kit/commands";
 import { ago, createClock, daysAgo, MINUTE } from "../kit/time";
 import { ActivityText } from "../session/ActivityText";
 import { SessionMenu } from "./SessionMenu";
@@ -34,9 +35,37 @@ export function SessionList() {
       .flatMap(([group, members]) => (group === "Archived" && !unfolded() ? [group] : [group, ...members])),
   );
 
+  // Tab stops at one row, however many there are, and the arrow keys move among them.
+  const [visited, setVisited] = createSignal<Session | Group>();
+  const stops = createMemo<(Session | Group)[]>(() =>
+    rows().filter((row) => typeof row !== "string" || row === "Archived"),
+  );
+  const stop = createMemo(
+    () => [visited(), openSession()].find((row) => row && stops().includes(row)) ?? stops()[0] ?? "Archived",
+  );
+  const tabIndex = (row: Session | Group) => (row === stop() ? 0 : -1);
+  const kept = createMemo(() => [rows().indexOf(stop())].filter((index) => index >= 0));
+
+  function move(event: KeyboardEvent & { currentTarget: HTMLElement }) {
+    const ends: Record<string, number> = { Home: 0, End: stops().length - 1 };
+    const step = stepOf(event);
+    const to = step ? stops().indexOf(stop()) + step : ends[event.key];
+    if (to === undefined || event.currentTarget.querySelector("dialog")) return;
+    event.preventDefault();
+    setVisited(stops()[to] ?? stop());
+    event.currentTarget.querySelector<HTMLElement>("[tabindex='0']")?.focus();
+  }
+
   const heading = (group: Group) =>
     group === "Archived" ? (
-      <button type="button" class="label fold" aria-expanded={unfolded()} onClick={() => setUnfolded(!unfolded())}>
+      <button
+        type="button"
+        class="label fold"
+        tabIndex={tabIndex(group)}
+        onFocus={() => setVisited(group)}
+        aria-expanded={unfolded()}
+        onClick={() => setUnfolded(!unfolded())}
+      >
         Archived · {groups().get(group)?.length.toLocaleString("en")}
         <ChevronRight />
       </button>
@@ -45,17 +74,23 @@ export function SessionList() {
     );
 
   return (
-    <div class="session-list">
+    <div class="session-list" on:keydown={move}>
       <Show when={rows().length > 0} fallback={<p class="empty">Your sessions will be listed here.</p>}>
-        <Virtualizer data={rows()} itemSize={52}>
-          {(row) => (typeof row === "string" ? heading(row) : <SessionRow session={row} now={now()} />)}
+        <Virtualizer data={rows()} itemSize={52} keepMounted={kept()}>
+          {(row) =>
+            typeof row === "string" ? (
+              heading(row)
+            ) : (
+              <SessionRow session={row} now={now()} tabIndex={tabIndex(row)} onFocus={() => setVisited(row)} />
+            )
+          }
         </Virtualizer>
       </Show>
     </div>
   );
 }
 
-function SessionRow(props: { session: Session; now: number }) {
+function SessionRow(props: { session: Session; now: number; tabIndex: number; onFocus: () => void }) {
   const urgent = () => {
     const { activity, pendingPlans, queuePaused } = props.session;
     return needsUser(props.session) ? pendingPlans + Number(activity === "asking") + Number(queuePaused) : 0;
@@ -71,6 +106,8 @@ function SessionRow(props: { session: Session; now: number }) {
       <button
         type="button"
         class="session-row"
+        tabIndex={props.tabIndex}
+        onFocus={() => props.onFocus()}
         aria-current={openSessionId() === props.session.id}
         onClick={() => go({ page: "session", id: props.session.id })}
         onContextMenu={openMenu}
@@ -105,7 +142,7 @@ function SessionRow(props: { session: Session; now: number }) {
           </span>
         </span>
       </button>
-      <SessionMenu session={props.session} />
+      <SessionMenu session={props.session} tabIndex={props.tabIndex} />
     </div>
   );
 }

@@ -3,9 +3,9 @@ import type { Session } from "../bridge/model";
 import { Menu } from "../kit/Menu";
 import { sessionCommands } from "./commands";
 
-export function SessionMenu(props: { session: Session }) {
+export function SessionMenu(props: { session: Session; tabIndex?: number }) {
   return (
-    <Menu label="Session menu" commands={sessionCommands(props.session)}>
+    <Menu label="Session menu" commands={sessionCommands(props.session)} tabIndex={props.tabIndex}>
       <Ellipsis />
     </Menu>
   );

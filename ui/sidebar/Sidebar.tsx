@@ -1,3 +1,4 @@
+import Keyboard from "lucide-solid/icons/keyboard";
 import PanelLeft from "lucide-solid/icons/panel-left";
 import Plus from "lucide-solid/icons/plus";
 import Search from "lucide-solid/icons/search";
@@ -6,15 +7,17 @@ import { newSession, PAGES, THEMES } from "../app/commands";
 import { createLive } from "../app/live";
 import { go, place, workspace } from "../app/navigation";
 import { prefer, preferences } from "../app/preferences";
+import { showShortcuts } from "../app/Shortcuts";
 import { ask } from "../bridge/engine";
 import type { ProjectId } from "../bridge/model";
 import { IconButton } from "../kit/Button";
 import { shortcutLabel } from "../kit/keys";
-import { onDocument } from "../kit/listen";
+import { createMediaQuery, onDocument } from "../kit/listen";
 import { NewNotes } from "../profile/NewNotes";
 import type { Rest } from "../profile/rest";
 import { setPalette } from "../search/state";
 import { keepBranchFresh } from "./branch";
+import { createNotesExpected } from "./notes";
 import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
@@ -26,6 +29,9 @@ export function Sidebar(props: { rest: Rest }) {
     if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle")) setDrawnOut(false);
   });
   keepBranchFresh();
+  const notesExpected = createNotesExpected();
+  /** Only zoom makes the window this narrow. */
+  const narrow = createMediaQuery("(max-width: 799px)");
 
   function putBack(event: KeyboardEvent) {
     if (event.key !== "Escape" || !drawnOut() || event.defaultPrevented) return;
@@ -40,7 +46,12 @@ export function Sidebar(props: { rest: Rest }) {
           <PanelLeft />
         </IconButton>
       </span>
-      <nav class="sidebar" classList={{ "drawn-out": drawnOut() }} aria-label="Sessions and pages" on:keydown={putBack}>
+      <nav
+        class="sidebar"
+        classList={{ "drawn-out": drawnOut(), narrow: narrow() }}
+        aria-label="Sessions and pages"
+        on:keydown={putBack}
+      >
         <header title={workspace()?.dir}>
           <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
           <code class="clipped">{workspace()?.branch}</code>
@@ -64,11 +75,14 @@ export function Sidebar(props: { rest: Rest }) {
                   {(project) => <WaitingEntries project={project} />}
                 </Show>
                 <Show when={page === "profile"}>
-                  <NewNotes rest={props.rest} />
+                  <NewNotes rest={props.rest} timed={notesExpected} />
                 </Show>
               </Link>
             )}
           </For>
+          <IconButton label="Keyboard shortcuts" onClick={showShortcuts}>
+            <Keyboard />
+          </IconButton>
           <ThemeChoice />
         </footer>
       </nav>

@@ -2,6 +2,7 @@ import { createEffect, createMemo, Index, on, Show } from "solid-js";
 import type { ItemId, Location, Output } from "../bridge/model";
 import { DiffView } from "../diff/DiffView";
 import { Button } from "../kit/Button";
+import { scrollByKeys } from "../kit/focus";
 import { shortPath, useOpenSession } from "../session/context";
 import type { Tool } from "./items";
 import { Pictures } from "./Pictures";
@@ -79,7 +80,15 @@ function OutputView(props: Props & { output: Output }) {
           </Button>
         </Show>
       </figcaption>
-      <pre ref={text} class="ansi" innerHTML={html()} onScroll={noteScroll} />
+      <pre
+        ref={(box) => {
+          text = box;
+          scrollByKeys(box);
+        }}
+        class="ansi"
+        innerHTML={html()}
+        onScroll={noteScroll}
+      />
     </figure>
   );
 }
@@ -89,7 +98,7 @@ function Listing(props: { name: string; text: string | null }) {
     <Show when={props.text}>
       <figure class="listing">
         <figcaption>{props.name}</figcaption>
-        <pre>{props.text}</pre>
+        <pre ref={scrollByKeys}>{props.text}</pre>
       </figure>
     </Show>
   );

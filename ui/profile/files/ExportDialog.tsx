@@ -4,6 +4,7 @@ import { DiffView } from "../../diff/DiffView";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { scrollByKeys } from "../../kit/focus";
 import { createWork } from "../../kit/work";
 import { createPreview, type FileDialogProps } from "./preview";
 
@@ -35,7 +36,7 @@ export function ExportDialog(props: FileDialogProps) {
         <input type="checkbox" checked={global()} onChange={(event) => setGlobal(event.currentTarget.checked)} />
         Include my rules for every project
       </label>
-      <div class="file-preview">
+      <div class="file-preview" ref={scrollByKeys}>
         <Alert message={preview.failure()} />
         <Show when={preview.value() && !change()}>
           <p>

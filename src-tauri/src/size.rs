@@ -1,0 +1,87 @@
+//! The window's size, kept among the preferences.
+
+use std::{
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use anyhow::Result;
+use engine::Engine;
+use model::{Command, Reply, WindowCommand};
+use serde::{Deserialize, Serialize};
+use tauri::{LogicalSize, WebviewWindow, WindowEvent};
+
+pub(crate) const SMALLEST: LogicalSize<f64> = LogicalSize::new(800.0, 600.0);
+const LARGEST_SIDE: f64 = 16_384.0;
+const PREFERENCE: &str = "windowSize";
+/// A drag resizes many times a second, and is stored once it has rested for this long.
+const REST: Duration = Duration::from_millis(250);
+
+/// While the window is maximized, `width` and `height` are those that it returns to.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Size {
+    pub(crate) width: f64,
+    pub(crate) height: f64,
+    pub(crate) maximized: bool,
+}
+
+impl Size {
+    const FIRST: Self = Self { width: 1360.0, height: 860.0, maximized: false };
+
+    pub(crate) fn remembered(engine: &Engine) -> Self {
+        Self::load(engine).unwrap_or_else(|error| {
+            tracing::warn!("cannot read the window's size: {error:#}");
+            Self::FIRST
+        })
+    }
+
+    /// Stores each size that `window` comes to rest at, so that not even a crash loses it.
+    pub(crate) fn follow(mut self, window: WebviewWindow, engine: Arc<Engine>) {
+        let (resized, resizes) = mpsc::channel();
+        window.on_window_event(move |event| {
+            if matches!(event, WindowEvent::Resized(_)) && resized.send(()).is_err() {
+                tracing::warn!("the window's size is no longer stored");
+            }
+        });
+        thread::spawn(move || {
+            while resizes.recv().is_ok() {
+                while resizes.recv_timeout(REST).is_ok() {}
+                if let Err(error) = self.update(&window, &engine) {
+                    tracing::warn!("cannot store the window's size: {error:#}");
+                }
+            }
+        });
+    }
+
+    fn load(engine: &Engine) -> Result<Self> {
+        let stored = match engine.handle(Command::Window(WindowCommand::Preferences))? {
+            Reply::Preferences(mut all) => all.remove(PREFERENCE),
+            _ => None,
+        };
+        let size = stored.map_or(Ok(Self::FIRST), serde_json::from_value)?;
+        Ok(Self {
+            width: size.width.clamp(SMALLEST.width, LARGEST_SIDE),
+            height: size.height.clamp(SMALLEST.height, LARGEST_SIDE),
+            ..size
+        })
+    }
+
+    fn update(&mut self, window: &WebviewWindow, engine: &Engine) -> Result<()> {
+        if window.is_minimized()? || window.is_fullscreen()? {
+            return Ok(());
+        }
+        let now = if window.is_maximized()? {
+            Self { maximized: true, ..*self }
+        } else {
+            let inner = window.inner_size()?.to_logical(window.scale_factor()?);
+            Self { width: inner.width, height: inner.height, maximized: false }
+        };
+        if now != *self {
+            let (key, value) = (PREFERENCE.into(), serde_json::to_value(now)?);
+            engine.handle(Command::Window(WindowCommand::SetPreference { key, value }))?;
+            *self = now;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+import { setZoom } from "../bridge/engine";
+import { prefer, preferences } from "./preferences";
+import { report } from "./trouble";
+
+const LEVELS = [0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
+
+const level = () => LEVELS.find((known) => known === preferences.zoom) ?? 1;
+
+export function zoomTo(to: number) {
+  prefer("zoom", to);
+  setZoom(to).catch(report);
+}
+
+export const zoomBy = (steps: number) => zoomTo(LEVELS[LEVELS.indexOf(level()) + steps] ?? level());
+
+export async function restoreZoom() {
+  if (level() !== 1) await setZoom(level());
+}
