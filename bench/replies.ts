@@ -32,7 +32,8 @@ class Writer {
       return this.word();
     }).join(" ");
 
-  paragraph = (): string => `${this.times(2 + this.roll(3), () => `The ${this.phrase(8 + this.roll(12))}.`).join(" ")}\n\n`;
+  paragraph = (): string =>
+    `${this.times(2 + this.roll(3), () => `The ${this.phrase(8 + this.roll(12))}.`).join(" ")}\n\n`;
 
   item = (): string => `- ${this.phrase(5 + this.roll(8))}\n`;
 
@@ -43,7 +44,8 @@ class Writer {
     `export async function ${this.word()}${this.roll(100)}(input: Request, limit = ${this.roll(500)}): Promise<string[]> {\n` +
     this.times(
       2 + this.roll(5),
-      () => `  const ${this.word()}${this.roll(100)} = await input.${this.word()}("${this.word()}", limit * ${this.roll(9)});\n`,
+      () =>
+        `  const ${this.word()}${this.roll(100)} = await input.${this.word()}("${this.word()}", limit * ${this.roll(9)});\n`,
     ).join("") +
     "  return results.filter((it) => it.length > limit);\n}\n\n";
 

@@ -85,6 +85,7 @@ pub(crate) struct Run {
     /// Print the whole session as one JSON object when the turn has ended
     #[arg(long)]
     pub json: bool,
+    /// The message to the agent
     pub prompt: String,
 }
 

@@ -37,7 +37,7 @@ export function Tokens(props: {
   return (
     <Part
       title="Tokens"
-      hint="An agent token reads rules and adds notes. An owner token can do everything, and opens the dashboard."
+      hint="An agent token uses every tool, and changes no rule. An owner token can do everything, and opens the dashboard."
     >
       <form class="actions token-form" aria-label="New token" onSubmit={make}>
         <TextField aria-label="Token name" placeholder="What it is for (optional)" value={name()} onValue={setName} />
