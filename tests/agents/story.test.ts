@@ -36,7 +36,9 @@ async function startSession(app: App, { project }: Scratch, agent: string, messa
 
 test("what Claude was told once reaches Codex, in an open session and a new one", { timeout: 240_000 }, async () => {
   const scratch = await createScratch();
-  const claude = await modelOf("Claude", scratch, [run("npm install"), say("I will use that.")]);
+  // Claude may ask its model once between the rejection and the cancel that follows it.
+  const agreement = say("I will use that.");
+  const claude = await modelOf("Claude", scratch, [run("npm install"), agreement, agreement]);
   const codex = await modelOf("Codex", scratch, [say("Ready."), say("Added."), say("Upgraded."), say("Sorry.")]);
   const app = await launch({ environment: scratch.environment, args: [scratch.project, "--agent", "Codex"] });
   await app.say("Look around.");
@@ -48,8 +50,8 @@ test("what Claude was told once reaches Codex, in an open session and a new one"
   await app.screenshot("story-request");
   await app.click("Deny and say why");
   await app.write(REASON + KEYS.enter);
+  await expect.poll(claude.lastRequest).toContain(REASON);
   await app.replied("I will use that.");
-  expect(claude.lastRequest()).toContain(REASON);
   expect(claude.lastRequest()).not.toMatch(RULE);
   expect(await readdir(scratch.project)).not.toContain("package-lock.json");
   await app.click("Make a rule");
