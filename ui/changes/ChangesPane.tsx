@@ -12,7 +12,7 @@ import { createLineComments, type LineComments } from "./comments";
 import type { Reviewing } from "./FileChanges";
 import { FileList } from "./FileList";
 import { GapNotes, LineCounts } from "./marks";
-import { createUndoing, REDO_NAMES, RestoreButton, RiskDialog, type Undoing } from "./undoing";
+import { createUndoing, RedoButton, RestoreButton, RiskDialog, type Undoing } from "./undoing";
 import "./changes.css";
 
 const SCOPES = [
@@ -126,13 +126,7 @@ function Totals(props: { review: Review; undoing: Undoing | undefined }) {
                 Undo turn
               </RestoreButton>
             </Show>
-            <Show when={props.review.redo}>
-              {(redo) => (
-                <RestoreButton undoing={undoing} onPress={undoing.redo}>
-                  {REDO_NAMES[redo()]}
-                </RestoreButton>
-              )}
-            </Show>
+            <RedoButton undoing={undoing} redo={props.review.redo} />
           </span>
         )}
       </Show>

@@ -7,7 +7,7 @@ import { counted } from "../kit/words";
 import { useOpenSession } from "../session/context";
 import { GapNotes, LineCounts, UndoneMark } from "./marks";
 import { namesOf } from "./names";
-import { createUndoing, REDO_NAMES, RestoreButton, RiskDialog } from "./undoing";
+import { createUndoing, RedoButton, RestoreButton, RiskDialog } from "./undoing";
 import "./changes.css";
 
 /** What a turn did to the files, under its last item. */
@@ -38,13 +38,7 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
                   Undo
                 </RestoreButton>
               </Show>
-              <Show when={props.summary.redo}>
-                {(redo) => (
-                  <RestoreButton undoing={undoing} onPress={undoing.redo}>
-                    {REDO_NAMES[redo()]}
-                  </RestoreButton>
-                )}
-              </Show>
+              <RedoButton undoing={undoing} redo={props.summary.redo} />
             </span>
           </Show>
         </div>

@@ -37,7 +37,7 @@ export function createUndoing(turn: TurnId) {
   };
 }
 
-export const REDO_NAMES: Record<Redo, string> = { agents_changes: "Redo", later_edits: "Bring back my edits" };
+const REDO_NAMES: Record<Redo, string> = { agents_changes: "Redo", later_edits: "Bring back my edits" };
 
 /** Undo and Redo take each other's place, so the rest of a double click is dropped. */
 export function RestoreButton(
@@ -52,6 +52,19 @@ export function RestoreButton(
       onClick={(event) => event.detail > 1 || own.onPress()}
       {...rest}
     />
+  );
+}
+
+/** Absent while there is nothing to take back. */
+export function RedoButton(props: { undoing: Undoing; redo: Redo | null }) {
+  return (
+    <Show when={props.redo}>
+      {(redo) => (
+        <RestoreButton undoing={props.undoing} onPress={props.undoing.redo}>
+          {REDO_NAMES[redo()]}
+        </RestoreButton>
+      )}
+    </Show>
   );
 }
 
