@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{DATABASES, attach, files_under, holders, prefer, rest};
-use crate::scene::{Scene, tag, wait};
+use crate::scene::{FROND, Scene, tag, wait};
 
 /// Stands for the scratch folder, so that a fixture has no path of the machine that made it.
 const ANYWHERE: &str = "/fixture";
@@ -55,6 +55,19 @@ pub(super) fn unpack(name: &str) -> TempDir {
         relocate(&home.join(database), ANYWHERE, &real(scratch.path()));
     }
     scratch
+}
+
+/// The fixture with its project's files, and an agent under each name that fixtures use.
+fn open(name: &str) -> Scene {
+    let scene = Scene::within(unpack(name), json!([{"steps": [{"say": "Still here."}]}]));
+    let project = fixtures().join(name).join("project");
+    if project.exists() {
+        copy(&project, &scene.path("project"));
+    }
+    let agent = json!({"command": FROND, "args": ["scripted-agent", scene.path("script.json")]});
+    let settings = json!({"agent_servers": {"Test": agent, "Scripted": agent}});
+    scene.write("home/settings.json", &settings.to_string());
+    scene
 }
 
 /// All that the window and the exports show of the data.
@@ -114,7 +127,7 @@ fn the_data_of_every_earlier_version_opens_whole_and_can_be_worked_on() {
     assert!(folders.len() >= 2);
     for folder in folders {
         let name = folder.file_name().unwrap().to_str().unwrap();
-        let scene = Scene::within(unpack(name), json!([{"steps": [{"say": "Still here."}]}]));
+        let scene = open(name);
         let actual = picture(&scene).to_string().replace(&real(&scene.path("")), ANYWHERE);
         let actual: Value = serde_json::from_str(&actual).unwrap();
         let expected = folder.join("expected.json");
@@ -136,6 +149,20 @@ fn the_data_of_every_earlier_version_opens_whole_and_can_be_worked_on() {
         assert_eq!(scene.received("session/resume").len(), 1);
         assert!(scene.last_prompt().ends_with("Are you there?"));
     }
+}
+
+#[test]
+fn a_turn_from_the_released_window_is_undone_and_its_rule_still_reaches_agents() {
+    let scene = open("3-8-window");
+    let turn = scene.chat(scene.archive.sessions(None).unwrap()[0].id).turn(2).id;
+    scene.ask(json!({"type": "undo", "turn": turn, "force": false}));
+    assert_eq!(scene.read("project/lamp.txt"), "dark\r\n");
+    assert!(!scene.path("project/log").exists());
+    scene.ask(json!({"type": "redo", "turn": turn, "force": false}));
+    assert_eq!(scene.read("project/log/night.txt"), "calm\n");
+
+    scene.start("Hello");
+    assert!(scene.last_prompt().contains("Use pnpm, never npm."));
 }
 
 #[test]
