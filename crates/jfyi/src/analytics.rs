@@ -1,7 +1,8 @@
-//! How agents and the developer are doing. Read from the totals, never from the interactions.
+//! How agents and the developer are doing. Figures for all time are read from the running totals,
+//! and those for a period from its interactions.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -14,6 +15,33 @@ use crate::{
 
 /// In the order of `latencies.bucket`.
 const LATENCY_BUCKETS: [&str; 5] = ["0-10s", "10-30s", "30-60s", "60-120s", "120s+"];
+
+/// The last so many UTC days with today, or all time.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Period {
+    pub days: Option<u32>,
+}
+
+impl Period {
+    /// Its first millisecond.
+    pub(crate) fn start(self) -> i64 {
+        self.days.map_or(i64::MIN, |days| (today() + 1 - i64::from(days)) * 86_400_000)
+    }
+
+    /// A query for the totals of each agent. It takes the user and [`start`](Self::start).
+    fn agent_totals(self) -> &'static str {
+        if self.days.is_none() {
+            return "SELECT * FROM agents WHERE user_id = ?1 AND ?2 IS NOT NULL";
+        }
+        "SELECT name, model, count(*) AS interactions, sum(was_corrected) AS corrections,
+                total(correction_latency_s) AS latency_sum,
+                count(correction_latency_s) AS latency_count,
+                total(friction) AS friction_sum, count(DISTINCT session_id) AS sessions
+         FROM interactions AS i INDEXED BY interactions_by_time
+         CROSS JOIN agents ON agents.id = agent_id
+         WHERE i.user_id = ?1 AND created_at >= ?2 GROUP BY agent_id"
+    }
+}
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Agent {
@@ -31,13 +59,14 @@ pub(crate) struct Agent {
 }
 
 /// Best first.
-pub(crate) fn agents(db: &Connection, user: UserId) -> Result<Vec<Agent>> {
-    let query =
+pub(crate) fn agents(db: &Connection, user: UserId, period: Period) -> Result<Vec<Agent>> {
+    let query = format!(
         "SELECT name, model, interactions, corrections, 100.0 * corrections / interactions AS rate,
-                        latency_sum, latency_count, friction_sum, sessions
-                 FROM agents WHERE user_id = ? AND interactions > 0
-                 ORDER BY rate, interactions DESC, name";
-    select(db, query, [user], |row| {
+                latency_sum, latency_count, friction_sum, sessions
+         FROM ({}) WHERE interactions > 0 ORDER BY rate, interactions DESC, name",
+        period.agent_totals()
+    );
+    select(db, &query, params![user, period.start()], |row| {
         let correction_rate_pct = round(row.get(4)?, 1);
         Ok(Agent {
             name: row.get(0)?,
@@ -71,16 +100,17 @@ pub(crate) fn friction_events(
     db: &Connection,
     user: UserId,
     session: Option<&str>,
+    period: Period,
     limit: u32,
 ) -> Result<Vec<FrictionEvent>> {
     let in_session = if session.is_some() { "session_id = ?2" } else { "true" };
     let query = format!(
         "SELECT event.id, name, session_id, interaction_id, event_type, description, created_at
          FROM friction_events AS event CROSS JOIN agents ON agents.id = agent_id
-         WHERE event.user_id = ?1 AND {in_session}
+         WHERE event.user_id = ?1 AND {in_session} AND created_at >= ?4
          ORDER BY created_at DESC, event.id DESC LIMIT ?3"
     );
-    select(db, &query, params![user, session, limit], |row| {
+    select(db, &query, params![user, session, limit, period.start()], |row| {
         Ok(FrictionEvent {
             id: row.get(0)?,
             agent_name: row.get(1)?,
@@ -102,13 +132,14 @@ pub(crate) struct Summary {
     total_rules: u32,
 }
 
-pub(crate) fn summary(db: &Connection, user: UserId) -> Result<Summary> {
-    let mut statement = db.prepare_cached(
+pub(crate) fn summary(db: &Connection, user: UserId, period: Period) -> Result<Summary> {
+    let mut statement = db.prepare_cached(&format!(
         "SELECT ifnull(sum(interactions), 0), ifnull(sum(corrections), 0), total(friction_sum),
                 (SELECT count(*) FROM rules WHERE user_id = ?1)
-         FROM agents WHERE user_id = ?1",
-    )?;
-    Ok(statement.query_row([user], |row| {
+         FROM ({})",
+        period.agent_totals()
+    ))?;
+    Ok(statement.query_row(params![user, period.start()], |row| {
         Ok(Summary {
             total_interactions: row.get(0)?,
             total_corrections: row.get(1)?,
@@ -143,15 +174,22 @@ pub(crate) struct LatencyBucket {
     count: u32,
 }
 
-pub(crate) fn latency_distribution(db: &Connection, user: UserId) -> Result<Vec<LatencyBucket>> {
-    let mut statement = db.prepare_cached(
-        "SELECT ifnull(sum(corrections), 0) FROM latencies WHERE user_id = ? AND bucket = ?",
-    )?;
-    (0..)
-        .zip(LATENCY_BUCKETS)
-        .map(|(index, bucket)| {
-            let count = statement.query_row(params![user, index], |row| row.get(0))?;
-            Ok(LatencyBucket { bucket, count })
-        })
-        .collect()
+pub(crate) fn latency_distribution(
+    db: &Connection,
+    user: UserId,
+    period: Period,
+) -> Result<Vec<LatencyBucket>> {
+    let read = |row: &Row| row.try_into();
+    let counts: Vec<(u32, u32)> = if period.days.is_none() {
+        select(db, "SELECT bucket, corrections FROM latencies WHERE user_id = ?", [user], read)?
+    } else {
+        let query = "SELECT (s >= 10) + (s >= 30) + (s >= 60) + (s >= 120), count(*)
+                     FROM (SELECT correction_latency_s AS s FROM interactions
+                           WHERE user_id = ? AND created_at >= ?)
+                     WHERE s IS NOT NULL GROUP BY 1";
+        select(db, query, params![user, period.start()], read)?
+    };
+    let count = |index| counts.iter().find(|(of, _)| *of == index).map_or(0, |(_, count)| *count);
+    let buckets = (0..).zip(LATENCY_BUCKETS);
+    Ok(buckets.map(|(index, bucket)| LatencyBucket { bucket, count: count(index) }).collect())
 }

@@ -70,11 +70,13 @@ pub(crate) struct Caller {
     pub user: UserId,
     pub scope: Scope,
     pub binding: Option<SessionBinding>,
+    /// The id of the long-lived token that it came with.
+    pub token_id: Option<String>,
 }
 
 impl Caller {
     pub(crate) fn local(scope: Scope) -> Self {
-        Self { user: UserId::LOCAL, scope, binding: None }
+        Self { user: UserId::LOCAL, scope, binding: None, token_id: None }
     }
 
     pub(crate) fn bound_session(&self) -> Option<String> {

@@ -12,7 +12,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    Jfyi, Server, bridge,
+    Jfyi, Server, arguments, bridge,
     caller::{Caller, Scope},
     error::{Error, Result},
     http::{DEFAULT_HOST, DEFAULT_PORT, Dashboard},
@@ -59,6 +59,9 @@ enum Command {
         user: String,
         #[arg(long, value_enum, default_value_t = Scope::Agent)]
         scope: Scope,
+        /// What it is for, as the dashboard will list it
+        #[arg(long)]
+        name: Option<String>,
         #[command(flatten)]
         data: DataFolder,
     },
@@ -110,11 +113,11 @@ impl DataFolder {
         let original = self.path()?.join("jfyi.db");
         if original.exists() {
             let original = quote(&original.to_string_lossy());
-            eprintln!(
+            say(&format!(
                 "jfyi: {original} is the original server's database, and is left alone. \
                  To copy its data, run: jfyi import {original}{}",
                 self.option()
-            );
+            ));
         }
         self.open()
     }
@@ -156,11 +159,15 @@ fn user_name(name: &str) -> Result<String, &'static str> {
 pub fn main(dashboard: &'static [(&'static str, &'static [u8])]) -> ExitCode {
     let CommandLine { command } = CommandLine::parse();
     let filter = EnvFilter::try_from_env("JFYI_LOG").unwrap_or_else(|_| "error,jfyi=warn".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .init();
     match run(command, dashboard) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("jfyi: {error}");
+            say(&format!("jfyi: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -174,7 +181,10 @@ fn run(command: Command, dashboard: Dashboard) -> Result<()> {
         Command::Serve { host, port, data, .. } => {
             block_on(serve_http(data, host, port, dashboard))
         }
-        Command::Token { user, scope, data } => print(&data.open()?.issue_token(&user, scope)?),
+        Command::Token { user, scope, name, data } => {
+            let name = arguments::optional_line("--name", &name)?;
+            print(&data.open()?.issue_named_token(&user, scope, name)?)
+        }
         Command::Import { file, user, data } => block_on(import(&file, user, data)),
         Command::Bridge => block_on(run_bridge()),
     }
@@ -182,6 +192,11 @@ fn run(command: Command, dashboard: Dashboard) -> Result<()> {
 
 fn print(line: &str) -> Result<()> {
     writeln!(io::stdout(), "{line}").map_err(|cause| Error::system("print the result", cause))
+}
+
+/// Unlike `eprintln!`, this does not panic when stderr is a pipe whose reader has gone.
+fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
 }
 
 fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
@@ -201,10 +216,10 @@ async fn serve_stdio(jfyi: Jfyi) -> Result<()> {
 async fn serve_http(data: DataFolder, host: String, port: u16, dashboard: Dashboard) -> Result<()> {
     let server = Server::standalone(&data.open_to_serve()?, &host, port, dashboard).await?;
     let (url, option) = (server.url(), data.option());
-    eprintln!(
+    say(&format!(
         "JFYI is listening on {url} (MCP at /mcp and /mcp/sse, REST under /api)\n\
          For the dashboard, open {url}/ and paste the token from: jfyi token --scope owner{option}"
-    );
+    ));
     tokio::signal::ctrl_c().await.map_err(|cause| Error::system("wait for Ctrl+C", cause))
 }
 
@@ -219,7 +234,7 @@ async fn import(file: &Path, user: String, data: DataFolder) -> Result<()> {
     let remarks = import.remarks.clone();
     let lines = import.store(&data.open()?, user).await.map_err(in_file)?;
     for remark in remarks {
-        eprintln!("jfyi: {remark}");
+        say(&format!("jfyi: {remark}"));
     }
     print(&lines.join("\n"))
 }

@@ -28,6 +28,8 @@ pub(crate) const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/006_artifacts.sql")),
     M::up(include_str!("../migrations/007_corrections.sql")),
     M::up(include_str!("../migrations/008_summarized.sql")),
+    M::up(include_str!("../migrations/009_fetches.sql")),
+    M::up(include_str!("../migrations/010_tour.sql")),
 ];
 
 /// Two connections, so that reads go on while a write waits for another process.

@@ -42,6 +42,7 @@ mod telemetry;
 mod tests;
 mod tokens;
 mod tools;
+mod tour;
 mod transfer;
 
 pub use caller::SessionBinding;
@@ -54,3 +55,4 @@ pub use redaction::{redact, secret_kinds};
 pub use rules::Profile;
 pub use service::Jfyi;
 pub use session_tokens::SessionToken;
+pub use tools::has_tool;

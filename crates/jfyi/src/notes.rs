@@ -1,6 +1,8 @@
 //! Raw observations about the developer. Agents and corrections add them, and only the developer
 //! reads them.
 
+use std::{cmp::Reverse, collections::BTreeSet};
+
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params, types::Type};
 use schemars::JsonSchema;
@@ -12,7 +14,7 @@ use crate::{
     database::{now, select, time},
     error::{Error, Result},
     rules::{GENERAL, category},
-    similarity::Similarity,
+    similarity::{Similarity, Stance},
 };
 
 const SELECT: &str = "
@@ -74,6 +76,16 @@ pub(crate) struct NoteChange {
     category: Option<String>,
     confidence: Option<f64>,
     agent_name: Option<String>,
+    /// The edit is refused with 409 if the note no longer reads so
+    expected: Option<ExpectedNote>,
+}
+
+/// A note as it read when its editor opened it
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ExpectedNote {
+    text: String,
+    category: String,
 }
 
 /// Newest first.
@@ -85,6 +97,13 @@ pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Note>> {
 pub(crate) fn inbox(db: &Connection, user: UserId) -> Result<Vec<Note>> {
     let query = format!("{SELECT} AND id NOT IN (SELECT note_id FROM rule_sources) {NEWEST_FIRST}");
     select(db, &query, [user], read)
+}
+
+/// The notes with these ids, newest first.
+pub(crate) fn picked(db: &Connection, user: UserId, ids: &BTreeSet<i64>) -> Result<Vec<Note>> {
+    let mut notes = ids.iter().map(|&id| get(db, user, id)).collect::<Result<Vec<_>>>()?;
+    notes.sort_by_key(|note| Reverse((note.created_at, note.id)));
+    Ok(notes)
 }
 
 /// The notes that a rule came from, newest first.
@@ -102,11 +121,30 @@ pub(crate) fn corrections(db: &Connection, user: UserId) -> Result<Vec<Note>> {
 /// Keeps the order of the notes, within a group and between the groups' first notes.
 pub(crate) fn group(notes: Vec<Note>, similarity: &Similarity) -> Result<Vec<NoteGroup>> {
     let groups = similarity.groups(&notes.iter().map(|note| &*note.text).collect::<Vec<_>>())?;
+    let mut groups: Vec<Vec<usize>> =
+        groups.into_iter().flat_map(|members| split_by_stance(&notes, members)).collect();
+    groups.sort_unstable();
     let mut notes: Vec<Option<Note>> = notes.into_iter().map(Some).collect();
     let gather = |members: Vec<usize>| NoteGroup {
         notes: members.into_iter().filter_map(|index| notes[index].take()).collect(),
     };
     Ok(groups.into_iter().map(gather).collect())
+}
+
+/// Parts notes about one subject into those for it and those against it.
+fn split_by_stance(notes: &[Note], members: Vec<usize>) -> Vec<Vec<usize>> {
+    let mut sides: Vec<(Stance, Vec<usize>)> = Vec::new();
+    for member in members {
+        let stance = Stance::of(&notes[member].text);
+        match sides.iter_mut().find(|(side, _)| !side.opposes(&stance)) {
+            Some((side, members)) => {
+                side.extend(stance);
+                members.push(member);
+            }
+            None => sides.push((stance, vec![member])),
+        }
+    }
+    sides.into_iter().map(|(_, members)| members).collect()
 }
 
 pub(crate) fn create(db: &Connection, user: UserId, note: NewNote, source: Source) -> Result<Note> {
@@ -132,6 +170,9 @@ pub(crate) fn create(db: &Connection, user: UserId, note: NewNote, source: Sourc
 
 pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: NoteChange) -> Result<Note> {
     let note = get(db, user, id)?;
+    if change.expected.is_some_and(|it| it.text != note.text || it.category != note.category) {
+        return Err(Error::Conflict("The note was changed elsewhere, so nothing was saved."));
+    }
     db.execute(
         "UPDATE notes SET text = ?, category = ?, confidence = ?, agent_name = ?, updated_at = ?
          WHERE id = ?",

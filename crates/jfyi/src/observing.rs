@@ -10,7 +10,7 @@ use crate::{
     interactions::{Exchange, Observation},
     remarks::Words,
     rules::{self, Profile, Rule, deliveries},
-    telemetry,
+    telemetry, tour,
 };
 
 /// A prompt, its response, and what became of it so far.
@@ -56,8 +56,11 @@ impl Jfyi {
     /// Records a turn, or brings the one with its key up to date. Blocks.
     ///
     /// Each remark becomes a note, once: what the user then edits or deletes stays so. A note whose
-    /// correction is no longer in the turn is removed.
+    /// correction is no longer in the turn is removed. The turns of Frond's tour are not recorded.
     pub fn observe(&self, turn: &Turn) -> Result<()> {
+        if turn.agent_name == tour::AGENT {
+            return Ok(());
+        }
         let in_scope = match Exchange::is_long(&turn.response) {
             true => self.rules_in_force(&turn.project_key)?,
             false => Vec::new(),

@@ -154,10 +154,15 @@ impl Jfyi {
     }
 
     /// Blocks.
-    pub(crate) fn issue_token(&self, user_name: &str, scope: Scope) -> Result<String> {
+    pub(crate) fn issue_named_token(
+        &self,
+        user_name: &str,
+        scope: Scope,
+        name: Option<String>,
+    ) -> Result<String> {
         self.0.database.write_synced(|db| {
             let user = tokens::user_named(db, user_name)?;
-            Ok(tokens::issue(db, self.jwt_secret(), user, scope, None)?.token)
+            Ok(tokens::issue(db, self.jwt_secret(), user, scope, name)?.token)
         })
     }
 

@@ -4,8 +4,10 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::{
+    analytics::Period,
     arguments::{self, given},
     artifacts,
     caller::{Caller, UserId},
@@ -63,8 +65,25 @@ pub(crate) fn require(db: &Connection, caller: &Caller, id: &Option<String>) -> 
     })
 }
 
-pub(crate) fn latest(db: &Connection, user: UserId, limit: u32) -> Result<Vec<Session>> {
-    select(db, &listing("true"), params![user, limit], read)
+/// Which sessions to list.
+pub(crate) struct Selection {
+    pub period: Period,
+    /// Part of a session's id, project or agent's name. Empty for all sessions.
+    pub search: String,
+    /// Sessions that count as found, because the caller knows them by a name that JFYI does not.
+    pub also_found: Vec<String>,
+    pub limit: u32,
+    pub offset: u32,
+}
+
+pub(crate) fn latest(db: &Connection, user: UserId, wanted: &Selection) -> Result<Vec<Session>> {
+    let Selection { period, search, also_found, limit, offset } = wanted;
+    let condition = "last_at >= ?4 AND (
+        ?5 = '' OR s.session_id IN (SELECT value FROM json_each(?6))
+        OR instr(lower(concat_ws(' ', s.session_id, project_id, names)), lower(?5)))";
+    let also_found = json!(also_found).to_string();
+    let values = params![user, limit, offset, period.start(), search, also_found];
+    select(db, &listing(condition), values, read)
 }
 
 pub(crate) fn latest_uncorrected(
@@ -72,20 +91,22 @@ pub(crate) fn latest_uncorrected(
     user: UserId,
     limit: u32,
 ) -> Result<Vec<Session>> {
-    select(db, &listing("s.corrections = 0"), params![user, limit], read)
+    select(db, &listing("s.corrections = 0"), params![user, limit, 0], read)
 }
 
+/// Takes the user, the limit and the offset, and then what the condition takes.
 fn listing(condition: &'static str) -> String {
     format!(
         "SELECT s.session_id, (
              SELECT group_concat(name, ', ' ORDER BY name) FROM agents WHERE user_id = s.user_id
              AND EXISTS (SELECT 1 FROM interactions WHERE agent_id = agents.id AND session_id = s.session_id)
-         ), project_id, s.interactions, s.corrections, s.friction_sum, last_at
+         ) AS names, project_id, s.interactions, s.corrections, s.friction_sum, last_at
          FROM sessions AS s
          CROSS JOIN interactions AS latest ON latest.id = (
              SELECT id FROM interactions WHERE user_id = s.user_id AND session_id = s.session_id
              ORDER BY created_at DESC, id DESC LIMIT 1)
-         WHERE s.user_id = ? AND {condition} ORDER BY last_at DESC, s.rowid DESC LIMIT ?"
+         WHERE s.user_id = ?1 AND {condition}
+         ORDER BY last_at DESC, s.rowid DESC LIMIT ?2 OFFSET ?3"
     )
 }
 

@@ -17,6 +17,7 @@ use crate::{
 const ISSUER: &str = "jfyi";
 const KIND: &str = "mcp";
 const LIFETIME: SignedDuration = SignedDuration::from_hours(365 * 24);
+const ENDING_LENGTH: usize = 6;
 const INVALID: &str = "The token is not valid here. Make one with `jfyi token`.";
 
 #[derive(Deserialize, Serialize)]
@@ -37,7 +38,11 @@ struct Claims {
 pub(crate) struct IssuedToken {
     id: String,
     name: Option<String>,
-    scope: String,
+    scope: Scope,
+    /// Its last characters, by which it can be recognised in an agent's settings
+    ending: String,
+    /// Whether this request came with it
+    in_use: bool,
     #[schemars(with = "String", extend("format" = "date-time"))]
     created_at: Timestamp,
     #[schemars(with = "String", extend("format" = "date-time"))]
@@ -50,6 +55,39 @@ pub(crate) struct NewToken {
     #[serde(flatten)]
     listed: IssuedToken,
     pub token: String,
+}
+
+/// A row of `tokens`.
+struct Stored {
+    id: String,
+    name: Option<String>,
+    scope: Scope,
+    created_at: Timestamp,
+    expires_at: Timestamp,
+}
+
+impl Stored {
+    /// The same row always gives the same token, so no part of one has to be stored.
+    fn sign(&self, secret: &str, user: UserId) -> Result<String> {
+        let claims = Claims {
+            sub: user.0.to_string(),
+            iss: ISSUER.into(),
+            kind: KIND.into(),
+            iat: self.created_at.as_second(),
+            exp: self.expires_at.as_second(),
+            scope: self.scope,
+            jti: Some(self.id.clone()),
+        };
+        EncodingKey::from_secret(secret.as_bytes())
+            .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
+            .map_err(|cause| Error::system("sign the token", cause))
+    }
+
+    fn listed(self, token: &str, in_use: bool) -> IssuedToken {
+        let Self { id, name, scope, created_at, expires_at } = self;
+        let ending = token[token.len() - ENDING_LENGTH..].to_owned();
+        IssuedToken { id, name, scope, ending, in_use, created_at, expires_at }
+    }
 }
 
 /// The user called `name`, who is added if new.
@@ -77,21 +115,9 @@ pub(crate) fn issue(
          VALUES (?, ?, ?, ?, ?, ?)",
         params![id, user, name, scope.as_str(), issued.as_millisecond(), expires.as_millisecond()],
     )?;
-    let claims = Claims {
-        sub: user.0.to_string(),
-        iss: ISSUER.into(),
-        kind: KIND.into(),
-        iat: issued.as_second(),
-        exp: expires.as_second(),
-        scope,
-        jti: Some(id.clone()),
-    };
-    let token = EncodingKey::from_secret(secret.as_bytes())
-        .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
-        .map_err(|cause| Error::system("sign the token", cause))?;
-    let scope = scope.as_str().into();
-    let listed = IssuedToken { id, name, scope, created_at: issued, expires_at: expires };
-    Ok(NewToken { listed, token })
+    let stored = Stored { id, name, scope, created_at: issued, expires_at: expires };
+    let token = stored.sign(secret, user)?;
+    Ok(NewToken { listed: stored.listed(&token, false), token })
 }
 
 pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Caller> {
@@ -113,26 +139,32 @@ pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Calle
         return Err(Error::Unauthorized(INVALID));
     }
     let mut live = db.prepare_cached("SELECT 1 FROM tokens WHERE id = ? AND user_id = ?")?;
-    if let Some(id) = claims.jti
+    if let Some(id) = &claims.jti
         && !live.exists(params![id, user])?
     {
         return Err(Error::Unauthorized("The token was revoked. Make another with `jfyi token`."));
     }
-    Ok(Caller { user, scope: claims.scope, binding: None })
+    Ok(Caller { user, scope: claims.scope, binding: None, token_id: claims.jti })
 }
 
-pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<IssuedToken>> {
-    let query = "SELECT id, name, scope, created_at, expires_at FROM tokens
+pub(crate) fn list(db: &Connection, secret: &str, caller: &Caller) -> Result<Vec<IssuedToken>> {
+    let query = "SELECT id, name, scope = 'owner', created_at, expires_at FROM tokens
                  WHERE user_id = ? ORDER BY rowid";
-    select(db, query, [user], |row| {
-        Ok(IssuedToken {
+    let rows = select(db, query, [caller.user], |row| {
+        Ok(Stored {
             id: row.get(0)?,
             name: row.get(1)?,
-            scope: row.get(2)?,
+            scope: if row.get(2)? { Scope::Owner } else { Scope::Agent },
             created_at: time(row, 3)?,
             expires_at: time(row, 4)?,
         })
-    })
+    })?;
+    let describe = |stored: Stored| {
+        let token = stored.sign(secret, caller.user)?;
+        let in_use = caller.token_id.as_ref() == Some(&stored.id);
+        Ok(stored.listed(&token, in_use))
+    };
+    rows.into_iter().map(describe).collect()
 }
 
 pub(crate) fn revoke(db: &Connection, user: UserId, id: &str) -> Result<()> {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use axum::{
     Json, Router,
     extract::State,
@@ -14,19 +16,25 @@ use super::{
 use crate::{
     Jfyi,
     arguments::given,
-    caller::Caller,
+    caller::{Caller, Scope},
     error::Result,
     http::Owner,
-    rules::{self, Budget, Effect, Rule, RuleChange, Warning},
+    notes,
+    rules::{
+        self, Budget, Draft, Effect, NoteMoves, Rule, RuleChange, RuleOverview, Warning, fetches,
+    },
 };
 
 pub(super) fn routes() -> Router<Jfyi> {
     Router::new()
         .route("/profile/rules", get(list).post(create))
         .route("/profile/rules/validate", post(validate))
+        .route("/profile/rules/overview", get(overview))
+        .route("/profile/rules/draft", post(draft))
         .route("/profile/rules/budget", get(budget))
         .route("/profile/rules/{id}", put(update).delete(delete))
         .route("/profile/rules/{id}/effect", get(effect))
+        .route("/profile/rules/{id}/notes", post(move_notes))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,6 +46,14 @@ pub(super) struct RuleFilter {
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Validation {
     warnings: Vec<Warning>,
+    /// The project that the rule would be saved for
+    project_id: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PickedNotes {
+    note_ids: BTreeSet<i64>,
 }
 
 async fn list(
@@ -45,11 +61,28 @@ async fn list(
     caller: Caller,
     Filter(RuleFilter { category, project_context }): Filter<RuleFilter>,
 ) -> Result<Json<Vec<Rule>>> {
+    let user = caller.user;
     let rules = jfyi.read(move |db| match given(&project_context) {
-        Some(project) => rules::served(db, caller.user, Some(project)),
-        None => rules::list(db, caller.user),
+        Some(project) => rules::served(db, user, Some(project)),
+        None => rules::list(db, user),
     });
-    rules::in_category(rules.await?, given(&category)).map(Json)
+    let rules = rules::in_category(rules.await?, given(&category))?;
+    if caller.scope == Scope::Agent {
+        fetches::record(&jfyi, &caller, None, &rules).await;
+    }
+    Ok(Json(rules))
+}
+
+async fn overview(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec<RuleOverview>>> {
+    jfyi.read(move |db| rules::overview(db, user)).await.map(Json)
+}
+
+async fn draft(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Fields(PickedNotes { note_ids }): Fields<PickedNotes>,
+) -> Result<Json<Draft>> {
+    jfyi.read(move |db| Ok(Draft::of(&notes::picked(db, user, &note_ids)?))).await.map(Json)
 }
 
 async fn create(
@@ -67,8 +100,9 @@ async fn validate(
     Fields(change): Fields<RuleChange>,
 ) -> Result<Json<Validation>> {
     let comparison = jfyi.read(move |db| rules::Comparison::read(db, user, change)).await?;
+    let project_id = comparison.project_id().map(str::to_owned);
     let warnings = jfyi.compare(move |similarity| comparison.warnings(similarity)).await?;
-    Ok(Json(Validation { warnings }))
+    Ok(Json(Validation { warnings, project_id }))
 }
 
 async fn budget(
@@ -91,7 +125,16 @@ async fn update(
     Id(id): Id,
     Fields(change): Fields<RuleChange>,
 ) -> Result<Json<Rule>> {
-    jfyi.write_synced(move |db| rules::update(db, user, id, change)).await.map(Json)
+    jfyi.write_synced(move |db| rules::edit(db, user, id, change)).await.map(Json)
+}
+
+async fn move_notes(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Id(id): Id,
+    Fields(moves): Fields<NoteMoves>,
+) -> Result<Json<Rule>> {
+    jfyi.write_synced(move |db| rules::move_notes(db, user, id, moves)).await.map(Json)
 }
 
 async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<StatusCode> {

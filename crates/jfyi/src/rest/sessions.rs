@@ -7,7 +7,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::extract::Filter;
+use super::{analytics::period, extract::Filter};
 use crate::{
     Jfyi, arguments,
     caller::Caller,
@@ -17,7 +17,7 @@ use crate::{
         episodes::{self, Episode},
         short_term,
     },
-    sessions::{self, Session},
+    sessions::{self, Selection, Session},
     telemetry::{self, Telemetry},
 };
 
@@ -36,6 +36,14 @@ pub(super) fn routes() -> Router<Jfyi> {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Page {
     limit: Option<u32>,
+    /// How many of the latest to pass over
+    offset: Option<u32>,
+    /// Only those with an interaction in the last so many UTC days
+    days: Option<u32>,
+    /// Part of a session's id, project or agent's name
+    search: Option<String>,
+    /// The ids of sessions that count as found by `search`, with commas between them
+    also: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -48,10 +56,16 @@ pub(super) struct Memory {
 async fn list(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(Page { limit }): Filter<Page>,
+    Filter(page): Filter<Page>,
 ) -> Result<Json<Vec<Session>>> {
-    let limit = arguments::limit(limit.unwrap_or(DEFAULT_SESSIONS))?;
-    jfyi.read(move |db| sessions::latest(db, user, limit)).await.map(Json)
+    let wanted = Selection {
+        period: period(page.days)?,
+        search: page.search.unwrap_or_default().trim().to_owned(),
+        also_found: page.also.iter().flat_map(|ids| ids.split(',')).map(str::to_owned).collect(),
+        limit: arguments::limit(page.limit.unwrap_or(DEFAULT_SESSIONS))?,
+        offset: page.offset.unwrap_or(0),
+    };
+    jfyi.read(move |db| sessions::latest(db, user, &wanted)).await.map(Json)
 }
 
 async fn memory(

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::extract::Fields;
 use crate::{
     Jfyi, arguments,
-    caller::Scope,
+    caller::{Caller, Scope},
     error::Result,
     http::Owner,
     tokens::{self, IssuedToken, NewToken},
@@ -20,8 +20,13 @@ pub(super) fn routes() -> Router<Jfyi> {
     Router::new().route("/tokens", get(list).post(issue)).route("/tokens/{id}", delete(revoke))
 }
 
-async fn list(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec<IssuedToken>>> {
-    jfyi.read(move |db| tokens::list(db, user)).await.map(Json)
+async fn list(
+    State(jfyi): State<Jfyi>,
+    _: Owner,
+    caller: Caller,
+) -> Result<Json<Vec<IssuedToken>>> {
+    let secret = jfyi.jwt_secret().to_owned();
+    jfyi.read(move |db| tokens::list(db, &secret, &caller)).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ use crate::{
     caller::UserId,
     database::{now, select, time},
     error::Result,
+    tour,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -19,7 +20,8 @@ pub(super) struct Delivery {
     given_at: Timestamp,
 }
 
-/// Passes over a rule that has been deleted since it was sent.
+/// Passes over a rule that has been deleted since it was sent. The tour counts only for the rules of
+/// its own sample project, whose history it shows.
 pub(crate) fn add(
     db: &Connection,
     user: UserId,
@@ -30,12 +32,24 @@ pub(crate) fn add(
     let mut insert = db.prepare_cached(
         "INSERT INTO deliveries (rule_id, user_id, session_id, agent_name, given_at)
          SELECT id, user_id, ?, ?, ? FROM rules WHERE id = ? AND user_id = ?
+         AND (? OR project_id IS NOT NULL)
          ON CONFLICT DO NOTHING",
     )?;
     for rule in rules {
-        insert.execute(params![session, agent, now(), rule, user])?;
+        insert.execute(params![session, agent, now(), rule, user, agent != tour::AGENT])?;
     }
     Ok(())
+}
+
+/// The name that a session's agent last went by, if it is known.
+pub(super) fn agent_of(db: &Connection, user: UserId, session: &str) -> Result<Option<String>> {
+    let mut statement = db.prepare_cached(
+        "SELECT coalesce(
+             (SELECT name FROM interactions AS i CROSS JOIN agents ON agents.id = agent_id
+              WHERE i.user_id = ?1 AND session_id = ?2 ORDER BY created_at DESC LIMIT 1),
+             (SELECT agent_name FROM deliveries WHERE user_id = ?1 AND session_id = ?2 LIMIT 1))",
+    )?;
+    Ok(statement.query_row(params![user, session], |row| row.get(0))?)
 }
 
 pub(super) fn newest(db: &Connection, rule: i64, limit: u32) -> Result<Vec<Delivery>> {

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::{
     deliveries::{self, Delivery},
+    fetches::{self, Fetches},
     store,
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     error::Result,
     notes::{self, Note},
     project,
-    similarity::Similarity,
+    similarity::{Similarity, Stance},
 };
 
 const MOST_SESSIONS: u32 = 50;
@@ -31,6 +32,8 @@ pub(crate) struct Effect {
     /// The newest 50 that were given the rule
     sessions: Vec<Delivery>,
     total_sessions: u32,
+    /// How often agents outside the embedding program asked for it. Null if never
+    fetches: Option<Fetches>,
     similar_before: usize,
     similar_after: usize,
     /// The newest 20 of the similar corrections after the rule was made
@@ -44,6 +47,7 @@ pub(crate) struct History {
     evidence: Vec<Note>,
     sessions: Vec<Delivery>,
     total_sessions: u32,
+    fetches: Option<Fetches>,
     /// Those in the rule's scope, newest first.
     corrections: Vec<Note>,
 }
@@ -67,12 +71,17 @@ impl History {
             evidence: notes::behind(db, user, id)?,
             sessions: deliveries::newest(db, id, MOST_SESSIONS)?,
             total_sessions: deliveries::count(db, id)?,
+            fetches: fetches::of(db, id)?,
             corrections,
         })
     }
 
     pub(crate) fn effect(self, similarity: &Similarity) -> Result<Effect> {
-        let Self { text, created_at, evidence, sessions, total_sessions, corrections } = self;
+        let Self { text, created_at, evidence, sessions, total_sessions, fetches, mut corrections } =
+            self;
+        // To forbid what the rule asks for is not to say it again.
+        let stance = Stance::of(&text);
+        corrections.retain(|note| !Stance::of(&note.text).rejects(&stance));
         let examples: Vec<&str> =
             iter::once(&*text).chain(evidence.iter().map(|note| &*note.text)).collect();
         let alike = similarity.echoes(&examples, corrections.iter().map(|note| &*note.text))?;
@@ -86,6 +95,7 @@ impl History {
             evidence,
             sessions,
             total_sessions,
+            fetches,
             similar_before,
             similar_after,
             repeats,

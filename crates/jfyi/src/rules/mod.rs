@@ -3,7 +3,11 @@
 pub(crate) mod boosts;
 mod budget;
 pub(crate) mod deliveries;
+mod draft;
+mod edits;
 mod effect;
+pub(crate) mod fetches;
+mod overview;
 mod profile;
 mod store;
 mod warnings;
@@ -14,9 +18,12 @@ use serde::{Deserialize, Serialize};
 pub use self::profile::Profile;
 pub(crate) use self::{
     budget::Budget,
+    draft::Draft,
+    edits::{NoteMoves, edit, move_notes},
     effect::{Effect, History},
+    overview::{RuleOverview, overview},
     profile::{in_category, render, served},
-    store::{create, delete, list, promote, update},
+    store::{create, delete, list, promote},
     warnings::{Comparison, Warning},
 };
 use crate::{
@@ -61,6 +68,8 @@ pub(crate) struct RuleChange {
     confidence: Option<f64>,
     source_note_ids: Option<Vec<i64>>,
     enabled: Option<bool>,
+    /// An edit is refused with 409 if the rule no longer reads so
+    expected: Option<edits::ExpectedRule>,
 }
 
 impl Rule {

@@ -39,6 +39,11 @@ impl Comparison {
         Ok(Self { draft, others })
     }
 
+    /// The project that the draft would be saved for.
+    pub(crate) fn project_id(&self) -> Option<&str> {
+        self.draft.project_id.as_deref()
+    }
+
     pub(crate) fn warnings(&self, similarity: &Similarity) -> Result<Vec<Warning>> {
         let Self { draft, others } = self;
         let scores = similarity.scores(&draft.text, others.iter().map(|rule| &rule.text))?;

@@ -5,6 +5,7 @@ mod embeddings;
 mod hub;
 mod model;
 mod points;
+mod stance;
 mod words;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use self::model::Model;
 pub(crate) use self::{
     embeddings::{Embeddings, EmbeddingsStatus, Source},
     hub::Hub,
+    stance::Stance,
 };
 use crate::error::Result;
 

@@ -25,7 +25,7 @@ const LEAST_COSINE: f64 = 0.4;
 /// The model compares every pair, so it gets only this many groups.
 const GROUPS_FOR_THE_MODEL: usize = 200;
 
-type Subject = BTreeSet<String>;
+pub(super) type Subject = BTreeSet<String>;
 
 impl Similarity {
     /// Whether each candidate makes the point of any of the examples.
@@ -113,7 +113,7 @@ fn by_words(texts: &[&str]) -> Vec<Vec<usize>> {
     groups
 }
 
-fn subject(text: &str) -> Subject {
+pub(super) fn subject(text: &str) -> Subject {
     let mut words = stems(text);
     words.retain(|word| !FILLER.contains(word));
     words

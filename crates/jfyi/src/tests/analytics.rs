@@ -91,3 +91,58 @@ async fn the_trend_has_the_days_with_data_in_the_period() {
     let first = json!({ "day": "2020-03-01", "total": 2, "corrected": 1, "rate": 0.5 });
     assert_eq!(service.get("/developer/trend?days=36500").await[0], first);
 }
+
+#[tokio::test]
+async fn a_period_holds_for_every_figure() {
+    let service = Service::start().await;
+    let corrected = |session: &str, latency: u32| json!({ "session_id": session, "was_corrected": true, "correction_latency_s": latency });
+    service.record(corrected("new", 30)).await;
+    service.record(json!({ "session_id": "new" })).await;
+    let paths = [
+        "/analytics/agents",
+        "/analytics/friction-events",
+        "/developer/summary",
+        "/developer/latency-distribution",
+        "/sessions",
+    ];
+    let mut recent = Vec::new();
+    for path in paths {
+        recent.push(service.get(path).await);
+    }
+    let older = "INSERT INTO agents (id, user_id, name) VALUES (2, 1, 'retired');
+        INSERT INTO interactions (user_id, agent_id, session_id, was_corrected,
+                                  correction_latency_s, num_edits, friction, created_at)
+        SELECT 1, id, 'old', 1, 5, 0, 0.8, 1000 * unixepoch('now', 'start of day', '-6 days') - 1
+        FROM agents;
+        INSERT INTO friction_events (user_id, agent_id, event_type, description, created_at)
+        VALUES (1, 2, 'correction', 'Old', 1000 * unixepoch('now', '-7 days'))";
+    service.database().execute_batch(older).unwrap();
+    for (path, recent) in paths.into_iter().zip(recent) {
+        let all = service.get(path).await;
+        assert_ne!(all, recent, "{path}");
+        assert_eq!(service.get(&format!("{path}?days=7")).await, recent, "{path}");
+        assert_eq!(service.get(&format!("{path}?days=30")).await, all, "{path}");
+    }
+}
+
+#[tokio::test]
+async fn sessions_past_the_first_thousand_are_paged_and_found() {
+    let service = Service::start_with(&[NO_SUMMARIZER], Router::new()).await;
+    service.record(json!({ "session_id": "latest", "agent_name": "Codex" })).await;
+    let sessions = "INSERT INTO agents (id, user_id, name) VALUES (2, 1, 'claude');
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100)
+        INSERT INTO interactions (user_id, agent_id, session_id, project_id, was_corrected,
+                                  num_edits, friction, created_at)
+        SELECT 1, 2, format('s-%04d', i), iif(i = 7, '/code/Blog', NULL), 0, 0, 0, i FROM n";
+    service.database().execute_batch(sessions).unwrap();
+    for (query, expected) in [
+        ("offset=1099", json!(["s-0002", "s-0001"])),
+        ("search=S-000&limit=2&offset=1", json!(["s-0008", "s-0007"])),
+        ("search=+codex", json!(["latest"])),
+        ("search=blog&also=s-0003,gone", json!(["s-0007", "s-0003"])),
+        ("search=%25", json!([])),
+    ] {
+        let found = service.get(&format!("/sessions?{query}")).await;
+        assert_eq!(column(&found, "session_id"), expected, "{query}");
+    }
+}

@@ -13,6 +13,7 @@ mod matches;
 mod memory;
 mod notes;
 mod observing;
+mod profile;
 mod protocol;
 mod routes;
 mod rules;
@@ -21,6 +22,7 @@ mod scripts;
 mod serving;
 mod storage;
 mod text;
+mod tour;
 
 use std::sync::OnceLock;
 
@@ -53,6 +55,12 @@ fn settings(variables: &[(&str, &str)]) -> Result<Settings, crate::Error> {
     Settings::read(|name| {
         variables.iter().find(|(key, _)| *key == name).map(|(_, v)| v.to_string())
     })
+}
+
+impl Jfyi {
+    fn issue_token(&self, user: &str, scope: Scope) -> Result<String, crate::Error> {
+        self.issue_named_token(user, scope, None)
+    }
 }
 
 impl Service {

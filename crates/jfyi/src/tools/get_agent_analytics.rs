@@ -20,7 +20,8 @@ impl Tool for GetAgentAnalytics {
 
     async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
         let user = caller.user;
-        let agents = jfyi.read(move |db| analytics::agents(db, user)).await?;
+        let agents =
+            jfyi.read(move |db| analytics::agents(db, user, analytics::Period::default())).await?;
         let agents = agents.into_iter().map(|agent| {
             json!({
                 "name": agent.name,

@@ -14,9 +14,8 @@ pub(super) struct GetDeveloperProfile {
     project_context: Option<String>,
     /// Only this category
     category: Option<String>,
-    // Prompts written for the original server pass it. The rules do not depend on it.
-    #[serde(rename = "session_id")]
-    _session_id: Option<String>,
+    // The rules do not depend on it. It says which session was given them.
+    session_id: Option<String>,
 }
 
 impl Tool for GetDeveloperProfile {
@@ -33,6 +32,7 @@ impl Tool for GetDeveloperProfile {
         let project = given(&self.project_context).or(given(&bound)).map(str::to_owned);
         let rules = jfyi.read(move |db| rules::served(db, user, project.as_deref())).await?;
         let rules = rules::in_category(rules, given(&self.category))?;
+        rules::fetches::record(jfyi, caller, given(&self.session_id), &rules).await;
         Ok(rules::render(&rules).unwrap_or_else(|| NO_RULES.into()).into())
     }
 }

@@ -42,6 +42,11 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     Entry::of::<warm_agent::WarmAgent>(),
 ];
 
+/// Whether JFYI has a tool of exactly this name.
+pub fn has_tool(name: &str) -> bool {
+    CATALOGUE.iter().any(|entry| entry.about.name == name)
+}
+
 /// The arguments of a tool, and what it does with them. Doc comments on fields reach the schema.
 trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const ABOUT: About;

@@ -36,7 +36,13 @@ impl Tool for RecallEpisodic {
         jfyi.read(move |db| {
             let session = sessions::require(db, &caller, &self.session_id)?;
             let summaries = episodes::newest(db, caller.user, &session, limit)?;
-            let events = analytics::friction_events(db, caller.user, Some(&session), limit)?;
+            let events = analytics::friction_events(
+                db,
+                caller.user,
+                Some(&session),
+                analytics::Period::default(),
+                limit,
+            )?;
             let summaries = summaries.iter().map(|episode| (episode.created_at, json!(episode)));
             let events = events.iter().map(|event| {
                 let entry = json!({

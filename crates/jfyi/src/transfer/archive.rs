@@ -13,7 +13,8 @@ use crate::{
 
 const FORMAT: &str = "jfyi-export";
 const VERSION: u64 = 1;
-const EXPECTED: &str = "Give a file from /api/export/all, or the original server's jfyi.db.";
+const EXPECTED: &str = "Give a file from Export profile or /api/export/all. `jfyi import` also \
+    reads the original server's jfyi.db.";
 
 /// One user's data. An `id` means something only within the file
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -177,7 +178,9 @@ impl Archive {
                 format!("is {version}, from a newer JFYI. Update this program to read it");
             return Err(Error::invalid("version", problem));
         }
-        arguments::parse(json)
+        let mut archive: Self = arguments::parse(json)?;
+        archive.remove_tour();
+        Ok(archive)
     }
 }
 

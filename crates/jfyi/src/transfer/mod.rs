@@ -7,6 +7,7 @@ mod archive;
 mod export;
 mod merge;
 mod original;
+mod without_tour;
 
 use std::{
     fs::{self, File},
@@ -17,14 +18,28 @@ use std::{
 pub(crate) use self::{
     archive::Archive,
     export::{agents_md, export},
+    merge::Tally,
 };
 use crate::{
     Jfyi,
+    caller::UserId,
     error::{Error, Result},
+    service::unblock,
     tokens,
 };
 
 const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
+
+/// Adds an export to a user's data: all of it or nothing.
+pub(crate) async fn import_export(
+    jfyi: &Jfyi,
+    user: UserId,
+    file: impl AsRef<[u8]> + Send + 'static,
+) -> Result<Tally> {
+    let archive = unblock(move || Archive::parse(file.as_ref())).await?;
+    let may_excerpt = jfyi.settings().store_excerpts;
+    jfyi.write_synced(move |db| merge::merge(db, user, &archive, may_excerpt)).await
+}
 
 /// A file that has been read, and is ready to be stored.
 pub(crate) struct Import {

@@ -94,7 +94,7 @@ impl Operation {
             Reply::Json(schema) => success["content"] = content(schema(replies).into()),
         }
         let failure = json!({
-            "description": "401, 403, 404, 413, 422 or 429, with the cause",
+            "description": "401, 403, 404, 409, 413, 422 or 429, with the cause",
             "content": content(replies.subschema_for::<Problem>().into()),
         });
         let security = self.scope.iter().map(|scope| json!({ "bearer": [scope] }));

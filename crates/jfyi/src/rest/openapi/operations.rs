@@ -10,22 +10,22 @@ use crate::{
     notes::{NewNote, Note, NoteChange, NoteGroup},
     rest::{
         Health,
-        analytics::{EventFilter, Period},
+        analytics::{Days, EventFilter},
         connect::Snippet,
         excerpts::{Deletion, ExcerptFilter},
         export::Project,
         notes::NoteFilter,
-        rules::{RuleFilter, Validation},
+        rules::{PickedNotes, RuleFilter, Validation},
         sessions::{Memory, Page},
         settings::{Change, InForce},
         tokens::TokenRequest,
         tools::ToolReply,
     },
-    rules::{Budget, Effect, Rule, RuleChange},
+    rules::{Budget, Draft, Effect, NoteMoves, Rule, RuleChange, RuleOverview},
     sessions::Session,
     telemetry::Telemetry,
     tokens::{IssuedToken, NewToken},
-    transfer::Archive,
+    transfer::{Archive, Tally},
 };
 
 type Object = Map<String, Value>;
@@ -52,6 +52,23 @@ fn profile() -> Vec<Operation> {
         owner("post /profile/rules/validate", "validate_rule", "Check a draft without saving it")
             .takes::<RuleChange>()
             .gives::<Validation>(),
+        owner(
+            "get /profile/rules/overview",
+            "get_overview",
+            "All rules, and where each is not sent",
+        )
+        .gives::<Vec<RuleOverview>>(),
+        owner(
+            "post /profile/rules/draft",
+            "draft_rule",
+            "Word a rule from notes, without saving it",
+        )
+        .takes::<PickedNotes>()
+        .gives::<Draft>(),
+        owner("post /profile/rules/{id}/notes", "move_notes", "Add or remove a rule's notes")
+            .at::<i64>()
+            .takes::<NoteMoves>()
+            .gives::<Rule>(),
         owner("put /profile/rules/{id}", "update_rule", "Change the fields given")
             .at::<i64>()
             .takes::<RuleChange>()
@@ -95,15 +112,18 @@ fn record() -> Vec<Operation> {
             .at::<i64>()
             .takes::<Amendment>()
             .gives::<Scored>(),
-        owner("get /analytics/agents", "list_agents", "Agents, best first").gives::<Vec<Agent>>(),
+        owner("get /analytics/agents", "list_agents", "Agents, best first")
+            .query::<Days>()
+            .gives::<Vec<Agent>>(),
         owner("get /analytics/friction-events", "list_friction_events", "Events, newest first")
             .query::<EventFilter>()
             .gives::<Vec<FrictionEvent>>(),
-        owner("get /developer/summary", "get_summary", "Totals").gives::<Summary>(),
+        owner("get /developer/summary", "get_summary", "Totals").query::<Days>().gives::<Summary>(),
         owner("get /developer/trend", "get_trend", "Corrections by UTC day, oldest first")
-            .query::<Period>()
+            .query::<Days>()
             .gives::<Vec<Day>>(),
         owner("get /developer/latency-distribution", "get_latencies", "How soon corrections come")
+            .query::<Days>()
             .gives::<Vec<LatencyBucket>>(),
         owner("get /sessions", "list_sessions", "Sessions, latest first")
             .query::<Page>()
@@ -121,6 +141,9 @@ fn record() -> Vec<Operation> {
             .gives::<Deletion>(),
         owner("get /export/all", "export_all", "The user's data, for `jfyi import`")
             .gives::<Archive>(),
+        owner("post /import", "import_all", "Add what is missing from an export")
+            .takes::<Archive>()
+            .gives::<Tally>(),
     ]
 }
 

@@ -5,14 +5,14 @@
 //! later edits. A row that is already there is left as it is.
 
 mod observed;
+mod tally;
 
-use std::{
-    collections::{HashMap, HashSet},
-    fmt,
-};
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, Params, ToSql, params, types::ToSqlOutput};
 
+use self::tally::Count;
+pub(crate) use self::tally::Tally;
 use super::archive::{
     Archive, ArchivedEpisode, ArchivedEvent, ArchivedInteraction, ArchivedNote, ArchivedRule, Time,
 };
@@ -27,22 +27,6 @@ use crate::{
     redaction::redact,
     rules::{self, category},
 };
-
-/// How many rows of each kind were added, and how many were already there.
-pub(super) struct Tally([(&'static str, Count); 5]);
-
-struct Count {
-    added: usize,
-    known: usize,
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let added = self.0.iter().map(|(kind, count)| format!("{kind} {}", count.added));
-        let known: usize = self.0.iter().map(|(_, count)| count.known).sum();
-        write!(formatter, "added {}; {known} already there", added.collect::<Vec<_>>().join(", "))
-    }
-}
 
 pub(super) fn merge(
     db: &Connection,
@@ -64,13 +48,13 @@ pub(super) fn merge(
         merge.agent(&agent.name, &agent.model).map(|_| true)
     })?;
     let notes = merge.each("notes", &archive.notes, Merge::note)?;
-    let tally = Tally([
-        ("rules", merge.each("rules", &archive.rules, Merge::rule)?),
-        ("notes", notes),
-        ("interactions", merge.each("interactions", &archive.interactions, Merge::interaction)?),
-        ("friction events", merge.each("friction_events", &archive.friction_events, Merge::event)?),
-        ("summaries", merge.each("episodes", &archive.episodes, Merge::episode)?),
-    ]);
+    let tally = Tally {
+        rules: merge.each("rules", &archive.rules, Merge::rule)?,
+        notes,
+        interactions: merge.each("interactions", &archive.interactions, Merge::interaction)?,
+        friction_events: merge.each("friction_events", &archive.friction_events, Merge::event)?,
+        summaries: merge.each("episodes", &archive.episodes, Merge::episode)?,
+    };
     merge.each("remarks", &archive.remarks, Merge::remark)?;
     Ok(tally)
 }
