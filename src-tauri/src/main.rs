@@ -1,6 +1,7 @@
 //! The `frond` program: arguments, the window and its IPC. All product logic is in `engine`.
 
 mod arguments;
+mod closing;
 mod export;
 mod instance;
 mod ipc;

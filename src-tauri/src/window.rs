@@ -9,7 +9,7 @@ use model::Launch;
 use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 
 use crate::{
-    export,
+    closing, export,
     instance::Instance,
     ipc, open_engine, refusal,
     size::{SMALLEST, Size},
@@ -64,6 +64,7 @@ fn run(launch: Launch) -> Result<()> {
                 .build()?;
             #[cfg(target_os = "linux")]
             crate::scrolling::follow_the_wheel_at_once(&window)?;
+            closing::ask_first(&window, Arc::clone(&app.state::<Arc<Engine>>()));
             size.follow(window, Arc::clone(&app.state::<Arc<Engine>>()));
             Ok(())
         })

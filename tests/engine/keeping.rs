@@ -153,3 +153,19 @@ fn a_moved_folder_is_relinked_with_its_sessions_tasks_and_rules() {
         "Task"
     );
 }
+
+#[test]
+fn the_sessions_that_closing_would_stop_are_named() {
+    let scene = Scene::new(json!([
+        {"word": "long", "steps": [{"say": "Busy."}, {"hang": true}]},
+        {"steps": []},
+    ]));
+    scene.start("Hello");
+    let chat = scene.begin("long");
+    chat.wait_for_line("agent: Busy.");
+    assert_eq!(scene.engine().sessions_in_a_turn().unwrap(), ["long"]);
+
+    chat.stop();
+    chat.wait_for_turns(1);
+    assert_eq!(scene.engine().sessions_in_a_turn().unwrap(), [""; 0]);
+}

@@ -76,3 +76,30 @@ fn a_session_started_from_a_task_is_told_of_it_and_may_propose_no_other() {
     assert!(scene.last_prompt().contains("Rotate all logs"));
     assert_eq!(lineage(&scene), [r#"task: "Rotate all logs" → Go []"#]);
 }
+
+#[test]
+fn tasks_and_lineage_come_in_pages_and_a_search_reaches_past_them() {
+    let scene = Scene::new(json!([]));
+    let project = scene.project();
+    let ids = ["Öl the vent", "Two", "Three", "Four"].map(|title| {
+        let words = json!({"title": title, "description": "By hand"});
+        scene.ask(json!({"type": "createTask", "project": project, "text": words}))
+    });
+    scene.ask(json!({"type": "closeTask", "task": ids[2], "closed": true}));
+    let titles = |subjects: &Value| {
+        let titles = subjects.as_array().unwrap().iter().map(|it| text(&it["task"]["title"]));
+        titles.collect::<Vec<_>>().join(", ")
+    };
+    let page = |search: &str, closed: Option<bool>, including: Option<&Value>| {
+        let page = scene.ask(json!({"type": "listTasks", "project": project, "search": search,
+            "closed": closed, "limit": 2, "including": including}));
+        format!("{} of {} + {}", titles(&page["subjects"]), page["open"], page["closed"])
+    };
+
+    assert_eq!(page("", None, None), "Four, Three of 3 + 1");
+    assert_eq!(page("", Some(false), Some(&ids[3])), "Four, Two of 3 + 1");
+    assert_eq!(page("", Some(false), Some(&ids[0])), "Öl the vent, Four, Two of 3 + 1");
+    assert_eq!(page(" HAND öl", None, None), "Öl the vent of 1 + 0");
+    let newest = scene.ask(json!({"type": "lineage", "project": project, "limit": 1}));
+    assert_eq!((titles(&newest).as_str(), lineage(&scene).len()), ("Four", 4));
+}

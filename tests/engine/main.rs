@@ -7,6 +7,7 @@ mod agents;
 #[cfg(target_os = "linux")]
 mod boundaries;
 mod briefing;
+mod calls;
 mod card_states;
 mod cards;
 mod changes;
@@ -17,6 +18,7 @@ mod crashes;
 mod doctor;
 mod feed;
 mod files;
+mod forms;
 mod handover;
 mod keeping;
 mod knowledge;

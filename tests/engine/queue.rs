@@ -1,7 +1,10 @@
 use model::Queued;
 use serde_json::json;
 
-use crate::scene::{Chat, Scene, wait};
+use crate::{
+    cards::plan_steps,
+    scene::{Chat, Scene, tag, wait},
+};
 
 fn busy(hang: serde_json::Value) -> Scene {
     Scene::new(
@@ -89,4 +92,36 @@ fn silence_is_timed_and_retry_restarts_a_deaf_agent() {
         ["user: long", "agent: Busy.", "notice: Stopped.", "user: Asked to go on", "agent: Yes."]
     );
     assert_eq!((scene.received("initialize").len(), chat.session().silent_since), (2, None));
+}
+
+#[test]
+fn removing_the_message_of_a_decision_opens_its_cards_again() {
+    let flag = |summary| tag("knowledge.flag", json!({"summary": summary}));
+    let mut steps = plan_steps("Step one.").as_array().unwrap().clone();
+    steps.extend([flag("One"), flag("Two"), json!({"say": "Busy."}), json!({"hang": true})]);
+    let scene = Scene::new(json!([{"word": "long", "steps": steps}, {"steps": [{"hang": true}]}]));
+    let chat = scene.begin("long");
+    chat.wait_for_line("agent: Busy.");
+    let (plan, flag) = (chat.item("action"), chat.item("action [pending]: Two"));
+    let (open, draft) = (chat.lines(), chat.open(plan));
+    let approve = json!({"type": "approvePlan", "card": plan, "hash": draft.hash});
+    let remove = || scene.ask(json!({"type": "removeQueued", "item": queue(&chat, 1)[0].id}));
+
+    for decision in [
+        json!({"type": "captureFlags", "card": flag}),
+        approve.clone(),
+        json!({"type": "requestChanges", "card": plan, "hash": draft.hash, "comments": [{"text": "Less"}]}),
+    ] {
+        scene.ask(decision);
+        assert_ne!(chat.lines(), open);
+        remove();
+        assert_eq!((&chat.lines(), &chat.open(plan).text), (&open, &draft.text));
+        assert_eq!(chat.turn(0).corrections, []);
+    }
+
+    // A message that overtakes the approval does not tell of it.
+    scene.ask(approve);
+    scene.ask(json!({"type": "send", "session": chat.id, "text": "First", "now": true}));
+    wait(|| scene.prompts().len() == 2, || chat.lines());
+    assert!(!scene.last_prompt().contains("- plan.create"), "{}", scene.last_prompt());
 }

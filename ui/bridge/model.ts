@@ -85,6 +85,8 @@ needsHighlight: boolean, };
 
 export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: Array<Block>, } | { "kind": "thought", blocks: Array<Block>, } | { "kind": "open_tag" } | { "kind": "tool", call: ToolCall, diffs: Array<Diff>, output: Output | null, images: number, } | { "kind": "image" } | { "kind": "question" } & Question | { "kind": "card" } & Card | { "kind": "invalid_tag" } & InvalidTag | { "kind": "notice" } & Notice;
 
+export type Bounds = { minimum: number | null, maximum: number | null, };
+
 export type Card = { action: Action, state: CardState, 
 /**
  * Why the card failed, was refused, or was cancelled by something other than its Cancel button.
@@ -288,7 +290,7 @@ export type EntryVersion = { name: string, hash: string, };
 /**
  * An error has a code only if some caller branches on it.
  */
-export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "folder_gone" | "unmerged" | "outside" | "risky";
+export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "folder_gone" | "unmerged" | "storage" | "outside" | "risky";
 
 /**
  * What the engine tells the window, in batches of at most one a frame.
@@ -355,7 +357,19 @@ export type Image = { mediaType: string,
  */
 data: string, };
 
-export type Input = { "kind": "text" } | { "kind": "number", whole: boolean, minimum: number | null, maximum: number | null, } | { "kind": "switch" } | { "kind": "one", choices: Array<Choice>, } | { "kind": "several", choices: Array<Choice>, };
+export type Input = { "kind": "text", 
+/**
+ * In characters.
+ */
+length: Bounds, 
+/**
+ * A regular expression that must match somewhere in the text.
+ */
+pattern: string | null, 
+/**
+ * As JSON Schema names it, such as `email`.
+ */
+format: string | null, } | { "kind": "number", whole: boolean, minimum: number | null, maximum: number | null, } | { "kind": "switch" } | { "kind": "one", choices: Array<Choice>, } | { "kind": "several", choices: Array<Choice>, count: Bounds, };
 
 /**
  * A complete tag that proposes nothing valid.
@@ -529,7 +543,15 @@ root: string, };
 /**
  * A project's tasks, plans and knowledge.
  */
-export type ProjectCommand = { "type": "listProjects" } | { "type": "lineage", project: ProjectId, } | { "type": "createTask", project: ProjectId, text: TaskText, } | { "type": "editTask", task: TaskId, text: TaskText, } | { "type": "closeTask", task: TaskId, closed: boolean, } | { "type": "listKnowledge", project: ProjectId, search: string, status: EntryStatus | null, limit: number, } | { "type": "createEntry", project: ProjectId, entry: NewEntry, } | { "type": "acceptEntries", project: ProjectId, versions: Array<EntryVersion>, } | { "type": "discardEntry", project: ProjectId, version: EntryVersion, } | { "type": "deleteEntry", project: ProjectId, version: EntryVersion, } | { "type": "undoRemoval", project: ProjectId, removal: Removal, } | { "type": "renewEntry", project: ProjectId, version: EntryVersion, } | { "type": "recheckEntry", project: ProjectId, name: string, } | { "type": "shareFolder", project: ProjectId, shared: boolean, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, };
+export type ProjectCommand = { "type": "listProjects" } | { "type": "lineage", project: ProjectId, 
+/**
+ * Only the newest so many.
+ */
+limit?: number, } | { "type": "listTasks", project: ProjectId, search: string, closed: boolean | null, limit: number, 
+/**
+ * A task to list first if it is not among those.
+ */
+including: TaskId | null, } | { "type": "createTask", project: ProjectId, text: TaskText, } | { "type": "editTask", task: TaskId, text: TaskText, } | { "type": "closeTask", task: TaskId, closed: boolean, } | { "type": "listKnowledge", project: ProjectId, search: string, status: EntryStatus | null, limit: number, } | { "type": "createEntry", project: ProjectId, entry: NewEntry, } | { "type": "acceptEntries", project: ProjectId, versions: Array<EntryVersion>, } | { "type": "discardEntry", project: ProjectId, version: EntryVersion, } | { "type": "deleteEntry", project: ProjectId, version: EntryVersion, } | { "type": "undoRemoval", project: ProjectId, removal: Removal, } | { "type": "renewEntry", project: ProjectId, version: EntryVersion, } | { "type": "recheckEntry", project: ProjectId, name: string, } | { "type": "shareFolder", project: ProjectId, shared: boolean, } | { "type": "readDocument", project: ProjectId, key: DocumentKey, } | { "type": "saveDocument", project: ProjectId, key: DocumentKey, text: string, base: string | null, };
 
 export type ProjectId = string;
 
@@ -583,7 +605,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -775,6 +797,19 @@ export type TaskId = string;
  * The part of a task that the user writes.
  */
 export type TaskText = { title: string, description: string, };
+
+/**
+ * A page of a project's tasks.
+ */
+export type Tasks = { 
+/**
+ * Each has a task.
+ */
+subjects: Array<Subject>, 
+/**
+ * How many open and closed tasks match the search.
+ */
+open: number, closed: number, };
 
 /**
  * Text that Frond sent the agent besides the user's words, exactly as it was sent.

@@ -11,6 +11,7 @@ import { Button } from "../kit/Button";
 import { Empty } from "../kit/Empty";
 import { Filter } from "../kit/Filter";
 import { Rows } from "../kit/Rows";
+import { ShowMore } from "../kit/ShowMore";
 import { TextField } from "../kit/TextField";
 import { AcceptAll } from "./Accept";
 import { BLANK_ENTRY, EntryForm } from "./EntryForm";
@@ -109,10 +110,7 @@ export function KnowledgePage(props: { project: Project }) {
             <Empty title="No entry matches" text="Change the search or the status to see the others." />
           </Show>
           <Show when={unlisted() > 0}>
-            <div class="more-entries">
-              <Button onClick={() => setQuery({ ...query(), limit: entries().length + PAGE })}>Show more</Button>
-              <span class="hint">{unlisted().toLocaleString("en")} not shown</span>
-            </div>
+            <ShowMore unlisted={unlisted()} onClick={() => setQuery({ ...query(), limit: entries().length + PAGE })} />
           </Show>
         </Show>
       </div>

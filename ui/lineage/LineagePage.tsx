@@ -7,13 +7,18 @@ import type { Project, ProjectId } from "../bridge/model";
 import { createDocumentEditor } from "../editor/editor";
 import { Alert } from "../kit/Alert";
 import { Empty } from "../kit/Empty";
+import { ShowMore } from "../kit/ShowMore";
 import { SubjectTree } from "./SubjectTree";
 import "./lineage.css";
 
+const PAGE = 40;
+
 export function LineagePage(props: { project: Project }) {
+  const [limit, setLimit] = createSignal(PAGE);
   const subjects = createLive({
     topics: ["lineage", "documents", "changes"],
-    question: () => ({ type: "lineage" as const, project: props.project.id }),
+    // One more than is shown tells whether the list goes on.
+    question: () => ({ type: "lineage" as const, project: props.project.id, limit: limit() + 1 }),
     load: ask,
   });
   const hasFiles = () => subjects.value()?.some(({ sessions }) => sessions.some((link) => link.changedCount > 0));
@@ -46,11 +51,14 @@ export function LineagePage(props: { project: Project }) {
             </Show>
           </div>
         </Show>
-        <For each={subjects.value()}>
+        <For each={subjects.value()?.slice(0, limit())}>
           {(subject) => (
             <SubjectTree subject={subject} openSlug={editor().buffer()?.saved().key.name} onPlan={openPlan} />
           )}
         </For>
+        <Show when={(subjects.value()?.length ?? 0) > limit()}>
+          <ShowMore onClick={() => setLimit(limit() + PAGE)} />
+        </Show>
       </div>
     </ProjectPage>
   );

@@ -1,6 +1,7 @@
 import { createUniqueId, Index, Match, Show, Switch } from "solid-js";
-import type { Choice, Field, Input, JsonValue } from "../bridge/model";
+import type { Bounds, Choice, Field, Input, JsonValue } from "../bridge/model";
 import { TextField } from "../kit/TextField";
+import { counted } from "../kit/words";
 
 type Props = { field: Field; value: JsonValue; onValue: (value: JsonValue) => void };
 
@@ -12,7 +13,7 @@ export function FieldView(props: Props) {
     return "choices" in kind ? kind.choices : undefined;
   };
   const hint = () =>
-    [props.field.description, boundsOf(input()), props.field.required && "Required"].filter(Boolean).join(" · ");
+    [props.field.description, ...limitsOf(input()), props.field.required && "Required"].filter(Boolean).join(" · ");
 
   return (
     <Switch
@@ -81,9 +82,27 @@ function ChoiceView(props: Props & { group: string; choice: Choice }) {
   );
 }
 
-function boundsOf(input: Input): string | undefined {
-  if (input.kind !== "number") return undefined;
+const FORMATS = new Map([
+  ["email", "An e-mail address"],
+  ["uri", "An address such as https://example.com"],
+  ["date", "A date such as 2026-01-31"],
+  ["date-time", "A time such as 2026-01-31T09:30:00Z"],
+]);
+
+function limitsOf(input: Input): (string | null | undefined)[] {
+  if (input.kind === "several") return [rangeOf(input.count, "choice")];
+  if (input.kind === "text") {
+    const pattern = input.pattern && `Must match ${input.pattern}`;
+    return [FORMATS.get(input.format ?? ""), rangeOf(input.length, "character"), pattern];
+  }
+  if (input.kind !== "number") return [];
   const from = input.minimum === null ? "" : ` from ${input.minimum}`;
   const to = input.maximum === null ? "" : ` up to ${input.maximum}`;
-  return `A ${input.whole ? "whole " : ""}number${from}${to}`;
+  return [`A ${input.whole ? "whole " : ""}number${from}${to}`];
+}
+
+function rangeOf({ minimum, maximum }: Bounds, unit: string): string | undefined {
+  if (maximum === null) return minimum ? `At least ${counted(minimum, unit)}` : undefined;
+  if (minimum === maximum) return counted(maximum, unit);
+  return `${minimum ? `${minimum} to` : "At most"} ${counted(maximum, unit)}`;
 }

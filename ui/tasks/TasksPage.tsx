@@ -11,40 +11,57 @@ import { Button } from "../kit/Button";
 import { Empty } from "../kit/Empty";
 import { Filter } from "../kit/Filter";
 import { Rows } from "../kit/Rows";
+import { ShowMore } from "../kit/ShowMore";
 import { TextField } from "../kit/TextField";
 import { TaskForm } from "./TaskForm";
 import { TaskRow } from "./TaskRow";
 import "./tasks.css";
 
-const PARTS = {
-  Open: (task: Task) => !task.closed,
-  Closed: (task: Task) => task.closed,
-  All: () => true,
-};
+const PAGE = 40;
+/** Whether the tasks of each part are closed. */
+const PARTS = { Open: false, Closed: true, All: null };
 type Part = keyof typeof PARTS;
 
 const hasTask = (subject: Subject): subject is Subject & { task: Task } => subject.task !== null;
 
 export function TasksPage(props: { project: Project }) {
   const project = props.project.id;
-  const subjects = createLive({
-    topics: ["lineage"],
-    question: () => ({ type: "lineage" as const, project }),
-    load: ask,
+  const [query, setQuery] = createSignal({
+    search: "",
+    part: "Open" as Part,
+    limit: PAGE,
+    including: null as TaskId | null,
   });
-  const [part, setPart] = createSignal<Part>("Open");
-  const [search, setSearch] = createSignal("");
+  const narrow = (to: { search?: string; part?: Part; including?: TaskId }) =>
+    setQuery({ ...query(), limit: PAGE, including: null, ...to });
+  const tasks = createLive({
+    topics: ["lineage"],
+    question: query,
+    load: async ({ part, ...asked }) => ({
+      part,
+      search: asked.search,
+      ...(await ask({ type: "listTasks", project, closed: PARTS[part], ...asked })),
+    }),
+  });
   const [unfolded, unfold] = createSignal<TaskId>();
   /** The task to bring into view as soon as it is listed. */
-  const [wanted, reveal] = createSignal<TaskId>();
+  const [wanted, setWanted] = createSignal<TaskId>();
 
-  const all = createMemo(() => subjects.value()?.filter(hasTask));
-  const found = createMemo(() => {
-    const words = search().toLowerCase().split(/\s+/);
-    const matches = (text: string) => words.every((word) => text.includes(word));
-    return all()?.filter(({ task }) => matches(`${task.title}\n${task.description}`.toLowerCase())) ?? [];
-  });
-  const within = (name: Part) => found().filter(({ task }) => PARTS[name](task));
+  function reveal(task: TaskId) {
+    setWanted(task);
+    narrow({ search: "", including: task });
+  }
+
+  const loaded = () => tasks.value()?.subjects.filter(hasTask) ?? [];
+  const isWithin = (part: Part, task: Task) => (PARTS[part] ?? task.closed) === task.closed;
+  // A task that was asked for by its id comes in any state.
+  const listed = createMemo(() => loaded().filter(({ task }) => isWithin(tasks.value()?.part ?? "All", task)));
+  const count = (part: Part) => {
+    const { open = 0, closed = 0 } = tasks.value() ?? {};
+    return { Open: open, Closed: closed, All: open + closed }[part];
+  };
+  const unlisted = () => count(tasks.value()?.part ?? "All") - listed().length;
+  const hasNone = () => tasks.value()?.search === "" && count("All") === 0;
 
   // A proposal has a form of its own, so that it never overwrites what the user was typing.
   const own = keptForm<TaskText>(`task:${project}`);
@@ -54,7 +71,7 @@ export function TasksPage(props: { project: Project }) {
   createEffect(
     on(place, (here) => {
       if (here?.page !== "tasks" || !(here.task || here.draft)) return;
-      reveal(here.task);
+      if (here.task) reveal(here.task);
       if (here.draft) proposed.change(here.draft);
       // It is for this project alone, not for the next one picked.
       go({ page: "tasks" });
@@ -62,11 +79,11 @@ export function TasksPage(props: { project: Project }) {
   );
 
   createEffect(() => {
-    const task = all()?.find((subject) => subject.task.id === wanted())?.task;
+    const task = loaded().find((subject) => subject.task.id === wanted())?.task;
     if (!task) return;
-    reveal(undefined);
-    setSearch("");
-    if (!PARTS[part()](task)) setPart(task.closed ? "Closed" : "Open");
+    if (!isWithin(query().part, task)) narrow({ part: task.closed ? "Closed" : "Open", including: task.id });
+    if (!listed().some((subject) => subject.task.id === task.id)) return;
+    setWanted(undefined);
     unfold(task.id);
     queueMicrotask(() => document.getElementById(task.id)?.focus());
   });
@@ -84,28 +101,33 @@ export function TasksPage(props: { project: Project }) {
       <div class="column">
         <TaskForm form={proposed} label="Proposed task" submit="Create task" onSubmit={create} />
         <TaskForm form={own} label="New task" submit="Create task" onSubmit={create} />
-        <Alert message={subjects.failure()} />
-        <Show when={all()?.length === 0}>
+        <Alert message={tasks.failure()} />
+        <Show when={hasNone()}>
           <Empty
             title="No tasks yet"
             text="A task is a piece of work that sessions are started from. Write one with New task, or confirm one that an agent proposes in a chat."
           />
         </Show>
-        <Show when={all()?.length}>
+        <Show when={tasks.value() && !hasNone()}>
           <div class="page-filters">
-            <TextField aria-label="Filter tasks" placeholder="Filter tasks" value={search()} onValue={setSearch} />
+            <TextField
+              aria-label="Filter tasks"
+              placeholder="Filter tasks"
+              value={query().search}
+              onValue={(search) => narrow({ search })}
+            />
             <Filter
               label="State"
               choices={(Object.keys(PARTS) as Part[]).map((name) => ({
                 value: name,
                 name,
-                count: within(name).length,
+                count: count(name),
               }))}
-              value={part()}
-              onValue={setPart}
+              value={query().part}
+              onValue={(part) => narrow({ part })}
             />
           </div>
-          <Rows each={within(part())}>
+          <Rows each={listed()}>
             {(subject) => (
               <TaskRow
                 task={subject.task}
@@ -115,8 +137,11 @@ export function TasksPage(props: { project: Project }) {
               />
             )}
           </Rows>
-          <Show when={within(part()).length === 0}>
+          <Show when={listed().length === 0}>
             <Empty title="No task matches" text="Change the filter to see the others." />
+          </Show>
+          <Show when={unlisted() > 0}>
+            <ShowMore unlisted={unlisted()} onClick={() => setQuery({ ...query(), limit: query().limit + PAGE })} />
           </Show>
         </Show>
       </div>

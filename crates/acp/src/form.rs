@@ -1,6 +1,6 @@
 //! Reads the flat JSON schema in which an agent asks a question.
 
-use model::{Choice, Field, Input, Question};
+use model::{Bounds, Choice, Field, Input, Question};
 use serde_json::Value;
 
 use crate::content::string;
@@ -33,8 +33,16 @@ pub(crate) fn question(params: &Value) -> Option<Question> {
 
 fn input(property: &Value) -> Option<Input> {
     Some(match property["type"].as_str()? {
-        "string" => choices(property).map_or(Input::Text, |choices| Input::One { choices }),
-        "array" => Input::Several { choices: choices(&property["items"])? },
+        "string" if let Some(choices) = choices(property) => Input::One { choices },
+        "string" => Input::Text {
+            length: bounds(&property["minLength"], &property["maxLength"]),
+            pattern: string(&property["pattern"]),
+            format: string(&property["format"]),
+        },
+        "array" => Input::Several {
+            choices: choices(&property["items"])?,
+            count: bounds(&property["minItems"], &property["maxItems"]),
+        },
         "boolean" => Input::Switch,
         kind @ ("number" | "integer") => Input::Number {
             whole: kind == "integer",
@@ -43,6 +51,11 @@ fn input(property: &Value) -> Option<Input> {
         },
         _ => return None,
     })
+}
+
+fn bounds(minimum: &Value, maximum: &Value) -> Bounds {
+    let count = |value: &Value| value.as_f64().map(|number| number as u32);
+    Bounds { minimum: count(minimum), maximum: count(maximum) }
 }
 
 fn choices(schema: &Value) -> Option<Vec<Choice>> {

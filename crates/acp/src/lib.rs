@@ -34,4 +34,4 @@ pub use program::{Program, find_program};
 pub use prompt::Part;
 pub use requests::{PermissionReply, PermissionRequest, QuestionReply};
 pub use sign_in::{Credential, SignInMethod, Way, sign_in, sign_in_methods};
-pub use tool::ToolUpdate;
+pub use tool::{Source, ToolUpdate};

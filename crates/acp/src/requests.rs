@@ -29,6 +29,10 @@ impl PermissionReply {
     pub fn choose(self, option_id: &str) {
         self.0.0.answer(json!({"outcome": {"outcome": "selected", "optionId": option_id}}));
     }
+
+    pub fn is_withdrawn(&self) -> bool {
+        !self.0.0.is_open()
+    }
 }
 
 /// Like [`PermissionReply`], for a question.

@@ -30,8 +30,9 @@ struct Facts {
     mcp: Option<McpCall>,
 }
 
+/// The kind of message that an update came in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Source {
+pub enum Source {
     Start,
     Change,
     Request,
@@ -103,6 +104,19 @@ impl ToolUpdate {
 
     pub fn call_id(&self) -> &str {
         &self.0.call_id
+    }
+
+    pub fn source(&self) -> Source {
+        self.0.source
+    }
+
+    pub fn has_title(&self) -> bool {
+        self.0.title.is_some()
+    }
+
+    /// Whether it says that the call has completed or failed.
+    pub fn has_outcome(&self) -> bool {
+        self.0.outcome.is_some()
     }
 
     /// Merges this into what is known of the call. It leaves `permission` alone.

@@ -6,7 +6,7 @@ use model::{Error, Problem, Result, SessionId};
 use crate::{
     Anchor, File, anchor,
     front_matter::Page,
-    is_kebab_case,
+    is_kebab_case, problem,
     yaml::{Field, Map, Value},
 };
 
@@ -56,7 +56,7 @@ impl Entry {
             let cause = format!("is `{text}`. Use project, reference or feedback.");
             text.parse().map_err(|_| field.problem(cause))
         };
-        Ok(Self {
+        let entry = Self {
             name: name.to_owned(),
             description: page.summary("description")?.unwrap_or(name).to_owned(),
             entry_type: page.fields.get("type")?.map(entry_type).transpose()?.unwrap_or_default(),
@@ -64,7 +64,14 @@ impl Entry {
             updated_at: page.fields.date("updatedAt")?,
             anchors: anchor::parse_all(&page.fields)?,
             body: page.body().to_owned(),
-        })
+        };
+        if page.says_nothing("description")? {
+            return Err(problem(
+                1,
+                "the entry is empty. Write what agents should know, or delete it.",
+            ));
+        }
+        Ok(entry)
     }
 }
 

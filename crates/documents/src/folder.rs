@@ -129,6 +129,14 @@ impl Folder {
         })
     }
 
+    /// Sets `status: draft` again, if the plan is still there and approved.
+    pub fn withdraw_approval(&self, slug: &str) -> Result<()> {
+        self.update(&DocumentKey::plan(slug), |_, current| {
+            Ok(current.map(|file| plan::Plan::as_draft(slug, file)))
+        })
+        .map(drop)
+    }
+
     /// Creates or updates an entry, whose anchors become the draft's.
     ///
     /// The draft's files are relative to `checkout`, which may be a worktree or a subfolder, and

@@ -60,6 +60,17 @@ impl Page {
         Ok(self.fields.text(key)?.or_else(|| lines.find(|it| it.contains(char::is_alphanumeric))))
     }
 
+    /// Whether neither the field `key` nor the body holds more than space, punctuation and comments.
+    pub(crate) fn says_nothing(&self, key: &str) -> Result<bool, Problem> {
+        let is_blank =
+            |text: &str| text.chars().all(|it| it.is_whitespace() || it.is_ascii_punctuation());
+        let mut parts = self.body().split("<!--");
+        let before_comments = parts.next().unwrap_or_default();
+        Ok(self.fields.text(key)?.is_none_or(|text| text.trim().is_empty())
+            && is_blank(before_comments)
+            && parts.all(|part| is_blank(part.split_once("-->").map_or(part, |(_, after)| after))))
+    }
+
     /// Gives `key` a value, adding the field or the whole front matter if need be.
     pub(crate) fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), Problem> {
         let value = value.into();

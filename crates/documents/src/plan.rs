@@ -29,6 +29,21 @@ impl Plan {
         })
     }
 
+    /// `file` without its approval. One that is no approved plan stays as it is.
+    pub fn as_draft(slug: &str, file: &File) -> File {
+        let draft = || {
+            Self::parse(slug, file).ok().filter(|plan| plan.approved)?;
+            let mut page = Page::parse(file.text()).ok()?;
+            let swapped = respell_status(&page, "draft").and_then(|text| Page::parse(text).ok());
+            match swapped.filter(|page| is_approved(page) == Ok(false)) {
+                Some(swapped) => page = swapped,
+                None => page.set("status", "draft").ok()?,
+            }
+            file.with_text(page.text()).ok()
+        };
+        draft().unwrap_or_else(|| file.clone())
+    }
+
     /// Whether a file from outside `.frond` calls itself a plan.
     pub fn is_declared_by(file: &File) -> bool {
         let has = |page: &Page, key| page.fields.get(key).is_ok_and(|field| field.is_some());

@@ -103,6 +103,11 @@ impl Engine {
         *locked(&self.drivers.idle_limit) = limit;
     }
 
+    /// The titles of the sessions whose turn [`Self::close`] would stop.
+    pub fn sessions_in_a_turn(&self) -> Result<Vec<String>> {
+        self.drivers.in_a_turn()
+    }
+
     /// Saves what is streaming and ends every agent.
     pub fn close(&self) {
         self.drivers.close();

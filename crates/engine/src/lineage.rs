@@ -3,16 +3,23 @@
 use documents::{Folder, Plan};
 use jiff::Timestamp;
 use model::{
-    DocumentKey, Error, ProjectId, Result, Subject, SubjectSession, Task, TaskId, TaskText,
+    DocumentKey, Error, ProjectId, Result, Subject, SubjectSession, Task, TaskId, TaskText, Tasks,
 };
 
 use crate::{quote::one_line, services::Services};
 
 const LONGEST_TITLE: usize = 500;
 
-pub(crate) fn subjects(services: &Services, project: ProjectId) -> Result<Vec<Subject>> {
+pub(crate) fn subjects(
+    services: &Services,
+    project: ProjectId,
+    limit: Option<u32>,
+) -> Result<Vec<Subject>> {
     services.watched_project(project)?;
-    let mut subjects = services.store.read(|db| db.subjects(project))?;
+    let mut subjects = services.store.read(|db| match limit {
+        Some(limit) => db.newest_subjects(project, limit),
+        None => db.subjects(project),
+    })?;
     for SubjectSession { session, plans, .. } in
         subjects.iter_mut().flat_map(|subject| &mut subject.sessions)
     {
@@ -26,6 +33,31 @@ pub(crate) fn subjects(services: &Services, project: ProjectId) -> Result<Vec<Su
         }
     }
     Ok(subjects)
+}
+
+pub(crate) fn tasks(
+    services: &Services,
+    project: ProjectId,
+    search: &str,
+    only_closed: Option<bool>,
+    limit: u32,
+    including: Option<TaskId>,
+) -> Result<Tasks> {
+    let search = search.to_lowercase();
+    services.store.read(|db| {
+        let mut tasks = db.tasks(db.project(project)?.id)?;
+        let including = including.filter(|id| tasks.iter().any(|task| task.id == *id));
+        tasks.retain(|task| {
+            let text = format!("{}\n{}", task.title, task.description).to_lowercase();
+            search.split_whitespace().all(|word| text.contains(word))
+        });
+        let count = |closed| tasks.iter().filter(|task| task.closed == closed).count() as u32;
+        let within = tasks.iter().filter(|task| only_closed.is_none_or(|it| it == task.closed));
+        let listed: Vec<_> = within.take(limit as usize).map(|task| task.id).collect();
+        let ids = including.filter(|id| !listed.contains(id)).into_iter().chain(listed);
+        let subjects = ids.map(|id| db.subject_of_task(id)).collect::<Result<_>>()?;
+        Ok(Tasks { subjects, open: count(false), closed: count(true) })
+    })
 }
 
 pub(crate) fn create_task(

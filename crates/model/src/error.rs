@@ -28,6 +28,8 @@ pub enum ErrorCode {
     FolderGone,
     /// The worktree holds work that is nowhere else.
     Unmerged,
+    /// The database cannot be written for now, as on a full disk. The same write may succeed later.
+    Storage,
     /// The file is outside the session's project.
     Outside,
     /// Undoing could harm other work, so the user is asked first.

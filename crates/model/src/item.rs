@@ -66,11 +66,22 @@ pub struct Prompt {
     /// The mode that the agent is switched to first.
     pub mode: Option<String>,
     pub delivery: Delivery,
+    /// The cards whose decision it tells the agent of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub cards: Vec<ItemId>,
 }
 
 impl Prompt {
     pub fn new(text: String) -> Self {
-        Self { text, label: None, attachments: Vec::new(), mode: None, delivery: Delivery::Waiting }
+        Self {
+            text,
+            label: None,
+            attachments: Vec::new(),
+            mode: None,
+            delivery: Delivery::Waiting,
+            cards: Vec::new(),
+        }
     }
 
     /// One that Frond wrote.

@@ -26,7 +26,15 @@ pub struct Field {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Input {
-    Text,
+    Text {
+        /// In characters.
+        #[serde(default)]
+        length: Bounds,
+        /// A regular expression that must match somewhere in the text.
+        pattern: Option<String>,
+        /// As JSON Schema names it, such as `email`.
+        format: Option<String>,
+    },
     Number {
         whole: bool,
         minimum: Option<f64>,
@@ -40,7 +48,15 @@ pub enum Input {
     /// Its value is a list of choices' ids.
     Several {
         choices: Vec<Choice>,
+        #[serde(default)]
+        count: Bounds,
     },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Bounds {
+    pub minimum: Option<u32>,
+    pub maximum: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

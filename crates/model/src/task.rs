@@ -17,6 +17,16 @@ pub struct Task {
     pub created_at: Timestamp,
 }
 
+/// A page of a project's tasks.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Tasks {
+    /// Each has a task.
+    pub subjects: Vec<Subject>,
+    /// How many open and closed tasks match the search.
+    pub open: u32,
+    pub closed: u32,
+}
+
 /// The part of a task that the user writes.
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
 pub struct TaskText {

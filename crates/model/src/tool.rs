@@ -36,6 +36,18 @@ impl ToolCall {
         })
     }
 
+    /// The text that grows when the call prints more.
+    pub fn growing_output(&mut self) -> &mut String {
+        let last_text = self.content.iter_mut().rev().find_map(|content| match content {
+            ToolContent::Text { text } => Some(text),
+            ToolContent::Image(_) | ToolContent::Diff { .. } => None,
+        });
+        match last_text {
+            Some(text) if self.terminal_output.is_empty() => text,
+            _ => &mut self.terminal_output,
+        }
+    }
+
     /// All the text that it printed or returned.
     pub fn output(&self) -> String {
         let texts = self.content.iter().filter_map(|content| match content {

@@ -32,6 +32,25 @@ pub fn explain(error: &Error) -> String {
     cause.into()
 }
 
+/// Whether the cause is outside the statement, so that the same statement may succeed later.
+pub fn may_pass(error: &Error) -> bool {
+    use ErrorCode::*;
+    matches!(
+        error.sqlite_error_code(),
+        Some(
+            DiskFull
+                | SystemIoFailure
+                | ReadOnly
+                | CannotOpen
+                | PermissionDenied
+                | OutOfMemory
+                | DatabaseBusy
+                | DatabaseLocked
+                | FileLockingProtocolFailed
+        )
+    )
+}
+
 pub(crate) fn is_damage(error: &Error) -> bool {
     matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }

@@ -10,7 +10,7 @@ use std::{path::Path, time::Duration};
 
 use rusqlite::{Connection, OpenFlags};
 
-pub use failure::explain;
+pub use failure::{explain, may_pass};
 pub use opening::{Refusal, open};
 pub use scrub::scrub;
 

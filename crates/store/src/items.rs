@@ -59,7 +59,8 @@ impl Db<'_> {
         self.put_item(Origin { session, turn: item.turn, at: item.at }, item.id, &item.body)
     }
 
-    /// Adds to a streaming item, whose text so far is `start` bytes long.
+    /// Adds to the text of a streaming item, or to the growing output of a tool call. So far that is
+    /// `start` bytes long.
     pub fn append_text(&self, id: ItemId, start: usize, text: &str) -> Result<()> {
         self.execute(
             "INSERT INTO pieces (item_id, start, text) VALUES (?1, ?2, ?3)",
@@ -90,11 +91,15 @@ impl Db<'_> {
     }
 
     pub fn item(&self, id: ItemId) -> Result<(SessionId, Item)> {
+        self.find_item(id)?.ok_or_else(|| Error::new(format!("There is no item {id}.")))
+    }
+
+    pub fn find_item(&self, id: ItemId) -> Result<Option<(SessionId, Item)>> {
         let found = self.row("SELECT * FROM items WHERE id = ?1", [Text(id)], |row| {
             Ok((row.text("session_id")?, read_item(row)?))
         })?;
-        let (session, item) = found.ok_or_else(|| Error::new(format!("There is no item {id}.")))?;
-        Ok((session, self.whole(item)?))
+        let Some((session, item)) = found else { return Ok(None) };
+        Ok(Some((session, self.whole(self.with_output(item)?)?)))
     }
 
     pub fn items(&self, session: SessionId, positions: Range<u32>) -> Result<Vec<Item>> {
@@ -115,11 +120,10 @@ impl Db<'_> {
         positions: Range<u32>,
         since: Revision,
     ) -> Result<Vec<Changed>> {
-        self.rows(
+        self.read_items(
             "SELECT * FROM items WHERE session_id = ?1 AND position >= ?2 AND position < ?3
              AND revision > ?4 ORDER BY position",
             params![Text(session), positions.start, positions.end, since],
-            read_item,
         )
     }
 
@@ -179,7 +183,19 @@ impl Db<'_> {
     }
 
     fn whole_items(&self, sql: &str, params: impl Params) -> Result<Vec<Item>> {
-        self.rows(sql, params, read_item)?.into_iter().map(|item| self.whole(item)).collect()
+        self.read_items(sql, params)?.into_iter().map(|item| self.whole(item)).collect()
+    }
+
+    fn read_items(&self, sql: &str, params: impl Params) -> Result<Vec<Changed>> {
+        self.rows(sql, params, read_item)?.into_iter().map(|item| self.with_output(item)).collect()
+    }
+
+    /// Adds what a tool call has printed since it was last stored whole.
+    fn with_output(&self, mut changed: Changed) -> Result<Changed> {
+        if let Body::Tool(call) = &mut changed.item.body {
+            call.growing_output().push_str(&self.streamed_text(changed.item.id, 0)?);
+        }
+        Ok(changed)
     }
 
     fn whole(&self, Changed { mut item, streaming }: Changed) -> Result<Item> {

@@ -5,7 +5,7 @@ use model::{
     Error, ItemId, PlanLink, ProjectId, Result, Session, SessionId, Subject, SubjectId,
     SubjectOrigin, SubjectSession, Task, TaskId, TaskText, Topic,
 };
-use rusqlite::{Row, params};
+use rusqlite::{Params, Row, params};
 
 use crate::{
     Db,
@@ -137,14 +137,35 @@ impl Db<'_> {
     }
 
     /// Newest first.
-    pub fn subjects(&self, project: ProjectId) -> Result<Vec<Subject>> {
+    pub fn tasks(&self, project: ProjectId) -> Result<Vec<Task>> {
         let sql = format!(
-            "SELECT * FROM subjects WHERE project_id IN {SAME_PROJECT} ORDER BY rowid DESC"
+            "SELECT tasks.* FROM subjects JOIN tasks ON tasks.id = task_id
+             WHERE subjects.project_id IN {SAME_PROJECT} ORDER BY subjects.rowid DESC"
         );
-        let rows = self.rows(&sql, [Text(project)], |row| {
-            let task: Option<Text<TaskId>> = row.get("task_id")?;
-            Ok((row.text("id")?, row.get::<_, String>("origin")?, task))
-        })?;
+        self.rows(&sql, [Text(project)], read_task)
+    }
+
+    /// Newest first.
+    pub fn subjects(&self, project: ProjectId) -> Result<Vec<Subject>> {
+        self.newest_subjects(project, u32::MAX)
+    }
+
+    pub fn newest_subjects(&self, project: ProjectId, limit: u32) -> Result<Vec<Subject>> {
+        let condition = format!("project_id IN {SAME_PROJECT} ORDER BY rowid DESC LIMIT ?2");
+        self.subjects_where(&condition, params![Text(project), limit])
+    }
+
+    pub fn subject_of_task(&self, task: TaskId) -> Result<Subject> {
+        let found = self.subjects_where("task_id = ?1", [Text(task)])?.pop();
+        found.ok_or_else(|| Error::new(format!("There is no task {task}.")))
+    }
+
+    fn subjects_where(&self, condition: &str, params: impl Params) -> Result<Vec<Subject>> {
+        let rows =
+            self.rows(&format!("SELECT * FROM subjects WHERE {condition}"), params, |row| {
+                let task: Option<Text<TaskId>> = row.get("task_id")?;
+                Ok((row.text("id")?, row.get::<_, String>("origin")?, task))
+            })?;
         let subject = |(id, origin, task): (SubjectId, String, Option<Text<TaskId>>)| {
             let mut sessions = self.sessions_where("subject_id = ?1", [Text(id)])?;
             sessions.sort_by_key(|session| session.id);

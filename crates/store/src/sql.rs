@@ -3,7 +3,7 @@
 use std::{fmt::Display, str::FromStr};
 
 use jiff::Timestamp;
-use model::{Error, Result};
+use model::{Error, ErrorCode, Result};
 use rusqlite::{
     Connection, OptionalExtension, Params, Row, ToSql,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
@@ -78,7 +78,10 @@ impl<'a> Db<'a> {
 }
 
 pub(crate) fn failure(cause: rusqlite::Error) -> Error {
-    Error::new(format!("Frond's database failed: {}", sqlite_file::explain(&cause)))
+    Error {
+        message: format!("Frond's database failed: {}", sqlite_file::explain(&cause)),
+        code: sqlite_file::may_pass(&cause).then_some(ErrorCode::Storage),
+    }
 }
 
 /// A column that holds a value's `Display` form.

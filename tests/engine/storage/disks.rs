@@ -6,9 +6,11 @@ use std::{
     os::unix::fs::{MetadataExt, PermissionsExt},
     path::Path,
     process::{self, Command},
+    sync::mpsc,
     thread,
 };
 
+use model::Event;
 use serde_json::{Value, json};
 
 use super::{DATABASES, files_under, prefer, rest};
@@ -80,6 +82,45 @@ fn a_full_disk_is_named_and_all_goes_on_once_there_is_room() {
     assert_eq!(rule()["text"], "Use pnpm.");
     chat.send("My draft");
     assert_eq!(chat.lines(), ["user: Hello", "agent: Yes.", "user: My draft", "agent: Yes."]);
+}
+
+#[test]
+fn a_message_queued_behind_a_turn_that_ends_on_a_full_disk_is_sent_once_there_is_room() {
+    if !is_in_own_process() {
+        return;
+    }
+    let scene = Scene::new(json!([
+        {"word": "long", "steps": [{"say": "Busy."}, {"waitFor": "go"}]},
+        {"steps": [{"say": "Yes."}]},
+    ]));
+    let chat = scene.begin("long");
+    chat.wait_for_line("agent: Busy.");
+    chat.enqueue("Next");
+    let (sender, events) = mpsc::channel();
+    scene.engine().listen(move |batch| drop(sender.send(batch))).unwrap();
+
+    limit_files("8");
+    scene.write("project/go", "");
+    // By the third failure, the turn has tried to save its ending.
+    let mut failures = events.iter().flatten().filter(|it| matches!(it, Event::Trouble { .. }));
+    assert!(failures.nth(2).is_some());
+    limit_files("unlimited");
+
+    chat.wait_for_turns(2);
+    assert_eq!(chat.lines(), ["user: long", "agent: Busy.", "user: Next", "agent: Yes."]);
+}
+
+#[test]
+fn a_queued_message_that_does_not_leave_is_shown() {
+    let scene = Scene::new(json!([{"steps": []}]));
+    let chat = scene.start("Hello");
+    // A message that no driver takes, as when the write that would take it fails.
+    let database = rusqlite::Connection::open(scene.path("home/frond.db")).unwrap();
+    let message = json!({"text": "Next", "delivery": "waiting"}).to_string();
+    let row = [model::ItemId::generate().to_string(), chat.id.to_string(), message];
+    database.execute("INSERT INTO queue VALUES (?1, ?2, 0, ?3)", row).unwrap();
+
+    chat.watch(None).wait(|screen| screen.details.as_ref().is_some_and(|it| it.queue.len() == 1));
 }
 
 /// What `frond run` says as it fails, started through `wrapper` on a copy of the first release's data.

@@ -93,7 +93,7 @@ fn an_anchor_cannot_read_outside_the_project() {
         );
         let freshness = Checker::new(project.root())
             .begin(march())
-            .entry(&Entry::parse("a", &file(text)).unwrap());
+            .entry(&Entry::parse("a", &file(text + "Text")).unwrap());
         assert_eq!(
             freshness.reasons,
             [format!("{path} cannot be read: it is outside the project.")]

@@ -94,7 +94,7 @@ fn a_file_without_front_matter_is_described_by_its_first_line() {
     let note = entry("\n# On retries\n\ndescription: prose\n\n---\nMore.\n");
     assert_eq!((&*note.description, note.entry_type), ("On retries", EntryType::Project));
     assert_eq!(note.body, "# On retries\n\ndescription: prose\n\n---\nMore.");
-    assert_eq!(entry("").description, "retries");
+    assert_eq!(entry("🌱").description, "retries");
 }
 
 #[test]
@@ -229,4 +229,18 @@ proptest! {
             prop_assert!((1..=file.text().lines().count()).contains(&(problem.line as usize)));
         }
     }
+}
+
+#[test]
+fn a_file_that_says_nothing_is_named_as_empty() {
+    for text in
+        ["", "\u{feff}\r\n \r\n", "---\n---\n", "---\nname: a\n---\n# \n", "<!-- Later -->\n"]
+    {
+        let file = documents::File::from_bytes(text.into());
+        assert!(Entry::parse("a", &file).unwrap_err().cause.contains("is empty"), "{text:?}");
+    }
+    assert!(
+        Entry::parse("a", &documents::File::from_bytes("---\ndescription: Use pnpm\n---\n".into()))
+            .is_ok()
+    );
 }

@@ -6,8 +6,10 @@ use store::{Db, Revision};
 use crate::quote::{one_line, quote};
 
 pub(super) fn since(db: &Db, session: SessionId, revision: Revision) -> Result<Option<String>> {
-    let lines: Vec<String> =
-        db.actions(session, revision)?.iter().filter_map(|item| outcome(&item.body)).collect();
+    // A decision whose message is still queued can be taken back, and that message will tell of it.
+    let queued: Vec<_> = db.queue(session)?.into_iter().flat_map(|it| it.prompt.cards).collect();
+    let told = db.actions(session, revision)?.into_iter().filter(|it| !queued.contains(&it.id));
+    let lines: Vec<String> = told.filter_map(|item| outcome(&item.body)).collect();
     Ok((!lines.is_empty())
         .then(|| format!(include_str!("outcomes.md"), outcomes = quote(&lines.join("\n")))))
 }

@@ -12,7 +12,7 @@ impl Cards<'_> {
             if !matches!(card.action, Action::FlagKnowledge { .. }) {
                 return Err(wrong_kind(card));
             }
-            let mut flags = Vec::new();
+            let (mut flags, mut cards) = (Vec::new(), Vec::new());
             for item in db.actions(session.id, 0)? {
                 if let Some(flag) = item.body.card().filter(|flag| flag.state.is_open())
                     && let Action::FlagKnowledge { summary, context_paths } = &flag.action
@@ -22,6 +22,7 @@ impl Cards<'_> {
                         .map(|paths| format!(" (see {})", paths.join(", ")))
                         .unwrap_or_default();
                     flags.push(format!("{}. {summary}{see}", flags.len() + 1));
+                    cards.push(item.id);
                     write(db, item.id, Card { state: CardState::Confirmed, ..flag.clone() })?;
                 }
             }
@@ -29,10 +30,8 @@ impl Cards<'_> {
                 1 => "Asked to capture 1 flagged fact".into(),
                 count => format!("Asked to capture {count} flagged facts"),
             };
-            Ok(Prompt::labelled(
-                label,
-                format!(include_str!("capture.md"), flags = quote(&flags.join("\n"))),
-            ))
+            let text = format!(include_str!("capture.md"), flags = quote(&flags.join("\n")));
+            Ok(Prompt { cards, ..Prompt::labelled(label, text) })
         })
     }
 

@@ -56,6 +56,25 @@ pub(crate) fn revive(db: &Db, id: ItemId) -> Result<()> {
     write(db, id, Card { state, reason: None, removal: None, ..card })
 }
 
+/// Removes a message from the queue. The decisions that the agent now never hears of are taken back.
+pub(crate) fn remove_queued(db: &Db, message: ItemId) -> Result<()> {
+    let (_, prompt) = db.queued(message)?;
+    db.dequeue(message)?;
+    for id in prompt.cards {
+        // After a handover the card is in another session, which may have been deleted.
+        let Some((_, item)) = db.find_item(id)? else { continue };
+        let (session, card) = read(db, id)?;
+        plan::take_back(db, &session, &item, &card)?;
+        // It must not count as the card that has taken its own place.
+        let reason = Some("Its message was removed, and a later card has taken its place.".into());
+        write(db, id, Card { state: CardState::Cancelled, reason, ..card.clone() })?;
+        if refusal(db, session.id, &card.action)?.is_none() {
+            revive(db, id)?;
+        }
+    }
+    Ok(())
+}
+
 fn refusal(db: &Db, session: SessionId, action: &Action) -> Result<Option<String>> {
     let earlier = db.actions(session, 0)?;
     Ok(actions::refusal(
@@ -107,7 +126,11 @@ impl Cards<'_> {
         let (session, _) = self.services.store.read(|db| db.item(id))?;
         let decided = self.drivers.change_queue(session, |db| {
             settle(db, id, state, |db, session, card| {
-                db.enqueue(session.id, &effect(db, session, card)?, Place::Last)
+                let mut message = effect(db, session, card)?;
+                if !message.cards.contains(&id) {
+                    message.cards.push(id);
+                }
+                db.enqueue(session.id, &message, Place::Last)
             })
         });
         self.failing_if_missing(id, decided)

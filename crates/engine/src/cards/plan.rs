@@ -1,6 +1,6 @@
-use documents::{File, Folder};
+use documents::{File, Folder, Plan};
 use model::{
-    Action, Card, CardState, Comment, DocumentKey, Error, ItemId, Prompt, Result, Session,
+    Action, Card, CardState, Comment, DocumentKey, Error, Item, ItemId, Prompt, Result, Session,
 };
 use store::Db;
 
@@ -56,6 +56,19 @@ impl Cards<'_> {
             Ok(Prompt::labelled(format!("Requested changes to the plan {slug}"), text))
         })
     }
+}
+
+/// Undoes the effect of approving a plan or of requesting changes to it. Other cards are left alone.
+pub(super) fn take_back(db: &Db, session: &Session, item: &Item, card: &Card) -> Result<()> {
+    let Action::ReviewPlan { slug, .. } = &card.action else { return Ok(()) };
+    if card.state != CardState::Confirmed {
+        return corrections::changes_withdrawn(db, item);
+    }
+    let (folder, project) = (Folder::new(&session.project.root), session.project.id);
+    folder.withdraw_approval(slug)?;
+    // A handover tells the next agent whether the reviewed version is approved.
+    let Some(hash) = db.reviewed_plan(project, slug)? else { return Ok(()) };
+    mark_reviewed(db, session, slug, &Plan::as_draft(slug, &File::from_bytes(db.version(&hash)?)))
 }
 
 fn slug_of(card: &Card) -> Result<&str> {

@@ -18,7 +18,13 @@ impl Engine {
         let (services, store) = (&self.services, &self.services.store);
         match command {
             ListProjects => store.read(|db| db.projects()).map(Reply::ListProjects),
-            Lineage { project } => lineage::subjects(services, project).map(Reply::Lineage),
+            Lineage { project, limit } => {
+                lineage::subjects(services, project, limit).map(Reply::Lineage)
+            }
+            ListTasks { project, search, closed, limit, including } => {
+                lineage::tasks(services, project, &search, closed, limit, including)
+                    .map(Reply::ListTasks)
+            }
             CreateTask { project, text } => {
                 lineage::create_task(services, project, text).map(Reply::CreateTask)
             }

@@ -3,7 +3,7 @@ use store::Flag;
 
 use super::done;
 use crate::{
-    Engine,
+    Engine, cards,
     session::{Start, user_prompt},
     workspace,
 };
@@ -62,7 +62,7 @@ impl Engine {
             ResumeQueue { session } => done(drivers.resume_queue(session)),
             EditQueued { item, text } => done(drivers.edit_queued(item, text)),
             SendQueuedNow { item } => done(drivers.send_queued_now(item)),
-            RemoveQueued { item } => done(store.write_synced(|db| db.dequeue(item))),
+            RemoveQueued { item } => done(store.write_synced(|db| cards::remove_queued(db, item))),
             AnswerPermission { item, option } => done(drivers.permit(item, option)),
             AnswerQuestion { item, answer } => done(drivers.answer(item, answer)),
             SetOption { session, option, value } => {

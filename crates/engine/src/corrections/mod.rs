@@ -38,6 +38,14 @@ pub(crate) fn changes_requested(db: &Db, card: &Item, comments: &[&str]) -> Resu
     )
 }
 
+pub(crate) fn changes_withdrawn(db: &Db, card: &Item) -> Result<()> {
+    let Some(turn) = card.turn else { return Ok(()) };
+    db.corrections(turn)?
+        .iter()
+        .filter(|it| (it.position, it.correction.cause) == (card.position, Cause::PlanChanges))
+        .try_for_each(|it| db.remove_correction(it))
+}
+
 pub(crate) fn remarked(db: &Db, turn: TurnId, words: &str) -> Result<()> {
     let last = db.last_item(db.turn(turn)?.session, turn)?;
     add(db, &last, Cause::Remark, "Corrected the reply".into(), Some(words), 0)

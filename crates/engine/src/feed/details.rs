@@ -1,29 +1,71 @@
 //! What surrounds the open session's transcript.
 
+use std::time::{Duration, Instant};
+
 use model::{
     Activity, AgentReport, Choice, OptionCategory, OptionValue, RailCard, Result, SessionDetails,
     SessionId,
 };
-use store::Db;
+use store::{Db, Revision};
 
 /// ACP has no flag for it, so these are the ids that the known agents use.
 const READ_ONLY_MODES: [&str; 2] = ["plan", "read-only"];
 
-pub(super) fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
+/// An idle driver takes the first message within a frame, so showing it at once would only flicker.
+const LEAVING: Duration = Duration::from_millis(500);
+
+/// The details that the window holds.
+#[derive(Default)]
+pub(super) struct Details {
+    shown: Option<SessionDetails>,
+    /// Since when the head of the queue has been about to leave. On a full disk it stays.
+    leaving_since: Option<Instant>,
+    hides_head: bool,
+}
+
+impl Details {
+    /// The details, if the window does not have them yet.
+    pub(super) fn refresh(
+        &mut self,
+        db: &Db,
+        session: SessionId,
+        seen: Revision,
+    ) -> Result<Option<SessionDetails>> {
+        if !self.hides_head && db.session_revision(session)? <= seen {
+            return Ok(None);
+        }
+        let mut details = of(db, session)?;
+        let is_leaving = !details.queue_paused
+            && !details.queue.is_empty()
+            && db.session(session)?.activity == Activity::Idle;
+        self.leaving_since = is_leaving.then(|| self.leaving_since.unwrap_or_else(Instant::now));
+        self.hides_head = self.leaving_since.is_some_and(|since| since.elapsed() < LEAVING);
+        if self.hides_head {
+            details.queue.remove(0);
+        }
+        let before = self.shown.replace(details.clone());
+        Ok(Some(details).filter(|details| before.as_ref() != Some(details)))
+    }
+
+    /// Whether they will change even without a commit.
+    pub(super) fn is_provisional(&self) -> bool {
+        self.hides_head
+    }
+}
+
+fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
     let rail = db.actions(session, 0)?.into_iter().filter_map(|item| {
         let card =
             item.body.card().filter(|card| card.state.is_open() && card.action.is_knowledge())?;
         Some(RailCard { id: item.id, position: item.position, card: card.clone() })
     });
     let queue_paused = db.queue_paused(session)?;
-    // An idle driver takes the first message within a frame; showing it would only flicker.
-    let leaving = !queue_paused && db.session(session)?.activity == Activity::Idle;
     let report = db.report(session)?;
     Ok(SessionDetails {
         task: db.task_of(session)?,
         rail: rail.collect(),
         agenda: db.agenda(session)?,
-        queue: db.queue(session)?.into_iter().skip(leaving.into()).collect(),
+        queue: db.queue(session)?,
         queue_paused,
         read_only: ways_out_of_read_only(&report),
         report,

@@ -3,10 +3,10 @@
 use std::{collections::HashMap, ops::Range};
 
 use markdown::Document;
-use model::{Body, Direction, Event, ItemId, Result, SessionDetails, SessionId};
+use model::{Body, Direction, Event, ItemId, Result, SessionId};
 use store::{Changed, Db, Revision};
 
-use super::{details, present};
+use super::{details::Details, present};
 
 const PAGE: u32 = 60;
 const MOST_ITEMS: u32 = 4 * PAGE;
@@ -18,7 +18,7 @@ pub(super) struct Transcript {
     total: u32,
     wish: Option<Wish>,
     seen: Revision,
-    details: Option<SessionDetails>,
+    details: Details,
     /// The Markdown of the items in `range`, with their positions.
     documents: HashMap<ItemId, (u32, Document)>,
 }
@@ -37,7 +37,7 @@ impl Transcript {
             total: 0,
             wish: Some(Wish::Open { around }),
             seen: 0,
-            details: None,
+            details: Details::default(),
             documents: HashMap::new(),
         }
     }
@@ -55,7 +55,7 @@ impl Transcript {
 
     pub(super) fn refresh(&mut self, db: &Db, batch: &mut Vec<Event>) -> Result<()> {
         let (session, revision) = (self.session, db.revision()?);
-        if revision == self.seen && self.wish.is_none() {
+        if revision == self.seen && self.wish.is_none() && !self.details.is_provisional() {
             return Ok(());
         }
         let total = db.item_count(session)?;
@@ -64,12 +64,8 @@ impl Transcript {
             batch.push(Event::Range { session, from: range.start, to: range.end, total });
             self.documents.retain(|_, (position, _)| range.contains(position));
         }
-        if db.session_revision(session)? > self.seen {
-            let details = details::of(db, session)?;
-            if self.details.as_ref() != Some(&details) {
-                self.details = Some(details.clone());
-                batch.push(Event::Details { session, details });
-            }
+        if let Some(details) = self.details.refresh(db, session, self.seen)? {
+            batch.push(Event::Details { session, details });
         }
         let within = |position: u32| position.clamp(range.start, range.end);
         let kept = within(self.range.start)..within(self.range.end);

@@ -52,7 +52,7 @@ pub(crate) fn row(standing: &Standing) -> EntryRow {
         reasons,
         hash: version.map(|version| version.file.hash().into()),
         updated_at: entry.and_then(|entry| entry.updated_at),
-        in_use: standing.served.is_some(),
+        in_use: standing.served_entry().is_some(),
         by_agent: standing.by_agent,
         secrets: waiting.map(|version| secrets(&version.file.text())).unwrap_or_default(),
     }

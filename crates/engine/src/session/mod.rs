@@ -2,6 +2,7 @@
 
 mod driver;
 mod ending;
+mod forms;
 mod handover;
 mod keeping;
 mod link;
@@ -22,7 +23,7 @@ use std::{
     time::Duration,
 };
 
-use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Result, SessionId};
+use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Prompt, Result, SessionId};
 use tokio::{
     runtime,
     sync::{mpsc, oneshot},
@@ -62,6 +63,12 @@ enum Request {
     Permit {
         item: ItemId,
         option: String,
+    },
+    /// Reject a request, and have the reason take the place of the rest of the turn.
+    Deny {
+        item: ItemId,
+        reason: Prompt,
+        done: Reply<Result<()>>,
     },
     Answer {
         item: ItemId,
@@ -185,6 +192,22 @@ impl Drivers {
 
     fn running_driver(&self, id: SessionId) -> Option<DriverHandle> {
         handle_of(&self.running, id)
+    }
+
+    /// The titles of the sessions whose turn [`Self::close`] would stop.
+    pub(crate) fn in_a_turn(&self) -> Result<Vec<String>> {
+        let driven: Vec<SessionId> = locked(&self.running)
+            .iter()
+            .filter(|(_, (handle, _))| !handle.0.is_closed())
+            .map(|(id, _)| *id)
+            .collect();
+        self.services.store.read(|db| {
+            let busy = db.busy_sessions()?.into_iter().filter(|id| driven.contains(id));
+            let sessions = busy.map(|id| db.session(id)).collect::<Result<Vec<_>>>()?;
+            let titles = sessions.into_iter().map(|session| session.title);
+            // A draft has no title, and no turn yet.
+            Ok(titles.filter(|title| !title.is_empty()).collect())
+        })
     }
 
     pub(crate) fn close(&self) {

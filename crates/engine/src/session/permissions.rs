@@ -54,6 +54,14 @@ impl Permissions {
         !self.waiting.is_empty()
     }
 
+    /// Whether an answer would still reach whoever asked.
+    pub(super) fn is_waiting(&self, item: ItemId) -> bool {
+        self.waiting.get(&item).is_some_and(|waiting| match &waiting.reply {
+            Reply::Agent(reply) => !reply.is_withdrawn(),
+            Reply::Script(reply) => !reply.is_closed(),
+        })
+    }
+
     pub(super) fn receive(
         &mut self,
         recorder: &mut Recorder,
@@ -61,6 +69,7 @@ impl Permissions {
         policy: Policy,
     ) -> Result<()> {
         let PermissionRequest { call: update, options, reply } = request;
+        recorder.expect_call(&update);
         let call_id = update.call_id().to_owned();
         let (_, call) = recorder.tool_call(&call_id)?;
         update.apply(call);

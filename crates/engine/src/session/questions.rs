@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use acp::QuestionReply;
-use model::{Answer, Body, Choice, Error, Field, Input, ItemId, Question, Result};
-use serde_json::Value;
+use model::{Answer, Body, ItemId, Question};
 
 use super::{permissions::Policy, recorder::Recorder};
 
@@ -51,43 +50,6 @@ impl Questions {
             self.0.iter().filter(|(_, (_, reply))| which(reply)).map(|(item, _)| *item).collect();
         for item in items {
             self.answer(recorder, item, Answer::Cancelled);
-        }
-    }
-}
-
-/// Names the first field that the answer does not fit.
-pub(super) fn check(question: &Question, answer: &Answer) -> Result<()> {
-    let Answer::Accepted { values } = answer else { return Ok(()) };
-    if let Some(name) =
-        values.keys().find(|name| question.fields.iter().all(|field| field.name != **name))
-    {
-        return Err(Error::new(format!("The form has no field {name}.")));
-    }
-    question.fields.iter().try_for_each(|Field { name, title, required, input, .. }| {
-        match values.get(name) {
-            None if *required => Err(Error::new(format!("{title} needs an answer."))),
-            Some(value) if !fits(input, value) => {
-                Err(Error::new(format!("{title} cannot be {value}.")))
-            }
-            _ => Ok(()),
-        }
-    })
-}
-
-fn fits(input: &Input, value: &Value) -> bool {
-    let is_among =
-        |choices: &[Choice], value: &Value| choices.iter().any(|choice| *value == choice.id);
-    match input {
-        Input::Text => value.is_string(),
-        Input::Switch => value.is_boolean(),
-        Input::Number { whole, minimum, maximum } => value.as_f64().is_some_and(|number| {
-            (!whole || number.fract() == 0.0)
-                && minimum.is_none_or(|it| number >= it)
-                && maximum.is_none_or(|it| number <= it)
-        }),
-        Input::One { choices } => is_among(choices, value),
-        Input::Several { choices } => {
-            value.as_array().is_some_and(|values| values.iter().all(|it| is_among(choices, it)))
         }
     }
 }

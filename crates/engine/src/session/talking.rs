@@ -4,11 +4,11 @@ use std::sync::mpsc;
 
 use model::{
     Answer, Attachment, Body, Context, Delivery, Diagnostics, Error, Item, ItemId, LineComment,
-    OptionValue, Permission, PermissionAnswer, Prompt, Result, SessionId, TurnId,
+    OptionValue, Prompt, Result, SessionId, TurnId,
 };
 use store::{Db, Place};
 
-use super::{Attendance, DriverHandle, Drivers, Request, permissions, questions};
+use super::{Attendance, DriverHandle, Drivers, Request, forms};
 use crate::{changes::telling, corrections};
 
 pub(crate) fn user_prompt(text: String, attachments: Vec<Attachment>) -> Result<Prompt> {
@@ -46,12 +46,12 @@ impl Drivers {
     }
 
     pub(crate) fn send_now(&self, session: SessionId, prompt: &Prompt) -> Result<()> {
-        self.interrupt(session, None, |db| redirect(db, session, prompt))
+        self.interrupt(session, |db| redirect(db, session, prompt))
     }
 
     pub(crate) fn send_queued_now(&self, id: ItemId) -> Result<()> {
         let (session, _) = self.services.store.read(|db| db.queued(id))?;
-        self.interrupt(session, None, |db| {
+        self.interrupt(session, |db| {
             let (_, prompt) = db.queued(id)?;
             db.dequeue(id)?;
             redirect(db, session, &prompt)
@@ -101,30 +101,17 @@ impl Drivers {
     }
 
     pub(crate) fn permit(&self, id: ItemId, option: String) -> Result<()> {
-        let (session, item) = self.services.store.read(|db| db.item(id))?;
-        let denies =
-            waiting_permission(&item).is_some_and(|permission| permission.rejects(&option));
-        let driver = self.attended(session)?;
-        let noted = if denies {
-            self.services.store.write_synced(|db| corrections::denied(db, &item, None))
-        } else {
-            Ok(())
-        };
-        driver.send(Request::Permit { item: id, option }).and(noted)
+        let (session, _) = self.services.store.read(|db| db.item(id))?;
+        self.attended(session)?.send(Request::Permit { item: id, option })
     }
 
     /// Rejects a request, and has the reason take the place of the rest of the turn.
-    pub(crate) fn deny(&self, id: ItemId, reason: String) -> Result<()> {
-        let prompt = user_prompt(reason, Vec::new())?;
-        let (session, item) = self.services.store.read(|db| db.item(id))?;
-        let Some(permission) = waiting_permission(&item) else {
-            return Err(Error::new("That request no longer waits. Send your reason as a message."));
-        };
-        let reject = permissions::rejection(&permission.options);
-        self.interrupt(session, reject.map(|option| Request::Permit { item: id, option }), |db| {
-            corrections::denied(db, &item, Some(&prompt.text))?;
-            db.enqueue(session, &prompt, Place::First)
-        })
+    pub(crate) fn deny(&self, item: ItemId, reason: String) -> Result<()> {
+        let reason = user_prompt(reason, Vec::new())?;
+        let (session, _) = self.services.store.read(|db| db.item(item))?;
+        let (done, denied) = mpsc::channel();
+        self.attended(session)?.send(Request::Deny { item, reason, done })?;
+        denied.recv().context("The session has closed")?
     }
 
     pub(crate) fn answer(&self, item: ItemId, answer: Answer) -> Result<()> {
@@ -133,7 +120,7 @@ impl Drivers {
         else {
             return Err(Error::new("That item is not a question."));
         };
-        questions::check(&question, &answer)?;
+        forms::check(&question, &answer)?;
         self.attended(session)?.send(Request::Answer { item, answer })
     }
 
@@ -172,7 +159,6 @@ impl Drivers {
     fn interrupt(
         &self,
         session: SessionId,
-        answer: Option<Request>,
         put_first: impl FnOnce(&Db) -> Result<()>,
     ) -> Result<()> {
         let driver = self.attended(session)?;
@@ -181,20 +167,12 @@ impl Drivers {
             db.set_queue_paused(session, false)?;
             Ok(db.prompts(session, 1)?.pop().map(|item| item.id))
         })?;
-        answer
-            .into_iter()
-            .chain([Request::Interrupt { running }])
-            .try_for_each(|it| driver.send(it))
+        driver.send(Request::Interrupt { running })
     }
 
     pub(super) fn attended(&self, session: SessionId) -> Result<DriverHandle> {
         self.driver(session, Attendance::Window)
     }
-}
-
-fn waiting_permission(item: &Item) -> Option<&Permission> {
-    let Body::Tool(call) = &item.body else { return None };
-    call.permission.as_ref().filter(|permission| permission.answer == PermissionAnswer::Waiting)
 }
 
 fn mark_stopped(db: &Db, session: SessionId) -> Result<()> {

@@ -17,7 +17,7 @@ use ts_rs::TS;
 use crate::{
     AgentChoice, Attachment, Block, Diagnostics, Diff, Document, FileDiff, Hit, ItemId, Knowledge,
     OwnPrompt, Preview, Project, Removal, Review, SessionId, SettingsView, SignInChoice, Subject,
-    TaskId, Telling, Workspace,
+    TaskId, Tasks, Telling, Workspace,
 };
 pub use agents::*;
 pub use cards::*;
@@ -86,6 +86,7 @@ pub enum Reply {
     FileDiff(FileDiff),
     ListProjects(Vec<Project>),
     Lineage(Vec<Subject>),
+    ListTasks(Tasks),
     CreateTask(TaskId),
     Told(Vec<Telling>),
     ListKnowledge(Knowledge),

@@ -15,6 +15,18 @@ pub enum ProjectCommand {
     /// Every task of the project, and every chat that has a plan, newest first.
     Lineage {
         project: ProjectId,
+        /// Only the newest so many.
+        #[ts(optional)]
+        limit: Option<u32>,
+    },
+    /// The newest `limit` tasks that are in the state and hold every word of `search`.
+    ListTasks {
+        project: ProjectId,
+        search: String,
+        closed: Option<bool>,
+        limit: u32,
+        /// A task to list first if it is not among those.
+        including: Option<TaskId>,
     },
     CreateTask {
         project: ProjectId,

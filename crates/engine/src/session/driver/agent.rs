@@ -165,6 +165,7 @@ impl Driver {
             Thought { id, text } => self.recorder.thought(id, &text),
             Image(image) => self.recorder.add(ItemId::generate(), Body::Image(image)),
             Tool(update) => {
+                self.recorder.expect_call(&update);
                 let (_, call) = self.recorder.tool_call(update.call_id())?;
                 let was_running = call.status == ToolStatus::Running;
                 update.apply(call);

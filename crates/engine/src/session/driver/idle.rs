@@ -11,6 +11,7 @@ impl Driver {
         let is_busy = self.turn.is_some()
             || self.is_asking()
             || self.settle_at.is_some()
+            || self.resume_at.is_some()
             || self.recorder.due().is_some();
         if is_busy {
             self.retire_at = None;

@@ -1,7 +1,8 @@
 //! The loop of one live session. `turn` sees its messages through, `agent` deals with its agent,
-//! and `idle` retires it when it has long had nothing to do.
+//! `answers` with the user's answers, and `idle` retires it when it has long had nothing to do.
 
 mod agent;
+mod answers;
 mod idle;
 mod turn;
 
@@ -33,6 +34,8 @@ pub(super) struct Driver {
     turn: Option<Turn>,
     /// When updates that came outside a turn count as ended.
     settle_at: Option<Instant>,
+    /// When to look at the queue again, after a failed write kept its next message from leaving.
+    resume_at: Option<Instant>,
     /// When the agent last did something, or was last given something to do.
     heard_at: Instant,
     /// When to look whether the idle session can give up its agent.
@@ -60,6 +63,7 @@ impl Driver {
             link: Link::new(server_url),
             turn: None,
             settle_at: None,
+            resume_at: None,
             heard_at: Instant::now(),
             retire_at: Some(Instant::now() + retirement.after),
             retirement,
@@ -69,10 +73,16 @@ impl Driver {
 
     pub(super) async fn run(mut self, mut requests: Receiver<Request>) {
         while !self.closing {
-            let deadline = [self.recorder.due(), self.settle_at, self.silent_at(), self.retire_at]
-                .into_iter()
-                .flatten()
-                .min();
+            let deadline = [
+                self.recorder.due(),
+                self.resume_at,
+                self.settle_at,
+                self.silent_at(),
+                self.retire_at,
+            ]
+            .into_iter()
+            .flatten()
+            .min();
             let step = tokio::select! {
                 biased;
                 request = requests.recv() => self.on_request(request.unwrap_or(Request::Close)),
@@ -124,8 +134,10 @@ impl Driver {
                 let _no_longer_awaited = done.send(self.halt(Halt::Kill));
                 Ok(())
             }
-            Request::Permit { item, option } => {
-                self.permissions.answer(&mut self.recorder, item, option)
+            Request::Permit { item, option } => self.permit(item, option),
+            Request::Deny { item, reason, done } => {
+                let _no_longer_awaited = done.send(self.deny(item, reason));
+                Ok(())
             }
             Request::Answer { item, answer } => {
                 self.questions.answer(&mut self.recorder, item, answer);
@@ -157,6 +169,7 @@ impl Driver {
         if self.settle_at.take_if(|at| *at <= now).is_some() && !self.is_asking() {
             self.settle();
         }
+        self.resume_when_due()?;
         self.send_when_ready()?;
         self.record_activity();
         if self.recorder.due().is_some_and(|due| due <= now) {

@@ -12,7 +12,7 @@ use super::Driver;
 use crate::{
     briefing::{self, Briefing},
     corrections,
-    session::{Attendance, ending::Ending, message, recovery},
+    session::{Attendance, ending::Ending, message, recorder::RETRY_AFTER, recovery},
 };
 
 pub(super) struct Turn {
@@ -39,7 +39,7 @@ impl Driver {
         if self.turn.is_some() || self.closing {
             return Ok(());
         }
-        self.settle_at = None;
+        (self.settle_at, self.resume_at) = (None, Some(Instant::now() + RETRY_AFTER));
         self.settle();
         self.recorder.save()?;
         let (session, turn) = (self.session.id, TurnId::generate());
@@ -61,8 +61,17 @@ impl Driver {
                 db.set_updated_at(session, origin.at)?;
             }
             Ok(next)
-        })?;
-        let Some(message) = next else { return Ok(()) };
+        });
+        match &next {
+            Err(error) if error.code == Some(ErrorCode::Storage) => {}
+            Err(_) => {
+                // Trying again would not help, so the message waits where the user can remove it.
+                self.resume_at = None;
+                self.recorder.change(move |db| db.set_queue_paused(session, true));
+            }
+            Ok(_) => self.resume_at = None,
+        }
+        let Some(message) = next? else { return Ok(()) };
         self.recorder
             .begin_turn(turn, self.services.library.entry_files(&self.session.project).ok());
         (self.session.activity, self.heard_at) = (activity, Instant::now());
@@ -70,6 +79,20 @@ impl Driver {
             Some(Turn { id: turn, message, briefing: None, stopping: false, is_tracked: false });
         self.wish_for_mode();
         self.start_agent().or_else(|error| self.fail_to_start(error))
+    }
+
+    /// Goes on with the queue once all that came before is saved.
+    pub(super) fn resume_when_due(&mut self) -> Result<()> {
+        let now = Instant::now();
+        if self.resume_at.take_if(|at| *at <= now).is_none() || self.turn.is_some() {
+            return Ok(());
+        }
+        if let Some(next_save) = self.recorder.due() {
+            self.resume_at = Some(next_save.max(now));
+            return Ok(());
+        }
+        corrections::record::catch_up(&self.services);
+        self.begin_turn()
     }
 
     /// Sends the turn's message once the agent has started and taken its options.
@@ -204,6 +227,7 @@ impl Driver {
             db.set_queue_paused(session, failed || db.queue_paused(session)?)
         });
         self.record_activity();
+        self.resume_at = Some(Instant::now() + RETRY_AFTER);
         self.recorder.save()?;
         corrections::record::catch_up(&self.services);
         self.finish_unattended(outcome);

@@ -2,31 +2,25 @@
 //!
 //! Views read only the store, so whatever has been on screen is saved.
 
+mod calls;
 mod reply;
+mod saving;
 
-use std::{
-    collections::{HashMap, HashSet},
-    rc::Rc,
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashSet, rc::Rc, sync::Arc, time::Duration};
 
 use actions::Scanner;
 use jiff::Timestamp;
-use model::{Body, Error, ItemId, Notice, Result, SessionId, ToolCall, TurnId};
+use model::{Body, ItemId, Notice, Result, SessionId, TurnId};
 use store::{Db, Origin};
 use tokio::time::Instant;
 
-use super::recovery;
 use crate::{knowledge::EntryFiles, services::Services};
+use calls::{CallWrite, Calls};
 pub(super) use reply::Fit;
 use reply::Stream;
+pub(super) use saving::RETRY_AFTER;
 
 const SAVE_AFTER: Duration = Duration::from_millis(25);
-/// A save that takes long, as of a huge tool output, puts the next one off by up to this. The wait
-/// and the save together must fit in the 250 ms of text that a crash may cost.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
-const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub(super) struct Recorder {
     services: Arc<Services>,
@@ -47,7 +41,9 @@ pub(super) struct Recorder {
     /// White space that is shown only if more than white space follows.
     blank: String,
     reply_bytes: usize,
-    tool_items: HashMap<String, ItemId>,
+    calls: Calls,
+    /// What the user has been told in this turn could not be saved.
+    set_aside: HashSet<String>,
     entries_before_turn: Option<Rc<EntryFiles>>,
 }
 
@@ -56,6 +52,8 @@ type Change = Box<dyn Fn(&Db) -> Result<()>>;
 enum Write {
     Put { origin: Origin, id: ItemId, body: Box<Body> },
     Append { id: ItemId, start: usize, text: String },
+    Call(Box<CallWrite>),
+    Settle(SessionId),
     Other(Change),
 }
 
@@ -75,7 +73,8 @@ impl Recorder {
             tag: None,
             blank: String::new(),
             reply_bytes: 0,
-            tool_items: HashMap::new(),
+            calls: Calls::default(),
+            set_aside: HashSet::new(),
             entries_before_turn: None,
         }
     }
@@ -83,27 +82,6 @@ impl Recorder {
     /// When [`Self::save`] should be called next.
     pub(super) fn due(&self) -> Option<Instant> {
         self.due
-    }
-
-    pub(super) fn save(&mut self) -> Result<()> {
-        if self.unsaved.is_empty() {
-            return Ok(());
-        }
-        let began = Instant::now();
-        self.due = Some(began + RETRY_AFTER);
-        let write_all = |db: &Db| {
-            self.unsaved.iter().try_for_each(|write| match write {
-                Write::Put { origin, id, body } => db.put_item(*origin, *id, body),
-                Write::Append { id, start, text } => db.append_text(*id, *start, text),
-                Write::Other(change) => change(db),
-            })
-        };
-        let store = &self.services.store;
-        if self.needs_sync { store.write_synced(write_all) } else { store.write(write_all) }?;
-        self.needs_sync = false;
-        self.unsaved.clear();
-        (self.due, self.save_after) = (None, (4 * began.elapsed()).clamp(SAVE_AFTER, LONGEST_WAIT));
-        Ok(())
     }
 
     /// For a decision of the user, which must outlast a power cut once it is shown.
@@ -126,6 +104,7 @@ impl Recorder {
 
     pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<EntryFiles>) {
         (self.turn, self.reply_bytes) = (Some(turn), 0);
+        self.set_aside.clear();
         self.entries_before_turn = entries.map(Rc::new);
     }
 
@@ -143,13 +122,8 @@ impl Recorder {
     /// Ends all that streams or runs.
     pub(super) fn settle(&mut self) {
         self.finish_reply();
-        let session = self.session;
-        self.change(move |db| recovery::settle(db, session));
-    }
-
-    /// A new agent process may number its tool calls from the start again.
-    pub(super) fn forget_tool_calls(&mut self) {
-        self.tool_items.clear();
+        self.calls.stored.clear();
+        self.write(Write::Settle(self.session));
     }
 
     /// Notices quote what agents print, and that may hold a key.
@@ -163,36 +137,6 @@ impl Recorder {
     pub(super) fn add(&mut self, id: ItemId, body: Body) {
         self.interrupt();
         self.put(id, body);
-    }
-
-    /// The call with the agent's id, to be changed. An unknown id starts a new one.
-    pub(super) fn tool_call(&mut self, call_id: &str) -> Result<(ItemId, &mut ToolCall)> {
-        let is_put_of = |write: &Write, item| matches!(write, Write::Put { id, .. } if *id == item);
-        let id = match self.tool_items.get(call_id).copied() {
-            Some(id) if self.unsaved.iter().any(|write| is_put_of(write, id)) => id,
-            Some(id) => {
-                let (_, item) = self.services.store.read(|db| db.item(id))?;
-                self.put(id, item.body);
-                id
-            }
-            None => {
-                self.interrupt();
-                let id = ItemId::generate();
-                self.tool_items.insert(call_id.into(), id);
-                self.put(
-                    id,
-                    Body::Tool(ToolCall { call_id: call_id.into(), ..ToolCall::default() }),
-                );
-                id
-            }
-        };
-        if let Some(Write::Put { body, .. }) =
-            self.unsaved.iter_mut().rfind(|write| is_put_of(write, id))
-            && let Body::Tool(call) = body.as_mut()
-        {
-            return Ok((id, call));
-        }
-        Err(Error::new(format!("The stored item {id} is not a tool call.")))
     }
 
     fn write(&mut self, write: Write) {
