@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Parser};
 use model::SessionId;
@@ -79,9 +79,16 @@ pub(crate) struct Run {
     /// Go on with this session, in its own folder and with its own agent
     #[arg(long, value_name = "ID", value_parser = session_id)]
     pub session: Option<SessionId>,
-    /// Allow the agent's permission requests. Without this they are rejected
+    /// Allow the agent's permission requests. Without this they are rejected, but an agent whose
+    /// mode does not ask still edits and runs commands
     #[arg(long)]
     pub allow: bool,
+    /// Run in this mode of the agent, such as plan [default: the agent's own]
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// Stop and fail after this long [default: 60 for the agent to start, and none for the turn]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
     /// Print the whole session as one JSON object when the turn has ended
     #[arg(long)]
     pub json: bool,
@@ -91,4 +98,9 @@ pub(crate) struct Run {
 
 fn session_id(text: &str) -> Result<SessionId, &'static str> {
     text.trim().parse().map_err(|_| "that is not a session's id. `frond sessions` lists them")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 90")
 }

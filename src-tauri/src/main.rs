@@ -71,7 +71,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("frond: {error:#}");
+            terminal::remark(&format!("frond: {error:#}"));
             ExitCode::FAILURE
         }
     }

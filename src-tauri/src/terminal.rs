@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
-use engine::{Archive, Checked, Finding, Health, Home, Progress, Run, Target, Verdict};
+use engine::{Archive, Checked, Finding, Health, Home, Progress, Run, RunOptions, Target, Verdict};
 use jiff::tz::TimeZone;
 use model::{Body, NoticeLevel, Session, SessionId};
 
@@ -19,36 +19,38 @@ use crate::{
 };
 
 pub(crate) fn run(
-    arguments::Run { dir, agent, session, allow, json, prompt }: arguments::Run,
+    arguments::Run { dir, agent, session, allow, mode, timeout, json, prompt }: arguments::Run,
 ) -> Result<()> {
     let target = session.map_or(Target::New { dir, agent }, Target::Existing);
     let mut printed = Ok(());
     let mut line_is_open = false;
-    let ran = open_engine()?.run(Run { target, prompt, allow }, |progress| match progress {
+    let (run, options) = (Run { target, prompt, allow }, RunOptions { mode, timeout });
+    let ran = open_engine()?.run_with(run, options, |progress| match progress {
         Progress::Reply(text) if !json && !text.is_empty() && printed.is_ok() => {
             line_is_open = !text.ends_with('\n');
             printed = print(text);
         }
         Progress::Reply(_) => {}
-        Progress::Installing(progress) => eprintln!("{progress}"),
+        Progress::Installing(progress) => remark(progress),
         // The turn's own error is printed once, at the end.
         Progress::Item(Body::Notice(notice)) if notice.level == NoticeLevel::Error => {}
         Progress::Item(body) => {
             if let Some(summary) = engine::summary(body) {
                 let line_break = if line_is_open && io::stdout().is_terminal() { "\n" } else { "" };
                 line_is_open &= line_break.is_empty();
-                eprintln!("{line_break}· {}", inert(&summary));
+                remark(&format!("{line_break}· {summary}"));
             }
         }
     })?;
-    printed?;
-    if json {
-        export(ran.session, true)?;
-    } else {
-        print(if line_is_open { "\n" } else { "" })?;
-        eprintln!("Session {}", ran.session);
+    let printed = printed.and_then(|()| {
+        if json { export(ran.session, true) } else { print(if line_is_open { "\n" } else { "" }) }
+    });
+    if !json {
+        remark(&format!("Session {}", ran.session));
     }
-    Ok(ran.outcome?)
+    // A reader that has gone must not turn a failed turn into a success.
+    ran.outcome?;
+    printed
 }
 
 pub(crate) fn sessions(search: Option<&str>, json: bool) -> Result<()> {
@@ -58,7 +60,7 @@ pub(crate) fn sessions(search: Option<&str>, json: bool) -> Result<()> {
     }
     let sessions = archive.sessions(search)?;
     if sessions.is_empty() {
-        eprintln!("No sessions found.");
+        remark("No sessions found.");
     }
     sessions.iter().try_for_each(|session| {
         let Session { id, title, agent, project, pending_cards, .. } = session;
@@ -88,10 +90,11 @@ pub(crate) fn actions(file: Option<PathBuf>) -> Result<()> {
 
 pub(crate) fn check(path: &Path, json: bool) -> Result<()> {
     let files = engine::check(path)?;
-    if json {
-        print_json(&serde_json::to_value(&files)?)?;
+    let printed = if json {
+        print_json(&serde_json::to_value(&files)?)
     } else if files.is_empty() {
-        eprintln!("No plans or knowledge entries found.");
+        remark("No plans or knowledge entries found.");
+        Ok(())
     } else {
         files.iter().try_for_each(|Checked { path, verdict }| match verdict {
             Verdict::Valid { status, reasons, .. } => {
@@ -100,29 +103,29 @@ pub(crate) fn check(path: &Path, json: bool) -> Result<()> {
                 }))
             }
             Verdict::Invalid { error } => print(&format!("invalid   {path}\n          {error}\n")),
-        })?;
-    }
+        })
+    };
     let invalid =
         files.iter().filter(|file| matches!(file.verdict, Verdict::Invalid { .. })).count();
     ensure!(invalid == 0, "Invalid files: {invalid} of {}.", files.len());
-    Ok(())
+    printed
 }
 
 pub(crate) fn doctor() -> Result<()> {
     let findings = engine::examine(Home::locate()?, programs()?);
-    for Finding { subject, health, detail } in &findings {
+    let printed = findings.iter().try_for_each(|Finding { subject, health, detail }| {
         let health = match health {
             Health::Works => "ok",
             Health::Absent => "absent",
             Health::Broken => "broken",
         };
-        print(&format!("{health:8}{subject:12} {}\n", detail.replace('\n', " ")))?;
-    }
+        print(&format!("{health:8}{subject:12} {}\n", detail.replace('\n', " ")))
+    });
     ensure!(
         findings.iter().all(|it| it.health != Health::Broken),
         "Mend what is marked as broken."
     );
-    Ok(())
+    printed
 }
 
 pub(crate) fn completions(shell: Shell) -> Result<()> {
@@ -144,6 +147,11 @@ fn print(text: &str) -> Result<()> {
         stdout.write_all(text.as_bytes())?;
     }
     Ok(stdout.flush()?)
+}
+
+/// Writes a line to stderr. `eprintln!` would panic once the reader has gone, as in `2>&1 | head`.
+pub(crate) fn remark(line: &str) {
+    let _nowhere_to_report = writeln!(io::stderr(), "{}", inert(line));
 }
 
 /// An agent's text must not steer the terminal with escape sequences.

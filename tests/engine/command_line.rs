@@ -1,4 +1,4 @@
-use std::{fs::File, process::Stdio};
+use std::{fs::File, io, process::Stdio};
 
 use serde_json::{Value, json};
 
@@ -132,4 +132,57 @@ fn actions_reads_standard_input_or_a_file() {
         .output()
         .unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&piped.stdout).unwrap(), expected);
+}
+
+#[test]
+fn a_reader_that_has_gone_changes_neither_the_work_nor_the_exit_code() {
+    let scene = Scene::new(json!([
+        {"when": "Fail", "steps": [{"say": "Partly."}, {"fail": {"code": -32603, "message": "No."}}]},
+        {"steps": [{"say": "One."}, {"tool": {"title": "Look", "kind": "read"}}, {"say": "Two."}, {"pauseMs": 200}, {"say": " Three."}]},
+    ]));
+    scene.write("project/broken/.frond/plans/2000-01-01-broken.md", "---\n: [\n---\n");
+    for (args, code) in [
+        (&["sessions"][..], 0),
+        (&["run", "--agent", "Test", "Fail"], 1),
+        (&["run", "--agent", "Test", "--json", "Fail"], 1),
+        (&["run", "--agent", "Nobody", "Go"], 1),
+        (&["check"], 0),
+        (&["check", "broken"], 1),
+        (&["run", "--agent", "Test", "Go"], 0),
+    ] {
+        let (_, pipe) = io::pipe().unwrap();
+        let status = scene.frond(args).stdout(pipe.try_clone().unwrap()).stderr(pipe).status();
+        assert_eq!(status.unwrap().code(), Some(code), "{args:?}");
+    }
+    let latest = scene.archive.sessions(None).unwrap()[0].id;
+    assert_eq!(scene.chat(latest).lines().last().unwrap(), "agent: Two. Three.");
+}
+
+#[test]
+fn run_names_the_mode_and_sends_nothing_in_another_than_the_one_asked_for() {
+    let scene = Scene::new(json!({"modes": ["auto", "plan"], "turns": [{"steps": []}]}));
+    let run = |mode: &[&str]| frond(&scene, &[&["run", "--agent", "Test", "Hi"], mode].concat());
+    let (code, _, said) = run(&["--mode", "fly"]);
+    assert!(code == 1 && said.contains("no mode \"fly\". Its modes are auto, plan."), "{said}");
+    assert!(scene.prompts().is_empty());
+
+    for (flags, mode) in [(&["--mode", "Plan"][..], "plan"), (&[], "auto")] {
+        let (code, _, said) = run(flags);
+        assert!(code == 0 && said.starts_with(&format!("· Test's mode: {mode}\n")), "{said}");
+    }
+}
+
+#[test]
+fn run_gives_up_on_a_start_or_a_turn_that_outlasts_its_timeout() {
+    let scene = Scene::new(json!([{"steps": [{"say": "Partly."}, {"hang": "deaf"}]}]));
+    let (code, stdout, said) = frond(&scene, &["run", "--agent", "Test", "--timeout", "3", "Hi"]);
+    assert!(code == 1 && said.contains("within the --timeout of 3 s"), "{said}");
+    assert_eq!(stdout, "Partly.\n");
+
+    let mute = json!({"command": "sh", "args": ["-c", "echo Password: >&2; exec sleep 600"]});
+    scene.write("home/settings.json", &json!({"agent_servers": {"Mute": mute}}).to_string());
+    let (code, _, said) = frond(&scene, &["run", "--agent", "Mute", "--timeout", "1", "Hi"]);
+    assert!(code == 1 && said.contains("Mute did not answer within 1 s"), "{said}");
+    assert!(said.contains("Password:"), "{said}");
+    assert_eq!(frond(&scene, &["run", "--timeout", "0", "Hi"]).0, 2);
 }

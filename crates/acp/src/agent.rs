@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use agent_client_protocol as rpc;
 use agent_client_protocol::v1::schema::{CancelNotification, PromptRequest};
@@ -7,6 +8,7 @@ use model::{Context, OptionValue, Result};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 use tokio::sync::oneshot;
+use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::connection::{Connection, note_unsent};
@@ -31,9 +33,9 @@ pub struct Agent {
 impl Agent {
     /// Starts the agent and opens a session: by resuming, else by loading, else a new one.
     ///
-    /// History that the agent replays is never passed on. There is no time-out, since the agent may
-    /// be downloading; dropping the future ends the process. While the events are not read, neither
-    /// is the agent's pipe.
+    /// History that the agent replays is never passed on. There is no time-out but the setup's,
+    /// since the agent may be downloading; dropping the future ends the process. While the events
+    /// are not read, neither is the agent's pipe.
     pub async fn start(
         mut program: Program,
         setup: Setup,
@@ -49,7 +51,12 @@ impl Agent {
 
         if let Some(connection) = Connection::open(process, inbox.clone()).await {
             let opening = Opening { connection: &connection, inbox: &inbox };
-            match opening.run(&program.dir, setup).await {
+            let (limit, printed) =
+                (setup.limit.unwrap_or(Duration::MAX), setup.diagnostics.clone());
+            let Ok(opened) = timeout(limit, opening.run(&program.dir, setup)).await else {
+                return Err(wording.silence_at_start(limit, &printed.text()));
+            };
+            match opened {
                 Ok(opened) => {
                     let (session, takes_images) = (opened.session.clone(), opened.takes_images);
                     return Ok((

@@ -1,5 +1,7 @@
 //! An agent's errors in words for the user.
 
+use std::time::Duration;
+
 use agent_client_protocol::{self as rpc, ErrorCode};
 use model::Error;
 use serde_json::Value;
@@ -34,13 +36,21 @@ impl Wording {
     }
 
     pub(crate) fn exit_at_start(&self, status: &str, stderr: &str) -> Error {
-        let printed = if stderr.is_empty() {
-            "It printed nothing.".into()
-        } else {
-            format!("It printed:\n{stderr}")
-        };
-        Error::new(format!("{} {status} while starting. {printed}", self.agent))
+        Error::new(format!("{} {status} while starting. {}", self.agent, printed(stderr)))
     }
+
+    pub(crate) fn silence_at_start(&self, limit: Duration, stderr: &str) -> Error {
+        Error::new(format!(
+            "{} did not answer within {} s of its start. Check that its command speaks ACP, or allow more time with --timeout. {}",
+            self.agent,
+            limit.as_secs_f64(),
+            printed(stderr)
+        ))
+    }
+}
+
+fn printed(stderr: &str) -> String {
+    if stderr.is_empty() { "It printed nothing.".into() } else { format!("It printed:\n{stderr}") }
 }
 
 /// For a failure that the agent did not report as an error.

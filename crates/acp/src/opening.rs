@@ -34,6 +34,8 @@ pub struct Setup {
     pub system_prompt: Option<String>,
     /// The agent's id for an earlier session.
     pub restore: Option<String>,
+    /// How long the agent may take to open the session.
+    pub limit: Option<Duration>,
     /// Where to keep what the agent prints beside the protocol.
     pub diagnostics: Arc<Diagnostics>,
 }

@@ -2,10 +2,13 @@
 
 use std::{
     sync::mpsc::{self, RecvTimeoutError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use model::{Body, Error, Result, SessionId};
+use model::{
+    Activity, Body, Delivery, Error, Notice, NoticeLevel, OptionCategory, OptionValue, Result,
+    SessionId,
+};
 use store::{Changed, Db};
 
 use crate::{
@@ -15,12 +18,25 @@ use crate::{
 };
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
+const USUAL_START_LIMIT: Duration = Duration::from_secs(60);
+/// An agent that takes longer than this to start is said to be waited for.
+const SLOW_START: Duration = Duration::from_secs(10);
+/// How long an agent that is out of time has to stop by itself.
+const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
 pub struct Run {
     pub target: Target,
     pub prompt: String,
     /// Whether permission requests are allowed. Otherwise they are rejected.
     pub allow: bool,
+}
+
+#[derive(Default)]
+pub struct RunOptions {
+    /// The id or name of one of the agent's modes. Without it, the agent chooses.
+    pub mode: Option<String>,
+    /// For the agent's start and the turn together. Without it, only the start has a limit.
+    pub timeout: Option<Duration>,
 }
 
 pub enum Target {
@@ -44,13 +60,22 @@ pub enum Progress<'a> {
     Installing(&'a str),
     /// More of the agent's reply. Messages are set apart by a blank line.
     Reply(&'a str),
-    /// An item other than reply text.
+    /// An item other than reply text, or a notice about the run that is not stored.
     Item(&'a Body),
 }
 
 impl Engine {
     /// Runs one turn, then ends the agent. Ctrl-C stops the turn, and a second one kills the agent.
-    pub fn run(&self, run: Run, mut report: impl FnMut(Progress)) -> Result<Ran> {
+    pub fn run(&self, run: Run, report: impl FnMut(Progress)) -> Result<Ran> {
+        self.run_with(run, RunOptions::default(), report)
+    }
+
+    pub fn run_with(
+        &self,
+        run: Run,
+        RunOptions { mode, timeout }: RunOptions,
+        mut report: impl FnMut(Progress),
+    ) -> Result<Ran> {
         let (services, store) = (&self.services, &self.services.store);
         services.environment.keep_own();
         let prompt = session::user_prompt(run.prompt, Vec::new())?;
@@ -66,30 +91,45 @@ impl Engine {
                     || agents::usual(services),
                     |name| agents::listed_name(services, &name),
                 )?;
-                let workspace = workspace::open(store, &dir)?;
+                let workspace = workspace::open(services, &dir)?;
                 install(&agent)?;
                 session::create_draft(services, &workspace, &agent)?
             }
         };
         let (sender, outcomes) = mpsc::channel();
-        let driver = self
-            .drivers
-            .driver(session, Attendance::Unattended { allow: run.allow, outcome: sender })?;
+        let start_limit = timeout.unwrap_or(USUAL_START_LIMIT);
+        let attendance =
+            Attendance::Unattended { allow: run.allow, mode, start_limit, outcome: sender };
+        let driver = self.drivers.driver(session, attendance)?;
         let first = store.write_synced(|db| {
             session::put_first(db, session, &prompt)?;
             db.item_count(session)
         })?;
         driver.wake()?;
+        let interrupted = driver.clone();
         let interrupts = self.runtime.spawn(async move {
             while tokio::signal::ctrl_c().await.is_ok() {
-                driver.stop().await;
+                interrupted.stop().await;
             }
         });
 
         let mut reader = Reader { session, position: first + 1, shown: 0, trailing_newlines: None };
+        let began = Instant::now();
+        let mut status = Status { session, first, began, start_limit, said: None };
+        let mut stops = 0;
         let outcome = loop {
             let ended = outcomes.recv_timeout(LOOK_EVERY);
-            store.read(|db| reader.read(db, ended.is_ok(), &mut report))?;
+            let is_starting = store.read(|db| {
+                status.tell(db, &mut report)?;
+                reader.read(db, ended.is_ok(), &mut report)?;
+                Ok(db.session(session)?.activity == Activity::Starting)
+            })?;
+            // A start that runs out of time fails by itself, and shows what the agent printed.
+            let grace = TIME_TO_STOP * (stops + u32::from(is_starting));
+            if ended.is_err() && timeout.is_some_and(|it| began.elapsed() >= it + grace) {
+                stops += 1;
+                self.runtime.block_on(driver.stop());
+            }
             match ended {
                 Ok(outcome) => break outcome,
                 Err(RecvTimeoutError::Timeout) => {}
@@ -100,7 +140,58 @@ impl Engine {
         };
         interrupts.abort();
         self.drivers.close();
+        let outcome = timeout.filter(|_| stops > 0).map_or(outcome, |timeout| {
+            let seconds = timeout.as_secs_f64();
+            Err(Error::new(format!(
+                "The turn did not end within the --timeout of {seconds} s, so Frond stopped it."
+            )))
+        });
         Ok(Ran { session, outcome })
+    }
+}
+
+/// Says what a window would show beside the transcript: a slow start, and the agent's mode.
+struct Status {
+    session: SessionId,
+    /// The position of the turn's message.
+    first: u32,
+    began: Instant,
+    start_limit: Duration,
+    said: Option<String>,
+}
+
+impl Status {
+    fn tell(&mut self, db: &Db, report: &mut impl FnMut(Progress)) -> Result<()> {
+        let Some(line) = self.line(db)?.filter(|line| self.said.as_ref() != Some(line)) else {
+            return Ok(());
+        };
+        report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Info, &line))));
+        self.said = Some(line);
+        Ok(())
+    }
+
+    fn line(&self, db: &Db) -> Result<Option<String>> {
+        let session = db.session(self.session)?;
+        let agent = &session.agent;
+        if session.activity == Activity::Starting {
+            let seconds = self.start_limit.as_secs_f64();
+            let line = format!("Waiting for {agent} to answer. Frond gives up after {seconds} s.");
+            return Ok((self.began.elapsed() >= SLOW_START).then_some(line));
+        }
+        let message = db.items(self.session, self.first..self.first + 1)?.pop();
+        let is_sent = message.is_some_and(|item| {
+            matches!(item.body, Body::User(it) if matches!(it.delivery, Delivery::Sending | Delivery::Delivered))
+        });
+        let options = db.report(self.session)?.options;
+        let option = options.iter().find(|it| is_sent && it.category == OptionCategory::Mode);
+        Ok(option.and_then(|option| {
+            let OptionValue::Choice(id) = &option.value else { return None };
+            let mode = option.choices.iter().find(|mode| mode.id == *id);
+            let about = mode.map(|it| it.description.as_ref().unwrap_or(&it.name));
+            let about = about.filter(|about| !about.eq_ignore_ascii_case(id));
+            let about = about.map(|about| format!(" ({about})")).unwrap_or_default();
+            Some(format!("{agent}'s mode: {id}{about}"))
+        }))
     }
 }
 

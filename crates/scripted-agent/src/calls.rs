@@ -103,6 +103,8 @@ impl Calls<'_> {
                 "mcpServer": {"name": server, "source": "dynamic"},
             }},
         }));
+        // A real agent has spoken to a server before it asks about one of its tools.
+        let _reported_by_the_call = self.session.servers.peer(server).await;
         let outcome = if self.permitted(&name, &call).await? {
             let outcome = self.session.servers.call(server, tool, arguments).await.into();
             self.record("mcp", tool, &outcome)?;

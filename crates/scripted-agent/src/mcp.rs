@@ -80,7 +80,7 @@ impl Servers {
         Ok(texts.collect::<Vec<_>>().join("\n"))
     }
 
-    async fn peer(&self, name: &str) -> anyhow::Result<Peer<RoleClient>> {
+    pub(crate) async fn peer(&self, name: &str) -> anyhow::Result<Peer<RoleClient>> {
         let mut connections = self.connections.lock().await;
         if let Some(connection) = connections.get(name) {
             return Ok(connection.peer().clone());

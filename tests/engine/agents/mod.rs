@@ -98,6 +98,7 @@ fn a_refused_edit_changes_nothing() {
     let key = format!("TOKEN=ghp_{}", "a1B2".repeat(9));
     for (command, reason) in [
         (save("servers", None, "issues", &[&key]), "${MY_KEY}"),
+        (save("servers", None, "issues", &[&format!("A=${{A:-{}}}", &key[6..])]), "${MY_KEY}"),
         (save("servers", None, "JFYI", &[]), "Frond's own"),
         (save("agents", None, "test", &[]), "is taken"),
         (save("agents", None, "Other", &["no sign"]), "NAME=value"),
@@ -137,6 +138,79 @@ fn the_users_servers_reach_the_agent_past_bad_entries() {
     );
     assert_eq!(servers[2]["env"], json!([{"name": "TOKEN", "value": "x-y"}]));
     assert_eq!(scene.ask(json!({"type": "listAgents"}))["agents"][0]["name"], "Claude");
+}
+
+#[test]
+fn settings_may_hold_a_tilde_defaults_and_agents_of_the_registry() {
+    let scene = scene();
+    let agent = format!("exec '{FROND}' scripted-agent '{}'", scene.path("script.json").display());
+    program(&scene, "my-agent", &agent);
+    program(&scene, "qwen", &format!("[ \"$REGION $2\" = 'north --quiet' ] && {agent}"));
+    let args = [
+        ("${UNSET:-/srv/gauge}", "/srv/gauge"),
+        ("${EMPTY:-a}${GIVEN:-b}${EMPTY}${UNSET:-}", "ay"),
+        ("${UNSET:-${GIVEN}/z}", "y/z"),
+        ("${UNSET:-~/gauge}", "HOME/gauge"),
+        ("${env:GIVEN}", "y"),
+        ("$HOME/gauge", "HOME/gauge"),
+        ("~", "HOME"),
+        ("~other/a~b", "~other/a~b"),
+        ("$ecret$GIVEN", "$ecret$GIVEN"),
+    ];
+    let settings = json!({
+        "agent_servers": {
+            "mine": {"type": "custom", "command": "~/bin/my-agent"},
+            "gemini": {"type": "registry"},
+            "qwen-code": {"type": "registry", "args": ["--quiet"], "env": {"REGION": "${UNSET:-north}"}},
+        },
+        "context_servers": {"gauge": {"command": "~/bin/my-agent", "args": args.map(|it| it.0)}},
+    });
+    scene.write("home/settings.json", &settings.to_string());
+    let home = scene.path("bin").parent().unwrap().display().to_string();
+    let frond = |args: &[&str]| {
+        let mut frond = scene.frond(args);
+        frond.envs([("HOME", &*home), ("GIVEN", "y"), ("EMPTY", ""), ("TERM", "xterm")]);
+        let output = frond.env("PATH", scene.path("bin")).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        (output.status.success(), printed)
+    };
+    for args in
+        [&["doctor"][..], &["run", "--agent", "mine", "Hi"], &["run", "--agent", "qwen-code", "Hi"]]
+    {
+        let (succeeded, printed) = frond(args);
+        assert!(succeeded, "{printed}");
+    }
+    let gauge = &scene.received("session/new")[0]["mcpServers"][2];
+    assert_eq!(gauge["args"], json!(args.map(|it| it.1.replace("HOME", &home))));
+    let view = scene.ask(json!({"type": "readSettings"}));
+    assert_eq!([&view["presets"], &view["agents"]].map(|it| it.as_array().unwrap().len()), [5, 1]);
+
+    scene.write("home/settings.json", r#"{"agent_servers": {"kiln": {"type": "registry"}}}"#);
+    let (succeeded, printed) = frond(&["doctor"]);
+    assert!(
+        !succeeded && printed.contains("does not know this agent of the registry"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn only_fronds_own_tools_on_fronds_own_server_go_unasked() {
+    let request = |tool: &str| {
+        let call = json!({"toolCallId": tool, "title": tool, "_meta": {"claudeCode": {"toolName": format!("mcp__jfyi__{tool}")}}});
+        let options = json!([{"optionId": "y", "name": "Yes", "kind": "allow_once"}, {"optionId": "n", "name": "No", "kind": "reject_once"}]);
+        json!({"request": "session/request_permission", "params": {"toolCall": call, "options": options}})
+    };
+    // Until its `mcp` step the agent has not spoken to Frond's `jfyi`, so it means another.
+    let scene = Scene::new(json!([{"steps": [
+        request("add_profile_note"),
+        {"mcp": {"server": "jfyi", "tool": "get_developer_profile"}},
+        request("drop_tables"),
+        request("recall_episodic"),
+    ]}]));
+    let output = scene.frond(&["run", "--agent", "Test", "--json", "Go"]).output().unwrap();
+    let session: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let answers = [1, 2, 3, 4].map(|index| &session["items"][index]["permission"]);
+    assert_eq!(json!(answers), json!(["rejected", null, "rejected", null]));
 }
 
 fn guarded() -> Scene {

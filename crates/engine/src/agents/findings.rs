@@ -45,7 +45,12 @@ fn of_preset(services: &Services, preset: &Preset) -> Finding {
     let status = preset.status(services);
     let version = status.version.unwrap_or_else(|| "An unknown version".into());
     let place = status.found_at.map_or(", installed by Frond".into(), |path| format!(" at {path}"));
-    let startable = preset.program(services, &env::temp_dir());
+    // Unreadable settings have a line of their own.
+    let startable = if readable_settings(services).1.is_some() {
+        preset.program(services, &env::temp_dir())
+    } else {
+        program(services, preset.name, &env::temp_dir())
+    };
     Finding::of(preset.name, startable.map(|_| format!("{version}{place}")), Health::Broken)
 }
 

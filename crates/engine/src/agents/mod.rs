@@ -1,6 +1,5 @@
 //! Which agents there are, and the program that each name stands for.
 
-mod environment;
 mod findings;
 mod identity;
 mod install;
@@ -16,14 +15,14 @@ use model::{
     SettingsView,
 };
 
+pub(crate) use crate::environment::Environment;
 use crate::{
     Engine,
     services::Services,
     settings::{self, Launcher, Settings},
 };
-pub(crate) use environment::Environment;
 pub(crate) use findings::findings;
-pub(crate) use identity::preset_behind;
+pub(crate) use identity::{preset_behind, preset_called};
 pub(crate) use install::Installs;
 use preset::{PRESETS, Preset};
 pub(crate) use sign_in::SignIns;
@@ -152,7 +151,8 @@ pub(crate) fn listed_name(services: &Services, name: &str) -> Result<String> {
     let Agents { agents, settings_path, .. } = list(services);
     let names: Vec<String> = agents.into_iter().map(|agent| agent.name).collect();
     let exact = names.iter().find(|listed| *listed == name);
-    if let Some(name) = exact.or_else(|| names.iter().find(|it| it.eq_ignore_ascii_case(name))) {
+    let named = |name: &str| names.iter().find(|it| it.eq_ignore_ascii_case(name));
+    if let Some(name) = exact.or_else(|| named(name)).or_else(|| named(preset_called(name)?)) {
         return Ok(name.clone());
     }
     let entries = Settings::read(&services.home.settings())?.agents;
@@ -173,11 +173,17 @@ pub(crate) fn program(services: &Services, name: &str, dir: &Path) -> Result<Pro
     }
     let name = listed_name(services, name)?;
     // Unreadable settings may redefine a preset, so they stop presets too.
-    let Some(Ok(custom)) = Settings::read(&services.home.settings())?.agents.remove(&name) else {
-        return Preset::named(&name)?.program(services, dir);
+    let mut settings = Settings::read(&services.home.settings())?;
+    let (mut program, values) = if let Some(Ok(custom)) = settings.agents.remove(&name) {
+        let Launcher { target, args, values, .. } = custom.expanded(&name, environment)?;
+        (environment.program(&name, target, args, dir), values)
+    } else {
+        let mut program = Preset::named(&name)?.program(services, dir)?;
+        let Some(added) = settings.preset_additions.remove(&*name) else { return Ok(program) };
+        let Launcher { args, values, .. } = added.expanded(&name, environment)?;
+        program.args.extend(args);
+        (program, values)
     };
-    let Launcher { target, args, values, .. } = custom.expanded(&name, environment)?;
-    let mut program = environment.program(&name, target, args, dir);
     program.env.extend(values);
     Ok(program)
 }

@@ -16,6 +16,8 @@ use crate::services::Services;
 
 pub(super) struct Preset {
     pub name: &'static str,
+    /// Its id in the ACP registry, which Zed's settings use.
+    registry_id: &'static str,
     /// What a global npm install puts on the PATH.
     pub command: &'static str,
     args: &'static [&'static str],
@@ -30,6 +32,7 @@ pub(super) struct Preset {
 pub(super) const PRESETS: &[Preset] = &[
     Preset {
         name: "Claude",
+        registry_id: "claude-acp",
         command: "claude-agent-acp",
         args: &[],
         env: &[],
@@ -39,6 +42,7 @@ pub(super) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Codex",
+        registry_id: "codex-acp",
         command: "codex-acp",
         args: &[],
         env: &[],
@@ -48,6 +52,7 @@ pub(super) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Gemini",
+        registry_id: "gemini",
         command: "gemini",
         args: &["--acp"],
         env: &[],
@@ -57,6 +62,7 @@ pub(super) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "OpenCode",
+        registry_id: "opencode",
         command: "opencode",
         args: &["acp"],
         env: &[],
@@ -66,6 +72,7 @@ pub(super) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Qwen",
+        registry_id: "qwen-code",
         command: "qwen",
         args: &["--acp"],
         // Otherwise its first prompt does not wait for Frond's MCP servers.
@@ -87,7 +94,9 @@ pub(super) enum Location {
 
 impl Preset {
     pub(super) fn named(name: &str) -> Result<&'static Self> {
-        let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+        let preset = PRESETS.iter().find(|preset| {
+            [preset.name, preset.registry_id].iter().any(|it| it.eq_ignore_ascii_case(name))
+        });
         preset.ok_or_else(|| Error::new(format!("{name} is not an agent that Frond can install.")))
     }
 

@@ -8,7 +8,10 @@ use std::{
 
 use model::{Context, Error, Result};
 
-use crate::{services::Services, settings::Settings};
+use crate::{
+    services::Services,
+    settings::{Settings, expand},
+};
 
 /// Tried in this order when `editor` is not set. The system's opener is not among them, because it
 /// may run the file.
@@ -38,6 +41,9 @@ pub(crate) fn open(services: &Services, file: &Path, line: Option<u32>) -> Resul
             settings.display()
         ))
     })?;
+    for word in &mut words {
+        *word = expand(word, "The editor", &services.environment)?;
+    }
     words.extend((!template.contains("{file}")).then(|| "{file}".into()));
     let (file, line) = (file.to_string_lossy(), line.unwrap_or(1).max(1).to_string());
     let args = words[1..].iter().map(|word| word.replace("{line}", &line).replace("{file}", &file));

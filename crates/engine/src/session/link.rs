@@ -6,20 +6,22 @@ use std::{
     path::Path,
     pin::Pin,
     sync::Arc,
+    time::Duration,
 };
 
 use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Part, Setup, StdioBridge};
 use jfyi::{SessionBinding, SessionToken};
 use model::{
-    AgentOption, Context, Diagnostics, Error, ErrorCode, Notice, OptionCategory, OptionValue,
-    Result, ServerStatus, Session,
+    AgentOption, Context, Diagnostics, Error, ErrorCode, McpCall, Notice, OptionCategory,
+    OptionValue, Result, ServerStatus, Session,
 };
 use tokio::sync::mpsc::Receiver;
 
 use crate::{agents, briefing::Opening, services::Services, tools};
 
 /// The MCP servers that every agent is given, with their routes.
-pub(super) const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", "/mcp")];
+const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", JFYI_ROUTE)];
+const JFYI_ROUTE: &str = "/mcp";
 const TOKEN_VARIABLE: &str = "FROND_SESSION_TOKEN";
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
@@ -85,6 +87,7 @@ impl Link {
         services: &Services,
         session: &Session,
         opening: Opening,
+        limit: Option<Duration>,
     ) -> Result<()> {
         let dir = Path::new(&session.dir);
         if !dir.is_dir() {
@@ -132,6 +135,7 @@ impl Link {
             mcp_servers: OWN_SERVERS.map(server).into(),
             system_prompt: Some(opening.system_prompt),
             restore: opening.restore,
+            limit,
             diagnostics: Arc::default(),
         };
         self.printed = setup.diagnostics.clone();
@@ -206,10 +210,20 @@ impl Link {
         self.is_down() || self.connection().is_some_and(|it| it.restorable && !it.may_run_command())
     }
 
-    /// The id of the option that holds the agent's mode.
-    pub(super) fn mode_option(&self) -> Option<String> {
-        let mut options = self.connection()?.options.iter();
-        Some(options.find(|option| option.category == OptionCategory::Mode)?.id.clone())
+    /// The option that holds the agent's mode.
+    pub(super) fn mode_option(&self) -> Option<&AgentOption> {
+        self.connection()?.options.iter().find(|option| option.category == OptionCategory::Mode)
+    }
+
+    /// Whether the call goes to one of Frond's own tools. The server's name does not prove that:
+    /// an agent may prefer a server of that name from its own settings, and never speak to Frond's.
+    pub(super) fn is_own_tool(&self, call: &McpCall) -> bool {
+        let (route, has_tool) = match call.server.as_str() {
+            "frond" => (tools::ROUTE, tools::has_tool(&call.tool)),
+            "jfyi" => (JFYI_ROUTE, jfyi::has_tool(&call.tool)),
+            _ => return false,
+        };
+        has_tool && self.connection().is_some_and(|it| it.token.has_reached(route))
     }
 
     /// Sets an option of a running agent, unless it has that value or no longer offers it.

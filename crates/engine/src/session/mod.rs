@@ -15,6 +15,7 @@ mod recovery;
 mod retirement;
 mod starting;
 mod talking;
+mod wiping;
 
 use std::{
     collections::HashMap,
@@ -45,6 +46,10 @@ pub(crate) enum Attendance {
     /// `frond run`: one turn, with the same answer to every request.
     Unattended {
         allow: bool,
+        /// The id or name of the mode that the turn must run in.
+        mode: Option<String>,
+        /// How long the agent may take to open its session.
+        start_limit: Duration,
         outcome: Reply<Result<()>>,
     },
 }
@@ -167,9 +172,13 @@ impl Drivers {
         let thread = thread::Builder::new()
             .name("session".into())
             .spawn(move || {
-                let driver = Driver::new(services, session, server_url, attendance, retirement);
+                let driver =
+                    Driver::new(services.clone(), session, server_url, attendance, retirement);
                 runtime.block_on(driver.run(requests));
                 drop(lock);
+                if let Err(error) = wiping::finish_if_quiet(&services) {
+                    services.report(&error);
+                }
             })
             .context("Cannot start the session")?;
         let handle = DriverHandle(sender);

@@ -10,7 +10,7 @@ use model::{
 
 use tokio::sync::oneshot;
 
-use super::{link::OWN_SERVERS, recorder::Recorder};
+use super::{link::Link, recorder::Recorder};
 
 /// What to do with a request that is not for one of Frond's own tools.
 #[derive(Clone, Copy)]
@@ -65,6 +65,7 @@ impl Permissions {
     pub(super) fn receive(
         &mut self,
         recorder: &mut Recorder,
+        link: &Link,
         request: PermissionRequest,
         policy: Policy,
     ) -> Result<()> {
@@ -73,10 +74,7 @@ impl Permissions {
         let call_id = update.call_id().to_owned();
         let (_, call) = recorder.tool_call(&call_id)?;
         update.apply(call);
-        let is_own = call
-            .mcp
-            .as_ref()
-            .is_some_and(|mcp| OWN_SERVERS.iter().any(|(name, _)| *name == mcp.server));
+        let is_own = call.mcp.as_ref().is_some_and(|mcp| link.is_own_tool(mcp));
         if is_own
             && !matches!(policy, Policy::Cancel)
             && let Some(allow) = first_of(&options, &[PermissionKind::AllowOnce])

@@ -12,7 +12,7 @@ use model::{Context, Entry, Error, Result, Section};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::{Settings, VARIABLE, check_name, key, parse_options, read_text};
+use super::{Settings, check_name, expand::holds_key, key, parse_options, read_text};
 use crate::{agents::TOUR, locked};
 
 /// Commands run side by side, and each edit must see the one before.
@@ -127,7 +127,7 @@ fn values(entry: &Entry) -> Result<Vec<(String, String)>> {
 }
 
 fn refuse_keys(text: &str) -> Result<()> {
-    if jfyi::secret_kinds(&VARIABLE.replace_all(text, " ")).is_empty() {
+    if !holds_key(text) {
         return Ok(());
     }
     Err(Error::new(

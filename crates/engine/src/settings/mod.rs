@@ -2,23 +2,21 @@
 //! have the shapes that Zed gives them.
 
 mod edit;
+mod expand;
 
-use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path, sync::LazyLock};
+use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path};
 
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use model::{Context, Entry, Error, ListedEntry, Result, Section};
-use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::agents::Environment;
+use crate::agents::{Environment, preset_called};
 pub(crate) use edit::{remove_entry, save_entry, set_editor};
+pub(crate) use expand::expand;
 
 /// The names of the MCP servers that Frond itself gives to agents.
 const RESERVED: [&str; 2] = ["frond", "jfyi"];
-
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}").expect("the pattern is valid"));
 
 /// Each entry is read by itself, so that a bad one does not take the others down.
 type Entries = BTreeMap<String, Result<Launcher>>;
@@ -26,6 +24,8 @@ type Entries = BTreeMap<String, Result<Launcher>>;
 #[derive(Default)]
 pub(crate) struct Settings {
     pub agents: Entries,
+    /// What entries without a command add to a preset, by the preset's name.
+    pub preset_additions: BTreeMap<&'static str, Launcher>,
     pub servers: Entries,
     /// A command line with `{file}` and `{line}`.
     pub editor: Option<String>,
@@ -34,7 +34,7 @@ pub(crate) struct Settings {
 /// How to start or reach an agent or an MCP server.
 pub(crate) struct Launcher {
     pub remote: bool,
-    /// The URL if it is remote, else the command.
+    /// The URL if it is remote, else the command. Empty where a preset gives the command.
     pub target: String,
     pub args: Vec<String>,
     /// Headers if it is remote, else variables.
@@ -53,6 +53,8 @@ struct Written {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a command")]
 struct WrittenEntry {
+    #[serde(rename = "type")]
+    kind: Option<Value>,
     command: Option<String>,
     args: Option<Vec<Word>>,
     env: Option<BTreeMap<String, Option<Word>>>,
@@ -105,7 +107,7 @@ impl Settings {
                 let entry = root.get_object(key(section)).and_then(|entries| entries.get(&name));
                 let line = line(entry.map_or(root.start(), Ranged::start));
                 let launcher = check_name(section, &name)
-                    .and_then(|()| Launcher::read(section, value))
+                    .and_then(|()| Launcher::read(section, &name, value))
                     .context(format_args!(
                         "Cannot use \"{name}\" on line {line} of {}",
                         path.display()
@@ -114,8 +116,14 @@ impl Settings {
             };
             written.into_iter().flatten().map(read).collect()
         };
+        let mut agents: Entries = entries(Section::Agents, agent_servers);
+        let preset_additions = agents
+            .extract_if(.., |_, entry| entry.as_ref().is_ok_and(|it| it.target.is_empty()))
+            .filter_map(|(name, entry)| Some((preset_called(&name)?, entry.ok()?)))
+            .collect();
         Ok(Self {
-            agents: entries(Section::Agents, agent_servers),
+            agents,
+            preset_additions,
             servers: entries(Section::Servers, context_servers),
             editor,
         })
@@ -147,14 +155,25 @@ impl Settings {
 }
 
 impl Launcher {
-    fn read(section: Section, value: Value) -> Result<Self> {
-        let WrittenEntry { command, args, env, url, headers, enabled } =
+    fn read(section: Section, name: &str, value: Value) -> Result<Self> {
+        let WrittenEntry { kind, command, args, env, url, headers, enabled } =
             serde_path_to_error::deserialize(value)
                 .map_err(|error| Error::new(error.to_string()))?;
+        let given = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let (command, url) = (command.and_then(given), url.and_then(given));
+        let is_from_registry = kind.as_ref().and_then(Value::as_str) == Some("registry");
         let (remote, target, values) = match (command, url, section) {
             (Some(command), ..) => (false, command, env),
             (None, Some(url), Section::Servers) => (true, url, headers),
             (None, None, Section::Servers) => return Err(Error::new("it has no command or url.")),
+            (None, None, Section::Agents) if preset_called(name).is_some() => {
+                (false, String::new(), env)
+            }
+            (None, _, Section::Agents) if is_from_registry => {
+                return Err(Error::new(
+                    "Frond does not know this agent of the registry. Install it, and give its \"command\".",
+                ));
+            }
             (None, _, Section::Agents) => return Err(Error::new("it has no command.")),
         };
         // `null` counts as absent.
@@ -179,23 +198,11 @@ impl Launcher {
         }
     }
 
-    /// With each `${VARIABLE}` replaced by its value.
+    /// With `~` and each variable filled in.
     pub(crate) fn expanded(mut self, name: &str, environment: &Environment) -> Result<Self> {
         let values = self.values.iter_mut().map(|(_, value)| value);
         for text in values.chain(&mut self.args).chain([&mut self.target]) {
-            let mut unset = None;
-            let expanded = VARIABLE.replace_all(text, |found: &regex::Captures| {
-                environment.variable(&found[1]).unwrap_or_else(|| {
-                    unset = Some(found[1].to_owned());
-                    String::new()
-                })
-            });
-            if let Some(variable) = unset {
-                return Err(Error::new(format!(
-                    "{name} needs the variable {variable}, which is not set. Export it in your shell's profile, then start Frond again."
-                )));
-            }
-            *text = expanded.into_owned();
+            *text = expand(text, name, environment)?;
         }
         Ok(self)
     }

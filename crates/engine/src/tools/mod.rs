@@ -3,7 +3,7 @@
 mod knowledge;
 mod plan;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{Router, http::request::Parts};
 use jfyi::SessionBinding;
@@ -28,13 +28,20 @@ use crate::services::Services;
 
 pub(crate) const ROUTE: &str = "/frond/mcp";
 
-pub(crate) fn router(services: Arc<Services>) -> Router {
-    let tools = vec![
+static OFFERS: LazyLock<[Offer; 3]> = LazyLock::new(|| {
+    [
         offer("create-plan", include_str!("create-plan.md"), plan::create),
         offer("save-knowledge", include_str!("save-knowledge.md"), knowledge::save),
         offer("search-knowledge", include_str!("search-knowledge.md"), knowledge::search),
-    ];
-    let server = Server { services, tools: tools.into() };
+    ]
+});
+
+pub(crate) fn has_tool(name: &str) -> bool {
+    OFFERS.iter().any(|offer| offer.tool.name == name)
+}
+
+pub(crate) fn router(services: Arc<Services>) -> Router {
+    let server = Server { services };
     // Without MCP sessions there is nothing to expire while an agent sits idle.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -62,8 +69,7 @@ fn offer<Arguments: DeserializeOwned + JsonSchema + 'static>(
     Offer {
         tool: Tool::new(name, description.trim_end(), JsonObject::new())
             .with_input_schema::<Arguments>(),
-        handler: Box::new(move |services, session, mut arguments| {
-            arguments.retain(|_, value| !value.is_null());
+        handler: Box::new(move |services, session, arguments| {
             let arguments = serde_path_to_error::deserialize(Value::Object(arguments))
                 .context("Invalid arguments")?;
             handler(services, session, arguments)
@@ -74,7 +80,6 @@ fn offer<Arguments: DeserializeOwned + JsonSchema + 'static>(
 #[derive(Clone)]
 struct Server {
     services: Arc<Services>,
-    tools: Arc<[Offer]>,
 }
 
 impl Offer {
@@ -82,8 +87,9 @@ impl Offer {
         &self,
         services: &Services,
         binding: &SessionBinding,
-        arguments: JsonObject,
+        mut arguments: JsonObject,
     ) -> Result<String> {
+        jfyi::coerce_arguments(&self.tool.input_schema, &mut arguments);
         let id = binding.session_id.parse().context("The token names no session")?;
         let session = services.store.read(|db| db.session(id))?;
         (self.handler)(services, &session, arguments)
@@ -101,9 +107,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.tools.iter().map(|offer| offer.tool.clone()).collect(),
-        ))
+        Ok(ListToolsResult::with_all_items(OFFERS.iter().map(|offer| offer.tool.clone()).collect()))
     }
 
     async fn call_tool(
@@ -118,13 +122,12 @@ impl ServerHandler for Server {
         let binding = binding
             .cloned()
             .ok_or_else(|| ErrorData::invalid_request("This needs a session's token.", None))?;
-        let index = self.tools.iter().position(|offer| offer.tool.name == request.name);
-        let index = index.ok_or_else(|| {
+        let offer = OFFERS.iter().find(|offer| offer.tool.name == request.name);
+        let offer = offer.ok_or_else(|| {
             ErrorData::invalid_params(format!("There is no tool named {}.", request.name), None)
         })?;
-        let (Self { services, tools }, arguments) =
-            (self.clone(), request.arguments.unwrap_or_default());
-        let call = move || tools[index].call(&services, &binding, arguments);
+        let (services, arguments) = (self.services.clone(), request.arguments.unwrap_or_default());
+        let call = move || offer.call(&services, &binding, arguments);
         let reply = tokio::task::spawn_blocking(call).await;
         Ok(match reply.context("The tool failed").flatten() {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

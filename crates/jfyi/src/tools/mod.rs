@@ -26,6 +26,7 @@ use crate::{
     Jfyi, arguments,
     caller::Caller,
     error::{Error, Result},
+    leniency::coerce_arguments,
 };
 
 pub(crate) static CATALOGUE: &[Entry] = &[
@@ -83,7 +84,15 @@ impl Entry {
         }
     }
 
-    pub(crate) async fn call(&self, jfyi: &Jfyi, caller: &Caller, given: Value) -> Result<Value> {
+    pub(crate) async fn call(
+        &self,
+        jfyi: &Jfyi,
+        caller: &Caller,
+        mut given: Value,
+    ) -> Result<Value> {
+        if let Value::Object(arguments) = &mut given {
+            coerce_arguments(&(self.schema)(), arguments);
+        }
         (self.run)(jfyi, caller, given).await
     }
 }

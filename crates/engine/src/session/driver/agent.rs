@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use acp::{AgentEvent, Finished, Opened};
 use model::{
-    AgentReport, Body, Delivery, Error, ItemId, Notice, NoticeLevel, OptionCategory, OptionValue,
-    Result, ToolKind, ToolStatus,
+    AgentOption, AgentReport, Body, Delivery, Error, ItemId, Notice, NoticeLevel, OptionCategory,
+    OptionValue, Result, ToolKind, ToolStatus,
 };
 use tokio::time::Instant;
 
@@ -31,7 +31,12 @@ impl Driver {
         let session = self.session.id;
         let Some(command) = self.services.store.read(|db| db.setup(session))? else {
             let opening = briefing::opening(&self.services, &self.session)?;
-            return self.link.start(&self.services, &self.session, opening);
+            // In the window the user sees the wait, and can stop it.
+            let limit = match self.attendance {
+                Attendance::Window => None,
+                Attendance::Unattended { start_limit, .. } => Some(start_limit),
+            };
+            return self.link.start(&self.services, &self.session, opening, limit);
         };
         self.recorder.change(move |db| db.forget_setup(session));
         let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
@@ -44,10 +49,11 @@ impl Driver {
     pub(super) fn on_link(&mut self, event: LinkEvent) -> Result<()> {
         let started = match event {
             LinkEvent::Agent(event) => return self.on_agent(event),
-            LinkEvent::OptionSet(Ok(())) => return Ok(()),
-            LinkEvent::OptionSet(Err(error)) => {
-                self.recorder.notice(Notice::new(NoticeLevel::Warning, error.message));
-                return Ok(());
+            LinkEvent::OptionSet(set) => {
+                if let Err(error) = set {
+                    self.recorder.notice(Notice::new(NoticeLevel::Warning, error.message));
+                }
+                self.check_required_mode()
             }
             LinkEvent::SetUp(finished) => finished.and_then(|finished| self.on_set_up(finished)),
             LinkEvent::Started(opened) => opened.and_then(|opened| self.on_started(&opened)),
@@ -111,14 +117,50 @@ impl Driver {
         self.wish_for_mode();
         let options = opened.options.clone();
         self.report(move |report| report.options.clone_from(&options));
+        if let Some((option, mode)) = self.required_mode()? {
+            self.link.wish(option.id.clone(), mode);
+        }
         Ok(())
+    }
+
+    /// The mode that `frond run --mode` names, and the option that holds it.
+    fn required_mode(&self) -> Result<Option<(&AgentOption, OptionValue)>> {
+        let Attendance::Unattended { mode: Some(wanted), .. } = &self.attendance else {
+            return Ok(None);
+        };
+        let agent = &self.session.agent;
+        let option = (self.link.mode_option())
+            .ok_or_else(|| Error::new(format!("{agent} has no modes. Leave out --mode.")))?;
+        let modes = || option.choices.iter();
+        let is_wanted = |name: &str| name.eq_ignore_ascii_case(wanted.trim());
+        let by_id = modes().find(|mode| is_wanted(&mode.id));
+        let mode =
+            by_id.or_else(|| modes().find(|mode| is_wanted(&mode.name))).ok_or_else(|| {
+                let ids: Vec<&str> = modes().map(|mode| mode.id.as_str()).collect();
+                let ids = ids.join(", ");
+                Error::new(format!("{agent} has no mode \"{wanted}\". Its modes are {ids}."))
+            })?;
+        Ok(Some((option, OptionValue::Choice(mode.id.clone()))))
+    }
+
+    /// A turn must not run in a mode that may allow more than the one that was asked for.
+    fn check_required_mode(&self) -> Result<()> {
+        match self.required_mode()? {
+            Some((option, mode)) if self.link.is_ready() && option.value != mode => {
+                Err(Error::new(format!(
+                    "{} did not take that mode, so the message was not sent.",
+                    self.session.agent
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Asks for the mode that the turn's message names, if it does.
     pub(super) fn wish_for_mode(&mut self) {
         let mode = self.turn.as_ref().and_then(|turn| turn.message.prompt.mode.clone());
-        if let Some((id, mode)) = self.link.mode_option().zip(mode) {
-            self.link.wish(id, OptionValue::Choice(mode));
+        if let Some((option, mode)) = self.link.mode_option().zip(mode) {
+            self.link.wish(option.id.clone(), OptionValue::Choice(mode));
         }
     }
 
@@ -187,7 +229,9 @@ impl Driver {
                     self.tracker.close_again()?;
                 }
             }
-            Permission(request) => self.permissions.receive(&mut self.recorder, request, policy)?,
+            Permission(request) => {
+                self.permissions.receive(&mut self.recorder, &self.link, request, policy)?
+            }
             AgentEvent::PermissionWithdrawn { call_id } => {
                 self.permissions.cancel(&mut self.recorder, |id| id == call_id)?
             }
