@@ -57,6 +57,9 @@ describe.for(Object.entries(transports))("%s", ([, transport]) => {
     expect(await call("get_developer_profile", {})).toMatchObject(says("- Be brief"));
     await call("discover_tools", { tool_name: "add_profile_note", arguments: { text: "Likes\ntabs" } });
     expect(await jfyi.get("/profile/notes")).toMatchObject([{ text: "Likes\ntabs" }]);
+    const loosely = (name: string, args: unknown) => call(name, args as Record<string, unknown>);
+    expect(await loosely("get_developer_profile", null)).toMatchObject(says("- Be brief"));
+    expect(await loosely("discover_tools", '{"tool_name": "warm_agent"}')).toMatchObject(says("schema"));
 
     const corrected = { ...EXCHANGE, session_id: "s", was_corrected: true, correction_latency_s: 30 };
     expect(await call("record_interaction", { ...corrected, num_edits: 2 })).toMatchObject(

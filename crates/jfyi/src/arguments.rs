@@ -2,10 +2,11 @@
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::{
     error::{Error, Result},
-    redaction::redact,
+    redaction::{redact, redact_credentials, secret_kinds},
 };
 
 const LINE_LIMIT: usize = 200;
@@ -33,20 +34,55 @@ pub(crate) fn text(argument: &str, value: &str) -> Result<String> {
     Ok(redact(bounded(argument, value, TEXT_LIMIT)?))
 }
 
-/// As [`text`], but cut where that would refuse it. Redacts first, since half a secret would no
+/// As [`text`], for what the user wrote. Their e-mail addresses stay.
+pub(crate) fn user_text(argument: &str, value: &str) -> Result<String> {
+    Ok(redact_credentials(bounded(argument, value, TEXT_LIMIT)?))
+}
+
+/// As [`user_text`], but cut where that would refuse it. Redacts first, since half a secret would no
 /// longer be recognised.
-pub(crate) fn cut_text(argument: &str, value: &str) -> Result<String> {
-    let cut = shorten(&redact(value.trim()), TEXT_LIMIT - 1);
+pub(crate) fn cut_user_text(argument: &str, value: &str) -> Result<String> {
+    let cut = shorten(&redact_credentials(value.trim()), TEXT_LIMIT - 1);
     Ok(bounded(argument, &cut, TEXT_LIMIT)?.to_owned())
+}
+
+/// A rule is stored word for word or not at all.
+pub(crate) fn rule_text(argument: &str, value: &str) -> Result<String> {
+    let value = bounded(argument, value, TEXT_LIMIT)?;
+    match secret_kinds(value).join(", ").replace('_', " ") {
+        kinds if kinds.is_empty() => Ok(value.to_owned()),
+        kinds => Err(Error::invalid(
+            argument,
+            format_args!(
+                "seems to hold a credential ({kinds}), and rules are sent to every agent. \
+                 Name a variable in its place, such as $API_TOKEN."
+            ),
+        )),
+    }
 }
 
 /// A name, ready to store: as [`text`], but short and on one line.
 pub(crate) fn line(argument: &str, value: &str) -> Result<String> {
+    redacted_line(argument, value, redact)
+}
+
+/// As [`line`], for what the user wrote. Their e-mail addresses stay.
+pub(crate) fn user_line(argument: &str, value: &str) -> Result<String> {
+    redacted_line(argument, value, redact_credentials)
+}
+
+/// A name that is redacted ends in a digest of the whole, so that two names never become one.
+fn redacted_line(argument: &str, value: &str, redact: fn(&str) -> String) -> Result<String> {
     let value = bounded(argument, value, LINE_LIMIT)?;
     if value.contains(char::is_control) {
         return Err(Error::invalid(argument, "must be one line, without control characters"));
     }
-    Ok(redact(value))
+    let redacted = redact(value);
+    if redacted == value {
+        return Ok(redacted);
+    }
+    let digest = format!("#{}", hex::encode(&Sha256::digest(value)[..8]));
+    Ok(shorten(&redacted, LINE_LIMIT - digest.len() - 1) + &digest)
 }
 
 /// Forms and models send an empty string for an optional argument that they mean to leave out.

@@ -145,12 +145,12 @@ pub(crate) fn quote(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''"))
 }
 
-/// Names are stored redacted, which would make all e-mail addresses one user.
+/// Names are stored redacted, and nobody could tell from a redacted one whose it is.
 fn user_name(name: &str) -> Result<String, &'static str> {
     if redact(name) == name {
         Ok(name.to_owned())
     } else {
-        Err("JFYI stores no e-mail addresses or secrets. Give a plain name")
+        Err("A user cannot be named by an e-mail address or a secret. Give a plain name")
     }
 }
 
@@ -182,7 +182,9 @@ fn run(command: Command, dashboard: Dashboard) -> Result<()> {
             block_on(serve_http(data, host, port, dashboard))
         }
         Command::Token { user, scope, name, data } => {
-            let name = arguments::optional_line("--name", &name)?;
+            let name = arguments::given(&name)
+                .map(|name| arguments::user_line("--name", name))
+                .transpose()?;
             print(&data.open()?.issue_named_token(&user, scope, name)?)
         }
         Command::Import { file, user, data } => block_on(import(&file, user, data)),

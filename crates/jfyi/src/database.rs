@@ -30,6 +30,7 @@ pub(crate) const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/008_summarized.sql")),
     M::up(include_str!("../migrations/009_fetches.sql")),
     M::up(include_str!("../migrations/010_tour.sql")),
+    M::up(include_str!("../migrations/011_project_aliases.sql")),
 ];
 
 /// Two connections, so that reads go on while a write waits for another process.
@@ -82,7 +83,14 @@ impl Database {
 
     /// Wipes the traces of deleted rows. It takes longer the larger the file is.
     pub(crate) fn scrub(&self) -> Result<()> {
-        sqlite_file::scrub(&self.path).map_err(|cause| {
+        self.wipe_with(sqlite_file::scrub)
+    }
+
+    pub(crate) fn wipe_with(
+        &self,
+        wipe: fn(&std::path::Path) -> rusqlite::Result<()>,
+    ) -> Result<()> {
+        wipe(&self.path).map_err(|cause| {
             let action = "wipe the traces of the deleted text from the database";
             Error::system(action, sqlite_file::explain(&cause))
         })

@@ -154,7 +154,10 @@ pub(crate) fn create(db: &Connection, user: UserId, note: NewNote, source: Sourc
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
         params![
             user,
-            arguments::text("text", &note.text)?,
+            match source {
+                Source::Agent => arguments::text("text", &note.text)?,
+                Source::Manual => arguments::user_text("text", &note.text)?,
+            },
             category(note.category.as_deref().unwrap_or(GENERAL))?,
             arguments::fraction("confidence", note.confidence.unwrap_or(1.0))?,
             arguments::optional_line("agent_name", &note.agent_name)?,
@@ -177,7 +180,7 @@ pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: NoteChange)
         "UPDATE notes SET text = ?, category = ?, confidence = ?, agent_name = ?, updated_at = ?
          WHERE id = ?",
         params![
-            change.text.map_or(Ok(note.text), |text| arguments::text("text", &text))?,
+            change.text.map_or(Ok(note.text), |text| arguments::user_text("text", &text))?,
             change.category.map_or(Ok(note.category), |name| category(&name))?,
             arguments::fraction("confidence", change.confidence.unwrap_or(note.confidence))?,
             arguments::optional_line("agent_name", &change.agent_name.or(note.agent_name))?,

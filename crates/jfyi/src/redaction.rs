@@ -76,7 +76,12 @@ static DETECTORS: [Detector; 14] = [
         r"(?i)(?<lead>{START}bearer +)(?<value>[\w.~+/-]{7,}[\w~+/-]=*)",
         is_not_a_word,
     ),
-    detector("password", &["@"], r"(?<lead>://[\w.%+-]*:)[\w.%+~!$&*=-]+(?<trail>@)"),
+    checked_detector(
+        "password",
+        &["@"],
+        r"(?<lead>://[\w.%+-]*:)(?<value>[\w.%+~!$&*=-]+)(?<trail>@)",
+        is_not_a_variable,
+    ),
     checked_detector(
         "email",
         &["@"],
@@ -90,16 +95,29 @@ pub fn secret_kinds(text: &str) -> Vec<&'static str> {
     let is_in_text = |detector: &&Detector| {
         detector.clues.iter().any(|clue| text.contains(clue)) && detector.apply(text) != text
     };
-    let credentials = DETECTORS.iter().filter(|detector| detector.kind != "email");
-    let mut kinds: Vec<_> = credentials.filter(is_in_text).map(|detector| detector.kind).collect();
+    let mut kinds: Vec<_> =
+        credentials().filter(is_in_text).map(|detector| detector.kind).collect();
     kinds.dedup();
     kinds
 }
 
 /// The text with each secret replaced by `[REDACTED:<kind>]`.
 pub fn redact(text: &str) -> String {
+    redact_with(DETECTORS.iter(), text)
+}
+
+/// As [`redact`], but e-mail addresses stay. It is for what the user wrote.
+pub fn redact_credentials(text: &str) -> String {
+    redact_with(credentials(), text)
+}
+
+fn credentials() -> impl Iterator<Item = &'static Detector> {
+    DETECTORS.iter().filter(|detector| detector.kind != "email")
+}
+
+fn redact_with(detectors: impl Iterator<Item = &'static Detector>, text: &str) -> String {
     let mut text = Cow::Borrowed(text);
-    for detector in &DETECTORS {
+    for detector in detectors {
         if detector.clues.iter().any(|clue| text.contains(clue))
             && let Cow::Owned(redacted) = detector.apply(&text)
         {
@@ -131,6 +149,12 @@ fn is_not_a_slug(found: &Captures) -> bool {
     let key = &found[0][found["lead"].len()..];
     key.split(['-', '_']).any(|part| part.len() >= 16)
         || key.contains(|c: char| c.is_ascii_uppercase())
+}
+
+/// Spares `postgres://app:$DB_PASSWORD@host`.
+fn is_not_a_variable(found: &Captures) -> bool {
+    let name = found["value"].strip_prefix('$');
+    !name.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_'))
 }
 
 /// Spares prose such as "bearer authentication".

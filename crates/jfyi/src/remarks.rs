@@ -8,6 +8,7 @@ use crate::{
     caller::UserId,
     database::select,
     error::Result,
+    project::current_key,
     rules::{self, GENERAL},
 };
 
@@ -26,7 +27,7 @@ impl Words {
     pub(crate) fn new(remark: &Remark) -> Result<Self> {
         Ok(Self {
             key: line("key", &remark.key)?,
-            text: arguments::cut_text("text", &remark.text)?,
+            text: arguments::cut_user_text("text", &remark.text)?,
             session_id: line("session_id", &remark.session_id)?,
             place: line("place", &remark.place)?,
             project_id: rules::optional_project_id("project_key", &remark.project_key)?,
@@ -57,7 +58,7 @@ impl Words {
                 self.agent_name,
                 self.session_id,
                 self.place,
-                self.project_id,
+                self.project_id.as_ref().map(|key| current_key(db, user, key)).transpose()?,
                 self.at,
             ])?;
         db.prepare_cached(

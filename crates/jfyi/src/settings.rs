@@ -14,6 +14,8 @@ pub(crate) struct Settings {
     pub store_excerpts: bool,
     /// Over HTTP, for each caller.
     pub requests_per_minute: u32,
+    /// How long a request's headers may take to arrive, and then its body.
+    pub request_timeout: Duration,
     /// For each user.
     pub artifact_quota_mib: u32,
     pub discovery: DiscoveryLimits,
@@ -88,6 +90,7 @@ impl Settings {
             jwt_secret: text("JFYI_JWT_SECRET"),
             store_excerpts: switch("JFYI_STORE_EXCERPTS", true)?,
             requests_per_minute: positive("JFYI_REQUESTS_PER_MINUTE", 60_000)?,
+            request_timeout: seconds("JFYI_REQUEST_TIMEOUT_S", 20)?,
             artifact_quota_mib: number("JFYI_ARTIFACT_QUOTA_MIB", 1024)?,
             discovery: DiscoveryLimits {
                 tools: number("JFYI_ITR_K_TOOLS", 3)?,

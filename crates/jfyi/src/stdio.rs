@@ -1,7 +1,16 @@
 //! Standard input and output for MCP. Tokio's own hand every read, write and flush to another
 //! thread, which costs more than most tools do. A pipe or socket can be polled instead.
 
-use tokio::io::{self, AsyncRead, AsyncWrite};
+use std::io::Cursor;
+
+use futures::stream;
+use tokio::io::{self, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, BufReader};
+use tokio_util::io::StreamReader;
+
+use crate::leniency;
+
+/// A longer line goes on in pieces and untidied, for rmcp to apply its own limit.
+const LONGEST_TIDIED_LINE: u64 = 8 << 20;
 
 type Input = Box<dyn AsyncRead + Send + Unpin>;
 type Output = Box<dyn AsyncWrite + Send + Unpin>;
@@ -13,9 +22,21 @@ pub(crate) fn stdio() -> (Input, Output) {
     #[cfg(not(unix))]
     let (input, output): (Option<Input>, Option<Output>) = (None, None);
     (
-        input.unwrap_or_else(|| Box::new(io::stdin())),
+        with_tidied_lines(input.unwrap_or_else(|| Box::new(io::stdin()))),
         output.unwrap_or_else(|| Box::new(io::stdout())),
     )
+}
+
+fn with_tidied_lines(input: Input) -> Input {
+    let lines = stream::try_unfold(BufReader::new(input), |mut input| async move {
+        let mut line = Vec::new();
+        (&mut input).take(LONGEST_TIDIED_LINE).read_until(b'\n', &mut line).await?;
+        if let Some(tidied) = leniency::tidied(&line) {
+            line = [&*tidied, b"\n"].concat();
+        }
+        io::Result::Ok((!line.is_empty()).then(|| (Cursor::new(line), input)))
+    });
+    Box::new(StreamReader::new(Box::pin(lines)))
 }
 
 /// Gives nothing for a file, which cannot be polled, or a terminal, which the shell would get back

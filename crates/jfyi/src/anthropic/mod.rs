@@ -10,7 +10,6 @@ use std::{
 
 use serde_json::{Value, json};
 
-pub(crate) use self::wire::is_loopback;
 use self::wire::{Endpoint, Message};
 use crate::{Jfyi, arguments::shorten, error::Error, redaction::redact, service::unblock};
 

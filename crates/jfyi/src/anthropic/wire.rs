@@ -1,20 +1,20 @@
 //! One blocking `POST /v1/messages`.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::time::Duration;
 
 use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
 use serde::Deserialize;
 use serde_json::Value;
 use ureq::{
-    Agent, Proxy,
+    Agent,
     http::{HeaderMap, HeaderValue, StatusCode, Uri},
-    tls::TlsConfig,
 };
 
 use super::Failure;
 use crate::{
     arguments::shorten,
     error::{Error, Result},
+    outbound,
     redaction::redact,
 };
 
@@ -61,15 +61,10 @@ impl Endpoint {
         if key.is_empty() || HeaderValue::from_str(&key).is_err() {
             return Err(Error::invalid("JFYI_ANTHROPIC_API_KEY", "must be one line of text"));
         }
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds quickly")]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&url)))
+        let config = outbound::client_for(&url)
             .http_status_as_error(false)
             // A redirect would carry the key to wherever it points.
-            .max_redirects(0)
-            .user_agent(concat!("jfyi/", env!("CARGO_PKG_VERSION")));
+            .max_redirects(0);
         Ok(Self { agent: config.build().new_agent(), url, key })
     }
 
@@ -158,9 +153,4 @@ fn pause(header: &HeaderValue) -> Option<Duration> {
         Some(until.duration_since(Timestamp::now()).as_secs_f64())
     })?;
     Duration::try_from_secs_f64(f64::clamp(seconds, 0.0, LONGEST_PAUSE.as_secs_f64())).ok()
-}
-
-pub(crate) fn is_loopback(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

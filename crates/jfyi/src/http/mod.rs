@@ -1,6 +1,8 @@
 //! The one port that serves MCP, REST, and the dashboard or the embedding program's routes.
 
 mod access;
+mod clients;
+mod connections;
 mod dashboard;
 mod errors;
 mod events;
@@ -13,8 +15,7 @@ use std::net::SocketAddr;
 use axum::{
     Extension, Router,
     extract::DefaultBodyLimit,
-    middleware::{from_fn, from_fn_with_state, map_response},
-    serve::ListenerExt,
+    middleware::{from_fn, from_fn_with_state, map_request, map_response},
 };
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -78,24 +79,20 @@ impl Server {
         let failed = |cause| Error::system(format_args!("listen on {host} port {port}"), cause);
         let listener = TcpListener::bind((host, port)).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
-        let listener = listener.tap_io(|stream| {
-            if let Err(error) = stream.set_nodelay(true) {
-                tracing::debug!(%error, "could not set TCP_NODELAY");
-            }
-        });
 
-        let stop = CancellationToken::new();
+        let (stop, limit) = (CancellationToken::new(), jfyi.settings().request_timeout);
         let app = extend(routes(jfyi, &stop), address)
+            .layer(from_fn(clients::tidy_mcp_request))
+            .layer(DefaultBodyLimit::max(BODY_LIMIT))
+            .layer(from_fn_with_state(limit, connections::limit_body_time))
             .layer(from_fn_with_state(Rate::new(jfyi.settings().requests_per_minute), rate::limit))
             .layer(from_fn_with_state(jfyi.clone(), access::identify))
             .layer(from_fn_with_state(AllowedHosts::new(host, address.ip()), access::check_site))
             .layer(map_response(as_detail));
-        let stopped = stop.clone().cancelled_owned();
-        tokio::spawn(async move {
-            if let Err(error) = axum::serve(listener, app).with_graceful_shutdown(stopped).await {
-                tracing::error!(%error, "the JFYI server stopped");
-            }
-        });
+        // A router's own layers run only once it has chosen the route.
+        let app =
+            Router::new().fallback_service(app).layer(map_request(clients::drop_trailing_slash));
+        tokio::spawn(connections::serve(listener, app, limit, stop.clone()));
         Ok(Self {
             url: format!("http://{address}"),
             _stop: stop.drop_guard(),

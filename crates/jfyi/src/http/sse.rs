@@ -25,7 +25,7 @@ use crate::{
     mcp::{self, MOST_SESSIONS, SessionKey, TOO_MANY_SESSIONS},
 };
 
-const MESSAGES: &str = "/mcp/messages";
+pub(super) const MESSAGES: &str = "/mcp/messages";
 const QUEUE_LENGTH: usize = 16;
 
 type Inboxes = Vec<(SessionKey, mpsc::Sender<ClientJsonRpcMessage>)>;

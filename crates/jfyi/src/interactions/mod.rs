@@ -18,6 +18,7 @@ use crate::{
     database::now,
     error::Result,
     friction::{Factors, Outcome, round},
+    project::current_key,
     redaction::redact,
 };
 
@@ -69,7 +70,7 @@ impl Origin {
             user,
             agent_id,
             self.session_id,
-            self.project_id,
+            self.project_id.as_ref().map(|key| current_key(db, user, key)).transpose()?,
             outcome.was_corrected,
             outcome.latency_s,
             outcome.edits,

@@ -42,6 +42,22 @@ pub(crate) fn newest(
     select(db, &query, params![user, session, limit], read)
 }
 
+/// The summaries of the sessions that worked in a project, newest first, each with its session.
+pub(crate) fn newest_in_project(
+    db: &Connection,
+    user: UserId,
+    project: &str,
+    limit: u32,
+) -> Result<Vec<(String, Episode)>> {
+    let query = "
+        SELECT event_type, summary, interactions, corrections, model, fallback_reason, created_at,
+               session_id
+        FROM episodes WHERE user_id = ?1 AND session_id IN (
+            SELECT session_id FROM interactions WHERE user_id = ?1 AND project_id = ?2)
+        ORDER BY created_at DESC, id DESC LIMIT ?3";
+    select(db, query, params![user, project, limit], |row| Ok((row.get(7)?, read(row)?)))
+}
+
 /// Oldest first, each with its id.
 pub(crate) fn oldest(
     db: &Connection,

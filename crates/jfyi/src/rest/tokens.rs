@@ -41,7 +41,8 @@ async fn issue(
     Owner(user): Owner,
     Fields(TokenRequest { scope, name }): Fields<TokenRequest>,
 ) -> Result<(StatusCode, Json<NewToken>)> {
-    let name = arguments::optional_line("name", &name)?;
+    let name =
+        arguments::given(&name).map(|name| arguments::user_line("name", name)).transpose()?;
     let secret = jfyi.jwt_secret().to_owned();
     let token = jfyi.write_synced(move |db| tokens::issue(db, &secret, user, scope, name)).await?;
     Ok((StatusCode::CREATED, Json(token)))

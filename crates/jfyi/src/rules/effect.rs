@@ -1,6 +1,6 @@
 //! Whether a rule helped: where it came from, who got it, and whether it had to be said again.
 
-use std::{collections::HashSet, iter};
+use std::iter;
 
 use jiff::Timestamp;
 use rusqlite::Connection;
@@ -17,7 +17,7 @@ use crate::{
     database::time,
     error::Result,
     notes::{self, Note},
-    project,
+    project::Aliases,
     similarity::{Similarity, Stance},
 };
 
@@ -61,8 +61,7 @@ impl History {
         let mut corrections = notes::corrections(db, user)?;
         if let Some(key) = &rule.project_id {
             let known = corrections.iter().filter_map(|note| note.project_id.as_deref());
-            let aliases: HashSet<String> =
-                project::aliases(key, known).into_iter().map(str::to_owned).collect();
+            let aliases = Aliases::read(db, user)?.matching(key, known);
             corrections.retain(|it| it.project_id.as_ref().is_some_and(|id| aliases.contains(id)));
         }
         Ok(Self {

@@ -12,6 +12,7 @@ mod profile;
 mod store;
 mod warnings;
 
+use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +29,9 @@ pub(crate) use self::{
 };
 use crate::{
     arguments::{self, given},
+    caller::UserId,
     error::{Error, Result},
-    project::project_key,
+    project::{project_key, resolve_typed},
 };
 
 /// The category of a rule or note that has none.
@@ -74,7 +76,7 @@ pub(crate) struct RuleChange {
 
 impl Rule {
     /// A rule that has not been saved, and so has no id yet.
-    fn draft(change: RuleChange) -> Result<Self> {
+    fn draft(db: &Connection, user: UserId, change: RuleChange) -> Result<Self> {
         if change.text.is_none() {
             return Err(Error::invalid("text", "is required"));
         }
@@ -88,18 +90,21 @@ impl Rule {
             source_note_ids: Vec::new(),
             enabled: true,
         };
-        defaults.with(change)
+        defaults.with(db, user, change)
     }
 
-    fn with(mut self, change: RuleChange) -> Result<Self> {
+    fn with(mut self, db: &Connection, user: UserId, change: RuleChange) -> Result<Self> {
         if let Some(text) = &change.text {
-            self.text = arguments::text("text", text)?;
+            self.text = arguments::rule_text("text", text)?;
         }
         if let Some(name) = &change.category {
             self.category = category(name)?;
         }
         if let Some(project) = given(&change.project_id) {
-            self.project_id = Some(project_id("project_id", project)?);
+            if self.project_id.as_deref() != Some(project) {
+                let typed = arguments::bounded("project_id", project, PROJECT_LIMIT)?;
+                self.project_id = Some(resolve_typed(db, user, typed)?);
+            }
             self.scope = RuleScope::Project;
         }
         self.scope = change.scope.unwrap_or(self.scope);
@@ -139,7 +144,7 @@ impl Rule {
 pub(crate) fn category(name: &str) -> Result<String> {
     match name.trim() {
         "" => Ok(GENERAL.into()),
-        name => Ok(arguments::line("category", name)?.to_lowercase()),
+        name => Ok(arguments::user_line("category", name)?.to_lowercase()),
     }
 }
 

@@ -1,12 +1,16 @@
 //! Which rules an agent is given, and in what form.
 
+use std::collections::HashSet;
+
 use rusqlite::Connection;
 
 use super::{Rule, RuleScope, budget, category, list, project_id};
-use crate::{caller::UserId, error::Result, project};
+use crate::{caller::UserId, error::Result, project::Aliases};
 
 pub(super) const OPENING: &str = "<jfyi:developer-profile readonly=\"true\">\n";
 pub(super) const CLOSING: &str = "</jfyi:developer-profile>";
+/// JFYI's own block, those that Frond puts around it, and the tags that agents write back to Frond.
+const BLOCK_PREFIXES: [&str; 3] = ["jfyi:", "frond-", "fyllo-"];
 
 /// A user's rules as agents get them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,13 +29,13 @@ pub struct Profile {
 /// then the most trusted.
 pub(crate) fn served(db: &Connection, user: UserId, project: Option<&str>) -> Result<Vec<Rule>> {
     let rules = list(db, user)?;
-    let aliases: Vec<String> = match project {
+    let aliases = match project {
         Some(project) => {
-            let known = rules.iter().filter_map(|rule| rule.project_id.as_deref());
-            let key = project_id("project_context", project)?;
-            project::aliases(&key, known).into_iter().map(str::to_owned).collect()
+            project_id("project_context", project)?;
+            let stored = rules.iter().filter_map(|rule| rule.project_id.as_deref());
+            Aliases::read(db, user)?.matching(project, stored)
         }
-        None => Vec::new(),
+        None => HashSet::new(),
     };
     let (mut served, mut global): (Vec<Rule>, Vec<Rule>) = rules
         .into_iter()
@@ -85,19 +89,25 @@ pub(super) fn item(rule: &Rule) -> String {
     format!("- {}\n", escape(&rule.text))
 }
 
-/// No text can close the block, or start a line of its own and pose as a heading.
+/// No text can close or forge a block, or start a line of its own and pose as a heading. All else
+/// stays as it was typed, since agents copy commands from rules.
 fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    let mut letters = text.chars().peekable();
-    while let Some(letter) = letters.next() {
+    for (index, letter) in text.char_indices() {
+        let rest = &text[index + letter.len_utf8()..];
         match letter {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '\r' if letters.peek() == Some(&'\n') => {}
-            '\n' | '\r' | '\u{2028}' | '\u{2029}' => escaped += "\n  ",
+            '<' if names_a_block(rest) => escaped += "&lt;",
+            '\r' if rest.starts_with('\n') => {}
+            '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => escaped += "\n  ",
             other => escaped.push(other),
         }
     }
     escaped
+}
+
+fn names_a_block(tag: &str) -> bool {
+    let name = tag.trim_start_matches(|letter: char| letter == '/' || letter.is_whitespace());
+    BLOCK_PREFIXES.iter().any(|prefix| {
+        name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    })
 }

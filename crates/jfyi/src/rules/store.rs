@@ -43,7 +43,7 @@ pub(super) fn get(db: &Connection, user: UserId, id: i64) -> Result<Rule> {
 }
 
 pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Result<Rule> {
-    let mut rule = Rule::draft(change)?;
+    let mut rule = Rule::draft(db, user, change)?;
     db.execute(
         "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled,
                             created_at, updated_at)
@@ -78,7 +78,7 @@ pub(crate) fn promote(
         source_note_ids: Some(vec![note]),
         ..RuleChange::default()
     };
-    let draft = Rule::draft(change())?;
+    let draft = Rule::draft(db, user, change())?;
     let is_same = |rule: &Rule| {
         rule.project_id == draft.project_id && rule.text.eq_ignore_ascii_case(&draft.text)
     };
@@ -96,7 +96,7 @@ pub(crate) fn promote(
 pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange) -> Result<Rule> {
     let stored = get(db, user, id)?;
     let confidence = stored.confidence;
-    let rule = stored.with(change)?;
+    let rule = stored.with(db, user, change)?;
     if rule.confidence != confidence {
         boosts::start_over(db, id, rule.confidence)?;
     }

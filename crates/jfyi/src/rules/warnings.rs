@@ -31,8 +31,8 @@ pub(crate) struct Comparison {
 impl Comparison {
     pub(crate) fn read(db: &Connection, user: UserId, change: RuleChange) -> Result<Self> {
         let draft = match change.id {
-            Some(id) => store::get(db, user, id)?.with(change)?,
-            None => Rule::draft(change)?,
+            Some(id) => store::get(db, user, id)?.with(db, user, change)?,
+            None => Rule::draft(db, user, change)?,
         };
         let mut others = list(db, user)?;
         others.retain(|rule| rule.id != draft.id);

@@ -7,20 +7,16 @@ use std::{
     fs::{self, File},
     io::{Read, Write},
     path::{Path, PathBuf},
-    sync::Arc,
     time::Duration,
 };
 
 use sha2::{Digest, Sha256};
-use ureq::{
-    Agent, Proxy,
-    tls::{RootCerts, TlsConfig},
-};
+use ureq::Agent;
 
 use super::model::{TOKENIZER, WEIGHTS};
 use crate::{
-    anthropic::is_loopback,
     error::{Error, Result},
+    outbound,
 };
 
 pub(super) const MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
@@ -127,17 +123,9 @@ impl Hub {
     }
 
     fn agent(&self, url: &ureq::http::Uri) -> Agent {
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds quickly")]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(ring)
-            .root_certs(RootCerts::PlatformVerifier);
-        Agent::config_builder()
-            .tls_config(tls.build())
-            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(url)))
+        outbound::client_for(url)
             .timeout_connect(Some(self.timeout))
             .timeout_per_read(Some(self.timeout))
-            .user_agent(concat!("jfyi/", env!("CARGO_PKG_VERSION")))
             .build()
             .new_agent()
     }

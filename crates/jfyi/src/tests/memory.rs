@@ -170,3 +170,49 @@ async fn a_brief_quotes_the_latest_five_sessions_without_a_correction() {
     let brief = service.tool("warm_agent", json!({})).await;
     assert_eq!(column(&brief["examples"], "uncorrected_interactions"), json!(vec![2; 5]));
 }
+
+#[tokio::test]
+async fn names_that_are_redacted_stay_apart() {
+    let service = Service::start().await;
+    let names = ["ann@example.com", "bob@example.com"];
+    for (session, key, value) in [(0, 0, "one"), (0, 1, "two"), (1, 0, "three")] {
+        let entry = json!({ "session_id": names[session], "key": names[key], "value": value });
+        service.call("remember_short_term", entry).await.unwrap();
+        service.record(json!({ "session_id": names[session], "agent_name": names[key] })).await;
+    }
+    let wanted = json!({ "session_id": names[0], "key": names[0] });
+    let reply = service.call("recall_short_term", wanted).await.unwrap();
+    assert!(reply.contains("one") && !reply.contains("three") && !reply.contains('@'), "{reply}");
+    assert_eq!(["short_term", "sessions", "agents"].map(|table| service.count(table)), [3, 2, 2]);
+
+    let listed = service.get("/sessions").await[0]["session_id"].take();
+    let reply = service.call("recall_short_term", json!({ "session_id": listed })).await.unwrap();
+    assert!(reply.contains("three"), "{reply}");
+}
+
+#[tokio::test]
+async fn a_session_recalls_the_summaries_of_its_own_project() {
+    let service = Service::start_with(&[NO_SUMMARIZER], Router::new()).await;
+    for (session, project) in [("old", SHOP), ("older", SHOP), ("foreign", "example.com/other")] {
+        let correction = json!({
+            "session_id": session, "project_context": project, "was_corrected": true,
+        });
+        service.record(correction).await;
+        let summary = "INSERT INTO episodes (user_id, session_id, event_type, summary,
+                       interactions, corrections, created_at)
+                       VALUES (1, ?1, 'interaction_summary', 'Of ' || ?1, 3, 0, 0)";
+        service.database().execute(summary, [session]).unwrap();
+    }
+    let token = service.session("new");
+    service.jfyi.rename_project(SHOP, "example.com/team/store").unwrap();
+    for (id, expected) in [
+        (Value::Null, json!(["Of older", "Of old"])),
+        (json!("old"), json!(["Of old"])),
+        (json!("foreign"), json!(["Of older", "Of old"])),
+        (json!("current"), json!([])),
+    ] {
+        let route = "POST /tools/recall_episodic";
+        let (_, reply) = service.rest_as(token.secret(), route, json!({ "session_id": id })).await;
+        assert_eq!(column(&reply["result"]["entries"], "summary"), expected, "{id}");
+    }
+}

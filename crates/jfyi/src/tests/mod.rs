@@ -6,6 +6,7 @@ mod anthropic;
 mod artifacts;
 mod boundaries;
 mod bridge;
+mod clients;
 mod cost;
 mod embeddings;
 mod interactions;

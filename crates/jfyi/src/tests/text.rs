@@ -14,6 +14,9 @@ fn spellings_of_a_remote_give_one_key() {
         "git://github.com/team/shop.git\n",
         "github.com:/team/shop",
         "github.com/team/shop",
+        "https://www.github.com/team/shop/tree/main/src",
+        "github.com/team/shop?tab=readme-ov-file#use",
+        "https://github.com/team/shop/pull/7",
     ] {
         assert_eq!(project_key(remote), "github.com/team/shop", "{remote}");
     }
@@ -21,6 +24,8 @@ fn spellings_of_a_remote_give_one_key() {
         project_key("git@ssh.dev.azure.com:v3/org/team/shop"),
         project_key("https://org@dev.azure.com/org/team/_git/shop")
     );
+    assert_eq!(project_key("https://git.test/a/b/c/-/tree/main"), "git.test/a/b/c");
+    assert_eq!(project_key("git@git.test:a/b/tree.git"), "git.test/a/b/tree");
     for path in ["/", "/home/Me/a@b:c.git", r"C:\Work\Shop"] {
         assert_eq!(project_key(path), path);
     }

@@ -1,12 +1,19 @@
 use std::cmp::Reverse;
 
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{About, Tool};
 use crate::{
-    Jfyi, analytics, arguments, caller::Caller, error::Result, memory::episodes, sessions,
+    Jfyi, analytics,
+    arguments::{self, given},
+    caller::{Caller, UserId},
+    error::Result,
+    memory::episodes,
+    project, sessions,
 };
 
 const DEFAULT_LIMIT: u32 = 20;
@@ -34,26 +41,25 @@ impl Tool for RecallEpisodic {
         let limit = arguments::limit(self.limit.unwrap_or(DEFAULT_LIMIT))?;
         let caller = caller.clone();
         jfyi.read(move |db| {
-            let session = sessions::require(db, &caller, &self.session_id)?;
-            let summaries = episodes::newest(db, caller.user, &session, limit)?;
-            let events = analytics::friction_events(
-                db,
-                caller.user,
-                Some(&session),
-                analytics::Period::default(),
-                limit,
-            )?;
-            let summaries = summaries.iter().map(|episode| (episode.created_at, json!(episode)));
-            let events = events.iter().map(|event| {
-                let entry = json!({
-                    "event_type": event.event_type,
-                    "summary": event.description,
-                    "agent_name": event.agent_name,
-                    "created_at": event.created_at,
-                });
-                (event.created_at, entry)
-            });
-            let mut entries: Vec<_> = summaries.chain(events).collect();
+            let (user, own) = (caller.user, sessions::require(db, &caller, &self.session_id)?);
+            let asked = given(&self.session_id).map(str::trim);
+            let wants_own = asked.is_some_and(|id| id == own || id == sessions::CURRENT);
+            let project = caller.bound_project().filter(|_| !wants_own);
+            let project = project.map(|key| project::current_key(db, user, &key)).transpose()?;
+            let (session, mut entries) = match (project, asked) {
+                (Some(project), Some(other)) if worked_in(db, user, other, &project)? => {
+                    (other, summaries(db, user, other, limit)?)
+                }
+                // Agents make ids up, so any other counts as none.
+                (project, _) => {
+                    let mut entries = summaries(db, user, &own, limit)?;
+                    entries.extend(corrections(db, user, &own, limit)?);
+                    if let Some(project) = project {
+                        entries.extend(summaries_of_others(db, user, &own, &project, limit)?);
+                    }
+                    (&*own, entries)
+                }
+            };
             entries.sort_by_key(|(time, _)| Reverse(*time));
             let entries: Value =
                 entries.into_iter().take(limit as usize).map(|(_, entry)| entry).collect();
@@ -61,4 +67,49 @@ impl Tool for RecallEpisodic {
         })
         .await
     }
+}
+
+type Entries = Vec<(Timestamp, Value)>;
+
+fn summaries(db: &Connection, user: UserId, session: &str, limit: u32) -> Result<Entries> {
+    let episodes = episodes::newest(db, user, session, limit)?;
+    Ok(episodes.iter().map(|episode| (episode.created_at, json!(episode))).collect())
+}
+
+fn summaries_of_others(
+    db: &Connection,
+    user: UserId,
+    own: &str,
+    project: &str,
+    limit: u32,
+) -> Result<Entries> {
+    let episodes = episodes::newest_in_project(db, user, project, limit)?;
+    let others = episodes.into_iter().filter(|(session, _)| session != own);
+    let entries = others.map(|(session, episode)| {
+        let mut entry = json!(episode);
+        entry["session_id"] = session.into();
+        (episode.created_at, entry)
+    });
+    Ok(entries.collect())
+}
+
+fn corrections(db: &Connection, user: UserId, session: &str, limit: u32) -> Result<Entries> {
+    let always = analytics::Period::default();
+    let events = analytics::friction_events(db, user, Some(session), always, limit)?;
+    let entries = events.iter().map(|event| {
+        let entry = json!({
+            "event_type": event.event_type,
+            "summary": event.description,
+            "agent_name": event.agent_name,
+            "created_at": event.created_at,
+        });
+        (event.created_at, entry)
+    });
+    Ok(entries.collect())
+}
+
+fn worked_in(db: &Connection, user: UserId, session: &str, project: &str) -> Result<bool> {
+    let query =
+        "SELECT 1 FROM interactions WHERE user_id = ? AND project_id = ? AND session_id = ?";
+    Ok(db.prepare_cached(query)?.exists(params![user, project, session])?)
 }

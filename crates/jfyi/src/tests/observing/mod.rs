@@ -157,14 +157,15 @@ async fn an_export_from_before_turns_were_observed_is_read() {
 
 #[tokio::test]
 async fn secrets_are_redacted_on_every_path_and_long_remarks_are_cut() {
-    const SECRET: &str = "someone@example.com";
+    const SECRET: &str = concat!("xoxb", "-1-someone-else");
     let service = start().await;
     // The cut falls within the second secret.
-    let long = format!("{SECRET} {} {SECRET} and more", "é".repeat(9968));
+    let long = format!("{SECRET} {} {SECRET} and more", "é".repeat(9962));
     let turn = Turn { prompt: SECRET.into(), response: SECRET.into(), ..corrected(2, &long) };
     service.report(2, json!({ "was_corrected": true, "correction_reason": SECRET })).await;
     service.observe(&turn);
-    service.jfyi.make_rule(&format!("Ask {SECRET}"), None, &remark(3, SECRET)).unwrap();
+    service.jfyi.make_rule(&format!("Ask {SECRET}"), None, &remark(3, SECRET)).unwrap_err();
+    service.jfyi.make_rule("Ask first", None, &remark(3, SECRET)).unwrap();
     service.jfyi.note_given("s", SECRET, &[1]).unwrap();
     let export = service.get("/export/all").await;
     assert!(!export.to_string().contains("someone"));

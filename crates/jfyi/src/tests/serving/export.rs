@@ -87,12 +87,14 @@ async fn imported_text_is_redacted_and_the_excerpt_setting_holds() {
     let (_, export) = sample().await;
     let mut text = export.to_string();
     for original in ["Be brief", "Mine", "Fix it", "Output corrected"] {
-        text = text.replace(original, "Ask someone@example.com ");
+        text = text.replace(original, concat!("Ask someone@example.com for xoxb", "-1-something "));
     }
     let target = quiet_service().await;
     target.import_bytes(&text).await.unwrap();
     let stored = target.get("/export/all").await.to_string();
-    assert_eq!(stored.matches("[REDACTED:email]").count(), text.matches("@example.com").count());
+    assert_eq!(stored.matches("[REDACTED:slack_token]").count(), text.matches("xoxb-").count());
+    let rules = target.get("/profile/rules").await.to_string();
+    assert!(rules.contains("someone@example.com") && stored.contains("[REDACTED:email]"));
 
     let target = quiet_service().await;
     target.rest("PUT /settings", json!({ "store_excerpts": false })).await;

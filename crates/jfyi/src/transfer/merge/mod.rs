@@ -24,6 +24,7 @@ use crate::{
     friction::Outcome,
     memory::episodes::{self, Episode},
     preferences,
+    project::current_key,
     redaction::redact,
     rules::{self, category},
 };
@@ -124,7 +125,9 @@ impl Merge<'_> {
     }
 
     fn note(&mut self, note: &ArchivedNote) -> Result<bool> {
-        let (user, text) = (self.user, arguments::text("text", &note.text)?);
+        let is_users = matches!(&*note.source, "manual" | "correction");
+        let checked = if is_users { arguments::user_text } else { arguments::text };
+        let (user, text) = (self.user, checked("text", &note.text)?);
         let find = "SELECT id FROM notes
                     WHERE user_id = ?1 AND created_at = ?3 AND (text = ?2 OR updated_at != ?4)
                     ORDER BY text != ?2, id";
@@ -143,14 +146,14 @@ impl Merge<'_> {
             line("source", &note.source)?,
             optional_line("session_id", &note.session_id)?,
             optional_line("place", &note.place)?,
-            project(&note.project_id)?,
+            project(self.db, user, &note.project_id)?,
         ];
         let stored = self.find_or_insert((find, &values[..4]), (insert, values))?;
         remember(&mut self.notes, note.id, stored)
     }
 
     fn rule(&mut self, rule: &ArchivedRule) -> Result<bool> {
-        let (user, text) = (self.user, arguments::text("text", &rule.text)?);
+        let (user, text) = (self.user, arguments::user_text("text", &rule.text)?);
         // A rule that the user has typed in again is a duplicate too, whenever that was.
         let find = "SELECT id FROM rules WHERE user_id = ?1
                     AND (text = ?2 AND category = ?5 AND project_id IS ?6
@@ -165,7 +168,7 @@ impl Merge<'_> {
             rule.created_at,
             rule.updated_at,
             category(&rule.category)?,
-            project(&rule.project_id)?,
+            project(self.db, user, &rule.project_id)?,
             fraction("confidence", rule.confidence)?,
             rule.enabled,
         ];
@@ -206,7 +209,7 @@ impl Merge<'_> {
             self.agent(&row.agent_name, &None)?,
             line("session_id", &row.session_id)?,
             row.created_at,
-            project(&row.project_id)?,
+            project(self.db, user, &row.project_id)?,
             outcome.was_corrected,
             outcome.latency_s,
             outcome.edits,
@@ -290,8 +293,8 @@ fn recall(rows: &HashMap<i64, Stored>, field: &str, id: i64) -> Result<Stored> {
         .ok_or_else(|| Error::invalid(field, format_args!("{id} is not in the file")))
 }
 
-fn project(id: &Option<String>) -> Result<Option<String>> {
-    given(id).map(|id| rules::project_id("project_id", id)).transpose()
+fn project(db: &Connection, user: UserId, id: &Option<String>) -> Result<Option<String>> {
+    given(id).map(|id| current_key(db, user, &rules::project_id("project_id", id)?)).transpose()
 }
 
 impl ToSql for Time {

@@ -1,9 +1,9 @@
-//! Project identity.
+//! The key of a remote or path, from its spelling alone.
 
 /// One key for every spelling of a project.
 ///
 /// A git remote becomes `host/path` in lower case, without scheme, credentials, port or `.git`.
-/// An absolute path stays itself. A key is its own key.
+/// So does the address of one of its web pages. An absolute path stays itself. A key is its own key.
 pub fn project_key(remote_or_path: &str) -> String {
     let given = remote_or_path.trim();
     let path = given.strip_prefix("file://").unwrap_or(given);
@@ -17,7 +17,7 @@ pub fn project_key(remote_or_path: &str) -> String {
     let mut segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
     // These hosts serve SSH under another name, and Azure under another path too.
     let host = match host {
-        "ssh.github.com" => "github.com",
+        "ssh.github.com" | "www.github.com" => "github.com",
         "altssh.gitlab.com" => "gitlab.com",
         "altssh.bitbucket.org" => "bitbucket.org",
         "ssh.dev.azure.com" | "dev.azure.com" => {
@@ -29,14 +29,30 @@ pub fn project_key(remote_or_path: &str) -> String {
         }
         other => other,
     };
+    segments.truncate(repository_length(host, &segments));
     segments.insert(0, host);
     segments.join("/").trim_end_matches(".git").trim_end_matches('/').to_owned()
+}
+
+/// How many segments name the repository. Any after them name a page of it, as in `/tree/main`.
+fn repository_length(host: &str, segments: &[&str]) -> usize {
+    const PAGES: [&[&str]; 4] = [&["tree"], &["blob"], &["src", "branch"], &["src", "commit"]];
+    if matches!(host, "github.com" | "bitbucket.org" | "codeberg.org") {
+        return 2;
+    }
+    // GitLab nests groups, so it marks where a page begins. Elsewhere a page follows `owner/name`.
+    let marker = segments.iter().position(|segment| *segment == "-");
+    let rest = segments.get(2..).unwrap_or_default();
+    let is_page = PAGES.iter().any(|page| rest.len() > page.len() && rest.starts_with(page));
+    marker.unwrap_or(if is_page { 2 } else { segments.len() })
 }
 
 /// The host and path of `scheme://user@host:port/path`, `user@host:path` or `host/path`.
 fn split_remote(remote: &str) -> (&str, &str) {
     let url = remote.split_once("://").map(|(_, rest)| rest);
-    let rest = url.map_or(remote, |url| url.split(['?', '#']).next().unwrap_or(url));
+    let rest = url.unwrap_or(remote);
+    let rest =
+        if rest.contains('/') { rest.split(['?', '#']).next().unwrap_or(rest) } else { rest };
     let authority_end = rest.find('/').unwrap_or(rest.len());
     let rest = rest[..authority_end].rfind('@').map_or(rest, |at| &rest[at + 1..]);
     let host_end = match rest.strip_prefix('[') {
@@ -51,31 +67,9 @@ fn split_remote(remote: &str) -> (&str, &str) {
 }
 
 /// By spelling, not by this platform's rules: the caller may be on another machine.
-fn is_absolute(path: &str) -> bool {
+pub(super) fn is_absolute(path: &str) -> bool {
     matches!(
         path.as_bytes(),
         [b'/', ..] | [b'\\', b'\\', ..] | [b'A'..=b'z', b':', b'/' | b'\\', ..]
     )
-}
-
-/// Which of the `known` keys mean the project `key`.
-///
-/// A bare folder name and a full key stand for each other only while no second project has that name.
-pub(crate) fn aliases<'a>(key: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let name = folder_name(key);
-    let mut namesakes: Vec<&str> = known.filter(|other| folder_name(other) == name).collect();
-    let mut full_keys = namesakes.iter().copied().chain([key]).filter(|key| !is_bare(key));
-    let first = full_keys.next();
-    if full_keys.any(|other| Some(other) != first) {
-        namesakes.retain(|other| *other == key);
-    }
-    namesakes
-}
-
-fn is_bare(key: &str) -> bool {
-    !key.contains(['/', '\\'])
-}
-
-fn folder_name(key: &str) -> String {
-    key.rsplit(['/', '\\']).next().unwrap_or(key).to_lowercase()
 }

@@ -1,0 +1,35 @@
+//! A project as a user types it.
+
+use std::path::Path;
+
+use rusqlite::Connection;
+
+use super::{
+    aliases::current_key,
+    folders::{repository_folder, with_home},
+    key::project_key,
+};
+use crate::{
+    caller::UserId,
+    error::{Error, Result},
+};
+
+/// The key to store a rule under. What could never match a session is refused.
+pub(crate) fn resolve_typed(db: &Connection, user: UserId, typed: &str) -> Result<String> {
+    let typed = typed.trim().trim_matches(['"', '\'', '`']);
+    let expanded = with_home(typed);
+    let is_missing = expanded != typed && !Path::new(&expanded).is_dir();
+    let is_relative = matches!(expanded.split(['/', '\\']).next(), Some("." | ".."));
+    let key = project_key(&expanded);
+    if is_missing || is_relative || key.is_empty() || key.starts_with(['~', '$', '%']) {
+        let problem = if is_missing {
+            format!("there is no folder {expanded}")
+        } else {
+            "this names no project".into()
+        };
+        let hint = "Give the folder's full path, or its git remote, as in github.com/team/shop.";
+        return Err(Error::invalid("project_id", format_args!("{problem}. {hint}")));
+    }
+    let key = current_key(db, user, &key)?;
+    current_key(db, user, &repository_folder(&key).unwrap_or(key))
+}
