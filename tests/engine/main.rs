@@ -20,6 +20,7 @@ mod feed;
 mod files;
 mod forms;
 mod handover;
+mod identity;
 mod keeping;
 mod knowledge;
 #[cfg(target_os = "linux")]
@@ -36,3 +37,4 @@ mod scene;
 mod search;
 mod storage;
 mod tools;
+mod worktrees;

@@ -33,6 +33,15 @@ fn a_session_revises_its_own_draft_and_another_gets_a_suffix() {
 }
 
 #[test]
+fn a_list_or_a_number_is_read_by_its_plain_meaning() {
+    let entry = json!({"name": 404, "description": "D", "type": "project", "body": "B", "files": r#"["a.txt"]"#, "urls": ""});
+    let scene = Scene::new(json!([{"steps": [call("save-knowledge", entry)]}]));
+    scene.write("project/a.txt", "");
+    scene.start("Hello");
+    assert!(scene.read("project/.frond/knowledge/404.md").contains("a.txt"));
+}
+
+#[test]
 fn bad_arguments_are_named_and_nothing_is_written() {
     let scene = Scene::new(json!([{"steps": [
         call("create-plan", json!({"slug": "../../escape", "goal": "Goal"})),

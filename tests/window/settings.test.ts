@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -95,6 +96,7 @@ async function launchWithShell(startUp: string, TERM = "") {
   onTestFinished(() => rm(folder, { recursive: true }));
   await program(join(folder, "shell"), `${startUp.replaceAll("FOLDER", folder)}\nshift 2\nexec /bin/sh "$@"`);
   await program(join(folder, "qwen"), `echo "$GREETING" > "${folder}/greeting"`);
+  await program(join(folder, "git"), `echo "$GREETING" > "${folder}/git-greeting"\nexec /usr/bin/git "$@"`);
   const app = await launch({
     turns: [{ steps: [{ say: "Here." }] }],
     environment: { SHELL: join(folder, "shell"), TERM },
@@ -108,6 +110,11 @@ test("programs and variables come from a login shell that prints a banner", asyn
   await app.get("article", "Qwen").get("button", "Sign in").click();
   await app.get("dialog").get("alert").shows("exited with code 0");
   expect(await readFile(join(folder, "greeting"), "utf8")).toBe("hello\n");
+
+  execFileSync("/usr/bin/git", ["init", "--quiet"], { cwd: app.project, env: {} });
+  await app.kill();
+  await app.open([app.project]);
+  await expect.poll(() => readFile(join(folder, "git-greeting"), "utf8")).toBe("hello\n");
 });
 
 test("a login shell that hangs is ended, and agents still start", async () => {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use model::{Context, DocumentKey, DocumentKind, Error, Result};
 use serde::Serialize;
 
-use crate::workspace;
+use crate::{environment::Environment, workspace};
 
 /// Serialises to the public format of `frond check --json`.
 #[derive(Serialize)]
@@ -35,6 +35,7 @@ pub enum Verdict {
 
 /// `path` is a folder of a project, its `.frond`, a folder in that, or one file anywhere.
 pub fn check(path: &Path) -> Result<Vec<Checked>> {
+    Environment.keep_own();
     let resolved =
         dunce::canonicalize(path).context(format_args!("Cannot open {}", path.display()))?;
     let dir = if resolved.is_dir() { &resolved } else { resolved.parent().unwrap_or(&resolved) };

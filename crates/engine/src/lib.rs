@@ -13,6 +13,7 @@ mod corrections;
 mod diff;
 mod doctor;
 mod editor;
+mod environment;
 mod export;
 mod feed;
 mod files;
@@ -45,7 +46,7 @@ pub use check::{Checked, Verdict, check};
 pub use doctor::{Finding, Health, examine};
 pub use export::{Archive, actions_json, summary};
 pub use home::Home;
-pub use run::{Progress, Ran, Run, Target};
+pub use run::{Progress, Ran, Run, RunOptions, Target};
 pub use scripted_agent::play as play_script;
 use services::Services;
 use session::Drivers;
@@ -72,6 +73,9 @@ impl Engine {
             .context("Cannot start the JFYI service")?;
         session::recover_abandoned(&services)?;
         changes::undo::recover(&services)?;
+        if let Err(error) = workspace::bring_back_rules(&services) {
+            services.report(&error);
+        }
         corrections::record::catch_up(&services);
         let drivers = Drivers::new(services.clone(), runtime.handle().clone(), server.url());
         Ok(Self { services, drivers, _server: server, runtime })

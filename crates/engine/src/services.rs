@@ -44,7 +44,7 @@ impl Services {
             library: Library::default(),
             files: FileFinder::default(),
             feed,
-            environment: Environment::default(),
+            environment: Environment,
             installs: Installs::default(),
             sign_ins: SignIns::default(),
             programs,

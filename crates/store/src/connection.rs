@@ -18,6 +18,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/1-initial.sql")),
     M::up(include_str!("../migrations/2-turns.sql")),
     M::up(include_str!("../migrations/3-speed.sql")),
+    M::up(include_str!("../migrations/4-checkouts.sql")),
 ];
 const CACHED_STATEMENTS: usize = 64;
 /// SQLite has no queue of writers: one that waits only looks again now and then.
@@ -67,6 +68,17 @@ impl Store {
 
     /// Wipes the traces of deleted rows from the search index, the file and its log.
     pub fn scrub(&self) -> Result<()> {
+        self.merge_search_index()?;
+        sqlite_file::scrub(&self.path).map_err(failure)
+    }
+
+    /// As [`Self::scrub`], but does not rewrite the file, which would keep other writers waiting.
+    pub fn scrub_without_rewriting(&self) -> Result<()> {
+        self.merge_search_index()?;
+        sqlite_file::empty_log(&self.path).map_err(failure)
+    }
+
+    fn merge_search_index(&self) -> Result<()> {
         // The index only marks a message as deleted until its segments are merged. The first round
         // may just finish a merge that began before the deletion.
         for _ in 0..2 {
@@ -75,7 +87,7 @@ impl Store {
                 thread::sleep(ROOM_FOR_OTHERS);
             }
         }
-        sqlite_file::scrub(&self.path).map_err(failure)
+        Ok(())
     }
 
     fn commit<T>(&self, synced: bool, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {

@@ -26,6 +26,7 @@ pub use connection::Store;
 pub use corrections::StoredCorrection;
 pub use documents::EntryDecision;
 pub use items::{Changed, Origin};
+pub use projects::Checkout;
 pub use queue::Place;
 pub use sessions::{Flag, NewSession};
 pub use sql::{Db, Revision};

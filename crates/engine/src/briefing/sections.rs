@@ -11,6 +11,7 @@ use crate::{
     quote::{one_line, quote},
     rule_files,
     services::Services,
+    workspace,
 };
 
 const LONGEST_HINT: usize = 600;
@@ -37,7 +38,8 @@ impl Sections {
     ) -> Result<Self> {
         let is_known =
             |rule: &str| !in_files.is_empty() && in_files.contains(&rule_files::key(rule));
-        let profile = services.jfyi.profile_without(&session.project.key, is_known);
+        let project = workspace::current_key(services, &session.project)?;
+        let profile = services.jfyi.profile_without(&project, is_known);
         let profile = profile.context("Cannot read your rules")?;
         let task = services.store.read(|db| db.task_of(session.id))?;
         // A `.frond` that cannot be listed must not keep the user from chatting.

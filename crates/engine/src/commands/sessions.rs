@@ -3,7 +3,7 @@ use store::Flag;
 
 use super::done;
 use crate::{
-    Engine, cards,
+    Engine, briefing, cards,
     session::{Start, user_prompt},
     workspace,
 };
@@ -14,9 +14,11 @@ impl Engine {
         let (store, drivers) = (&self.services.store, &self.drivers);
         match command {
             OpenWorkspace { dir: Some(dir) } => {
-                Ok(Reply::OpenWorkspace(Some(workspace::open(store, &dir)?)))
+                Ok(Reply::OpenWorkspace(Some(workspace::open(&self.services, &dir)?)))
             }
-            OpenWorkspace { dir: None } => workspace::latest(store).map(Reply::OpenWorkspace),
+            OpenWorkspace { dir: None } => {
+                workspace::latest(&self.services).map(Reply::OpenWorkspace)
+            }
             PrepareSession { dir, agent } => {
                 drivers.prepare(&dir, &agent).map(Reply::PrepareSession)
             }
@@ -39,7 +41,13 @@ impl Engine {
             }
             ArchiveSession { session, archived } => done(drivers.archive(session, archived)),
             DeleteSession { session } => done(drivers.delete(session)),
+            WorktreeLosses { session } => {
+                drivers.worktree_losses(session).map(Reply::WorktreeLosses)
+            }
             RemoveWorktree { session, force } => done(drivers.remove_worktree(session, force)),
+            ForgetAgentSession { session } => {
+                done(store.write_synced(|db| briefing::forget_agent_session(db, session)))
+            }
             Relink { session, dir } => done(drivers.relink(session, &dir)),
         }
     }

@@ -86,7 +86,8 @@ pub(super) fn retyped(text: &str) -> String {
     text.replace('\u{a0}', " ").split_inclusive('\n').map(line).collect()
 }
 
-/// Two texts with the same key are the same rule. JFYI redacts a rule, and editors wrap lines anew.
+/// Two texts with the same key are the same rule. Editors wrap lines anew. Keys are stored, so
+/// they hold no credential.
 pub(crate) fn key(text: &str) -> String {
-    jfyi::redact(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    jfyi::redact_credentials(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use model::{Body, Context, Error, ItemId, Notice, NoticeLevel, Project, Result, SessionId};
-use serde_json::{Value, json};
 use store::{Flag, Origin};
 
-use super::{Drivers, lock::SessionLock};
+use super::{Drivers, lock::SessionLock, wiping};
 use crate::{
     changes::pruning, corrections::record, files::attachments, quote::one_line, services::Services,
     workspace, worktree,
@@ -31,20 +30,27 @@ impl Drivers {
     pub(crate) fn delete(&self, session: SessionId) -> Result<()> {
         let _lock = self.release(session)?;
         let roots = self.services.store.read(|db| db.own_working_trees(session))?;
+        let Services { store, home, jfyi, .. } = &*self.services;
         // So that no turn of it is recorded anew in between.
-        let _recording = record::lock(&self.services)?;
-        self.jfyi("DELETE", &format!("/api/sessions/{session}"), None)?;
-        let Services { store, home, .. } = &*self.services;
+        let recording = record::lock(&self.services)?;
+        jfyi.forget_session(&session.to_string()).context("Cannot update the profile")?;
         let orphans = store.write_synced(|db| {
             let used_before = db.attachments_in_use()?;
             db.delete_session(session)?;
             Ok(&used_before - &db.attachments_in_use()?)
         })?;
+        drop(recording);
         // Each is tried even if another fails, and those that make room go first.
         let removed = orphans.into_iter().try_for_each(|id| attachments::remove(home, id));
         let pruned = pruning::after_deletion(&self.services, &roots);
-        let scrubbed = store.scrub();
+        let scrubbed = wiping::after_deletion(&self.services);
         removed.and(pruned).and(scrubbed).context("The session is deleted, but traces of it remain")
+    }
+
+    pub(crate) fn worktree_losses(&self, id: SessionId) -> Result<Vec<String>> {
+        let session = self.services.store.read(|db| db.session(id))?;
+        let Some(root) = &session.worktree else { return Ok(Vec::new()) };
+        Ok(worktree::Losses::find(Path::new(&session.project.root), Path::new(root))?.lines)
     }
 
     pub(crate) fn remove_worktree(&self, id: SessionId, force: bool) -> Result<()> {
@@ -53,14 +59,15 @@ impl Drivers {
         let root = session
             .worktree
             .ok_or_else(|| Error::new("This session has no worktree of its own."))?;
-        let removal =
-            worktree::Removal::plan(Path::new(&session.project.root), Path::new(&root), force)?;
+        let (checkout, tree) = (Path::new(&session.project.root), Path::new(&root));
+        // No agent is stopped for a removal that would be refused anyway.
+        worktree::check_removal(checkout, tree, force)?;
         let inside = store
             .read(|db| db.sessions(0))?
             .into_iter()
             .filter(|it| Path::new(&it.dir).starts_with(&root));
         let locks = inside.map(|session| self.release(session.id)).collect::<Result<Vec<_>>>()?;
-        removal.carry_out()?;
+        worktree::remove(checkout, tree, force)?;
         let Project { id: project, root, .. } = &session.project;
         let notice = Notice::new(
             NoticeLevel::Info,
@@ -79,7 +86,8 @@ impl Drivers {
 
     pub(crate) fn relink(&self, id: SessionId, dir: &str) -> Result<()> {
         let store = &self.services.store;
-        let (session, new) = (store.read(|db| db.session(id))?, workspace::open(store, dir)?);
+        let (session, new) =
+            (store.read(|db| db.session(id))?, workspace::open(&self.services, dir)?);
         let old = session.project;
         let project_moved = old.id != new.project.id && !Path::new(&old.root).is_dir();
         let mut moves = vec![(id, new.dir)];
@@ -101,39 +109,13 @@ impl Drivers {
                     moved.map_or(other.dir.clone(), |dir| dir.display().to_string()),
                 ));
             }
-            self.move_rules(&old, &new.project)?;
+            workspace::follow_relink(&self.services, &old, &new.project)?;
         }
         let _locks = moves.iter().map(|(id, _)| self.release(*id)).collect::<Result<Vec<_>>>()?;
         store.write_synced(|db| {
             moves.iter().try_for_each(|(id, dir)| db.move_session(*id, new.project.id, dir))?;
             if project_moved { db.merge_project(old.id, new.project.id) } else { Ok(()) }
         })
-    }
-
-    /// A project without a remote is known by its path, and so are its rules.
-    fn move_rules(&self, old: &Project, new: &Project) -> Result<()> {
-        let rules = self.jfyi("GET", "/api/profile/rules", None)?;
-        for rule in rules
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|rule| old.key == old.root && rule["project_id"] == old.key)
-        {
-            self.jfyi(
-                "PUT",
-                &format!("/api/profile/rules/{}", rule["id"]),
-                Some(json!({"project_id": new.key})),
-            )?;
-        }
-        Ok(())
-    }
-
-    /// What is not there counts as done.
-    fn jfyi(&self, method: &str, path: &str, body: Option<Value>) -> Result<Value> {
-        match self.runtime.block_on(self.services.jfyi.request(method, path, body)) {
-            (200..300 | 404, body) => Ok(body),
-            (_, body) => Err(Error::new(format!("Cannot update the profile: {}", body["detail"]))),
-        }
     }
 
     /// Ends the session's agent, and keeps every process from driving it until the result is dropped.

@@ -54,10 +54,8 @@ fn title(prompt: &Prompt) -> String {
 
 impl Drivers {
     pub(crate) fn prepare(&self, dir: &str, agent: &str) -> Result<SessionId> {
-        let (workspace, agent) = (
-            workspace::open(&self.services.store, dir)?,
-            agents::listed_name(&self.services, agent)?,
-        );
+        let (workspace, agent) =
+            (workspace::open(&self.services, dir)?, agents::listed_name(&self.services, agent)?);
         let mut prepared = locked(&self.prepared);
         let session = self.draft(prepared.take(), &workspace, &agent)?;
         *prepared = Some(session);
@@ -71,7 +69,7 @@ impl Drivers {
     ) -> Result<SessionId> {
         let services = &self.services;
         let (workspace, agent) =
-            (workspace::open(&services.store, dir)?, agents::listed_name(services, agent)?);
+            (workspace::open(services, dir)?, agents::listed_name(services, agent)?);
         if let Some(task) = task
             && services.store.read(|db| db.project(db.task(task)?.project))?.key
                 != workspace.project.key
@@ -94,7 +92,8 @@ impl Drivers {
                     worktree: Some(&made.root),
                     setup,
                 };
-                services.store.write(|db| db.create_session(&new, Timestamp::now()))?
+                let created = services.store.write(|db| db.create_session(&new, Timestamp::now()));
+                created.map_err(|error| made.take_back(workspace.dir.as_ref(), error))?
             }
         };
         self.change_queue(session, |db| {
@@ -114,7 +113,7 @@ impl Drivers {
             .keep()
             .join("greenhouse");
         scripted_agent::create_sample_project(&dir).context(attempt)?;
-        let workspace = workspace::open(&self.services.store, &dir.to_string_lossy())?;
+        let workspace = workspace::open(&self.services, &dir.to_string_lossy())?;
         let session = create_draft(&self.services, &workspace, agents::TOUR)?;
         let first = user_prompt(scripted_agent::TOUR_OPENING.into(), Vec::new())?;
         self.change_queue(session, |db| put_first(db, session, &first))?;

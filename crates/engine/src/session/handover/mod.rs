@@ -46,7 +46,7 @@ impl Drivers {
         let agent = agents::listed_name(&self.services, agent)?;
         let old = store.read(|db| db.session(id))?;
         // A folder that is gone must be found out while the queue is still where Relink can save it.
-        workspace::open(store, &old.dir)?;
+        workspace::open(&self.services, &old.dir)?;
 
         let (done, killed) = mpsc::channel();
         self.attended(id)?.send(Request::Kill(done))?;

@@ -25,24 +25,24 @@ const OF_THE_SHELL: [&str; 5] = ["_", "OLDPWD", "PWD", "SHLVL", "TERM"];
 
 type Variables = BTreeMap<String, String>;
 
-#[derive(Default)]
-pub(crate) struct Environment {
-    login: OnceLock<Result<Variables>>,
-}
+/// Like the process's own variables, these are the same for everything in it.
+static LOGIN: OnceLock<Result<Variables>> = OnceLock::new();
+
+pub(crate) struct Environment;
 
 impl Environment {
     /// Leaves the login shell unasked: whoever runs a subcommand has chosen its variables.
     pub(crate) fn keep_own(&self) {
-        self.login.get_or_init(|| Ok(Variables::new()));
+        LOGIN.get_or_init(|| Ok(Variables::new()));
     }
 
     /// What to add to Frond's own variables. The first call waits for the shell.
     pub(crate) fn added(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.login.get_or_init(read_login).iter().flatten()
+        LOGIN.get_or_init(read_login).iter().flatten()
     }
 
     pub(crate) fn problem(&self) -> Option<String> {
-        let error = self.login.get_or_init(read_login).as_ref().err()?;
+        let error = LOGIN.get_or_init(read_login).as_ref().err()?;
         Some(format!(
             "{error} Programs and variables that only your shell knows are missing. Mend its start-up files, or start Frond from a terminal."
         ))

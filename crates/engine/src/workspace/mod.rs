@@ -1,41 +1,72 @@
 //! From a folder to the project that it belongs to.
 
+mod identity;
+mod stranded;
+mod traces;
+
 use std::{
+    collections::BTreeSet,
     env,
     io::ErrorKind,
     path::{Path, PathBuf},
+    sync::Mutex,
 };
 
-use model::{Context, Error, ErrorCode, Result, Workspace};
-use store::Store;
+use model::{Context, Error, ErrorCode, Project, Result, Workspace};
 
-use crate::agents::TOUR;
+use self::traces::Traces;
+pub(crate) use self::{identity::follow_relink, stranded::bring_back_rules};
+use crate::{agents::TOUR, git::is_repository, locked, services::Services};
 
-pub(crate) fn open(store: &Store, dir: &str) -> Result<Workspace> {
+pub(crate) fn open(services: &Services, dir: &str) -> Result<Workspace> {
     let dir = canonical_folder(dir)?;
-    let root = main_checkout(&dir);
-    let root_text = as_text(&root)?;
-    let key =
-        remote(&dir).map_or_else(|| root_text.to_owned(), |remote| jfyi::project_key(&remote));
-    let name = root.file_name().and_then(|name| name.to_str()).unwrap_or(root_text);
-    let project = store.write(|db| db.put_project(root_text, &key, name))?;
-    Ok(Workspace {
-        dir: as_text(&dir)?.into(),
-        project,
-        branch: git(&dir, &["branch", "--show-current"]),
-    })
+    let in_git = is_repository(&dir).inspect_err(|error| report_once(services, &dir, error));
+    let (traces, top, branch) = if matches!(in_git, Ok(true)) {
+        let traces = Traces::of_repository(as_text(&main_checkout(&dir))?, &dir);
+        (traces, checkout(&dir), git(&dir, &["branch", "--show-current"]))
+    } else {
+        (Traces::of_folder(as_text(&dir)?), dir.clone(), None)
+    };
+    let project = identity::identify(services, &traces, as_text(&top)?)?;
+    Ok(Workspace { dir: as_text(&dir)?.into(), project, branch })
+}
+
+/// The project's key as of now. Its remote may have changed since the session began.
+pub(crate) fn current_key(services: &Services, project: &Project) -> Result<String> {
+    let checkouts = services.store.read(|db| db.checkouts())?;
+    let known = checkouts.into_iter().find(|checkout| checkout.project.id == project.id);
+    let Some(known) = known else { return Ok(project.key.clone()) };
+    let root = Path::new(&known.project.root);
+    if !known.replaced
+        && root.join(".git").exists()
+        && traces::remote(root, root).is_some_and(|remote| Some(remote) != known.remote)
+    {
+        return Ok(open(services, &known.project.root)?.project.key);
+    }
+    Ok(known.project.key)
+}
+
+/// The window opens the folder again after every turn, and one message is enough.
+fn report_once(services: &Services, dir: &Path, error: &Error) {
+    static REPORTED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if locked(&REPORTED).insert(dir.into()) {
+        services.report(&Error::new(format!(
+            "Git cannot read {}, so Frond treats it as a plain folder. {error}",
+            dir.display()
+        )));
+    }
 }
 
 /// The folder of the user's latest session, unless it is gone.
-pub(crate) fn latest(store: &Store) -> Result<Option<Workspace>> {
-    let sessions = store.read(|db| db.sessions(0))?;
+pub(crate) fn latest(services: &Services) -> Result<Option<Workspace>> {
+    let sessions = services.store.read(|db| db.sessions(0))?;
     let own = sessions.iter().filter(|session| session.agent != TOUR);
     // New work does not belong in another session's worktree.
     let mut dirs =
         own.map(
             |session| if session.worktree.is_some() { &session.project.root } else { &session.dir },
         );
-    dirs.find(|dir| Path::new(dir).is_dir()).map(|dir| open(store, dir)).transpose()
+    dirs.find(|dir| Path::new(dir).is_dir()).map(|dir| open(services, dir)).transpose()
 }
 
 /// The folder that holds `.frond`: a worktree shares that of its main checkout.
@@ -77,12 +108,6 @@ fn canonical_folder(typed: &str) -> Result<PathBuf> {
         return Err(Error::new(format!("{typed} is a file. Pick the folder to work in.")));
     }
     Ok(dir)
-}
-
-fn remote(dir: &Path) -> Option<String> {
-    let remotes = git(dir, &["remote"])?;
-    let name = remotes.lines().find(|name| *name == "origin").or(remotes.lines().next())?;
-    git(dir, &["config", "--get", &format!("remote.{name}.url")])
 }
 
 /// What git says, or nothing where there is no git, no repository or no answer.
