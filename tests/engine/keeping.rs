@@ -67,14 +67,14 @@ fn archiving_ends_the_agent_and_deleting_keeps_the_task() {
     );
 }
 
-fn in_worktree<'a>(scene: &'a Scene, setup: &str) -> Chat<'a> {
+pub(crate) fn in_worktree<'a>(scene: &'a Scene, setup: &str) -> Chat<'a> {
     let start = json!({"type": "startSession", "dir": scene.path("project"), "agent": "Test", "text": "Fix it", "worktree": {"setup": setup}});
     let chat = scene.chat(text(&scene.ask(start)).parse().unwrap());
     chat.wait_for_turns(1);
     chat
 }
 
-fn repository() -> Scene {
+pub(crate) fn repository() -> Scene {
     let scene = Scene::new(json!([{"steps": [{"say": "Done."}]}]));
     git(&scene, "project", "init");
     git(&scene, "project", "commit --allow-empty --message=Start");

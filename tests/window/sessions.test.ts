@@ -53,7 +53,7 @@ test("a session is renamed, pinned, copied, archived and deleted", async () => {
   await app.sidebar.shows("Your sessions will be listed here.");
 });
 
-test("a worktree with unmerged work goes only after a second question", async () => {
+test("a worktree with unmerged work goes only once all of that work has been shown", async () => {
   const app = await launch({ turns: [DONE] });
   const git = (...args: string[]) =>
     execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
@@ -75,14 +75,15 @@ test("a worktree with unmerged work goes only after a second question", async ()
 
   const dialog = app.get("dialog");
   await choose(app, "Delete");
-  await app.click("Delete");
   await dialog.shows("1 changed file not committed");
   await app.click("Cancel");
 
   await choose(app, "Remove worktree");
   await dialog.shows("Files that git ignores");
-  await app.click("Remove");
-  await dialog.shows("1 changed file not committed");
+  await dialog.shows("1 changed file not committed, which would be lost (work.txt)");
+  await writeFile(join(worktree, "later.txt"), "Written while the dialog is open");
+  await app.click("Remove anyway");
+  await dialog.shows("2 changed files not committed");
   expect(existsSync(work)).toBe(true);
   await app.click("Remove anyway");
   await dialog.disappears();

@@ -1,4 +1,4 @@
-import { createSignal, type JSX, Show } from "solid-js";
+import { createSignal, For, type JSX, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { prefer } from "../app/preferences";
 import { sessions } from "../app/sessions";
@@ -8,7 +8,7 @@ import { HandoverDialog, handoverForm } from "../handover/HandoverDialog";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { hasCode, messageOf } from "../kit/failure";
+import { messageOf } from "../kit/failure";
 import { isComposing } from "../kit/keys";
 import { TextField } from "../kit/TextField";
 import { createWork } from "../kit/work";
@@ -105,41 +105,63 @@ function ArchiveBusy(props: Props) {
   );
 }
 
-/** Removes a worktree, by force only once the user has been shown what that loses. */
+/** Removes a worktree, by force only if the user has been shown exactly what that loses. */
 function createRemoval(session: Session) {
-  const [unmerged, setUnmerged] = createSignal<string>();
+  const [losses, setLosses] = createSignal<string[]>();
+  const [problem, setProblem] = createSignal<string>();
+  async function look() {
+    const found = await ask({ type: "worktreeLosses", session: session.id });
+    return setLosses(found);
+  }
+  if (session.worktree) look().catch((failure) => setProblem(messageOf(failure)));
+
   async function remove() {
-    try {
-      await ask({ type: "removeWorktree", session: session.id, force: unmerged() !== undefined });
-      return true;
-    } catch (failure) {
-      if (!hasCode(failure, "unmerged")) throw failure;
-      setUnmerged(messageOf(failure));
+    const shown = losses() ?? [];
+    setProblem(undefined);
+    const found = await look();
+    if (found.some((line) => !shown.includes(line))) {
       // A second Enter must not be the one that drops the work.
       document.querySelector<HTMLElement>("dialog[open] .actions button")?.focus();
       return false;
     }
+    await ask({ type: "removeWorktree", session: session.id, force: found.length > 0 });
+    return true;
   }
-  return { unmerged, remove };
+
+  const hasWork = () => Boolean(losses()?.length);
+  const Losses = () => (
+    <>
+      <Show when={hasWork()}>
+        <div class="worktree-losses" role="alert">
+          <strong>The worktree has</strong>
+          <ul>
+            <For each={losses()}>{(line) => <li>{line}</li>}</For>
+          </ul>
+        </div>
+      </Show>
+      <Alert message={problem()} />
+    </>
+  );
+  return { hasWork, Losses, remove };
 }
 
 function RemoveWorktree(props: Props) {
-  const { unmerged, remove } = createRemoval(props.session);
+  const { hasWork, Losses, remove } = createRemoval(props.session);
   return (
     <Question
       title="Remove the worktree?"
       text={`The folder ${props.session.worktree} is deleted. ${IGNORED_FILES} The transcript stays.`}
-      verb={unmerged() ? "Remove anyway" : "Remove"}
+      verb={hasWork() ? "Remove anyway" : "Remove"}
       onConfirm={remove}
     >
-      {() => <Alert message={unmerged()} />}
+      {() => <Losses />}
     </Question>
   );
 }
 
 function Delete(props: Props) {
   const { id } = props.session;
-  const { unmerged, remove } = createRemoval(props.session);
+  const { hasWork, Losses, remove } = createRemoval(props.session);
   const sharer = () => Object.values(sessions).find((it) => it.id !== id && it.worktree === props.session.worktree);
   const [chosen, setChosen] = createSignal(!sharer());
   const withWorktree = () => chosen() && props.session.worktree !== null;
@@ -156,8 +178,8 @@ function Delete(props: Props) {
   return (
     <Question
       title="Delete the session?"
-      text={`The transcript of “${props.session.title}” is deleted for good. Tasks, plans and knowledge stay.`}
-      verb={withWorktree() && unmerged() ? "Delete anyway" : "Delete"}
+      text={`“${props.session.title}” is deleted for good: its transcript, attachments and undo history, and its scores, correction notes and artifacts in your profile. Tasks, plans, knowledge and rules stay.`}
+      verb={withWorktree() && hasWork() ? "Delete anyway" : "Delete"}
       onConfirm={deleteSession}
     >
       {() => (
@@ -166,7 +188,9 @@ function Delete(props: Props) {
             <input type="checkbox" checked={chosen()} onChange={(event) => setChosen(event.currentTarget.checked)} />
             Remove its worktree too{sharer() && `, although “${sharer()?.title}” works in it`}. {IGNORED_FILES}
           </label>
-          <Alert message={withWorktree() ? unmerged() : undefined} />
+          <Show when={withWorktree()}>
+            <Losses />
+          </Show>
         </Show>
       )}
     </Question>

@@ -70,6 +70,7 @@ pub enum Reply {
     StartTour(SessionId),
     PreviewHandover(Handover),
     HandOver(SessionId),
+    WorktreeLosses(Vec<String>),
     Diagnostics(Diagnostics),
     Images(Vec<String>),
     WholeOutput(Vec<String>),

@@ -62,10 +62,18 @@ pub enum SessionCommand {
     DeleteSession {
         session: SessionId,
     },
+    /// The work that removing the session's worktree would lose or leave behind, one line for each kind.
+    WorktreeLosses {
+        session: SessionId,
+    },
     /// Fails with `unmerged`, and says what would be lost, unless `force` is set. Unmerged commits keep their branch.
     RemoveWorktree {
         session: SessionId,
         force: bool,
+    },
+    /// The agent's next start opens a new session of its own, and is given a recap.
+    ForgetAgentSession {
+        session: SessionId,
     },
     /// Points the session, and the others whose folders moved with it, at the folder's new place.
     Relink {

@@ -1,0 +1,102 @@
+//! Git worktrees that Frond makes for sessions. They live among Frond's data, each on a branch of its own.
+
+mod losses;
+
+use std::{fs, path::Path, time::Duration};
+
+use model::{Context, Error, ErrorCode, Result, SessionId, Workspace};
+
+pub(crate) use self::losses::Losses;
+use crate::{
+    Home,
+    git::{git, git_within, is_repository},
+};
+
+/// Checking out a large repository takes long, and Git LFS may download files meanwhile.
+const CHECKOUT_LIMIT: Duration = Duration::from_mins(10);
+
+pub(crate) struct Worktree {
+    pub root: String,
+    /// The session's folder: the one in `root` that stands for the folder that the user picked.
+    pub dir: String,
+    branch: String,
+}
+
+/// Branches off what the workspace has checked out. Uncommitted changes stay behind.
+pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<Worktree> {
+    let picked = Path::new(&workspace.dir);
+    is_repository(picked)?;
+    git(picked, &["rev-parse", "--verify", "HEAD"]).map_err(|_| {
+        Error::new(format!(
+            "A worktree needs a git repository with at least one commit, and {} is not in one.",
+            workspace.dir
+        ))
+    })?;
+    let words =
+        title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let unique = SessionId::generate().to_string();
+    let name = words
+        .take(4)
+        .chain([&unique[unique.len() - 6..]])
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase();
+    let parent =
+        home.folder(&format!("worktrees/{}", workspace.project.name.replace(['/', '\\'], "-")))?;
+    let root = dunce::canonicalize(&parent).unwrap_or(parent).join(&name);
+    let inside = git(picked, &["rev-parse", "--show-prefix"])?;
+    let path = root.display().to_string();
+    let mut made = Worktree { dir: path.clone(), root: path, branch: format!("frond/{name}") };
+    let add = ["worktree", "add", "--quiet", "-b", &made.branch, &made.root, "HEAD"];
+    git_within(CHECKOUT_LIMIT, picked, &add).map_err(|error| made.take_back(picked, error))?;
+    let dir = root.join(inside.trim_end_matches('/'));
+    if !inside.is_empty() && dir.is_dir() {
+        made.dir = dir.display().to_string();
+    }
+    Ok(made)
+}
+
+impl Worktree {
+    /// Removes whatever was made before `cause`, and adds to it what could not be removed.
+    pub(crate) fn take_back(&self, checkout: &Path, cause: Error) -> Error {
+        let remove = || -> Result<()> {
+            // A git that was killed leaves its worktree locked, which takes the second `--force`.
+            let remove = ["worktree", "remove", "--force", "--force", &self.root];
+            if git_within(CHECKOUT_LIMIT, checkout, &remove).is_err()
+                && Path::new(&self.root).exists()
+            {
+                fs::remove_dir_all(&self.root)
+                    .context(format_args!("Cannot remove {}", self.root))?;
+            }
+            if !git(checkout, &["branch", "--list", &self.branch])?.is_empty() {
+                git(checkout, &["branch", "-D", &self.branch])?;
+            }
+            Ok(())
+        };
+        match remove() {
+            Ok(()) => cause,
+            Err(left) => Error::new(format!("{cause}\nCleaning up failed too. {left}")),
+        }
+    }
+}
+
+/// Fails with `Unmerged` if work would be left behind or lost, unless `force` is set.
+pub(crate) fn check_removal(checkout: &Path, root: &Path, force: bool) -> Result<Losses> {
+    let losses = Losses::find(checkout, root)?;
+    if force || losses.lines.is_empty() {
+        return Ok(losses);
+    }
+    let message = format!("The worktree has {}.", losses.lines.join(", and "));
+    Err(Error::coded(ErrorCode::Unmerged, message))
+}
+
+/// Checks as [`check_removal`] does. Frond's own branch goes too if its commits are also elsewhere.
+pub(crate) fn remove(checkout: &Path, root: &Path, force: bool) -> Result<()> {
+    let merged_branch = check_removal(checkout, root, force)?.merged_branch;
+    // Without `--force`, git refuses every worktree that has submodules.
+    let remove = ["worktree", "remove", "--force", &root.to_string_lossy()];
+    git_within(CHECKOUT_LIMIT, checkout, &remove)
+        .or_else(|error| if root.exists() { Err(error) } else { Ok(String::new()) })?;
+    let own_branch = merged_branch.filter(|branch| branch.starts_with("frond/"));
+    own_branch.map_or(Ok(()), |branch| git(checkout, &["branch", "-D", &branch]).map(drop))
+}
