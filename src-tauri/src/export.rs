@@ -1,4 +1,4 @@
-//! A session as Markdown, for the clipboard or for a file that the user picks.
+//! Exports: a session as Markdown, for the clipboard or a file, and the profile as a file.
 
 use std::fs;
 
@@ -35,6 +35,25 @@ pub(crate) async fn save_markdown(
     })
     .await
     .context("Cannot export the session")?
+}
+
+/// Gives the path that was written, or nothing if the user cancels.
+#[tauri::command]
+pub(crate) async fn save_profile(
+    window: WebviewWindow,
+    name: String,
+    text: String,
+) -> Result<Option<String>> {
+    let dialog =
+        window.dialog().file().set_parent(&window).set_title("Export profile").set_file_name(name);
+    spawn_blocking(move || {
+        let Some(picked) = dialog.blocking_save_file() else { return Ok(None) };
+        let path = picked.into_path().context("Cannot save there")?;
+        fs::write(&path, text).context(format_args!("Cannot write {}", path.display()))?;
+        Ok(Some(path.display().to_string()))
+    })
+    .await
+    .context("Cannot export the profile")?
 }
 
 fn markdown(session: SessionId) -> Result<String> {

@@ -47,7 +47,8 @@ fn run(launch: Launch) -> Result<()> {
             ipc::set_theme,
             ipc::set_zoom,
             export::session_markdown,
-            export::save_markdown
+            export::save_markdown,
+            export::save_profile
         ])
         .setup(move |app| {
             let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())

@@ -27,6 +27,7 @@ export async function serve(home: string, ...args: string[]) {
   const closed = once(server, "close");
   onTestFinished(async () => {
     server.kill();
+    server.kill("SIGCONT");
     await closed;
   });
   let log = "";
@@ -54,6 +55,8 @@ export async function serve(home: string, ...args: string[]) {
     owner,
     agent,
     log: () => log,
+    /** A stopped server still accepts connections, and answers none until it is continued. */
+    signal: (signal: "SIGSTOP" | "SIGCONT") => server.kill(signal),
     request,
     get: (path: string) => request("GET", path),
     status: async (path: string, bearer: string) =>

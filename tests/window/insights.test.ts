@@ -80,6 +80,7 @@ test("a session shows what is kept of it, which can be deleted", async () => {
   await app.get("region", "Summaries").shows("No summaries");
 
   await app.click("Delete session data");
+  for (const lost of ["notes of your corrections", "artifacts"]) await app.get("dialog").shows(lost);
   await app.get("dialog").get("button", "Delete").click();
   await app.get("region", "Sessions").shows("pump");
   expect(await page.text()).not.toContain("Codex");

@@ -6,15 +6,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../jfyi/standalone";
 import { launch } from "../support/app";
-import { KEYS, type Locator } from "../support/locator";
-
-const pick = (select: Locator, name: string) =>
-  select.evaluate((element, wanted) => {
-    const option = [...element.querySelectorAll("option")].find(({ text }) => text === wanted);
-    if (!option) throw new Error(`There is no option ${wanted}.`);
-    option.selected = true;
-    element.dispatchEvent(new Event("change"));
-  }, name);
+import { KEYS } from "../support/locator";
+import { pick } from "../support/select";
 
 test("rules are added, edited, switched off and deleted", async () => {
   const read = { mcp: { server: "jfyi", tool: "get_developer_profile" }, as: "rules" };
@@ -114,7 +107,7 @@ test("another process's notes reach the inbox, and are edited, deleted and promo
   await app.get("article", "Wants a fake clock").get("checkbox").click();
   await app.click("Promote to a rule");
   const form = app.get("form", "Rule from notes");
-  expect(await form.get("textbox", "Rule").value()).toBe("Wants a fake clock\nDislikes sleeps in tests!");
+  await expect.poll(form.get("textbox", "Rule").value).toBe("Wants a fake clock\nDislikes sleeps in tests!");
   await form.get("button", "Add rule").click();
   await app.get("main").shows("No new notes");
   await app.sidebar.get("button", "Profile").appears();
@@ -150,8 +143,8 @@ test("similar corrections make one rule, whose history counts the repeats and le
   await app.get("radio", /^Notes/).click();
   await app.get("heading", "2 similar notes").appears();
   await app.click("Make one rule");
-  const form = app.get("form", "Rule from similar notes");
-  expect(await form.get("combobox", "Applies to").value()).toBe(app.project);
+  const form = app.get("form", "Rule from notes");
+  await expect.poll(form.get("combobox", "Applies to").value).toBe(app.project);
   await form.get("button", "Add rule").click();
   await app.sidebar.shows("1 new");
   // The place only flashes, so its text is kept for the test to read.
@@ -165,7 +158,17 @@ test("similar corrections make one rule, whose history counts the repeats and le
 
   await correct("Again: use pnpm, not npm");
   await app.transcript.get("status").disappears();
+  await app.press(KEYS.control, "[");
+  await app.get("article", "Shorter commit subjects").appears();
+  await app.click("Insights");
+  await app.get("textbox", "Filter sessions").type("no such title");
+  await app.get("region", "Sessions").shows("No session matches");
+  await app.press(KEYS.control, "a");
+  await app.write("a dep");
+  await app.get("region", "Sessions").shows("Add a dependency");
   await app.click(/^Profile/);
+  await app.get("article", "Shorter commit subjects").appears();
+  await app.get("radio", "Rules").click();
   await app.get("region", "orchard").get("button", "History · from 2 notes").click();
   const history = app.get("region", "History of the rule");
   for (const fact of ["2 similar corrections before", "1 after", "Given to 1 session", "Again: use pnpm"]) {

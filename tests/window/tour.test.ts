@@ -53,6 +53,8 @@ test("the tour leads through the four cards, a correction, its rule and an undo"
   await app.click(/^Profile/);
   await app.click(/^History/);
   await app.get("region", "History of the rule").shows("Given to 1 session");
+  await app.click("Insights");
+  await app.get("main").shows("No data yet");
   expect(await app.get("alert").count()).toBe(0);
 });
 

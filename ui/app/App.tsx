@@ -12,7 +12,7 @@ import { SessionView } from "../session/SessionView";
 import { SessionDialogs } from "../sidebar/SessionDialogs";
 import { Sidebar } from "../sidebar/Sidebar";
 import { commands, ZOOMS } from "./commands";
-import { place, workspace } from "./navigation";
+import { go, insightsView, place, profileView, workspace } from "./navigation";
 import { InProject } from "./ProjectPage";
 import { Shortcuts } from "./Shortcuts";
 import { knownProjects, openSession, sessions } from "./sessions";
@@ -69,10 +69,15 @@ export function App() {
           <InProject title="Knowledge" page={KnowledgePage} />
         </Match>
         <Match when={place()?.page === "profile"}>
-          <WindowProfile rest={rest} projects={projects()} />
+          <WindowProfile rest={rest} projects={projects()} view={profileView()} />
         </Match>
         <Match when={place()?.page === "insights"}>
-          <InsightsPage rest={rest} sessionTitle={(id) => sessions[id]?.title} />
+          <InsightsPage
+            rest={rest}
+            titles={sessions}
+            view={insightsView()}
+            onView={(view, replace) => go({ page: "insights", view }, replace)}
+          />
         </Match>
         <Match when={place()?.page === "settings"}>
           <SettingsPage />

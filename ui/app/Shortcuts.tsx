@@ -9,6 +9,7 @@ const GROUPS: Record<string, [does: string, ...keys: string[]][]> = {
     ["Search and commands", held("k")],
     ["New session", held("n")],
     ["Next session that needs you", held("j")],
+    ["Back to the last page", held("[")],
     ["Zoom in, zoom out", held("+"), held("−")],
     ["Actual size", held("0")],
     ["Move in a list or a menu", "↑", "↓"],

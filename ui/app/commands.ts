@@ -1,3 +1,4 @@
+import ArrowLeft from "lucide-solid/icons/arrow-left";
 import Bell from "lucide-solid/icons/bell";
 import BookOpen from "lucide-solid/icons/book-open";
 import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
@@ -17,10 +18,10 @@ import ZoomOut from "lucide-solid/icons/zoom-out";
 import { ask } from "../bridge/engine";
 import type { Command } from "../kit/commands";
 import { sessionCommands } from "../sidebar/commands";
-import { go, openSessionId, place } from "./navigation";
+import { go, goBack, openSessionId, place } from "./navigation";
 import { prefer } from "./preferences";
 import { showShortcuts } from "./Shortcuts";
-import { needsUser, newestFirst, openSession } from "./sessions";
+import { needsUser, newestFirst, openSession, sessions } from "./sessions";
 import { report } from "./trouble";
 import { zoomBy, zoomTo } from "./zoom";
 
@@ -69,6 +70,7 @@ export function commands(): Command[] {
     ...(newestFirst().some(needsUser) ? [next] : []),
     ...(session ? sessionCommands(session).map((command) => ({ ...command, note: "This session" })) : []),
     ...PAGES.map(({ page, name, Icon }) => ({ name: `Go to ${name}`, Icon, run: () => go({ page }) })),
+    { name: "Go back", Icon: ArrowLeft, shortcut: "[", run: () => goBack((id) => id in sessions) },
     ...THEMES.map(({ value, name, Icon }) => ({ name: `${name} theme`, Icon, run: () => prefer("theme", value) })),
     ...ZOOMS,
     { name: "Keyboard shortcuts", Icon: Keyboard, shortcut: "/", run: showShortcuts },

@@ -1,5 +1,6 @@
-import { createSignal } from "solid-js";
+import { batch, createSignal, untrack } from "solid-js";
 import type { ItemId, SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
+import type { InsightsView, ProfileView } from "../profile/views";
 import { prefer } from "./preferences";
 
 export type Place =
@@ -11,17 +12,51 @@ export type Place =
   | { page: "tasks"; task?: TaskId; draft?: TaskText }
   | { page: "lineage" }
   | { page: "knowledge" }
-  | { page: "profile" }
-  | { page: "insights" };
+  /** Without a view, these two open on the one that they were left at. */
+  | { page: "profile"; view?: ProfileView }
+  | { page: "insights"; view?: InsightsView };
 
 const [place, setPlace] = createSignal<Place>();
 
 /** What the window shows. There is no place until it has started. */
 export { place };
 
-export function go(to: Place) {
-  setPlace(to);
+const [profileView, setProfileView] = createSignal<ProfileView>({ tab: "rules" });
+const [insightsView, setInsightsView] = createSignal<InsightsView>({});
+
+export { insightsView, profileView };
+
+const MOST_STEPS_BACK = 100;
+/** The places that were left, the latest last. */
+let visited: Place[] = [];
+
+/** With `replace`, Back skips the place that is left. */
+export function go(to: Place, replace = false) {
+  const from = untrack(returnPlace);
+  batch(() => {
+    if (to.page === "profile" && to.view) setProfileView(to.view);
+    if (to.page === "insights") setInsightsView((last) => to.view ?? { ...last, session: undefined });
+    setPlace(to);
+  });
+  if (from && !replace) visited = [...visited, from].slice(-MOST_STEPS_BACK);
   if (to.page === "session") prefer("lastSession", to.id);
+}
+
+/** Returns to the latest other place. A session that no longer `exists` is passed over. */
+export function goBack(exists: (session: SessionId) => boolean) {
+  const here = JSON.stringify(returnPlace());
+  for (let to = visited.pop(); to; to = visited.pop()) {
+    if (JSON.stringify(to) !== here && (to.page !== "session" || exists(to.id))) return go(to, true);
+  }
+}
+
+/** The current place without what happens only on arrival, such as a form that opens. */
+function returnPlace(): Place | undefined {
+  const here = place();
+  if (here?.page === "session") return { page: "session", id: here.id };
+  if (here?.page === "profile") return { page: "profile", view: profileView() };
+  if (here?.page === "insights") return { page: "insights", view: insightsView() };
+  return here && { page: here.page };
 }
 
 export function openSessionId(): SessionId | undefined {

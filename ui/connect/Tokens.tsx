@@ -9,12 +9,19 @@ import { Copyable } from "../profile/Copyable";
 import { Part } from "../profile/Part";
 import { change, type Rest } from "../profile/rest";
 
-export type Token = { id: string; name: string | null; scope: string; created_at: string; expires_at: string };
+export type Token = {
+  id: string;
+  name: string | null;
+  scope: string;
+  ending: string;
+  in_use: boolean;
+  created_at: string;
+  expires_at: string;
+};
 export type NewToken = Token & { token: string };
 
 const day = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
-/** The time tells unnamed tokens apart. */
-const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
+const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
 export function Tokens(props: {
   rest: Rest;
@@ -66,7 +73,11 @@ export function Tokens(props: {
 }
 
 function TokenRow(props: { token: Token; rest: Rest }) {
-  const name = () => props.token.name ?? "Unnamed token";
+  const name = () => props.token.name ?? `Token …${props.token.ending}`;
+  const loss = () =>
+    props.token.in_use
+      ? `You are signed in with “${name()}”, and will be signed out at once.`
+      : `Whatever uses “${name()}” loses access at once.`;
   const expiry = () => (Date.parse(props.token.expires_at) < Date.now() ? "expired" : "expires");
   return (
     <article class="line" aria-label={name()}>
@@ -74,12 +85,20 @@ function TokenRow(props: { token: Token; rest: Rest }) {
         <p class="line-text">{name()}</p>
         <p class="line-facts">
           <span class="chip plain">{props.token.scope}</span>
+          <Show when={props.token.in_use}>
+            <span class="chip">In use here</span>
+          </Show>
+          <Show when={props.token.name}>
+            <span>
+              Ends in <code>{props.token.ending}</code>
+            </span>
+          </Show>
           Made {moment(props.token.created_at)} · {expiry()} {day(props.token.expires_at)}
         </p>
       </div>
       <Confirm
         title="Revoke this token?"
-        text={`Whatever uses “${name()}” loses access at once. This cannot be undone.`}
+        text={`${loss()} This cannot be undone.`}
         verb="Revoke"
         onConfirm={() => change(props.rest, "DELETE", `/tokens/${props.token.id}`)}
       >

@@ -45,7 +45,10 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
                 Rule made for every agent in{" "}
                 {rule().scope === "everywhere" ? "every project" : props.session.project.name}.
               </span>
-              <Button look="quiet" onClick={(event) => event.detail <= 1 && go({ page: "profile" })}>
+              <Button
+                look="quiet"
+                onClick={(event) => event.detail <= 1 && go({ page: "profile", view: { tab: "rules" } })}
+              >
                 Show in Profile
               </Button>
             </section>

@@ -1,12 +1,15 @@
 import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
 import LogOut from "lucide-solid/icons/log-out";
 import User from "lucide-solid/icons/user";
-import { createSignal, type JSX, Show } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
 import { InsightsPage } from "../insights/InsightsPage";
+import { forgetDrafts } from "../profile/drafts";
 import { NewNotes } from "../profile/NewNotes";
 import { ProfilePage } from "../profile/ProfilePage";
 import type { Rest } from "../profile/rest";
+import type { InsightsView, ProfileView } from "../profile/views";
 import { restWith, signOut, token } from "./access";
+import { go, type Place, place } from "./address";
 import { SignIn } from "./SignIn";
 import "../app/app.css";
 import "../sidebar/sidebar.css";
@@ -21,15 +24,22 @@ export function Dashboard() {
   );
 }
 
-type Page = "profile" | "insights";
-
 function Pages(props: { rest: Rest }) {
-  const [page, setPage] = createSignal<Page>("profile");
-  const Link = (link: { page: Page; children: JSX.Element }) => (
-    <button type="button" class="page-link" aria-current={page() === link.page} onClick={() => setPage(link.page)}>
+  /** Each page opens on the view that it was left at. */
+  const views = createMemo<{ profile: ProfileView; insights: InsightsView }>(
+    (last) => ({ ...last, [place().page]: place().view }),
+    { profile: { tab: "rules" }, insights: {} },
+  );
+  const Link = (link: { to: Place; children: JSX.Element }) => (
+    <button type="button" class="page-link" aria-current={place().page === link.to.page} onClick={() => go(link.to)}>
       {link.children}
     </button>
   );
+
+  function leave() {
+    signOut();
+    forgetDrafts();
+  }
 
   return (
     <div class="app dashboard">
@@ -37,22 +47,36 @@ function Pages(props: { rest: Rest }) {
         <header>
           <strong>JFYI</strong>
         </header>
-        <Link page="profile">
+        <Link to={{ page: "profile", view: views().profile }}>
           <User />
           Profile
           <NewNotes rest={props.rest} />
         </Link>
-        <Link page="insights">
+        <Link to={{ page: "insights", view: { ...views().insights, session: undefined } }}>
           <ChartNoAxesColumn />
           Insights
         </Link>
-        <button type="button" class="page-link sign-out" onClick={() => signOut()}>
+        <button type="button" class="page-link sign-out" onClick={leave}>
           <LogOut />
-          Sign out
+          <span>Sign out</span>
         </button>
       </nav>
-      <Show when={page() === "profile"} fallback={<InsightsPage rest={props.rest} />}>
-        <ProfilePage rest={props.rest} projects={[]} />
+      <Show
+        when={place().page === "profile"}
+        fallback={
+          <InsightsPage
+            rest={props.rest}
+            view={views().insights}
+            onView={(view, replace) => go({ page: "insights", view }, replace)}
+          />
+        }
+      >
+        <ProfilePage
+          rest={props.rest}
+          projects={[]}
+          view={views().profile}
+          onView={(view, replace) => go({ page: "profile", view }, replace)}
+        />
       </Show>
     </div>
   );

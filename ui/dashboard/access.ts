@@ -1,5 +1,6 @@
 import { createSignal } from "solid-js";
 import type { Rest } from "../profile/rest";
+import { NoAnswer } from "../profile/watch";
 
 const STORED = "jfyi-token";
 
@@ -37,17 +38,23 @@ export function takeTokenFromAddress() {
 }
 
 export function restWith(bearer: string): Rest {
-  return async (method, path, body) => {
+  return async (method, path, body, signal) => {
     const headers = { Authorization: `Bearer ${bearer}`, "Content-Type": "application/json" };
-    const response = await fetch(path, { method, headers, body: JSON.stringify(body), cache: "no-store" }).catch(
-      (cause) => {
-        throw new Error("JFYI does not answer. Check that jfyi serve is still running.", { cause });
-      },
-    );
+    const gone = (cause: unknown) => {
+      throw new NoAnswer("JFYI does not answer. Check that jfyi serve is still running.", { cause });
+    };
+    const response = await fetch(path, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+      cache: "no-store",
+      signal,
+    }).catch(gone);
     const refused = REFUSALS[response.status];
     // A late answer to an earlier token says nothing about this one.
     if (refused && bearer === token()) signOut(refused);
+    const text = await response.text().catch(gone);
     const isJson = response.headers.get("Content-Type")?.includes("json");
-    return { status: response.status, body: isJson ? await response.json() : await response.text() };
+    return { status: response.status, body: isJson ? JSON.parse(text) : text };
   };
 }

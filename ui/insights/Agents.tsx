@@ -7,7 +7,7 @@ import { Bar, NO_DATA, rate, whole } from "./figures";
 export function Agents(props: { agents: Agent[] }) {
   return (
     <Part title="Agents" hint="Best first. Alignment is 100 minus the correction rate.">
-      <table class="facts">
+      <table class="facts agents">
         <thead>
           <tr>
             <th scope="col">Agent</th>
@@ -27,13 +27,13 @@ export function Agents(props: { agents: Agent[] }) {
                   {agent.name}
                   <p class="hint">{[agent.model, counted(agent.sessions, "session")].filter(Boolean).join(" · ")}</p>
                 </th>
-                <td class="wide">
+                <td class="wide" data-name="Corrected">
                   {rate(agent.total_corrections, agent.total_interactions)}
                   <Bar share={agent.total_corrections / agent.total_interactions} />
                 </td>
-                <td>{agent.alignment_score.toFixed(1)}</td>
-                <td>{agent.avg_friction_score?.toFixed(2) ?? NO_DATA}</td>
-                <td>
+                <td data-name="Alignment">{agent.alignment_score.toFixed(1)}</td>
+                <td data-name="Friction">{agent.avg_friction_score?.toFixed(2) ?? NO_DATA}</td>
+                <td data-name="Mean latency">
                   <Show when={agent.avg_correction_latency_s !== null} fallback={<span class="empty">{NO_DATA}</span>}>
                     {whole(Math.round(agent.avg_correction_latency_s ?? 0))} s
                     <p class="hint">{whole(agent.timed_corrections)} timed</p>

@@ -1,10 +1,12 @@
-import { createSignal, Show } from "solid-js";
+import { createMemo, Show } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { Empty } from "../kit/Empty";
+import { Filter } from "../kit/Filter";
 import { counted } from "../kit/words";
-import { Frame } from "../profile/Frame";
+import { JfyiFrame } from "../profile/JfyiFrame";
 import { Part } from "../profile/Part";
 import type { Rest } from "../profile/rest";
+import { type InsightsView, PERIODS, type ViewProps } from "../profile/views";
 import { createWatch } from "../profile/watch";
 import { Agents } from "./Agents";
 import { type InsightsApi, insightsApi, type Summary } from "./api";
@@ -12,55 +14,85 @@ import { FrictionEvents } from "./FrictionEvents";
 import { Figure, outOf, percent, whole } from "./figures";
 import { Latency } from "./Latency";
 import { SessionInsights } from "./SessionInsights";
-import { Sessions } from "./Sessions";
+import { Sessions, type Titles } from "./Sessions";
 import { Trend } from "./Trend";
 import "./insights.css";
 
-/** How often agents are corrected. JFYI knows sessions by id alone, so `sessionTitle` may lend them names. */
-export function InsightsPage(props: { rest: Rest; sessionTitle?: (id: string) => string | undefined }) {
+/** How often agents are corrected. JFYI knows sessions by id alone, so `titles` may lend them names. */
+export function InsightsPage(props: ViewProps<InsightsView> & { rest: Rest; titles?: Titles }) {
   const api = insightsApi(props.rest);
-  const [session, setSession] = createSignal<string>();
-  const titleOf = (id: string) => props.sessionTitle?.(id) || id;
+  const overview = () => ({ ...props.view, session: undefined });
 
   return (
-    <Show when={session()} keyed fallback={<Overview api={api} titleOf={titleOf} onSession={setSession} />}>
-      {(id) => <SessionInsights api={api} id={id} title={titleOf(id)} onBack={() => setSession(undefined)} />}
+    <Show
+      when={props.view.session}
+      keyed
+      fallback={<Overview api={api} titles={props.titles ?? {}} view={props.view} onView={props.onView} />}
+    >
+      {(id) => (
+        <SessionInsights
+          api={api}
+          id={id}
+          title={props.titles?.[id]?.title || id}
+          onBack={() => props.onView(overview())}
+          onDeleted={() => props.view.session === id && props.onView(overview(), true)}
+        />
+      )}
     </Show>
   );
 }
 
-function Overview(props: { api: InsightsApi; titleOf: (id: string) => string; onSession: (id: string) => void }) {
-  const overview = createWatch(props.api.overview);
+function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: Titles }) {
+  const days = createMemo(() => props.view.days);
+  const overview = createWatch(() => props.api.overview(days()));
+  const open = (session: string) => props.onView({ ...props.view, session });
   return (
-    <Frame title="Insights">
+    <JfyiFrame
+      title="Insights"
+      view="insights"
+      controls={
+        <Filter
+          label="Period"
+          choices={[...PERIODS, undefined].map((value) => ({
+            value,
+            name: value ? `${value} days` : "All time",
+            count: 0,
+          }))}
+          value={days()}
+          onValue={(days) => props.onView({ days, search: props.view.search })}
+        />
+      }
+    >
       <Alert message={overview.failure()} />
-      <Show when={overview.value()}>
+      {/* The figures of one period are never shown under the name of another. */}
+      <Show when={overview.value()?.days === days() && overview.value()}>
         {(all) => (
-          <Show
-            when={all().summary.total_interactions > 0}
-            fallback={
-              <Empty
-                title="No data yet"
-                text="Once agents have answered you, this page shows how often you had to correct each of them, and how soon."
-              />
-            }
-          >
-            <Totals summary={all().summary} />
-            <Trend api={props.api} />
+          <Show when={all().summary.total_interactions > 0} fallback={<NoData days={days()} />}>
+            <Totals summary={all().summary} days={days()} />
+            <Trend recorded={all().trend} days={days()} />
             <Agents agents={all().agents} />
             <Latency buckets={all().latencies} />
             <Part title="Recent friction">
-              <FrictionEvents events={all().events} onSession={props.onSession} />
+              <FrictionEvents events={all().events} onSession={open} />
             </Part>
-            <Sessions api={props.api} titleOf={props.titleOf} onSession={props.onSession} />
+            <Sessions api={props.api} titles={props.titles} view={props.view} onView={props.onView} />
           </Show>
         )}
       </Show>
-    </Frame>
+    </JfyiFrame>
   );
 }
 
-function Totals(props: { summary: Summary }) {
+function NoData(props: { days?: number }) {
+  return (
+    <Empty
+      title={props.days ? `No data in the last ${props.days} days` : "No data yet"}
+      text="Once agents have answered you, this page shows how often you had to correct each of them, and how soon."
+    />
+  );
+}
+
+function Totals(props: { summary: Summary; days?: number }) {
   const responses = () => props.summary.total_interactions;
   const corrections = () => props.summary.total_corrections;
   return (
@@ -68,14 +100,14 @@ function Totals(props: { summary: Summary }) {
       <Figure
         name="Correction rate"
         value={percent(corrections(), responses())}
-        basis={`${outOf(corrections(), responses())} corrected`}
+        basis={`${outOf(corrections(), responses())} corrected${props.days ? ` in ${props.days} days` : ""}`}
       />
       <Figure
         name="Mean friction, 0 to 1"
         value={props.summary.avg_friction?.toFixed(2)}
         basis={`over ${counted(responses(), "response")}`}
       />
-      <Figure name="Rules" value={whole(props.summary.total_rules)} basis="in your profile" />
+      <Figure name="Rules" value={whole(props.summary.total_rules)} basis="in your profile now" />
     </dl>
   );
 }

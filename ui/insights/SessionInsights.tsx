@@ -6,7 +6,7 @@ import { scrollByKeys } from "../kit/focus";
 import { Rows } from "../kit/Rows";
 import { counted } from "../kit/words";
 import { Confirm } from "../profile/Confirm";
-import { Frame } from "../profile/Frame";
+import { JfyiFrame } from "../profile/JfyiFrame";
 import { Part } from "../profile/Part";
 import { createWatch } from "../profile/watch";
 import type { InsightsApi, Memory, Telemetry } from "./api";
@@ -20,11 +20,18 @@ const TRENDS = { improving: "Improving", stable: "Stable", worsening: "Worsening
 const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
 /** All that JFYI keeps of one session. */
-export function SessionInsights(props: { api: InsightsApi; id: string; title: string; onBack: () => void }) {
+export function SessionInsights(props: {
+  api: InsightsApi;
+  id: string;
+  title: string;
+  onBack: () => void;
+  onDeleted: () => void;
+}) {
   const session = createWatch(() => props.api.session(props.id));
   return (
-    <Frame
+    <JfyiFrame
       title={props.title}
+      view={`session/${props.id}`}
       controls={
         <Button onClick={() => props.onBack()}>
           <ArrowLeft />
@@ -52,9 +59,10 @@ export function SessionInsights(props: { api: InsightsApi; id: string; title: st
               </Confirm>
               <Confirm
                 title="Delete this session's data?"
-                text="Its scores, excerpts, friction events and memory are deleted. The chat itself stays. This cannot be undone."
+                text="This cannot be undone. It deletes:"
+                detail={<WhatGoes />}
                 verb="Delete"
-                onConfirm={() => props.api.deleteSession(props.id).then(props.onBack)}
+                onConfirm={() => props.api.deleteSession(props.id).then(props.onDeleted)}
               >
                 {(ask) => (
                   <Button look="danger" onClick={ask}>
@@ -66,7 +74,22 @@ export function SessionInsights(props: { api: InsightsApi; id: string; title: st
           </>
         )}
       </Show>
-    </Frame>
+    </JfyiFrame>
+  );
+}
+
+function WhatGoes() {
+  return (
+    <>
+      <ul class="what-goes">
+        <li>its scores, excerpts and friction events</li>
+        <li>the notes of your corrections in it, also those that are a rule's evidence</li>
+        <li>its summaries and short-term memory</li>
+        <li>the artifacts that its agent stored</li>
+        <li>the record of which rules it was given</li>
+      </ul>
+      <p>Your rules and the chat itself stay.</p>
+    </>
   );
 }
 

@@ -1,10 +1,8 @@
-import { createSignal, ErrorBoundary, For, lazy, Show } from "solid-js";
+import { createMemo, ErrorBoundary, For, lazy } from "solid-js";
 import { Alert } from "../kit/Alert";
-import { Filter } from "../kit/Filter";
 import { messageOf } from "../kit/failure";
 import { Part } from "../profile/Part";
-import { createWatch } from "../profile/watch";
-import type { Day, InsightsApi } from "./api";
+import type { Day } from "./api";
 import { dayName, rate } from "./figures";
 
 const TrendChart = lazy(async () => {
@@ -21,71 +19,52 @@ function mendLanguage() {
   }
 }
 
-const SPANS = [7, 30, 90];
+const DAY_MS = 86_400_000;
+/** A chart of all time covers at least so many days. */
+const SHORTEST_SPAN = 30;
 
-/** The last `span` UTC days, with those that JFYI left out put back as empty ones. */
-function everyDay(recorded: Day[], span: number): Day[] {
-  return Array.from({ length: span }, (_, index) => {
-    const date = new Date();
-    date.setUTCDate(date.getUTCDate() - (span - 1 - index));
-    const day = date.toISOString().slice(0, "YYYY-MM-DD".length);
-    return recorded.find((known) => known.day === day) ?? { day, total: 0, corrected: 0 };
+/** The last `span` UTC days, or all since the first that is recorded. Those that JFYI left out are put back as empty ones. */
+function everyDay(recorded: Day[], span: number | undefined): Day[] {
+  const today = Math.floor(Date.now() / DAY_MS);
+  const first = recorded[0] ? Date.parse(recorded[0].day) / DAY_MS : today;
+  const length = span ?? Math.max(SHORTEST_SPAN, today - first + 1);
+  const known = new Map(recorded.map((entry) => [entry.day, entry]));
+  return Array.from({ length }, (_, index) => {
+    const day = new Date((today - (length - 1 - index)) * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
+    return known.get(day) ?? { day, total: 0, corrected: 0 };
   });
 }
 
-export function Trend(props: { api: InsightsApi }) {
-  const [span, setSpan] = createSignal(30);
-  const days = createWatch(async () => everyDay(await props.api.trend(span()), span()), "day");
-  const recorded = () => days.value()?.filter((day) => day.total > 0) ?? [];
-
+export function Trend(props: { recorded: Day[]; days: number | undefined }) {
+  const all = createMemo(() => everyDay(props.recorded, props.days));
   return (
-    <Part
-      title="Correction rate over time"
-      hint="By UTC day. A day without responses is a gap."
-      control={
-        <Filter
-          label="Period"
-          choices={SPANS.map((value) => ({ value, name: `${value} days`, count: 0 }))}
-          value={span()}
-          onValue={setSpan}
-        />
-      }
-    >
-      <Alert message={days.failure()} />
+    <Part title="Correction rate over time" hint="By UTC day. A day without responses is a gap.">
       <div class="trend">
-        <Show when={days.value()}>
-          {(all) => (
-            <Show when={recorded().length > 0} fallback={<p class="no-data">No data in these {all().length} days</p>}>
-              <ErrorBoundary fallback={(cause) => <Alert message={`The chart cannot be drawn: ${messageOf(cause)}`} />}>
-                <TrendChart days={all()} />
-              </ErrorBoundary>
-            </Show>
-          )}
-        </Show>
+        <ErrorBoundary fallback={(cause) => <Alert message={`The chart cannot be drawn: ${messageOf(cause)}`} />}>
+          <TrendChart days={all()} />
+        </ErrorBoundary>
       </div>
-      <Show when={recorded().length > 0}>
-        <details>
-          <summary>Show as a table</summary>
-          <table class="facts">
-            <thead>
-              <tr>
-                <th scope="col">Day</th>
-                <th scope="col">Corrected</th>
-              </tr>
-            </thead>
-            <tbody>
-              <For each={recorded()}>
-                {(day) => (
-                  <tr>
-                    <th scope="row">{dayName(day.day)}</th>
-                    <td>{rate(day.corrected, day.total)}</td>
-                  </tr>
-                )}
-              </For>
-            </tbody>
-          </table>
-        </details>
-      </Show>
+      <details>
+        <summary>Show as a table</summary>
+        <table class="facts">
+          <thead>
+            <tr>
+              <th scope="col">Day</th>
+              <th scope="col">Corrected</th>
+            </tr>
+          </thead>
+          <tbody>
+            <For each={props.recorded}>
+              {(day) => (
+                <tr>
+                  <th scope="row">{dayName(day.day)}</th>
+                  <td>{rate(day.corrected, day.total)}</td>
+                </tr>
+              )}
+            </For>
+          </tbody>
+        </table>
+      </details>
     </Part>
   );
 }

@@ -7,6 +7,7 @@ import "uplot/dist/uPlot.min.css";
 
 const HEIGHT = 190;
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
+const DAYS_BETWEEN_LABELS = [1, 2, 7, 14, 28, 56, 91, 182, 365, 730, 1825, 3650, 18_250];
 
 /** Each day's correction rate as a line, over bars of the responses that it rests on. */
 export function TrendChart(props: { days: Day[] }) {
@@ -48,7 +49,7 @@ export function TrendChart(props: { days: Day[] }) {
 function options(frame: HTMLElement, days: Day[], onPoint: (index: number | undefined) => void): Plot.Options {
   const accent = colour(frame, "--accent");
   const line = colour(frame, "--line");
-  const names = days.map((day) => dayName(day.day));
+  const nameAt = (index: number) => (days[index] ? dayName(days[index].day) : "");
   const axis = { stroke: colour(frame, "--dim"), font: '11px "Inter Variable", sans-serif', ticks: { show: false } };
   const bare = { ...axis, grid: { show: false } };
   // A multiple of four, so that the counts fall on the rate's grid lines.
@@ -61,7 +62,7 @@ function options(frame: HTMLElement, days: Day[], onPoint: (index: number | unde
     hooks: { setCursor: [(plot) => onPoint(plot.cursor.idx ?? undefined)] },
     scales: { x: { time: false, range: [-0.5, days.length - 0.5] }, y: { range: [0, 1] }, total: { range: [0, most] } },
     axes: [
-      { ...bare, size: 24, space: 64, incrs: [1, 2, 7, 14, 28], values: (_, at) => at.map((day) => names[day] ?? "") },
+      { ...bare, size: 24, space: 84, incrs: DAYS_BETWEEN_LABELS, values: (_, at) => at.map(nameAt) },
       {
         ...axis,
         size: 42,

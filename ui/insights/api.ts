@@ -1,4 +1,4 @@
-import { call, change, type Rest } from "../profile/rest";
+import { BULK_LIMIT, call, change, type Rest } from "../profile/rest";
 
 type Totals = { total_interactions: number; total_corrections: number };
 
@@ -14,7 +14,12 @@ export type Agent = Totals & {
   timed_corrections: number;
 };
 
-export type Session = Totals & { session_id: string; agent_name: string; last_interaction_at: string };
+export type Session = Totals & {
+  session_id: string;
+  agent_name: string;
+  project_id: string | null;
+  last_interaction_at: string;
+};
 
 export type Day = { day: string; total: number; corrected: number };
 
@@ -50,32 +55,43 @@ export type Memory = {
 const RECENT_EVENTS = 10;
 /** The most that JFYI lists. */
 const LONGEST_LIST = 1000;
+/** The longest trend that JFYI gives. */
+const ALL_DAYS = 36_500;
+
+type Query = Record<string, string | number | undefined>;
 
 export function insightsApi(rest: Rest) {
-  const get = <Reply>(route: string) => call<Reply>(rest, "GET", route);
+  function get<Reply>(route: string, query: Query = {}) {
+    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
+    return call<Reply>(rest, "GET", `${route}?${new URLSearchParams(given)}`);
+  }
+  const erase = (route: string) => change(rest, "DELETE", route, undefined, BULK_LIMIT);
+
   return {
-    async overview() {
-      const [summary, agents, latencies, events] = await Promise.all([
-        get<Summary>("/developer/summary"),
-        get<Agent[]>("/analytics/agents"),
-        get<Bucket[]>("/developer/latency-distribution"),
-        get<FrictionEvent[]>(`/analytics/friction-events?limit=${RECENT_EVENTS}`),
+    /** Of the last `days`, or of all time. */
+    async overview(days: number | undefined) {
+      const [summary, trend, agents, latencies, events] = await Promise.all([
+        get<Summary>("/developer/summary", { days }),
+        get<Day[]>("/developer/trend", { days: days ?? ALL_DAYS }),
+        get<Agent[]>("/analytics/agents", { days }),
+        get<Bucket[]>("/developer/latency-distribution", { days }),
+        get<FrictionEvent[]>("/analytics/friction-events", { days, limit: RECENT_EVENTS }),
       ]);
-      return { summary, agents, latencies, events };
+      return { days, summary, trend, agents, latencies, events };
     },
-    trend: (days: number) => get<Day[]>(`/developer/trend?days=${days}`),
-    sessions: (limit: number) => get<Session[]>(`/sessions?limit=${Math.min(limit, LONGEST_LIST)}`),
+    sessions: (query: { days?: number; search: string; also: string; offset: number; limit: number }) =>
+      get<Session[]>("/sessions", query),
     async session(id: string) {
       const session = encodeURIComponent(id);
       const [telemetry, memory, events] = await Promise.all([
         get<Telemetry>(`/sessions/${session}/telemetry`),
         get<Memory>(`/sessions/${session}/memory`),
-        get<FrictionEvent[]>(`/analytics/friction-events?session_id=${session}&limit=${LONGEST_LIST}`),
+        get<FrictionEvent[]>("/analytics/friction-events", { session_id: id, limit: LONGEST_LIST }),
       ]);
       return { telemetry, memory, events };
     },
-    deleteExcerpts: (id: string) => change(rest, "DELETE", `/excerpts?session_id=${encodeURIComponent(id)}`),
-    deleteSession: (id: string) => change(rest, "DELETE", `/sessions/${encodeURIComponent(id)}`),
+    deleteExcerpts: (id: string) => erase(`/excerpts?session_id=${encodeURIComponent(id)}`),
+    deleteSession: (id: string) => erase(`/sessions/${encodeURIComponent(id)}`),
   };
 }
 

@@ -19,8 +19,10 @@ export const rate = (part: number, total: number) =>
   total === 0 ? NO_DATA : `${percent(part, total)} (${outOf(part, total)})`;
 
 /** A UTC day, which is what JFYI counts by. */
-export const dayName = (day: string | number) =>
-  new Date(day).toLocaleDateString("en", { day: "numeric", month: "short", timeZone: "UTC" });
+export function dayName(day: string): string {
+  const year = new Date(day).getUTCFullYear() === new Date().getUTCFullYear() ? undefined : "numeric";
+  return new Date(day).toLocaleDateString("en", { day: "numeric", month: "short", year, timeZone: "UTC" });
+}
 
 /** A figure, with what it was worked out from. It belongs in a `dl` of the class `figures`. */
 export function Figure(props: { name: string; value: string | undefined; basis: string }) {

@@ -22,7 +22,8 @@ export function ago(time: string, now: number): string {
   if (span < MINUTE) return "now";
   if (span < HOUR) return `${Math.floor(span / MINUTE)} min ago`;
   if (span < DAY) return `${Math.floor(span / HOUR)} h ago`;
-  return new Date(time).toLocaleDateString("en", { day: "numeric", month: "short" });
+  const year = new Date(time).getFullYear() === new Date(now).getFullYear() ? undefined : "numeric";
+  return new Date(time).toLocaleDateString("en", { day: "numeric", month: "short", year });
 }
 
 /** Counts calendar days, which are not all 24 hours long. */

@@ -8,6 +8,7 @@ import { createWork } from "../kit/work";
 export function Confirm(props: {
   title: string;
   text: string;
+  detail?: JSX.Element;
   verb: string;
   onConfirm: () => Promise<unknown>;
   children: (ask: () => void) => JSX.Element;
@@ -18,9 +19,19 @@ export function Confirm(props: {
   function Question() {
     const work = createWork();
     return (
-      <Dialog title={props.title} text={props.text} detail={<Alert message={work.failure()} />} onDismiss={close}>
+      <Dialog
+        title={props.title}
+        text={props.text}
+        detail={
+          <>
+            {props.detail}
+            <Alert message={work.failure()} />
+          </>
+        }
+        onDismiss={close}
+      >
         <Button onClick={close}>Cancel</Button>
-        <Button look="danger" onClick={() => work.run(() => props.onConfirm().then(close))}>
+        <Button look="danger" aria-disabled={work.busy()} onClick={() => work.run(() => props.onConfirm().then(close))}>
           {props.verb}
         </Button>
       </Dialog>

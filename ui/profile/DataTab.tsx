@@ -10,11 +10,13 @@ import { type ProjectChoice, ProjectSelect } from "./ProjectSelect";
 import { call, type Rest } from "./rest";
 import { inProject } from "./rules";
 import { settingsApi } from "./settings";
+import { Transfer } from "./Transfer";
 import { createWatch } from "./watch";
 
 export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
   return (
     <>
+      <Transfer rest={props.rest} />
       <Excerpts rest={props.rest} />
       <Export rest={props.rest} projects={props.projects} />
     </>

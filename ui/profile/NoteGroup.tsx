@@ -1,23 +1,21 @@
-import { createSignal, For, type JSX, Show } from "solid-js";
+import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { Button } from "../kit/Button";
 import { counted } from "../kit/words";
-import { draftOf, type Note } from "./notes";
-import type { ProjectChoice } from "./ProjectSelect";
-import { RuleForm } from "./RuleForm";
-import type { Rest } from "./rest";
-import { rulesApi } from "./rules";
+import type { Note } from "./notes";
 
 const FIRST_SHOWN = 3;
 
 /** Notes that say much the same, newest first. One that stands alone is just its row. */
 export function NoteGroup(props: {
   notes: Note[];
-  rest: Rest;
-  projects: ProjectChoice[];
+  /** Whether the user is at work on a note, which is then never folded away. */
+  isInUse: (note: Note) => boolean;
+  onMakeRule?: () => void;
   children: (note: Note) => JSX.Element;
 }) {
-  const [promoting, setPromoting] = createSignal(false);
-  const [whole, setWhole] = createSignal(false);
+  const [opened, setOpened] = createSignal(false);
+  // Once it is whole it stays so, or a note would vanish as its tick is taken off.
+  const whole = createMemo((was) => was || opened() || props.notes.slice(FIRST_SHOWN).some(props.isInUse), false);
   const shown = () => (whole() ? props.notes : props.notes.slice(0, FIRST_SHOWN));
 
   return (
@@ -25,24 +23,14 @@ export function NoteGroup(props: {
       <Show when={props.notes.length > 1}>
         <header class="actions">
           <h3>{counted(props.notes.length, "similar note")}</h3>
-          <Show when={!promoting()}>
-            <Button onClick={() => setPromoting(true)}>Make one rule</Button>
+          <Show when={props.onMakeRule}>
+            <Button onClick={() => props.onMakeRule?.()}>Make one rule</Button>
           </Show>
         </header>
       </Show>
-      <Show when={promoting()}>
-        <RuleForm
-          label="Rule from similar notes"
-          initial={{ ...draftOf(props.notes), text: props.notes[0]?.text }}
-          rest={props.rest}
-          projects={props.projects}
-          onSubmit={(rule) => rulesApi(props.rest).promote(rule, props.notes)}
-          onCancel={() => setPromoting(false)}
-        />
-      </Show>
       <For each={shown()}>{props.children}</For>
       <Show when={shown().length < props.notes.length}>
-        <Button look="quiet" onClick={() => setWhole(true)}>
+        <Button look="quiet" onClick={() => setOpened(true)}>
           Show {props.notes.length - FIRST_SHOWN} more
         </Button>
       </Show>

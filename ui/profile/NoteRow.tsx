@@ -1,42 +1,39 @@
 import Pencil from "lucide-solid/icons/pencil";
 import Trash from "lucide-solid/icons/trash";
-import { createSignal, Show } from "solid-js";
-import { IconButton } from "../kit/Button";
-import { FormCard } from "../kit/FormCard";
-import { TextArea } from "../kit/TextArea";
-import { TextField } from "../kit/TextField";
+import { createMemo, For, Show } from "solid-js";
+import { Alert } from "../kit/Alert";
+import { Button, IconButton } from "../kit/Button";
 import { ago } from "../kit/time";
+import { createWork } from "../kit/work";
 import { Confirm } from "./Confirm";
+import { noteEdits } from "./drafts";
+import { NoteEditor } from "./NoteEditor";
 import { authorOf, type Note, notesApi } from "./notes";
 import type { Rest } from "./rest";
-import { GENERAL } from "./rules";
+import { GENERAL, type Rule, rulesApi } from "./rules";
 import { SessionLink } from "./SessionLink";
 
 export function NoteRow(props: {
   note: Note;
+  rules: Rule[];
   rest: Rest;
   now: number;
   selected: boolean;
   onSelected: (selected: boolean) => void;
 }) {
   const api = notesApi(props.rest);
-  const [editing, setEditing] = createSignal(false);
-  const close = () => setEditing(false);
+  const work = createWork();
+  const editing = createMemo(() => noteEdits.ids().includes(props.note.id));
+  const ownRules = () => props.rules.filter((rule) => props.note.promoted_rule_ids.includes(rule.id));
+  const leave = (rule: Rule) => work.run(() => rulesApi(props.rest).moveNotes(rule.id, { remove: [props.note.id] }));
 
-  function Form() {
-    const [text, setText] = createSignal(props.note.text);
-    const [category, setCategory] = createSignal(props.note.category);
-    const save = () => api.update(props.note, { text: text(), category: category() }).then(close);
-    return (
-      <FormCard label="Edit note" submit="Save note" onSubmit={save} onCancel={close}>
-        <TextArea aria-label="Note" focused value={text()} onValue={setText} />
-        <TextField aria-label="Category" placeholder="Category (optional)" value={category()} onValue={setCategory} />
-      </FormCard>
-    );
+  function edit() {
+    const { id, text, category } = props.note;
+    noteEdits.open({ id, fields: { text, category }, opened: { text, category } });
   }
 
   return (
-    <Show when={!editing()} fallback={<Form />}>
+    <Show when={!editing()} fallback={<NoteEditor id={props.note.id} note={props.note} rest={props.rest} />}>
       <article class="line" aria-label={props.note.text}>
         <input
           type="checkbox"
@@ -54,9 +51,22 @@ export function NoteRow(props: {
             {props.note.source !== "correction" && ` · confidence ${props.note.confidence.toFixed(2)}`}
             <SessionLink session={props.note.session_id} place={props.note.place} />
           </p>
+          <For each={ownRules()}>
+            {(rule) => (
+              <p class="line-facts in-rule">
+                <span class="clipped" title={rule.text}>
+                  In the rule: {rule.text}
+                </span>
+                <Button look="quiet" onClick={() => leave(rule)}>
+                  Remove from rule
+                </Button>
+              </p>
+            )}
+          </For>
+          <Alert message={work.failure()} />
         </div>
         <div class="actions">
-          <IconButton label="Edit note" onClick={() => setEditing(true)}>
+          <IconButton label="Edit note" onClick={edit}>
             <Pencil />
           </IconButton>
           <Confirm

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, Show } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { Empty } from "../kit/Empty";
@@ -6,44 +6,65 @@ import { Filter } from "../kit/Filter";
 import { Rows } from "../kit/Rows";
 import { createClock, MINUTE } from "../kit/time";
 import { counted } from "../kit/words";
+import { drafts, keepDrafts, noteEdits } from "./drafts";
+import { NoteEditor } from "./NoteEditor";
 import { NoteGroup } from "./NoteGroup";
 import { NoteRow } from "./NoteRow";
-import { draftOf, inInbox, type Note, notesApi } from "./notes";
+import { inInbox, type Note, notesApi } from "./notes";
 import type { ProjectChoice } from "./ProjectSelect";
-import { RuleForm } from "./RuleForm";
+import { endPromotion, JoinDialog, Promotion, startPromotion } from "./Promotion";
 import type { Rest } from "./rest";
-import { type RuleText, rulesApi } from "./rules";
+import type { Rule } from "./rules";
 import { createWatch } from "./watch";
 
 const PAGE = 50;
 
-export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: Note[]; hidden: boolean }) {
+export function NotesTab(props: {
+  rest: Rest;
+  projects: ProjectChoice[];
+  rules: Rule[];
+  notes: Note[];
+  promoted: boolean;
+  onPromoted: (promoted: boolean) => void;
+}) {
   const now = createClock(MINUTE);
-  const [inbox, setInbox] = createSignal(true);
   const [limit, setLimit] = createSignal(PAGE);
-  const [ticked, setTicked] = createSignal<number[]>([]);
-  const [promoting, setPromoting] = createSignal(false);
+  const [joining, setJoining] = createSignal(false);
+  const promoting = createMemo(() => drafts().promotion !== undefined);
 
-  const within = (wanted: boolean) => props.notes.filter((note) => inInbox(note) === wanted);
-  // Grouping compares every note with the others, so it rests while another tab is open.
-  const groups = createWatch(notesApi(props.rest).groups, "id", () => props.hidden);
-  const selected = createMemo(() => props.notes.filter((note) => ticked().includes(note.id)));
+  const within = (promoted: boolean) => props.notes.filter((note) => inInbox(note) !== promoted);
+  const listed = createMemo(() => within(props.promoted));
+  const listedIds = createMemo(() => new Set(listed().map((note) => note.id)));
+  // Grouping compares every note with the others, so it rests while the inbox is not shown.
+  const groups = createWatch(notesApi(props.rest).groups, "id", () => props.promoted);
+
+  const kept = createMemo(() => drafts().ticked);
+  const ticked = createMemo(() => kept()?.filter((id) => listedIds().has(id)) ?? []);
+  // A tick that cannot be seen must not come back with its note, and join some later rule.
+  createEffect(() => ticked().length < (kept()?.length ?? 0) && keepDrafts({ ticked: ticked() }));
+  const isTicked = (note: Note) => ticked().includes(note.id);
   const tick = (note: Note, on: boolean) =>
-    setTicked((ids) => (on ? [...ids, note.id] : ids.filter((id) => id !== note.id)));
+    keepDrafts({ ticked: on ? [...ticked(), note.id] : ticked().filter((id) => id !== note.id) });
 
-  function finish() {
-    setPromoting(false);
-    setTicked([]);
+  const edited = createMemo(noteEdits.ids, [], { equals: (a, b) => a.join() === b.join() });
+  const isInUse = (note: Note) => isTicked(note) || edited().includes(note.id);
+  const shownGroups = () => groups.value()?.filter(({ notes }, index) => index < limit() || notes.some(isInUse)) ?? [];
+  const shownPromoted = () => listed().filter((note, index) => index < limit() || isInUse(note));
+
+  /** The ticked notes make the rule. Only when there are none does a group tick its own. */
+  function makeRuleOf(notes: Note[]) {
+    if (promoting()) return undefined;
+    if (ticked().length === 0) return () => startPromotion(notes.map((note) => note.id));
+    return notes.some(isTicked) ? () => startPromotion(ticked()) : undefined;
   }
-
-  const promote = (rule: RuleText) => rulesApi(props.rest).promote(rule, selected()).then(finish);
 
   const row = (note: Note) => (
     <NoteRow
       note={note}
+      rules={props.rules}
       rest={props.rest}
       now={now()}
-      selected={ticked().includes(note.id)}
+      selected={isTicked(note)}
       onSelected={(on) => tick(note, on)}
     />
   );
@@ -58,55 +79,81 @@ export function NotesTab(props: { rest: Rest; projects: ProjectChoice[]; notes: 
           <Filter
             label="Notes to list"
             choices={[
-              { value: true, name: "Inbox", count: within(true).length },
-              { value: false, name: "Promoted", count: within(false).length },
+              { value: false, name: "Inbox", count: within(false).length },
+              { value: true, name: "Promoted", count: within(true).length },
             ]}
-            value={inbox()}
-            onValue={setInbox}
+            value={props.promoted}
+            onValue={props.onPromoted}
           />
-          <Show when={selected().length > 0}>
-            <span class="hint">{counted(selected().length, "note")} selected</span>
+          <Show when={ticked().length > 0 || promoting()}>
+            <span class="hint">{counted(ticked().length, "note")} selected</span>
           </Show>
-          <Show when={!promoting() && (within(inbox()).length > 0 || selected().length > 0)}>
-            <Button
-              look="primary"
-              aria-disabled={selected().length === 0}
-              title="Select one or more notes, and make one rule of them"
-              onClick={() => setPromoting(selected().length > 0)}
-            >
-              Promote to a rule
+          <Show when={ticked().length > 0 && !promoting()}>
+            <Button look="quiet" onClick={endPromotion}>
+              Clear
             </Button>
+          </Show>
+          <Show when={!promoting() && listed().length > 0}>
+            <div class="actions">
+              <Show when={props.rules.length > 0}>
+                <Button
+                  aria-disabled={ticked().length === 0}
+                  title="Select one or more notes, and add them to a rule that you have"
+                  onClick={() => setJoining(ticked().length > 0)}
+                >
+                  Add to a rule…
+                </Button>
+              </Show>
+              <Button
+                look="primary"
+                aria-disabled={ticked().length === 0}
+                title="Select one or more notes, and make one rule of them"
+                onClick={() => ticked().length > 0 && startPromotion(ticked())}
+              >
+                Promote to a rule
+              </Button>
+            </div>
           </Show>
         </div>
         <Show when={promoting()}>
-          <RuleForm
-            label="Rule from notes"
-            initial={draftOf(selected())}
-            rest={props.rest}
-            projects={props.projects}
-            onSubmit={promote}
-            onCancel={() => setPromoting(false)}
-          />
+          <Promotion notes={ticked()} rest={props.rest} projects={props.projects} />
         </Show>
       </div>
+      <Show when={joining()}>
+        <JoinDialog
+          notes={ticked()}
+          rules={props.rules}
+          rest={props.rest}
+          projects={props.projects}
+          onClose={() => setJoining(false)}
+        />
+      </Show>
       <Alert message={groups.failure()} />
-      <Show when={inbox()} fallback={<Rows each={within(false).slice(0, limit())}>{row}</Rows>}>
-        <Rows each={groups.value()?.slice(0, limit()) ?? []}>
+      {/* A form stays open when its note leaves the list. */}
+      <Rows each={edited().filter((id) => !listedIds().has(id))}>
+        {(id) => <NoteEditor id={id} note={props.notes.find((note) => note.id === id)} rest={props.rest} />}
+      </Rows>
+      <Show when={!props.promoted} fallback={<Rows each={shownPromoted()}>{row}</Rows>}>
+        <Rows each={shownGroups()}>
           {(group) => (
-            <NoteGroup notes={group.notes} rest={props.rest} projects={props.projects}>
+            <NoteGroup
+              notes={group.notes.filter((note) => listedIds().has(note.id))}
+              isInUse={isInUse}
+              onMakeRule={makeRuleOf(group.notes)}
+            >
               {row}
             </NoteGroup>
           )}
         </Rows>
       </Show>
-      <Show when={(inbox() ? (groups.value() ?? []) : within(false)).length > limit()}>
+      <Show when={(props.promoted ? listed() : (groups.value() ?? [])).length > limit()}>
         <Button look="quiet" onClick={() => setLimit(limit() + PAGE)}>
           Show older notes
         </Button>
       </Show>
-      <Show when={within(inbox()).length === 0}>
+      <Show when={listed().length === 0}>
         <Show
-          when={inbox()}
+          when={!props.promoted}
           fallback={<Empty title="Nothing promoted yet" text="A note that you make into a rule is kept here." />}
         >
           <Empty

@@ -1,24 +1,23 @@
-import { createMemo, createSignal, Show } from "solid-js";
+import { createMemo, Show } from "solid-js";
 import { ConnectTab } from "../connect/ConnectTab";
 import { Alert } from "../kit/Alert";
 import { Filter } from "../kit/Filter";
 import { DataTab } from "./DataTab";
-import { Frame } from "./Frame";
+import { JfyiFrame } from "./JfyiFrame";
 import { NotesTab } from "./NotesTab";
 import { inInbox, notesApi } from "./notes";
 import type { ProjectChoice } from "./ProjectSelect";
 import { RulesTab } from "./RulesTab";
 import type { Rest } from "./rest";
 import { projectsOf, rulesApi } from "./rules";
+import { type ProfileView, TABS, type Tab, type ViewProps } from "./views";
 import { createWatch } from "./watch";
 
-const TABS = ["Rules", "Notes", "Connect", "Data"] as const;
-
 /** The developer's profile. It knows nothing of the window, so that a browser can show it too. */
-export function ProfilePage(props: { rest: Rest; projects: ProjectChoice[] }) {
+export function ProfilePage(props: ViewProps<ProfileView> & { rest: Rest; projects: ProjectChoice[] }) {
   const rules = createWatch(rulesApi(props.rest).list);
   const notes = createWatch(notesApi(props.rest).list);
-  const [tab, setTab] = createSignal<(typeof TABS)[number]>("Rules");
+  const tab = createMemo(() => props.view.tab);
   const waiting = () => notes.value()?.filter(inInbox).length ?? 0;
 
   /** A rule or a note may belong to a project that has no session here. */
@@ -30,33 +29,48 @@ export function ProfilePage(props: { rest: Rest; projects: ProjectChoice[] }) {
   });
 
   return (
-    <Frame
+    <JfyiFrame
       title="Profile"
+      view={`profile/${tab()}`}
       controls={
         <Filter
           label="Part of the profile"
-          choices={TABS.map((name) => ({ value: name, name, count: name === "Notes" ? waiting() : 0 }))}
+          choices={Object.entries(TABS).map(([value, name]) => ({
+            value: value as Tab,
+            name,
+            count: value === "notes" ? waiting() : 0,
+          }))}
           value={tab()}
-          onValue={setTab}
+          onValue={(tab) => props.onView({ tab })}
         />
       }
     >
       <Alert message={rules.failure() ?? notes.failure()} />
-      {/* These two are hidden, not removed, so that a look at another tab costs no draft. */}
-      <div class="tab" hidden={tab() !== "Rules"}>
-        <RulesTab rest={props.rest} projects={projects()} rules={rules.value()} />
-      </div>
-      <div class="tab" hidden={tab() !== "Notes"}>
-        <Show when={notes.value()}>
-          {(all) => <NotesTab rest={props.rest} projects={projects()} notes={all()} hidden={tab() !== "Notes"} />}
-        </Show>
-      </div>
-      <Show when={tab() === "Connect"}>
+      <Show when={tab() === "rules"}>
+        <div class="tab">
+          <RulesTab rest={props.rest} projects={projects()} rules={rules.value()} />
+        </div>
+      </Show>
+      <Show when={tab() === "notes" && notes.value()}>
+        {(all) => (
+          <div class="tab">
+            <NotesTab
+              rest={props.rest}
+              projects={projects()}
+              rules={rules.value() ?? []}
+              notes={all()}
+              promoted={props.view.promoted ?? false}
+              onPromoted={(promoted) => props.onView({ tab: "notes", promoted })}
+            />
+          </div>
+        )}
+      </Show>
+      <Show when={tab() === "connect"}>
         <ConnectTab rest={props.rest} />
       </Show>
-      <Show when={tab() === "Data"}>
+      <Show when={tab() === "data"}>
         <DataTab rest={props.rest} projects={projects()} />
       </Show>
-    </Frame>
+    </JfyiFrame>
   );
 }

@@ -1,6 +1,9 @@
-import { For, type JSX } from "solid-js";
+import { createEffect, createMemo, For, on, Show } from "solid-js";
 
 export type ProjectChoice = { key: string; name: string };
+
+/** The option for a project that is not listed. No project has this key. */
+export const ANOTHER = " ";
 
 /** A project's name, or its key where the name alone would not tell which one is meant. */
 export function projectName(projects: ProjectChoice[], key: string): string {
@@ -8,25 +11,28 @@ export function projectName(projects: ProjectChoice[], key: string): string {
   return name && projects.filter((project) => project.name === name).length === 1 ? name : key;
 }
 
-/** Picks a project's key, or the empty string for every project. Its children are further options. */
+/** Picks a project's key, or the empty string for every project. */
 export function ProjectSelect(props: {
   label: string;
   projects: ProjectChoice[];
   value: string;
   onValue: (key: string) => void;
-  children?: JSX.Element;
+  offersAnother?: boolean;
 }) {
+  // The picked project stays on offer when it leaves the list, or the browser would show another in its place.
+  const keys = createMemo(() =>
+    [...new Set([...props.projects.map((project) => project.key), props.value])].filter((key) => key.trim()),
+  );
+  let select!: HTMLSelectElement;
+  // The browser also changes the selection when options move.
+  createEffect(on([keys, () => props.value], ([, value]) => (select.value = value)));
   return (
-    <select aria-label={props.label} onChange={(event) => props.onValue(event.currentTarget.value)}>
+    <select ref={select} aria-label={props.label} onChange={(event) => props.onValue(event.currentTarget.value)}>
       <option value="">Every project</option>
-      <For each={props.projects.map((project) => project.key)}>
-        {(key) => (
-          <option value={key} selected={key === props.value}>
-            {projectName(props.projects, key)}
-          </option>
-        )}
-      </For>
-      {props.children}
+      <For each={keys()}>{(key) => <option value={key}>{projectName(props.projects, key)}</option>}</For>
+      <Show when={props.offersAnother}>
+        <option value={ANOTHER}>Another project…</option>
+      </Show>
     </select>
   );
 }

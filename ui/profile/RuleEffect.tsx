@@ -1,7 +1,9 @@
 import { For, Show } from "solid-js";
 import { Alert } from "../kit/Alert";
+import { Button } from "../kit/Button";
 import { ago, createClock, MINUTE } from "../kit/time";
 import { counted } from "../kit/words";
+import { createWork } from "../kit/work";
 import { authorOf, type Note } from "./notes";
 import type { Rest } from "./rest";
 import { type Rule, rulesApi } from "./rules";
@@ -10,10 +12,13 @@ import { createWatch } from "./watch";
 
 /** Where a rule came from, who was given it, and whether the user had to say it again. */
 export function RuleEffect(props: { rule: Rule; rest: Rest }) {
-  const effect = createWatch(() => rulesApi(props.rest).effect(props.rule));
+  const api = rulesApi(props.rest);
+  const effect = createWatch(() => api.effect(props.rule));
+  const work = createWork();
+  const takeOut = (note: Note) => work.run(() => api.moveNotes(props.rule.id, { remove: [note.id] }));
   const now = createClock(MINUTE);
 
-  const Quotes = (list: { title: string; notes: Note[] }) => (
+  const Quotes = (list: { title: string; notes: Note[]; onTakeOut?: (note: Note) => void }) => (
     <Show when={list.notes.length > 0}>
       <h3>{list.title}</h3>
       <For each={list.notes}>
@@ -23,6 +28,11 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
             <p class="line-facts">
               {authorOf(note)} · {ago(note.created_at, now())}
               <SessionLink session={note.session_id} place={note.place} />
+              <Show when={list.onTakeOut}>
+                <Button look="quiet" onClick={() => list.onTakeOut?.(note)}>
+                  Remove from rule
+                </Button>
+              </Show>
             </p>
           </blockquote>
         )}
@@ -32,19 +42,32 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
 
   return (
     <section class="effect" aria-label="History of the rule">
-      <Alert message={effect.failure()} />
+      <Alert message={effect.failure() ?? work.failure()} />
       <Show when={effect.value()}>
         {(it) => (
           <>
             <ul class="effect-counts">
               <li>{counted(it().similar_before, "similar correction")} before</li>
               <li>{it().similar_after.toLocaleString("en")} after</li>
-              <li>Given to {counted(it().total_sessions, "session")}</li>
+              {/* An agent that fetches rules need not name its session, so a count of none would prove nothing. */}
+              <Show when={it().total_sessions > 0}>
+                <li>
+                  Given to {it().fetches && "at least "}
+                  {counted(it().total_sessions, "session")}
+                </li>
+              </Show>
+              <Show when={it().fetches}>
+                {(fetches) => (
+                  <li title={`Last fetched: ${ago(fetches().last_at, now())}`}>
+                    Fetched {counted(fetches().times, "time")} by agents
+                  </li>
+                )}
+              </Show>
             </ul>
             <p class="hint">
               The rule was made on {dayOf(it().created_at)}. The counts do not show what caused a change.
             </p>
-            <Quotes title="Evidence" notes={it().evidence} />
+            <Quotes title="Evidence" notes={it().evidence} onTakeOut={takeOut} />
             <Quotes
               title={newest("Similar corrections since", it().repeats, it().similar_after)}
               notes={it().repeats}

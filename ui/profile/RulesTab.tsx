@@ -10,13 +10,15 @@ import { Rows } from "../kit/Rows";
 import { counted } from "../kit/words";
 import { createWork } from "../kit/work";
 import { Confirm } from "./Confirm";
+import { drafts, keepDrafts, type RuleFields, ruleEdits } from "./drafts";
 import { useHost } from "./host";
 import { Part } from "./Part";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
+import { RuleEditor } from "./RuleEditor";
 import { RuleEffect } from "./RuleEffect";
-import { RuleForm } from "./RuleForm";
+import { fieldsOf, RuleForm } from "./RuleForm";
 import type { Rest } from "./rest";
-import { GENERAL, type ListedRule, projectsOf, rulesApi } from "./rules";
+import { GENERAL, type ListedRule, projectsOf, type RuleText, rulesApi, textOf } from "./rules";
 
 type Shared = { rest: Rest; projects: ProjectChoice[] };
 
@@ -29,8 +31,9 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
   const rulesOf = (project: string | null) => (props.rules ?? []).filter((rule) => rule.project_id === project);
   /** `null` stands for every project, and comes first. */
   const scopes = createMemo(() => [null, ...projectsOf(props.rules ?? []).sort()].filter((key) => rulesOf(key).length));
-
-  const leftOut = () => props.rules?.filter((rule) => rule.leftOutIn.length > 0).length ?? 0;
+  /** The rules that were deleted elsewhere while their forms were open here. */
+  const deleted = () => ruleEdits.ids().filter((id) => props.rules?.every((rule) => rule.id !== id));
+  const leftOut = () => props.rules?.filter((rule) => rule.left_out_in.length > 0).length ?? 0;
 
   return (
     <>
@@ -38,7 +41,8 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
         <p class="intro">Every agent is given your rules. Only you can write them.</p>
         <Dynamic component={useHost()?.RuleFiles} />
       </div>
-      <RuleForm label="New rule" rest={props.rest} projects={props.projects} onSubmit={rulesApi(props.rest).add} />
+      <NewRule rest={props.rest} projects={props.projects} />
+      <Rows each={deleted()}>{(id) => <RuleEditor id={id} rest={props.rest} projects={props.projects} />}</Rows>
       <Show when={leftOut() > 0}>
         <p class="rule-warnings">
           {counted(leftOut(), "rule does", "rules do")} not fit in what agents are sent. Shorten or switch off some to
@@ -64,27 +68,41 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
   );
 }
 
+function NewRule(props: Shared) {
+  const fields = () => drafts().newRule ?? fieldsOf({ text: "", category: GENERAL, project_id: null });
+  const keep = (newRule: RuleFields) => keepDrafts({ newRule });
+
+  async function add(rule: RuleText) {
+    const { project_id } = await rulesApi(props.rest).add(rule);
+    // The user may have begun the next rule meanwhile.
+    if (fields().text.trim() === rule.text) keep({ ...fields(), text: "", project: project_id ?? "", typed: "" });
+  }
+
+  return (
+    <RuleForm
+      label="New rule"
+      rest={props.rest}
+      projects={props.projects}
+      fields={fields()}
+      onFields={keep}
+      onSubmit={add}
+    />
+  );
+}
+
 function RuleRow(props: Shared & { rule: ListedRule }) {
   const api = rulesApi(props.rest);
   const work = createWork();
-  const [editing, setEditing] = createSignal(false);
-  const close = () => setEditing(false);
   const [explained, setExplained] = createSignal(false);
   const sources = () => props.rule.source_note_ids.length;
-
-  const form = () => (
-    <RuleForm
-      label="Edit rule"
-      initial={props.rule}
-      rest={props.rest}
-      projects={props.projects}
-      onSubmit={(text) => api.update(props.rule, text).then(close)}
-      onCancel={close}
-    />
-  );
+  const edit = () => ruleEdits.open({ id: props.rule.id, fields: fieldsOf(props.rule), opened: textOf(props.rule) });
+  const editing = createMemo(() => ruleEdits.ids().includes(props.rule.id));
 
   return (
-    <Show when={!editing()} fallback={form()}>
+    <Show
+      when={!editing()}
+      fallback={<RuleEditor id={props.rule.id} rule={props.rule} rest={props.rest} projects={props.projects} />}
+    >
       <div class="line" classList={{ off: !props.rule.enabled }}>
         <button
           type="button"
@@ -92,7 +110,7 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
           role="switch"
           aria-label="Give this rule to agents"
           aria-checked={props.rule.enabled}
-          onClick={() => work.run(() => api.update(props.rule, { enabled: !props.rule.enabled }))}
+          onClick={() => work.run(() => api.enable(props.rule, !props.rule.enabled))}
         />
         <div class="line-body">
           <p class="line-text">{props.rule.text}</p>
@@ -100,10 +118,10 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
             <Show when={props.rule.category !== GENERAL}>
               <span class="chip clipped">{props.rule.category}</span>
             </Show>
-            <For each={props.rule.displacedIn}>
+            <For each={props.rule.displaced_in}>
               {(project) => <span class="chip plain clipped">Displaced in {projectName(props.projects, project)}</span>}
             </For>
-            <For each={props.rule.leftOutIn}>
+            <For each={props.rule.left_out_in}>
               {(project) => (
                 <span class="chip attention clipped">
                   Does not fit
@@ -130,13 +148,14 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
           <Alert message={work.failure()} />
         </div>
         <div class="actions">
-          <IconButton label="Edit rule" onClick={() => setEditing(true)}>
+          <IconButton label="Edit rule" onClick={edit}>
             <Pencil />
           </IconButton>
           <Confirm
             title="Delete this rule?"
             text={props.rule.text}
             verb="Delete"
+            detail={sources() > 0 && <p>Its notes go back to the inbox, unless another rule has them.</p>}
             onConfirm={() => api.remove(props.rule)}
           >
             {(ask) => (

@@ -1,12 +1,13 @@
 import { go } from "../app/navigation";
 import { sessions } from "../app/sessions";
 import { report } from "../app/trouble";
-import { ask } from "../bridge/engine";
+import { ask, saveProfile } from "../bridge/engine";
 import type { Project } from "../bridge/model";
 import { RuleFiles } from "./files/RuleFiles";
 import { type Host, HostContext } from "./host";
 import { ProfilePage } from "./ProfilePage";
 import type { Rest } from "./rest";
+import type { ProfileView } from "./views";
 
 async function open(session: string, place?: string | null) {
   if (!place) return go({ page: "session", id: session });
@@ -16,15 +17,21 @@ async function open(session: string, place?: string | null) {
 }
 
 /** The profile as Frond's window shows it: with links into sessions, and the projects' files. */
-export function WindowProfile(props: { rest: Rest; projects: Project[] }) {
+export function WindowProfile(props: { rest: Rest; projects: Project[]; view: ProfileView }) {
   const host: Host = {
     sessionTitle: (id) => sessions[id]?.title,
     open: (session, place) => void open(session, place).catch(report),
     RuleFiles: () => <RuleFiles projects={props.projects} />,
+    saveExport: saveProfile,
   };
   return (
     <HostContext.Provider value={host}>
-      <ProfilePage rest={props.rest} projects={props.projects} />
+      <ProfilePage
+        rest={props.rest}
+        projects={props.projects}
+        view={props.view}
+        onView={(view, replace) => go({ page: "profile", view }, replace)}
+      />
     </HostContext.Provider>
   );
 }

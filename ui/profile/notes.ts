@@ -1,5 +1,4 @@
 import { call, change, type Rest } from "./rest";
-import { GENERAL, type Rule } from "./rules";
 
 export type NoteText = { text: string; category: string };
 
@@ -23,16 +22,6 @@ export function authorOf(note: Note): string {
   return note.agent_name ?? (note.source === "manual" ? "You" : "An agent");
 }
 
-/** The first draft of a rule from `notes`. It takes their category and their project where they agree. */
-export function draftOf(notes: Note[]): Partial<Rule> {
-  const agreed = <Value>(values: Value[]) => (new Set(values).size === 1 ? values[0] : undefined);
-  return {
-    text: notes.map((note) => note.text).join("\n"),
-    category: agreed(notes.map((note) => note.category)) ?? GENERAL,
-    project_id: agreed(notes.flatMap((note) => note.project_id ?? [])),
-  };
-}
-
 const NOTES = "/profile/notes";
 
 export const notesApi = (rest: Rest) => ({
@@ -42,6 +31,9 @@ export const notesApi = (rest: Rest) => ({
     const groups = await call<{ notes: Note[] }[]>(rest, "GET", `${NOTES}/groups`);
     return groups.map(({ notes }) => ({ id: notes.at(-1)?.id, notes }));
   },
-  update: (note: Note, fields: NoteText) => change(rest, "PUT", `${NOTES}/${note.id}`, fields),
+  add: (fields: NoteText) => change(rest, "POST", NOTES, fields),
+  /** JFYI refuses if the note no longer reads as `expected`. */
+  edit: (id: number, fields: NoteText, { text, category }: NoteText) =>
+    change(rest, "PUT", `${NOTES}/${id}`, { ...fields, expected: { text, category } }),
   remove: (note: Note) => change(rest, "DELETE", `${NOTES}/${note.id}`),
 });

@@ -12,9 +12,9 @@ export type Rule = RuleText & { id: number; confidence: number; source_note_ids:
 
 export type ListedRule = Rule & {
   /** The projects whose own rules take its place. */
-  displacedIn: string[];
+  displaced_in: string[];
   /** The projects where it does not fit the budget. `null`: even where no project has rules of its own. */
-  leftOutIn: (string | null)[];
+  left_out_in: (string | null)[];
 };
 
 type Effect = {
@@ -22,10 +22,14 @@ type Effect = {
   evidence: Note[];
   sessions: { session_id: string; agent_name: string; given_at: string }[];
   total_sessions: number;
+  fetches: { times: number; last_at: string } | null;
   similar_before: number;
   similar_after: number;
   repeats: Note[];
 };
+
+/** The first wording of a rule from notes. */
+type Suggestion = Omit<RuleText, "scope"> & { notes_disagree: boolean };
 
 export type Warning = { type: "duplicate" | "displaces"; rule_id: number; rule_text: string };
 
@@ -38,35 +42,26 @@ export const inProject = (project: string) => `?project_context=${encodeURICompo
 
 export const projectsOf = (owned: (Rule | Note)[]) => [...new Set(owned.flatMap((it) => it.project_id ?? []))];
 
+export const textOf = ({ text, category, scope, project_id }: RuleText): RuleText => ({
+  text,
+  category,
+  scope,
+  project_id,
+});
+
 export const rulesApi = (rest: Rest) => ({
-  /** JFYI decides what displaces what and what fits, so it is asked about each project that has rules. */
-  async list(): Promise<ListedRule[]> {
-    const rules = await call<Rule[]>(rest, "GET", RULES);
-    const leftOut = async (query: string) =>
-      new Set((await call<{ left_out_rule_ids: number[] }>(rest, "GET", `${RULES}/budget${query}`)).left_out_rule_ids);
-    const leftOutEverywhere = await leftOut("");
-    const projects = await Promise.all(
-      projectsOf(rules).map(async (key) => {
-        const inForce = await call<Rule[]>(rest, "GET", RULES + inProject(key));
-        return { key, inForce: new Set(inForce.map((rule) => rule.id)), leftOut: await leftOut(inProject(key)) };
-      }),
-    );
-    return rules.map((rule) => {
-      const expectedIn = rule.enabled && rule.scope === "global" ? projects : [];
-      const leftOutIn = projects.filter(({ leftOut }) => leftOut.has(rule.id)).map(({ key }) => key);
-      return {
-        ...rule,
-        displacedIn: expectedIn.filter(({ inForce }) => !inForce.has(rule.id)).map(({ key }) => key),
-        leftOutIn: leftOutEverywhere.has(rule.id) ? [null] : leftOutIn,
-      };
-    });
-  },
+  list: () => call<ListedRule[]>(rest, "GET", `${RULES}/overview`),
   effect: (rule: Rule) => call<Effect>(rest, "GET", `${RULES}/${rule.id}/effect`),
-  warnings: async (draft: Partial<Rule>) =>
-    (await call<{ warnings: Warning[] }>(rest, "POST", `${RULES}/validate`, draft)).warnings,
-  add: (rule: Partial<Rule>) => change(rest, "POST", RULES, rule),
-  promote: (rule: RuleText, notes: Note[]) =>
-    change(rest, "POST", RULES, { ...rule, source_note_ids: notes.map((note) => note.id) }),
-  update: (rule: Rule, fields: Partial<Rule>) => change(rest, "PUT", `${RULES}/${rule.id}`, fields),
+  /** What JFYI warns of, and the project that it would save the rule for. */
+  validate: (draft: Partial<Rule>) =>
+    call<{ warnings: Warning[]; project_id: string | null }>(rest, "POST", `${RULES}/validate`, draft),
+  suggest: (note_ids: number[]) => call<Suggestion>(rest, "POST", `${RULES}/draft`, { note_ids }),
+  add: (rule: Partial<Rule>) => change<Rule>(rest, "POST", RULES, rule),
+  /** JFYI refuses if the rule no longer reads as `expected`. */
+  edit: (id: number, rule: RuleText, { text, category, project_id }: RuleText) =>
+    change(rest, "PUT", `${RULES}/${id}`, { ...rule, expected: { text, category, project_id } }),
+  enable: (rule: Rule, enabled: boolean) => change(rest, "PUT", `${RULES}/${rule.id}`, { enabled }),
+  moveNotes: (id: number, moves: { add: number[] } | { remove: number[] }) =>
+    change(rest, "POST", `${RULES}/${id}/notes`, moves),
   remove: (rule: Rule) => change(rest, "DELETE", `${RULES}/${rule.id}`),
 });

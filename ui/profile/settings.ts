@@ -1,4 +1,4 @@
-import { call, change, type Rest } from "./rest";
+import { BULK_LIMIT, call, change, type Rest } from "./rest";
 
 export type Embeddings = {
   state: "off" | "idle" | "downloading" | "ready" | "failed";
@@ -18,5 +18,5 @@ export type Settings = {
 export const settingsApi = (rest: Rest) => ({
   read: () => call<Settings>(rest, "GET", "/settings"),
   keepExcerpts: (store_excerpts: boolean) => change(rest, "PUT", "/settings", { store_excerpts }),
-  deleteExcerpts: () => change<{ deleted: number }>(rest, "DELETE", "/excerpts"),
+  deleteExcerpts: () => change<{ deleted: number }>(rest, "DELETE", "/excerpts", undefined, BULK_LIMIT),
 });

@@ -1,13 +1,24 @@
-import { createEffect, onCleanup } from "solid-js";
+import { createEffect, createSignal, onCleanup } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { messageOf } from "../kit/failure";
 import { onDocument } from "../kit/listen";
 import { SECOND } from "../kit/time";
 
-const PERIOD = 3 * SECOND;
-const watches = new Set<() => Promise<void>>();
+/** JFYI could not be reached, or took too long. */
+export class NoAnswer extends Error {}
 
-export const refreshWatches = () => Promise.all([...watches].map((refresh) => refresh()));
+type Watch = { refresh: () => Promise<void>; unanswered: () => string | undefined };
+
+const PERIOD = 3 * SECOND;
+const watches = new Set<Watch>();
+const [silence, setSilence] = createSignal<string>();
+
+/** Why a watch got no answer to its last request. A page says this once, for all of them. */
+export { silence };
+
+const updateSilence = () => setSilence([...watches].map((watch) => watch.unanswered()).find(Boolean));
+
+export const refreshWatches = () => Promise.all([...watches].map((watch) => watch.refresh()));
 
 /**
  * What `load` gives, kept fresh. Other processes write to JFYI's data unannounced, so it is loaded again every few
@@ -16,32 +27,40 @@ export const refreshWatches = () => Promise.all([...watches].map((refresh) => re
  */
 export function createWatch<Value>(load: () => Promise<Value>, key = "id", resting = () => false, timed = () => true) {
   const [state, setState] = createStore<{ value?: Value; failure?: string }>({});
+  let unanswered: string | undefined;
   let asked = 0;
   let answered = 0;
 
   async function refresh() {
-    if (resting()) return;
+    if (resting()) {
+      unanswered = undefined;
+      return;
+    }
     const turn = ++asked;
-    const next = await load().then(
-      (value) => ({ value }),
-      (cause) => ({ value: state.value, failure: messageOf(cause) }),
+    const { value, cause } = await load().then(
+      (value) => ({ value, cause: undefined }),
+      (cause: unknown) => ({ value: state.value, cause }),
     );
     if (turn < answered) return;
     answered = turn;
-    setState(reconcile(next, { key, merge: true }));
+    unanswered = cause instanceof NoAnswer ? cause.message : undefined;
+    const failure = cause === undefined || unanswered ? undefined : messageOf(cause);
+    setState(reconcile({ value, failure }, { key, merge: true }));
+    updateSilence();
   }
 
   const poll = () => !document.hidden && asked === answered && void refresh();
-  const timer = setInterval(() => timed() && poll(), PERIOD);
+  const timer = setInterval(() => (timed() || unanswered) && poll(), PERIOD);
   // As an effect, it also loads again when a signal that `load` reads changes.
   createEffect(() => void refresh());
   onDocument("visibilitychange", poll);
   window.addEventListener("focus", poll);
-  watches.add(refresh);
+  const watch = { refresh, unanswered: () => unanswered };
+  watches.add(watch);
   onCleanup(() => {
     clearInterval(timer);
     window.removeEventListener("focus", poll);
-    watches.delete(refresh);
+    watches.delete(watch);
   });
 
   return { value: () => state.value, failure: () => state.failure };

@@ -31,7 +31,7 @@ export function ToldPane(props: { onClose: () => void }) {
                 <span>
                   {counted(count(), "rule")} did not fit the size budget. Shorten or switch off others to make room.
                 </span>
-                <Button onClick={() => go({ page: "profile" })}>Show in Profile</Button>
+                <Button onClick={() => go({ page: "profile", view: { tab: "rules" } })}>Show in Profile</Button>
               </p>
             )}
           </Show>
