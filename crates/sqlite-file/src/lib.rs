@@ -12,7 +12,7 @@ use rusqlite::{Connection, OpenFlags};
 
 pub use failure::{explain, may_pass};
 pub use opening::{Refusal, open};
-pub use scrub::scrub;
+pub use scrub::{empty_log, scrub};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 /// By default a log that one large write or one slow reader has swollen never shrinks again.

@@ -21,6 +21,12 @@ pub fn scrub(path: &Path) -> rusqlite::Result<()> {
     if size(&connection)? <= LARGEST_REWRITTEN {
         connection.execute_batch("VACUUM")?;
     }
+    empty_log(path)
+}
+
+/// The part of [`scrub`] that keeps other writers waiting for no more than a moment.
+pub fn empty_log(path: &Path) -> rusqlite::Result<()> {
+    let connection = connect(path)?;
     connection.busy_timeout(ATTEMPT)?;
     let began = Instant::now();
     // Being blocked is a column of the result, not an error.

@@ -90,6 +90,33 @@ fn no_file_keeps_a_byte_of_a_deleted_session() {
 }
 
 #[test]
+fn the_databases_are_not_rewritten_under_a_running_turn_but_after_it() {
+    let mut scene = Scene::new(json!([
+        {"when": "hang", "steps": [{"say": "Busy."}, {"hang": true}]},
+        {"steps": [{"say": MARK}]},
+    ]));
+    let (deleted, running) = (scene.start(MARK).id, scene.begin("hang"));
+    running.wait_for_line("agent: Busy.");
+    // SQLite counts each rewrite as a change of the schema.
+    let databases = super::DATABASES.map(|name| scene.path("home").join(name));
+    let rewrites = || {
+        databases.each_ref().map(|path| {
+            let database = rusqlite::Connection::open(path).unwrap();
+            database.pragma_query_value(None, "schema_version", |row| row.get::<_, u32>(0)).unwrap()
+        })
+    };
+    let before = rewrites();
+
+    scene.ask(json!({"type": "deleteSession", "session": deleted}));
+    assert_eq!(rewrites(), before);
+    assert_eq!(scene.archive.sessions(Some(MARK)).unwrap(), []);
+
+    scene.restart();
+    assert_eq!(rewrites(), before.map(|count| count + 1));
+    assert_eq!(holders(&scene.path("home"), TAIL), [""; 0]);
+}
+
+#[test]
 fn an_attachment_stays_for_as_long_as_a_message_or_draft_uses_it() {
     let scene = Scene::new(json!([{"steps": [{"say": "Yes."}]}]));
     let [sent, drafted, dropped] =

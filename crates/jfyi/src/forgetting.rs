@@ -1,0 +1,28 @@
+//! Deleting a session in steps, for a program that must not keep its other sessions waiting.
+
+use crate::{
+    Jfyi,
+    caller::UserId,
+    error::{Error, Result},
+    sessions,
+};
+
+impl Jfyi {
+    /// Deletes all that is kept of a session, if anything is. Traces stay until a scrub. Blocks.
+    pub fn forget_session(&self, session_id: &str) -> Result<()> {
+        match self.database().write_synced(|db| sessions::delete(db, UserId::LOCAL, session_id)) {
+            Ok(_) | Err(Error::NotFound(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Wipes the traces of deleted rows from the database and its log. Other writers wait. Blocks.
+    pub fn scrub(&self) -> Result<()> {
+        self.database().scrub()
+    }
+
+    /// As [`scrub`](Self::scrub), but only for the log, which takes a moment. Blocks.
+    pub fn scrub_without_rewriting(&self) -> Result<()> {
+        self.database().wipe_with(sqlite_file::empty_log)
+    }
+}
