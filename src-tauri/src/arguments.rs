@@ -86,6 +86,9 @@ pub(crate) struct Run {
     /// Run in this mode of the agent, such as plan [default: the agent's own]
     #[arg(long)]
     pub mode: Option<String>,
+    /// Let Gemini trust this project and its worktrees from now on. It needs that to get Frond's tools
+    #[arg(long)]
+    pub trust: bool,
     /// Stop and fail after this long [default: 60 for the agent to start, and none for the turn]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,

@@ -19,12 +19,12 @@ use crate::{
 };
 
 pub(crate) fn run(
-    arguments::Run { dir, agent, session, allow, mode, timeout, json, prompt }: arguments::Run,
+    arguments::Run { dir, agent, session, allow, mode, trust, timeout, json, prompt }: arguments::Run,
 ) -> Result<()> {
     let target = session.map_or(Target::New { dir, agent }, Target::Existing);
     let mut printed = Ok(());
     let mut line_is_open = false;
-    let (run, options) = (Run { target, prompt, allow }, RunOptions { mode, timeout });
+    let (run, options) = (Run { target, prompt, allow }, RunOptions { mode, timeout, trust });
     let ran = open_engine()?.run_with(run, options, |progress| match progress {
         Progress::Reply(text) if !json && !text.is_empty() && printed.is_ok() => {
             line_is_open = !text.ends_with('\n');

@@ -27,7 +27,7 @@ note: string | null, };
 /**
  * Agents and their settings.
  */
-export type AgentCommand = { "type": "listAgents" } | { "type": "readSettings" } | { "type": "saveEntry", section: Section, previous: string | null, entry: Entry, } | { "type": "removeEntry", section: Section, name: string, } | { "type": "setEditor", command: string, } | { "type": "installAgent", agent: string, latest: boolean, } | { "type": "installProgress", agent: string, } | { "type": "cancelInstall", agent: string, } | { "type": "signInMethods", agent: string, } | { "type": "signIn", agent: string, method: string, key: Secret | null, } | { "type": "terminalOutput", agent: string, } | { "type": "terminalInput", agent: string, text: Secret, } | { "type": "cancelSignIn", agent: string, };
+export type AgentCommand = { "type": "listAgents" } | { "type": "readSettings" } | { "type": "saveEntry", section: Section, previous: string | null, entry: Entry, } | { "type": "removeEntry", section: Section, name: string, } | { "type": "setEditor", command: string, } | { "type": "setTrust", root: string, trusted: boolean | null, } | { "type": "installAgent", agent: string, latest: boolean, } | { "type": "installProgress", agent: string, } | { "type": "cancelInstall", agent: string, } | { "type": "signInMethods", agent: string, } | { "type": "signIn", agent: string, method: string, key: Secret | null, } | { "type": "terminalOutput", agent: string, } | { "type": "terminalInput", agent: string, text: Secret, } | { "type": "cancelSignIn", agent: string, };
 
 /**
  * Something about a session that the user can set, such as its mode or model.
@@ -290,7 +290,7 @@ export type EntryVersion = { name: string, hash: string, };
 /**
  * An error has a code only if some caller branches on it.
  */
-export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "folder_gone" | "unmerged" | "storage" | "outside" | "risky";
+export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "untrusted" | "not_restored" | "folder_gone" | "unmerged" | "storage" | "outside" | "risky";
 
 /**
  * What the engine tells the window, in batches of at most one a frame.
@@ -319,7 +319,7 @@ export type Field = { name: string, title: string, description: string | null, r
 /**
  * Files in and around a session's folder.
  */
-export type FileCommand = { "type": "findFiles", dir: string, query: string, } | { "type": "attach", name: string, data: string, } | { "type": "attachedImage", attachment: Attachment, } | { "type": "preview", session: SessionId, path: string, outside: boolean, } | { "type": "openInEditor", session: SessionId, path: string, line: number | null, };
+export type FileCommand = { "type": "findFiles", dir: string, query: string, } | { "type": "attach", name: string, data: string, } | { "type": "attachedImage", attachment: Attachment, } | { "type": "preview", session: SessionId, path: string, outside: boolean, } | { "type": "isFile", session: SessionId, path: string, } | { "type": "openInEditor", session: SessionId, path: string, line: number | null, };
 
 export type FileDiff = { hunks: Array<Hunk>, 
 /**
@@ -556,6 +556,11 @@ including: TaskId | null, } | { "type": "createTask", project: ProjectId, text: 
 export type ProjectId = string;
 
 /**
+ * The user's answer to whether Gemini may trust a project's folder and its worktrees.
+ */
+export type ProjectTrust = { root: string, trusted: boolean, };
+
+/**
  * A message to the agent.
  */
 export type Prompt = { text: string, 
@@ -594,7 +599,7 @@ export type Redo = "agents_changes" | "later_edits";
 /**
  * Each of these is followed by a retry.
  */
-export type Remedy = "retry" | "sign_in" | "install" | "relink";
+export type Remedy = "retry" | "sign_in" | "install" | "relink" | "trust" | "recap";
 
 /**
  * A version that was discarded or deleted, and can be brought back.
@@ -605,7 +610,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -702,7 +707,7 @@ pendingPlans: number, };
 /**
  * Starting and keeping sessions.
  */
-export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | { "type": "prepareSession", dir: string, agent: string, } | { "type": "startSession", dir: string, agent: string, text: string, attachments?: Array<Attachment>, task?: TaskId, worktree?: NewWorktree, } | { "type": "startTour" } | { "type": "previewHandover", session: SessionId, } | { "type": "handOver", session: SessionId, key: ItemId, agent: string, recap: string, } | { "type": "renameSession", session: SessionId, title: string, } | { "type": "pinSession", session: SessionId, pinned: boolean, } | { "type": "archiveSession", session: SessionId, archived: boolean, } | { "type": "deleteSession", session: SessionId, } | { "type": "removeWorktree", session: SessionId, force: boolean, } | { "type": "relink", session: SessionId, dir: string, };
+export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | { "type": "prepareSession", dir: string, agent: string, } | { "type": "startSession", dir: string, agent: string, text: string, attachments?: Array<Attachment>, task?: TaskId, worktree?: NewWorktree, } | { "type": "startTour" } | { "type": "previewHandover", session: SessionId, } | { "type": "handOver", session: SessionId, key: ItemId, agent: string, recap: string, } | { "type": "renameSession", session: SessionId, title: string, } | { "type": "pinSession", session: SessionId, pinned: boolean, } | { "type": "archiveSession", session: SessionId, archived: boolean, } | { "type": "deleteSession", session: SessionId, } | { "type": "worktreeLosses", session: SessionId, } | { "type": "removeWorktree", session: SessionId, force: boolean, } | { "type": "forgetAgentSession", session: SessionId, } | { "type": "relink", session: SessionId, dir: string, };
 
 /**
  * What surrounds the transcript of the open session.
@@ -738,9 +743,13 @@ problem: string | null,
 /**
  * Why the login shell's variables are missing.
  */
-environmentProblem: string | null, presets: Array<PresetStatus>, agents: Array<ListedEntry>, servers: Array<ListedEntry>, editor: string, };
+environmentProblem: string | null, presets: Array<PresetStatus>, agents: Array<ListedEntry>, servers: Array<ListedEntry>, editor: string, trust: Array<ProjectTrust>, };
 
-export type SignInChoice = { id: string, name: string, description: string | null, kind: SignInKind, };
+export type SignInChoice = { id: string, name: string, description: string | null, kind: SignInKind, 
+/**
+ * What the user loses by choosing it.
+ */
+warning: string | null, };
 
 export type SignInKind = "terminal" | "stored_key" | "held_key" | "agent";
 

@@ -13,6 +13,7 @@ import { Entries } from "./Entries";
 import { InstallButton } from "./InstallButton";
 import { Observing } from "./Observing";
 import { SignInDialog } from "./SignInDialog";
+import { Trust } from "./Trust";
 import "./settings.css";
 
 export function SettingsPage() {
@@ -45,6 +46,7 @@ export function SettingsPage() {
               actions={(name) => <SignIn agent={name} />}
             />
             <Entries section="servers" entries={view().servers} onChanged={load} />
+            <Trust projects={view().trust} onChanged={load} />
             <EditorCommand saved={view().editor} onChanged={load} />
             <Observing />
             <p class="hint settings-path">Agents, servers and the editor are kept in {view().path}</p>

@@ -1,3 +1,4 @@
+import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
 import { createSignal, For, lazy, Match, onCleanup, Show, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
 import type { SignInChoice } from "../bridge/model";
@@ -50,9 +51,11 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
     void request(asked, () => props.onDone());
   }
 
+  const waitsForUser = () => takesKey(method()) || Boolean(method()?.warning);
+
   function choose(chosen: SignInChoice) {
     setMethod(chosen);
-    if (!takesKey(chosen)) signIn();
+    if (!waitsForUser()) signIn();
   }
 
   async function back() {
@@ -72,7 +75,8 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
       case "held_key":
         return `Frond holds the key in memory and gives it to ${agent} at each start. It is gone when you quit Frond; to keep it, export it in your shell's profile.`;
       case "agent":
-        return busy() ? `Waiting for ${agent}. If it opens your browser, finish there.` : "You are not signed in.";
+        if (busy()) return `Waiting for ${agent}. If it opens your browser, finish there.`;
+        return failure() ? "You are not signed in." : `${agent} will use ${method()?.name} from now on.`;
     }
     if (methods()?.length === 0) return `${agent} offers no way to sign in from here. Use its own program.`;
     return methods() ? "Choose how to sign in." : `Asking ${agent} how you can sign in…`;
@@ -113,6 +117,12 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
           <LoginTerminal agent={agent} />
         </Match>
       </Switch>
+      <Show when={method()?.warning}>
+        <p class="sign-in-warning" role="note">
+          <TriangleExclamationPoint />
+          {method()?.warning}
+        </p>
+      </Show>
       <Alert message={failure()} />
     </div>
   );
@@ -125,9 +135,9 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
         </Button>
       </Show>
       <Button onClick={() => props.onClose()}>Cancel</Button>
-      <Show when={takesKey(method()) || (method() && failure())}>
+      <Show when={waitsForUser() || (method() && failure())}>
         <Button look="primary" aria-disabled={busy()} onClick={signIn}>
-          {takesKey(method()) ? (busy() ? "Signing in…" : "Sign in") : "Try again"}
+          {waitsForUser() ? (busy() ? "Signing in…" : "Sign in") : "Try again"}
         </Button>
       </Show>
     </Dialog>

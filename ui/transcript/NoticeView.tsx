@@ -53,7 +53,7 @@ export function NoticeView(props: { id: ItemId; notice: Notice }) {
   );
 }
 
-/** Retry is always among them, because the cause may have been mended outside Frond. */
+/** Retry is among those of every failure, because the cause may have been mended outside Frond. */
 function Remedies(props: { remedy: Remedy; stopped: boolean }) {
   const { session } = useOpenSession();
   const work = createWork();
@@ -68,6 +68,10 @@ function Remedies(props: { remedy: Remedy; stopped: boolean }) {
     await askAgain();
   }
 
+  const { root } = session.project;
+  const answerTrust = (trusted: boolean) => work.run(() => ask({ type: "setTrust", root, trusted }).then(askAgain));
+  const useRecap = () => work.run(() => ask({ type: "forgetAgentSession", session: session.id }).then(askAgain));
+
   function finishSignIn() {
     setSigningIn(false);
     void retry();
@@ -76,12 +80,27 @@ function Remedies(props: { remedy: Remedy; stopped: boolean }) {
   return (
     <>
       <div class="actions">
-        <Show when={!props.stopped && props.remedy !== "relink"}>
+        <Show when={!props.stopped && props.remedy !== "relink" && props.remedy !== "trust"}>
           <Button onClick={() => askAbout(session, "handover")}>Continue with another agent</Button>
         </Show>
-        <Button look={props.stopped ? "quiet" : undefined} aria-disabled={work.busy()} onClick={retry}>
-          {props.stopped ? "Go on" : "Retry"}
-        </Button>
+        <Show when={props.remedy === "recap"}>
+          <Button title="The agent starts afresh, and is told the latest messages" onClick={useRecap}>
+            Go on from a recap
+          </Button>
+        </Show>
+        <Show
+          when={props.remedy === "trust"}
+          fallback={
+            <Button look={props.stopped ? "quiet" : undefined} aria-disabled={work.busy()} onClick={retry}>
+              {props.stopped ? "Go on" : "Retry"}
+            </Button>
+          }
+        >
+          <Button onClick={() => answerTrust(false)}>Go on without trust</Button>
+          <Button look="primary" onClick={() => answerTrust(true)}>
+            Trust this project
+          </Button>
+        </Show>
         <Show when={props.remedy === "sign_in"}>
           <Button look="primary" onClick={() => setSigningIn(true)}>
             Sign in

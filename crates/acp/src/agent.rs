@@ -77,6 +77,7 @@ impl Agent {
                 Err(NotOpened::Refused(error)) => {
                     return Err(wording.failure("start a session", &error));
                 }
+                Err(NotOpened::NotRestored(error)) => return Err(wording.not_restored(&error)),
                 Err(NotOpened::Gone) => {}
             }
         }
@@ -92,9 +93,10 @@ impl Agent {
     /// Begins a turn. It ends in one `TurnEnded`, or else in `Exited`.
     pub fn prompt(&self, parts: Vec<Part>) {
         self.inbox.session().begin_turn();
+        let raw_links = self.inbox.session().agent == "gemini-cli";
         let request = PromptRequest::new(
             self.session.clone(),
-            parts.into_iter().map(|part| part.into_block(self.takes_images)).collect(),
+            parts.into_iter().map(|part| part.into_block(self.takes_images, raw_links)).collect(),
         );
         let (inbox, wording) = (self.inbox.clone(), self.wording.clone());
         note_unsent(self.connection.request(&request, async move |answer| {

@@ -190,7 +190,7 @@ async fn read(
             && let RawJsonRpcMessage::Notification(update) = message
         {
             if let Some(rpc::RawJsonRpcParams::Object(params)) = update.params {
-                gathered.extend(inbox.event_of(UPDATE, params.into()));
+                gathered.extend(inbox.events_of(UPDATE, params.into()));
             }
             continue;
         }

@@ -36,6 +36,8 @@ pub enum AgentEvent {
     Commands(Vec<SlashCommand>),
     Usage(Usage),
     Notice(Notice),
+    /// The model's reply since the last tool call broke off, and will come again.
+    Retrying,
     /// The agent has replaced its history with a summary.
     Compacted,
     TurnEnded(model::Result<StopReason>),

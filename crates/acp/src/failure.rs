@@ -31,6 +31,18 @@ impl Wording {
         self.refusal(attempt, error)
     }
 
+    pub(crate) fn not_restored(&self, error: &rpc::Error) -> Error {
+        let failure = self.failure("restore this session", error);
+        if failure.code.is_some() {
+            return failure;
+        }
+        let message = format!(
+            "{}. Try again. If it keeps refusing, Frond's window can go on from a recap instead.",
+            failure.message.trim_end_matches('.')
+        );
+        Error::coded(model::ErrorCode::NotRestored, message)
+    }
+
     pub(crate) fn refusal(&self, attempt: &str, error: &rpc::Error) -> Error {
         Error::new(format!("{} could not {attempt}: {}", self.agent, details(error)))
     }
@@ -51,6 +63,16 @@ impl Wording {
 
 fn printed(stderr: &str) -> String {
     if stderr.is_empty() { "It printed nothing.".into() } else { format!("It printed:\n{stderr}") }
+}
+
+/// Whether a refusal to restore says that the agent does not have the session. Only some agents use
+/// the protocol's code for that, and the others say it in words.
+pub(crate) fn is_session_gone(error: &rpc::Error) -> bool {
+    let said = details(error).to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+    error.code == ErrorCode::new(-32002)
+        || says(&["no rollout found", "no previous sessions", "invalid session", "unknown session"])
+        || says(&["session", "thread", "conversation"]) && says(&["not found", "does not exist"])
 }
 
 /// For a failure that the agent did not report as an error.

@@ -31,10 +31,24 @@ impl Inbox {
     }
 
     pub(crate) async fn notified(&self, UntypedMessage { method, params }: UntypedMessage) {
-        self.emit(self.event_of(&method, params)).await;
+        self.emit(self.events_of(&method, params)).await;
     }
 
-    pub(crate) fn event_of(&self, method: &str, mut params: Value) -> Option<AgentEvent> {
+    pub(crate) fn events_of(
+        &self,
+        method: &str,
+        params: Value,
+    ) -> impl Iterator<Item = AgentEvent> + use<> {
+        // Gemini marks the thought that announces a retry, and the first text after it.
+        let marks = &params["update"]["_meta"];
+        let is_retry = marks["retry"] == true || marks["reset"] == true;
+        let event = self.event_of(method, params);
+        let is_text =
+            matches!(event, Some(AgentEvent::Message { .. } | AgentEvent::Thought { .. }));
+        (is_retry && is_text).then_some(AgentEvent::Retrying).into_iter().chain(event)
+    }
+
+    fn event_of(&self, method: &str, mut params: Value) -> Option<AgentEvent> {
         match method {
             "$/cancel_request" => self.requests.withdraw(&params["requestId"]),
             _ if !self.session().is_named_by(&params["sessionId"]) => None,

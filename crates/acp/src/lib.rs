@@ -30,6 +30,7 @@ pub use diagnostics::Diagnostics;
 pub use event::{AgentEvent, StopReason};
 pub use job::{Finished, read_until, run_to_end, run_unless};
 pub use opening::{McpServer, Opened, Setup, StdioBridge, UserServer};
+pub use options::unreported_mode;
 pub use program::{Program, find_program};
 pub use prompt::Part;
 pub use requests::{PermissionReply, PermissionRequest, QuestionReply};

@@ -11,12 +11,12 @@ use agent_client_protocol::v1::schema::{
     ResumeSessionRequest, SystemPrompt,
 };
 use agent_client_protocol::{self as rpc, JsonRpcMessage};
-use model::AgentOption;
+use model::{AgentOption, McpCall};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
 use crate::connection::Connection;
-use crate::failure::because;
+use crate::failure::{because, is_session_gone};
 use crate::inbox::Inbox;
 use crate::{AgentEvent, Credential, Diagnostics};
 
@@ -27,6 +27,8 @@ const REPLAY_PAUSES: usize = 40;
 #[derive(Clone, Default)]
 pub struct Setup {
     pub mcp_servers: Vec<McpServer>,
+    /// The tools of those servers, which need no permission.
+    pub own_tools: Vec<McpCall>,
     pub user_servers: Vec<UserServer>,
     /// To sign in with before the session is opened.
     pub credential: Option<Credential>,
@@ -34,6 +36,10 @@ pub struct Setup {
     pub system_prompt: Option<String>,
     /// The agent's id for an earlier session.
     pub restore: Option<String>,
+    /// That session holds history, so a new one takes its place only if the agent no longer has it.
+    pub has_history: bool,
+    /// A way to sign in that needs nothing of the user, for an agent that wants one to restore.
+    pub sign_in_to_restore: Option<String>,
     /// How long the agent may take to open the session.
     pub limit: Option<Duration>,
     /// Where to keep what the agent prints beside the protocol.
@@ -79,6 +85,8 @@ pub struct Opened {
 
 pub(crate) enum NotOpened {
     Refused(rpc::Error),
+    /// The agent may still have the earlier session, and restore it another time.
+    NotRestored(rpc::Error),
     /// The process is ending, and `Exited` will say how.
     Gone,
 }
@@ -96,7 +104,15 @@ pub(crate) struct Opening<'a> {
 
 impl Opening<'_> {
     pub(crate) async fn run(self, dir: &Path, setup: Setup) -> Result<Opened, NotOpened> {
-        let (hello, _) = self.initialize().await?;
+        let (hello, greeting) = self.initialize().await?;
+        let agent = greeting["agentInfo"]["name"].as_str().unwrap_or_default();
+        self.inbox.session().agent = agent.into();
+        let extend = |mut request: rpc::UntypedMessage| {
+            if agent.ends_with("claude-agent-acp") {
+                request.params["_meta"]["claudeCode"]["options"] = claude_options(&setup.own_tools);
+            }
+            request
+        };
         if let Some(credential) = &setup.credential {
             self.authenticate(credential).await?;
         }
@@ -118,24 +134,38 @@ impl Opening<'_> {
         };
 
         if let Some(id) = setup.restore {
+            let mut requests = Vec::new();
             if can.session_capabilities.resume.is_some() {
                 let resume = ResumeSessionRequest::new(id.clone(), dir);
                 let resume =
                     resume.mcp_servers(servers.clone()).system_prompt(system_prompt.clone());
-                if let Some(session) = self.restore(&resume, &id).await? {
-                    return Ok(opened(session, true));
-                }
+                requests.push(extend(resume.to_untyped_message()?));
             }
             if can.load_session {
                 let load = LoadSessionRequest::new(id.clone(), dir);
                 let load = load.mcp_servers(servers.clone()).system_prompt(system_prompt.clone());
-                if let Some(session) = self.restore(&load, &id).await? {
-                    return Ok(opened(session, true));
+                requests.push(extend(load.to_untyped_message()?));
+            }
+            let mut refusals = Vec::new();
+            for request in requests {
+                match self.restore(&request, &id, setup.sign_in_to_restore.as_deref()).await {
+                    Err(NotOpened::Refused(error)) => {
+                        tracing::info!(%error, method = request.method(), "an agent could not restore its session");
+                        refusals.push(error);
+                    }
+                    session => return Ok(opened(session?, true)),
                 }
+            }
+            refusals.retain(|error| error.code != rpc::Error::method_not_found().code);
+            if setup.has_history
+                && !refusals.iter().any(is_session_gone)
+                && let Some(error) = refusals.pop()
+            {
+                return Err(NotOpened::NotRestored(error));
             }
         }
         let new = NewSessionRequest::new(dir).mcp_servers(servers).system_prompt(system_prompt);
-        Ok(opened(self.open(&new, None).await?, false))
+        Ok(opened(self.open(&extend(new.to_untyped_message()?), None).await?, false))
     }
 
     async fn servers(
@@ -197,18 +227,20 @@ impl Opening<'_> {
         Ok((hello, answer))
     }
 
-    /// `None` if the agent refuses.
     async fn restore(
         &self,
         request: &(impl JsonRpcMessage + Sync),
         id: &str,
-    ) -> Result<Option<(String, Vec<AgentOption>)>, NotOpened> {
-        let session = match self.open(request, Some(id.to_owned())).await {
-            Err(NotOpened::Refused(error)) => {
-                tracing::info!(%error, method = request.method(), "an agent could not restore its session");
-                return Ok(None);
+        sign_in: Option<&str>,
+    ) -> Result<(String, Vec<AgentOption>), NotOpened> {
+        let session = match (self.open(request, Some(id.to_owned())).await, sign_in) {
+            (Err(NotOpened::Refused(error)), Some(method))
+                if error.code == rpc::ErrorCode::AUTH_REQUIRED =>
+            {
+                self.authenticate(&Credential { method: method.into(), key: None }).await?;
+                self.open(request, Some(id.to_owned())).await?
             }
-            session => session?,
+            (session, _) => session?,
         };
         // Once a prompt is out, history can no longer be told from the reply.
         for _ in 0..REPLAY_PAUSES {
@@ -218,7 +250,7 @@ impl Opening<'_> {
                 break;
             }
         }
-        Ok(Some(session))
+        Ok(session)
     }
 
     async fn open(
@@ -245,6 +277,13 @@ impl Opening<'_> {
         })?;
         Ok(outcome.await.map_err(|_| NotOpened::Gone)??)
     }
+}
+
+/// In its usual mode Claude does not ask the client, but has a model judge each call that it has not
+/// been told to allow. After each turn it would spend a request on a suggestion that is never shown.
+fn claude_options(own_tools: &[McpCall]) -> Value {
+    let names = own_tools.iter().map(|McpCall { server, tool }| format!("mcp__{server}__{tool}"));
+    json!({"allowedTools": names.collect::<Vec<_>>(), "promptSuggestions": false})
 }
 
 impl McpServer {

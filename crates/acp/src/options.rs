@@ -1,6 +1,6 @@
 //! An agent's modes, models and other options as one list, however it offers them.
 
-use model::{AgentOption, Choice, OptionCategory, OptionValue};
+use model::{AgentOption, Choice, OptionCategory, OptionValue, PermissionAnswer, ToolCall};
 use serde_json::{Value, json};
 
 use crate::content::string;
@@ -73,6 +73,19 @@ impl Options {
             option.value = value;
         }
     }
+}
+
+/// The mode that the answer to the call's request has put the agent in, where it does not say so.
+pub fn unreported_mode(call: &ToolCall, mode: &AgentOption) -> Option<OptionValue> {
+    let permission = call.permission.as_ref()?;
+    let PermissionAnswer::Chosen { option } = &permission.answer else { return None };
+    let chosen = permission.options.iter().find(|it| it.id == *option)?;
+    // Claude has one id for every lasting permission, so only the name tells them apart.
+    let allows_edits =
+        chosen.id == "allow-with-updates" && chosen.name.starts_with("Yes, allow all edits");
+    let was_asking =
+        matches!(&mode.value, OptionValue::Choice(id) if id == "default" || id == "plan");
+    (allows_edits && was_asking).then(|| OptionValue::Choice("acceptEdits".into()))
 }
 
 /// The method and parameters that set an option.

@@ -23,7 +23,8 @@ impl From<&str> for Part {
 }
 
 impl Part {
-    pub(crate) fn into_block(self, takes_images: bool) -> ContentBlock {
+    /// An agent that wants `raw_links` takes what follows `file://` as a path, without decoding it.
+    pub(crate) fn into_block(self, takes_images: bool, raw_links: bool) -> ContentBlock {
         match self {
             Self::Text(text) => text.into(),
             Self::Image { image, .. } if takes_images => {
@@ -32,6 +33,11 @@ impl Part {
             Self::Image { path, .. } | Self::Link(path) => {
                 match (path.file_name(), Url::from_file_path(&path)) {
                     (Some(name), Ok(uri)) => {
+                        let uri: String = if raw_links {
+                            format!("file://{}", path.display())
+                        } else {
+                            uri.into()
+                        };
                         ContentBlock::ResourceLink(ResourceLink::new(name.to_string_lossy(), uri))
                     }
                     _ => path.display().to_string().into(),

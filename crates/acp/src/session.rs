@@ -19,6 +19,8 @@ const EARLY_LIMIT: usize = 100_000;
 
 #[derive(Default)]
 pub(crate) struct Session {
+    /// The name that the agent's program gives itself.
+    pub agent: String,
     /// Set once the session is open.
     id: Option<String>,
     /// Events from before that, when nobody reads the channel yet, and the session that each names.

@@ -16,11 +16,16 @@ use crate::{AgentEvent, Program};
 /// Codex's method. It writes the key to its own store, and wants it wrapped in an object.
 const CODEX_KEY: &str = "api-key";
 
+/// Gemini's method. Gemini deletes this login as soon as another method is tried.
+const GOOGLE_LOGIN: &str = "oauth-personal";
+
 pub struct SignInMethod {
     pub id: String,
     pub name: String,
     pub description: Option<String>,
     pub way: Way,
+    /// What the user loses by choosing it.
+    pub warning: Option<String>,
 }
 
 pub enum Way {
@@ -104,7 +109,9 @@ async fn visit<T>(
         let opening = Opening { connection: &connection, inbox: &inbox };
         let (_, greeting) = opening.initialize().await?;
         let listed = greeting["authMethods"].as_array().into_iter().flatten();
-        work(&opening, listed.filter_map(|method| read_method(method, program)).collect()).await
+        let has_google = listed.clone().any(|method| method["id"] == GOOGLE_LOGIN);
+        let methods = listed.filter_map(|method| read_method(method, program, has_google));
+        work(&opening, methods.collect()).await
     };
     let outcome = outcome.await;
     drop(stop);
@@ -113,7 +120,9 @@ async fn visit<T>(
     let wording = Wording { agent: program.name.clone() };
     match outcome {
         Ok(done) => Ok(done),
-        Err(NotOpened::Refused(error)) => Err(wording.refusal(attempt, &error)),
+        Err(NotOpened::Refused(error) | NotOpened::NotRestored(error)) => {
+            Err(wording.refusal(attempt, &error))
+        }
         Err(NotOpened::Gone) => {
             let (status, stderr) =
                 exit.await.ok().flatten().unwrap_or(("ended".into(), String::new()));
@@ -122,7 +131,7 @@ async fn visit<T>(
     }
 }
 
-fn read_method(method: &Value, agent: &Program) -> Option<SignInMethod> {
+fn read_method(method: &Value, agent: &Program, has_google: bool) -> Option<SignInMethod> {
     let (id, meta) = (method["id"].as_str()?, &method["_meta"]);
     // Qwen and OpenCode sign in through their ordinary command line, not through their ACP mode.
     let mut plain = agent.clone();
@@ -143,6 +152,12 @@ fn read_method(method: &Value, agent: &Program) -> Option<SignInMethod> {
         name: method["name"].as_str().unwrap_or(id).into(),
         description: method["description"].as_str().map(|text| text.trim().into()),
         way,
+        warning: (has_google && id != GOOGLE_LOGIN).then(|| {
+            format!(
+                "If {} is logged in with Google, this deletes that login, also in your terminal.",
+                agent.name
+            )
+        }),
     })
 }
 

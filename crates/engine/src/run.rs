@@ -37,6 +37,8 @@ pub struct RunOptions {
     pub mode: Option<String>,
     /// For the agent's start and the turn together. Without it, only the start has a limit.
     pub timeout: Option<Duration>,
+    /// Whether Gemini may trust the project, from now on.
+    pub trust: bool,
 }
 
 pub enum Target {
@@ -73,7 +75,7 @@ impl Engine {
     pub fn run_with(
         &self,
         run: Run,
-        RunOptions { mode, timeout }: RunOptions,
+        RunOptions { mode, timeout, trust }: RunOptions,
         mut report: impl FnMut(Progress),
     ) -> Result<Ran> {
         let (services, store) = (&self.services, &self.services.store);
@@ -96,6 +98,10 @@ impl Engine {
                 session::create_draft(services, &workspace, &agent)?
             }
         };
+        if trust {
+            let project = store.read(|db| db.session(session))?.project;
+            agents::trust::set(store, &project.root, Some(true))?;
+        }
         let (sender, outcomes) = mpsc::channel();
         let start_limit = timeout.unwrap_or(USUAL_START_LIMIT);
         let attendance =

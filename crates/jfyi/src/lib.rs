@@ -59,4 +59,4 @@ pub use redaction::{redact, redact_credentials, secret_kinds};
 pub use rules::Profile;
 pub use service::Jfyi;
 pub use session_tokens::SessionToken;
-pub use tools::has_tool;
+pub use tools::tool_names;

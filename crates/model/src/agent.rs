@@ -9,6 +9,10 @@ pub struct AgentReport {
     pub options: Vec<AgentOption>,
     pub commands: Vec<SlashCommand>,
     pub usage: Option<Usage>,
+    /// The part of the session's cost that the agent no longer counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub earlier_cost: Option<f64>,
 }
 
 /// Something about a session that the user can set, such as its mode or model.

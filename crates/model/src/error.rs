@@ -24,6 +24,10 @@ pub enum ErrorCode {
     SignIn,
     /// The agent is a preset that has to be installed first.
     NotInstalled,
+    /// The user has not yet said whether the agent may trust the project.
+    Untrusted,
+    /// The agent refused to restore its session, for a reason that may pass.
+    NotRestored,
     /// The session's folder has been moved or removed.
     FolderGone,
     /// The worktree holds work that is nowhere else.

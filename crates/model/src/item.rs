@@ -135,6 +135,9 @@ pub enum Remedy {
     SignIn,
     Install,
     Relink,
+    Trust,
+    /// Give up the agent's own memory of the session, and go on from a recap.
+    Recap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

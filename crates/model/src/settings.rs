@@ -16,6 +16,14 @@ pub struct SettingsView {
     pub agents: Vec<ListedEntry>,
     pub servers: Vec<ListedEntry>,
     pub editor: String,
+    pub trust: Vec<ProjectTrust>,
+}
+
+/// The user's answer to whether Gemini may trust a project's folder and its worktrees.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ProjectTrust {
+    pub root: String,
+    pub trusted: bool,
 }
 
 /// With neither a place nor a version, it is not installed.
@@ -64,6 +72,8 @@ pub struct SignInChoice {
     pub name: String,
     pub description: Option<String>,
     pub kind: SignInKind,
+    /// What the user loses by choosing it.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]

@@ -1,5 +1,7 @@
 //! Installing agents, `settings.json` and signing in.
 
+mod habits;
+
 use std::{fs, os::unix::fs::PermissionsExt, thread};
 
 use serde_json::{Value, json};

@@ -1,11 +1,13 @@
 //! Which agents there are, and the program that each name stands for.
 
 mod findings;
+pub(crate) mod gemini;
 mod identity;
 mod install;
 mod preset;
 mod sign_in;
 mod terminal;
+pub(crate) mod trust;
 
 use std::path::Path;
 
@@ -37,7 +39,7 @@ impl Engine {
         let path = services.home.settings();
         match command {
             ListAgents => return Ok(Reply::ListAgents(list(services))),
-            ReadSettings => return Ok(Reply::ReadSettings(view(services))),
+            ReadSettings => return Ok(Reply::ReadSettings(view(services)?)),
             SaveEntry { section, previous, entry } => {
                 settings::save_entry(&path, section, previous.as_deref(), &entry)?;
                 if let Some(agent) = previous.filter(|_| section == Section::Agents) {
@@ -51,6 +53,7 @@ impl Engine {
                 }
             }
             SetEditor { command } => settings::set_editor(&path, &command)?,
+            SetTrust { root, trusted } => trust::set(&services.store, &root, trusted)?,
             InstallAgent { agent, latest } => {
                 runtime.block_on(install::install(
                     services,
@@ -118,9 +121,9 @@ pub(crate) fn list(services: &Services) -> Agents {
     }
 }
 
-fn view(services: &Services) -> SettingsView {
+fn view(services: &Services) -> Result<SettingsView> {
     let (settings, problem) = readable_settings(services);
-    SettingsView {
+    Ok(SettingsView {
         path: services.home.settings().display().to_string(),
         problem,
         environment_problem: services.environment.problem(),
@@ -128,7 +131,8 @@ fn view(services: &Services) -> SettingsView {
         agents: settings.listed(Section::Agents),
         servers: settings.listed(Section::Servers),
         editor: settings.editor.unwrap_or_default(),
-    }
+        trust: trust::list(&services.store)?,
+    })
 }
 
 /// The agent of the latest session that is still listed, else the first preset that is installed,

@@ -86,14 +86,14 @@ pub(super) fn methods(
 ) -> Result<Vec<SignInChoice>> {
     let attempt = services.sign_ins.begin(agent);
     let methods = attempt.run(runtime, acp::sign_in_methods(program(services, agent)?))?;
-    let choice = |SignInMethod { id, name, description, way }| {
+    let choice = |SignInMethod { id, name, description, way, warning }| {
         let kind = match way {
             Way::Terminal(_) => SignInKind::Terminal,
             Way::Key { agent_stores_it: true } => SignInKind::StoredKey,
             Way::Key { agent_stores_it: false } => SignInKind::HeldKey,
             Way::Agent => SignInKind::Agent,
         };
-        SignInChoice { id, name, description, kind }
+        SignInChoice { id, name, description, kind, warning }
     };
     Ok(methods.into_iter().map(choice).collect())
 }

@@ -52,12 +52,15 @@ impl AgentState {
 pub(crate) struct Opening {
     pub system_prompt: String,
     pub restore: Option<String>,
+    /// Whether an agent has seen or said anything in the session.
+    pub has_history: bool,
 }
 
 pub(crate) fn opening(services: &Services, session: &Session) -> Result<Opening> {
     let in_files = rule_files::read_by_agent(services, session);
     let current = Sections::current(services, session, &in_files)?;
     services.store.write(|db| {
+        let has_history = recap::of(db, session.id)?.is_some();
         AgentState::update(db, session.id, |state| {
             if state.session.is_none() {
                 (state.opening, state.in_files) = (current, in_files);
@@ -65,7 +68,7 @@ pub(crate) fn opening(services: &Services, session: &Session) -> Result<Opening>
                 state.in_files.retain(|item| in_files.contains(item));
             }
             let system_prompt = system_prompt(&state.opening);
-            Opening { system_prompt, restore: state.session.clone() }
+            Opening { system_prompt, restore: state.session.clone(), has_history }
         })
     })
 }
@@ -106,6 +109,10 @@ pub(crate) fn agent_started(
         }
         Ok(if lost { Memory::Lost } else { Memory::Whole })
     })
+}
+
+pub(crate) fn forget_agent_session(db: &Db, session: SessionId) -> Result<()> {
+    AgentState::update(db, session, |state| state.session = None)
 }
 
 /// After a compaction the agent is told everything again.

@@ -14,7 +14,7 @@ impl Engine {
         let (store, drivers) = (&self.services.store, &self.drivers);
         match command {
             OpenWorkspace { dir: Some(dir) } => {
-                Ok(Reply::OpenWorkspace(Some(workspace::open(&self.services, &dir)?)))
+                Ok(Reply::OpenWorkspace(Some(drivers.open_workspace(&dir)?)))
             }
             OpenWorkspace { dir: None } => {
                 workspace::latest(&self.services).map(Reply::OpenWorkspace)

@@ -50,13 +50,13 @@ impl Ending {
             Some(ErrorCode::SignIn) => Remedy::SignIn,
             Some(ErrorCode::NotInstalled) => Remedy::Install,
             Some(ErrorCode::FolderGone) => Remedy::Relink,
+            Some(ErrorCode::Untrusted) => Remedy::Trust,
+            Some(ErrorCode::NotRestored) => Remedy::Recap,
             _ => Remedy::Retry,
         };
+        let level = if remedy == Remedy::Trust { NoticeLevel::Warning } else { NoticeLevel::Error };
         Self {
-            notice: Some(Notice {
-                remedy: Some(remedy),
-                ..Notice::new(NoticeLevel::Error, error.message)
-            }),
+            notice: Some(Notice { remedy: Some(remedy), ..Notice::new(level, error.message) }),
             failed: true,
         }
     }

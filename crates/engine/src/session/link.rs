@@ -6,7 +6,6 @@ use std::{
     path::Path,
     pin::Pin,
     sync::Arc,
-    time::Duration,
 };
 
 use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Part, Setup, StdioBridge};
@@ -17,11 +16,11 @@ use model::{
 };
 use tokio::sync::mpsc::Receiver;
 
+use super::Attendance;
 use crate::{agents, briefing::Opening, services::Services, tools};
 
 /// The MCP servers that every agent is given, with their routes.
-const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", JFYI_ROUTE)];
-const JFYI_ROUTE: &str = "/mcp";
+const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", "/mcp")];
 const TOKEN_VARIABLE: &str = "FROND_SESSION_TOKEN";
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
@@ -46,7 +45,7 @@ enum State {
 struct Connection {
     agent: Agent,
     events: Receiver<AgentEvent>,
-    /// About the user's MCP servers that were left out. They come before any event.
+    /// About the MCP servers that the agent will lack. They come before any event.
     notices: VecDeque<Notice>,
     options: Vec<AgentOption>,
     /// Options are set one at a time, because a model decides which efforts there are.
@@ -87,7 +86,7 @@ impl Link {
         services: &Services,
         session: &Session,
         opening: Opening,
-        limit: Option<Duration>,
+        attendance: &Attendance,
     ) -> Result<()> {
         let dir = Path::new(&session.dir);
         if !dir.is_dir() {
@@ -98,6 +97,19 @@ impl Link {
             return Err(Error::coded(ErrorCode::FolderGone, message));
         }
         let mut program = agents::program(services, &session.agent, dir)?;
+        // In the window the user sees a slow start, and can stop it.
+        let (is_watched, limit) = match attendance {
+            Attendance::Window => (true, None),
+            Attendance::Unattended { start_limit, .. } => (false, Some(*start_limit)),
+        };
+        let preset = agents::preset_behind(services, &session.agent);
+        let (distrust, sign_in_to_restore) = if preset == Some("Gemini") {
+            let distrust =
+                agents::trust::apply(&services.store, session, &mut program, is_watched)?;
+            (distrust, agents::gemini::sign_in_to_restore(&program))
+        } else {
+            (None, None)
+        };
         let binding = SessionBinding {
             session_id: session.id.to_string(),
             project_key: session.project.key.clone(),
@@ -106,7 +118,7 @@ impl Link {
             services.jfyi.session_token(binding).context("Cannot make a token for the session")?;
         // Claude's adapter puts its MCP servers on a command line, which every user of the machine
         // can read. Claude fills in variables there.
-        let secret = if agents::preset_behind(services, &session.agent) == Some("Claude") {
+        let secret = if preset == Some("Claude") {
             program.env.push((TOKEN_VARIABLE.into(), token.secret().into()));
             format!("${{{TOKEN_VARIABLE}}}")
         } else {
@@ -133,8 +145,11 @@ impl Link {
             user_servers,
             credential: services.sign_ins.credential(&session.agent),
             mcp_servers: OWN_SERVERS.map(server).into(),
+            own_tools: own_tools().collect(),
             system_prompt: Some(opening.system_prompt),
             restore: opening.restore,
+            has_history: opening.has_history,
+            sign_in_to_restore,
             limit,
             diagnostics: Arc::default(),
         };
@@ -146,7 +161,7 @@ impl Link {
                 Connection {
                     agent,
                     events,
-                    notices: notices.into(),
+                    notices: distrust.into_iter().chain(notices).collect(),
                     options,
                     wishes: VecDeque::new(),
                     setting: None,
@@ -218,12 +233,10 @@ impl Link {
     /// Whether the call goes to one of Frond's own tools. The server's name does not prove that:
     /// an agent may prefer a server of that name from its own settings, and never speak to Frond's.
     pub(super) fn is_own_tool(&self, call: &McpCall) -> bool {
-        let (route, has_tool) = match call.server.as_str() {
-            "frond" => (tools::ROUTE, tools::has_tool(&call.tool)),
-            "jfyi" => (JFYI_ROUTE, jfyi::has_tool(&call.tool)),
-            _ => return false,
-        };
-        has_tool && self.connection().is_some_and(|it| it.token.has_reached(route))
+        let route = OWN_SERVERS.iter().find(|(name, _)| *name == call.server);
+        let is_reached = (route.zip(self.connection()))
+            .is_some_and(|((_, route), connection)| connection.token.has_reached(route));
+        is_reached && own_tools().any(|own| own == *call)
     }
 
     /// Sets an option of a running agent, unless it has that value or no longer offers it.
@@ -277,6 +290,13 @@ impl Link {
             _ => None,
         }
     }
+}
+
+fn own_tools() -> impl Iterator<Item = McpCall> {
+    let of = |server: &'static str| {
+        move |tool: &str| McpCall { server: server.into(), tool: tool.into() }
+    };
+    tools::names().map(of("frond")).chain(jfyi::tool_names().map(of("jfyi")))
 }
 
 impl Connection {

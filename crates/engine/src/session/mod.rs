@@ -15,6 +15,7 @@ mod recovery;
 mod retirement;
 mod starting;
 mod talking;
+mod usage;
 mod wiping;
 
 use std::{

@@ -1,16 +1,16 @@
 //! The permission requests of one session, from their arrival to their one answer.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::Path};
 
 use acp::{PermissionReply, PermissionRequest};
 use model::{
-    Error, ItemId, Permission, PermissionAnswer, PermissionKind, PermissionOption, Result,
-    ToolKind, ToolStatus,
+    Error, ItemId, Permission, PermissionAnswer, PermissionKind, PermissionOption, Project, Result,
+    ToolCall, ToolKind, ToolStatus,
 };
 
 use tokio::sync::oneshot;
 
-use super::{link::Link, recorder::Recorder};
+use super::recorder::Recorder;
 
 /// What to do with a request that is not for one of Frond's own tools.
 #[derive(Clone, Copy)]
@@ -65,17 +65,16 @@ impl Permissions {
     pub(super) fn receive(
         &mut self,
         recorder: &mut Recorder,
-        link: &Link,
         request: PermissionRequest,
         policy: Policy,
+        is_own: impl FnOnce(&ToolCall) -> bool,
     ) -> Result<()> {
         let PermissionRequest { call: update, options, reply } = request;
         recorder.expect_call(&update);
         let call_id = update.call_id().to_owned();
         let (_, call) = recorder.tool_call(&call_id)?;
         update.apply(call);
-        let is_own = call.mcp.as_ref().is_some_and(|mcp| link.is_own_tool(mcp));
-        if is_own
+        if is_own(call)
             && !matches!(policy, Policy::Cancel)
             && let Some(allow) = first_of(&options, &[PermissionKind::AllowOnce])
         {
@@ -177,6 +176,19 @@ impl Permissions {
         }
         Ok(())
     }
+}
+
+/// Plans are kept in the main checkout, which for an agent in a worktree is a foreign folder. A link
+/// that leads out of the plans' folder does not count.
+pub(super) fn reads_plans(call: &ToolCall, project: &Project) -> bool {
+    let plans = Path::new(&project.root).join(".frond/plans");
+    let is_plan = |path: &Path| {
+        path.is_absolute() && dunce::canonicalize(path).is_ok_and(|it| it.starts_with(&plans))
+    };
+    call.tool_kind == ToolKind::Read
+        && call.mcp.is_none()
+        && !call.locations.is_empty()
+        && call.locations.iter().all(|location| is_plan(Path::new(&location.path)))
 }
 
 pub(super) fn rejection(options: &[PermissionOption]) -> Option<String> {

@@ -13,7 +13,7 @@ use rmcp::{
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
         JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
-        Tool,
+        Tool, ToolAnnotations,
     },
     service::RequestContext,
     transport::streamable_http_server::{
@@ -30,14 +30,17 @@ pub(crate) const ROUTE: &str = "/frond/mcp";
 
 static OFFERS: LazyLock<[Offer; 3]> = LazyLock::new(|| {
     [
-        offer("create-plan", include_str!("create-plan.md"), plan::create),
+        // Plan modes refuse any tool without this mark. A plan is a draft that changes none of the
+        // user's files, like the one that an agent's own plan mode writes.
+        offer("create-plan", include_str!("create-plan.md"), plan::create).read_only(),
         offer("save-knowledge", include_str!("save-knowledge.md"), knowledge::save),
-        offer("search-knowledge", include_str!("search-knowledge.md"), knowledge::search),
+        offer("search-knowledge", include_str!("search-knowledge.md"), knowledge::search)
+            .read_only(),
     ]
 });
 
-pub(crate) fn has_tool(name: &str) -> bool {
-    OFFERS.iter().any(|offer| offer.tool.name == name)
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    OFFERS.iter().map(|offer| &*offer.tool.name)
 }
 
 pub(crate) fn router(services: Arc<Services>) -> Router {
@@ -83,6 +86,11 @@ struct Server {
 }
 
 impl Offer {
+    fn read_only(mut self) -> Self {
+        self.tool.annotations = Some(ToolAnnotations::new().read_only(true));
+        self
+    }
+
     fn call(
         &self,
         services: &Services,

@@ -131,10 +131,13 @@ impl ServerHandler for McpServer {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = tools::CATALOGUE
-            .iter()
-            .filter(|tool| tool.about.always_on)
-            .map(|tool| Tool::new(tool.about.name, tool.about.description, (tool.schema)()));
+        let tools = tools::CATALOGUE.iter().filter(|tool| tool.about.always_on).map(|tool| {
+            let mut listed = Tool::new(tool.about.name, tool.about.description, (tool.schema)());
+            // An agent's plan mode refuses any tool without this mark.
+            listed.annotations = (tool.about.name == "get_developer_profile")
+                .then(|| rmcp::model::ToolAnnotations::new().read_only(true));
+            listed
+        });
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 

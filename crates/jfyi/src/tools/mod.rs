@@ -43,9 +43,9 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     Entry::of::<warm_agent::WarmAgent>(),
 ];
 
-/// Whether JFYI has a tool of exactly this name.
-pub fn has_tool(name: &str) -> bool {
-    CATALOGUE.iter().any(|entry| entry.about.name == name)
+/// The names of all of JFYI's tools.
+pub fn tool_names() -> impl Iterator<Item = &'static str> {
+    CATALOGUE.iter().map(|entry| entry.about.name)
 }
 
 /// The arguments of a tool, and what it does with them. Doc comments on fields reach the schema.

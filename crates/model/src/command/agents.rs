@@ -23,6 +23,11 @@ pub enum AgentCommand {
     SetEditor {
         command: String,
     },
+    /// Without an answer, the project's next session asks again.
+    SetTrust {
+        root: String,
+        trusted: Option<bool>,
+    },
     /// Installs a preset's pinned version, or its latest. Answers when that has ended.
     InstallAgent {
         agent: String,

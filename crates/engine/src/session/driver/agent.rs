@@ -5,15 +5,23 @@ use std::time::Duration;
 use acp::{AgentEvent, Finished, Opened};
 use model::{
     AgentOption, AgentReport, Body, Delivery, Error, ItemId, Notice, NoticeLevel, OptionCategory,
-    OptionValue, Result, ToolKind, ToolStatus,
+    OptionValue, Result, ToolCall, ToolKind, ToolStatus,
 };
 use tokio::time::Instant;
 
 use super::{Driver, turn::Halt};
 use crate::{
+    agents,
     briefing::{self, Memory},
     quote::one_line,
-    session::{Attendance, ending::Ending, link::LinkEvent, permissions::Policy, recorder::Fit},
+    session::{
+        Attendance,
+        ending::Ending,
+        link::LinkEvent,
+        permissions::{Policy, reads_plans},
+        recorder::Fit,
+        usage::{self, ContextWatch},
+    },
 };
 
 /// How long after the last update outside a turn its text and tool calls count as ended.
@@ -31,12 +39,7 @@ impl Driver {
         let session = self.session.id;
         let Some(command) = self.services.store.read(|db| db.setup(session))? else {
             let opening = briefing::opening(&self.services, &self.session)?;
-            // In the window the user sees the wait, and can stop it.
-            let limit = match self.attendance {
-                Attendance::Window => None,
-                Attendance::Unattended { start_limit, .. } => Some(start_limit),
-            };
-            return self.link.start(&self.services, &self.session, opening, limit);
+            return self.link.start(&self.services, &self.session, opening, &self.attendance);
         };
         self.recorder.change(move |db| db.forget_setup(session));
         let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
@@ -94,6 +97,14 @@ impl Driver {
             self.recorder.notice(Notice::new(NoticeLevel::Info, text));
         }
         self.recorder.save()?;
+        let before = self.services.store.read(|db| db.report(self.session.id))?.usage;
+        let before = before.filter(|_| opened.restored);
+        self.context = ContextWatch::new(!opened.takes_system_prompt, before.as_ref());
+        // Claude counts the cost of its process, and the others that of their session.
+        let preset = agents::preset_behind(&self.services, &self.session.agent);
+        if !opened.restored || preset == Some("Claude") {
+            self.report(usage::restart_cost);
+        }
         // A session keeps the options that it had. A new one takes those last chosen in its project.
         let mut wishes = self.services.store.read(|db| {
             let own = db.report(self.session.id)?.options;
@@ -224,13 +235,24 @@ impl Driver {
                     call.status = ToolStatus::Cancelled;
                 }
                 let has_ended = matches!(call.status, ToolStatus::Completed | ToolStatus::Failed);
+                if was_running
+                    && has_ended
+                    && let Some(option) = self.link.mode_option()
+                    && let Some(mode) = acp::unreported_mode(call, option)
+                {
+                    self.link.wish(option.id.clone(), mode);
+                }
                 if has_ended && self.tracker.call_ended(&call.call_id) {
                     self.recorder.save()?;
                     self.tracker.close_again()?;
                 }
             }
             Permission(request) => {
-                self.permissions.receive(&mut self.recorder, &self.link, request, policy)?
+                let is_own = |call: &ToolCall| {
+                    call.mcp.as_ref().is_some_and(|mcp| self.link.is_own_tool(mcp))
+                        || reads_plans(call, &self.session.project)
+                };
+                self.permissions.receive(&mut self.recorder, request, policy, is_own)?
             }
             AgentEvent::PermissionWithdrawn { call_id } => {
                 self.permissions.cancel(&mut self.recorder, |id| id == call_id)?
@@ -251,14 +273,18 @@ impl Driver {
             AgentEvent::Commands(commands) => {
                 self.report(move |report| report.commands.clone_from(&commands))
             }
-            AgentEvent::Usage(usage) => self.report(move |report| {
-                // Claude names the cost only at the end of a turn.
-                let cost =
-                    usage.cost.clone().or(report.usage.take().and_then(|before| before.cost));
-                report.usage = Some(model::Usage { cost, ..usage });
-            }),
+            AgentEvent::Usage(now) => {
+                if self.context.has_dropped(&now) {
+                    self.on_compacted();
+                }
+                self.report(move |report| usage::record(report, now.clone()));
+            }
+            AgentEvent::Retrying => self.recorder.retract_reply(),
             AgentEvent::Notice(notice) => self.recorder.notice(notice),
-            AgentEvent::Compacted => self.on_compacted(),
+            AgentEvent::Compacted => {
+                self.context.expect_drop();
+                self.on_compacted();
+            }
             AgentEvent::TurnEnded(outcome) => self.on_turn_ended(outcome)?,
             AgentEvent::Exited { status, stderr } => self.on_exit(&status, &stderr)?,
         }

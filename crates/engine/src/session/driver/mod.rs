@@ -14,7 +14,7 @@ use tokio::{sync::mpsc::Receiver, time::Instant};
 
 use super::{
     Attendance, Request, link::Link, permissions::Permissions, questions::Questions,
-    recorder::Recorder, recovery, retirement::Retirement,
+    recorder::Recorder, recovery, retirement::Retirement, usage::ContextWatch,
 };
 use crate::{changes::Tracker, corrections, services::Services};
 use turn::{Halt, Turn};
@@ -30,6 +30,7 @@ pub(super) struct Driver {
     permissions: Permissions,
     questions: Questions,
     link: Link,
+    context: ContextWatch,
     tracker: Tracker,
     turn: Option<Turn>,
     /// When updates that came outside a turn count as ended.
@@ -61,6 +62,7 @@ impl Driver {
             permissions: Permissions::default(),
             questions: Questions::default(),
             link: Link::new(server_url),
+            context: ContextWatch::default(),
             turn: None,
             settle_at: None,
             resume_at: None,
@@ -90,7 +92,7 @@ impl Driver {
                     self.heard_at = Instant::now();
                     self.on_link(event)
                 }
-                () = self.tracker.opened() => {
+                () = self.tracker.progressed() => {
                     self.heard_at = Instant::now();
                     Ok(())
                 }
@@ -105,7 +107,10 @@ impl Driver {
         self.settle();
         let saved = self.recorder.save();
         self.link.shut_down().await;
+        self.tracker.finish();
+        self.record_activity();
         let closed = self.close_turn(HashSet::new());
+        self.tracker.finish();
         let session = self.session.id;
         self.recorder.change(move |db| recovery::put_to_rest(db, session));
         if let Err(error) = self.recorder.save().and(saved).and(closed) {
@@ -204,6 +209,11 @@ impl Driver {
             _ if self.is_asking() => Activity::Asking,
             Some(_) if self.link.agent().is_none() => Activity::Starting,
             Some(_) => Activity::Working,
+            // The turn is not over for the user until its changes are known.
+            None if self.tracker.is_closing() => match self.session.activity {
+                Activity::Stopping => Activity::Stopping,
+                _ => Activity::Working,
+            },
             None => Activity::Idle,
         };
         let session = self.session.id;
