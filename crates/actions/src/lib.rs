@@ -4,7 +4,6 @@
 //! Pure functions of text. It knows nothing of sessions, storage or what confirming a card does.
 
 mod contract;
-mod fences;
 mod kinds;
 mod limits;
 mod open_tag;

@@ -2,9 +2,10 @@
 
 use std::mem;
 
+use markdown::Outline;
+
 use crate::{
     Tag,
-    fences::Fences,
     open_tag::{OPENING, OpenTag, Progress},
 };
 
@@ -28,10 +29,10 @@ pub struct Scanner {
     /// The start of the current line, for as long as it may still begin a tag.
     held: String,
     mid_line: bool,
-    /// Reads an open tag as if it were prose, which it may yet become.
-    fences: Fences,
-    /// The open tag, and what `fences` goes back to if it closes.
-    open: Option<(OpenTag, Fences)>,
+    /// Starts anew before and after a tag, as the text there is shown as a message of its own. It
+    /// reads an open tag as if it were prose, which it may yet become.
+    outline: Outline,
+    open: Option<OpenTag>,
     pieces: Vec<Piece>,
 }
 
@@ -40,7 +41,7 @@ impl Scanner {
         // Most pieces lie within a line of prose, where no tag can begin.
         let is_plain = |byte| !matches!(byte, b'\n' | b'\r' | b'\t');
         if self.mid_line && self.open.is_none() && !text.is_empty() && text.bytes().all(is_plain) {
-            self.fences.push_within_line(text);
+            self.outline.push_within_line(text);
             return vec![Piece::Text(text.into())];
         }
         for character in text.chars() {
@@ -69,7 +70,7 @@ impl Scanner {
     fn take_at_line_start(&mut self, character: char) {
         let name = self.held.trim_start_matches(' ');
         let indent = self.held.len() - name.len();
-        let may_be_tag = || self.open.is_some() || !self.fences.cover(indent);
+        let may_be_tag = || self.open.is_some() || !self.outline.is_code(indent);
 
         let indents = name.is_empty() && character == ' ' && indent < MAX_INDENT;
         if indents || (OPENING[name.len()..].starts_with(character) && may_be_tag()) {
@@ -77,7 +78,7 @@ impl Scanner {
         }
         if name == OPENING && (character == '>' || character.is_ascii_whitespace()) {
             self.abandon();
-            if !self.fences.cover(indent) {
+            if !self.outline.is_code(indent) {
                 self.open();
             }
         }
@@ -87,8 +88,8 @@ impl Scanner {
 
     fn open(&mut self) {
         let opening = mem::take(&mut self.held);
-        opening.chars().for_each(|character| self.fences.push(character));
-        self.open = Some((OpenTag::new(), self.fences.clone()));
+        (self.open, self.outline) = (Some(OpenTag::new()), Outline::default());
+        self.outline.push_within_line(&opening);
         self.pieces.extend([Piece::Opened, Piece::TagText(opening)]);
     }
 
@@ -106,7 +107,7 @@ impl Scanner {
 
     fn take(&mut self, character: char) {
         self.mid_line = !matches!(character, '\n' | '\r');
-        self.fences.push(character);
+        self.outline.push(character);
         match (self.pieces.last_mut(), &self.open) {
             (Some(Piece::Text(text)), None) | (Some(Piece::TagText(text)), Some(_)) => {
                 text.push(character)
@@ -115,13 +116,12 @@ impl Scanner {
             (_, Some(_)) => self.pieces.push(Piece::TagText(character.into())),
         }
 
-        let Some((tag, fences_before)) = &mut self.open else { return };
+        let Some(tag) = &mut self.open else { return };
         match tag.push(character) {
             Progress::Open => {}
             Progress::Broken => self.abandon(),
             Progress::Closed(tag) => {
-                self.fences = mem::take(fences_before);
-                self.open = None;
+                (self.open, self.outline) = (None, Outline::default());
                 self.pieces.push(Piece::Closed(tag));
             }
         }

@@ -11,16 +11,19 @@ pub(crate) enum Element {
         name: &'static str,
         class: &'static str,
     },
-    /// A paragraph of raw HTML, shown as text.
-    RawHtml,
     /// `start` and `items` are those of the current run.
     List {
         start: Option<u64>,
         items: u64,
     },
-    Item,
+    /// With its number, if counting would give another.
+    Item {
+        value: Option<u64>,
+    },
     Code {
         language: String,
+        /// The whole info string, if it says more than the language, such as a file's name.
+        label: String,
     },
     Table {
         columns: Vec<Column>,
@@ -58,10 +61,9 @@ impl Element {
     pub(crate) fn open(&self, html: &mut String, seams: Seams) {
         let (name, class) = match self {
             Self::Plain { name, class } => (*name, *class),
-            Self::RawHtml => ("p", ""),
             Self::List { start: None, .. } => ("ul", ""),
             Self::List { .. } => ("ol", ""),
-            Self::Item => ("li", ""),
+            Self::Item { .. } => ("li", ""),
             Self::Code { .. } => ("pre", "code"),
             Self::Table { .. } => ("div", "table"),
             Self::TableHead => return html.push_str("<thead><tr>"),
@@ -82,8 +84,10 @@ impl Element {
             Self::List { start: Some(start), .. } if *start != 1 => {
                 attribute(html, "start", &start.to_string())
             }
-            Self::Code { language } => {
+            Self::Item { value: Some(value) } => attribute(html, "value", &value.to_string()),
+            Self::Code { language, label } => {
                 attribute(html, "data-language", language);
+                attribute(html, "data-label", if seams.continued { "" } else { label });
                 html.push_str("><code");
             }
             Self::Table { columns } if seams.continued || seams.continues => {
@@ -102,13 +106,21 @@ impl Element {
         html.push('>');
     }
 
+    /// Whether it is laid out as a block, and so has a direction of writing of its own.
+    pub(crate) fn has_direction(&self) -> bool {
+        match self {
+            Self::Plain { name, .. } => !matches!(*name, "em" | "strong" | "del" | "code" | "tr"),
+            Self::List { .. } | Self::Item { .. } | Self::Table { .. } => true,
+            _ => false,
+        }
+    }
+
     pub(crate) fn close(&self, html: &mut String) {
         html.push_str(match self {
             Self::Plain { name, .. } => return html.extend(["</", name, ">"]),
-            Self::RawHtml => "</p>",
             Self::List { start: None, .. } => "</ul>",
             Self::List { .. } => "</ol>",
-            Self::Item => "</li>",
+            Self::Item { .. } => "</li>",
             Self::Code { .. } => "</code></pre>",
             Self::Table { .. } => "</tbody></table></div>",
             Self::TableHead => "</tr></thead><tbody>",
@@ -128,6 +140,11 @@ impl Column {
             Alignment::Right => "right",
         }
     }
+}
+
+/// The language of an info string such as `rust,no_run` or `js title="a.js"`.
+pub(crate) fn language(info: &str) -> String {
+    info.split([' ', '\t', ',', ':', '{']).next().unwrap_or_default().to_lowercase()
 }
 
 /// Each run is a table of its own, so only stated widths line their columns up. The `width`

@@ -1,7 +1,7 @@
 //! Where parsing can start again, so that a stream redoes only its tail.
 //!
-//! The parser cannot be paused. To start in the middle of a list, table or code block, it is first
-//! given a few made-up lines that put it in the same state, and what those render is thrown away.
+//! The parser cannot be paused. To start in the middle of a paragraph, list, table or code block, it
+//! is first given a few made-up lines that put it in the same state, and what those render is thrown away.
 
 use crate::element::Element;
 
@@ -50,6 +50,7 @@ pub(crate) fn context<'a>(
             }
             Element::Code { .. } => lines(1),
             Element::Table { .. } => lines(2),
+            Element::Plain { name: "p", .. } => "Words\n".into(),
             _ => continue,
         };
         // A line that opens several elements is needed once, as far as the innermost.

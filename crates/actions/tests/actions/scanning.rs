@@ -142,6 +142,52 @@ fn markdown_line() -> impl Strategy<Value = String> {
         .prop_map(|(marks, content)| format!("{}{content}\n", marks.concat()))
 }
 
+/// Lines that CommonMark and models read differently, among the usual ones.
+fn reply_line() -> impl Strategy<Value = String> {
+    let marks = select(&["", "", "", " ", "  ", "   ", "    ", "\t", "> ", "- ", "1. ", "2) "][..]);
+    let content = select(
+        &[
+            "",
+            "text",
+            "```",
+            "```",
+            "```",
+            "```\t",
+            "````",
+            "~~~",
+            "```sh",
+            "```markdown",
+            "```md",
+            "~~~md",
+            "<details>",
+            "<pre>",
+            "<!-- a",
+            "$$",
+            "\\[",
+            "\\]",
+            "a $$",
+            "|a|b|",
+            "|a|b|\n|-|-|",
+            "|-|-|",
+            "[^1]: a",
+            ">= 1",
+            "# a",
+            "---",
+            "=",
+        ][..],
+    );
+    let end = select(&["\n", "\n", "\n", "\r\n", "\r"][..]);
+    (prop::collection::vec(marks, 0..2), content, end)
+        .prop_map(|(marks, content, end)| format!("{}{content}{end}", marks.concat()))
+}
+
+#[test]
+fn a_labelled_fence_in_a_markdown_fence_does_not_end_it() {
+    let file = |rest: &str| format!("```markdown\n# Pump\n```sh\nmake\n```\n{rest}");
+    assert_eq!(scan(&file(&format!("```\n{TASK}"))), scan(TASK));
+    assert_eq!(scan(&file(&format!("{TASK}\n```"))), []);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,
@@ -161,6 +207,19 @@ proptest! {
         let text = parts.concat();
         let mut cuts = cuts.into_iter().cycle();
         prop_assert_eq!(stream(text.split_inclusive(|_| cuts.next() == Some(true))), stream([&*text]));
+    }
+
+    #[test]
+    fn a_tag_is_found_unless_it_is_shown_as_code(
+        lines in prop::collection::vec(reply_line(), 0..9),
+        indent in 0..4usize,
+    ) {
+        let text = format!("{}{}{TASK}", lines.concat(), " ".repeat(indent));
+        let blocks = markdown::Document::finished(text.clone()).blocks();
+        let html: String = blocks.into_iter().map(|block| block.html).collect();
+        let (before, _) = html.split_once("Oil the vent").expect("no text vanishes");
+        let is_code = before.matches("<pre").count() > before.matches("</pre>").count();
+        prop_assert_eq!(scan(&text).is_empty(), is_code, "{:?} {}", text, html);
     }
 
     #[test]

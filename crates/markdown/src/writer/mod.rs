@@ -1,15 +1,19 @@
 //! Turns the parser's events into runs of HTML.
 
+mod cuts;
 mod tags;
+mod text;
 
-use std::{mem, ops::Range};
+use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag};
 
 use crate::{
     code::Code,
+    direction::{self, is_right_to_left},
     element::{Element, Seams},
     escape::escape,
+    literal::Literals,
     open_end::OpenEnd,
     resume::{self, Resume},
     run::Run,
@@ -20,13 +24,17 @@ const RUN_LINES: usize = 100;
 const CODE_RUN_LINES: usize = 25;
 /// Long lines make for shorter runs.
 const RUN_BYTES: usize = 16 * 1024;
-const USUAL_HTML: usize = 512;
 const MAX_DEPTH: usize = 32;
+/// Formulas and footnotes are found by `literal`.
+pub(crate) const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_GFM);
 
 fn run_lines(element: &Element) -> usize {
     match element {
         // A view can hide a diagram's source only if it is one block.
-        Element::Code { language } if language != "mermaid" => CODE_RUN_LINES,
+        Element::Code { language, .. } if language != "mermaid" => CODE_RUN_LINES,
         _ => RUN_LINES,
     }
 }
@@ -40,9 +48,12 @@ pub(crate) struct Written {
 
 /// Renders `text` from `start` on.
 pub(crate) fn write(text: &str, start: &Resume) -> Written {
-    let source = [&start.context, &text[start.offset..]].concat();
+    let source = with_line_feeds([&start.context, &text[start.offset..]].concat());
+    let literals = Literals::find(&source);
     let mut writer = Writer {
         source: &source,
+        literals: &literals,
+        has_right_to_left: !source.is_ascii() && source.contains(is_right_to_left),
         start,
         in_context: !start.context.is_empty(),
         runs: Vec::new(),
@@ -50,19 +61,20 @@ pub(crate) fn write(text: &str, start: &Resume) -> Written {
         run_start: start.context.len(),
         open: Vec::new(),
         lines: 0,
+        line_bytes: 0,
         column: 0,
         resume: None,
         open_end: None,
     };
-    // Without footnotes, `[^1]: Word` would be a link definition, and so be hidden.
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_OLD_FOOTNOTES
-        | Options::ENABLE_GFM;
-    for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
-        let ends_source =
-            matches!(event, Event::Text(_)) && source[range.end..].bytes().all(|it| it == b' ');
+    // A definition that follows one that is shown is text to the parser.
+    let define = |link: BrokenLink<'_>| {
+        let (destination, title) = literals.definitions.get(&*link.reference)?;
+        Some((destination.as_str().into(), title.as_str().into()))
+    };
+    let parser = Parser::new_with_broken_link_callback(literals.masked(), OPTIONS, Some(define));
+    for (event, range) in parser.into_offset_iter() {
+        let ends_source = matches!(event, Event::Text(_))
+            && source.as_bytes()[range.end..].iter().all(|&it| it == b' ');
         writer.event(event, range.clone());
         if ends_source {
             writer.open_end = writer.open_end(range);
@@ -72,8 +84,20 @@ pub(crate) fn write(text: &str, start: &Resume) -> Written {
     Written { runs: writer.runs, resume: writer.resume, open_end: writer.open_end }
 }
 
+/// The parser takes a lone carriage return for a line end in prose, but not in code.
+fn with_line_feeds(source: String) -> String {
+    if !source.contains('\r') {
+        return source;
+    }
+    let parts = source.split("\r\n").map(|part| part.replace('\r', "\n"));
+    parts.collect::<Vec<_>>().join("\r\n")
+}
+
 struct Writer<'a> {
     source: &'a str,
+    literals: &'a Literals<'a>,
+    /// Spares most texts the search for each block's direction.
+    has_right_to_left: bool,
     start: &'a Resume,
     /// Still reading the made-up lines of `start`.
     in_context: bool,
@@ -84,6 +108,8 @@ struct Writer<'a> {
     open: Vec<Frame>,
     /// Counts code lines, rows, items and line breaks.
     lines: usize,
+    /// How much text the current line has in this run.
+    line_bytes: usize,
     column: usize,
     resume: Option<Resume>,
     open_end: Option<OpenEnd>,
@@ -106,58 +132,53 @@ impl Writer<'_> {
         if self.open.is_empty() {
             self.begin_block(range.start, matches!(event, Event::Start(Tag::Table(_))));
         }
-        let html = &mut self.run.html;
         match event {
-            Event::Start(Tag::FootnoteDefinition(label)) => {
-                self.open(Element::Plain { name: "div", class: "footnote" }, range.start, false);
-                escape(&mut self.run.html, &format!("[^{label}]:"));
-            }
-            Event::FootnoteReference(_) => escape(html, &self.source[range]),
             Event::Start(tag) => {
                 let element = self.element(tag, &range);
                 self.open(element, range.start, false);
             }
             Event::End(_) => self.close(),
-            Event::Text(text)
-                if matches!(
-                    self.open.last(),
-                    Some(Frame { element: Element::Code { .. }, .. })
-                ) =>
-            {
-                self.code(&text, &range);
+            Event::Text(text) if self.is_in_code() => {
+                self.code(&self.literals.restore(&text, range.clone()), &range);
             }
             Event::Code(text) => {
-                html.push_str("<code>");
-                escape(html, &text);
-                html.push_str("</code>");
+                self.open(Element::named("code"), range.start, false);
+                self.fill(&self.literals.restore(&text, range));
+                self.close();
             }
-            Event::Html(line) => {
-                escape(html, line.trim_end_matches(['\n', '\r']));
-                html.push_str(if line.ends_with('\n') { "<br>" } else { "" });
+            Event::InlineHtml(tag) if is_line_break(&tag) && self.is_in_table() => {
+                self.run.html.push_str("<br>")
             }
             Event::Text(text)
+            | Event::Html(text)
             | Event::InlineHtml(text)
             | Event::InlineMath(text)
-            | Event::DisplayMath(text) => escape(html, &text),
-            Event::SoftBreak | Event::HardBreak => {
-                html.push_str(if event == Event::HardBreak { "<br>" } else { "\n" });
-                self.lines += 1;
+            | Event::DisplayMath(text)
+            | Event::FootnoteReference(text) => self.text(&text, range),
+            Event::SoftBreak | Event::HardBreak => self.line_break(range.end),
+            Event::Rule => self.run.html.push_str("<hr>"),
+            Event::TaskListMarker(false) => {
+                self.run.html.push_str("<input type=\"checkbox\" disabled>")
             }
-            Event::Rule => html.push_str("<hr>"),
-            Event::TaskListMarker(false) => html.push_str("<input type=\"checkbox\" disabled>"),
             Event::TaskListMarker(true) => {
-                html.push_str("<input type=\"checkbox\" disabled checked>")
+                self.run.html.push_str("<input type=\"checkbox\" disabled checked>")
             }
         }
     }
 
     /// After the text at `range`, which only spaces follow.
     fn open_end(&self, range: Range<usize>) -> Option<OpenEnd> {
-        let frame = self.open.last().filter(|_| !self.in_context)?;
+        let frame = self.open.last().filter(|_| !self.in_context && !self.has_right_to_left)?;
         let block = &self.source[frame.offset..];
         match frame.element {
-            Element::Plain { name: "p", .. } | Element::Item => {
-                OpenEnd::after_words(block, &self.source[range], self.run.html.len())
+            Element::Plain { name: "p", .. } | Element::Item { .. } => {
+                let last_span = self.literals.spans_in(&range).last();
+                if last_span.is_some_and(|span| span.range.end == range.end) {
+                    return None;
+                }
+                let bytes =
+                    RUN_BYTES.saturating_sub(self.line_bytes + self.source.len() - range.end);
+                OpenEnd::after_words(block, &self.source[range], self.run.html.len(), bytes)
             }
             Element::Code { .. } => {
                 let line = &self.source[resume::line_start(self.source, frame.offset)..];
@@ -178,9 +199,7 @@ impl Writer<'_> {
                 // Expanded tabs make the text longer than its source.
                 self.begin_line(offset.min(range.end));
             }
-            if let Some(code) = self.run.codes.last_mut() {
-                code.extend(line);
-            }
+            self.fill(line);
             offset += line.len();
         }
     }
@@ -189,7 +208,7 @@ impl Writer<'_> {
         let Run { html, codes } = &mut self.run;
         let tag_start = html.len();
         element.open(html, Seams { continued, continues: false });
-        if let Element::Code { language } = &element {
+        if let Element::Code { language, .. } = &element {
             codes.push(Code::new(html.len(), language.clone(), continued));
         }
         let since = (self.lines, if continued { self.run_start } else { offset });
@@ -198,99 +217,31 @@ impl Writer<'_> {
 
     fn close(&mut self) {
         let Some(frame) = self.open.pop() else { return };
-        let html = &mut self.run.html;
-        match &frame.element {
-            Element::RawHtml => html.truncate(html.trim_end_matches("<br>").len()),
-            // An image without a description would leave nothing to see or click.
-            Element::Link { destination, .. } if html.len() == frame.tag.end => {
-                escape(html, destination);
-            }
-            _ => {}
+        // An image without a description would leave nothing to see or click.
+        if let Element::Link { destination, .. } = &frame.element
+            && self.run.html.len() == frame.tag.end
+        {
+            escape(&mut self.run.html, destination);
         }
-        frame.element.close(html);
+        if self.has_right_to_left && frame.element.has_direction() {
+            direction::mark(&mut self.run, frame.tag.start);
+        }
+        frame.element.close(&mut self.run.html);
     }
 
-    fn begin_block(&mut self, offset: usize, is_table: bool) {
-        self.end_run();
-        self.run.html.reserve(USUAL_HTML);
-        let start = resume::line_start(self.source, offset);
-        // A table is not certain until the line under its header is.
-        let settled = resume::stands_apart(self.source, start)
-            || resume::has_whole_lines(self.source, start, if is_table { 2 } else { 1 });
-        self.begin_run(start, settled);
+    fn is_in_code(&self) -> bool {
+        matches!(self.open.last(), Some(Frame { element: Element::Code { .. }, .. }))
     }
 
-    /// Comes before each item, row and line of code: the places where a run may be cut.
-    fn begin_line(&mut self, offset: usize) {
-        let Some(&Frame { ref element, since: (first_line, first_offset), .. }) = self.open.last()
-        else {
-            return;
-        };
-        let lines = self.lines - first_line;
-        let due = if self.in_context {
-            offset >= self.start.context.len()
-        } else {
-            lines >= run_lines(element)
-                || (lines > 0 && offset.saturating_sub(first_offset) >= RUN_BYTES)
-        };
-        if due && self.open.len() <= MAX_DEPTH {
-            self.cut(resume::line_start(self.source, offset));
-        }
-        self.lines += 1;
+    fn is_in_table(&self) -> bool {
+        self.open.iter().take(MAX_DEPTH + 1).any(|it| matches!(it.element, Element::Table { .. }))
     }
 
-    /// Closes all open elements, and opens them again in a new run.
-    fn cut(&mut self, start: usize) {
-        for (outward, frame) in self.open.iter_mut().rev().enumerate() {
-            let mut tag = String::new();
-            frame.element.open(&mut tag, Seams { continued: frame.continued, continues: true });
-            self.run.replace_tag(frame.tag.clone(), &tag);
-            frame.element.close(&mut self.run.html);
-            if let Element::List { start, items } = &mut frame.element {
-                // An outer list is cut within an item, which keeps its number.
-                let unfinished = u64::from(outward > 0);
-                *start = start.map(|start| start + *items - unfinished);
-                *items = unfinished;
-            }
-        }
-        self.end_run();
-
-        if self.in_context && self.open.len() == self.start.elements.len() {
-            for (frame, element) in self.open.iter_mut().zip(&self.start.elements) {
-                if mem::discriminant(&frame.element) == mem::discriminant(element) {
-                    frame.element = element.clone();
-                }
-            }
-        }
-        self.begin_run(start, resume::has_whole_lines(self.source, start, 1));
-        for frame in mem::take(&mut self.open) {
-            self.open(frame.element, frame.offset, true);
-        }
+    fn is_in_link(&self) -> bool {
+        self.open.iter().take(MAX_DEPTH).any(|it| matches!(it.element, Element::Link { .. }))
     }
+}
 
-    fn begin_run(&mut self, start: usize, settled: bool) {
-        let context = self.start.context.len();
-        if self.in_context && start >= context {
-            self.in_context = false;
-            self.runs.clear();
-        }
-        if settled && start > self.run_start {
-            self.resume = Some(Resume {
-                run: self.start.run + self.runs.len(),
-                offset: self.start.offset + start - context,
-                context: resume::context(
-                    self.source,
-                    self.open.iter().map(|frame| (&frame.element, frame.offset)),
-                ),
-                elements: self.open.iter().map(|frame| frame.element.clone()).collect(),
-            });
-        }
-        self.run_start = start.max(context);
-    }
-
-    fn end_run(&mut self) {
-        if !self.run.html.is_empty() {
-            self.runs.push(mem::take(&mut self.run));
-        }
-    }
+fn is_line_break(tag: &str) -> bool {
+    tag.trim_end_matches(['>', '/', ' ']).eq_ignore_ascii_case("<br")
 }

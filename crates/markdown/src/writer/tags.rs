@@ -5,21 +5,31 @@ use std::ops::Range;
 use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, LinkType, Tag};
 
 use super::{Frame, MAX_DEPTH, Writer};
-use crate::element::{Column, Element};
+use crate::{
+    element::{Column, Element, language},
+    literal::{Kind, Span},
+};
 
 impl Writer<'_> {
     pub(super) fn element(&mut self, tag: Tag<'_>, range: &Range<usize>) -> Element {
         let too_deep = self.open.len() >= MAX_DEPTH;
+        if matches!(tag, Tag::Paragraph | Tag::Heading { .. }) {
+            self.line_bytes = 0;
+        }
         match tag {
-            Tag::Paragraph => Element::named("p"),
+            Tag::Paragraph | Tag::HtmlBlock => match self.literals.spans_in(range).first() {
+                Some(Span { kind: Kind::FootnoteLabel, range: label })
+                    if label.start == range.start =>
+                {
+                    Element::Plain { name: "p", class: "footnote" }
+                }
+                _ => Element::named("p"),
+            },
             Tag::Heading { level, .. } => {
                 Element::named(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1])
             }
-            Tag::HtmlBlock => Element::RawHtml,
-            Tag::CodeBlock(CodeBlockKind::Indented) => Element::Code { language: String::new() },
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
-                Element::Code { language: language(&info) }
-            }
+            Tag::CodeBlock(CodeBlockKind::Indented) => code(""),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => code(&info),
             Tag::Item => self.item(range.start),
             Tag::Table(alignments) => Element::Table {
                 columns: alignments
@@ -45,15 +55,16 @@ impl Writer<'_> {
             Tag::Emphasis => Element::named("em"),
             Tag::Strong => Element::named("strong"),
             Tag::Strikethrough => Element::named("del"),
-            Tag::Link { link_type, dest_url, title, .. }
-            | Tag::Image { link_type, dest_url, title, .. }
-                if !self.open.iter().any(|frame| matches!(frame.element, Element::Link { .. })) =>
+            Tag::Link { link_type, dest_url, title, id }
+            | Tag::Image { link_type, dest_url, title, id }
+                if !self.is_in_link() =>
             {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-                Element::Link {
-                    destination: [scheme, &dest_url].concat(),
-                    title: title.into_string(),
-                }
+                let (destination, title) = match self.literals.definitions.get(&*id) {
+                    Some(defined) => defined.clone(),
+                    None => self.literals.target(&dest_url, &title, range.clone()),
+                };
+                Element::Link { destination: [scheme, &destination].concat(), title }
             }
             _ => Element::Flattened { after: "" },
         }
@@ -63,14 +74,19 @@ impl Writer<'_> {
         // The parser's range may begin with the line end before the item.
         let offset = self.source.len() - self.source[offset..].trim_ascii_start().len();
         self.begin_line(offset);
-        let Some(Frame { element: Element::List { items, .. }, offset: latest, .. }) =
+        let Some(Frame { element: Element::List { start, items }, offset: latest, .. }) =
             self.open.last_mut()
         else {
             return Element::Flattened { after: "\n" };
         };
+        // A list that is numbered 1, 1, 1 is counted, but one that answers questions 2 and 5 is not.
+        let typed = self.source[offset..].split(|it: char| !it.is_ascii_digit()).next();
+        let value = typed
+            .and_then(|digits| digits.parse().ok())
+            .filter(|&typed| typed > 1 && start.is_some_and(|start| start + *items != typed));
         *items += 1;
         *latest = offset;
-        Element::Item
+        Element::Item { value }
     }
 
     fn cell(&mut self, length: usize) -> Element {
@@ -92,9 +108,9 @@ impl Writer<'_> {
     }
 }
 
-/// The language of an info string such as `rust,no_run` or `js title="a.js"`.
-fn language(info: &str) -> String {
-    info.split([' ', '\t', ',', ':', '{']).next().unwrap_or_default().to_lowercase()
+fn code(info: &str) -> Element {
+    let label = if info.contains([' ', '\t', ':', '{']) { info } else { "" };
+    Element::Code { language: language(info), label: label.into() }
 }
 
 fn alert_class(kind: BlockQuoteKind) -> &'static str {

@@ -92,8 +92,8 @@ fn footnotes_and_alerts_hide_no_text() {
     assert_eq!(
         html("Claim[^1] on [^a-z]\n\n[^1]: Important\n\n> [!WARNING]\n> Hot"),
         [
-            "<p>Claim[^1] on [^a-z]</p>",
-            r#"<div class="footnote">[^1]:<p>Important</p></div>"#,
+            r#"<p>Claim<sup title="Important">1</sup> on [^a-z]</p>"#,
+            r#"<p class="footnote"><sup>1</sup> Important</p>"#,
             r#"<blockquote class="warning"><p>Hot</p></blockquote>"#,
         ]
     );
@@ -127,6 +127,25 @@ fn long_code_is_cut_and_coloured_across_the_cuts() {
             run("continued", lines("a\n", 1))
         ]
     );
+}
+
+#[test]
+fn a_huge_line_is_cut_in_prose_and_in_code() {
+    let line = "QUJD+/".repeat(50_000);
+    for text in [line.clone(), format!("- **`{line}`**"), format!("```\n{line}\n```")] {
+        let blocks = html(&text);
+        assert!(blocks.iter().all(|block| block.len() < 17 * 1024));
+        assert_eq!(crate::shown(&blocks.concat()).trim_end(), line);
+    }
+}
+
+#[test]
+fn a_table_of_more_than_100_columns_is_text() {
+    let table = |columns| {
+        html(&["|a", "|-", "|b"].map(|cell| cell.repeat(columns) + "|\n").concat()).concat()
+    };
+    assert_eq!(table(100).matches("<td>b</td>").count(), 100);
+    assert!(table(101).ends_with(&format!("|-|<br>{}|</p>", "|b".repeat(101))));
 }
 
 #[test]

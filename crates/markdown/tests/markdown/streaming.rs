@@ -62,6 +62,8 @@ fn long_blocks() -> Vec<String> {
         format!("~~~\r\n{}~~~\r\n", lines("@\r\n\r\n", 30)),
         lines("\t@\n", 60),
         lines("1. a\n", 210),
+        lines("line @ of a/*.c\n", 210),
+        format!("```md\n```c\n{}```\n{}```\n", lines("@\n", 30), lines("@\n", 30)),
         lines("- @\n  - a\n\t- b\n", 70),
         lines("> - @\n", 210),
         format!("|a|b|\n|-|-:|\n{}", lines("|@|`x`|\n", 210)),
@@ -84,6 +86,25 @@ fn long_blocks_stream_by_the_run_and_need_no_patch() {
         }
         assert_eq!(view.blocks, expected);
         assert_eq!(view.finish(), [0; 0]);
+    }
+}
+
+#[test]
+fn a_reply_ends_the_same_wherever_it_is_cut() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/markdown/replies");
+    for file in std::fs::read_dir(folder).unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let expected = Document::finished(text.clone()).blocks();
+        let mut by_character = View::of(Document::streaming().without_colours());
+        for (cut, character) in text.char_indices() {
+            by_character.push(&character.to_string());
+            let mut view = View::of(Document::streaming().without_colours());
+            view.push(&text[..cut]);
+            view.push(&text[cut..]);
+            assert_eq!(view.blocks, expected, "cut at {cut}");
+            assert_eq!(view.finish(), [0; 0]);
+        }
+        assert_eq!(by_character.blocks, expected);
     }
 }
 
@@ -171,9 +192,44 @@ fn fragment() -> impl Strategy<Value = String> {
         "http://a.test",
         "<div>",
         "[x] ",
+        "```md\n",
+        "$",
+        "$$",
+        "\\[",
+        "\\]",
+        "\\",
+        "**",
+        "__",
+        "/",
+        "www",
+        "[^1]",
+        "](a b.c)",
+        "水：",
+        "אב",
+        "<br>",
     ];
     prop_oneof![30 => select(short.to_vec()).prop_map(String::from), 1 => select(long_blocks())]
 }
+
+/// Every element and attribute that a reply may become.
+const INERT: &str = "p h1 h2 h3 h4 h5 h6 hr br blockquote ul ol li pre code span sup em strong del a \
+    div table colgroup col thead tbody tr th td input type disabled checked class href title start \
+    value width dir data-language data-label data-tex";
+
+const HOSTILE: &[&str] = &[
+    "<script>",
+    "<img src=x onerror=y>",
+    "<br onclick=y>",
+    "|a|b|\n|-|-|\n|",
+    "![a](http://a.test/b.png)",
+    "[a](javascript:b/c d)",
+    "[a]: javascript:b\n",
+    "http://a.test/\"onclick=\"y",
+    "\\(\"><b>\\)",
+    "\n[^1]: \"><b>",
+    "\n```a \"><b>\n",
+    "&lt;b&gt;",
+];
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -191,7 +247,7 @@ proptest! {
     ) {
         let text = fragments.concat();
         let mut document = Document::streaming().without_colours();
-        for piece in pieces(&text[..text.floor_char_boundary(800)], sizes) {
+        for piece in pieces(&text[..text.floor_char_boundary(500)], sizes) {
             let mut parsed = Document::finished(document.text().into()).without_colours();
             let agreed = parsed.blocks().last() == document.blocks().last();
             parsed.push(piece);
@@ -199,6 +255,26 @@ proptest! {
             // A link's definition reaches a stream only when it is finished.
             if agreed && !parsed.blocks().iter().any(|block| block.html.contains("title=") || block.html.contains("href=")) {
                 prop_assert_eq!(document.blocks().pop(), parsed.blocks().pop(), "{:?}", document.text());
+            }
+        }
+    }
+
+    #[test]
+    fn nothing_runs_or_is_fetched(
+        fragments in prop::collection::vec(prop_oneof![fragment(), select(HOSTILE).prop_map(String::from)], 0..30),
+    ) {
+        let text = fragments.concat();
+        for block in Document::finished(text.clone()).blocks() {
+            for tag in block.html.split('<').skip(1) {
+                let parts: Vec<_> = tag.split_once('>').unwrap().0.split('"').collect();
+                let names = parts.iter().step_by(2).flat_map(|names| names.split([' ', '=', '/']));
+                for name in names.filter(|name| !name.is_empty()) {
+                    prop_assert!(INERT.split(' ').any(|it| it == name), "{} in {:?}", name, text);
+                }
+                for link in parts.windows(2).filter(|pair| pair[0].ends_with(" href=")) {
+                    let scheme = link[1].split(':').next().unwrap().to_lowercase();
+                    prop_assert!(["http", "https", "mailto"].contains(&&*scheme), "{:?}", text);
+                }
             }
         }
     }

@@ -1,0 +1,183 @@
+//! Walks one line of prose, and hands each sign that may be markup to the rule for it.
+
+use std::{collections::HashMap, ops::Range};
+
+use super::{Kind, Literals, emphasis::OpenStars};
+
+const LONGEST_LABEL: usize = 40;
+
+/// Positions are relative to `text`. Each rule takes the position of its sign, and gives the one to go on from.
+pub(super) struct Line<'l, 'a> {
+    literals: &'l mut Literals<'a>,
+    start: usize,
+    pub(super) text: &'a str,
+    is_row: bool,
+    pub(super) open_stars: OpenStars,
+    /// The brackets that have not been closed.
+    pub(super) brackets: Vec<usize>,
+    /// Where the last run of backticks of each length starts, once one was found to have no match.
+    last_backticks: Option<HashMap<usize, usize>>,
+    /// The end of the last word that had a backslash, and whether its backslashes are literal.
+    backslashes: (usize, bool),
+    /// No address starts before this.
+    pub(super) addresses_from: usize,
+}
+
+impl<'l, 'a> Line<'l, 'a> {
+    pub(super) fn new(
+        literals: &'l mut Literals<'a>,
+        range: Range<usize>,
+        open_stars: OpenStars,
+        is_row: bool,
+    ) -> Self {
+        Self {
+            start: range.start,
+            text: &literals.source[range],
+            literals,
+            is_row,
+            open_stars,
+            brackets: Vec::new(),
+            last_backticks: None,
+            backslashes: (0, false),
+            addresses_from: 0,
+        }
+    }
+
+    /// Gives the emphasis that is still open at the end.
+    pub(super) fn read(mut self) -> OpenStars {
+        let mut at = 0;
+        while let Some(&byte) = self.text.as_bytes().get(at) {
+            at = match byte {
+                b'`' => self.code(at),
+                b'\\' => self.bracketed_math(at).unwrap_or_else(|| self.backslash(at)),
+                b'$' => self.dollar_math(at),
+                b'*' => self.stars(at),
+                b'_' => self.underscores(at),
+                b'~' => self.tildes(at),
+                b'[' => self.footnote_reference(at).unwrap_or_else(|| self.open_bracket(at)),
+                b']' => self.close_bracket(at),
+                b'<' => self.autolink(at),
+                b':' | b'.' => self.address(at).unwrap_or(at + 1),
+                _ => at + 1,
+            };
+        }
+        self.open_stars
+    }
+
+    pub(super) fn hide(&mut self, range: Range<usize>) {
+        self.literals.hide(self.start + range.start..self.start + range.end);
+    }
+
+    pub(super) fn span(&mut self, range: Range<usize>, kind: Kind) -> usize {
+        self.literals.span(self.start + range.start..self.start + range.end, kind);
+        range.end
+    }
+
+    /// The end of the run of equal signs that starts at `at`.
+    pub(super) fn run_end(&self, at: usize) -> usize {
+        let bytes = &self.text.as_bytes()[at..];
+        at + bytes.iter().take_while(|&&byte| byte == bytes[0]).count()
+    }
+
+    /// The character before a position. The start of the line counts as a space.
+    pub(super) fn before(&self, at: usize) -> char {
+        self.text[..at].chars().next_back().unwrap_or(' ')
+    }
+
+    pub(super) fn after(&self, at: usize) -> char {
+        self.text[at..].chars().next().unwrap_or(' ')
+    }
+
+    /// Passes over a code span. In a table, its pipes do not end the cell.
+    fn code(&mut self, at: usize) -> usize {
+        let opened = self.run_end(at);
+        let length = opened - at;
+        if self.last_backticks.as_ref().is_some_and(|last| last.get(&length) <= Some(&at)) {
+            return opened;
+        }
+        let Some(closing) = self.backticks(opened).find(|run| run.len() == length) else {
+            self.last_backticks =
+                Some(self.backticks(opened).map(|run| (run.len(), run.start)).collect());
+            return opened;
+        };
+        let code = &self.text[opened..closing.start];
+        if self.is_row {
+            // A lone backtick that ends its cell opens nothing.
+            if code.starts_with(" | ") && code.len() > " | ".len() {
+                return opened;
+            }
+            for (pipe, _) in code.match_indices('|').filter(|it| !code[..it.0].ends_with('\\')) {
+                self.hide(opened + pipe..opened + pipe + 1);
+            }
+        }
+        closing.end
+    }
+
+    fn backticks(&self, mut from: usize) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let start = from + self.text[from..].find('`')?;
+            from = self.run_end(start);
+            Some(start..from)
+        })
+    }
+
+    fn backslash(&mut self, at: usize) -> usize {
+        if at >= self.backslashes.0 {
+            let start = self.text[..at].trim_end_matches(|it: char| !it.is_whitespace()).len();
+            let end =
+                self.text[at..].find(char::is_whitespace).map_or(self.text.len(), |it| at + it);
+            self.backslashes = (end, has_literal_backslashes(&self.text[start..end]));
+        }
+        let next = self.after(at + 1);
+        let is_escape = match next {
+            '|' if self.is_row => true,
+            _ if self.backslashes.1 => false,
+            // A shell command goes on after a space and a backslash. Without the space it breaks the line.
+            _ if at + 1 == self.text.len() => return self.line_end_backslash(at),
+            _ => next.is_ascii_punctuation(),
+        };
+        if is_escape {
+            return at + 2;
+        }
+        self.hide(at..at + 1);
+        at + 1
+    }
+
+    fn line_end_backslash(&mut self, at: usize) -> usize {
+        if self.before(at) == ' ' {
+            self.hide(at..at + 1);
+        }
+        at + 1
+    }
+
+    fn footnote_reference(&mut self, at: usize) -> Option<usize> {
+        let rest = self.text[at..].strip_prefix("[^")?;
+        let (label, _) = rest[..rest.floor_char_boundary(LONGEST_LABEL + 1)].split_once(']')?;
+        let end = at + label.len() + "[^]".len();
+        (is_footnote_label(label) && self.after(end) != '(')
+            .then(|| self.span(at..end, Kind::FootnoteReference))
+    }
+}
+
+pub(super) fn is_footnote_label(label: &str) -> bool {
+    (1..=LONGEST_LABEL).contains(&label.len())
+        && label.chars().all(|it| it.is_alphanumeric() || "-_.:".contains(it))
+}
+
+/// Whether a word is a Windows path or a pattern, rather than text with escaped punctuation.
+fn has_literal_backslashes(word: &str) -> bool {
+    word.match_indices('\\').any(|(at, _)| {
+        let (before, after) = (&word[..at], &word[at + 1..]);
+        let is_drive = before.strip_suffix(':').is_some_and(|name| {
+            let mut letters = name.chars().rev().take_while(char::is_ascii_alphanumeric);
+            letters.next().is_some_and(|it| it.is_ascii_alphabetic()) && letters.next().is_none()
+        });
+        let name = ["*.", "**\\", "__", "."].iter().find_map(|start| after.strip_prefix(start));
+        let follows_number = before.ends_with(|it: char| it.is_ascii_digit());
+        is_drive
+            || after.starts_with(char::is_alphanumeric)
+            || name.is_some_and(|name| {
+                name.starts_with(|it: char| it.is_alphabetic() || (it == '*' && !follows_number))
+            })
+    })
+}
