@@ -2,7 +2,7 @@ use std::{fs, thread};
 
 use serde_json::{Value, json};
 
-use crate::scene::{Scene, call, tag};
+use crate::scene::{Scene, call, tag, text};
 
 pub(crate) fn plan_steps(body: &str) -> Value {
     json!([
@@ -152,4 +152,12 @@ fn an_entry_is_accepted_as_the_user_edited_it() {
     scene.ask(json!({"type": "acceptEntry", "card": card, "hash": saved["hash"]}));
     assert!(scene.read("project/.frond/knowledge/valves.md").contains("Wait 50 ms."));
     assert_eq!(chat.export()["plans"], json!([]));
+}
+
+#[test]
+fn a_tag_that_becomes_text_keeps_its_code_block_in_one_message() {
+    let example = text(&tag("task.create", json!({"title": "Oil the vent"}))["say"]);
+    let reply = format!("<fyllo-action> looks like this:\n```\n{example}```\nDone.");
+    let scene = Scene::new(json!([{"steps": [{"say": reply, "chunk": 7}]}]));
+    assert_eq!(scene.start("Hello").lines(), ["user: Hello".into(), format!("agent: {reply}")]);
 }

@@ -107,3 +107,19 @@ fn the_editor_gets_the_file_as_one_argument() {
     let opened = || std::fs::read_to_string(scene.path("opened")).unwrap_or_default();
     wait(|| opened().ends_with("/project/a $(b) {line}.rs:7\n"), opened);
 }
+
+#[test]
+fn only_a_file_that_exists_is_one() {
+    let scene = quiet();
+    scene.write("project/src/pump control/relay.py", "");
+    let chat = scene.start("Hello");
+    let is_file =
+        |path: &str| scene.ask(json!({"type": "isFile", "session": chat.id, "path": path}));
+    let absolute = scene.path("project/src/pump control/relay.py").display().to_string();
+    for path in ["src/pump control/relay.py", &absolute] {
+        assert_eq!(is_file(path), true, "{path}");
+    }
+    for path in ["src", "localhost", "a\0b", &format!("/{absolute}")] {
+        assert_eq!(is_file(path), false, "{path}");
+    }
+}

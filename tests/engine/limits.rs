@@ -4,7 +4,7 @@ use std::{env, ffi::OsStr, fs, process::Command, thread};
 
 use serde_json::{Value, json};
 
-use crate::scene::{FROND, Scene, call, text};
+use crate::scene::{FROND, Scene, call, tag, text};
 
 const MIB: usize = 1 << 20;
 
@@ -85,6 +85,24 @@ fn an_endless_reply_is_cut_and_stopped() {
     let notices = texts(&session, "notice");
     assert!(notices[0].contains("limit of 16 MiB"), "{notices:?}");
     assert_eq!(notices[1..], ["Stopped."]);
+}
+
+#[test]
+fn tags_past_the_limit_of_a_turn_stay_text() {
+    let scene = Scene::new(json!([]));
+    let flag = |number| tag("knowledge.flag", json!({"summary": format!("Fact {number}")}));
+    let reply: String = (1..=3000).map(|number| text(&flag(number)["say"])).collect();
+    let session = survive(&scene, true, json!([{"say": reply, "chunk": 1000}]), &[]);
+
+    let items = session["items"].as_array().unwrap();
+    assert_eq!(items.iter().filter(|item| item["state"] == "pending").count(), 100);
+    assert!(texts(&session, "notice")[0].contains("limit of 100 proposals"));
+    let rest = &texts(&session, "agent")[0];
+    assert!(reply.ends_with(rest) && rest.matches("Fact").count() == 2900);
+
+    scene.set_script(json!([{"steps": [flag(0)]}]));
+    let next = capped(&scene, &["run", "--session", &text(&session["id"]), "again"], &[]);
+    assert_eq!(next["items"].as_array().unwrap().last().unwrap()["state"], "pending");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { type App, launch } from "../support/app";
@@ -93,7 +94,7 @@ test("a draft's attachment survives a kill, and can be sent alone", async () => 
   expect(JSON.stringify((await app.received("session/prompt"))[1])).not.toContain("stem.png");
 });
 
-test("files are pasted and picked, and one that is too large is refused by name", async () => {
+test("files and long texts are pasted, files are picked, and one that is too large is refused by name", async () => {
   const app = await launch({ turns });
   await app.composer.evaluate((area) => {
     const clipboardData = new DataTransfer();
@@ -112,6 +113,20 @@ test("files are pasted and picked, and one that is too large is refused by name"
   await app.click("Send");
   await app.replied("Got it.");
   expect(JSON.stringify(await app.received("session/prompt"))).toMatch(/pasted\.txt.*picked\.txt/);
+
+  const log = "INFO pump flow=12.5 l/min état=steady\n".repeat(40_000);
+  const wentIntoText = await app.composer.evaluate((area, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text ?? "");
+    return area.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, log);
+  expect(wentIntoText).toBe(false);
+  await app.get("button", "Remove pasted-text.txt").appears();
+  await app.click("Send");
+  const link = async () =>
+    (await app.received<{ prompt: { uri?: string }[] }>("session/prompt"))[1]?.prompt.at(-1)?.uri;
+  await expect.poll(link).toMatch(/pasted-text\.txt$/);
+  expect((await readFile(new URL(String(await link())), "utf8")) === log).toBe(true);
 });
 
 test("history never loses the draft", async () => {

@@ -83,6 +83,42 @@ test("a path opens its file at the line, and one outside the project only after 
   await preview.disappears();
 });
 
+test("formulas load their typesetter and fetch nothing, and a path in backticks opens if it exists", async () => {
+  const math = String.raw`So \(q_1 = a*b\) costs $5, $\nonsense_1$ and $\href{https://a.test}{b} \includegraphics{https://a.test/b.png}$.`;
+  const app = await launch({
+    turns: [
+      { word: "math", steps: [{ say: math }] },
+      { steps: [{ say: "See `gone.py:1` and `pump control/relay.py:2`." }] },
+    ],
+  });
+  await app.saveOutside("pump control/relay.py", "first = 1\nsecond = 2\n");
+  await app.say("Where?");
+  await app.replied("See gone.py");
+  const texts = (selector: string) =>
+    app.transcript.evaluate(
+      (log, wanted) => [...log.querySelectorAll(wanted ?? "")].map((it) => it.textContent),
+      selector,
+    );
+  await expect.poll(() => texts("[role=link]")).toEqual(["pump control/relay.py:2"]);
+  await app.transcript.evaluate((log) => log.querySelector<HTMLElement>("[role=link]")?.focus());
+  await app.press(KEYS.enter);
+  await app.get("region", "Preview").shows("second = 2");
+
+  const fonts = () =>
+    app.transcript.evaluate(() => {
+      const states: string[] = [];
+      document.fonts.forEach((font) => void (font.family.includes("KaTeX") && states.push(font.status)));
+      return states;
+    });
+  expect(await fonts()).toEqual([]);
+  await app.say("math");
+  await app.replied("costs $5");
+  await expect.poll(() => texts(".katex annotation")).toEqual(["q_1 = a*b", expect.stringContaining("href")]);
+  await expect.poll(fonts).toContain("loaded");
+  expect(await texts(".math[title]")).toEqual([String.raw`$\nonsense_1$`]);
+  expect(await texts(".math :is(a, img, [href], [src])")).toEqual([]);
+});
+
 test("a diagram is an image whatever its labels hold, and an invalid one shows its source", async () => {
   const fence = (source: string) => ["```mermaid", "flowchart LR", source, "```", ""];
   const say = [...fence(`A["<img src=x onerror='document.title=1'>"] --> Pump`), ...fence("Broken -->[")];

@@ -9,7 +9,7 @@ import { TextArea } from "../kit/TextArea";
 import { createFailure } from "../kit/work";
 import { Attachments } from "./Attachments";
 import { draftOf, type Message } from "./draft";
-import { attach, clipboardImages, droppedPaths, holdsFiles } from "./files";
+import { attach, clipboardImages, droppedPaths, filesOf, holdsFiles } from "./files";
 import { createHistory } from "./history";
 import { Options } from "./Options";
 import { SuggestionList } from "./SuggestionList";
@@ -137,7 +137,7 @@ export function Composer(props: {
   }
 
   function paste(event: ClipboardEvent) {
-    const files = [...(event.clipboardData?.files ?? [])];
+    const files = event.clipboardData ? filesOf(event.clipboardData) : [];
     if (files.length === 0 && event.clipboardData?.getData("text/plain")) return;
     event.preventDefault();
     add(files.length > 0 ? files : clipboardImages());
@@ -145,8 +145,8 @@ export function Composer(props: {
 
   onDocument("drop", (event) => {
     if (!event.dataTransfer) return;
-    const [files, paths] = [[...event.dataTransfer.files], droppedPaths(event.dataTransfer)];
-    if (holdsFiles(event) || paths.length > 0) event.preventDefault();
+    const [files, paths] = [filesOf(event.dataTransfer), droppedPaths(event.dataTransfer)];
+    if (holdsFiles(event) || files.length > 0 || paths.length > 0) event.preventDefault();
     if (files.length > 0) add(files);
     else if (paths.length > 0) insert(` ${paths.map(mention).join(" ")} `);
   });

@@ -4,6 +4,16 @@ import type { Attachment } from "../bridge/model";
 /** The engine's limit, checked here too because reading a huge file would freeze the window. */
 const LARGEST_MEGABYTES = 20;
 
+/** A text area freezes the window over much more than this many characters. */
+const LONGEST_PASTE = 32_000;
+
+/** The files of a paste or a drop. A long text counts as one. */
+export function filesOf(data: DataTransfer): File[] {
+  if (data.files.length > 0) return [...data.files];
+  const text = data.getData("text/plain");
+  return text.length > LONGEST_PASTE ? [new File([text], "pasted-text.txt")] : [];
+}
+
 export async function attach(file: File): Promise<Attachment> {
   if (file.size > LARGEST_MEGABYTES * 1024 * 1024) {
     throw new Error(`${file.name} is larger than ${LARGEST_MEGABYTES} MB. Mention it with @ instead.`);

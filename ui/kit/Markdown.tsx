@@ -1,5 +1,6 @@
 import { createRenderEffect } from "solid-js";
 import { scrollByKeys } from "./focus";
+import { createMath } from "./math";
 import "./markdown.css";
 
 /** One block of the engine's HTML, which is the only HTML that the window ever inserts. */
@@ -14,11 +15,14 @@ export function Markdown(props: {
   element.className = "markdown";
   element.addEventListener("click", (event) => props.onActivate?.(event));
   element.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target instanceof HTMLSpanElement) props.onActivate?.(event);
+    if (event.key === "Enter" && event.target instanceof Element && event.target.matches(".path"))
+      props.onActivate?.(event);
   });
+  const typeset = createMath();
   createRenderEffect(() => {
     const block = parse(props.html);
     block.querySelectorAll<HTMLElement>(".table").forEach(scrollByKeys);
+    typeset(block);
     props.equip?.(block);
     patchChildren(element, block);
   });

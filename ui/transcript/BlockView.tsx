@@ -5,6 +5,7 @@ import { useOpenSession } from "../session/context";
 import { equip, locationOf, wholeCode } from "./blocks";
 import { CONFIRMATION, copy } from "./clipboard";
 import { Diagram } from "./Diagram";
+import { createFileTest } from "./files";
 import type { Slot } from "./items";
 
 /** Code that is still growing is coloured once it has rested for this many milliseconds. */
@@ -15,6 +16,7 @@ const MERMAID = /^<pre class="code( continues)?" data-language="mermaid"/;
 export function BlockView(props: { slot: Slot }) {
   const { session, items, read } = useOpenSession();
   const slot = props.slot;
+  const isFile = createFileTest(session);
 
   createEffect((delay: number) => {
     if (slot.block().needsHighlight) {
@@ -42,7 +44,9 @@ export function BlockView(props: { slot: Slot }) {
     }, report);
   }
 
-  const text = () => <Markdown html={slot.block().html} equip={equip} onActivate={activate} />;
+  const text = () => (
+    <Markdown html={slot.block().html} equip={(block) => equip(block, isFile)} onActivate={activate} />
+  );
   return (
     <Show when={diagram()} fallback={text()}>
       {(source) => (

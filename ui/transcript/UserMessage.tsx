@@ -27,6 +27,9 @@ const UNDELIVERED: Partial<Record<Delivery, string>> = {
   handed_over: "This message moved to the new session.",
 };
 
+/** Laying out more characters would freeze the window. `frond run` can send a whole log as a message. */
+const LONGEST_SHOWN = 64_000;
+
 export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
   const open = useOpenSession();
   const work = createWork();
@@ -60,7 +63,12 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
               <Menu label="Message menu" commands={commands}>
                 <Ellipsis />
               </Menu>
-              <p class="bubble">{props.prompt.text}</p>
+              <p class="bubble">
+                {props.prompt.text.slice(0, LONGEST_SHOWN)}
+                <Show when={props.prompt.text.length > LONGEST_SHOWN}>
+                  <span class="hint">{"…\n\nThe rest is too long to show. Copy, in the menu, takes all of it."}</span>
+                </Show>
+              </p>
             </Show>
           </div>
         }

@@ -116,6 +116,9 @@ impl Engine {
             Preview { session: id, path, outside } => {
                 preview::preview(&session(id)?, &path, outside).map(Reply::Preview)
             }
+            IsFile { session: id, path } => {
+                Ok(Reply::IsFile(preview::is_file(&session(id)?, &path)))
+            }
             OpenInEditor { session: id, path, line } => {
                 done(editor::open(services, &preview::resolve(&session(id)?, &path)?, line))
             }

@@ -19,8 +19,15 @@ pub(super) struct Transcript {
     wish: Option<Wish>,
     seen: Revision,
     details: Details,
-    /// The Markdown of the items in `range`, with their positions.
-    documents: HashMap<ItemId, (u32, Document)>,
+    /// The Markdown of the items in `range`.
+    documents: HashMap<ItemId, Rendered>,
+}
+
+struct Rendered {
+    position: u32,
+    /// A message that its agent takes back becomes a thought, and must then be sent anew.
+    is_thought: bool,
+    document: Document,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +56,7 @@ impl Transcript {
     }
 
     pub(super) fn highlight(&mut self, item: ItemId, block: u32) -> Option<Event> {
-        let splice = self.documents.get_mut(&item)?.1.highlight(block as usize)?;
+        let splice = self.documents.get_mut(&item)?.document.highlight(block as usize)?;
         Some(Event::Blocks { session: self.session, item, splice })
     }
 
@@ -62,7 +69,7 @@ impl Transcript {
         let range = self.next_range(total);
         if self.wish.is_some() || range != self.range || total != self.total {
             batch.push(Event::Range { session, from: range.start, to: range.end, total });
-            self.documents.retain(|_, (position, _)| range.contains(position));
+            self.documents.retain(|_, it| range.contains(&it.position));
         }
         if let Some(details) = self.details.refresh(db, session, self.seen)? {
             batch.push(Event::Details { session, details });
@@ -114,7 +121,9 @@ impl Transcript {
             batch.push(Event::Item { session, item: present::item(item, Vec::new()) });
             return Ok(());
         };
-        if let Some((_, document)) = self.documents.get_mut(&item.id) {
+        let is_thought = matches!(item.body, Body::Thought { .. });
+        let known = self.documents.get_mut(&item.id).filter(|it| it.is_thought == is_thought);
+        if let Some(Rendered { document, .. }) = known {
             let shown = document.text().len();
             let mut splices = Vec::new();
             if streaming {
@@ -138,7 +147,7 @@ impl Transcript {
             Document::finished(text.clone())
         };
         let blocks = document.blocks();
-        self.documents.insert(item.id, (item.position, document));
+        self.documents.insert(item.id, Rendered { position: item.position, is_thought, document });
         batch.push(Event::Item { session, item: present::item(item, blocks) });
         Ok(())
     }

@@ -1,6 +1,9 @@
 //! Shows a file that an agent named.
 
-use std::path::{Path, PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use documents::File;
 use markdown::Document;
@@ -39,8 +42,18 @@ pub(crate) fn preview(session: &Session, path: &str, outside: bool) -> Result<Pr
     Ok(Preview { path: path.display().to_string(), blocks })
 }
 
+/// The window asks this without a click, so a path that Windows would look up on another host is no file.
+pub(crate) fn is_file(session: &Session, path: &str) -> bool {
+    let start = path.strip_prefix("file://").unwrap_or(path).as_bytes();
+    let is_remote = matches!(start, [b'/' | b'\\', b'/' | b'\\' | b'?', ..]);
+    !is_remote && resolve(session, path).is_ok_and(|path| path.is_file())
+}
+
 /// The real path, so that a link cannot pass for a file of the project.
 pub(crate) fn resolve(session: &Session, path: &str) -> Result<PathBuf> {
-    let named = Path::new(&session.dir).join(path.strip_prefix("file://").unwrap_or(path));
+    let named = match path.strip_prefix("~/").zip(env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => Path::new(&session.dir).join(path.strip_prefix("file://").unwrap_or(path)),
+    };
     dunce::canonicalize(&named).context(format_args!("Cannot open {}", named.display()))
 }

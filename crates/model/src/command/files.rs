@@ -28,6 +28,11 @@ pub enum FileCommand {
         path: String,
         outside: bool,
     },
+    /// Whether a path that a reply names is a file. It reads nothing.
+    IsFile {
+        session: SessionId,
+        path: String,
+    },
     OpenInEditor {
         session: SessionId,
         path: String,

@@ -16,7 +16,7 @@ use ts_rs::TS;
 
 use crate::{
     AgentChoice, Attachment, Block, Diagnostics, Diff, Document, FileDiff, Hit, ItemId, Knowledge,
-    OwnPrompt, Preview, Project, Removal, Review, SessionId, SettingsView, SignInChoice, Subject,
+    OwnPrompt, Preview, Project, Removal, Review, UndoQuestion, SessionId, SettingsView, SignInChoice, Subject,
     TaskId, Tasks, Telling, Workspace,
 };
 pub use agents::*;
@@ -82,8 +82,10 @@ pub enum Reply {
     Attach(Attachment),
     AttachedImage(String),
     Preview(Preview),
+    IsFile(bool),
     OpenCard(Document),
     Review(Review),
+    UndoQuestion(UndoQuestion),
     FileDiff(FileDiff),
     ListProjects(Vec<Project>),
     Lineage(Vec<Subject>),

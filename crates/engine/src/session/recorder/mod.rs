@@ -41,6 +41,8 @@ pub(super) struct Recorder {
     /// White space that is shown only if more than white space follows.
     blank: String,
     reply_bytes: usize,
+    /// How many tags the turn has opened.
+    tags: usize,
     calls: Calls,
     /// What the user has been told in this turn could not be saved.
     set_aside: HashSet<String>,
@@ -73,6 +75,7 @@ impl Recorder {
             tag: None,
             blank: String::new(),
             reply_bytes: 0,
+            tags: 0,
             calls: Calls::default(),
             set_aside: HashSet::new(),
             entries_before_turn: None,
@@ -103,7 +106,7 @@ impl Recorder {
     }
 
     pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<EntryFiles>) {
-        (self.turn, self.reply_bytes) = (Some(turn), 0);
+        (self.turn, self.reply_bytes, self.tags) = (Some(turn), 0, 0);
         self.set_aside.clear();
         self.entries_before_turn = entries.map(Rc::new);
     }
