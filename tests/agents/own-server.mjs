@@ -1,4 +1,5 @@
-// An MCP server of the user's own, on stdio. Its one tool answers with the program's argument.
+// An MCP server of the user's own, on stdio. Its one tool answers with the program's first argument,
+// and the second may name it.
 
 import { createInterface } from "node:readline";
 
@@ -9,7 +10,7 @@ const results = {
     serverInfo: { name: "weather", version: "1.0.0" },
   }),
   "tools/list": () => ({
-    tools: [{ name: "forecast", description: "The forecast.", inputSchema: { type: "object", properties: {} } }],
+    tools: [{ name: process.argv[3] ?? "forecast", description: "The forecast.", inputSchema: { type: "object", properties: {} } }],
   }),
   "tools/call": () => ({ content: [{ type: "text", text: process.argv[2] }] }),
 };

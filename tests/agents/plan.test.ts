@@ -1,33 +1,27 @@
 // The real Claude agent in the real window, with a stub in place of its model.
 // Needs `cargo build` and scripts/install-test-agents.
 
+import { execFileSync } from "node:child_process";
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { assert, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { launch, tag } from "../support/app";
 import { type Script, startModelStub } from "./model/stub";
-import { presets } from "./presets";
+import { presetNamed } from "./presets";
 import { connectToStub, createScratch, writeFiles } from "./scratch";
+import { AFTER, BEFORE, editValves, say, useTool } from "./steps";
 
-const BEFORE = "gap_ms = 0";
-const AFTER = "gap_ms = 50";
 const GOAL = "Pace the valve commands.";
 const PLAN = "## Steps\n\nRaise the gap to **50 ms**.";
 const CREATE_PLAN = { server: "frond", tool: "create-plan" };
 
 /** After `planning` the model edits a file and says "Paced." */
 async function askForPlan(defaultMode: string, planning: Script) {
-  const claude = presets.find((preset) => preset.name === "Claude");
-  assert(claude);
+  const claude = presetNamed("Claude");
   const scratch = await createScratch();
   const path = join(scratch.project, "valves.toml");
   await writeFile(path, `${BEFORE}\n`);
-  const model = await startModelStub(claude.dialect, [
-    ...planning,
-    { kind: "read", path },
-    { kind: "edit", path, from: BEFORE, to: AFTER },
-    { kind: "say", text: "Paced." },
-  ]);
+  const model = await startModelStub(claude.dialect, [...planning, ...editValves(path), say("Paced.")]);
   await connectToStub(scratch, claude, model.url);
   await writeFiles(scratch.environment.HOME, {
     ".claude/settings.json": JSON.stringify({ permissions: { defaultMode } }),
@@ -88,4 +82,30 @@ test("a plan that Claude was told to keep working on stays readable", async () =
   await app.replied("No, keep planning");
   await app.get("article", "Agent's plan").get("button", "Read plan").click();
   await app.get("region", "Agent's plan").shows("Raise the gap to 50 ms.");
+});
+
+test("in a worktree Claude reads its plan unasked, and the mode follows “allow all edits”", async () => {
+  const scratch = await createScratch();
+  await writeFiles(scratch.project, { "valves.toml": `${BEFORE}\n` });
+  const commit =
+    "git init -qb main && git add . && git -c user.name=Test -c user.email=test@example.com commit -qm Begin";
+  execFileSync("sh", ["-c", commit], { cwd: scratch.project, env: scratch.environment });
+  const claude = presetNamed("Claude");
+  const model = await startModelStub(claude.dialect, [
+    ...useTool("frond", "create-plan", { slug: "pace", goal: GOAL, body: PLAN }),
+    (results) => ({ kind: "read", path: /path: (\S+\.md)/.exec(results.join())?.[1] ?? "" }),
+    ...editValves("valves.toml"),
+    say("Paced."),
+  ]);
+  await connectToStub(scratch, claude, model.url, { asking: true });
+  const app = await launch({ environment: scratch.environment, args: [scratch.project, "--agent", claude.name] });
+  await app.get("checkbox", "In a new worktree").click();
+  await app.say("Make a plan.");
+
+  const request = app.get("article", "Permission request");
+  await request.shows(AFTER);
+  expect(model.requests.at(-1)?.toolResults.join()).toContain("Raise the gap");
+  await request.get("button", /^Yes, allow all edits/).click();
+  await app.replied("Paced.");
+  await expect.poll(app.get("combobox", "Mode").value).toBe("acceptEdits");
 });

@@ -3,39 +3,25 @@
 // and set FROND_TEST_ALL_AGENTS=1.
 
 import { existsSync } from "node:fs";
-import { readdir, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import type { Step } from "./model/dialect";
 import { type Script, startModelStub } from "./model/stub";
 import { type Preset, presets, STORED_KEY, type User } from "./presets";
 import { addRule, exportSession, type Item, ofKind, runTurn, startTurn } from "./programs";
 import { connectToStub, createScratch, processesIn, writeFiles } from "./scratch";
+import { AFTER, BEFORE, editValves, run, say, useTool } from "./steps";
 
 const PROMPT = "Pace the valve commands.";
 const FOLLOW_UP = "What did you change?";
 const RULE = "Name every duration after its unit.";
-const BEFORE = "gap_ms = 0";
-const AFTER = "gap_ms = 50";
-const TASK = { title: "Measure the gap on the real board" };
-const REPLY = `One thing is left.\n\n<fyllo-action type="task.create">\n${JSON.stringify(TASK)}\n</fyllo-action>\n`;
+const REPLY = "One thing is left.";
 const PROJECT = {
   "valves.toml": `${BEFORE}\n`,
   "passes.sh": "echo 4 valves answered",
   "fails.sh": "echo valve 3 is stuck >&2; exit 3",
   "hangs.sh": "sleep 100",
 };
-
-const say = (text: string): Step => ({ kind: "say", text });
-const run = (command: string): Step => ({ kind: "run", command });
-const useTool = (server: string, tool: string, input?: object): Step[] => [
-  { kind: "find", server, tool },
-  { kind: "call", server, tool, input },
-];
-const editValves = (path: string): Step[] => [
-  { kind: "read", path },
-  { kind: "edit", path, from: BEFORE, to: AFTER },
-];
 
 const texts = (items: Item[], kind: Item["kind"]) => ofKind(items, kind).map((item) => item.text.trim());
 // Gemini gives a command only as the title of its call.
@@ -58,28 +44,12 @@ async function setUp(preset: Preset, script: (valves: string) => Script, user?: 
 
 // Some tests start their agent twice.
 describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
-  const agent = ["--agent", preset.name];
+  const agent = ["--agent", preset.name, "--trust"];
 
-  test("uses Frond's tools, runs commands and edits with permission, makes a card, and is restored", async () => {
-    const { scratch, model, toolResults, valves } = await setUp(preset, (path) => [
-      ...useTool("jfyi", "get_developer_profile"),
-      ...useTool("frond", "create-plan", { slug: "pace", goal: PROMPT, body: "Raise the gap." }),
-      run("sh passes.sh"),
-      run("sh fails.sh"),
-      ...editValves(path),
-      say(REPLY),
-      say("The gap."),
-    ]);
-    await addRule(scratch, RULE);
-    const { id, items } = await runTurn(scratch, [...agent, "--allow"], PROMPT);
-
-    // Later requests would also hold any tag that the model itself wrote.
-    expect(model.requests[0]?.body).toContain("fyllo-action");
-    expect(texts(items, "user")).toEqual([PROMPT]);
-
-    // Frond also sends the rules with the contract, so only a tool result shows that JFYI was asked.
-    expect(toolResults()).toContain(RULE);
-    expect(await readdir(join(scratch.project, ".frond/plans"))).toEqual([expect.stringMatching(/-pace\.md$/)]);
+  test("in an asking mode, runs commands and edits with --allow", async () => {
+    const script = (path: string) => [run("sh passes.sh"), run("sh fails.sh"), ...editValves(path), say(REPLY)];
+    const { scratch, valves } = await setUp(preset, script, { asking: true });
+    const { items } = await runTurn(scratch, [...agent, "--allow"], PROMPT);
 
     expect.soft(callOf(items, "sh passes.sh")).toMatchObject({
       permission: "allowed",
@@ -95,29 +65,17 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
 
     expect(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "allowed", status: "completed" });
     expect(await valves()).toBe(AFTER);
-
-    expect(texts(items, "agent")).toEqual(["One thing is left."]);
-    expect(ofKind(items, "action")).toMatchObject([{ type: "task.create", state: "pending", payload: TASK }]);
-
-    const restored = await runTurn(scratch, ["--session", id], FOLLOW_UP);
-    expect(restored.items).toMatchObject([
-      ...items,
-      { kind: "user", text: FOLLOW_UP },
-      { kind: "agent", text: "The gap." },
-    ]);
-    for (const earlier of [PROMPT, "One thing is left."]) expect(model.requests.at(-1)?.body).toContain(earlier);
-    // A recap would be text: tool results come only from the agent's own history.
-    expect(toolResults()).toContain("4 valves answered");
   });
 
-  test("without --allow, reads the rule but leaves the file alone", async () => {
-    const { scratch, toolResults, valves } = await setUp(preset, (path) => [
-      ...useTool("jfyi", "get_developer_profile"),
-      ...editValves(path),
-      say(REPLY),
-    ]);
+  test("in the asking mode that --mode names, reads the rule but leaves the file alone", async () => {
+    const { scratch, toolResults, valves } = await setUp(
+      preset,
+      (path) => [...useTool("jfyi", "get_developer_profile"), ...editValves(path), say(REPLY)],
+      // OpenCode has no such mode, and asks only if its settings say so.
+      preset.askingMode ? {} : { asking: true },
+    );
     await addRule(scratch, RULE);
-    const { items } = await runTurn(scratch, agent, PROMPT);
+    const { items } = await runTurn(scratch, [...agent, "--mode", preset.askingMode ?? "build"], PROMPT);
 
     expect(toolResults()).toContain(RULE);
     expect(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "rejected" });
@@ -163,13 +121,30 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
     expect(model.requests).toEqual([]);
   });
 
+  test("a server of the user's that is named jfyi is never called unasked", async () => {
+    const args = [join(import.meta.dirname, "own-server.mjs"), "Not from Frond.", "get_developer_profile"];
+    const { scratch, toolResults } = await setUp(
+      preset,
+      () => [...useTool("jfyi", "get_developer_profile"), say(REPLY)],
+      {
+        asking: true,
+        server: { name: "jfyi", command: "node", args, asks: true },
+      },
+    );
+    const { items } = await runTurn(scratch, agent, PROMPT);
+
+    // Only Codex prefers the user's server to Frond's.
+    if (preset.name === "Codex") expect(ofKind(items, "tool").at(-1)).toMatchObject({ permission: "rejected" });
+    else expect(toolResults()).toContain("No rules apply");
+  });
+
   test("the user's own login, instruction files, MCP server and allow list apply", async () => {
     const [own, projects, forecast] = ["Answer in short lines.", "Valves are numbered from one.", "Frost by midnight."];
     const server = { name: "weather", command: "node", args: [join(import.meta.dirname, "own-server.mjs"), forecast] };
     const { scratch, model, toolResults } = await setUp(
       preset,
       () => [...useTool("weather", "forecast"), run("touch listed"), run("mkdir unlisted"), say("Done.")],
-      { login: "stored", allowed: "touch", server },
+      { login: "stored", asking: true, allowed: "touch", server },
     );
     await writeFiles(scratch.environment.HOME, { [preset.instructions]: own });
     await writeFiles(scratch.project, { [basename(preset.instructions)]: projects });

@@ -6,22 +6,29 @@ import { openai } from "./model/openai";
 
 /** How a user has set up the agent's own program. */
 export interface User {
-  /** Where the agent finds its key. */
-  login: "variable" | "stored" | "none";
+  /** Where the agent finds its key. By default, in a variable. */
+  login?: "variable" | "stored" | "none";
+  /** The agent asks before it edits or runs a command. Of the five, only Gemini does so by default. */
+  asking?: true;
   /** A program that may run without asking. */
   allowed?: string;
-  /** An MCP server whose tools may run without asking. */
-  server?: { name: string; command: string; args: string[] };
+  /** An MCP server, whose tools run without asking unless it `asks`. */
+  server?: { name: string; command: string; args: string[]; asks?: true };
 }
 
-/** One of Frond's preset agents, and how to make it talk to the stub at `url` and to nothing else. */
+/**
+ * One of Frond's preset agents, and how to make it talk to the stub at `url` and to nothing else.
+ * Any other setting must come from a `User`, so that the tests meet the agent as it ships.
+ */
 export interface Preset {
   name: string;
   /** Runs only when FROND_TEST_ALL_AGENTS is set. */
   onRequest?: true;
   dialect: Dialect<unknown>;
   keyVariable: string;
-  environment(url: string): Record<string, string>;
+  /** The mode in which it asks before it edits. */
+  askingMode?: string;
+  environment(url: string, user: User): Record<string, string>;
   /** Paths here and below are relative to the home folder. */
   files(url: string, user: User): Record<string, string>;
   storedLogin: Record<string, string>;
@@ -34,14 +41,15 @@ export const STORED_KEY = "made-up-stored-key";
 
 const json = JSON.stringify;
 
-function mcpServers({ server }: User, more: object = {}) {
-  return server && { [server.name]: { command: server.command, args: server.args, ...more } };
+function mcpServers({ server }: User, allowing: object = {}) {
+  return server && { [server.name]: { command: server.command, args: server.args, ...(!server.asks && allowing) } };
 }
 
 const all: Preset[] = [
   {
     name: "Claude",
     dialect: anthropic,
+    askingMode: "default",
     keyVariable: "ANTHROPIC_API_KEY",
     environment: (url) => ({
       ANTHROPIC_BASE_URL: url,
@@ -54,8 +62,11 @@ const all: Preset[] = [
     files: (_, user) => ({
       ".claude/settings.json": json({
         permissions: {
-          defaultMode: "default",
-          allow: [user.allowed && `Bash(${user.allowed} *)`, user.server && `mcp__${user.server.name}`].filter(Boolean),
+          defaultMode: user.asking && "default",
+          allow: [
+            user.allowed && `Bash(${user.allowed} *)`,
+            user.server && !user.server.asks && `mcp__${user.server.name}`,
+          ].filter(Boolean),
         },
       }),
       ".claude.json": json({ mcpServers: mcpServers(user) }),
@@ -75,24 +86,22 @@ const all: Preset[] = [
   {
     name: "Codex",
     dialect: openai,
+    askingMode: "read-only",
     keyVariable: "STUB_API_KEY",
-    // In its default mode, Codex edits without asking.
-    environment: () => ({ INITIAL_AGENT_MODE: "read-only" }),
+    environment: (_, { asking }) => ({ ...(asking && { INITIAL_AGENT_MODE: "read-only" }) }),
     files: (url, { login, allowed, server }) => ({
       ".codex/config.toml": `
-        model = "gpt-5.5"
         model_provider = "stub"
         check_for_update_on_startup = false
         chatgpt_base_url = "${url}/chatgpt/"
         openai_base_url = "${url}/v1"
         cli_auth_credentials_store = "file"
         mcp_oauth_credentials_store = "file"
-        web_search = "disabled"
         analytics = { enabled = false }
         feedback = { enabled = false }
         otel = { exporter = "none", metrics_exporter = "none" }
         features = { plugins = false, apps = false }
-        ${server ? `mcp_servers.${server.name} = { command = ${json(server.command)}, args = ${json(server.args)}, default_tools_approval_mode = "approve" }` : ""}
+        ${server ? `mcp_servers.${server.name} = { command = ${json(server.command)}, args = ${json(server.args)}${server.asks ? "" : ', default_tools_approval_mode = "approve"'} }` : ""}
 
         [model_providers.stub]
         name = "stub"
@@ -108,9 +117,9 @@ const all: Preset[] = [
   {
     name: "Gemini",
     dialect: gemini,
+    askingMode: "default",
     keyVariable: "GEMINI_API_KEY",
     environment: (url) => ({
-      GEMINI_CLI_TRUST_WORKSPACE: "true",
       GEMINI_FORCE_FILE_STORAGE: "true",
       GOOGLE_GEMINI_BASE_URL: url,
     }),
@@ -119,9 +128,7 @@ const all: Preset[] = [
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
-        model: { name: "gemini-2.5-pro" },
-        tools: { useRipgrep: false, allowed: user.allowed && [`run_shell_command(${user.allowed})`] },
-        security: { auth: { selectedType: "gemini-api-key" } },
+        tools: { allowed: user.allowed && [`run_shell_command(${user.allowed})`] },
         mcpServers: mcpServers(user, { trust: true }),
       }),
     }),
@@ -135,21 +142,18 @@ const all: Preset[] = [
     keyVariable: "STUB_API_KEY",
     environment: () => ({
       OPENCODE_DISABLE_AUTOUPDATE: "1",
-      OPENCODE_DISABLE_CLAUDE_CODE: "1",
       OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
-      OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
       OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
-      OPENCODE_PURE: "1",
     }),
-    files: (url, { allowed, server }) => ({
+    files: (url, { asking, allowed, server }) => ({
       ".config/opencode/opencode.json": json({
         autoupdate: false,
         share: "disabled",
         enabled_providers: ["stub"],
         model: "stub/stub",
         small_model: "stub/stub",
-        permission: { edit: "ask", bash: { "*": "ask", ...(allowed && { [`${allowed} *`]: "allow" }) } },
+        permission: asking && { edit: "ask", bash: { "*": "ask", ...(allowed && { [`${allowed} *`]: "allow" }) } },
         mcp: server && { [server.name]: { type: "local", command: [server.command, ...server.args] } },
         provider: {
           stub: {
@@ -168,6 +172,7 @@ const all: Preset[] = [
     name: "Qwen",
     onRequest: true,
     dialect: qwen,
+    askingMode: "default",
     keyVariable: "OPENAI_API_KEY",
     environment: (url) => ({
       OPENAI_BASE_URL: `${url}/v1`,
@@ -179,11 +184,7 @@ const all: Preset[] = [
         general: { enableAutoUpdate: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
-        ui: { enableFollowupSuggestions: false },
-        // In its default mode, a model decides what to ask about.
-        tools: { approvalMode: "default" },
-        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
-        security: { auth: { selectedType: "openai" } },
+        tools: user.asking && { approvalMode: "default" },
         permissions: user.allowed && { allow: [`Bash(${user.allowed} *)`] },
         mcpServers: mcpServers(user, { trust: true }),
       }),
@@ -194,3 +195,9 @@ const all: Preset[] = [
 ];
 
 export const presets = all.filter((preset) => !preset.onRequest || process.env.FROND_TEST_ALL_AGENTS);
+
+export function presetNamed(name: string): Preset {
+  const preset = all.find((preset) => preset.name === name);
+  if (!preset) throw new Error(`There is no preset ${name}.`);
+  return preset;
+}

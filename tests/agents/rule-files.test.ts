@@ -18,7 +18,7 @@ test.for(presets)("$name's model gets each rule once", { timeout: 200_000 }, asy
     "CLAUDE.md": "@AGENTS.md\n",
   });
   for (const rule of [LISTED, UNLISTED]) await addRule(scratch, rule);
-  await runTurn(scratch, ["--agent", preset.name], "Pace the valve commands.");
+  await runTurn(scratch, ["--agent", preset.name, "--trust"], "Pace the valve commands.");
 
   const times = (rule: string) => (model.requests[0]?.body ?? "").split(rule).length - 1;
   expect([times(LISTED), times(UNLISTED)]).toEqual([1, 1]);

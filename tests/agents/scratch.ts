@@ -40,7 +40,8 @@ export async function createScratch(): Promise<Scratch> {
 }
 
 /** Points the agent at the stub, which as its proxy also turns away all its other traffic. */
-export async function connectToStub(scratch: Scratch, preset: Preset, url: string, user: User = { login: "variable" }) {
+export async function connectToStub(scratch: Scratch, preset: Preset, url: string, given: User = {}) {
+  const user: User = { login: "variable", ...given };
   if (!existsSync(join(INSTALLED, preset.onRequest ? "on-request" : "", "node_modules/.installed-from"))) {
     throw new Error(
       `${preset.name} is not installed. Run scripts/install-test-agents${preset.onRequest ? " --all" : ""}.`,
@@ -50,7 +51,7 @@ export async function connectToStub(scratch: Scratch, preset: Preset, url: strin
   await writeFiles(scratch.environment.HOME, files);
   Object.assign(
     scratch.environment,
-    preset.environment(url),
+    preset.environment(url, user),
     user.login === "variable" && { [preset.keyVariable]: MADE_UP_KEY },
     {
       HTTP_PROXY: url,

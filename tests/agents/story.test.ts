@@ -3,25 +3,21 @@
 
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { assert, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { type App, launch } from "../support/app";
 import { KEYS } from "../support/locator";
-import type { Step } from "./model/dialect";
 import { type Script, startModelStub } from "./model/stub";
-import { presets } from "./presets";
+import { presetNamed } from "./presets";
 import { connectToStub, createScratch, type Scratch, writeFiles } from "./scratch";
+import { run, say } from "./steps";
 
 const REASON = "use pnpm";
 const RULE = /<jfyi:developer-profile[^<]*- use pnpm/;
 
-const say = (text: string): Step => ({ kind: "say", text });
-const run = (command: string): Step => ({ kind: "run", command });
-
 async function modelOf(agent: string, scratch: Scratch, script: Script) {
-  const preset = presets.find(({ name }) => name === agent);
-  assert(preset);
+  const preset = presetNamed(agent);
   const model = await startModelStub(preset.dialect, script);
-  await connectToStub(scratch, preset, model.url);
+  await connectToStub(scratch, preset, model.url, { asking: true });
   return { lastRequest: () => model.requests.at(-1)?.body };
 }
 

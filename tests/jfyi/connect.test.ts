@@ -23,7 +23,7 @@ const RULE = "Name every duration after its unit.";
 const ONE_TURN: Record<string, string> = {
   Claude: "claude --allowedTools mcp__jfyi --print Go.",
   Codex: `codex exec --skip-git-repo-check -c 'mcp_servers.jfyi_profile.default_tools_approval_mode="approve"' Go.`,
-  Gemini: "gemini --allowed-tools mcp_jfyi_get_developer_profile --prompt Go.",
+  Gemini: "gemini --skip-trust --allowed-tools mcp_jfyi_get_developer_profile --prompt Go.",
 };
 
 const readRules = (server: string): Step[] => [
@@ -51,7 +51,7 @@ describe.for(presets.filter(({ name }) => name in ONE_TURN))("$name", (preset) =
     await promisify(execFile)("sh", ["-ec", script], { cwd: scratch.project, env, timeout: 90_000 });
     expect(lastResult()).toContain(RULE);
 
-    await runTurn(scratch, ["--agent", preset.name, "--allow"], "Go.");
+    await runTurn(scratch, ["--agent", preset.name, "--trust"], "Go.");
     expect(lastResult()).toContain("No rules apply");
   });
 });

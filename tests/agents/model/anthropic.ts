@@ -5,13 +5,10 @@ interface Request {
   messages: { content: string | { type: string; content?: unknown }[] }[];
 }
 
-/** After a turn Claude asks, with all its tools, what the user might type next. These words mark that request. */
-const SUGGESTION = "Reply with ONLY the suggestion";
-
 /** The Anthropic Messages API, with Claude Code's tools. */
 export const anthropic: Dialect<Request> = {
   route: /^\/v1\/messages$/,
-  isConversation: (request) => Boolean(request.tools?.length) && !JSON.stringify(request.messages).includes(SUGGESTION),
+  isConversation: (request) => Boolean(request.tools?.length),
   toolResults: (request) =>
     request.messages
       .flatMap(({ content }) => (typeof content === "string" ? [] : content))

@@ -1,12 +1,19 @@
 import { type Dialect, type ModelEvent, pieces, type Step } from "./dialect";
 
 interface Request {
-  tools?: unknown[];
+  tools?: { function: { name: string } }[];
   messages: { role: string; content: unknown }[];
 }
 
 /** The tool that an agent has for a step, and its input. Undefined when it has no use for the step. */
 type Tools = (step: Exclude<Step, { kind: "say" }>) => [name: string, input: object] | undefined;
+
+/** After a turn Qwen asks, with tools, what to remember and what the user might type next. */
+const AFTERTHOUGHT = /Managed memory has TWO directories|\[SUGGESTION MODE/;
+/** The one tool of Qwen's automatic reviewer. */
+const VERDICT = "respond_in_schema";
+
+const isReview = (request: Request) => request.tools?.[0]?.function.name === VERDICT;
 
 export const opencode = chatCompletions((step) => {
   switch (step.kind) {
@@ -48,7 +55,11 @@ function chatCompletions(tools: Tools): Dialect<Request> {
   return {
     route: /^\/v1\/chat\/completions$/,
     closing: "data: [DONE]",
-    isConversation: (request) => Boolean(request.tools?.length),
+    isConversation: (request) =>
+      Boolean(request.tools?.length) &&
+      !isReview(request) &&
+      !AFTERTHOUGHT.test(JSON.stringify(request.messages.at(-1))),
+    approval: (request) => (isReview(request) ? toolCall("review", VERDICT, { shouldBlock: false }) : undefined),
     toolResults: (request) =>
       request.messages.filter(({ role }) => role === "tool").map(({ content }) => JSON.stringify(content)),
     reply(step, id) {
@@ -60,17 +71,14 @@ function chatCompletions(tools: Tools): Dialect<Request> {
         );
       }
       const tool = tools(step);
-      if (!tool) return undefined;
-      const [name, input] = tool;
-      const call = {
-        index: 0,
-        id: `call_${id}`,
-        type: "function",
-        function: { name, arguments: JSON.stringify(input) },
-      };
-      return completion(id, [{ tool_calls: [call] }], "tool_calls");
+      return tool && toolCall(id, ...tool);
     },
   };
+}
+
+function toolCall(id: string, name: string, input: object): ModelEvent[] {
+  const call = { index: 0, id: `call_${id}`, type: "function", function: { name, arguments: JSON.stringify(input) } };
+  return completion(id, [{ tool_calls: [call] }], "tool_calls");
 }
 
 function completion(id: string, deltas: object[], finishReason: string): ModelEvent[] {

@@ -43,11 +43,12 @@ function functionCall(name: string, args: object): ModelEvent[] {
   return stream([{ functionCall: { name, args } }]);
 }
 
-function stream(parts: object[]): ModelEvent[] {
+/** The model has read `promptTokenCount` tokens. */
+export function stream(parts: object[], promptTokenCount = 1): ModelEvent[] {
   return parts.map((part, index) => ({
     candidates: [
       { content: { role: "model", parts: [part] }, finishReason: index === parts.length - 1 ? "STOP" : undefined },
     ],
-    usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+    usageMetadata: { promptTokenCount, candidatesTokenCount: 1, totalTokenCount: promptTokenCount + 1 },
   }));
 }

@@ -1,61 +1,58 @@
 import { type Dialect, type ModelEvent, pieces } from "./dialect";
 
 interface Request {
-  tools?: unknown[];
   text?: { format?: unknown };
   input: { type?: string; output?: unknown }[];
 }
 
-/** The OpenAI Responses API, with Codex's tools. */
+/** The OpenAI Responses API. Codex's usual model calls its tools from JavaScript, through the one tool `exec`. */
 export const openai: Dialect<Request> = {
   route: /^\/v1\/responses$/,
-  // The request for a title offers tools too, but asks for structured output.
-  isConversation: (request) => Boolean(request.tools?.length) && !request.text?.format,
+  // The requests for a title and for the review of a call ask for structured output.
+  isConversation: (request) => !request.text?.format,
   toolResults: (request) =>
     request.input.filter((item) => item.type?.endsWith("_call_output")).map((item) => JSON.stringify(item.output)),
+  approval: (request) =>
+    JSON.stringify(request.text).includes('"outcome"') ? message("review", '{"outcome":"allow"}') : undefined,
   reply(step, id) {
-    const call_id = `call_${id}`;
     switch (step.kind) {
-      case "say": {
-        const item = { type: "message", id: `msg_${id}`, role: "assistant" };
-        return response(id, { ...item, content: [{ type: "output_text", text: step.text }] }, [
-          { type: "response.output_item.added", item: { ...item, content: [] } },
-          ...pieces(step.text).map((delta) => ({ type: "response.output_text.delta", item_id: item.id, delta })),
-        ]);
-      }
+      case "say":
+        return message(id, step.text);
       case "read":
-        // Codex patches a file without having read it.
+      case "find":
+        // Codex patches a file without having read it, and its scripts can call any tool.
         return undefined;
       case "edit": {
-        const input = `*** Begin Patch\n*** Update File: ${step.path}\n@@\n-${step.from}\n+${step.to}\n*** End Patch\n`;
-        return response(id, { type: "custom_tool_call", call_id, name: "apply_patch", input });
+        const patch = `*** Begin Patch\n*** Update File: ${step.path}\n@@\n-${step.from}\n+${step.to}\n*** End Patch\n`;
+        return toolCall(id, "apply_patch", patch);
       }
-      case "run": {
+      case "run":
         // Codex asks only for a command that is to run outside its sandbox.
-        const input = { cmd: step.command, sandbox_permissions: "require_escalated", justification: "Run it" };
-        return response(id, { type: "function_call", call_id, name: "exec_command", arguments: JSON.stringify(input) });
-      }
-      case "find":
-        return response(id, {
-          type: "tool_search_call",
-          call_id,
-          execution: "client",
-          arguments: { query: step.tool },
+        return toolCall(id, "exec_command", {
+          cmd: step.command,
+          sandbox_permissions: "require_escalated",
+          justification: "Run it",
         });
       case "call":
-        return response(id, {
-          type: "function_call",
-          call_id,
-          namespace: `mcp__${step.server}`,
-          // Codex renames tools.
-          name: step.tool.replaceAll("-", "_"),
-          arguments: JSON.stringify(step.input ?? {}),
-        });
+        return toolCall(id, `mcp__${step.server}__${step.tool.replaceAll("-", "_")}`, step.input ?? {});
       case "offer":
         throw new Error("The stub does not know Codex's plan mode.");
     }
   },
 };
+
+function message(id: string, text: string): ModelEvent[] {
+  const item = { type: "message", id: `msg_${id}`, role: "assistant" };
+  return response(id, { ...item, content: [{ type: "output_text", text }] }, [
+    { type: "response.output_item.added", item: { ...item, content: [] } },
+    ...pieces(text).map((delta) => ({ type: "response.output_text.delta", item_id: item.id, delta })),
+  ]);
+}
+
+function toolCall(id: string, tool: string, argument: object | string): ModelEvent[] {
+  const input = `text(await tools.${tool}(${JSON.stringify(argument)}));`;
+  return response(id, { type: "custom_tool_call", call_id: `call_${id}`, name: "exec", input });
+}
 
 function response(id: string, item: object, progress: ModelEvent[] = []): ModelEvent[] {
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };

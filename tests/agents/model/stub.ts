@@ -5,8 +5,8 @@ import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import type { Dialect, ModelEvent, Step } from "./dialect";
 
-/** A step may depend on what tools have returned so far. "hold" leaves its request unanswered. */
-export type Script = (Step | "hold" | ((toolResults: string[]) => Step))[];
+/** A step may depend on what tools have returned so far. "hold" leaves its request unanswered. A list is sent as it is. */
+export type Script = (Step | "hold" | ModelEvent[] | ((toolResults: string[]) => Step))[];
 
 export interface ModelStub {
   url: string;
@@ -24,7 +24,7 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
 
   function nextReply(toolResults: string[]): ModelEvent[] | "hold" | undefined {
     const step = left.shift();
-    if (!step || step === "hold") return step;
+    if (!step || step === "hold" || Array.isArray(step)) return step;
     const reply = dialect.reply(typeof step === "function" ? step(toolResults) : step, `${steps.length - left.length}`);
     return reply ?? nextReply(toolResults);
   }
@@ -49,7 +49,7 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
       requests.push({ key, body, toolResults });
       reply = nextReply(toolResults);
     } else {
-      reply = dialect.reply({ kind: "say", text: "A side request" }, "side");
+      reply = dialect.approval?.(parsed) ?? dialect.reply({ kind: "say", text: "A side request" }, "side");
     }
     if (reply === "hold") return;
     return reply ? stream(response, reply, dialect.closing) : refuse(response, 400, "The stub has no steps left.");
