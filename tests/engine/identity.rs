@@ -127,24 +127,30 @@ fn clones_stay_one_project_until_each_has_a_new_remote_of_its_own() {
 }
 
 #[test]
-fn a_moved_folder_keeps_its_rules_tasks_sessions_and_worktrees() {
-    let mut scene = scene();
+fn a_moved_folder_keeps_its_rules_tasks_knowledge_sessions_and_worktrees() {
+    let scene = scene();
     repository(&scene, "project", None);
     add_rule(&scene, "project", "Bake with rye");
     add_task(&scene, "project");
     let (plain, apart) = (scene.start("Hello").id, start_in(&scene, "project", json!({})).id);
-    scene.restart();
+    let entry =
+        json!({"name": "proofing", "description": "D", "entryType": "project", "body": "B"});
+    scene.ask(json!({"type": "createEntry", "project": scene.project(), "entry": entry}));
 
     // First as on one disk, then as from one disk to another.
     fs::rename(scene.path("project"), scene.path("bakery")).unwrap();
     assert_eq!(rules_in(&scene, "bakery"), ["Bake with rye"]);
     fs::create_dir_all(scene.path("disk/bakery")).unwrap();
-    fs::rename(scene.path("bakery/.git"), scene.path("disk/bakery/.git")).unwrap();
+    for name in ["bakery/.git", "bakery/.frond"] {
+        fs::rename(scene.path(name), scene.path("disk").join(name)).unwrap();
+    }
     fs::remove_dir_all(scene.path("bakery")).unwrap();
     assert_eq!(rules_in(&scene, "disk/bakery"), ["Bake with rye"]);
 
     assert_eq!(task_count(&scene, "disk/bakery"), 1);
-    assert_eq!(scene.chat(plain).session().dir, open(&scene, "disk/bakery")["root"]);
+    scene.chat(plain).send("Again");
+    assert_eq!(scene.received("session/resume")[0]["cwd"], open(&scene, "disk/bakery")["root"]);
+    assert!(scene.last_prompt().contains("proofing"), "{}", scene.last_prompt());
     assert_eq!(open(&scene, &scene.chat(apart).session().dir), open(&scene, "disk/bakery"));
     fs::create_dir(scene.path("project")).unwrap();
     assert_eq!((rules_in(&scene, "project").len(), task_count(&scene, "project")), (0, 0));

@@ -42,6 +42,8 @@ fn a_clean_worktree_with_submodules_goes_without_force() {
     let chat = checked_out(&scene);
     let dir = chat.session().dir;
     assert!(Path::new(&dir).join("libs/outer/inner/a").exists());
+    scene.write("project/.git/info/exclude", "cache/\n");
+    scene.write(&format!("{dir}/cache/.git"), "");
     scene.ask(json!({"type": "removeWorktree", "session": chat.id, "force": false}));
     assert!(!Path::new(&dir).exists() && frond_branches(&scene) == 0);
 }

@@ -20,8 +20,11 @@ use crate::{feed, locked};
 /// What has been read of each project's entries, so that only changes are read again.
 #[derive(Default)]
 pub(crate) struct Library {
-    shelves: Mutex<HashMap<ProjectId, Arc<Mutex<Shelf>>>>,
+    shelves: Mutex<HashMap<Location, Arc<Mutex<Shelf>>>>,
 }
+
+/// A project and its root, which changes when the folder is moved.
+type Location = (ProjectId, String);
 
 struct Shelf {
     catalogue: Catalogue,
@@ -118,7 +121,7 @@ impl Library {
                 watcher: None,
             }))
         };
-        locked(&self.shelves).entry(project.id).or_insert_with(new).clone()
+        locked(&self.shelves).entry((project.id, project.root.clone())).or_insert_with(new).clone()
     }
 }
 

@@ -1,7 +1,7 @@
 //! New sessions. Each begins as a hidden draft, and its first message puts it on the list.
 
 use jiff::Timestamp;
-use model::{Context, Error, NewWorktree, Prompt, Result, SessionId, TaskId, Workspace};
+use model::{Activity, Context, Error, NewWorktree, Prompt, Result, SessionId, TaskId, Workspace};
 use store::{Db, NewSession, Place};
 
 use super::{Drivers, Request, user_prompt};
@@ -53,9 +53,23 @@ fn title(prompt: &Prompt) -> String {
 }
 
 impl Drivers {
+    /// If the folder turns out to have moved, its idle agents end, and start again in the new place.
+    pub(crate) fn open_workspace(&self, dir: &str) -> Result<Workspace> {
+        let store = &self.services.store;
+        let before = store.read(|db| db.checkouts())?;
+        let workspace = workspace::open(&self.services, dir)?;
+        let now = &workspace.project;
+        if before.iter().any(|it| it.project.id == now.id && it.project.root != now.root) {
+            let mut idle = store.read(|db| db.sessions(0))?;
+            idle.retain(|it| it.project.id == now.id && it.activity == Activity::Idle);
+            self.close_where(|id| idle.iter().any(|session| session.id == id));
+        }
+        Ok(workspace)
+    }
+
     pub(crate) fn prepare(&self, dir: &str, agent: &str) -> Result<SessionId> {
         let (workspace, agent) =
-            (workspace::open(&self.services, dir)?, agents::listed_name(&self.services, agent)?);
+            (self.open_workspace(dir)?, agents::listed_name(&self.services, agent)?);
         let mut prepared = locked(&self.prepared);
         let session = self.draft(prepared.take(), &workspace, &agent)?;
         *prepared = Some(session);
@@ -68,8 +82,7 @@ impl Drivers {
         Start { dir, agent, first, task, worktree }: Start,
     ) -> Result<SessionId> {
         let services = &self.services;
-        let (workspace, agent) =
-            (workspace::open(services, dir)?, agents::listed_name(services, agent)?);
+        let (workspace, agent) = (self.open_workspace(dir)?, agents::listed_name(services, agent)?);
         if let Some(task) = task
             && services.store.read(|db| db.project(db.task(task)?.project))?.key
                 != workspace.project.key

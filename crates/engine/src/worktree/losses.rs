@@ -73,8 +73,9 @@ impl Losses {
             if inner.is_symlink() {
                 continue;
             }
-            if inner.join(".git").exists() {
-                if found.insert(git_folder(&inner)?, name.clone()).is_none() {
+            // Some tools leave a `.git` that is no repository, to keep git out of their folder.
+            if let Some(Ok(folder)) = inner.join(".git").exists().then(|| git_folder(&inner)) {
+                if found.insert(folder, name.clone()).is_none() {
                     self.add_files(&inner, &format!("{name}/"), found)?;
                 }
             } else if submodules.contains(&path)
@@ -150,7 +151,7 @@ fn add_modules(modules: &Path, prefix: &str, found: &mut Repositories) -> Result
 }
 
 fn git_folder(tree: &Path) -> Result<PathBuf> {
-    git(tree, &["rev-parse", "--absolute-git-dir"]).map(PathBuf::from)
+    git(tree, &["--git-dir=.git", "rev-parse", "--absolute-git-dir"]).map(PathBuf::from)
 }
 
 fn counted(count: usize, what: &str) -> String {

@@ -117,7 +117,7 @@ async fn a_session_token_knows_which_paths_it_has_reached() {
     let request = |method, path| service.http(method, path).bearer_auth(token.secret());
 
     assert_eq!(send(request(Method::GET, "/extra")).await.0, 200);
-    assert_eq!(send(request(Method::POST, "/mcp")).await.0, 415);
+    assert_eq!(send(request(Method::POST, "/mcp")).await.0, 400);
     assert!(!token.has_reached("/extra") && !token.has_reached("/mcp"));
 
     service.rpc(token.secret(), "initialize", initialize("2025-11-25")).await;

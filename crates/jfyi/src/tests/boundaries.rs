@@ -54,12 +54,14 @@ async fn a_session_token_neither_reads_nor_writes_another_session() {
         let by_rest = service.rest_as(token, "GET /sessions/theirs/telemetry", Value::Null).await;
         for reply in [
             service.call_as(token, "recall_short_term", named()).await.unwrap(),
-            service.call_as(token, "recall_episodic", named()).await.unwrap(),
             service.telemetry(token, "theirs").await.to_string(),
             by_rest.1.to_string(),
         ] {
             assert!(reply.contains(seen) && !reply.contains(unseen), "{reply}");
         }
+        // A session of the same project gives its summaries, but not its corrections.
+        let recalled = service.call_as(token, "recall_episodic", named()).await.unwrap();
+        assert_eq!(recalled.contains("Private"), token == service.agent, "{recalled}");
     }
 
     let artifact = service.store_as(theirs.secret(), "Private").await;

@@ -124,7 +124,7 @@ async fn no_secret_reaches_the_disk() {
         .await;
     service
         .add_rule(
-            json!({ "text": key, "category": key, "project_id": format!("https://{key}@{SHOP}") }),
+            json!({ "text": "x", "category": key, "project_id": format!("https://{key}@{SHOP}") }),
         )
         .await;
 

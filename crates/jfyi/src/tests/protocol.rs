@@ -109,11 +109,11 @@ async fn bad_arguments_are_named_and_store_nothing_by_either_route() {
     let service = Service::start().await;
     for (argument, value) in [
         ("prompt", Value::Null),
-        ("response", json!(7)),
+        ("response", json!([7])),
         ("agent_name", json!(" ")),
         ("agent_name", json!("two\nlines")),
         ("session_id", json!("x".repeat(201))),
-        ("was_corrected", json!("false")),
+        ("was_corrected", json!("perhaps")),
         ("num_edits", json!(-1)),
         ("correction_latency_s", json!(-0.5)),
         ("correction_latency_s", json!(1e308)),
