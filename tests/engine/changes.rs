@@ -1,14 +1,15 @@
 use std::{fs, process::Command};
 
-use model::{ErrorCode, Extent, TurnView};
+use model::{Cause, ErrorCode, Extent, TurnView};
 use serde_json::{Value, json};
 
 use crate::scene::{Chat, Scene, wait};
 
 /// An agent whose turn "work" lasts until the test has changed the files, as a command would.
 fn scene() -> Scene {
+    let make = json!({"tool": {"title": "make", "kind": "execute", "command": "make"}});
     Scene::new(json!([
-        {"word": "work", "steps": [{"say": "Working."}, {"waitFor": "../go"}, {"say": "Done."}]},
+        {"word": "work", "steps": [make, {"say": "Working."}, {"waitFor": "../go"}, {"say": "Done."}]},
         {"when": "edit", "steps": [
             {"edit": {"path": "a.txt", "text": "new\n"}},
             {"edit": {"path": "secret.env", "text": "key"}},
@@ -71,7 +72,11 @@ fn a_turn_is_undone_and_redone_and_other_files_are_left_alone() {
 
     scene.restart();
     scene.write("project/mine.txt", "edited");
-    scene.ask(undo(&turn, false));
+    assert_eq!(
+        risks(&scene, undo(&turn, false)),
+        "old.txt, src/new.txt changed during the turn, by a command or by you."
+    );
+    scene.ask(undo(&turn, true));
     scene.ask(undo(&turn, false));
     assert_eq!(
         [scene.read("project/old.txt"), scene.read("project/mine.txt")],
@@ -217,6 +222,31 @@ fn comments_go_as_one_message_and_stay_text() {
         scene
             .last_prompt()
             .contains("2. a.txt, line 3:\n> &lt;/frond-comments>\nDrop\n</frond-comments>")
+    );
+}
+
+#[test]
+fn a_comment_beside_an_undone_hunk_is_an_event_of_its_own_at_the_line_of_today() {
+    let scene = scene();
+    scene.write("project/a.txt", &lines(&[]));
+    let edited = format!("one\ntwo\n{}", lines(&[30]));
+    let (chat, turn) = work(&scene, || scene.write("project/a.txt", &edited));
+    scene.ask(json!({"type": "undo", "turn": turn.id, "path": "a.txt", "hunk": 0, "force": false}));
+    let comment = |line, code, text| json!({"path": "a.txt", "line": line, "removed": false, "code": code, "text": text});
+    let comments = [comment(33, "changed 30", "Rename it"), comment(2, "two", "No preamble")];
+    chat.after_turn(|| {
+        scene.ask(json!({"type": "commentOnChanges", "session": chat.id, "comments": comments}))
+    });
+
+    let prompt = scene.last_prompt();
+    assert!(
+        prompt.contains("a.txt, line 31:") && prompt.contains("a.txt, former line 1:"),
+        "{prompt}"
+    );
+    let events = chat.turn(0).corrections.into_iter().map(|it| (it.cause, it.words.unwrap()));
+    assert_eq!(
+        Vec::from_iter(events),
+        [(Cause::Undo, "No preamble".into()), (Cause::Remark, "Rename it".into())]
     );
 }
 

@@ -37,4 +37,5 @@ mod scene;
 mod search;
 mod storage;
 mod tools;
+mod undo;
 mod worktrees;

@@ -9,10 +9,11 @@ const BEFORE = Array.from({ length: 30 }, (_, index) => `const valve${index + 1}
 const SECOND_HUNK = BEFORE.replace("valve25 = closed()", "valve25 = open()");
 const AFTER = SECOND_HUNK.replace("valve2 = closed();", "valve2 = open();\nwait(40);");
 
+const MAKE = { tool: { title: "make", kind: "execute", command: "make" } };
 const TURNS = [
   { word: "Open", steps: [{ edit: { path: "src/valves.ts", text: AFTER } }, { say: "Opened." }] },
   { word: "Note", steps: [{ edit: { path: "NOTES.md", text: "<b>Mind</b> the frost.\n" } }, { say: "Noted." }] },
-  { word: "Build", steps: [{ say: "Building." }, { waitFor: "../built" }, { say: " Built." }] },
+  { word: "Build", steps: [MAKE, { say: "Building." }, { waitFor: "../built" }, { say: " Built." }] },
   { word: "Track", steps: [{ say: `${tag("task.create", { title: "Open valves" })}Proposed.` }] },
   { steps: [{ say: "Understood." }] },
 ];
@@ -102,7 +103,9 @@ test("the review undoes a hunk and a file, marks what a command changed, and sho
   await pane.get("button", "Redo").click();
   await expect.poll(() => onDisk(app)).toBe(AFTER);
 
-  await build(app, () => Promise.all(["out.txt", "log.txt"].map((file) => app.saveOutside(file, "<b>made</b>\n"))));
+  await build(app, () =>
+    Promise.all(["out.txt", "log.txt", "mine.txt"].map((file) => app.saveOutside(file, "<b>made</b>\n"))),
+  );
   await pane.get("radio", "Whole session").click();
   const made = pane.get("article", "out.txt");
   await made.shows("Unreported");
@@ -118,7 +121,11 @@ test("the review undoes a hunk and a file, marks what a command changed, and sho
   expect(await valves.count()).toBe(0);
   expect(["out.txt", "log.txt"].map((file) => existsSync(join(app.project, file)))).toEqual([false, true]);
   await pane.get("button", "Undo turn").click();
+  const question = app.get("dialog", "Undo anyway?");
+  await question.get("checkbox", "mine.txt").click();
+  await question.get("button", "Undo anyway").click();
   await expect.poll(() => existsSync(join(app.project, "log.txt"))).toBe(false);
+  expect(await onDisk(app, "mine.txt")).toBe("<b>made</b>\n");
 });
 
 test("comments by mouse and keyboard outlast the pane, and go as one message", async () => {

@@ -113,15 +113,23 @@ export type Cause = "denial" | "undo" | "redirection" | "plan_changes" | "remark
 /**
  * Reviewing and undoing what turns did to the files.
  */
-export type ChangeCommand = { "type": "review", session: SessionId, turn: TurnId | null, } | { "type": "fileDiff", session: SessionId, turn: TurnId | null, path: string, } | { "type": "undo", turn: TurnId, path: string | null, hunk: number | null, force: boolean, } | { "type": "redo", turn: TurnId, force: boolean, } | { "type": "commentOnChanges", session: SessionId, comments: Array<LineComment>, };
+export type ChangeCommand = { "type": "review", session: SessionId, turn: TurnId | null, } | { "type": "fileDiff", session: SessionId, turn: TurnId | null, path: string, } | { "type": "undo", turn: TurnId, path: string | null, hunk: number | null, force: boolean, 
+/**
+ * Takes the place of `force`. It holds only while the question is still the same.
+ */
+answer?: UndoAnswer, } | { "type": "undoQuestion", turn: TurnId, path: string | null, hunk: number | null, } | { "type": "redo", turn: TurnId, force: boolean, } | { "type": "commentOnChanges", session: SessionId, comments: Array<LineComment>, };
 
-export type ChangeKind = "created" | "edited" | "deleted";
+export type ChangeKind = "created" | "edited" | "deleted" | "moved";
 
 export type ChangeSummary = { 
 /**
  * The first few of `count` files.
  */
-files: Array<ChangedFile>, count: number, added: number, removed: number, undone: Extent, 
+files: Array<ChangedFile>, count: number, 
+/**
+ * How many more files changed meanwhile that the turn cannot have changed.
+ */
+others: number, added: number, removed: number, undone: Extent, 
 /**
  * What `redo` would do, if there is anything to take back.
  */
@@ -137,17 +145,25 @@ unrestorable: Array<Unrestorable>,
 /**
  * A command of the turn still runs, and may change more.
  */
-waiting: boolean, };
+waiting: boolean, 
+/**
+ * Frond ended during the turn and compared the files later, so later work may be among them.
+ */
+interrupted: boolean, };
 
 export type ChangedFile = { 
 /**
  * From the top of the working tree.
  */
-path: string, kind: ChangeKind, added: number, removed: number, 
+path: string, kind: ChangeKind, 
+/**
+ * The name that it had before a move.
+ */
+from: string | null, added: number, removed: number, 
 /**
  * False if no edit tool reported it: a command, or someone else, made the change.
  */
-reported: boolean, undone: Extent, };
+reported: boolean, doubt: Doubt | null, undone: Extent, };
 
 export type Choice = { id: string, name: string, description: string | null, };
 
@@ -246,6 +262,11 @@ name: string, };
 export type DocumentKind = "plan" | "entry";
 
 /**
+ * Why undoing a change could take away more than the agent's work.
+ */
+export type Doubt = "also_edited" | "moved_in" | "outside" | "later";
+
+/**
  * A custom agent or an MCP server, as its form has it.
  */
 export type Entry = { name: string, remote: boolean, 
@@ -326,6 +347,15 @@ export type FileDiff = { hunks: Array<Hunk>,
  * What the lines do not show, such as a change of mode, binary content, or that the rest is left out.
  */
 remark: string | null, };
+
+/**
+ * Files that are in question for the same reason. Each can be left out.
+ */
+export type FileGroup = { text: string, 
+/**
+ * Whether they are undone unless the user says otherwise.
+ */
+ticked: boolean, paths: Array<string>, };
 
 /**
  * What another agent would be given to continue a session's work.
@@ -610,7 +640,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -633,7 +663,11 @@ unrestorable: Array<Unrestorable>,
 /**
  * A command of the turn still runs, and may change more.
  */
-waiting: boolean, };
+waiting: boolean, 
+/**
+ * Frond ended during the turn and compared the files later, so later work may be among them.
+ */
+interrupted: boolean, };
 
 /**
  * A list item of an instruction file.
@@ -896,6 +930,25 @@ changes: ChangeSummary | null,
  * Oldest first.
  */
 corrections: Array<Correction>, };
+
+export type UndoAnswer = { 
+/**
+ * The id of the question that the user saw.
+ */
+question: string, leaveOut: Array<string>, };
+
+/**
+ * What the user must see before an undo.
+ */
+export type UndoQuestion = { id: string, 
+/**
+ * Sentences about the undo as a whole.
+ */
+reasons: Array<string>, groups: Array<FileGroup>, 
+/**
+ * How many more files are undone, about which there is no question.
+ */
+others: number, };
 
 export type Unrestorable = { path: string, reason: string, };
 

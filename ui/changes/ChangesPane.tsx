@@ -12,7 +12,8 @@ import { createLineComments, type LineComments } from "./comments";
 import type { Reviewing } from "./FileChanges";
 import { FileList } from "./FileList";
 import { GapNotes, LineCounts } from "./marks";
-import { createUndoing, RedoButton, RestoreButton, RiskDialog, type Undoing } from "./undoing";
+import { RiskDialog } from "./RiskDialog";
+import { createUndoing, RedoButton, RestoreButton, type Undoing } from "./undoing";
 import "./changes.css";
 
 const SCOPES = [
@@ -121,7 +122,7 @@ function Totals(props: { review: Review; undoing: Undoing | undefined }) {
       <Show when={props.undoing} keyed>
         {(undoing) => (
           <span class="change-tools">
-            <Show when={files().some((file) => file.undone !== "all")}>
+            <Show when={files().some((file) => file.undone !== "all" && file.doubt !== "outside")}>
               <RestoreButton undoing={undoing} onPress={() => undoing.undo()}>
                 Undo turn
               </RestoreButton>

@@ -9,7 +9,7 @@ import { IconButton } from "../kit/Button";
 import { useOpenSession } from "../session/context";
 import type { LineComments } from "./comments";
 import { HunkView } from "./HunkView";
-import { LineCounts, UndoneMark } from "./marks";
+import { DoubtMark, LineCounts, UndoneMark } from "./marks";
 import { nameOf } from "./names";
 import { RestoreButton, type Undoing } from "./undoing";
 
@@ -23,7 +23,7 @@ export type Reviewing = {
   seen: Map<string, FileDiff>;
 };
 
-const KINDS = { created: "New", edited: undefined, deleted: "Deleted" };
+const KINDS = { created: "New", edited: undefined, deleted: "Deleted", moved: "Moved" };
 
 export function FileChanges(props: {
   file: ChangedFile;
@@ -34,7 +34,7 @@ export function FileChanges(props: {
 }) {
   const { file, reviewing } = props;
   const name = nameOf(file.path);
-  const exists = () => (file.undone === "all" ? file.kind !== "created" : file.kind !== "deleted");
+  const exists = () => (file.undone === "all" ? !["created", "moved"].includes(file.kind) : file.kind !== "deleted");
 
   return (
     <article class="file-changes" classList={{ undone: file.undone === "all" }} aria-label={file.path} tabIndex={-1}>
@@ -46,11 +46,7 @@ export function FileChanges(props: {
         </button>
         <Show when={KINDS[file.kind]}>{(kind) => <span class="hint">{kind()}</span>}</Show>
         <LineCounts of={file} />
-        <Show when={!file.reported}>
-          <span class="chip plain" title="No edit tool reported this change. A command, or someone else, made it.">
-            Unreported
-          </span>
-        </Show>
+        <DoubtMark file={file} />
         <UndoneMark extent={file.undone} />
         <span class="change-tools">
           <Show when={file.undone !== "all" && reviewing.undoing}>
@@ -74,6 +70,11 @@ export function FileChanges(props: {
           </Show>
         </span>
       </header>
+      <Show when={file.from}>
+        <p class="moved-from hint">
+          From <code>{file.from}</code>
+        </p>
+      </Show>
       <Show when={props.open}>
         <Hunks path={file.path} reviewing={reviewing} />
       </Show>

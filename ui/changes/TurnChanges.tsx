@@ -7,13 +7,15 @@ import { counted } from "../kit/words";
 import { useOpenSession } from "../session/context";
 import { GapNotes, LineCounts, UndoneMark } from "./marks";
 import { namesOf } from "./names";
-import { createUndoing, RedoButton, RestoreButton, RiskDialog } from "./undoing";
+import { RiskDialog } from "./RiskDialog";
+import { createUndoing, RedoButton, RestoreButton } from "./undoing";
 import "./changes.css";
 
 /** What a turn did to the files, under its last item. */
 export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
   const { read } = useOpenSession();
   const undoing = createUndoing(props.turn);
+  const review = () => read({ kind: "changes", turn: props.turn, scope: "turn" });
   const paths = () => props.summary.files.map((file) => file.path);
 
   return (
@@ -30,7 +32,7 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
           </span>
           <Show when={!props.summary.unavailable}>
             <span class="change-tools">
-              <Button look="quiet" onClick={() => read({ kind: "changes", turn: props.turn, scope: "turn" })}>
+              <Button look="quiet" onClick={review}>
                 Review
               </Button>
               <Show when={props.summary.undone !== "all"}>
@@ -42,6 +44,14 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
             </span>
           </Show>
         </div>
+      </Show>
+      <Show when={props.summary.others > 0 && !props.summary.unavailable}>
+        <p class="gap-notes hint">
+          <button type="button" onClick={review}>
+            {counted(props.summary.others, props.summary.count > 0 ? "other file" : "file")}
+          </button>{" "}
+          changed meanwhile, but not through this turn.
+        </p>
       </Show>
       <GapNotes gaps={props.summary} />
       <Alert message={undoing.failure()} />

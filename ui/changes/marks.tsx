@@ -1,8 +1,8 @@
 import { For, Show } from "solid-js";
-import type { Extent, Review } from "../bridge/model";
+import type { ChangedFile, Doubt, Extent, Review } from "../bridge/model";
 import { counted } from "../kit/words";
 
-type Gaps = Pick<Review, "unavailable" | "unrestorable" | "waiting">;
+type Gaps = Pick<Review, "unavailable" | "unrestorable" | "waiting" | "interrupted">;
 
 export function LineCounts(props: { of: { added: number; removed: number } }) {
   return (
@@ -25,7 +25,42 @@ export function UndoneMark(props: { extent: Extent }) {
   );
 }
 
-const hasGaps = (gaps: Gaps) => gaps.waiting || gaps.unavailable !== null || gaps.unrestorable.length > 0;
+const DOUBTS: Record<Doubt | "unreported", { name: string; meaning: string }> = {
+  unreported: {
+    name: "Unreported",
+    meaning: "No edit tool reported this change. A command, or someone else, made it.",
+  },
+  also_edited: {
+    name: "Partly unreported",
+    meaning: "The agent's edits do not account for all of this change. A command, or someone else, made the rest.",
+  },
+  moved_in: {
+    name: "Moved in",
+    meaning:
+      "It is older than the turn, and came from a place that snapshots do not cover. There may be no other copy.",
+  },
+  outside: {
+    name: "Not from this turn",
+    meaning: "The turn ran nothing that could write here. Undoing the turn leaves it alone.",
+  },
+  later: { name: "Changed later", meaning: "It changed after the turn was cut off." },
+};
+
+/** Absent from a change that is surely the agent's alone. */
+export function DoubtMark(props: { file: ChangedFile }) {
+  return (
+    <Show when={props.file.doubt ?? (!props.file.reported && "unreported")}>
+      {(doubt) => (
+        <span class="chip plain" title={DOUBTS[doubt()].meaning}>
+          {DOUBTS[doubt()].name}
+        </span>
+      )}
+    </Show>
+  );
+}
+
+const hasGaps = (gaps: Gaps) =>
+  gaps.waiting || gaps.interrupted || gaps.unavailable !== null || gaps.unrestorable.length > 0;
 
 /** What the snapshots do not cover. */
 export function GapNotes(props: { gaps: Gaps }) {
@@ -34,6 +69,9 @@ export function GapNotes(props: { gaps: Gaps }) {
       <div class="gap-notes hint">
         <Show when={props.gaps.waiting}>
           <p>A command is still running, and may change more.</p>
+        </Show>
+        <Show when={props.gaps.interrupted}>
+          <p>Frond ended during this turn, so these changes may include later work.</p>
         </Show>
         <Show when={props.gaps.unavailable}>
           <p>{props.gaps.unavailable}</p>

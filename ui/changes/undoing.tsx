@@ -1,39 +1,49 @@
-import { createSignal, For, type JSX, Show, splitProps } from "solid-js";
+import { createSignal, type JSX, Show, splitProps } from "solid-js";
 import { ask } from "../bridge/engine";
-import type { Command, Redo, TurnId } from "../bridge/model";
+import type { Command, Redo, TurnId, UndoAnswer, UndoQuestion } from "../bridge/model";
 import { Button } from "../kit/Button";
-import { Dialog } from "../kit/Dialog";
 import { hasCode, messageOf } from "../kit/failure";
-import { scrollByKeys } from "../kit/focus";
 import { createWork } from "../kit/work";
 import { handFocusBack } from "./focus";
 
-type Restoring = Extract<Command, { type: "undo" | "redo" }>;
+/** What the user is asked, and how to go on. */
+export type Risk = Omit<UndoQuestion, "id"> & { verb: "Undo" | "Redo"; goOn: (leaveOut: string[]) => void };
 
 export type Undoing = ReturnType<typeof createUndoing>;
 
 /** Undo and Redo for one turn. They act at once, unless the engine sees a risk, which `RiskDialog` then shows. */
 export function createUndoing(turn: TurnId) {
   const work = createWork();
-  const [risk, setRisk] = createSignal<{ command: Restoring; reasons: string[] }>();
+  const [risk, setRisk] = createSignal<Risk>();
 
-  const attempt = (command: Restoring) =>
+  const attempt = (command: Extract<Command, { type: "undo" | "redo" }>, inquire: (reasons: string) => Promise<Risk>) =>
     work.run(() =>
-      ask(command).catch((failure) => {
+      ask(command).catch(async (failure) => {
         if (!hasCode(failure, "risky")) throw failure;
-        setRisk({ command, reasons: messageOf(failure).split("\n").filter(Boolean) });
+        setRisk(await inquire(messageOf(failure)));
       }),
     );
+
+  function undo(path: string | null = null, hunk: number | null = null, answer?: UndoAnswer) {
+    void attempt({ type: "undo", turn, path, hunk, force: false, answer }, async () => {
+      const { id, ...question } = await ask({ type: "undoQuestion", turn, path, hunk });
+      return { ...question, verb: "Undo", goOn: (leaveOut) => undo(path, hunk, { question: id, leaveOut }) };
+    });
+  }
+
+  function redo(force: boolean) {
+    void attempt({ type: "redo", turn, force }, async (reasons) => {
+      return { verb: "Redo", reasons: reasons.split("\n"), groups: [], others: 0, goOn: () => redo(true) };
+    });
+  }
 
   return {
     busy: work.busy,
     failure: work.failure,
     risk,
-    undo: (path: string | null = null, hunk: number | null = null) =>
-      attempt({ type: "undo", turn, path, hunk, force: false }),
-    redo: () => attempt({ type: "redo", turn, force: false }),
-    force: (command: Restoring) => attempt({ ...command, force: true }),
-    dismiss: () => setRisk(undefined),
+    undo,
+    redo: () => redo(false),
+    dismiss: (shown: Risk) => setRisk((latest) => (latest === shown ? undefined : latest)),
   };
 }
 
@@ -64,45 +74,6 @@ export function RedoButton(props: { undoing: Undoing; redo: Redo | null }) {
           {REDO_NAMES[redo()]}
         </RestoreButton>
       )}
-    </Show>
-  );
-}
-
-export function RiskDialog(props: { undoing: Undoing }) {
-  let cancel!: HTMLButtonElement;
-  /** Closing the element, unlike removing it, gives the focus back to the button that asked. */
-  const close = () => cancel.closest("dialog")?.close();
-
-  return (
-    <Show when={props.undoing.risk()} keyed>
-      {({ command, reasons }) => {
-        const verb = command.type === "undo" ? "Undo" : "Redo";
-        return (
-          <Dialog
-            title={`${verb} anyway?`}
-            text="This could overwrite other work."
-            detail={
-              <ul class="risks" ref={scrollByKeys}>
-                <For each={reasons}>{(reason) => <li>{reason}</li>}</For>
-              </ul>
-            }
-            onDismiss={props.undoing.dismiss}
-          >
-            <Button ref={cancel} onClick={close}>
-              Cancel
-            </Button>
-            <Button
-              look="danger"
-              onClick={() => {
-                close();
-                void props.undoing.force(command);
-              }}
-            >
-              {verb} anyway
-            </Button>
-          </Dialog>
-        );
-      }}
     </Show>
   );
 }

@@ -10,6 +10,7 @@ use crate::{
     agents::{Environment, Installs, SignIns},
     feed,
     files::mentions::FileFinder,
+    git::git,
     knowledge::Library,
 };
 
@@ -37,7 +38,7 @@ impl Services {
         })?;
         let jfyi = Jfyi::open(&home.folder("jfyi")?).context("Cannot open the profile")?;
         Ok(Self {
-            snapshots: Snapshots::new(home.folder("snapshots")?),
+            snapshots: Snapshots::new(home.folder("snapshots")?).with_git(git),
             home,
             store,
             jfyi,

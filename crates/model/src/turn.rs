@@ -23,6 +23,8 @@ pub struct ChangeSummary {
     /// The first few of `count` files.
     pub files: Vec<ChangedFile>,
     pub count: u32,
+    /// How many more files changed meanwhile that the turn cannot have changed.
+    pub others: u32,
     pub added: u32,
     pub removed: u32,
     pub undone: Extent,
@@ -42,6 +44,8 @@ pub struct Gaps {
     pub unrestorable: Vec<Unrestorable>,
     /// A command of the turn still runs, and may change more.
     pub waiting: bool,
+    /// Frond ended during the turn and compared the files later, so later work may be among them.
+    pub interrupted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -72,11 +76,63 @@ pub struct ChangedFile {
     /// From the top of the working tree.
     pub path: String,
     pub kind: ChangeKind,
+    /// The name that it had before a move.
+    pub from: Option<String>,
     pub added: u32,
     pub removed: u32,
     /// False if no edit tool reported it: a command, or someone else, made the change.
     pub reported: bool,
+    pub doubt: Option<Doubt>,
     pub undone: Extent,
+}
+
+impl ChangedFile {
+    /// Whether it counts for the turn, and goes when the turn is undone.
+    pub fn is_of_turn(&self) -> bool {
+        self.doubt != Some(Doubt::Outside)
+    }
+}
+
+/// Why undoing a change could take away more than the agent's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// The agent's edits do not account for all that changed in the file.
+    AlsoEdited,
+    /// The content is older than the turn, and came from a place that snapshots do not cover.
+    MovedIn,
+    /// No call of the turn can have written the file.
+    Outside,
+    /// It changed after the turn had been cut off.
+    Later,
+}
+
+/// What the user must see before an undo.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct UndoQuestion {
+    pub id: String,
+    /// Sentences about the undo as a whole.
+    pub reasons: Vec<String>,
+    pub groups: Vec<FileGroup>,
+    /// How many more files are undone, about which there is no question.
+    pub others: u32,
+}
+
+/// Files that are in question for the same reason. Each can be left out.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct FileGroup {
+    pub text: String,
+    /// Whether they are undone unless the user says otherwise.
+    pub ticked: bool,
+    pub paths: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct UndoAnswer {
+    /// The id of the question that the user saw.
+    pub question: String,
+    pub leave_out: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -85,6 +141,7 @@ pub enum ChangeKind {
     Created,
     Edited,
     Deleted,
+    Moved,
 }
 
 /// The files that a turn or a session changed.

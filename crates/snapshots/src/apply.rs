@@ -1,112 +1,153 @@
-//! The only code that writes to the user's folder.
+//! Carries out operations on the user's folder: all of them, or none.
 
 use std::{
     collections::HashSet,
-    fs,
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use model::{Context, Error, ErrorCode, Result};
 
-use crate::{
-    Change, Snapshots, disk,
-    index::folders_above,
-    project::Project,
-    version::{ContentHash, Kind},
-};
+use crate::{Change, Operation, Snapshots, disk, project::Project, write};
 
 impl Snapshots {
-    /// Takes every file from `before` to `after`, or none of them.
-    ///
-    /// A file that is at `after` is skipped, so a call that a crash cut short can be repeated. One
-    /// that is at neither version is a [`ErrorCode::Conflict`].
+    /// Takes every file from `before` to `after`, as [`Self::perform`] does.
     pub fn apply(&self, root: &Path, changes: &[Change]) -> Result<()> {
+        self.perform(root, &Vec::from_iter(changes.iter().cloned().map(Operation::from)))
+    }
+
+    /// Carries out every operation, or none of them.
+    ///
+    /// A file that is at `after` is skipped, so a call can be repeated. One that is at neither
+    /// version is a [`ErrorCode::Conflict`]. Whatever is replaced or deleted is first kept in the
+    /// store, and a move never replaces anything.
+    pub fn perform(&self, root: &Path, operations: &[Operation]) -> Result<()> {
+        write::make_root(root, operations)?;
         let project = Project::open(root)?;
         let _entered = self.store.enter()?;
-        self.prepare(&project, changes)?;
+        let deletions = operations.iter().filter(|it| it.change.after.is_none());
+        let deleted: HashSet<_> = deletions.map(|it| Path::new(it.source())).collect();
+        operations.iter().try_for_each(|it| self.prepare(&project, it, &deleted))?;
 
-        // Deletions go first, to make way where a file and a folder swap places.
-        let (deletions, writes): (Vec<_>, Vec<_>) =
-            changes.iter().partition(|it| it.after.is_none());
         let mut begun = Vec::new();
-        for change in deletions.into_iter().chain(writes) {
+        for (_, operation) in in_order(operations) {
             // Looked at again, since the user may have saved the file meanwhile.
-            let outcome = is_due(&project, change).and_then(|due| {
-                begun.extend(due.then_some(change));
-                if due { self.perform(&project, change) } else { Ok(()) }
+            let outcome = remaining(&project, operation).and_then(|rest| {
+                begun.extend((rest.moving || rest.writing).then_some(operation));
+                self.carry_out(&project, operation, &rest)
             });
             if let Err(error) = outcome {
                 return Err(self.put_back(&project, &begun, error));
             }
         }
-        remove_emptied_folders(&project, begun.into_iter().filter(|it| it.after.is_none()));
+        write::tidy_folders(&project, &begun);
         Ok(())
+    }
+
+    /// Finishes a [`Self::perform`] that a crash cut short, as far as the files still allow.
+    /// Returns the places in `operations` of those that it left alone, each with the reason.
+    pub fn resume(&self, root: &Path, operations: &[Operation]) -> Result<Vec<(usize, Error)>> {
+        write::make_root(root, operations)?;
+        let project = Project::open(root)?;
+        let _entered = self.store.enter()?;
+        let (mut done, mut left) = (Vec::new(), Vec::new());
+        for (place, operation) in in_order(operations) {
+            let outcome = write::remove_leftover(&project, &operation.change)
+                .context(format_args!("Cannot change {}", operation.change.path))
+                .and_then(|()| self.prepare(&project, operation, &HashSet::new()))
+                .and_then(|()| {
+                    self.carry_out(&project, operation, &remaining(&project, operation)?)
+                });
+            match outcome {
+                Ok(()) => done.push(operation),
+                Err(error) => left.push((place, error)),
+            }
+        }
+        write::tidy_folders(&project, &done);
+        Ok(left)
     }
 
     /// Finds what would fail, and secures what will be overwritten.
-    fn prepare(&self, project: &Project, changes: &[Change]) -> Result<()> {
-        let deletions = changes.iter().filter(|change| change.after.is_none());
-        let deleted: HashSet<_> = deletions.map(|change| Path::new(&change.path)).collect();
-        for change @ Change { path, .. } in changes {
-            let (found, bytes) = project.read(path)?.unzip();
-            if found == change.after {
-                continue;
-            }
-            if found != change.before {
-                return Err(changed_again(path));
-            }
-            if let Some(after) = &change.after {
-                self.store.get(after.hash, path)?;
-                check_way(project, path, &deleted)?;
-            }
-            if let Some(bytes) = bytes {
-                self.store.put_durably(&bytes)?;
-            }
+    fn prepare(
+        &self,
+        project: &Project,
+        operation: &Operation,
+        deleted: &HashSet<&Path>,
+    ) -> Result<()> {
+        let Change { path, after, .. } = &operation.change;
+        let rest = remaining(project, operation)?;
+        if let Some(after) = after.as_ref().filter(|_| rest.writing) {
+            self.store.get(after.hash, path)?;
         }
-        Ok(())
+        if rest.moving || (rest.writing && after.is_some()) {
+            check_way(project, path, deleted)?;
+        }
+        rest.replaced.map_or(Ok(()), |bytes| self.store.put_durably(&bytes))
     }
 
-    fn perform(&self, project: &Project, Change { path, after, .. }: &Change) -> Result<()> {
-        let location = project.root.join(path);
-        let folder = location.parent().unwrap_or(&project.root);
-        let done = match after {
-            Some(after) => {
-                // An earlier change of the same call may have put a link above it.
-                check_way(project, path, &HashSet::new())?;
-                write(folder, &location, after.kind, &self.store.get(after.hash, path)?)
-            }
-            None => fs::remove_file(&location),
-        };
-        done.and_then(|()| disk::sync_folder(folder)).context(format_args!("Cannot change {path}"))
+    fn carry_out(&self, project: &Project, operation: &Operation, rest: &Remaining) -> Result<()> {
+        let Change { path, after, .. } = &operation.change;
+        let failed = || format!("Cannot change {path}");
+        if rest.moving || (rest.writing && after.is_some()) {
+            // An earlier operation of the same call may have put a link above it.
+            check_way(project, path, &HashSet::new())?;
+            write::make_folders_above(project, operation).context(failed())?;
+        }
+        if rest.moving {
+            write::rename(project, operation.source(), path).context(failed())?;
+        }
+        match after {
+            _ if !rest.writing => Ok(()),
+            Some(after) => write::file(project, path, after, &self.store.get(after.hash, path)?),
+            None => write::remove(project, path),
+        }
+        .context(failed())
     }
 
-    fn put_back(&self, project: &Project, begun: &[&Change], mut error: Error) -> Error {
-        for change in begun.iter().rev().map(|change| change.reversed()) {
-            let outcome = is_due(project, &change)
-                .and_then(|due| if due { self.perform(project, &change) } else { Ok(()) });
+    fn put_back(&self, project: &Project, begun: &[&Operation], mut error: Error) -> Error {
+        let reversed: Vec<_> = begun.iter().rev().map(|it| it.reversed()).collect();
+        for operation in &reversed {
+            let outcome = remaining(project, operation)
+                .and_then(|it| self.carry_out(project, operation, &it));
             if let Err(cause) = outcome {
-                error.message += &format!("\n{} could not be put back. {cause}", change.path);
+                let path = &operation.change.path;
+                error.message += &format!("\n{path} could not be put back. {cause}");
             }
         }
-        remove_emptied_folders(project, begun.iter().copied().filter(|it| it.before.is_none()));
+        write::tidy_folders(project, &Vec::from_iter(&reversed));
         error
     }
 }
 
-fn is_due(project: &Project, change: &Change) -> Result<bool> {
-    match project.read(&change.path)?.map(|(version, _)| version) {
-        found if found == change.after => Ok(false),
-        found if found == change.before => Ok(true),
-        _ => Err(changed_again(&change.path)),
-    }
+/// Moves and deletions go first, to make way where a file and a folder swap places.
+fn in_order(operations: &[Operation]) -> Vec<(usize, &Operation)> {
+    let mut ordered: Vec<_> = operations.iter().enumerate().collect();
+    ordered.sort_by_key(|(_, it)| (it.from.is_none(), it.change.after.is_some()));
+    ordered
 }
 
-fn changed_again(path: &str) -> Error {
-    Error::coded(
-        ErrorCode::Conflict,
-        format!("{path} has changed again. Look at it and try again."),
-    )
+/// What is left to do of an operation.
+struct Remaining {
+    moving: bool,
+    writing: bool,
+    /// The content that the write replaces or deletes.
+    replaced: Option<Vec<u8>>,
+}
+
+fn remaining(project: &Project, operation: &Operation) -> Result<Remaining> {
+    let Change { path, before, after } = &operation.change;
+    let moving = project.is_yet_to_move(operation)?;
+    if operation.moves_unseen() {
+        return Ok(Remaining { moving, writing: false, replaced: None });
+    }
+    let at = if moving { operation.source() } else { path };
+    let (found, bytes) = project.read(at)?.unzip();
+    if found != *before && found != *after {
+        let message = format!("{at} has changed again. Look at it and try again.");
+        return Err(Error::coded(ErrorCode::Conflict, message));
+    }
+    let writing = found != *after;
+    Ok(Remaining { moving, writing, replaced: bytes.filter(|_| writing) })
 }
 
 /// Fails if a file other than the `deleted` ones is above `path`, or in a folder of that name.
@@ -116,11 +157,11 @@ fn check_way(project: &Project, path: &str, deleted: &HashSet<&Path>) -> Result<
             return Ok((!deleted.contains(Path::new(above))).then(|| above.to_owned()));
         }
         let mut folders =
-            Vec::from_iter(is_folder(&project.root.join(path)).then(|| PathBuf::from(path)));
+            Vec::from_iter(disk::is_folder(&project.root.join(path)).then(|| PathBuf::from(path)));
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(project.root.join(&folder))? {
                 let inner = folder.join(entry?.file_name());
-                if is_folder(&project.root.join(&inner)) {
+                if disk::is_folder(&project.root.join(&inner)) {
                     folders.push(inner);
                 } else if !deleted.contains(&*inner) {
                     return Ok(Some(inner.display().to_string()));
@@ -134,55 +175,5 @@ fn check_way(project: &Project, path: &str, deleted: &HashSet<&Path>) -> Result<
             "Cannot restore {path}, because {obstacle} is in the way. Move it and try again."
         ))),
         None => Ok(()),
-    }
-}
-
-fn is_folder(location: &Path) -> bool {
-    fs::symlink_metadata(location).is_ok_and(|metadata| metadata.is_dir())
-}
-
-fn write(folder: &Path, location: &Path, kind: Kind, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    // The same name each time, so that repeating a call clears away what a crash left of it.
-    let name = format!(".frond-{}", ContentHash::of(bytes).hex());
-    disk::if_present(fs::remove_file(folder.join(&name)))?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(&name).rand_bytes(0);
-    let ready = match kind {
-        Kind::Link => builder.make_in(folder, |at| disk::make_link(bytes, at))?.into_temp_path(),
-        Kind::File(mode) => {
-            let mut file = builder.tempfile_in(folder)?;
-            file.write_all(bytes)?;
-            disk::set_mode(file.as_file(), mode)?;
-            file.as_file().sync_all()?;
-            file.into_temp_path()
-        }
-    };
-    if is_folder(location) {
-        remove_hollow_folder(location)?;
-    }
-    Ok(ready.persist(location)?)
-}
-
-/// Fails on meeting anything but folders.
-fn remove_hollow_folder(location: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(location)? {
-        let inner = entry?.path();
-        if is_folder(&inner) {
-            remove_hollow_folder(&inner)?;
-        }
-    }
-    fs::remove_dir(location)
-}
-
-fn remove_emptied_folders<'a>(project: &Project, gone: impl Iterator<Item = &'a Change>) {
-    for Change { path, .. } in gone {
-        let reachable = |folder: &&str| matches!(project.obstacle_above(folder), Ok(None));
-        for folder in folders_above(path).rev().filter(reachable) {
-            // Refused for a folder that still holds something, which is the test wanted here.
-            if fs::remove_dir(project.root.join(folder)).is_err() {
-                break;
-            }
-        }
     }
 }

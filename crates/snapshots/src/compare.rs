@@ -1,10 +1,4 @@
-use std::fs;
-
-use crate::{
-    Change, Snapshot, Snapshots,
-    disk::{Omission, Stat},
-    index::Entry,
-};
+use crate::{Change, Snapshot, Snapshots, disk::Omission, index::Entry};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
@@ -39,8 +33,7 @@ fn change_at(path: &str, before: &Snapshot, after: &Snapshot) -> Result<Option<C
         }
         // Nor was one deleted that went out of view, but it may have been edited first.
         (Some(old), None) if let Some(why) = after.index().hides(path) => {
-            let now = fs::symlink_metadata(after.root().join(path)).map(|it| Stat::of(&it));
-            let is_untouched = now.is_ok_and(|now| now == old.stat);
+            let is_untouched = after.stat_now(path) == Some(old.stat);
             return if why == Omission::Ignored && is_untouched { Ok(None) } else { Err(why) };
         }
         (Some(old), Some(new)) if alike(old, new) => return Ok(None),
@@ -55,7 +48,6 @@ fn change_at(path: &str, before: &Snapshot, after: &Snapshot) -> Result<Option<C
 fn alike(old: &Entry, new: &Entry) -> bool {
     match (&old.copy, &new.copy) {
         (Ok(old), Ok(new)) => old == new,
-        // A new hard link moves `changed` too, and is no edit.
-        _ => Stat { changed: new.stat.changed, ..old.stat } == new.stat,
+        _ => old.stat.has_same_content(&new.stat),
     }
 }

@@ -1,12 +1,12 @@
 //! A change as hunks of lines, and a file with some of those taken back.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, ops::Range, path::Path};
 
 use model::{DiffLine, Error, Result};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::{Change, Snapshots, Version, version::Kind};
+use crate::{Change, Snapshots, Version, project::Project, version::Kind};
 
 const CONTEXT: usize = 3;
 /// Bounds the time that a diff takes. A time-out would number hunks differently from run to run.
@@ -77,6 +77,35 @@ impl Snapshots {
         };
         let hash = self.store.put(&diff.without(&undone.hunks))?;
         Ok(Some(Version { hash, kind: after.kind }))
+    }
+
+    /// Fails once it has been pruned. `name` is for the message.
+    pub fn content(&self, version: &Version, name: &str) -> Result<Vec<u8>> {
+        self.store.get(version.hash, name)
+    }
+
+    /// The number that a line of `version` has in the file at `path` by now, and whether the line
+    /// is still there. If it is not, the number is that of the place where it was.
+    pub fn line_now(
+        &self,
+        root: &Path,
+        path: &str,
+        version: &Version,
+        line: u32,
+    ) -> Result<(u32, bool)> {
+        let then = self.store.get(version.hash, path)?;
+        let now = Project::at(root).read(path)?.map(|(_, bytes)| bytes);
+        let Some(now) = now.filter(|now| not_text(&[&then, now]).is_none()) else {
+            return Ok((line, false));
+        };
+        let index = (line as usize).saturating_sub(1);
+        let (index, is_there) =
+            match Diff::new(&then, &now).edits.iter().rfind(|it| it.old.start <= index) {
+                Some(edit) if index < edit.old.end => (edit.new.start, false),
+                Some(edit) => (edit.new.end + index - edit.old.end, true),
+                None => (index, true),
+            };
+        Ok((index as u32 + 1, is_there))
     }
 
     fn sides(&self, change: &Change) -> Result<Sides> {

@@ -3,11 +3,13 @@
 use std::{
     fs::{self, Metadata},
     io::{self, ErrorKind, Read},
-    path::Path,
+    path::{Path, PathBuf},
     time::{SystemTime, UNIX_EPOCH},
 };
 
-pub(crate) use platform::{make_link, make_private_folder, set_mode, sync_folder};
+pub(crate) use platform::{
+    make_folder, make_link, make_private_folder, mode, set_folder_mode, set_mode, sync_folder,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{LARGEST_FILE, MIB, version::Kind};
@@ -21,19 +23,42 @@ pub(crate) struct Stat {
     pub modified: i64,
     /// Unlike `modified`, this cannot be set back by a program.
     pub changed: i64,
+    /// Not every file system keeps it.
+    pub created: Option<i64>,
+    /// 0 where the system does not tell.
     pub inode: u64,
+    /// Whether it is a file with more than one name.
+    pub hard_linked: bool,
 }
+
+/// What stays the same when a file or folder is moved. The time guards against a reused inode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Identity(u64, i64);
 
 impl Stat {
     pub(crate) fn of(metadata: &Metadata) -> Self {
         let modified = metadata.modified().map_or(0, nanoseconds);
-        let (changed, inode) = platform::change_time_and_inode(metadata).unwrap_or((modified, 0));
+        let (changed, inode, names) =
+            platform::change_time_inode_and_names(metadata).unwrap_or((modified, 0, 1));
         let kind = if metadata.is_symlink() {
             Some(Kind::Link)
         } else {
             metadata.is_file().then(|| Kind::File(platform::mode(metadata)))
         };
-        Self { kind, size: metadata.len(), modified, changed, inode }
+        let (size, created) = (metadata.len(), metadata.created().ok().map(nanoseconds));
+        let hard_linked = kind.is_some() && names > 1;
+        Self { kind, size, modified, changed, created, inode, hard_linked }
+    }
+
+    /// A file with several names has none, as finding it elsewhere does not show that it moved.
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        let is_known = self.inode != 0 && !self.hard_linked;
+        is_known.then(|| Identity(self.inode, self.created.unwrap_or(self.modified)))
+    }
+
+    /// A move or a new hard link sets `changed` too, and is no edit.
+    pub(crate) fn has_same_content(&self, other: &Self) -> bool {
+        Self { changed: other.changed, hard_linked: other.hard_linked, ..*self } == *other
     }
 
     /// The kind of file, if its content is worth reading.
@@ -57,6 +82,8 @@ pub(crate) enum Omission {
     Special,
     Ignored,
     UnreadableFolder,
+    Reserved,
+    PastLimit,
 }
 
 impl std::fmt::Display for Omission {
@@ -68,6 +95,8 @@ impl std::fmt::Display for Omission {
             Self::Special => formatter.write_str("It is a pipe, a socket or a device"),
             Self::Ignored => formatter.write_str("An ignore rule covers it"),
             Self::UnreadableFolder => formatter.write_str("Its folder could not be read"),
+            Self::Reserved => formatter.write_str("Snapshots leave out .git and .frond"),
+            Self::PastLimit => formatter.write_str("It is new, and too large to keep a copy of"),
         }
     }
 }
@@ -97,6 +126,19 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+pub(crate) fn is_folder(location: &Path) -> bool {
+    folder_mode(location).is_some()
+}
+
+/// Nothing for a link to a folder.
+pub(crate) fn folder_mode(location: &Path) -> Option<u32> {
+    fs::symlink_metadata(location).ok().filter(Metadata::is_dir).as_ref().map(mode)
+}
+
+pub(crate) fn paths_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+}
+
 #[cfg(unix)]
 mod platform {
     use std::{
@@ -110,12 +152,12 @@ mod platform {
         path::Path,
     };
 
-    pub(super) fn change_time_and_inode(metadata: &Metadata) -> Option<(i64, u64)> {
+    pub(super) fn change_time_inode_and_names(metadata: &Metadata) -> Option<(i64, u64, u64)> {
         let seconds = metadata.ctime().saturating_mul(1_000_000_000);
-        Some((seconds.saturating_add(metadata.ctime_nsec()), metadata.ino()))
+        Some((seconds.saturating_add(metadata.ctime_nsec()), metadata.ino(), metadata.nlink()))
     }
 
-    pub(super) fn mode(metadata: &Metadata) -> u32 {
+    pub(crate) fn mode(metadata: &Metadata) -> u32 {
         metadata.mode() & 0o7777
     }
 
@@ -130,6 +172,16 @@ mod platform {
 
     pub(crate) fn make_link(target: &[u8], path: &Path) -> io::Result<()> {
         symlink(OsStr::from_bytes(target), path)
+    }
+
+    /// The folder is never more open than `mode`, and the umask does not narrow it.
+    pub(crate) fn make_folder(path: &Path, mode: u32) -> io::Result<()> {
+        DirBuilder::new().mode(mode).create(path)?;
+        set_folder_mode(path, mode)
+    }
+
+    pub(crate) fn set_folder_mode(path: &Path, mode: u32) -> io::Result<()> {
+        std::fs::set_permissions(path, Permissions::from_mode(mode))
     }
 
     pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {
@@ -153,11 +205,11 @@ mod platform {
         path::Path,
     };
 
-    pub(super) fn change_time_and_inode(_: &Metadata) -> Option<(i64, u64)> {
+    pub(super) fn change_time_inode_and_names(_: &Metadata) -> Option<(i64, u64, u64)> {
         None
     }
 
-    pub(super) fn mode(metadata: &Metadata) -> u32 {
+    pub(crate) fn mode(metadata: &Metadata) -> u32 {
         if metadata.permissions().readonly() { 0o444 } else { 0o644 }
     }
 
@@ -178,6 +230,14 @@ mod platform {
         } else {
             std::os::windows::fs::symlink_file(target, path)
         }
+    }
+
+    pub(crate) fn make_folder(path: &Path, _: u32) -> io::Result<()> {
+        fs::create_dir(path)
+    }
+
+    pub(crate) fn set_folder_mode(_: &Path, _: u32) -> io::Result<()> {
+        Ok(())
     }
 
     pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {

@@ -1,40 +1,56 @@
-//! Which files are left out of snapshots.
+//! Which files are left out of snapshots. The rules are git's.
 
-use std::{ffi::OsStr, path::Path, sync::Arc};
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
-use crate::git;
+use crate::git::{self, Git};
 
 /// Never read and never written, at any depth.
 pub(crate) fn is_reserved(name: impl AsRef<OsStr>) -> bool {
     [".git", ".frond"].iter().any(|reserved| name.as_ref().eq_ignore_ascii_case(reserved))
 }
 
-/// The ignore files that bear on a folder, weakest first.
+/// The ignore files that bear on a folder.
 #[derive(Clone)]
-pub(crate) struct Ignores(Vec<Arc<Gitignore>>);
+pub(crate) struct Ignores {
+    git: Git,
+    /// Weakest first.
+    files: Vec<Arc<IgnoreFile>>,
+    case: Case,
+}
+
+struct IgnoreFile {
+    /// The folder that its patterns start from.
+    folder: PathBuf,
+    patterns: Vec<Pattern>,
+}
 
 impl Ignores {
     /// What reaches `root` from outside it.
-    pub(crate) fn above(root: &Path) -> Self {
-        let alone = || Self::global(root);
-        let Some(top) = git::top(root) else { return alone() };
+    pub(crate) fn above(git: &Git, root: &Path) -> Self {
+        let Some(top) = git::top(root) else { return Self::configured(git, root) };
         let folders: Vec<_> = root.ancestors().take_while(|above| above.starts_with(top)).collect();
-        let mut ignores = alone();
+        let mut ignores = Self { git: git.clone(), files: Vec::new(), case: Case::Sensitive };
         for (outer, inner) in folders.iter().rev().zip(folders.iter().rev().skip(1)) {
             ignores = ignores.within(outer, |name| outer.join(name).exists());
             // A project that the repository around it ignores is no part of that repository.
             if ignores.cover(inner, true) {
-                return alone();
+                return Self::configured(git, root);
             }
         }
         ignores
     }
 
-    fn global(top: &Path) -> Self {
-        let mut ignores = Self(Vec::new());
-        if let Some(file) = gitconfig_excludes_path() {
+    fn configured(git: &Git, top: &Path) -> Self {
+        let settings = git.settings(top);
+        let case = if settings.ignore_case { Case::Fold } else { Case::Sensitive };
+        let mut ignores = Self { git: git.clone(), files: Vec::new(), case };
+        if let Some(file) = settings.excludes_file {
             ignores.add(top, &file);
         }
         ignores
@@ -43,31 +59,38 @@ impl Ignores {
     /// The rules for what is in `folder`. `holds` tells whether it has an entry of some name.
     pub(crate) fn within(mut self, folder: &Path, holds: impl Fn(&str) -> bool) -> Self {
         if holds(".git") {
-            self = Self::global(folder);
+            self = Self::configured(&self.git, folder);
             self.add(folder, &git::exclude_file(folder));
         }
-        if holds(".gitignore") {
+        // Git does not follow a link of this name.
+        if holds(".gitignore") && !folder.join(".gitignore").is_symlink() {
             self.add(folder, &folder.join(".gitignore"));
         }
         self
     }
 
     fn add(&mut self, folder: &Path, file: &Path) {
-        let Some(text) = git::text_of(file) else { return };
-        let mut builder = GitignoreBuilder::new(folder);
-        for line in text.lines() {
-            if let Err(error) = builder.add_line(None, line) {
-                tracing::debug!("Skipping a pattern in {}: {error}", file.display());
-            }
-        }
-        match builder.build() {
-            Ok(patterns) => self.0.push(Arc::new(patterns)),
-            Err(error) => tracing::warn!("Cannot use {}: {error}", file.display()),
-        }
+        let Some(bytes) = git::bytes_of(file) else { return };
+        let patterns = gix_ignore::parse(&bytes, false).map(|(pattern, ..)| pattern).collect();
+        self.files.push(Arc::new(IgnoreFile { folder: folder.to_owned(), patterns }));
     }
 
     pub(crate) fn cover(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self.0.iter().rev().map(|patterns| patterns.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let mut verdicts = self.files.iter().rev();
+        verdicts.find_map(|file| file.verdict(path, is_folder, self.case)).unwrap_or(false)
+    }
+}
+
+impl IgnoreFile {
+    /// The last pattern that matches decides.
+    fn verdict(&self, path: &Path, is_folder: bool, case: Case) -> Option<bool> {
+        let relative = gix_path::into_bstr(path.strip_prefix(&self.folder).ok()?).ok()?;
+        let relative = gix_path::to_unix_separators_on_windows(relative);
+        let name_at = relative.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
+        let mode = Mode::NO_MATCH_SLASH_LITERAL;
+        let matches = |pattern: &&Pattern| {
+            pattern.matches_repo_relative_path(&relative, name_at, Some(is_folder), case, mode)
+        };
+        self.patterns.iter().rev().find(matches).map(|pattern| !pattern.is_negative())
     }
 }

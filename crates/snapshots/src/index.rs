@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fs::{self, File},
+    fs::{self, File, Metadata},
     io::{self, Write},
     path::{Path, PathBuf},
     time::SystemTime,
@@ -14,14 +14,14 @@ use uuid::Uuid;
 
 use crate::{
     Version,
-    disk::{self, Omission, Stat},
+    disk::{self, Identity, Omission, Stat},
     git::Forced,
     store::Store,
     version::ContentHash,
 };
 
 /// An index that starts otherwise is dropped, which costs one slow snapshot.
-const FORMAT: &[u8] = b"frond index 1\n";
+const FORMAT: &[u8] = b"frond index 2\n";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Index {
@@ -30,7 +30,24 @@ pub(crate) struct Index {
     pub files: HashMap<String, Entry>,
     /// Files and folders that were there, but were not looked into.
     pub unseen: BTreeMap<String, Omission>,
+    /// Every folder, with the top one as "", and all that is in `unseen`.
+    pub places: HashMap<String, Place>,
     pub forced: Forced,
+}
+
+/// What is known of something that is not copied.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub identity: Option<Identity>,
+    /// The permission bits, if it is a folder.
+    pub folder_mode: Option<u32>,
+}
+
+impl Place {
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        let folder_mode = metadata.is_dir().then(|| disk::mode(metadata));
+        Self { identity: Stat::of(metadata).identity(), folder_mode }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +67,24 @@ impl Index {
 
     pub(crate) fn contents(&self) -> impl Iterator<Item = ContentHash> {
         self.files.values().filter_map(|entry| Some(entry.copy.as_ref().ok()?.hash))
+    }
+
+    pub(crate) fn identity(&self, path: &str) -> Option<Identity> {
+        match self.files.get(path) {
+            Some(entry) => entry.stat.identity(),
+            None => self.places.get(path)?.identity,
+        }
+    }
+
+    pub(crate) fn folder_mode(&self, path: &str) -> Option<u32> {
+        self.places.get(path)?.folder_mode
+    }
+
+    /// Whether nothing is known to be at `path`, and only folders are above it.
+    pub(crate) fn is_free(&self, path: &str) -> bool {
+        let is_taken = |path: &str| self.files.contains_key(path) || self.places.contains_key(path);
+        !is_taken(path)
+            && folders_above(path).all(|it| !is_taken(it) || self.folder_mode(it).is_some())
     }
 
     /// Why a path that is not among the files may have existed all the same.
@@ -85,6 +120,10 @@ impl Pin {
         file.set_modified(SystemTime::now())?;
         Ok(Self { _lock: file, path })
     }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
 }
 
 impl Store {
@@ -92,8 +131,8 @@ impl Store {
         self.latest.join(ContentHash::of(root.as_os_str().as_encoded_bytes()).hex())
     }
 
-    pub(crate) fn pin_latest(&self, root: &Path) -> io::Result<Option<(Index, Pin)>> {
-        let Some(path) = disk::if_present(self.second_name(&self.latest_of(root)))? else {
+    pub(crate) fn pin(&self, index: &Path) -> io::Result<Option<(Index, Pin)>> {
+        let Some(path) = disk::if_present(self.second_name(index))? else {
             return Ok(None);
         };
         let pin = Pin::hold(path)?;
@@ -110,7 +149,7 @@ impl Store {
     }
 
     /// An index is never written twice, so a hard link is as good as a copy.
-    fn second_name(&self, index: &Path) -> io::Result<TempPath> {
+    pub(crate) fn second_name(&self, index: &Path) -> io::Result<TempPath> {
         let path = self.live.join(Uuid::new_v4().to_string());
         fs::hard_link(index, &path).or_else(|_| fs::copy(index, &path).map(drop))?;
         TempPath::try_from_path(path)

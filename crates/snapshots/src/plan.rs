@@ -6,8 +6,9 @@ use model::{Context, Result};
 use similar::TextMerge;
 
 use crate::{
-    Change, Snapshots, Version,
+    Change, Operation, Snapshots, Version,
     difference::not_text,
+    disk::Stat,
     project::Project,
     version::{ContentHash, Kind},
 };
@@ -20,6 +21,15 @@ pub enum LaterEdits {
     Replaced,
 }
 
+/// An operation that starts from what is really on disk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub operation: Operation,
+    pub later_edits: LaterEdits,
+    /// Whether a file that is or was hard-linked will be a copy of its own afterwards.
+    pub breaks_link: bool,
+}
+
 impl Snapshots {
     /// How to take a file from `wanted.before`, which should be on disk, to `wanted.after`.
     ///
@@ -27,7 +37,38 @@ impl Snapshots {
     /// already at the goal gives `wanted` itself. The folder is not written to.
     pub fn plan(&self, root: &Path, wanted: &Change) -> Result<(Change, LaterEdits)> {
         let _entered = self.store.enter()?;
-        let (found, bytes) = Project::open(root)?.read(&wanted.path)?.unzip();
+        self.fit(&Project::open(root)?, &wanted.path, wanted)
+    }
+
+    /// As [`Self::plan`], for a change that may be a move, in a folder that may be gone.
+    pub fn plan_operation(&self, root: &Path, wanted: &Operation) -> Result<Plan> {
+        let _entered = self.store.enter()?;
+        let (project, mut operation) = (Project::at(root), wanted.clone());
+        // A file that is under neither name any more is an ordinary later deletion.
+        if !wanted.moves_unseen()
+            && !project.holds(wanted.source())?
+            && !project.holds(&wanted.change.path)?
+        {
+            operation.from = None;
+        }
+        let is_moving = project.is_yet_to_move(&operation)?;
+        if operation.moves_unseen() {
+            return Ok(Plan { operation, later_edits: LaterEdits::None, breaks_link: false });
+        }
+        let at = if is_moving { wanted.source() } else { &wanted.change.path };
+        let later_edits;
+        (operation.change, later_edits) = self.fit(&project, at, &wanted.change)?;
+        let found = project.find(at).context(format_args!("Cannot read {at}"))?;
+        let is_linked = wanted.hard_linked || found.is_some_and(|it| Stat::of(&it).hard_linked);
+        let Change { before, after, .. } = &operation.change;
+        let breaks_link = is_linked && after.is_some() && before != after;
+        operation.hard_linked = false;
+        Ok(Plan { operation, later_edits, breaks_link })
+    }
+
+    /// `at` is where the file is now.
+    fn fit(&self, project: &Project, at: &str, wanted: &Change) -> Result<(Change, LaterEdits)> {
+        let (found, bytes) = project.read(at)?.unzip();
         if let Some(bytes) = bytes {
             self.store.put(&bytes)?;
         }

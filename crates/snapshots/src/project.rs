@@ -9,7 +9,7 @@ use std::{
 use model::{Context, Error, ErrorCode, Result};
 
 use crate::{
-    Version,
+    Operation, Version,
     disk::{self, Stat},
     ignores::is_reserved,
     index::folders_above,
@@ -33,6 +33,11 @@ impl Project {
         }
     }
 
+    /// The folder need not exist.
+    pub(crate) fn at(root: &Path) -> Self {
+        Self { root: resolve(root) }
+    }
+
     /// The file or link, if any, that stands where `path` needs a folder.
     pub(crate) fn obstacle_above<'a>(&self, path: &'a str) -> io::Result<Option<&'a str>> {
         for folder in folders_above(path) {
@@ -53,16 +58,34 @@ impl Project {
         Ok(found.filter(|metadata| !metadata.is_dir()))
     }
 
+    /// Whether a file, a link or a folder is there. Its own name may be reserved, since a nested
+    /// repository moves back with its `.git`.
+    pub(crate) fn holds(&self, path: &str) -> Result<bool> {
+        check_covered(path, folders_above(path).next_back().unwrap_or_default())?;
+        let look = || -> io::Result<bool> {
+            let found = disk::if_present(fs::symlink_metadata(self.root.join(path)))?;
+            Ok(found.is_some() && self.obstacle_above(path)?.is_none())
+        };
+        look().context(format_args!("Cannot read {path}"))
+    }
+
+    /// Fails unless exactly one of a move's two names is taken.
+    pub(crate) fn is_yet_to_move(&self, operation: &Operation) -> Result<bool> {
+        let (Some(from), to) = (&operation.from, &operation.change.path) else { return Ok(false) };
+        let problem = match (self.holds(from)?, self.holds(to)?) {
+            (true, true) => format!("{to} is there already. Move it and try again"),
+            (false, false) => "it is gone".to_owned(),
+            (at_source, _) => return Ok(at_source),
+        };
+        Err(Error::coded(
+            ErrorCode::Conflict,
+            format!("Cannot move {from} to {to}, because {problem}."),
+        ))
+    }
+
     /// What is at `path` now. Fails for what could not be brought back once overwritten.
     pub(crate) fn read(&self, path: &str) -> Result<Option<(Version, Vec<u8>)>> {
-        let plain = |name: &str| {
-            let mut parts = Path::new(name).components();
-            matches!(parts.next(), Some(Component::Normal(part)) if part == name)
-        };
-        if !path.split('/').all(|name| plain(name) && !is_reserved(name)) {
-            let message = format!("{path} is not a path that snapshots cover.");
-            return Err(Error::coded(ErrorCode::Outside, message));
-        }
+        check_covered(path, path)?;
         let Some(metadata) = self.find(path).context(format_args!("Cannot read {path}"))? else {
             return Ok(None);
         };
@@ -73,4 +96,30 @@ impl Project {
         })?;
         Ok(read.map(|(kind, bytes)| (Version { hash: ContentHash::of(&bytes), kind }, bytes)))
     }
+}
+
+/// Fails unless `path` leads down from the folder, and no name in `unreserved` is reserved.
+fn check_covered(path: &str, unreserved: &str) -> Result<()> {
+    let plain = |name: &str| {
+        let mut parts = Path::new(name).components();
+        matches!(parts.next(), Some(Component::Normal(part)) if part == name)
+    };
+    if path.split('/').all(plain) && !unreserved.split('/').any(is_reserved) {
+        return Ok(());
+    }
+    Err(Error::coded(ErrorCode::Outside, format!("{path} is not a path that snapshots cover.")))
+}
+
+/// Where a write to `path` lands: links are followed as far as the path exists.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+            resolved = fs::canonicalize(&resolved).unwrap_or(resolved);
+        }
+    }
+    resolved
 }

@@ -9,19 +9,30 @@ use std::{
 use model::Result;
 
 use crate::{
-    MOST_STORED, Snapshots, Version, disk, index::Index, snapshot::resolve, store::Store,
+    MIB, MOST_STORED, Snapshots, Version,
+    disk::{self, paths_in},
+    index::Index,
+    project::resolve,
+    store::Store,
     version::ContentHash,
 };
 
 const LONG_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// A prune leaves this much room under the limit, and the next is due when that is used up.
+const HEADROOM: u64 = 128 * MIB;
 
 impl Snapshots {
-    /// Deletes the contents that neither `keep`, a live snapshot nor a folder's latest index needs.
+    /// Whether so much has been added since the last prune that the store may be over its limit.
+    pub fn has_outgrown_last_prune(&self) -> bool {
+        fs::metadata(self.store.growth_file()).is_ok_and(|it| it.len() * MIB >= HEADROOM)
+    }
+
+    /// Deletes the contents that neither `keep`, a live or held snapshot nor a folder's latest index needs.
     ///
     /// First drops the indexes of folders that are gone or long unused, and then the oldest ones
     /// for as long as the store would stay over [`MOST_STORED`].
     pub fn prune(&self, keep: &HashSet<Version>) -> Result<()> {
-        self.prune_to(keep, MOST_STORED)
+        self.prune_to(keep, MOST_STORED - HEADROOM)
     }
 
     fn prune_to(&self, keep: &HashSet<Version>, most: u64) -> Result<()> {
@@ -47,6 +58,9 @@ impl Store {
             if is_held(&path)? {
                 contents.extend(Index::load(&path)?.iter().flat_map(Index::contents));
             }
+        }
+        for path in disk::if_present(self.held_indexes())?.into_iter().flatten() {
+            contents.extend(Index::load(&path)?.iter().flat_map(Index::contents));
         }
         Ok(contents)
     }
@@ -83,7 +97,8 @@ impl Store {
         // An index must not come back after a power cut, when its contents are gone.
         disk::sync_folder(&self.latest)?;
         let mut unneeded = sizes.keys().filter(|hash| !needed.contains(hash));
-        unneeded.try_for_each(|&hash| fs::remove_file(self.path_of(hash)))
+        unneeded.try_for_each(|&hash| fs::remove_file(self.path_of(hash)))?;
+        disk::if_present(fs::remove_file(self.growth_file())).map(drop)
     }
 
     /// The most recently used first.
@@ -137,10 +152,6 @@ fn is_held(pin: &Path) -> io::Result<bool> {
         Some(Err(TryLockError::Error(error))) => Err(error),
         Some(Ok(())) | None => Ok(false),
     }
-}
-
-fn paths_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
 }
 
 #[cfg(test)]

@@ -1,15 +1,20 @@
 use std::{
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
+    time::{Duration, SystemTime},
 };
 
 use crate::{
-    disk::Omission,
+    disk::{Omission, Stat},
+    git::Git,
     ignores::{Ignores, is_reserved},
     index::{Index, Pin},
-    project::Project,
+    project::{Project, resolve},
 };
+
+/// Files take their times from a clock that lags the precise one by up to a few ticks.
+const CLOCK_LAG_NANOSECONDS: i64 = 20_000_000;
 
 /// A folder at one moment. Its contents are safe from pruning until the last clone is dropped.
 #[derive(Clone)]
@@ -21,12 +26,20 @@ struct Inner {
     project: Project,
     started: i64,
     index: Index,
-    _pin: Pin,
+    pin: Pin,
+    git: Git,
 }
 
 impl Snapshot {
-    pub(crate) fn new(root: &Path, project: Project, started: i64, index: Index, pin: Pin) -> Self {
-        Self(Arc::new(Inner { root: root.to_owned(), project, started, index, _pin: pin }))
+    pub(crate) fn new(
+        root: &Path,
+        project: Project,
+        started: i64,
+        index: Index,
+        pin: Pin,
+        git: Git,
+    ) -> Self {
+        Self(Arc::new(Inner { root: root.to_owned(), project, started, index, pin, git }))
     }
 
     pub fn root(&self) -> &Path {
@@ -39,6 +52,41 @@ impl Snapshot {
 
     pub(crate) fn started(&self) -> i64 {
         self.0.started
+    }
+
+    pub(crate) fn pin(&self) -> &Pin {
+        &self.0.pin
+    }
+
+    /// Whether the snapshot surely began after this time of a file.
+    pub(crate) fn is_later_than(&self, time: i64) -> bool {
+        time < self.started() - CLOCK_LAG_NANOSECONDS
+    }
+
+    /// What is on disk at this moment, which may differ from the snapshot.
+    pub(crate) fn stat_now(&self, path: &str) -> Option<Stat> {
+        fs::symlink_metadata(self.0.project.root.join(path)).ok().as_ref().map(Stat::of)
+    }
+
+    /// When the file was last written or moved.
+    pub fn changed_at(&self, path: &str) -> Option<SystemTime> {
+        let nanoseconds = self.index().files.get(path)?.stat.changed.try_into().ok()?;
+        Some(SystemTime::UNIX_EPOCH + Duration::from_nanos(nanoseconds))
+    }
+
+    /// The names under which snapshots list an absolute or relative path: its own and, if it is a
+    /// link, that of the file which a write to it changes.
+    pub fn names_of(&self, path: &Path) -> Vec<String> {
+        let location = self.0.project.root.join(path);
+        let own = location.parent().zip(location.file_name()).map(|it| resolve(it.0).join(it.1));
+        let name = |location: PathBuf| {
+            let relative = location.strip_prefix(&self.0.project.root).ok()?;
+            Some(relative.iter().map(|it| it.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
+        };
+        let mut names: Vec<_> =
+            own.into_iter().chain([resolve(&location)]).filter_map(name).collect();
+        names.dedup();
+        names
     }
 
     /// Why edits at this path, absolute or relative, are not tracked. It need not exist.
@@ -71,7 +119,7 @@ impl Snapshot {
 
     fn would_ignore(&self, names: &[&str]) -> bool {
         let mut location = self.0.project.root.clone();
-        let mut ignores = Ignores::above(&location);
+        let mut ignores = Ignores::above(&self.0.git, &location);
         for (depth, name) in names.iter().enumerate() {
             ignores = ignores.within(&location, |name| location.join(name).exists());
             location.push(name);
@@ -87,18 +135,4 @@ impl std::fmt::Debug for Snapshot {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Snapshot of {}", self.root().display())
     }
-}
-
-/// Where a write to `path` lands: links are followed as far as the path exists.
-pub(crate) fn resolve(path: &Path) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(part);
-            resolved = fs::canonicalize(&resolved).unwrap_or(resolved);
-        }
-    }
-    resolved
 }

@@ -3,6 +3,8 @@
 //! - `contents/ab/cdef…` holds a file's bytes under their hash.
 //! - `latest/` holds the latest index of each project folder.
 //! - `live/` holds the index of each snapshot that some process has in memory.
+//! - `held/` holds the snapshots that must outlive a crash.
+//! - `growth` is one byte long for each MiB that has been added since the last prune.
 //! - `lock` is shared by all who add to the store, and taken alone by a prune.
 
 use std::{
@@ -14,7 +16,7 @@ use std::{
 use model::{Context, Error, Result};
 use tempfile::NamedTempFile;
 
-use crate::{disk, version::ContentHash};
+use crate::{MIB, disk, version::ContentHash};
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -22,12 +24,14 @@ pub(crate) struct Store {
     pub contents: PathBuf,
     pub latest: PathBuf,
     pub live: PathBuf,
+    pub held: PathBuf,
 }
 
 impl Store {
     pub(crate) fn new(folder: PathBuf) -> Self {
-        let [contents, latest, live] = ["contents", "latest", "live"].map(|name| folder.join(name));
-        Self { folder, contents, latest, live }
+        let [contents, latest, live, held] =
+            ["contents", "latest", "live", "held"].map(|name| folder.join(name));
+        Self { folder, contents, latest, live, held }
     }
 
     /// Keeps prunes out until the result is dropped.
@@ -41,7 +45,7 @@ impl Store {
 
     fn lock(&self, lock: fn(&File) -> io::Result<()>) -> Result<File> {
         let open = || {
-            for folder in [&self.contents, &self.latest, &self.live] {
+            for folder in [&self.contents, &self.latest, &self.live, &self.held] {
                 disk::make_private_folder(folder)?;
             }
             let file = File::create(self.folder.join("lock"))?;
@@ -79,6 +83,18 @@ impl Store {
             self.explain(write(&self.path_of(hash), bytes))?;
         }
         Ok(hash)
+    }
+
+    /// Appending needs no lock, however many processes add to the store.
+    pub(crate) fn note_growth(&self, bytes: u64) -> Result<()> {
+        let file = File::options().create(true).append(true).open(self.growth_file());
+        self.explain(
+            file.and_then(|mut it| it.write_all(&vec![b'.'; bytes.div_ceil(MIB) as usize])),
+        )
+    }
+
+    pub(crate) fn growth_file(&self) -> PathBuf {
+        self.folder.join("growth")
     }
 
     /// For bytes that are about to exist nowhere else.

@@ -1,7 +1,7 @@
 //! Lists a folder on several threads, without reading its files.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     fs, io,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
@@ -12,13 +12,16 @@ use rayon::Scope;
 use crate::{
     GIB, LARGEST_FOLDER, MOST_FILES,
     disk::{self, Omission, Stat},
+    git::Git,
     ignores::{Ignores, is_reserved},
+    index::{Index, Place},
 };
 
 #[derive(Default)]
 pub(crate) struct Listing {
     pub files: Vec<Found>,
     pub unseen: BTreeMap<String, Omission>,
+    pub places: HashMap<String, Place>,
     folders: usize,
     bytes: u64,
 }
@@ -30,9 +33,15 @@ pub(crate) struct Found {
     pub unicode: bool,
 }
 
+impl Found {
+    pub(crate) fn bytes_to_copy(&self) -> u64 {
+        self.stat.copyable().map_or(0, |_| self.stat.size)
+    }
+}
+
 impl Listing {
     pub(crate) fn add(&mut self, file: Found) {
-        self.bytes += file.stat.copyable().map_or(0, |_| file.stat.size);
+        self.bytes += file.bytes_to_copy();
         self.files.push(file);
     }
 
@@ -49,10 +58,17 @@ impl Listing {
     }
 }
 
-/// Stops early once the listing has an excess. Leaves out the folder `own_data`.
-pub(crate) fn list(root: &Path, own_data: &Path) -> io::Result<Listing> {
-    let walk = Walk { own_data, listing: Mutex::default() };
-    let ignores = Ignores::above(root);
+/// Leaves out the folder `own_data`. It stops early once the listing has an excess, except in the
+/// folders that `earlier` knows.
+pub(crate) fn list(
+    git: &Git,
+    root: &Path,
+    own_data: &Path,
+    earlier: Option<&Index>,
+) -> io::Result<Listing> {
+    let walk = Walk { own_data, earlier, listing: Mutex::default() };
+    walk.listing().places.insert(String::new(), Place::of(&fs::metadata(root)?));
+    let ignores = Ignores::above(git, root);
     let top = Folder { location: root.to_owned(), prefix: String::new(), unicode: true, ignores };
     rayon::scope(|scope| walk.visit(top, scope))?;
     Ok(walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner))
@@ -60,6 +76,7 @@ pub(crate) fn list(root: &Path, own_data: &Path) -> io::Result<Listing> {
 
 struct Walk<'a> {
     own_data: &'a Path,
+    earlier: Option<&'a Index>,
     listing: Mutex<Listing>,
 }
 
@@ -79,8 +96,18 @@ impl Walk<'_> {
     fn descend<'s>(&'s self, folder: Folder, path: String, scope: &Scope<'s>) {
         self.listing().folders += 1;
         scope.spawn(move |scope| {
-            let go_on = self.listing().excess().is_none();
-            if go_on && disk::if_present(self.visit(folder, scope)).is_err() {
+            let is_too_much = match self.earlier {
+                None => self.listing().excess().is_some(),
+                // Trimming drops the largest folder by bytes later. Only the count must end the walk.
+                Some(earlier) => {
+                    let listing = self.listing();
+                    listing.files.len().max(listing.folders) > earlier.files.len() + MOST_FILES
+                        && !earlier.places.contains_key(&path)
+                }
+            };
+            if is_too_much {
+                self.listing().unseen.insert(path, Omission::PastLimit);
+            } else if disk::if_present(self.visit(folder, scope)).is_err() {
                 self.listing().unseen.insert(path, Omission::UnreadableFolder);
             }
         });
@@ -93,7 +120,7 @@ impl Walk<'_> {
         let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
         let ignores = folder.ignores.within(&folder.location, holds);
         let mut files = Vec::with_capacity(entries.len());
-        for (name, entry) in entries.iter().filter(|(name, _)| !is_reserved(name)) {
+        for (name, entry) in &entries {
             let (path, unicode) = match name.to_str() {
                 Some(name) => ([&folder.prefix, name].concat(), folder.unicode),
                 None => {
@@ -101,26 +128,33 @@ impl Walk<'_> {
                 }
             };
             let location = entry.path();
-            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if ignores.cover(&location, is_folder) || (is_folder && location == self.own_data) {
-                self.listing().unseen.insert(path, Omission::Ignored);
-            } else if is_folder {
-                let inner = Folder {
-                    location,
-                    prefix: format!("{path}/"),
-                    unicode,
-                    ignores: ignores.clone(),
-                };
-                self.descend(inner, path, scope);
-            } else {
-                match disk::if_present(entry.metadata()) {
-                    Ok(found) => {
-                        files.extend(found.map(|it| Found { path, stat: Stat::of(&it), unicode }))
-                    }
-                    Err(_) => _ = self.listing().unseen.insert(path, Omission::Unreadable),
+            let metadata = match disk::if_present(entry.metadata()) {
+                Ok(Some(metadata)) => metadata,
+                Ok(None) => continue,
+                Err(_) => {
+                    self.listing().unseen.insert(path, Omission::Unreadable);
+                    continue;
                 }
+            };
+            let is_folder = metadata.is_dir();
+            let omission = if is_reserved(name) {
+                Some(Omission::Reserved)
+            } else {
+                let is_own = is_folder && location == self.own_data;
+                (is_own || ignores.cover(&location, is_folder)).then_some(Omission::Ignored)
+            };
+            if is_folder || omission.is_some() {
+                self.listing().places.insert(path.clone(), Place::of(&metadata));
             }
-            if files.len() > MOST_FILES {
+            if let Some(omission) = omission {
+                self.listing().unseen.insert(path, omission);
+            } else if is_folder {
+                let (prefix, ignores) = (format!("{path}/"), ignores.clone());
+                self.descend(Folder { location, prefix, unicode, ignores }, path, scope);
+            } else {
+                files.push(Found { path, stat: Stat::of(&metadata), unicode });
+            }
+            if files.len() > MOST_FILES && self.earlier.is_none() {
                 break;
             }
         }

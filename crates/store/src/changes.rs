@@ -71,11 +71,12 @@ impl Db<'_> {
         )
     }
 
-    /// What the session's turns changed, less what was undone whole.
+    /// What the session's turns changed, less what was undone whole or was not their doing.
     pub fn changed_paths(&self, session: SessionId) -> Result<Vec<String>> {
         self.rows(
             "SELECT DISTINCT path FROM turns CROSS JOIN changes ON turn_id = id
-             WHERE session_id = ?1 AND file ->> 'undone' != 'all' ORDER BY path",
+             WHERE session_id = ?1 AND file ->> 'undone' != 'all' AND file ->> 'doubt' IS NOT 'outside'
+             ORDER BY path",
             [Text(session)],
             |row| row.get(0),
         )

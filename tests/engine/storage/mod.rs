@@ -18,7 +18,7 @@ use crate::scene::Scene;
 
 const DATABASES: [&str; 2] = ["frond.db", "jfyi/profile.sqlite3"];
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }

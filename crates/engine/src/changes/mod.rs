@@ -1,24 +1,31 @@
 //! What turns did to the files: found by snapshots, reviewed, undone and pruned.
 
+mod authorship;
+mod closing;
+pub(crate) mod comments;
 pub(crate) mod pruning;
+mod question;
 pub(crate) mod review;
+mod steps;
 pub(crate) mod telling;
 mod tracker;
 pub(crate) mod undo;
 
 use std::{fs::File, path::Path};
 
-use model::{ChangeKind, ChangedFile, Extent, Result};
+use model::{ChangeKind, ChangedFile, Doubt, Extent, Result};
 use serde::{Deserialize, Serialize};
-use snapshots::{Change, Undone};
+use snapshots::{Operation, Undone};
 
 use crate::{git::git, services::Services};
+pub(crate) use closing::close_interrupted;
 pub(crate) use tracker::Tracker;
 
 /// What is stored of a changed file, so that it can be shown and undone.
 #[derive(Clone, Serialize, Deserialize)]
 struct Versions {
-    change: Change,
+    #[serde(flatten)]
+    operation: Operation,
     hunks: u32,
     undone: Undone,
 }
@@ -36,23 +43,40 @@ impl Versions {
 /// A change as the user sees it, and as it is stored.
 fn describe(
     services: &Services,
-    change: Change,
+    operation: Operation,
     reported: bool,
+    doubt: Option<Doubt>,
 ) -> Result<(ChangedFile, Versions)> {
-    let difference = services.snapshots.difference(&change)?;
+    let change = &operation.change;
+    let difference = services.snapshots.difference(change)?;
     let file = ChangedFile {
         path: change.path.clone(),
         kind: match (&change.before, &change.after) {
+            (Some(_), None) => ChangeKind::Deleted,
+            _ if operation.from.is_some() => ChangeKind::Moved,
             (None, _) => ChangeKind::Created,
-            (_, None) => ChangeKind::Deleted,
             _ => ChangeKind::Edited,
         },
+        from: operation.from.clone(),
         added: difference.added,
         removed: difference.removed,
         reported,
+        doubt,
         undone: Extent::Nothing,
     };
-    Ok((file, Versions { change, hunks: difference.hunks.len() as u32, undone: Undone::default() }))
+    Ok((
+        file,
+        Versions { operation, hunks: difference.hunks.len() as u32, undone: Undone::default() },
+    ))
+}
+
+/// Names the first `most` of the paths.
+fn list(paths: &[String], most: usize) -> String {
+    let (named, rest) = paths.split_at(paths.len().min(most));
+    match rest.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }
 
 /// Nothing outside a repository, and before its first commit.

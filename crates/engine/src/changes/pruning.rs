@@ -1,55 +1,50 @@
 //! Keeps the snapshots within their size.
 
-use std::{collections::HashSet, fs, path::Path, sync::Arc, thread, time::Duration};
+use std::{collections::HashSet, fs, path::Path, time::Duration};
 
 use model::{ChangedFile, Context, Gaps, Result};
 use snapshots::{MOST_STORED, Version};
 
-use super::{Versions, lock, undo::Steps};
+use super::{Versions, lock, steps::Steps};
 use crate::services::Services;
 
 /// The other half is for the latest state of each folder.
 const MOST_FOR_TURNS: u64 = MOST_STORED / 2;
 const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
-pub(super) fn start_if_due(services: &Arc<Services>) -> Result<()> {
+pub(super) fn prune_if_due(services: &Services) -> Result<()> {
     let stamp = services.home.folder("locks")?.join("pruned");
     let age = fs::metadata(&stamp)
         .and_then(|it| it.modified())
         .map(|at| at.elapsed().unwrap_or(PRUNE_EVERY));
-    if age.as_ref().is_ok_and(|age| *age < PRUNE_EVERY) {
+    if age.is_ok_and(|age| age < PRUNE_EVERY) && !services.snapshots.has_outgrown_last_prune() {
         return Ok(());
     }
-    fs::write(&stamp, "\n").context(format_args!("Cannot write {}", stamp.display()))?;
-    let services = services.clone();
-    let work = move || {
-        if let Err(error) = prune(&services, MOST_FOR_TURNS) {
-            services.report(&error);
-        }
-    };
-    thread::Builder::new()
-        .name("prune".into())
-        .spawn(work)
-        .context("Cannot prune the snapshots")
-        .map(drop)
+    prune(services)?;
+    fs::write(&stamp, "\n").context(format_args!("Cannot write {}", stamp.display()))
+}
+
+pub(super) fn prune(services: &Services) -> Result<()> {
+    prune_to(services, MOST_FOR_TURNS)
 }
 
 /// Deletes the contents that only a deleted session needed. Nobody else has worked in `roots`.
 pub(crate) fn after_deletion(services: &Services, roots: &[String]) -> Result<()> {
     roots.iter().try_for_each(|root| services.snapshots.forget(Path::new(root)))?;
-    prune(services, MOST_FOR_TURNS)
+    prune(services)
 }
 
 /// Keeps the versions of the newest turns, as far as `room` bytes go, and always those of the latest.
-fn prune(services: &Services, room: u64) -> Result<()> {
+fn prune_to(services: &Services, room: u64) -> Result<()> {
     let (_lock, store) = (lock(services)?, &services.store);
     let (mut keep, mut size) = (HashSet::new(), 0);
     for id in store.read(|db| db.undoable_turns())? {
         let versions: HashSet<Version> = store.read(|db| {
             let changes: Vec<(ChangedFile, Versions)> =
                 db.changes(db.turn(id)?.session, Some(id), None)?;
-            let changed =
-                changes.into_iter().flat_map(|(_, it)| [it.change.before, it.change.after]);
+            let changed = changes
+                .into_iter()
+                .flat_map(|(_, it)| [it.operation.change.before, it.operation.change.after]);
             let displaced =
                 db.undos::<Steps>(id)?.into_iter().flat_map(|undo| undo.steps.versions());
             Ok(changed.flatten().chain(displaced).collect())
@@ -71,6 +66,8 @@ fn prune(services: &Services, room: u64) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use jiff::Timestamp;
     use model::{Body, ItemId, Prompt, TurnId};
     use store::Origin;
@@ -78,7 +75,10 @@ mod tests {
     use super::*;
     use crate::{
         Home,
-        changes::{Tracker, undo::undo},
+        changes::{
+            Tracker,
+            undo::{Target, undo},
+        },
         session::create_draft,
         workspace,
     };
@@ -89,7 +89,7 @@ mod tests {
         let (home, dir) = (Home::at(scratch.path().join("home")), scratch.path().join("project"));
         fs::create_dir(&dir).unwrap();
         let services = Arc::new(Services::open(home, "".into()).unwrap());
-        let workspace = workspace::open(&services.store, dir.to_str().unwrap()).unwrap();
+        let workspace = workspace::open(&services, dir.to_str().unwrap()).unwrap();
         let session = create_draft(&services, &workspace, "Test").unwrap();
         let mut tracker =
             Tracker::new(services.clone(), &services.store.read(|db| db.session(session)).unwrap());
@@ -108,15 +108,18 @@ mod tests {
             };
             services.store.write(begin).unwrap();
             tracker.open(turn).unwrap();
-            tracker.opened().await;
+            tracker.progressed().await;
             fs::write(dir.join(name), name.repeat(1000)).unwrap();
             tracker.close(HashSet::new()).unwrap();
+            tracker.finish();
             turns.push(turn);
         }
 
-        prune(&services, 2500).unwrap();
+        prune_to(&services, 2500).unwrap();
 
-        let outcomes = turns.iter().map(|turn| undo(&services, *turn, None, None, false));
+        let outcomes = turns.iter().zip(["a", "b", "c"]).map(|(&turn, name)| {
+            undo(&services, Target { turn, path: Some(name), hunk: None }, true, None)
+        });
         assert_eq!(
             outcomes.map(|outcome| outcome.err().map(|it| it.message)).collect::<Vec<_>>(),
             [

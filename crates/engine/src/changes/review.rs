@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use model::{
-    ChangeSummary, ChangedFile, Error, Extent, FileDiff, Gaps, Hunk, Result, Review, SessionId,
-    TurnId,
+    ChangeSummary, ChangedFile, Doubt, Error, Extent, FileDiff, Gaps, Hunk, Result, Review,
+    SessionId, TurnId,
 };
-use snapshots::{Change, Undone};
+use snapshots::{Operation, Undone};
 use store::{Db, Turn};
 
 use super::{Versions, describe};
@@ -21,9 +21,11 @@ pub(crate) fn summary(db: &Db, turn: &Turn) -> Result<Option<ChangeSummary>> {
     if files.is_empty() && turn.gaps == Gaps::default() {
         return Ok(None);
     }
+    let others = files.extract_if(.., |file| !file.is_of_turn()).count() as u32;
     let all_are = |extent| files.iter().all(|file| file.undone == extent);
     Ok(Some(ChangeSummary {
         count: files.len() as u32,
+        others,
         added: files.iter().map(|file| file.added).sum(),
         removed: files.iter().map(|file| file.removed).sum(),
         undone: [Extent::Nothing, Extent::All]
@@ -47,16 +49,19 @@ pub(crate) fn of_turn(db: &Db, id: TurnId) -> Result<Review> {
 }
 
 pub(crate) fn of_session(services: &Services, session: SessionId) -> Result<Review> {
-    let (dir, turns) = services
-        .store
-        .read(|db| Ok((db.session(session)?.dir, db.turns(session, 0..u32::MAX, 0)?)))?;
-    let files = net_changes(services, session, None)?
-        .into_iter()
-        .map(|(change, reported)| Ok(describe(services, change, reported)?.0))
+    let (root, turns, stored) = services.store.read(|db| {
+        Ok((
+            root(db, session)?,
+            db.turns(session, 0..u32::MAX, 0)?,
+            db.changes(session, None, None)?,
+        ))
+    })?;
+    let files = net_changes(services, stored)?
+        .into_values()
+        .map(|net| Ok(describe(services, net.operation, net.reported, net.doubt)?.0))
         .collect::<Result<Vec<_>>>()?;
-    let (mut root, mut gaps) = (dir, Gaps::default());
+    let mut gaps = Gaps::default();
     for turn in turns {
-        root = turn.root.unwrap_or(root);
         gaps.waiting |= turn.gaps.waiting;
         gaps.unrestorable.retain(|known| !turn.gaps.unrestorable.contains(known));
         gaps.unrestorable.extend(turn.gaps.unrestorable);
@@ -68,6 +73,12 @@ pub(crate) fn of_session(services: &Services, session: SessionId) -> Result<Revi
     Ok(Review { root, files, redo: None, gaps })
 }
 
+/// The folder that the session's paths start from.
+pub(super) fn root(db: &Db, session: SessionId) -> Result<String> {
+    let latest = db.turns(session, 0..u32::MAX, 0)?.into_iter().rev().find_map(|turn| turn.root);
+    latest.map_or_else(|| Ok(db.session(session)?.dir), Ok)
+}
+
 pub(crate) fn file_diff(
     services: &Services,
     session: SessionId,
@@ -77,17 +88,23 @@ pub(crate) fn file_diff(
     let found = if turn.is_some() {
         let stored =
             services.store.read(|db| db.changes::<Versions>(session, turn, Some(path)))?.pop();
-        stored.map(|(_, versions)| (versions.change, versions.undone))
+        stored.map(|(_, versions)| (versions.operation, versions.undone))
     } else {
-        net_changes(services, session, Some(path))?
-            .pop()
-            .map(|(change, _)| (change, Undone::default()))
+        net_change(services, session, path)?.map(|operation| (operation, Undone::default()))
     };
-    let (change, undone) =
+    let (operation, undone) =
         found.ok_or_else(|| Error::new(format!("No change to {path} is kept here.")))?;
-    let difference = services.snapshots.difference(&change)?;
-    let (mut diff, mut room) =
-        (FileDiff { hunks: Vec::new(), remark: difference.remark }, MOST_LINES);
+    let difference = services.snapshots.difference(&operation.change)?;
+    let remark = match operation.from {
+        Some(_) if operation.moves_unseen() => {
+            Some("Snapshots have no copy of it. Undo moves it back as it is.".into())
+        }
+        Some(_) if operation.change.before == operation.change.after => {
+            Some("Only the name changed".into())
+        }
+        _ => difference.remark,
+    };
+    let (mut diff, mut room) = (FileDiff { hunks: Vec::new(), remark }, MOST_LINES);
     for (snapshots::Hunk { old_start, new_start, mut lines }, index) in
         difference.hunks.into_iter().zip(0..)
     {
@@ -107,22 +124,54 @@ pub(crate) fn file_diff(
     Ok(diff)
 }
 
-/// Each file from before the first turn that changed it to what is left of the last, and whether
-/// edit tools reported all of that.
-fn net_changes(
+/// A file from before the first turn that changed it to what is left of the last.
+struct Net {
+    operation: Operation,
+    /// Whether edit tools reported all of that.
+    reported: bool,
+    doubt: Option<Doubt>,
+}
+
+pub(super) fn net_change(
     services: &Services,
     session: SessionId,
-    path: Option<&str>,
-) -> Result<Vec<(Change, bool)>> {
-    let stored: Vec<(ChangedFile, Versions)> =
-        services.store.read(|db| db.changes(session, None, path))?;
-    let mut net = BTreeMap::new();
-    for (file, Versions { change, undone, .. }) in stored {
-        if !undone.whole {
-            let after = services.snapshots.version_with(&change, &undone)?;
-            let (whole, reported) = net.entry(file.path).or_insert((change, true));
-            (whole.after, *reported) = (after, *reported && file.reported);
+    path: &str,
+) -> Result<Option<Operation>> {
+    let stored = services.store.read(|db| {
+        let own: Vec<(ChangedFile, Versions)> = db.changes(session, None, Some(path))?;
+        // After a move, its earlier changes are under other names.
+        let was_moved = own.iter().any(|(file, _)| file.from.is_some());
+        if was_moved { db.changes(session, None, None) } else { Ok(own) }
+    })?;
+    Ok(net_changes(services, stored)?.remove(path).map(|net| net.operation))
+}
+
+/// By each file's latest name.
+fn net_changes(
+    services: &Services,
+    stored: Vec<(ChangedFile, Versions)>,
+) -> Result<BTreeMap<String, Net>> {
+    let mut all: BTreeMap<String, Net> = BTreeMap::new();
+    for (file, Versions { mut operation, undone, .. }) in stored {
+        if undone.whole || !file.is_of_turn() {
+            continue;
         }
+        operation.change.after = services.snapshots.version_with(&operation.change, &undone)?;
+        let (mut reported, mut doubt) = (file.reported, file.doubt);
+        if let Some(earlier) = all.remove(operation.source()) {
+            let first_name = earlier.operation.source().to_owned();
+            let is_new =
+                earlier.operation.change.before.is_none() && earlier.operation.from.is_none();
+            if !earlier.operation.moves_unseen() && !operation.moves_unseen() {
+                operation.change.before = earlier.operation.change.before;
+            }
+            operation.from = (!is_new && first_name != file.path).then_some(first_name);
+            (reported, doubt) = (reported && earlier.reported, doubt.or(earlier.doubt));
+        }
+        all.insert(file.path, Net { operation, reported, doubt });
     }
-    Ok(net.into_values().filter(|(change, _)| change.before != change.after).collect())
+    all.retain(|_, Net { operation, .. }| {
+        operation.from.is_some() || operation.change.before != operation.change.after
+    });
+    Ok(all)
 }

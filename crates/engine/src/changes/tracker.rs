@@ -1,7 +1,8 @@
-//! The snapshots before and after each turn of one session.
+//! The snapshots before and after each turn of one session. They are taken one after the other on
+//! a thread of their own, so that the session can always answer.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::HashSet,
     future, mem,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
@@ -9,52 +10,77 @@ use std::{
     time::{Duration, Instant},
 };
 
-use model::{
-    Body, Context, Error, Gaps, Result, Session, SessionId, SnapshotProgress, ToolCall,
-    ToolContent, ToolKind, ToolStatus, TurnId, Unrestorable,
-};
-use snapshots::{Progress, Snapshot, Taken};
-use tokio::sync::oneshot;
+use model::{Context, Error, Gaps, Result, Session, SessionId, SnapshotProgress, TurnId};
+use snapshots::{Held, Progress, Snapshot, Taken};
+use tokio::{sync::oneshot, time};
 
-use super::{describe, head, lock, pruning};
+use super::{
+    closing::{self, Ending},
+    head, pruning,
+};
 use crate::{locked, services::Services, workspace};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
+/// How long a stopped turn waits for its changes, so that they usually appear together with its end.
+const PATIENCE_AFTER_STOP: Duration = Duration::from_millis(300);
 
 pub(crate) struct Tracker {
     services: Arc<Services>,
     session: SessionId,
     dir: PathBuf,
     state: State,
-    /// The latest snapshot that was begun, which the next one profits from.
+    closing: Option<Closing>,
+    /// The latest job. It waits for the one before it.
     worker: Option<JoinHandle<()>>,
+    /// Whether some job stores changes, and so must not be cut off.
+    has_closed: bool,
 }
 
 #[derive(Default)]
 enum State {
     #[default]
     Idle,
-    Opening(TurnId, oneshot::Receiver<Result<Snapshot>>),
+    Opening(TurnId, oneshot::Receiver<Result<Held>>),
     /// The error says why there is no snapshot.
-    Open(TurnId, Result<Snapshot>),
+    Open(TurnId, Result<Held>),
     /// The turn has ended, and these calls have not: Codex lets a command run on after a cancel.
     Lingering(TurnId, Snapshot, HashSet<String>),
+}
+
+/// The comparison that ends a turn, for as long as the session waits for it.
+struct Closing {
+    done: oneshot::Receiver<()>,
+    give_up_at: Option<time::Instant>,
 }
 
 impl Tracker {
     pub(crate) fn new(services: Arc<Services>, session: &Session) -> Self {
         let dir = session.dir.clone().into();
-        Self { services, session: session.id, dir, state: State::Idle, worker: None }
+        Self {
+            services,
+            session: session.id,
+            dir,
+            state: State::Idle,
+            closing: None,
+            worker: None,
+            has_closed: false,
+        }
     }
 
     /// Copies the folder while the user types, so that the first turn need not wait.
     pub(crate) fn warm_up(&mut self) -> Result<()> {
-        self.take_in_background(None).map(drop)
+        let (session, dir) = (self.session, self.dir.clone());
+        // The first turn tries again, and says what is wrong.
+        self.in_background(move |services| _ = take(services, session, &workspace::checkout(&dir)))
+            .map(drop)
     }
 
     pub(crate) fn open(&mut self, turn: TurnId) -> Result<()> {
         self.stop_waiting()?;
-        self.state = State::Opening(turn, self.take_in_background(Some(turn))?);
+        let (session, dir) = (self.session, self.dir.clone());
+        let taken =
+            self.in_background(move |services| take_opening(services, session, &dir, turn))?;
+        self.state = State::Opening(turn, taken);
         Ok(())
     }
 
@@ -63,31 +89,64 @@ impl Tracker {
         matches!(self.state, State::Opening(..))
     }
 
-    /// Cancel-safe, and ready only when an opening snapshot has just been taken.
-    pub(crate) async fn opened(&mut self) {
-        let State::Opening(turn, taken) = &mut self.state else { return future::pending().await };
-        let snapshot = taken.await.context("The snapshot broke off").flatten();
-        self.state = State::Open(*turn, snapshot);
+    /// While it is, the session still counts as busy.
+    pub(crate) fn is_closing(&self) -> bool {
+        self.closing.is_some()
     }
 
-    /// For a turn that ended before its message went out.
+    /// Cancel-safe, and ready only when opening or closing has just ended.
+    pub(crate) async fn progressed(&mut self) {
+        if let Some(Closing { done, give_up_at }) = &mut self.closing {
+            match give_up_at {
+                Some(at) => _ = time::timeout_at(*at, done).await,
+                None => _ = done.await,
+            }
+            self.closing = None;
+            return;
+        }
+        let State::Opening(turn, taken) = &mut self.state else { return future::pending().await };
+        let held = taken.await.context("The snapshot broke off").flatten();
+        self.state = State::Open(*turn, held);
+    }
+
+    /// For a turn that ended before its message went out. The store clears its snapshot away.
     pub(crate) fn abandon(&mut self) {
         self.state = State::Idle;
     }
 
     /// Stores what the turn changed. That is done again when the last of the `running` calls ends.
     pub(crate) fn close(&mut self, running: HashSet<String>) -> Result<()> {
-        let State::Open(turn, before) = mem::take(&mut self.state) else { return Ok(()) };
-        let compared = before.and_then(|before| {
-            self.compare(turn, &before, !running.is_empty())?;
-            Ok(before)
-        });
-        match compared {
-            Ok(_) if running.is_empty() => {}
-            Ok(before) => self.state = State::Lingering(turn, before, running),
-            Err(error) => self.explain(turn, error)?,
+        let State::Open(turn, held) = mem::take(&mut self.state) else { return Ok(()) };
+        let ending = if running.is_empty() { Ending::Complete } else { Ending::Waiting };
+        if let (Ok(held), Ending::Waiting) = (&held, ending) {
+            self.state = State::Lingering(turn, held.snapshot.clone(), running);
         }
+        let done = self.report_from_background(move |services| match held {
+            Ok(held) => {
+                // If that fails, as on a full disk, the snapshot stays held for another try.
+                closing::close(services, turn, &held.snapshot, ending)?;
+                services.snapshots.release(held)
+            }
+            Err(why) => closing::explain(services, turn, why),
+        })?;
+        self.closing = Some(Closing { done, give_up_at: None });
         Ok(())
+    }
+
+    /// The user wants the session back. The changes still appear once they are known.
+    pub(crate) fn hurry(&mut self) {
+        if let Some(closing) = &mut self.closing {
+            closing.give_up_at.get_or_insert(time::Instant::now() + PATIENCE_AFTER_STOP);
+        }
+    }
+
+    /// Blocks until what the turns changed is stored.
+    pub(crate) fn finish(&mut self) {
+        // A first snapshot that nobody needs any more is not worth the wait.
+        if self.has_closed && !self.is_opening() {
+            let _panic_was_reported = self.worker.take().map(JoinHandle::join);
+        }
+        self.closing = None;
     }
 
     pub(crate) fn call_ended(&mut self, call_id: &str) -> bool {
@@ -98,103 +157,62 @@ impl Tracker {
     /// For when [`Self::call_ended`] has said that it was the last.
     pub(crate) fn close_again(&mut self) -> Result<()> {
         let State::Lingering(turn, before, _) = mem::take(&mut self.state) else { return Ok(()) };
-        self.compare(turn, &before, false).or_else(|error| self.explain(turn, error))
+        self.report_from_background(move |it| closing::close(it, turn, &before, Ending::Complete))
+            .map(drop)
     }
 
     /// Takes no further snapshot: with no word from the call, later changes may be the user's own.
     pub(crate) fn stop_waiting(&mut self) -> Result<()> {
         let State::Lingering(turn, ..) = self.state else { return Ok(()) };
         self.state = State::Idle;
-        self.services
-            .store
-            .write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
+        let end = move |services: &Services| {
+            let store = &services.store;
+            store.write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
+        };
+        self.report_from_background(end).map(drop)
     }
 
-    fn take_in_background(
+    fn report_from_background(
         &mut self,
-        turn: Option<TurnId>,
-    ) -> Result<oneshot::Receiver<Result<Snapshot>>> {
-        let (services, session, dir) = (self.services.clone(), self.session, self.dir.clone());
-        let (earlier, (sender, taken)) = (self.worker.take(), oneshot::channel());
+        job: impl FnOnce(&Services) -> Result<()> + Send + 'static,
+    ) -> Result<oneshot::Receiver<()>> {
+        self.has_closed = true;
+        self.in_background(|services| job(services).unwrap_or_else(|it| services.report(&it)))
+    }
+
+    fn in_background<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&Services) -> T + Send + 'static,
+    ) -> Result<oneshot::Receiver<T>> {
+        let (services, earlier) = (self.services.clone(), self.worker.take());
+        let (sender, result) = oneshot::channel();
         let work = move || {
             let _panic_was_reported = earlier.map(JoinHandle::join);
-            let _no_longer_awaited = sender.send(take_opening(&services, session, &dir, turn));
+            let _no_longer_awaited = sender.send(job(&services));
+            if let Err(error) = pruning::prune_if_due(&services) {
+                services.report(&error);
+            }
         };
         let worker = thread::Builder::new().name("snapshot".into()).spawn(work);
         self.worker = Some(worker.context("Cannot start the snapshot")?);
-        Ok(taken)
-    }
-
-    fn compare(&self, turn: TurnId, before: &Snapshot, waiting: bool) -> Result<()> {
-        let services = &self.services;
-        let after = snapshot_of(services.snapshots.take(before.root(), |_| {})?)?;
-        let comparison = services.snapshots.compare(before, &after);
-        let calls = self.calls(turn)?;
-        let edited = |calls: &mut dyn Iterator<Item = &ToolCall>| -> BTreeSet<PathBuf> {
-            calls.flat_map(edited_paths).map(|path| self.dir.join(path)).collect()
-        };
-        let reported = edited(&mut calls.iter().filter(|call| !call.was_refused()));
-        let done = edited(&mut calls.iter().filter(|call| call.status == ToolStatus::Completed));
-        let unseen = done.iter().filter_map(|path| {
-            let shown = path.strip_prefix(after.root()).unwrap_or(path).display().to_string();
-            Some((shown, after.blind_spot(path)?))
-        });
-        let mut unrestorable: Vec<_> = comparison
-            .unrestorable
-            .into_iter()
-            .chain(unseen)
-            .map(|(path, reason)| Unrestorable { path, reason })
-            .collect();
-        unrestorable.sort_by(|a, b| a.path.cmp(&b.path));
-        unrestorable.dedup_by(|a, b| a.path == b.path);
-        let gaps = Gaps { unavailable: None, unrestorable, waiting };
-        let changes = comparison.changes.into_iter().map(|change| {
-            let is_reported = reported.contains(&after.root().join(&change.path));
-            describe(services, change, is_reported)
-        });
-        let changes = changes.collect::<Result<Vec<_>>>()?;
-        if changes.is_empty() && services.store.read(|db| db.turn(turn))?.gaps == gaps {
-            return Ok(());
-        }
-        let _lock = lock(services)?;
-        services.store.write(|db| {
-            db.put_changes(turn, &changes)?;
-            db.set_gaps(turn, &gaps)
-        })?;
-        pruning::start_if_due(services)
-    }
-
-    /// Says why there is nothing to review, on a session's first turn and on those that used tools.
-    fn explain(&self, turn: TurnId, why: Error) -> Result<()> {
-        let used_tools = self.calls(turn)?.iter().any(|call| call.tool_kind != ToolKind::Read);
-        self.services.store.write(|db| {
-            if used_tools || db.turn(turn)?.position == 0 {
-                db.set_gaps(turn, &Gaps { unavailable: Some(why.message), ..Gaps::default() })?;
-            }
-            Ok(())
-        })
-    }
-
-    fn calls(&self, turn: TurnId) -> Result<Vec<ToolCall>> {
-        let items = self.services.store.read(|db| db.calls(self.session, turn))?;
-        let call = |body| if let Body::Tool(call) = body { Some(call) } else { None };
-        Ok(items.into_iter().filter_map(|item| call(item.body)).collect())
+        Ok(result)
     }
 }
 
-fn take_opening(
-    services: &Services,
-    session: SessionId,
-    dir: &Path,
-    turn: Option<TurnId>,
-) -> Result<Snapshot> {
-    let (store, root) = (&services.store, workspace::checkout(dir));
-    if let Some(turn) = turn {
-        let head = head(&root);
-        store.write(|db| db.set_working_tree(turn, &root.to_string_lossy(), head.as_deref()))?;
-    }
-    let (began, shown_at) = (Instant::now(), Mutex::new(None));
-    let taken = services.snapshots.take(&root, |Progress { done, total }| {
+fn take_opening(services: &Services, session: SessionId, dir: &Path, turn: TurnId) -> Result<Held> {
+    // Otherwise what this turn does would count for the one that was cut off.
+    closing::close_interrupted(services).unwrap_or_else(|error| services.report(&error));
+    let root = workspace::checkout(dir);
+    let head = head(&root);
+    services
+        .store
+        .write(|db| db.set_working_tree(turn, &root.to_string_lossy(), head.as_deref()))?;
+    services.snapshots.hold(&turn.to_string(), take(services, session, &root)?)
+}
+
+fn take(services: &Services, session: SessionId, root: &Path) -> Result<Snapshot> {
+    let (store, began, shown_at) = (&services.store, Instant::now(), Mutex::new(None));
+    let taken = services.snapshots.take(root, |Progress { done, total }| {
         let mut shown_at = locked(&shown_at);
         if shown_at.unwrap_or(began).elapsed() > PROGRESS_EVERY {
             *shown_at = Some(Instant::now());
@@ -204,24 +222,15 @@ fn take_opening(
             }
         }
     });
+    // Half a snapshot is of no use, and may be what has filled the disk.
+    if taken.is_err() {
+        pruning::prune(services).unwrap_or_else(|error| services.report(&error));
+    }
     if locked(&shown_at).is_some() {
         store.write(|db| db.set_snapshot_progress(session, None))?;
     }
-    snapshot_of(taken?)
-}
-
-fn snapshot_of(taken: Taken) -> Result<Snapshot> {
-    match taken {
+    match taken? {
         Taken::Snapshot(snapshot) => Ok(snapshot),
         Taken::Skipped(why) => Err(Error::new(why)),
     }
-}
-
-fn edited_paths(call: &ToolCall) -> impl Iterator<Item = &str> {
-    let edits = matches!(call.tool_kind, ToolKind::Edit | ToolKind::Delete | ToolKind::Move);
-    let locations = call.locations.iter().filter(move |_| edits).map(|it| it.path.as_str());
-    locations.chain(call.content.iter().filter_map(|content| match content {
-        ToolContent::Diff { path, .. } => Some(path.as_str()),
-        _ => None,
-    }))
 }

@@ -3,91 +3,73 @@
 //! An undo is stored before the files are touched and marked as applied after, so a crash in between
 //! loses no version, and the next start finishes it.
 
-use std::path::{Path, PathBuf};
+use std::{collections::HashSet, path::PathBuf};
 
-use jiff::Timestamp;
-use model::{ChangedFile, Error, ErrorCode, Extent, Redo, Result, TurnId};
-use serde::{Deserialize, Serialize};
-use snapshots::{Change, LaterEdits, Undone, Version};
+use model::{ChangedFile, Error, Extent, Redo, Result, TurnId, UndoAnswer, UndoQuestion};
+use snapshots::{Change, LaterEdits, Operation, Undone};
 use store::{Db, Turn, Undo};
 
-use super::{Versions, head, lock};
+use super::{
+    Versions, list, lock,
+    question::{Concern, Question},
+    steps::{Step, Steps},
+};
 use crate::{corrections, services::Services};
 
 const FILES_NAMED: usize = 3;
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Steps {
-    files: Vec<Step>,
-    /// The undo that these take back whole, and which leaves the stack with them.
-    cancels: Option<i64>,
+/// A turn, one of its files, or one hunk of that.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub turn: TurnId,
+    pub path: Option<&'a str>,
+    pub hunk: Option<u32>,
 }
 
-/// One file going from one version to another, with how much of the turn's change is undone in each.
-#[derive(Serialize, Deserialize)]
-struct Step {
-    change: Change,
-    before: Undone,
-    after: Undone,
+/// Steps that fit the files as they are now, and what must be asked before they are taken.
+struct Planned {
+    turn: Turn,
+    steps: Vec<Step>,
+    question: Question,
+    replaces_later_edits: bool,
 }
 
-impl Steps {
-    pub(super) fn versions(self) -> impl Iterator<Item = Version> {
-        self.files.into_iter().flat_map(|step| [step.change.before, step.change.after]).flatten()
-    }
-
-    fn apply(&self, services: &Services, root: &Path) -> Result<()> {
-        let changes: Vec<Change> = self.files.iter().map(|step| step.change.clone()).collect();
-        services.snapshots.apply(root, &changes)
-    }
+pub(crate) fn question(services: &Services, target: Target) -> Result<UndoQuestion> {
+    let _lock = lock(services)?;
+    let Planned { steps, question, .. } = plan_undo(services, target)?;
+    Ok(question.into_view(steps.len(), target.path.is_some()))
 }
 
 pub(crate) fn undo(
     services: &Services,
-    id: TurnId,
-    path: Option<&str>,
-    hunk: Option<u32>,
+    target: Target,
     force: bool,
+    answer: Option<UndoAnswer>,
 ) -> Result<()> {
     let _lock = lock(services)?;
-    let turn = services.store.read(|db| db.turn(id))?;
-    let changes: Vec<(ChangedFile, Versions)> =
-        services.store.read(|db| db.changes(turn.session, Some(id), path))?;
-    if changes.is_empty() || (hunk.is_some() && path.is_none()) {
-        let why = turn.gaps.unavailable.unwrap_or_else(|| "The turn made no such change.".into());
-        return Err(Error::new(why));
+    let Planned { turn, mut steps, question, .. } = plan_undo(services, target)?;
+    let is_answered = answer.as_ref().map_or(force, |it| it.question == question.id());
+    if !is_answered && !question.is_empty() {
+        return Err(question.into_error());
     }
-    let mut steps = Vec::new();
-    for (_, Versions { change, hunks, undone: before }) in changes {
-        let version = |undone: &Undone| services.snapshots.version_with(&change, undone);
-        let mut after = before.clone();
-        match hunk {
-            Some(hunk) if hunk >= hunks => return Err(Error::new("The file has no such change.")),
-            Some(hunk) if change.before.is_some() && change.after.is_some() => {
-                after.hunks.insert(hunk);
-                after.whole |= version(&after)? == change.before;
-            }
-            _ => after.whole = true,
-        }
-        if !before.whole && after != before {
-            let path = change.path.clone();
-            let change = Change { path, before: version(&before)?, after: version(&after)? };
-            steps.push(Step { change, before, after });
-        }
-    }
-    perform(services, &turn, Steps { files: steps, cancels: None }, force)
+    let left_out: HashSet<String> = answer.into_iter().flat_map(|it| it.leave_out).collect();
+    steps.retain(|step| !left_out.contains(step.path()));
+    perform(services, &turn, Steps { files: steps, cancels: None }, Redo::AgentsChanges)
 }
 
 pub(crate) fn redo(services: &Services, id: TurnId, force: bool) -> Result<()> {
     let _lock = lock(services)?;
     let (turn, mut undos) = services.store.read(|db| Ok((db.turn(id)?, db.undos::<Steps>(id)?)))?;
     let Some(Undo { number, steps, .. }) = undos.pop() else { return Ok(()) };
-    let reversed = steps.files.into_iter().map(|Step { change, before, after }| Step {
-        change: Change { path: change.path, before: change.after, after: change.before },
-        before: after,
-        after: before,
-    });
-    perform(services, &turn, Steps { files: reversed.collect(), cancels: Some(number) }, force)
+    let planned =
+        plan(services, turn, steps.files.iter().map(|it| (it.reversed(), None)).collect())?;
+    if !force && !planned.question.is_empty() {
+        return Err(planned.question.into_error());
+    }
+    // The undo stays on the stack for as long as it holds a version that is nowhere else.
+    let is_whole = !planned.replaces_later_edits && planned.steps.len() == steps.files.len();
+    let steps = Steps { files: planned.steps, cancels: is_whole.then_some(number) };
+    perform(services, &planned.turn, steps, Redo::LaterEdits)
 }
 
 /// Finishes the undos that a crash cut short.
@@ -97,50 +79,138 @@ pub(crate) fn recover(services: &Services) -> Result<()> {
         return Ok(());
     }
     let _lock = lock(services)?;
-    for undo in unapplied()? {
-        let turn = services.store.read(|db| db.turn(undo.turn))?;
-        // Even if the files have moved on it goes on the stack, from where Redo reaches its versions.
-        if let Err(error) = root(&turn).and_then(|root| undo.steps.apply(services, &root)) {
-            services.report(&Error::new(format!(
-                "An undo was cut short and cannot be finished. {error}"
-            )));
+    for Undo { number, turn, mut steps } in unapplied()? {
+        let turn = services.store.read(|db| db.turn(turn))?;
+        let resumed =
+            root(&turn).and_then(|it| services.snapshots.resume(&it, &steps.operations()));
+        let message = match resumed {
+            Ok(left) if left.is_empty() => None,
+            Ok(left) => {
+                let places: HashSet<usize> = left.iter().map(|(place, _)| *place).collect();
+                let mut each = 0..;
+                let alone = steps
+                    .files
+                    .extract_if(.., |_| each.next().is_some_and(|it| places.contains(&it)));
+                let paths: Vec<_> = alone.map(|step| step.path().to_owned()).collect();
+                let (paths, cause) = (list(&paths, FILES_NAMED), &left[0].1);
+                Some(format!(
+                    "An undo was cut short. It is finished now, except for {paths}. {cause}"
+                ))
+            }
+            Err(error) => {
+                steps.files.clear();
+                Some(format!("An undo was cut short and cannot be finished. {error}"))
+            }
+        };
+        // The stored steps stay whole and on the stack, from where Redo reaches all their versions.
+        steps.cancels = steps.cancels.filter(|_| message.is_none());
+        services.store.write_synced(|db| finish(db, &turn, number, &steps))?;
+        if let Some(message) = message {
+            services.report(&Error::new(message));
         }
-        services.store.write_synced(|db| finish(db, &turn, undo.number, &undo.steps))?;
     }
     Ok(())
 }
 
+fn plan_undo(services: &Services, Target { turn, path, hunk }: Target) -> Result<Planned> {
+    let turn = services.store.read(|db| db.turn(turn))?;
+    let changes: Vec<(ChangedFile, Versions)> =
+        services.store.read(|db| db.changes(turn.session, Some(turn.id), path))?;
+    if changes.is_empty() || (hunk.is_some() && path.is_none()) {
+        let why = turn.gaps.unavailable.unwrap_or_else(|| "The turn made no such change.".into());
+        return Err(Error::new(why));
+    }
+    let mut steps = Vec::new();
+    for (file, versions) in changes {
+        let concern = match (Concern::of(&file), path) {
+            (_, None) if !file.is_of_turn() => continue,
+            // The user has picked this very change, with its mark in sight.
+            (Some(Concern::Unreported), Some(_)) => None,
+            (Some(Concern::AlsoEdited), Some(_)) if hunk.is_some() => None,
+            (concern, _) => concern,
+        };
+        steps.extend(step_back(services, versions, hunk)?.map(|step| (step, concern)));
+    }
+    plan(services, turn, steps)
+}
+
+/// Nothing if that much is undone already.
+fn step_back(services: &Services, versions: Versions, hunk: Option<u32>) -> Result<Option<Step>> {
+    let Versions { operation, hunks, undone: before } = versions;
+    let change = &operation.change;
+    let version = |undone: &Undone| services.snapshots.version_with(change, undone);
+    let mut after = before.clone();
+    match hunk {
+        Some(hunk) if hunk >= hunks => return Err(Error::new("The file has no such change.")),
+        Some(hunk) if change.before.is_some() && change.after.is_some() => {
+            after.hunks.insert(hunk);
+            after.whole |= operation.from.is_none() && version(&after)? == change.before;
+        }
+        _ => after.whole = true,
+    }
+    if before.whole || after == before {
+        return Ok(None);
+    }
+    let mut back = operation.reversed();
+    if !after.whole {
+        back = Operation::from(Change { path: change.path.clone(), ..back.change });
+    }
+    (back.change.before, back.change.after) = (version(&before)?, version(&after)?);
+    Ok(Some(Step::new(&change.path, back, before, after)))
+}
+
+/// A file that cannot be restored is named and left, unless there is no other.
+fn plan(services: &Services, turn: Turn, wanted: Vec<(Step, Option<Concern>)>) -> Result<Planned> {
+    let root = root(&turn)?;
+    let mut planned = Planned {
+        turn,
+        steps: Vec::new(),
+        question: Question::default(),
+        replaces_later_edits: false,
+    };
+    if wanted.is_empty() {
+        return Ok(planned);
+    }
+    if !root.is_dir() && !wanted.iter().any(|(step, _)| step.operation.makes_top_folder()) {
+        let root = root.display();
+        return Err(Error::new(format!("The folder that this turn worked in is gone: {root}")));
+    }
+    planned.question = services.store.read(|db| Question::about(db, &planned.turn, &root))?;
+    let (mut refusals, mut broken_links) = (Vec::new(), Vec::new());
+    for (mut step, concern) in wanted {
+        let plan = match services.snapshots.plan_operation(&root, &step.operation) {
+            Ok(plan) => plan,
+            Err(error) => {
+                refusals.push((step, error));
+                continue;
+            }
+        };
+        if let Some(concern) = Concern::with(concern, plan.later_edits) {
+            planned.question.add_file(concern, step.path());
+        }
+        broken_links.extend(plan.breaks_link.then(|| step.path().to_owned()));
+        planned.replaces_later_edits |= plan.later_edits == LaterEdits::Replaced;
+        step.operation = plan.operation;
+        planned.steps.push(step);
+    }
+    planned.question.add_broken_links(&broken_links);
+    for (step, error) in refusals {
+        if planned.steps.is_empty() {
+            return Err(error);
+        }
+        planned.question.reasons.push(format!("{} stays as it is. {error}", step.path()));
+    }
+    Ok(planned)
+}
+
 /// With no steps, as after a double click, it does nothing.
-fn perform(services: &Services, turn: &Turn, mut steps: Steps, force: bool) -> Result<()> {
+fn perform(services: &Services, turn: &Turn, steps: Steps, redo: Redo) -> Result<()> {
     if steps.files.is_empty() {
         return Ok(());
     }
     let (store, root) = (&services.store, root(turn)?);
-    let (mut kept, mut replaced) = (Vec::new(), Vec::new());
-    for step in &mut steps.files {
-        let later_edits;
-        (step.change, later_edits) = services.snapshots.plan(&root, &step.change)?;
-        match later_edits {
-            LaterEdits::None => {}
-            LaterEdits::Kept => kept.push(step.change.path.clone()),
-            LaterEdits::Replaced => replaced.push(step.change.path.clone()),
-        }
-    }
-    if !force {
-        let mut risks = store.read(|db| risks(db, turn, &root))?;
-        risks.extend(changed_again(&kept, "The later edits will be kept."));
-        risks.extend(changed_again(
-            &replaced,
-            "The later edits will be replaced. You can bring them back.",
-        ));
-        if !risks.is_empty() {
-            return Err(Error::coded(ErrorCode::Risky, risks.join("\n")));
-        }
-    }
-    let redo = if steps.cancels.is_some() { Redo::LaterEdits } else { Redo::AgentsChanges };
-    steps.cancels = steps.cancels.filter(|_| replaced.is_empty());
     let number = store.write_synced(|db| db.push_undo(turn.id, redo, &steps))?;
-    if let Err(error) = steps.apply(services, &root) {
+    if let Err(error) = services.snapshots.perform(&root, &steps.operations()) {
         store.write_synced(|db| db.remove_undo(number))?;
         return Err(error);
     }
@@ -151,7 +221,8 @@ fn finish(db: &Db, turn: &Turn, number: i64, steps: &Steps) -> Result<()> {
     let mut changes: Vec<(ChangedFile, Versions)> =
         db.changes(turn.session, Some(turn.id), None)?;
     for step in &steps.files {
-        if let Ok(index) = changes.binary_search_by(|(file, _)| file.path.cmp(&step.change.path)) {
+        if let Ok(index) = changes.binary_search_by(|(file, _)| file.path.as_str().cmp(step.path()))
+        {
             let (file, versions) = &mut changes[index];
             versions.undone = step.after.clone();
             file.undone = versions.extent();
@@ -162,70 +233,16 @@ fn finish(db: &Db, turn: &Turn, number: i64, steps: &Steps) -> Result<()> {
         Some(earlier) => db.remove_undo(number).and(db.remove_undo(earlier))?,
         None => db.mark_applied(number)?,
     }
-    changes.retain(|(file, _)| file.undone != Extent::Nothing);
-    let edits =
-        changes.iter().map(
-            |(_, Versions { hunks, undone, .. })| {
-                if undone.whole { (*hunks).max(1) } else { undone.hunks.len() as u32 }
-            },
-        );
+    changes.retain(|(file, _)| file.undone != Extent::Nothing && file.is_of_turn());
+    let edits = |Versions { hunks, undone, .. }: &Versions| {
+        if undone.whole { (*hunks).max(1) } else { undone.hunks.len() as u32 }
+    };
     let paths: Vec<String> = changes.iter().map(|(file, _)| file.path.clone()).collect();
-    corrections::undone(db, turn.id, &list(&paths), edits.sum())
+    let edits = changes.iter().map(|(_, versions)| edits(versions)).sum();
+    corrections::undone(db, turn.id, &list(&paths, FILES_NAMED), edits)
 }
 
 fn root(turn: &Turn) -> Result<PathBuf> {
-    match turn.root.as_deref().map(Path::new) {
-        Some(root) if root.is_dir() => Ok(root.into()),
-        root => Err(Error::new(format!(
-            "The folder that this turn worked in is gone: {}",
-            root.unwrap_or(Path::new("")).display()
-        ))),
-    }
-}
-
-fn risks(db: &Db, turn: &Turn, root: &Path) -> Result<Vec<String>> {
-    let mut risks = Vec::new();
-    if head(root) != turn.head {
-        risks.push(
-            "Git's HEAD has moved since this turn began. Only files change; commits stay.".into(),
-        );
-    }
-    if turn.gaps.waiting {
-        risks.push("A command of this turn may still be running.".into());
-    }
-    for other in db.turns_during(turn.began_at, turn.ended_at.unwrap_or_else(Timestamp::now))? {
-        let other_root = other.root.as_deref().map(Path::new);
-        if other.id == turn.id
-            || !other_root.is_some_and(|it| it.starts_with(root) || root.starts_with(it))
-        {
-            continue;
-        }
-        let title = db.session(other.session)?.title;
-        let risk = match other.ended_at {
-            None if other.session == turn.session => {
-                "The agent is working in this folder now.".into()
-            }
-            None => format!("The session \"{title}\" is working in this folder now."),
-            Some(_) if other.session == turn.session => continue,
-            Some(_) => format!(
-                "The session \"{title}\" ran in this folder during the turn, and may have made some of these changes."
-            ),
-        };
-        if !risks.contains(&risk) {
-            risks.push(risk);
-        }
-    }
-    Ok(risks)
-}
-
-fn changed_again(paths: &[String], consequence: &str) -> Option<String> {
-    (!paths.is_empty()).then(|| format!("{} changed again since. {consequence}", list(paths)))
-}
-
-fn list(paths: &[String]) -> String {
-    let (named, rest) = paths.split_at(paths.len().min(FILES_NAMED));
-    match rest.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    let root = turn.root.as_deref().map(PathBuf::from);
+    root.ok_or_else(|| Error::new("This turn has no snapshot."))
 }

@@ -3,7 +3,10 @@ use model::{ChangeCommand, Reply, Result};
 use super::done;
 use crate::{
     Engine,
-    changes::{review, undo},
+    changes::{
+        review,
+        undo::{self, Target},
+    },
 };
 
 impl Engine {
@@ -20,8 +23,13 @@ impl Engine {
             FileDiff { session, turn, path } => {
                 review::file_diff(services, session, turn, &path).map(Reply::FileDiff)
             }
-            Undo { turn, path, hunk, force } => {
-                done(undo::undo(services, turn, path.as_deref(), hunk, force))
+            Undo { turn, path, hunk, force, answer } => {
+                let target = Target { turn, path: path.as_deref(), hunk };
+                done(undo::undo(services, target, force, answer))
+            }
+            UndoQuestion { turn, path, hunk } => {
+                let target = Target { turn, path: path.as_deref(), hunk };
+                undo::question(services, target).map(Reply::UndoQuestion)
             }
             Redo { turn, force } => done(undo::redo(services, turn, force)),
             CommentOnChanges { session, comments } => done(self.drivers.comment(session, comments)),

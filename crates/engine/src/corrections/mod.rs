@@ -85,8 +85,29 @@ pub(crate) fn said(db: &Db, session: SessionId, prompt: &Prompt) -> Result<()> {
     explained(db, session, words)
 }
 
+/// Comments on undone code are the reason for the undo. Those on other code are another matter.
+pub(crate) fn commented(
+    db: &Db,
+    session: SessionId,
+    on_undone: &[String],
+    on_kept: &[String],
+) -> Result<()> {
+    let Some(turn) = db.latest_turn(session)? else { return Ok(()) };
+    if !db.corrections(turn.id)?.iter().any(|it| it.correction.cause == Cause::Undo) {
+        return explained(db, session, &[on_undone, on_kept].concat().join("; "));
+    }
+    if !on_undone.is_empty() {
+        explained(db, session, &on_undone.join("; "))?;
+    }
+    if on_kept.is_empty() {
+        return Ok(());
+    }
+    let last = db.last_item(session, turn.id)?;
+    add(db, &last, Cause::Remark, "Commented on the changes".into(), Some(&on_kept.join("; ")), 0)
+}
+
 /// Takes the user's words as the reason for what they last did about the latest turn, if anything.
-pub(crate) fn explained(db: &Db, session: SessionId, words: &str) -> Result<()> {
+fn explained(db: &Db, session: SessionId, words: &str) -> Result<()> {
     let Some(turn) = db.latest_turn(session)?.filter(|turn| turn.sent) else { return Ok(()) };
     let mut corrections = db.corrections(turn.id)?;
     if corrections.iter().any(|it| it.correction.words.is_some()) || !is_observing(db)? {

@@ -29,6 +29,7 @@ const TEXT_FRAME: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(250);
 /// How often it looks for sessions whose process died in the middle of a turn.
 const RECOVERY: Duration = Duration::from_secs(3);
+const MOST_UNHEARD: usize = 20;
 
 pub(crate) enum Signal {
     Committed,
@@ -42,7 +43,11 @@ pub(crate) enum Signal {
 
 /// The way to the feed, which exists only while a window listens.
 #[derive(Clone, Default)]
-pub(crate) struct Handle(Arc<Mutex<Option<SyncSender<Signal>>>>);
+pub(crate) struct Handle {
+    sender: Arc<Mutex<Option<SyncSender<Signal>>>>,
+    /// The troubles that came up while nobody listened, such as those at the start.
+    unheard: Arc<Mutex<Vec<String>>>,
+}
 
 impl Handle {
     pub(crate) fn send(&self, signal: Signal) -> Result<()> {
@@ -67,7 +72,16 @@ impl Handle {
     }
 
     pub(crate) fn trouble(&self, error: &Error) {
-        self.offer(Signal::Trouble(error.message.clone()));
+        let mut unheard = locked(&self.unheard);
+        if self.sender().is_some() {
+            self.offer(Signal::Trouble(error.message.clone()));
+        } else if unheard.len() < MOST_UNHEARD && !unheard.contains(&error.message) {
+            unheard.push(error.message.clone());
+        }
+    }
+
+    pub(crate) fn take_unheard(&self) -> Vec<String> {
+        std::mem::take(&mut locked(&self.unheard))
     }
 
     pub(crate) fn disconnect(&self) {
@@ -80,11 +94,11 @@ impl Handle {
     }
 
     fn sender(&self) -> Option<SyncSender<Signal>> {
-        locked(&self.0).clone()
+        locked(&self.sender).clone()
     }
 
     fn connect(&self, sender: Option<SyncSender<Signal>>) {
-        *locked(&self.0) = sender;
+        *locked(&self.sender) = sender;
     }
 }
 
@@ -93,6 +107,9 @@ type Sink = Box<dyn FnMut(Vec<Event>) + Send>;
 pub(crate) fn start(services: Arc<Services>, sink: Sink) -> Result<()> {
     let (sender, signals) = mpsc::sync_channel(1024);
     services.feed.connect(Some(sender));
+    for message in services.feed.take_unheard() {
+        services.feed.offer(Signal::Trouble(message));
+    }
     let run = move || Feed::new(services).run(&signals, sink);
     thread::Builder::new()
         .name("feed".into())

@@ -8,7 +8,7 @@ use model::{
 use store::{Db, Flag, Origin, Store};
 
 use super::lock::SessionLock;
-use crate::{corrections, services::Services};
+use crate::{changes, corrections, services::Services};
 
 /// A draft that is younger may just not have its driver yet.
 const DRAFT_GRACE: SignedDuration = SignedDuration::from_mins(1);
@@ -20,6 +20,7 @@ pub(crate) fn recover_abandoned(services: &Services) -> Result<()> {
             recover(&services.store, &lock)?;
         }
     }
+    changes::close_interrupted(services).unwrap_or_else(|error| services.report(&error));
     for draft in services.store.read(|db| db.drafts(Timestamp::now() - DRAFT_GRACE))? {
         if let Some(_lock) = SessionLock::try_acquire(&services.home, draft)? {
             services.store.write(|db| {

@@ -9,7 +9,10 @@ use model::{
 use store::{Db, Place};
 
 use super::{Attendance, DriverHandle, Drivers, Request, forms};
-use crate::{changes::telling, corrections};
+use crate::{
+    changes::comments::{self, Comments},
+    corrections,
+};
 
 pub(crate) fn user_prompt(text: String, attachments: Vec<Attachment>) -> Result<Prompt> {
     if text.trim().is_empty() && attachments.is_empty() {
@@ -26,12 +29,11 @@ impl Drivers {
         })
     }
 
-    pub(crate) fn comment(&self, session: SessionId, mut comments: Vec<LineComment>) -> Result<()> {
-        comments.retain(|comment| !comment.text.trim().is_empty());
-        let prompt = telling::comments(&comments)?;
-        let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
+    pub(crate) fn comment(&self, session: SessionId, comments: Vec<LineComment>) -> Result<()> {
+        let Comments { prompt, on_undone, on_kept } =
+            comments::gather(&self.services, session, comments)?;
         self.change_queue(session, |db| {
-            corrections::explained(db, session, &words.join("; "))?;
+            corrections::commented(db, session, &on_undone, &on_kept)?;
             enqueue_and_resume(db, session, &prompt)
         })
     }

@@ -1,7 +1,7 @@
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::{LineComment, SessionId, TurnId};
+use crate::{LineComment, SessionId, TurnId, UndoAnswer};
 
 /// Reviewing and undoing what turns did to the files.
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
@@ -24,6 +24,15 @@ pub enum ChangeCommand {
         path: Option<String>,
         hunk: Option<u32>,
         force: bool,
+        /// Takes the place of `force`. It holds only while the question is still the same.
+        #[ts(optional)]
+        answer: Option<UndoAnswer>,
+    },
+    /// What `undo` would ask, with every file named.
+    UndoQuestion {
+        turn: TurnId,
+        path: Option<String>,
+        hunk: Option<u32>,
     },
     /// Takes back the turn's latest undo. It asks first as `undo` does.
     Redo {

@@ -16,8 +16,8 @@ use ts_rs::TS;
 
 use crate::{
     AgentChoice, Attachment, Block, Diagnostics, Diff, Document, FileDiff, Hit, ItemId, Knowledge,
-    OwnPrompt, Preview, Project, Removal, Review, UndoQuestion, SessionId, SettingsView, SignInChoice, Subject,
-    TaskId, Tasks, Telling, Workspace,
+    OwnPrompt, Preview, Project, Removal, Review, SessionId, SettingsView, SignInChoice, Subject,
+    TaskId, Tasks, Telling, UndoQuestion, Workspace,
 };
 pub use agents::*;
 pub use cards::*;

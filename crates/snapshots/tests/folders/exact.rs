@@ -1,7 +1,7 @@
 //! Undo and redo restore exact bytes, whatever the folder held.
 
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-use snapshots::{LaterEdits, Undone};
+use snapshots::{LaterEdits, Operation, Undone};
 
 use super::*;
 
@@ -115,6 +115,25 @@ proptest! {
             prop_assert_eq!(&folder.tree(), &before);
         }
         folder.snapshots.apply(&folder.root, &changes).unwrap();
+        prop_assert_eq!(folder.tree(), after);
+    }
+
+    #[test]
+    fn an_undo_that_stopped_anywhere_is_resumed(before in trees(), after in trees(), done: u32) {
+        let folder = Folder::with(&[]);
+        fill(&folder, &before);
+        let opening = folder.take();
+        fill(&folder, &after);
+        let history = folder.snapshots.history(&opening, &folder.snapshots.take_again(&opening).unwrap());
+        let undo: Vec<_> = history.operations.iter().map(Operation::reversed).collect();
+        for (place, operation) in undo.iter().enumerate() {
+            // One that needs another to go first is refused, and changes nothing.
+            let _refused = (done >> place & 1 == 1)
+                .then(|| folder.snapshots.perform(&folder.root, std::slice::from_ref(operation)));
+        }
+        prop_assert_eq!(folder.snapshots.resume(&folder.root, &undo).unwrap(), []);
+        prop_assert_eq!(&folder.tree(), &before);
+        folder.snapshots.perform(&folder.root, &history.operations).unwrap();
         prop_assert_eq!(folder.tree(), after);
     }
 

@@ -51,6 +51,23 @@ fn a_removed_folder_and_a_crashed_process_hold_nothing() {
 }
 
 #[test]
+fn a_held_snapshot_outlives_its_owner_and_every_prune() {
+    let folder = Folder::with(&[("f", "held")]);
+    let held = folder.snapshots.hold("turn", folder.take()).unwrap();
+    assert!(folder.snapshots.abandoned().unwrap().is_empty());
+    drop(held);
+    folder.turn(|| folder.write("f", "latest"));
+    assert_eq!(folder.pruned(&[].into()), ["held", "latest"]);
+
+    // A process that another test is starting shares the lock for a moment.
+    let held = std::iter::repeat_with(|| folder.snapshots.abandoned().unwrap().pop());
+    let held = held.take(100_000).flatten().next().unwrap();
+    assert_eq!(summary(&folder.snapshots.compare(&held.snapshot, &folder.take())), ["~f"]);
+    folder.snapshots.release(held).unwrap();
+    assert_eq!(tree(&folder.store("held")), Tree::new());
+}
+
+#[test]
 fn damage_to_the_store_never_reaches_the_folder() {
     let folder = Folder::with(&[("f", "1")]);
     let change = folder.change(|| folder.write("f", "2"));
@@ -60,7 +77,7 @@ fn damage_to_the_store_never_reaches_the_folder() {
     assert_eq!(folder.pruned(&[].into()), [""; 0]);
 
     folder.take();
-    folder.overwrite_store("latest", "frond index 1\n\x7f");
+    folder.overwrite_store("latest", "frond index 2\n\x7f");
     folder.undo(&[folder.change(|| folder.write("f", "3"))]).unwrap();
     assert_eq!(folder.read("f"), "2");
 }

@@ -53,6 +53,51 @@ fn git_s_own_rules_hold_and_its_folder_is_left_alone() {
 }
 
 #[test]
+fn what_is_ignored_is_what_git_ignores() {
+    let rules = "*.{js,map}\n[[:digit:]]*\n[oops\na**z\nspace\\ \n/top\r\n\\#hash\n*.TMP\n!keep*\n";
+    let folder = Folder::with(&[(".gitignore", rules), ("../excludes", "*.swp\n")]);
+    folder.git("init");
+    folder.git("config core.excludesFile ../excludes");
+    folder.git("config core.ignoreCase true");
+    let paths = [
+        "a.js",
+        "b.{js,map}",
+        "1st",
+        "[oops",
+        "abz",
+        "sub/abz",
+        "space ",
+        "top",
+        "sub/top",
+        "#hash",
+        "c.tmp",
+        "keep.tmp",
+        "d.swp",
+    ];
+    let turn = folder.turn(|| paths.iter().for_each(|path| folder.write(path, "x")));
+
+    let mut git = Command::new("git");
+    git.args(["ls-files", "-z", "--others", "--exclude-standard", ":!.gitignore"]);
+    let listed = String::from_utf8(git.current_dir(&folder.root).output().unwrap().stdout).unwrap();
+    assert_eq!(
+        summary(&turn),
+        Vec::from_iter(listed.split_terminator('\0').map(|it| format!("+{it}")))
+    );
+    assert!(listed.contains("a.js") && !listed.contains("d.swp"));
+}
+
+#[test]
+fn a_submodule_counts_even_where_it_is_ignored() {
+    let folder = Folder::with(&[(".gitignore", "vendor/\n"), ("vendor/lib/a", "1")]);
+    folder.git("init vendor/lib");
+    folder.git("-C vendor/lib add .");
+    folder.git("-C vendor/lib commit -m first");
+    folder.git("init");
+    folder.git("add --force vendor/lib");
+    assert_eq!(summary(&folder.turn(|| folder.write("vendor/lib/a", "2"))), ["~vendor/lib/a"]);
+}
+
+#[test]
 fn rules_from_above_reach_a_subfolder_and_a_worktree() {
     let folder =
         Folder::with(&[(".gitignore", "*.log\nown/\nown/**\n"), ("sub/a", ""), ("own/a", "")]);

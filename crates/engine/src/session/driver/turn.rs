@@ -147,6 +147,7 @@ impl Driver {
     pub(super) fn halt(&mut self, halt: Halt) -> Result<()> {
         self.questions.cancel(&mut self.recorder, |_| true);
         let Some(turn) = &mut self.turn else {
+            self.tracker.hurry();
             self.permissions.cancel(&mut self.recorder, |_| true)?;
             return if halt == Halt::Interrupt { self.begin_turn() } else { Ok(()) };
         };
@@ -234,15 +235,18 @@ impl Driver {
         self.begin_turn()
     }
 
-    /// Takes the closing snapshot of the turn, if there is one, and lets go of it.
+    /// Starts the closing snapshot of the turn, if there is one, and lets go of it.
     pub(super) fn close_turn(&mut self, running: HashSet<String>) -> Result<()> {
-        let Some(Turn { id, message, .. }) = self.turn.take() else { return Ok(()) };
+        let Some(Turn { id, message, stopping, .. }) = self.turn.take() else { return Ok(()) };
         let closed = if message.prompt.delivery == Delivery::Waiting {
             self.tracker.abandon();
             Ok(())
         } else {
             self.tracker.close(running)
         };
+        if stopping {
+            self.tracker.hurry();
+        }
         let now = Timestamp::now();
         self.recorder.change(move |db| recovery::end_turn(db, id, now));
         closed
