@@ -3,6 +3,7 @@
 #![no_main]
 
 #[path = "../../crates/jfyi/src/redaction.rs"]
+#[allow(dead_code)]
 mod redaction;
 
 use redaction::{redact, secret_kinds};
