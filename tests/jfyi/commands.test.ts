@@ -1,13 +1,14 @@
 // The `jfyi` program, as a user runs it.
 
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { ofKind, program, runTurn } from "../agents/programs";
 import { createScratch } from "../agents/scratch";
-import { run, serve, token } from "./standalone";
+import { environment, run, serve, token } from "./standalone";
 
 const newHome = async () => (await createScratch()).environment.FROND_HOME;
 const failure = (code: number, text: string) => ({ code, stdout: "", stderr: expect.stringContaining(text) });
@@ -27,6 +28,15 @@ test("`jfyi token` prints a token with the scope and the user asked for", async 
   expect(await notes("--scope", "owner", "--user", "guest")).toEqual([]);
   expect(await notes("--scope", "owner", "--data-dir", join(home, "elsewhere"))).toBe(401);
   await expect(run(home, "token", "--user", "guest@example.com")).rejects.toMatchObject(failure(2, "plain name"));
+  await token(home, "--name", "Laptop");
+  expect(await jfyi.get("/tokens")).toContainEqual(expect.objectContaining({ name: "Laptop" }));
+});
+
+test("`jfyi` does not panic when nobody reads its stderr", async () => {
+  const home = await newHome();
+  const child = spawn(program("jfyi"), ["import", join(home, "missing.json")], { env: environment(home) });
+  child.stderr.destroy();
+  expect(await once(child, "exit")).toEqual([1, null]);
 });
 
 test("`jfyi import` moves a profile into a folder that is being served, once", async () => {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -108,6 +108,9 @@ test("a form saves what it shows, and keeps its draft through changes made elsew
   expect(await fresh.get("combobox").value()).toBe("example.com/team/shop");
 
   await pick(fresh.get("combobox"), "Another project…");
+  await fresh.get("textbox", "Project").type(".");
+  await fresh.get("alert").shows("Project: ");
+  await fresh.get("textbox", "Project").type(KEYS.backspace);
   await fresh.get("textbox", "Project").type("git@example.com:team/blog.git");
   await fresh.get("status").shows("apply to example.com/team/blog");
   await fresh.get("textbox", "Rule").type(`Be brief${KEYS.enter}`);
@@ -240,6 +243,10 @@ test("an imported profile is paged and filtered, at addresses that last, on a ph
   await transfer.get("status").shows("Added 50 rules, 1 note, 1,101 responses");
   const routes = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
   expect(new Set(routes.filter((route) => route.includes("/profile/rules")))).toHaveLength(1);
+
+  await get("button", "Export profile").click();
+  const downloaded = async () => JSON.parse(await readFile(join(home, "jfyi-profile.json"), "utf8"));
+  await expect.poll(downloaded).toEqual(await jfyi.get("/export/all"));
 
   await send("/window/rect", { width: 390, height: 800 });
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(390);

@@ -48,7 +48,10 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
     pause = setTimeout(() => props.onView({ days: props.view.days, search: text }, true), TYPING_PAUSE_MS);
   }
 
-  const turnTo = (page: number) => props.onView({ ...props.view, page }, true);
+  function turnTo(page: number, button: HTMLElement) {
+    props.onView({ ...props.view, page }, true);
+    button.closest(".part")?.scrollIntoView();
+  }
 
   return (
     <Part
@@ -97,10 +100,16 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
                     Sessions {whole(found().offset + 1)} to {whole(found().offset + found().rows.length)}
                   </span>
                 </Show>
-                <Button aria-disabled={page() === 1} onClick={() => page() > 1 && turnTo(page() - 1)}>
+                <Button
+                  aria-disabled={page() === 1}
+                  onClick={({ currentTarget }) => page() > 1 && turnTo(page() - 1, currentTarget)}
+                >
                   Newer
                 </Button>
-                <Button aria-disabled={!found().hasOlder} onClick={() => found().hasOlder && turnTo(page() + 1)}>
+                <Button
+                  aria-disabled={!found().hasOlder}
+                  onClick={({ currentTarget }) => found().hasOlder && turnTo(page() + 1, currentTarget)}
+                >
                   Older
                 </Button>
               </div>

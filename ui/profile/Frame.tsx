@@ -2,6 +2,7 @@ import type { JSX } from "solid-js";
 import { keepFocusWithin } from "../kit/focus";
 import "../app/page.css";
 import "./profile.css";
+import "./narrow.css";
 
 /** The bar and the scrolling column of a page. `notice` stays in view between them. */
 export function Frame(props: {

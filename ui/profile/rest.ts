@@ -19,6 +19,8 @@ const WRITE_LIMIT = 30 * SECOND;
 /** The time limit of a request that goes through the whole database. */
 export const BULK_LIMIT = 10 * MINUTE;
 
+const FIELDS = new Map(Object.entries({ text: "Text", category: "Category", project_id: "Project", name: "Name" }));
+
 const [slowCalls, setSlowCalls] = createSignal(0);
 
 /** Whether a request is taking long enough for the user to notice. */
@@ -41,8 +43,12 @@ export async function call<Reply>(
   });
   if (status < 400) return body as Reply;
   const detail = body instanceof Object && "detail" in body ? body.detail : `JFYI answered with status ${status}.`;
-  throw new Error(typeof detail === "string" ? detail : JSON.stringify(detail));
+  throw new Error(typeof detail === "string" ? inPlainWords(detail) : JSON.stringify(detail));
 }
+
+/** JFYI begins a refusal with the field's name in its API, which the forms do not use. */
+const inPlainWords = (detail: string) =>
+  detail.replace(/^`(\w+)`/, (quoted, field: string) => FIELDS.get(field) ?? quoted);
 
 function within<Value>(limit: number, answer: Promise<Value>, giveUp: () => Error): Promise<Value> {
   let slow = false;

@@ -1,7 +1,7 @@
 //! Frond's tour counts in no figure, whenever it was taken.
 
 use super::*;
-use crate::{Turn, summarizer::catch_up, tour};
+use crate::{Remark, Turn, summarizer::catch_up, tour};
 
 /// A real session and a tour, as the first release recorded them.
 async fn recorded_by_the_first_release() -> Service {
@@ -74,6 +74,18 @@ async fn a_new_tour_is_given_rules_but_counts_only_for_those_of_its_own_project(
         edits: 0,
     };
     service.jfyi.observe(&turn).unwrap();
+    let remark = Remark {
+        key: "remark".into(),
+        text: "Be brief".into(),
+        session_id: turn.session_id,
+        place: "1".into(),
+        project_key: turn.project_key,
+        agent_name: turn.agent_name,
+        at: turn.at,
+    };
+    service.jfyi.make_rule("Be brief", Some(SHOP), &remark).unwrap();
+    let global = service.get("/profile/rules/1/effect").await;
+    assert_eq!((&global["similar_before"], &global["similar_after"]), (&json!(0), &json!(0)));
     assert_only_the_real_session_counts(&service).await;
     assert_eq!(service.count("fetches"), 0);
 }
