@@ -11,7 +11,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use engine::{Archive, Checked, Finding, Health, Home, Progress, Run, RunOptions, Target, Verdict};
 use jiff::tz::TimeZone;
-use model::{Body, NoticeLevel, Session, SessionId};
+use model::{Body, Notice, NoticeLevel, Session, SessionId};
 
 use crate::{
     arguments::{self, Arguments},
@@ -39,6 +39,9 @@ pub(crate) fn run(
                 let line_break = if line_is_open && io::stdout().is_terminal() { "\n" } else { "" };
                 line_is_open &= line_break.is_empty();
                 remark(&format!("{line_break}· {summary}"));
+            }
+            if let Body::Notice(Notice { detail: Some(detail), .. }) = body {
+                detail.lines().for_each(|line| remark(&format!("  {line}")));
             }
         }
     })?;

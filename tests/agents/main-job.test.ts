@@ -37,7 +37,7 @@ test.for(presets)(
     const app = await launch({ environment: scratch.environment, args: [scratch.project, "--agent", preset.name] });
     await app.say(PROMPT);
     if (preset.name === "Gemini") {
-      await app.transcript.shows("May Gemini trust");
+      await expect.poll(app.transcript.text, { timeout: 90_000 }).toContain("May Gemini trust");
       await app.screenshot("gemini-trust");
       await app.click("Trust this project");
       await app.get("article", "Permission request").get("button", "Allow").click();

@@ -90,10 +90,15 @@ impl Agent {
         Err(wording.exit_at_start("ended", ""))
     }
 
+    /// Whether the program says that it is Gemini CLI, whatever the user calls it.
+    pub fn is_gemini(&self) -> bool {
+        self.inbox.session().agent == "gemini-cli"
+    }
+
     /// Begins a turn. It ends in one `TurnEnded`, or else in `Exited`.
     pub fn prompt(&self, parts: Vec<Part>) {
         self.inbox.session().begin_turn();
-        let raw_links = self.inbox.session().agent == "gemini-cli";
+        let raw_links = self.is_gemini();
         let request = PromptRequest::new(
             self.session.clone(),
             parts.into_iter().map(|part| part.into_block(self.takes_images, raw_links)).collect(),

@@ -72,7 +72,8 @@ pub(crate) fn is_session_gone(error: &rpc::Error) -> bool {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
     error.code == ErrorCode::new(-32002)
         || says(&["no rollout found", "no previous sessions", "invalid session", "unknown session"])
-        || says(&["session", "thread", "conversation"]) && says(&["not found", "does not exist"])
+        || says(&["session", "thread", "conversation"])
+            && says(&["not found", "not loaded", "does not exist"])
 }
 
 /// For a failure that the agent did not report as an error.

@@ -23,6 +23,8 @@ use crate::{AgentEvent, Credential, Diagnostics};
 /// The silence after which a replay that runs past the agent's answer is taken to be over.
 const REPLAY_PAUSE: Duration = Duration::from_millis(150);
 const REPLAY_PAUSES: usize = 40;
+/// Bounds the search through an agent's list of sessions.
+const MOST_PAGES: usize = 50;
 
 #[derive(Clone, Default)]
 pub struct Setup {
@@ -160,6 +162,9 @@ impl Opening<'_> {
             if setup.has_history
                 && !refusals.iter().any(is_session_gone)
                 && let Some(error) = refusals.pop()
+                && (error.code == rpc::ErrorCode::AUTH_REQUIRED
+                    || can.session_capabilities.list.is_none()
+                    || !self.lacks_session(dir, &id).await)
             {
                 return Err(NotOpened::NotRestored(error));
             }
@@ -225,6 +230,25 @@ impl Opening<'_> {
             .into());
         }
         Ok((hello, answer))
+    }
+
+    /// Whether the agent's whole list of sessions lacks this one. OpenCode says so in no other way.
+    async fn lacks_session(&self, dir: &Path, id: &str) -> bool {
+        let mut params = json!({ "cwd": dir });
+        for _ in 0..MOST_PAGES {
+            let page =
+                async { self.ask(&rpc::UntypedMessage::new("session/list", &params)?).await };
+            let Ok(page) = page.await else { return false };
+            let sessions = page["sessions"].as_array();
+            if sessions.is_none_or(|sessions| sessions.iter().any(|it| it["sessionId"] == id)) {
+                return false;
+            }
+            if page["nextCursor"].is_null() {
+                return true;
+            }
+            params["cursor"] = page["nextCursor"].clone();
+        }
+        false
     }
 
     async fn restore(

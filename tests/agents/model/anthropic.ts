@@ -14,12 +14,13 @@ export const anthropic: Dialect<Request> = {
       .flatMap(({ content }) => (typeof content === "string" ? [] : content))
       .filter((block) => block.type === "tool_result")
       .map((block) => JSON.stringify(block.content)),
+  // Only commands pass, so that a tool of Frond's that came before the reviewer would fail its test.
+  approval: (request) =>
+    /Bash.*<severity>/.test(JSON.stringify(request.messages)) ? say("review", "<severity>0</severity>") : undefined,
   reply(step, id) {
     switch (step.kind) {
-      case "say": {
-        const deltas = pieces(step.text).map((text) => ({ type: "text_delta", text }));
-        return message(id, { type: "text", text: "" }, deltas, "end_turn");
-      }
+      case "say":
+        return say(id, step.text);
       case "read":
         return toolUse(id, "Read", { file_path: step.path });
       case "edit":
@@ -35,6 +36,11 @@ export const anthropic: Dialect<Request> = {
     }
   },
 };
+
+function say(id: string, whole: string): ModelEvent[] {
+  const deltas = pieces(whole).map((text) => ({ type: "text_delta", text }));
+  return message(id, { type: "text", text: "" }, deltas, "end_turn");
+}
 
 function toolUse(id: string, name: string, input: object): ModelEvent[] {
   const delta = { type: "input_json_delta", partial_json: JSON.stringify(input) };

@@ -11,13 +11,18 @@ let opened = "new";
 const answers = {
   initialize() {
     const authMethods = [{ id: "oauth-personal" }, { id: "gemini-api-key" }];
-    return { result: { protocolVersion: 1, agentCapabilities: { loadSession: true }, authMethods } };
+    const agentCapabilities = { loadSession: true, sessionCapabilities: { list: {} } };
+    return { result: { protocolVersion: 1, agentInfo: { name: "gemini-cli", version: "1" }, agentCapabilities, authMethods } };
   },
   authenticate({ methodId }) {
     signedIn = ` with ${methodId}`;
     return { result: {} };
   },
   "session/new": () => ({ result: { sessionId: "one" } }),
+  "session/list"({ cursor }) {
+    const sessions = existsSync(`${process.env.HOME}/deleted`) ? [] : [{ sessionId: "one" }];
+    return { result: cursor ? { sessions } : { sessions: [], nextCursor: "next" } };
+  },
   "session/load"() {
     if (!signedIn && existsSync(refusal)) return { error: JSON.parse(readFileSync(refusal, "utf8")) };
     opened = `loaded${signedIn}`;

@@ -34,24 +34,26 @@ fn retry(scene: &Scene, chat: &Chat) {
 
 #[test]
 fn gemini_trusts_a_project_once_the_user_or_its_own_settings_say_so() {
-    let scene = Scene::new(json!([{"steps": [{"say": "Here."}]}]));
+    let scene = Scene::new(json!([]));
     let log = scene.path("trust.log").display().to_string();
-    let script = format!("printf %s $GEMINI_CLI_TRUST_WORKSPACE >'{log}'; {}", scripted(&scene));
+    let script = format!(
+        "printf %s $GEMINI_CLI_TRUST_WORKSPACE >'{log}'; exec node '{FAKES}/forgetful.mjs'"
+    );
     pose_as(&scene, "gemini", &script);
     let root = scene.path("project").canonicalize().unwrap();
     let set =
         |trusted: Value| scene.ask(json!({"type": "setTrust", "root": root, "trusted": trusted}));
 
     let chat = scene.start("Hello");
-    assert!(last_line(&chat).contains("May Test trust") && scene.prompts().is_empty());
+    assert!(last_line(&chat).contains("May Test trust") && chat.lines()[0].contains("not_sent"));
     set(json!(true));
     retry(&scene, &chat);
-    assert_eq!(last_line(&scene.start("Again")), "agent: Here.");
+    assert_eq!(last_line(&scene.start("Again")), "agent: new");
     assert_eq!(scene.read("trust.log"), "true");
 
     set(json!(false));
     let lines = scene.start("Without").lines();
-    assert!(lines[1].contains("none of Frond's tools") && lines[2] == "agent: Here.", "{lines:?}");
+    assert!(lines[1].contains("none of Frond's tools") && lines[2] == "agent: new", "{lines:?}");
     set(Value::Null);
 
     let run = |flags: &[&str]| {
@@ -183,6 +185,11 @@ fn a_refusal_to_restore_costs_the_agents_memory_only_if_it_is_gone_or_the_user_s
     assert_eq!(last_line(&chat), "agent: new, with a recap");
 
     refuse(&mut scene, -32603, "No previous sessions found for this project.");
+    scene.chat(id).send("More");
+    assert_eq!(last_line(&scene.chat(id)), "agent: new, with a recap");
+
+    scene.write("user/deleted", "");
+    refuse(&mut scene, -32603, "Service failure");
     scene.chat(id).send("More");
     assert_eq!(last_line(&scene.chat(id)), "agent: new, with a recap");
 }

@@ -35,14 +35,20 @@ pub(crate) fn set(store: &Store, root: &str, trusted: Option<bool>) -> Result<()
     })
 }
 
-/// Has Gemini trust the session's folder if the user has allowed that, and otherwise says what it
-/// will lack. Where the user `can_be_asked` and has never answered, it fails with the question.
+pub(crate) enum Distrust {
+    /// The user has never answered, and no message may be sent before that.
+    Question(Error),
+    /// Says what the agent will lack.
+    Notice(Notice),
+}
+
+/// Has Gemini trust the session's folder if the user has allowed that.
 pub(crate) fn apply(
     store: &Store,
     session: &Session,
     program: &mut Program,
     can_be_asked: bool,
-) -> Result<Option<Notice>> {
+) -> Result<Option<Distrust>> {
     let (agent, root) = (&session.agent, &session.project.root);
     let forced = gemini::forced_trust(program);
     let in_gemini =
@@ -57,7 +63,7 @@ pub(crate) fn apply(
             let question = format!(
                 "May {agent} trust {root} and its worktrees? It then runs the hooks and servers that the project's .gemini folder names. Otherwise it {MISSING}."
             );
-            return Err(Error::coded(ErrorCode::Untrusted, question));
+            return Ok(Some(Distrust::Question(Error::coded(ErrorCode::Untrusted, question))));
         }
         _ if forced.is_some() => "A variable of your environment forbids it.",
         _ if can_be_asked => "You can change that in Settings, or with /permissions in Gemini.",
@@ -66,5 +72,5 @@ pub(crate) fn apply(
     // Gemini's own list may trust a folder that the user has since refused here.
     program.env.extend(answer.map(|_| (gemini::TRUST_VARIABLE.into(), "false".into())));
     let text = format!("{agent} does not trust {root}, so it {MISSING}. {advice}");
-    Ok(Some(Notice::new(NoticeLevel::Warning, text)))
+    Ok(Some(Distrust::Notice(Notice::new(NoticeLevel::Warning, text))))
 }

@@ -17,7 +17,12 @@ use model::{
 use tokio::sync::mpsc::Receiver;
 
 use super::Attendance;
-use crate::{agents, briefing::Opening, services::Services, tools};
+use crate::{
+    agents::{self, trust::Distrust},
+    briefing::Opening,
+    services::Services,
+    tools,
+};
 
 /// The MCP servers that every agent is given, with their routes.
 const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", "/mcp")];
@@ -47,6 +52,8 @@ struct Connection {
     events: Receiver<AgentEvent>,
     /// About the MCP servers that the agent will lack. They come before any event.
     notices: VecDeque<Notice>,
+    /// Until the user has answered it, the agent only lends its options.
+    trust_question: Option<Error>,
     options: Vec<AgentOption>,
     /// Options are set one at a time, because a model decides which efforts there are.
     wishes: VecDeque<(String, OptionValue)>,
@@ -136,7 +143,7 @@ impl Link {
             };
             McpServer { name: name.into(), url, token: secret.clone(), bridge }
         };
-        let (user_servers, notices) = if session.agent == agents::TOUR {
+        let (user_servers, mut notices) = if session.agent == agents::TOUR {
             Default::default()
         } else {
             agents::user_servers(services)?
@@ -157,11 +164,18 @@ impl Link {
         self.state = State::Starting(Box::pin(async move {
             let (agent, opened, events) = Agent::start(program, setup).await?;
             let options = opened.options.clone();
+            let mut trust_question = None;
+            match distrust {
+                Some(Distrust::Question(it)) => trust_question = agent.is_gemini().then_some(it),
+                Some(Distrust::Notice(notice)) => notices.insert(0, notice),
+                None => {}
+            }
             Ok((
                 Connection {
                     agent,
                     events,
-                    notices: distrust.into_iter().chain(notices).collect(),
+                    notices: notices.into(),
+                    trust_question,
                     options,
                     wishes: VecDeque::new(),
                     setting: None,
@@ -202,6 +216,16 @@ impl Link {
 
     pub(super) fn agent(&self) -> Option<&Agent> {
         Some(&self.connection()?.agent)
+    }
+
+    /// Fails with the question if the user has yet to say whether the agent may trust the project.
+    /// It ends the agent then, which learns the answer only as it starts.
+    pub(super) fn require_trust_answer(&mut self) -> Result<()> {
+        let question = self.connection().and_then(|connection| connection.trust_question.clone());
+        question.map_or(Ok(()), |question| {
+            self.cut();
+            Err(question)
+        })
     }
 
     pub(super) fn prompt(&mut self, parts: Vec<Part>) {

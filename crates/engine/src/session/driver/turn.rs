@@ -112,6 +112,7 @@ impl Driver {
 
     fn send(&mut self) -> Result<()> {
         let Some(turn) = &mut self.turn else { return Ok(()) };
+        self.link.require_trust_answer()?;
         // The briefing may hold hints from the correction that this message makes.
         corrections::record::catch_up(&self.services);
         let key = self.services.store.read(corrections::is_observing)?.then(|| turn.id.to_string());
