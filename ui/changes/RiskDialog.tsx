@@ -51,7 +51,7 @@ function Question({ risk, onDismiss }: { risk: Risk; onDismiss: () => void }) {
       }
       onDismiss={onDismiss}
     >
-      <Button ref={cancel} onClick={close}>
+      <Button ref={cancel} autofocus onClick={close}>
         Cancel
       </Button>
       <Button

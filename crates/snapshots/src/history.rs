@@ -54,7 +54,11 @@ fn all_unrestorable(
     let mut all: BTreeMap<_, _> = of_files.into_iter().collect();
     for (path, why) in &before.index().unseen {
         if !after.index().places.contains_key(path) && after.stat_now(path).is_none() {
-            all.insert(path.clone(), format!("It is gone, and there is no copy. {why}"));
+            let reason = match why {
+                Omission::Ignored => "It is gone, and ignored files are not copied".into(),
+                why => format!("It is gone. {why}"),
+            };
+            all.insert(path.clone(), reason);
         }
     }
     for (path, why) in after.index().unseen.iter().filter(|it| *it.1 == Omission::PastLimit) {

@@ -27,6 +27,15 @@ impl Snapshots {
         fs::metadata(self.store.growth_file()).is_ok_and(|it| it.len() * MIB >= HEADROOM)
     }
 
+    /// Whether a prune would have to wait, as for a folder's first snapshot.
+    pub fn is_busy(&self) -> bool {
+        is_held(&self.store.folder.join("lock")).unwrap_or(false)
+    }
+
+    pub fn wait_while_busy(&self) -> Result<()> {
+        self.store.enter_alone().map(drop)
+    }
+
     /// Deletes the contents that neither `keep`, a live or held snapshot nor a folder's latest index needs.
     ///
     /// First drops the indexes of folders that are gone or long unused, and then the oldest ones

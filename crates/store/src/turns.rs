@@ -1,7 +1,7 @@
-use std::ops::Range;
+use std::{ops::Range, path::MAIN_SEPARATOR_STR};
 
 use jiff::Timestamp;
-use model::{Error, Gaps, Result, SessionId, Topic, TurnId};
+use model::{Error, Gaps, ProjectId, Result, SessionId, Topic, TurnId};
 use rusqlite::{Params, ToSql, params};
 
 use crate::{
@@ -48,6 +48,17 @@ impl Db<'_> {
     pub fn set_working_tree(&self, id: TurnId, root: &str, head: Option<&str>) -> Result<()> {
         self.set_of_turn(id, "root", root)?;
         self.set_of_turn(id, "head", head)
+    }
+
+    /// The project's folder has moved, and with it the working trees of its turns.
+    pub fn move_working_trees(&self, project: ProjectId, old: &str, new: &str) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET root = ?3 || substr(root, length(?2) + 1)
+             WHERE (root = ?2 OR instr(root, ?2 || ?4) = 1)
+             AND session_id IN (SELECT id FROM sessions WHERE project_id = ?1)",
+            params![Text(project), old, new, MAIN_SEPARATOR_STR],
+        )
+        .map(drop)
     }
 
     pub fn set_gaps(&self, id: TurnId, gaps: &Gaps) -> Result<()> {

@@ -191,3 +191,18 @@ fn a_newer_or_damaged_database_of_either_kind_is_named_with_its_backup() {
         }
     }
 }
+
+#[test]
+fn a_snapshot_that_fills_the_disk_is_removed_and_the_turn_goes_on() {
+    if !is_in_own_process() {
+        return;
+    }
+    let scene = Scene::new(json!([{"steps": [{"say": "Yes."}]}]));
+    (0..50).for_each(|number| scene.write(&format!("project/{number}"), &number.to_string()));
+    scene.write("project/large", &"x".repeat(9_000_000));
+    limit_files("8000000");
+    let chat = scene.start("Hello");
+    assert_eq!(chat.lines(), ["user: Hello", "agent: Yes."]);
+    assert!(chat.turn(0).changes.unwrap().gaps.unavailable.unwrap().contains("File too large"));
+    assert_eq!(files_under(&scene.path("home/snapshots/contents")).len(), 0);
+}

@@ -176,3 +176,28 @@ fn a_turn_that_changes_nothing_still_prunes() {
     }
     crate::scene::wait(|| stored() == 7 * 19, stored);
 }
+
+#[test]
+fn an_undo_follows_its_folder_to_a_new_place() {
+    let scene = scene();
+    let (_, turn) = play(&scene, "edit", || {});
+    fs::rename(scene.path("project"), scene.path("renamed")).unwrap();
+    scene.ask(json!({"type": "openWorkspace", "dir": scene.path("renamed")}));
+    scene.ask(undo(&turn, false));
+    assert_eq!(tree(&scene.path("renamed")).len(), 0);
+}
+
+#[test]
+fn a_stop_does_not_wait_for_the_closing_snapshot() {
+    let scene = scene();
+    let chat = scene.begin("edit");
+    chat.wait_for_line("agent: Working.");
+    let slow_disk = fs::File::open(scene.path("home/snapshots/lock")).unwrap();
+    slow_disk.lock().unwrap();
+    chat.stop();
+    chat.wait_for_turns(1);
+    assert_eq!(chat.turn(0).changes, None);
+
+    slow_disk.unlock().unwrap();
+    crate::scene::wait(|| chat.turn(0).changes.is_some(), || chat.lines());
+}

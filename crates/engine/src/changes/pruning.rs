@@ -20,11 +20,17 @@ pub(super) fn prune_if_due(services: &Services) -> Result<()> {
     if age.is_ok_and(|age| age < PRUNE_EVERY) && !services.snapshots.has_outgrown_last_prune() {
         return Ok(());
     }
+    // The job that keeps the store busy looks again when it ends.
+    if services.snapshots.is_busy() {
+        return Ok(());
+    }
     prune(services)?;
     fs::write(&stamp, "\n").context(format_args!("Cannot write {}", stamp.display()))
 }
 
 pub(super) fn prune(services: &Services) -> Result<()> {
+    // The end of every turn needs the lock that a prune holds, so the waiting is done before.
+    services.snapshots.wait_while_busy()?;
     prune_to(services, MOST_FOR_TURNS)
 }
 

@@ -113,6 +113,9 @@ impl Drivers {
         }
         let _locks = moves.iter().map(|(id, _)| self.release(*id)).collect::<Result<Vec<_>>>()?;
         store.write_synced(|db| {
+            if project_moved {
+                db.move_working_trees(old.id, &old.root, &new.project.root)?;
+            }
             moves.iter().try_for_each(|(id, dir)| db.move_session(*id, new.project.id, dir))?;
             if project_moved { db.merge_project(old.id, new.project.id) } else { Ok(()) }
         })

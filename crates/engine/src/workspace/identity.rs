@@ -176,7 +176,7 @@ fn move_sessions(db: &Db, old: &Project, root: &str) -> Result<()> {
             db.move_session(session, old.id, &dir.to_string_lossy())?;
         }
     }
-    Ok(())
+    db.move_working_trees(old.id, &old.root, root)
 }
 
 /// A worktree names its main checkout by path, and git cannot use it until that is put right.
