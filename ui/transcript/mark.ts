@@ -47,11 +47,11 @@ function show(ranges: Range[]) {
 function rangesOf(element: Element, text: string): Range[] {
   if (!text.trim()) return [];
   const nodes: { node: Node; start: number }[] = [];
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   let whole = "";
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    nodes.push({ node, start: whole.length });
-    whole += node.nodeValue;
+    if (node instanceof Text) nodes.push({ node, start: whole.length });
+    whole += node.nodeName === "BR" ? "\n" : (node.nodeValue ?? "");
   }
   return [...whole.matchAll(patternOf(text))].map(({ index, 0: match }) => {
     const range = new Range();

@@ -106,6 +106,7 @@ export function layOut({ inOrder, range, turnOf }: Items, busy: boolean): Row[] 
 /** The row that shows an item. In a reply, that is the block that holds `text`. */
 export function rowOf(item: Item, text: string | undefined): Row {
   if (item.body().kind !== "agent") return (folds(item.body()) && runs.get(item)) || item;
-  const holder = text && item.slots().find((slot) => holds(parse(slot.block().html).textContent ?? "", text));
+  const textOf = (slot: Slot) => parse(slot.block().html.replaceAll("<br>", "\n")).textContent ?? "";
+  const holder = text && item.slots().find((slot) => holds(textOf(slot), text));
   return holder || item.slots()[0] || item;
 }

@@ -11,6 +11,7 @@
 //! - A table sits in `<div class="table">`, and its cells may be `left`, `center` or `right`. All
 //!   runs of a table have the same `<col width>`s.
 //! - A formula is a `<span class="math" data-tex="…">` that holds its source, and may also be `display`.
+//! - A huge line of prose with hardly any spaces, such as base64, is in `<span class="data">`.
 //! - A block that holds right-to-left letters has a `dir`.
 //! - A footnote is a `<p class="footnote">`. An alert is a quote with its kind, such as `warning`, as its class.
 //! - Raw HTML is text and no image is loaded. Only http, https and mailto destinations are links;

@@ -39,7 +39,8 @@ impl Line<'_, '_> {
                 self.hide(end..end + after.len_utf8());
             }
         } else if self.are_literal_stars(at, end) {
-            self.hide(at..end);
+            // The underscore of `*_test.go` opens nothing either.
+            self.hide(at..end + usize::from(after == '_'));
         } else if !after.is_whitespace() {
             self.open_stars = OpenStars { italic: open.italic + italic, bold: open.bold + bold };
             if before.is_alphanumeric() && !after.is_alphanumeric() {
@@ -67,6 +68,8 @@ impl Line<'_, '_> {
             1 => {
                 (follows_operand && after.is_ascii())
                     || self.is_suffix(end)
+                    || ")]}>,;=_".contains(after)
+                    || (before == after && matches!(before, '"' | '\''))
                     || (matches!(before, '_' | '.' | '-') && earlier.is_ascii_alphanumeric())
             }
             // A power, such as `x**2` or `2**(n - 1)`.

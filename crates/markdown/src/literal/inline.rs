@@ -172,12 +172,14 @@ fn has_literal_backslashes(word: &str) -> bool {
             let mut letters = name.chars().rev().take_while(char::is_ascii_alphanumeric);
             letters.next().is_some_and(|it| it.is_ascii_alphabetic()) && letters.next().is_none()
         });
-        let name = ["*.", "**\\", "__", "."].iter().find_map(|start| after.strip_prefix(start));
-        let follows_number = before.ends_with(|it: char| it.is_ascii_digit());
+        let starts_name = |start: &&str| {
+            after.strip_prefix(start).is_some_and(|name| name.starts_with(char::is_alphabetic))
+        };
+        // In `dir\*.txt` it ends a folder's name, and in `src/\*.txt` it escapes the star.
+        let follows_name = before.ends_with(|it: char| it.is_alphanumeric() || "%.".contains(it));
         is_drive
             || after.starts_with(char::is_alphanumeric)
-            || name.is_some_and(|name| {
-                name.starts_with(|it: char| it.is_alphabetic() || (it == '*' && !follows_number))
-            })
+            || [".", "__"].iter().any(starts_name)
+            || (follows_name && (starts_name(&"*.") || after.starts_with("**\\")))
     })
 }

@@ -28,13 +28,14 @@ impl<'a> Line<'_, 'a> {
 
         let rest = &text[start..];
         let end = rest.char_indices().find(|&(offset, character)| {
-            ends_address(character) || ["**", "]("].iter().any(|it| rest[offset..].starts_with(it))
+            ends_address(self.before(start + offset), character)
+                || ["**", "]("].iter().any(|it| rest[offset..].starts_with(it))
         });
         let word = end
             .map_or(rest, |(end, _)| &rest[..end])
             .trim_end_matches(|it| "*_~.,:;!?".contains(it));
         let mut finder = LinkFinder::new();
-        finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false);
+        finder.kinds(&[LinkKind::Url]).url_must_have_scheme(text[at..].starts_with(':'));
         let link = finder.links(word).next().filter(|it| it.start() == 0 && it.end() > at - start);
         // Searching a long word again for each address in it would take quadratic time.
         self.addresses_from = start + word.len();
@@ -113,9 +114,12 @@ fn is_path(destination: &str) -> bool {
         && ![", ", " /", "/ ", " |"].iter().any(|words| destination.contains(words))
 }
 
-/// Chinese and Japanese put no space between an address and the punctuation after it.
-fn ends_address(character: char) -> bool {
-    character.is_whitespace()
-        || "<>|`\"\\".contains(character)
-        || matches!(character, '\u{2010}'..='\u{206f}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ffef}')
+/// Chinese, Japanese and Korean put no space between an address and what follows it.
+fn ends_address(before: char, character: char) -> bool {
+    match character {
+        // Punctuation, and the hiragana of Japanese particles.
+        '\u{2010}'..='\u{206f}' | '\u{3000}'..='\u{309f}' | '\u{ff00}'..='\u{ffef}' => true,
+        '\u{30a0}'..='\u{d7af}' => before.is_ascii_alphanumeric(),
+        _ => character.is_whitespace() || "<>|`\"\\".contains(character),
+    }
 }

@@ -23,7 +23,8 @@ impl Line<'_, '_> {
         }
         let (tex, end) = (&self.text[at + 2..at + 2 + length], at + length + 4);
         // Within a sentence, `\[1\]` is a pair of escaped brackets.
-        let is_math = opening == b'(' || has_sign(tex) || end - at == self.text.len();
+        let is_math =
+            opening == b'(' || has_sign(tex) || tex.starts_with(' ') || end - at == self.text.len();
         (is_math && !tex.trim().is_empty()).then(|| self.math(at, end))
     }
 
@@ -36,7 +37,9 @@ impl Line<'_, '_> {
         let (tex, end) = (&rest[..length], self.run_end(opened + length));
         let is_math = match (opened - at, end - opened - length) {
             (1, 1) => {
-                let after = self.after(end);
+                // The `$n$th` term is a formula, and `$a$b` are two variables.
+                let is_ordinal = self.text[end..].starts_with("th ");
+                let after = self.after(if is_ordinal { end + "th".len() } else { end });
                 !self.before(at).is_ascii_alphanumeric()
                     && !(after.is_ascii_alphanumeric() || matches!(after, '{' | '_'))
                     && reads_as_math(tex)

@@ -41,7 +41,7 @@ impl Formula {
             };
             let is_placed = after.is_empty()
                 || after.trim_start().starts_with(BEGIN)
-                || (before.is_empty() && after.contains(['\\', '=', '^', '_']));
+                || (before.is_empty() && after.contains(['\\', '=', '^', '_', '+', '{']));
             (is_open && is_placed && before.matches('`').count() % 2 == 0)
                 .then(|| (start, formula(Some(closing), text == opening)))
         })

@@ -8,9 +8,12 @@ use crate::{
     element::{Element, Seams},
     escape::escape,
     resume::{self, Resume},
+    run::Run,
 };
 
 const USUAL_HTML: usize = 512;
+/// A view lays out a screenful of runs before it knows their heights, so the parts of a huge line are small.
+const PART_BYTES: usize = 4 * 1024;
 
 impl Writer<'_> {
     pub(super) fn begin_block(&mut self, offset: usize, is_table: bool) {
@@ -48,25 +51,34 @@ impl Writer<'_> {
 
     /// Adds text to the open element. A view is slow to lay out a huge line, so that is cut too.
     pub(super) fn fill(&mut self, mut text: &str) {
-        while self.line_bytes + text.len() > RUN_BYTES
+        let is_data = text.len() > RUN_BYTES
+            && text.is_ascii()
+            && text.matches(' ').count() < text.len() / 100;
+        let is_cut = self.line_bytes + text.len() > RUN_BYTES
             && !(self.in_context || self.is_in_table() || self.is_in_link())
-            && self.open.len() <= MAX_DEPTH
-        {
-            let room = text.floor_char_boundary(RUN_BYTES.saturating_sub(self.line_bytes));
+            && self.open.len() <= MAX_DEPTH;
+        while is_cut && self.line_bytes + text.len() > PART_BYTES {
+            let room = text.floor_char_boundary(PART_BYTES.saturating_sub(self.line_bytes));
             let (head, rest) = text.split_at(text[..room].rfind(' ').map_or(room, |it| it + 1));
-            self.put(head);
+            self.put(head, is_data);
             self.cut(self.run_start, false);
             text = rest;
         }
-        self.put(text);
+        self.put(text, is_data);
     }
 
-    fn put(&mut self, text: &str) {
+    fn put(&mut self, text: &str, is_data: bool) {
         self.line_bytes += text.len();
         let is_code = self.is_in_code();
-        match self.run.codes.last_mut() {
+        let Run { html, codes } = &mut self.run;
+        match codes.last_mut() {
             Some(code) if is_code => code.extend(text),
-            _ => escape(&mut self.run.html, text),
+            _ if is_data => {
+                html.push_str("<span class=\"data\">");
+                escape(html, text);
+                html.push_str("</span>");
+            }
+            _ => escape(html, text),
         }
     }
 

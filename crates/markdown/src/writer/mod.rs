@@ -25,6 +25,8 @@ const CODE_RUN_LINES: usize = 25;
 /// Long lines make for shorter runs.
 const RUN_BYTES: usize = 16 * 1024;
 const MAX_DEPTH: usize = 32;
+/// How much is shown in place of a link's missing text. A longer destination is an embedded image.
+const LONGEST_DESTINATION: usize = 500;
 /// Formulas and footnotes are found by `literal`.
 pub(crate) const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -221,7 +223,9 @@ impl Writer<'_> {
         if let Element::Link { destination, .. } = &frame.element
             && self.run.html.len() == frame.tag.end
         {
-            escape(&mut self.run.html, destination);
+            let shown = destination.floor_char_boundary(LONGEST_DESTINATION);
+            escape(&mut self.run.html, &destination[..shown]);
+            self.run.html.push_str(if shown < destination.len() { "…" } else { "" });
         }
         if self.has_right_to_left && frame.element.has_direction() {
             direction::mark(&mut self.run, frame.tag.start);

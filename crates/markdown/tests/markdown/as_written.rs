@@ -27,6 +27,11 @@ const LITERAL: &[&str] = &[
     r"..\..\src\*.cs",
     r"pkg\__init__.py",
     r"^\d+\.\d+\s\(a",
+    r"dir\*.txt",
+    "*_test.go",
+    "COUNT(*)",
+    "List<*>",
+    "\"*\"",
     "2*3*4",
     "(a+b)*(c+d)*2",
     "x**2",
@@ -107,6 +112,7 @@ fn emphasis_and_escapes_still_work_around_them() {
         ),
         ("***all*** **a *b***", "<em><strong>all</strong></em> <strong>a <em>b</em></strong>"),
         (r"\*a\* my\_file.py 1\. \[1\] \$5", "*a* my_file.py 1. [1] $5"),
+        (r"\*.py in src/\*\*/\*.py", "*.py in src/**/*.py"),
         ("`a\n*b* $c$ ~`", "<code>a *b* $c$ ~</code>"),
     ]);
 }
@@ -150,6 +156,7 @@ fn tex_is_kept_byte_for_byte() {
     for (text, expected) in [
         ("$x$, $2^n$ and $O(n log n)$ cost $5", &["x", "2^n", "O(n log n)"][..]),
         (r"**$a_1$**, $|x|$, $ \alpha $ and $\$5$", &["a_1", "|x|", r"\alpha", r"\$5"]),
+        (r"The $n$th term, \[ y \], is not $a$b", &["n", "y"]),
         (r"So $$a*b*c$$ or \[x^2\].", &["a*b*c", "x^2"]),
         ("$$\na\n+ b\n- c\n\n> 0\n$$ **then** $y$", &["a\n+ b\n- c\n\n> 0", "y"]),
         ("> 1. Flow: $$\r\n>    a\r\n>    =\r\n>    $$", &["a\n="]),
@@ -196,6 +203,9 @@ fn bare_addresses_are_links() {
         ("(see https://a.test/Pump_(water)), then", "https://a.test/Pump_(water)"),
         ("**https://a.test/__init__.py?a=1&b=2**:", "https://a.test/__init__.py?a=1&b=2"),
         ("打开https://a.test/b，然后", "https://a.test/b"),
+        ("Try http://db:5432/a?q=[1].", "http://db:5432/a?q=[1]"),
+        ("https://a.test/wiki/水泵を見て", "https://a.test/wiki/水泵"),
+        ("访问http://localhost:5173即可", "http://localhost:5173"),
         ("At www.example.com.", "https://www.example.com"),
         ("[https://a.test/b](https://a.test/c) `http://a.test`", "https://a.test/c"),
         ("[1]: http://127.0.0.1:8080/a", "http://127.0.0.1:8080/a"),

@@ -134,9 +134,11 @@ fn a_huge_line_is_cut_in_prose_and_in_code() {
     let line = "QUJD+/".repeat(50_000);
     for text in [line.clone(), format!("- **`{line}`**"), format!("```\n{line}\n```")] {
         let blocks = html(&text);
-        assert!(blocks.iter().all(|block| block.len() < 17 * 1024));
+        assert!(blocks.iter().all(|block| block.len() < 5 * 1024));
         assert_eq!(crate::shown(&blocks.concat()).trim_end(), line);
     }
+    let image = crate::shown(&html(&format!("![](data:image/png;base64,{line})"))[0]);
+    assert!(image.starts_with("data:image/png") && image.ends_with('…') && image.len() < 600);
 }
 
 #[test]
