@@ -97,7 +97,7 @@ fn tree(folder: &Path) -> BTreeMap<String, String> {
 
 /// Runs the calling test again in a process of its own, which sends the command to an engine.
 fn start_victim(scene: &Scene, command: &Value) -> Child {
-    let mut victim = Command::new(env::current_exe().unwrap());
+    let mut victim = Command::new(format!("/proc/{}/exe", process::id()));
     victim.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
     victim.env(VICTIM, json!([scene.path(""), command]).to_string());
     victim.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap()
