@@ -4,6 +4,10 @@ use pulldown_cmark::Alignment;
 
 use crate::escape::attribute;
 
+/// A long table with more columns scrolls sideways, as they would be too narrow to read.
+const MOST_FITTED_COLUMNS: usize = 8;
+const PIXELS_PER_CHARACTER: f64 = 9.0;
+
 #[derive(Clone)]
 pub(crate) enum Element {
     /// An element whose only attribute is a class.
@@ -91,7 +95,7 @@ impl Element {
                 html.push_str("><code");
             }
             Self::Table { columns } if seams.continued || seams.continues => {
-                html.push_str("><table width=\"100%\">");
+                html.push_str("><table");
                 write_widths(html, columns);
                 return html.push_str(if seams.continued { "<tbody>" } else { "" });
             }
@@ -152,7 +156,12 @@ pub(crate) fn language(info: &str) -> String {
 fn write_widths(html: &mut String, columns: &[Column]) {
     let weight = |column: &Column| column.longest.clamp(8, 48) as f64;
     let total: f64 = columns.iter().map(weight).sum();
-    html.push_str("<colgroup>");
+    let width = match columns.len() {
+        ..=MOST_FITTED_COLUMNS => "100%".into(),
+        _ => format!("{:.0}", total * PIXELS_PER_CHARACTER),
+    };
+    attribute(html, "width", &width);
+    html.push_str("><colgroup>");
     html.extend(
         columns
             .iter()

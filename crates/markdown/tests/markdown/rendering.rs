@@ -151,6 +151,13 @@ fn a_table_of_more_than_100_columns_is_text() {
 }
 
 #[test]
+fn a_long_table_of_many_columns_is_wider_than_the_view() {
+    let row = |cell: &str| cell.repeat(20) + "|\n";
+    let runs = html(&[row("|a"), row("|-"), row("|b").repeat(101)].concat());
+    assert_eq!(runs.iter().filter(|run| run.contains(r#"<table width="1440">"#)).count(), 2);
+}
+
+#[test]
 fn cut_lists_keep_their_numbers() {
     assert_eq!(
         html(&lines("1. a\n", 101)),
