@@ -100,6 +100,7 @@ test.for([
   await app.click("Review");
   await app.get("region", "Changes").shows("gap_ms = 50");
   await app.transcript.get("button", "Undo").click();
+  await app.get("dialog", "Undo anyway?").get("button", "Undo anyway").click();
   await expect.poll(valves).toBe(before);
   await app.say("Go on.");
   await app.replied("Noted.");

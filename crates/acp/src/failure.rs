@@ -37,7 +37,7 @@ impl Wording {
             return failure;
         }
         let message = format!(
-            "{}. Try again. If it keeps refusing, Frond's window can go on from a recap instead.",
+            "{}. Try again. If it keeps refusing, choose “Go on from a recap” in the window.",
             failure.message.trim_end_matches('.')
         );
         Error::coded(model::ErrorCode::NotRestored, message)

@@ -28,6 +28,13 @@ impl Program {
         find_from(&self.dir, &self.command, path)
     }
 
+    /// The value that the program will see, unless it is unset or empty.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let added = self.env.iter().rfind(|(added, _)| added == name);
+        let value = added.map(|(_, value)| value.clone()).or_else(|| env::var(name).ok());
+        value.filter(|value| !value.is_empty())
+    }
+
     pub(crate) fn to_command(&self) -> Result<Command> {
         // Spawning reports a missing folder and a missing program in the same words.
         if !self.dir.is_dir() {

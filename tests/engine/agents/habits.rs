@@ -109,12 +109,21 @@ fn a_retried_reply_and_its_card_show_once() {
 #[test]
 fn the_cost_is_that_of_the_whole_session() {
     let turn = |word: &str, cost| json!({"word": word, "steps": [usage(9, Some(cost))]});
-    for (name, expected) in [("claude-agent-acp", [1.0, 3.0, 3.5]), ("other", [1.0, 2.0, 2.5])] {
+    for (name, saved, expected) in [
+        ("other", None, [1.0, 2.0, 2.5]),
+        ("claude-agent-acp", None, [1.0, 3.0, 3.5]),
+        ("claude-agent-acp", Some(0.25), [1.0, 2.75, 3.0]),
+    ] {
         let mut scene = Scene::new(json!([turn("one", 1.0), turn("two", 2.0), turn("half", 0.5)]));
         pose_as(&scene, name, &scripted(&scene));
         let id = scene.start("one").id;
         let costs = [None, Some("two"), Some("half")].map(|word| {
             scene.restart();
+            if let Some(cost) = saved {
+                let session = text(&scene.received("session/prompt")[0]["sessionId"]);
+                let line = json!({"type": "cost-state", "totalCostUSD": cost}).to_string();
+                scene.write(&format!("user/.claude/projects/any/{session}.jsonl"), &line);
+            }
             word.inspect(|word| scene.chat(id).send(word));
             let mut screen = scene.chat(id).watch(None);
             screen.wait(|screen| screen.details.is_some());
@@ -125,10 +134,11 @@ fn the_cost_is_that_of_the_whole_session() {
 }
 
 #[test]
-fn reading_a_plan_needs_no_permission_but_a_link_among_the_plans_does() {
+fn reading_a_plan_or_an_attachment_needs_no_permission_but_a_link_among_the_plans_does() {
     let scene = Scene::new(json!([]));
     scene.write("project/.frond/plans/pace.md", "Pace");
     scene.write("secret", "Mine");
+    scene.write("home/attachments/one/pasted.txt", "Long");
     let plans = scene.path("project/.frond/plans");
     std::os::unix::fs::symlink(scene.path("secret"), plans.join("link.md")).unwrap();
     let calls = [
@@ -136,6 +146,7 @@ fn reading_a_plan_needs_no_permission_but_a_link_among_the_plans_does() {
         ("edit", "pace.md"),
         ("read", "link.md"),
         ("read", "../../../secret"),
+        ("read", "../../../home/attachments/one/pasted.txt"),
     ];
     let steps = calls.map(|(kind, file)| {
         let call = json!({"toolCallId": format!("{kind} {file}"), "kind": kind, "locations": [{"path": plans.join(file)}]});
@@ -145,8 +156,8 @@ fn reading_a_plan_needs_no_permission_but_a_link_among_the_plans_does() {
     scene.set_script(json!([{"steps": steps}]));
     let output = scene.frond(&["run", "--agent", "Test", "--json", "Go"]).output().unwrap();
     let session: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let answers = [1, 2, 3, 4].map(|index| &session["items"][index]["permission"]);
-    assert_eq!(json!(answers), json!([null, "rejected", "rejected", "rejected"]));
+    let answers = [1, 2, 3, 4, 5].map(|index| &session["items"][index]["permission"]);
+    assert_eq!(json!(answers), json!([null, "rejected", "rejected", "rejected", null]));
 }
 
 /// A stand-in for Gemini that refuses to load with the error in the file `refusal`.

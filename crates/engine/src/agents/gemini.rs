@@ -19,7 +19,7 @@ pub(super) fn trusts(program: &Program, dir: &Path) -> Option<bool> {
     if settings["security"]["folderTrust"]["enabled"] == false {
         return Some(true);
     }
-    let path = variable(program, "GEMINI_CLI_TRUSTED_FOLDERS_PATH").map(PathBuf::from);
+    let path = program.variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH").map(PathBuf::from);
     let path = path.or_else(|| Some(folder(program)?.join("trustedFolders.json")))?;
     let rules: BTreeMap<String, String> = serde_json::from_value(read(&path)?).ok()?;
     let covers = |(path, level): &(String, String)| {
@@ -32,16 +32,16 @@ pub(super) fn trusts(program: &Program, dir: &Path) -> Option<bool> {
 
 /// The answer that the user's variables give for every folder, if they do.
 pub(super) fn forced_trust(program: &Program) -> Option<bool> {
-    if variable(program, "GEMINI_RESTRICTED_MODE").as_deref() == Some("true") {
+    if program.variable("GEMINI_RESTRICTED_MODE").as_deref() == Some("true") {
         return Some(false);
     }
-    variable(program, TRUST_VARIABLE)?.parse().ok()
+    program.variable(TRUST_VARIABLE)?.parse().ok()
 }
 
 /// With no method chosen, Gemini opens new sessions with the key from its environment, yet refuses
 /// to load one. Naming that method is safe only then: it deletes the login of any other.
 pub(crate) fn sign_in_to_restore(program: &Program) -> Option<String> {
-    let system = variable(program, "GEMINI_CLI_SYSTEM_SETTINGS_PATH");
+    let system = program.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
     let files = [
         folder(program)?.join("settings.json"),
         program.dir.join(".gemini/settings.json"),
@@ -54,16 +54,8 @@ pub(crate) fn sign_in_to_restore(program: &Program) -> Option<String> {
 }
 
 fn folder(program: &Program) -> Option<PathBuf> {
-    let home = variable(program, "GEMINI_CLI_HOME").or_else(|| variable(program, "HOME"));
+    let home = program.variable("GEMINI_CLI_HOME").or_else(|| program.variable("HOME"));
     Some(home.map(PathBuf::from).or_else(env::home_dir)?.join(".gemini"))
-}
-
-fn variable(program: &Program, name: &str) -> Option<String> {
-    let added = program.env.iter().rfind(|(added, _)| added == name);
-    added
-        .map(|(_, value)| value.clone())
-        .or_else(|| env::var(name).ok())
-        .filter(|it| !it.is_empty())
 }
 
 /// Null for a missing file, and nothing for a damaged one, which Gemini itself reports.

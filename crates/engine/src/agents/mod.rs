@@ -1,5 +1,6 @@
 //! Which agents there are, and the program that each name stands for.
 
+pub(crate) mod claude;
 mod findings;
 pub(crate) mod gemini;
 mod identity;

@@ -66,7 +66,8 @@ pub(crate) fn apply(
             return Ok(Some(Distrust::Question(Error::coded(ErrorCode::Untrusted, question))));
         }
         _ if forced.is_some() => "A variable of your environment forbids it.",
-        _ if can_be_asked => "You can change that in Settings, or with /permissions in Gemini.",
+        _ if can_be_asked && answer.is_some() => "You can change that in Settings.",
+        _ if can_be_asked => "You can change that with /permissions in Gemini's own program.",
         _ => "Pass --trust to trust the project from now on.",
     };
     // Gemini's own list may trust a folder that the user has since refused here.

@@ -11,6 +11,7 @@ use model::{
 use tokio::sync::oneshot;
 
 use super::recorder::Recorder;
+use crate::Home;
 
 /// What to do with a request that is not for one of Frond's own tools.
 #[derive(Clone, Copy)]
@@ -178,17 +179,21 @@ impl Permissions {
     }
 }
 
-/// Plans are kept in the main checkout, which for an agent in a worktree is a foreign folder. A link
-/// that leads out of the plans' folder does not count.
-pub(super) fn reads_plans(call: &ToolCall, project: &Project) -> bool {
+/// Whether the call only reads plans or attachments. Frond hands the agent their paths, which lie
+/// outside a worktree. A link that leads out of their folders does not count.
+pub(super) fn reads_own_files(call: &ToolCall, home: &Home, project: &Project) -> bool {
     let plans = Path::new(&project.root).join(".frond/plans");
-    let is_plan = |path: &Path| {
-        path.is_absolute() && dunce::canonicalize(path).is_ok_and(|it| it.starts_with(&plans))
+    let attachments = || dunce::canonicalize(home.folder("attachments").ok()?).ok();
+    let is_own = |path: &Path| {
+        let real = dunce::canonicalize(path).ok().filter(|_| path.is_absolute());
+        real.is_some_and(|real| {
+            real.starts_with(&plans) || attachments().is_some_and(|it| real.starts_with(it))
+        })
     };
     call.tool_kind == ToolKind::Read
         && call.mcp.is_none()
         && !call.locations.is_empty()
-        && call.locations.iter().all(|location| is_plan(Path::new(&location.path)))
+        && call.locations.iter().all(|location| is_own(Path::new(&location.path)))
 }
 
 pub(super) fn rejection(options: &[PermissionOption]) -> Option<String> {

@@ -28,9 +28,9 @@ impl ContextWatch {
     }
 }
 
-/// The agent counts its cost from zero again.
-pub(super) fn restart_cost(report: &mut AgentReport) {
-    report.earlier_cost = total(report);
+/// The agent counts its cost again, beginning at `from`.
+pub(super) fn restart_cost(report: &mut AgentReport, from: f64) {
+    report.earlier_cost = total(report).map(|total| (total - from).max(0.0));
 }
 
 /// Keeps the cost as that of the whole session.
@@ -40,7 +40,7 @@ pub(super) fn record(report: &mut AgentReport, usage: Usage) {
     let cost = match usage.cost {
         Some(cost) => {
             if total(report).is_some_and(|total| with_earlier(report, &cost) < total - 1e-9) {
-                restart_cost(report);
+                restart_cost(report, 0.0);
             }
             Some(Cost { amount: with_earlier(report, &cost), ..cost })
         }

@@ -1,6 +1,6 @@
 //! Starting the session's agent, and taking in what it sends.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use acp::{AgentEvent, Finished, Opened};
 use model::{
@@ -18,7 +18,7 @@ use crate::{
         Attendance,
         ending::Ending,
         link::LinkEvent,
-        permissions::{Policy, reads_plans},
+        permissions::{Policy, reads_own_files},
         recorder::Fit,
         usage::{self, ContextWatch},
     },
@@ -100,10 +100,13 @@ impl Driver {
         let before = self.services.store.read(|db| db.report(self.session.id))?.usage;
         let before = before.filter(|_| opened.restored);
         self.context = ContextWatch::new(!opened.takes_system_prompt, before.as_ref());
-        // Claude counts the cost of its process, and the others that of their session.
-        let preset = agents::preset_behind(&self.services, &self.session.agent);
-        if !opened.restored || preset == Some("Claude") {
-            self.report(usage::restart_cost);
+        if !opened.restored {
+            self.report(|report| usage::restart_cost(report, 0.0));
+        } else if agents::preset_behind(&self.services, &self.session.agent) == Some("Claude") {
+            let dir = Path::new(&self.session.dir);
+            let program = agents::program(&self.services, &self.session.agent, dir)?;
+            let saved = agents::claude::saved_cost(&program, &opened.session).unwrap_or(0.0);
+            self.report(move |report| usage::restart_cost(report, saved));
         }
         // A session keeps the options that it had. A new one takes those last chosen in its project.
         let mut wishes = self.services.store.read(|db| {
@@ -250,7 +253,7 @@ impl Driver {
             Permission(request) => {
                 let is_own = |call: &ToolCall| {
                     call.mcp.as_ref().is_some_and(|mcp| self.link.is_own_tool(mcp))
-                        || reads_plans(call, &self.session.project)
+                        || reads_own_files(call, &self.services.home, &self.session.project)
                 };
                 self.permissions.receive(&mut self.recorder, request, policy, is_own)?
             }
