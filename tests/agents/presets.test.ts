@@ -103,10 +103,8 @@ describe.for(presets)("$name", { timeout: 200_000 }, (preset) => {
     await expect.poll(() => model.requests.at(-1)?.body, { timeout: 60_000 }).toContain(FOLLOW_UP);
     const stopped = await interrupt(waiting);
     expect(texts(stopped.items, "user")).toEqual([PROMPT, FOLLOW_UP]);
-    expect(texts(stopped.items, "notice")).toEqual([
-      expect.stringMatching(/stopped/i),
-      expect.stringMatching(/stopped/i),
-    ]);
+    // Claude also warns that its reviewer's requests go through the stub.
+    expect(texts(stopped.items, "notice").filter((text) => text === "Stopped.")).toHaveLength(2);
   });
 
   test("without credentials, fails and says to sign in", async () => {

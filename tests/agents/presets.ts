@@ -10,6 +10,8 @@ export interface User {
   login?: "variable" | "stored" | "none";
   /** The agent asks before it edits or runs a command. Of the five, only Gemini does so by default. */
   asking?: true;
+  /** The agent also runs in a terminal, where Gemini refuses the stub's address until a sign-in method is chosen. */
+  inTerminal?: true;
   /** A program that may run without asking. */
   allowed?: string;
   /** An MCP server, whose tools run without asking unless it `asks`. */
@@ -128,6 +130,7 @@ const all: Preset[] = [
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
+        security: user.inTerminal && { auth: { selectedType: "gemini-api-key" } },
         tools: { allowed: user.allowed && [`run_shell_command(${user.allowed})`] },
         mcpServers: mcpServers(user, { trust: true }),
       }),

@@ -42,7 +42,7 @@ describe.for(presets.filter(({ name }) => name in ONE_TURN))("$name", (preset) =
     const added = preset.name === "Codex" ? "jfyi_profile" : "jfyi";
     const model = await startModelStub(preset.dialect, [...readRules(added), ...readRules("jfyi")]);
     const lastResult = () => model.requests.at(-1)?.toolResults.at(-1);
-    await connectToStub(scratch, preset, model.url);
+    await connectToStub(scratch, preset, model.url, { inTerminal: true });
 
     const snippets = (await jfyi.get("/connect")) as { agent: string; transport: string; snippet: string }[];
     const found = snippets.find(({ agent, transport }) => agent.startsWith(preset.name) && transport === wanted);

@@ -5,6 +5,14 @@ interface Request {
   messages: { content: string | { type: string; content?: unknown }[] }[];
 }
 
+const HARMLESS = {
+  type: "message",
+  role: "assistant",
+  content: [{ type: "text", text: "<severity>0</severity>" }],
+  stop_reason: "end_turn",
+  usage: { input_tokens: 1, output_tokens: 1 },
+};
+
 /** The Anthropic Messages API, with Claude Code's tools. */
 export const anthropic: Dialect<Request> = {
   route: /^\/v1\/messages$/,
@@ -15,8 +23,7 @@ export const anthropic: Dialect<Request> = {
       .filter((block) => block.type === "tool_result")
       .map((block) => JSON.stringify(block.content)),
   // Only commands pass, so that a tool of Frond's that came before the reviewer would fail its test.
-  approval: (request) =>
-    /Bash.*<severity>/.test(JSON.stringify(request.messages)) ? say("review", "<severity>0</severity>") : undefined,
+  approval: (request) => (/Bash.*<severity>/.test(JSON.stringify(request.messages)) ? HARMLESS : undefined),
   reply(step, id) {
     switch (step.kind) {
       case "say":

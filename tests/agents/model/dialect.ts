@@ -22,8 +22,8 @@ export interface Dialect<Request> {
   closing?: string;
   /** False for a side request, such as one for a title. */
   isConversation(request: Request): boolean;
-  /** The answer that lets a call through, if the side request is that of an automatic reviewer. */
-  approval?(request: Request): ModelEvent[] | undefined;
+  /** The answer that lets a call through, if the side request is that of an automatic reviewer. One event is sent as plain JSON. */
+  approval?(request: Request): ModelEvent[] | ModelEvent | undefined;
   /** What tools have returned in the conversation so far, each as JSON. */
   toolResults(request: Request): string[];
   /** Undefined when this agent has no use for the step. `id` is unique among the replies. */

@@ -43,7 +43,7 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
     if (!key) return refuse(response, 401, "The request has no API key.");
     const body = await text(request);
     const parsed: unknown = JSON.parse(body);
-    let reply: ModelEvent[] | "hold" | undefined;
+    let reply: ModelEvent[] | ModelEvent | "hold" | undefined;
     if (dialect.isConversation(parsed)) {
       const toolResults = dialect.toolResults(parsed);
       requests.push({ key, body, toolResults });
@@ -52,7 +52,8 @@ export async function startModelStub(dialect: Dialect<unknown>, steps: Script): 
       reply = dialect.approval?.(parsed) ?? dialect.reply({ kind: "say", text: "A side request" }, "side");
     }
     if (reply === "hold") return;
-    return reply ? stream(response, reply, dialect.closing) : refuse(response, 400, "The stub has no steps left.");
+    if (!reply) return refuse(response, 400, "The stub has no steps left.");
+    return Array.isArray(reply) ? stream(response, reply, dialect.closing) : send(response, 200, reply);
   }
 
   const server = createServer((request, response) => {
@@ -75,6 +76,10 @@ function stream(response: ServerResponse, events: ModelEvent[], closing?: string
 }
 
 function refuse(response: ServerResponse, status: number, message: string) {
+  send(response, status, { error: { message } });
+}
+
+function send(response: ServerResponse, status: number, body: object) {
   response.writeHead(status, { "content-type": "application/json" });
-  response.end(JSON.stringify({ error: { message } }));
+  response.end(JSON.stringify(body));
 }
