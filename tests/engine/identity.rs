@@ -10,6 +10,7 @@ use crate::{
 };
 
 const OVEN: &str = "example.com/acme/oven";
+const KILN: &str = "example.com/acme/kiln";
 
 fn scene() -> Scene {
     Scene::new(json!([{"steps": [{"say": "Done."}]}]))
@@ -25,6 +26,12 @@ fn repository(scene: &Scene, dir: &str, remote: Option<&str>) {
 
 fn open(scene: &Scene, dir: &str) -> Value {
     scene.ask(json!({"type": "openWorkspace", "dir": scene.path(dir)}))["project"].take()
+}
+
+/// Frond sees the change at once.
+fn set_remote(scene: &Scene, dir: &str, remote: &str) {
+    git(scene, dir, &format!("config remote.origin.url https://{remote}.git"));
+    open(scene, dir);
 }
 
 fn rest(scene: &Scene, method: &str, path: &str, body: Value) -> Value {
@@ -108,22 +115,143 @@ fn an_open_session_gets_the_rules_of_the_remote_that_its_folder_gains() {
 }
 
 #[test]
-fn clones_stay_one_project_until_each_has_a_new_remote_of_its_own() {
+fn a_clone_leaves_with_a_copy_and_is_joined_by_the_last_that_follows() {
     let scene = scene();
-    repository(&scene, "blog", Some(OVEN));
-    repository(&scene, "shop", Some(OVEN));
-    add_rule(&scene, "blog", "Shared");
-    add_task(&scene, "shop");
-    git(&scene, "blog", "remote set-url origin https://example.com/me/blog");
-    assert_eq!((task_count(&scene, "blog"), task_count(&scene, "shop")), (1, 1));
-    assert_eq!(rules_in(&scene, "shop"), ["Shared"]);
+    repository(&scene, "first", Some(OVEN));
+    git(&scene, "", "clone first second");
+    set_remote(&scene, "second", OVEN);
+    add_rule(&scene, "first", "Shared");
+    add_task(&scene, "first");
+    add_task(&scene, "second");
+    set_remote(&scene, "second", KILN);
+    add_rule(&scene, "second", "Second");
+    add_rule(&scene, "first", "First");
+    assert_eq!(open(&scene, "first")["key"], OVEN);
+    assert_eq!(rules_in(&scene, "first"), ["Shared", "First"]);
+    assert_eq!(rules_in(&scene, "second"), ["Shared", "Second"]);
+    assert_eq!((task_count(&scene, "first"), task_count(&scene, "second")), (1, 1));
 
-    git(&scene, "shop", "remote set-url origin https://example.com/me/shop");
-    add_rule(&scene, "shop", "Sell");
+    set_remote(&scene, "first", KILN);
+    for dir in ["first", "second"] {
+        assert_eq!(rules_in(&scene, dir), ["Shared", "Second", "First"]);
+        assert_eq!(task_count(&scene, dir), 2);
+    }
+    assert_eq!(rest(&scene, "GET", "", Value::Null).as_array().unwrap().len(), 3);
+    assert_eq!(rules_for(&scene, OVEN).len(), 3);
+
+    // A clone that has changed already, or is deleted, holds nothing back.
+    git(&scene, "first", "remote set-url origin https://example.com/acme/hearth");
+    set_remote(&scene, "second", "example.com/acme/hearth");
+    assert_eq!(task_count(&scene, "second"), 2);
+    fs::remove_dir_all(scene.path("first")).unwrap();
+    set_remote(&scene, "second", OVEN);
+    assert_eq!((rules_in(&scene, "second").len(), task_count(&scene, "second")), (3, 2));
+}
+
+#[test]
+fn a_remote_that_was_set_by_mistake_leaves_no_rules_on_either_side() {
+    for (own, has_clone) in [(None, false), (Some(KILN), false), (Some(KILN), true)] {
+        let scene = scene();
+        repository(&scene, "oven", Some(OVEN));
+        repository(&scene, "kiln", own);
+        add_rule(&scene, "oven", "Bake");
+        add_rule(&scene, "kiln", "Fire");
+        add_task(&scene, "kiln");
+        if has_clone {
+            git(&scene, "", "clone kiln clone");
+            set_remote(&scene, "clone", KILN);
+        }
+        set_remote(&scene, "kiln", OVEN);
+        add_rule(&scene, "kiln", "Meanwhile");
+        set_remote(&scene, "kiln", KILN);
+        assert_eq!(open(&scene, "oven")["key"], OVEN);
+        assert_eq!(rules_in(&scene, "oven"), ["Bake", "Meanwhile"]);
+        assert_eq!(rules_in(&scene, "kiln"), ["Fire", "Meanwhile"]);
+        assert_eq!((task_count(&scene, "oven"), task_count(&scene, "kiln")), (0, 1));
+    }
+}
+
+#[test]
+fn a_clone_with_an_old_address_cannot_take_the_project_elsewhere() {
+    let scene = scene();
+    repository(&scene, "shop", Some(OVEN));
+    add_rule(&scene, "shop", "Shared");
+    set_remote(&scene, "shop", "example.com/me/shop");
+    repository(&scene, "blog", Some(OVEN));
+    assert_eq!(rules_in(&scene, "blog"), ["Shared"]);
+    fs::rename(scene.path("shop"), scene.path("away")).unwrap();
+    set_remote(&scene, "blog", "example.com/me/blog");
     add_rule(&scene, "blog", "Write");
-    assert_eq!(rules_in(&scene, "shop"), ["Shared", "Sell"]);
+    add_rule(&scene, "away", "Sell");
+    assert_eq!(open(&scene, "away")["key"], "example.com/me/shop");
+    assert_eq!(rules_in(&scene, "away"), ["Shared", "Sell"]);
     assert_eq!(rules_in(&scene, "blog"), ["Shared", "Write"]);
-    assert_eq!(task_count(&scene, "shop"), 1);
+}
+
+#[test]
+fn a_project_without_a_remote_gives_nothing_to_what_takes_its_path() {
+    let scene = scene();
+    let rename = |from: &str, to: &str| fs::rename(scene.path(from), scene.path(to)).unwrap();
+    let plain = |dir: &str| fs::create_dir(scene.path(dir)).unwrap();
+    let local = |dir: &str| repository(&scene, dir, None);
+    let cloned = |dir: &str| repository(&scene, dir, Some(OVEN));
+    for (dir, make_new) in [("a", &plain as &dyn Fn(&str)), ("b", &local), ("c", &cloned)] {
+        let old = &format!("{dir}-old");
+        if dir == "a" {
+            plain(old);
+        } else {
+            local(old);
+        }
+        rename(old, dir);
+        add_rule(&scene, dir, old);
+        add_task(&scene, dir);
+        rename(dir, old);
+        make_new(dir);
+        assert_eq!((rules_in(&scene, dir).len(), task_count(&scene, dir)), (0, 0), "{dir}");
+        add_rule(&scene, dir, dir);
+        assert_eq!((rules_in(&scene, old), task_count(&scene, old)), (vec![old.clone()], 1));
+
+        rename(dir, "aside");
+        rename(old, dir);
+        rename("aside", old);
+        assert_eq!(rules_in(&scene, dir), [old.as_str()]);
+        assert_eq!(rules_in(&scene, old), [dir]);
+    }
+}
+
+#[test]
+fn a_folder_stays_its_project_through_new_histories_and_backups() {
+    let scene = scene();
+    let rename = |from: &str, to: &str| fs::rename(scene.path(from), scene.path(to)).unwrap();
+    let check = |step: &str| assert_eq!(rules_in(&scene, "mill"), ["Grind"], "{step}");
+    scene.write("mill/a", "");
+    add_rule(&scene, "mill", "Grind");
+    scene.write("backup/a", "");
+    fs::remove_dir_all(scene.path("mill")).unwrap();
+    rename("backup", "mill");
+    check("a plain backup");
+    for step in ["init", "commit --allow-empty -m one", "commit --amend --allow-empty -m two"] {
+        git(&scene, "mill", step);
+        check(step);
+    }
+    fs::remove_dir_all(scene.path("mill/.git")).unwrap();
+    repository(&scene, "mill", None);
+    check("a new .git");
+
+    git(&scene, "", "clone mill backup");
+    git(&scene, "backup", "remote remove origin");
+    git(&scene, "mill", "commit --allow-empty -m later");
+    check("a later commit");
+    fs::remove_dir_all(scene.path("mill")).unwrap();
+    rename("backup", "mill");
+    check("an older backup");
+
+    rename("mill", "unmounted");
+    fs::create_dir(scene.path("mill")).unwrap();
+    open(&scene, "mill");
+    fs::remove_dir(scene.path("mill")).unwrap();
+    rename("unmounted", "mill");
+    check("back after an empty mount point");
 }
 
 #[test]

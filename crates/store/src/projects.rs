@@ -16,6 +16,7 @@ pub struct Checkout {
     pub project: Project,
     /// The last one that it had, as a key.
     pub remote: Option<String>,
+    /// A commit that it had: the latest, or the first while it has no remote.
     pub head: Option<String>,
     pub folder_stamp: Option<String>,
     /// Another repository has taken its path.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use model::{Context, Project, Result};
 use store::{Checkout, Db};
 
-use super::traces::Traces;
+use super::traces::{self, Traces};
 use crate::{git::git, services::Services};
 
 pub(super) const ATTEMPT: &str = "Cannot keep the project's rules with it";
@@ -17,19 +17,23 @@ pub(super) const LOCK: &str = "projects";
 /// The project of the checkout that has these traces. `top` is the working tree that was opened.
 pub(super) fn identify(services: &Services, traces: &Traces, top: &str) -> Result<Project> {
     let _lock = services.home.lock(LOCK)?;
-    let stored = services.store.read(|db| db.checkouts())?;
+    let mut stored = services.store.read(|db| db.checkouts())?;
+    let found = traces.find_in(&stored);
+    if let Some(holder) = traces.holder_of_path(&stored).filter(|holder| Some(*holder) != found) {
+        stored = give_up_path(services, &stored, holder)?;
+    }
+    let Some(index) = found else { return add(services, traces, top) };
     let mut all = stored.clone();
-    let Some(index) = recognise(&mut all, traces) else {
-        return add(services, &stored, &all, traces, top);
-    };
     let before = &stored[index];
     let has_moved = before.project.root != traces.root;
-    if has_moved && before.project.key == before.project.root {
+    if (has_moved || before.replaced) && before.remote.is_none() {
+        // The path may still be a name of the project that was there before.
+        set_folders(services, &before.project.key, traces, top)?;
         rename(services, &mut all, &before.project.key, &traces.root)?;
     }
     let has_left = match &traces.remote {
         Some(remote) if before.remote.as_ref() != Some(remote) => {
-            follow_remote(services, &mut all, index, remote)?
+            follow_remote(services, &mut all, index, traces, remote)?
         }
         _ => false,
     };
@@ -58,7 +62,7 @@ pub(crate) fn follow_relink(services: &Services, old: &Project, new: &Project) -
     let _lock = services.home.lock(LOCK)?;
     let stored = services.store.read(|db| db.checkouts())?;
     let mut all = stored.clone();
-    if old.key == old.root {
+    if stored.iter().any(|it| it.project.id == old.id && it.remote.is_none()) {
         rename(services, &mut all, &old.key, &new.key)?;
     } else {
         // The remote is still a project, and may have other clones.
@@ -68,31 +72,25 @@ pub(crate) fn follow_relink(services: &Services, old: &Project, new: &Project) -
     services.store.write(|db| save(db, &stored, &all))
 }
 
-/// Which checkout this is, if Frond knows it. One whose place it has taken is marked so.
-fn recognise(all: &mut [Checkout], traces: &Traces) -> Option<usize> {
-    if let Some(index) = all.iter().position(|it| !it.replaced && it.project.root == traces.root) {
-        if !traces.replaces(&all[index]) {
-            return Some(index);
-        }
-        all[index].replaced = true;
+/// Sets a checkout aside until it turns up again. If its path is its key, it needs another.
+fn give_up_path(services: &Services, stored: &[Checkout], index: usize) -> Result<Vec<Checkout>> {
+    let mut all = stored.to_vec();
+    let Project { id, root, key, .. } = &stored[index].project;
+    if key == root {
+        rename(services, &mut all, key, &format!("{root} (replaced, {id})"))?;
     }
-    all.iter().rposition(|known| traces.was_moved_from(known))
+    all[index].replaced = true;
+    services.store.write(|db| save(db, stored, &all))?;
+    Ok(all)
 }
 
-fn add(
-    services: &Services,
-    stored: &[Checkout],
-    all: &[Checkout],
-    traces: &Traces,
-    top: &str,
-) -> Result<Project> {
+fn add(services: &Services, traces: &Traces, top: &str) -> Result<Project> {
     let key = match &traces.remote {
         Some(remote) => services.jfyi.current_project_key(remote).context(ATTEMPT)?,
         None => traces.root.clone(),
     };
     set_folders(services, &key, traces, top)?;
     services.store.write(|db| {
-        save(db, stored, all)?;
         let project = db.put_project(&traces.root, &key, traces.name())?;
         db.update_checkout(&Checkout {
             project: project.clone(),
@@ -116,35 +114,53 @@ fn update(checkout: &mut Checkout, traces: &Traces) {
     checkout.replaced = false;
 }
 
-/// As a rule the whole project takes the new remote's name. Says whether the checkout has instead
-/// left its project, with a copy of the rules, so that two projects do not become one by mistake.
+/// The last checkout to go to a new remote takes the project with it. Any other leaves with a copy
+/// of the rules, and then the answer is true.
 fn follow_remote(
     services: &Services,
     all: &mut [Checkout],
     index: usize,
+    traces: &Traces,
     remote: &str,
 ) -> Result<bool> {
-    let Checkout { project: Project { id, key, .. }, remote: old_remote, .. } = all[index].clone();
-    let target = services.jfyi.current_project_key(remote).context(ATTEMPT)?;
-    let others = || all.iter().filter(|other| other.project.id != id);
-    let is_named_by_another = others().any(|other| other.remote.as_ref() == Some(&key));
-    if target == key {
-        if !is_named_by_another {
-            rename(services, all, &key, remote)?;
-        }
+    let jfyi = &services.jfyi;
+    let checkout = all[index].clone();
+    let (id, key) = (checkout.project.id.to_string(), &checkout.project.key);
+    if remote == key {
         return Ok(false);
     }
-    let joins_another = others().any(|other| other.project.key == target);
-    // Clones of one template each go to a remote of their own.
-    let diverges = is_named_by_another && old_remote.as_ref() != Some(&key);
-    let leaves = old_remote.is_some() && (joins_another || diverges);
-    if leaves {
-        services.jfyi.copy_project_rules(&key, &target).context(ATTEMPT)?;
-        all[index].project.key = target;
-    } else {
-        rename(services, all, &key, &target)?;
+    let named = jfyi.current_project_key(remote).context(ATTEMPT)?;
+    let target = if named == *key { remote } else { &named };
+    let staying: Vec<_> = all.iter().filter(|other| stays(other, &checkout, remote)).collect();
+    if staying.is_empty() {
+        if all.iter().any(|other| other.project.key == target) {
+            jfyi.note_rule_sides(key, target, &id).context(ATTEMPT)?;
+        }
+        rename(services, all, key, target)?;
+        return Ok(false);
     }
-    Ok(leaves)
+    let is_stranger = !traces.shares_history_with(&staying);
+    jfyi.split_project(key, target, &id, is_stranger).context(ATTEMPT)?;
+    all[index].project.key = target.into();
+    Ok(true)
+}
+
+/// Whether `other` keeps the project when `leaver` goes to `remote`.
+fn stays(other: &Checkout, leaver: &Checkout, remote: &str) -> bool {
+    let Project { id, key, root, .. } = &other.project;
+    if *id == leaver.project.id || *key != leaver.project.key || leaver.remote.is_none() {
+        return false;
+    }
+    let root = Path::new(root);
+    let is_there = !other.replaced && root.is_dir();
+    if is_there && traces::remote(root, root).as_deref() == Some(remote) {
+        return false;
+    }
+    if other.remote == leaver.remote {
+        // A deleted clone never follows, and its tasks would be left behind.
+        return is_there;
+    }
+    other.remote.as_ref().is_none_or(|remote| remote == key)
 }
 
 fn rename(services: &Services, all: &mut [Checkout], old: &str, new: &str) -> Result<()> {
@@ -162,11 +178,9 @@ fn set_folders(services: &Services, key: &str, traces: &Traces, top: &str) -> Re
     set(top)
 }
 
-/// Those that give up their path go first, to make room.
 fn save(db: &Db, stored: &[Checkout], all: &[Checkout]) -> Result<()> {
-    let mut changed: Vec<_> = all.iter().filter(|checkout| !stored.contains(checkout)).collect();
-    changed.sort_by_key(|checkout| !checkout.replaced);
-    changed.into_iter().try_for_each(|checkout| db.update_checkout(checkout))
+    let mut changed = all.iter().filter(|checkout| !stored.contains(checkout));
+    changed.try_for_each(|checkout| db.update_checkout(checkout))
 }
 
 fn move_sessions(db: &Db, old: &Project, root: &str) -> Result<()> {

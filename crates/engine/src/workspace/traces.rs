@@ -28,46 +28,90 @@ impl Traces {
 
     /// `dir` is a folder of the repository, or of one of its worktrees.
     pub(super) fn of_repository(root: &str, dir: &Path) -> Self {
-        Self {
-            remote: remote(Path::new(root), dir),
-            head: git(Path::new(root), &["rev-parse", "--verify", "--quiet", "HEAD"]),
-            is_complete: true,
-            ..Self::of_folder(root)
-        }
+        let remote = remote(Path::new(root), dir);
+        // Only its first commit tells an old backup of a repository that has no remote. Others are
+        // spared the walk through their history.
+        let head = match remote {
+            Some(_) => git(Path::new(root), &["rev-parse", "--verify", "--quiet", "HEAD"]),
+            None => first_commit(root),
+        };
+        Self { remote, head, is_complete: true, ..Self::of_folder(root) }
     }
 
     pub(super) fn name(&self) -> &str {
         Path::new(&self.root).file_name().and_then(|name| name.to_str()).unwrap_or(&self.root)
     }
 
-    /// Whether this is an unrelated repository in the place of `known`: another folder, with
-    /// another remote and another history.
-    pub(super) fn replaces(&self, known: &Checkout) -> bool {
-        self.is_complete
-            && known.folder_stamp.is_some()
-            && known.folder_stamp != self.folder_stamp
-            && known.remote.is_some()
-            && known.remote != self.remote
-            && !self.has_head_of(known)
+    /// The checkout that was last seen at this path.
+    pub(super) fn holder_of_path(&self, all: &[Checkout]) -> Option<usize> {
+        all.iter().position(|known| !known.replaced && known.project.root == self.root)
     }
 
-    /// Whether this is `known` in a new place. A folder keeps its stamp on one disk. From another
-    /// disk it is known by its name and history, once the old place is empty.
-    pub(super) fn was_moved_from(&self, known: &Checkout) -> bool {
+    /// Which checkout this is, if Frond knows it. The surest signs come first.
+    pub(super) fn find_in(&self, all: &[Checkout]) -> Option<usize> {
+        let holder = self.holder_of_path(all);
+        holder
+            .filter(|&holder| self.continues(&all[holder]))
+            .or_else(|| all.iter().rposition(|known| self.was_renamed_from(known)))
+            .or_else(|| holder.filter(|&holder| self.cannot_be_told_from(&all[holder])))
+            .or_else(|| all.iter().rposition(|known| self.was_carried_from(known)))
+    }
+
+    pub(super) fn shares_history_with(&self, others: &[&Checkout]) -> bool {
+        let first = first_commit(&self.root);
+        others.iter().any(|other| {
+            self.has_head_of(other)
+                || first.as_ref().is_some_and(|first| has_commit(&other.project.root, first))
+        })
+    }
+
+    /// The same folder, the same remote or the same history.
+    fn continues(&self, known: &Checkout) -> bool {
+        self.folder_stamp == known.folder_stamp
+            || (self.remote.is_some() && self.remote == known.remote)
+            || self.has_head_of(known)
+    }
+
+    /// A folder keeps its stamp on one disk.
+    fn was_renamed_from(&self, known: &Checkout) -> bool {
         let old_place = &known.project.root;
-        if self.folder_stamp.is_some() && self.folder_stamp == known.folder_stamp {
-            return folder_stamp(old_place) != self.folder_stamp;
-        }
+        self.folder_stamp.is_some()
+            && self.folder_stamp == known.folder_stamp
+            && (*old_place == self.root || folder_stamp(old_place) != self.folder_stamp)
+    }
+
+    /// A plain folder in the place of another is taken for its backup, unless that one lies beside it.
+    fn cannot_be_told_from(&self, known: &Checkout) -> bool {
+        let is_plain = [&self.remote, &self.head, &known.remote, &known.head]
+            .iter()
+            .all(|trace| trace.is_none());
+        let lies_beside = || {
+            let beside = Path::new(&self.root).parent().and_then(|it| it.read_dir().ok());
+            let mut entries = beside.into_iter().flatten().flatten();
+            entries.any(|entry| folder_stamp(entry.path()) == known.folder_stamp)
+        };
+        !self.is_complete || known.folder_stamp.is_none() || (is_plain && !lies_beside())
+    }
+
+    /// From another disk it is known by its name and history, once it has left the old place.
+    fn was_carried_from(&self, known: &Checkout) -> bool {
         known.project.name == self.name()
             && known.remote == self.remote
-            && !Path::new(old_place).exists()
+            && (known.replaced || !Path::new(&known.project.root).exists())
             && self.has_head_of(known)
     }
 
     fn has_head_of(&self, known: &Checkout) -> bool {
-        let kind = |head: &String| git(Path::new(&self.root), &["cat-file", "-t", head]);
-        self.head.is_some() && known.head.as_ref().and_then(kind).is_some()
+        self.head.is_some() && known.head.as_ref().is_some_and(|it| has_commit(&self.root, it))
     }
+}
+
+fn first_commit(root: &str) -> Option<String> {
+    git(Path::new(root), &["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"])
+}
+
+fn has_commit(root: &str, commit: &str) -> bool {
+    git(Path::new(root), &["cat-file", "-t", commit]).is_some()
 }
 
 /// The key of `origin`, or else of the first remote by name.
@@ -85,7 +129,7 @@ pub(super) fn remote(root: &Path, dir: &Path) -> Option<String> {
 
 /// It outlasts a rename, but not a copy. The disk gives a deleted folder's number to the next one,
 /// so the time of creation is part of it. Some file systems keep no such time.
-fn folder_stamp(folder: &str) -> Option<String> {
+fn folder_stamp(folder: impl AsRef<Path>) -> Option<String> {
     let metadata = fs::metadata(folder).ok()?;
     let created = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();
     #[cfg(unix)]

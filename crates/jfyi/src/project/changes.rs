@@ -44,16 +44,44 @@ impl Jfyi {
     /// Gives the project `to` those rules of `from` that it lacks. The two stay apart. Blocks.
     pub fn copy_project_rules(&self, from: &str, to: &str) -> Result<()> {
         self.database().write_synced(|db| {
+            copy_rules(db, &current_key(db, USER, from)?, &current_key(db, USER, to)?, None)
+        })
+    }
+
+    /// Notes which rules `checkout` brings from the project `from`, and which it finds in `to`,
+    /// before the two become one. Blocks.
+    pub fn note_rule_sides(&self, from: &str, to: &str, checkout: &str) -> Result<()> {
+        self.database().write_synced(|db| {
+            db.execute("DELETE FROM rule_sides WHERE checkout = ?", [checkout])?;
+            note_side(db, from, to, checkout, true)?;
+            note_side(db, to, from, checkout, false)
+        })
+    }
+
+    /// Lets `checkout` go from the project `from` to `to` with a copy of the rules. A stranger had
+    /// joined by mistake: it takes back the rules that it brought, and leaves those that it found.
+    /// Blocks.
+    pub fn split_project(
+        &self,
+        from: &str,
+        to: &str,
+        checkout: &str,
+        is_stranger: bool,
+    ) -> Result<()> {
+        self.database().write_synced(|db| {
+            let from = current_key(db, USER, from)?;
+            forget_alias(db, to)?;
+            note_side(db, to, &from, checkout, false)?;
+            let stranger = is_stranger.then_some(checkout);
             db.execute(
-                "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled,
-                                    created_at, updated_at)
-                 SELECT user_id, text, category, ?3, confidence, enabled, ?4, ?4 FROM rules
-                 WHERE user_id = ?1 AND project_id = ?2 AND text NOT IN (
-                     SELECT text FROM rules WHERE user_id = ?1 AND project_id = ?3)
-                 ORDER BY id",
-                params![USER, current_key(db, USER, from)?, current_key(db, USER, to)?, now()],
+                "UPDATE rules SET project_id = ?3 WHERE user_id = ?1 AND project_id = ?2
+                 AND id IN (SELECT rule_id FROM rule_sides WHERE checkout = ?4 AND brought)",
+                params![USER, from, to, stranger],
             )?;
-            Ok(())
+            if is_stranger {
+                drop_copies(db, &from, to)?;
+            }
+            copy_rules(db, &from, to, stranger)
         })
     }
 
@@ -66,6 +94,49 @@ impl Jfyi {
                      WHERE user_id = ?1 AND session_id = ?2 AND project_id IS NOT NULL";
         self.database().read(|db| select(db, query, params![USER, session_id], |row| row.get(0)))
     }
+}
+
+/// Leaves out the rules that a `stranger` only found there.
+fn copy_rules(db: &Connection, from: &str, to: &str, stranger: Option<&str>) -> Result<()> {
+    let lacking = "SELECT id FROM rules WHERE user_id = ?1 AND project_id = ?2
+                   AND text NOT IN (SELECT text FROM rules WHERE user_id = ?1 AND project_id = ?3)
+                   AND id NOT IN (SELECT rule_id FROM rule_sides WHERE checkout = ?4) ORDER BY id";
+    for id in select::<i64>(db, lacking, params![USER, from, to, stranger], |row| row.get(0))? {
+        db.execute(
+            "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled,
+                                created_at, updated_at)
+             SELECT user_id, text, category, ?2, confidence, enabled, ?3, ?3 FROM rules WHERE id = ?1",
+            params![id, to, now()],
+        )?;
+        db.execute("INSERT INTO rule_copies VALUES (?, ?)", [db.last_insert_rowid(), id])?;
+    }
+    Ok(())
+}
+
+/// A rule that both projects have belongs to neither side.
+fn note_side(db: &Connection, key: &str, other: &str, checkout: &str, brought: bool) -> Result<()> {
+    db.execute(
+        "INSERT OR REPLACE INTO rule_sides SELECT id, ?4, ?5 FROM rules
+         WHERE user_id = ?1 AND project_id = ?2
+         AND text NOT IN (SELECT text FROM rules WHERE user_id = ?1 AND project_id = ?3)",
+        params![USER, key, other, checkout, brought],
+    )?;
+    Ok(())
+}
+
+/// Deletes the copies that `key` has of the rules of `source`, unless the user has worked on them.
+fn drop_copies(db: &Connection, key: &str, source: &str) -> Result<()> {
+    db.execute(
+        "DELETE FROM rules WHERE id IN (
+             SELECT copy.id FROM rule_copies JOIN rules copy ON copy.id = rule_id
+             JOIN rules original ON original.id = original_id
+             WHERE copy.user_id = ?1 AND copy.project_id = ?2 AND original.project_id = ?3
+             AND (copy.text, copy.category, copy.enabled)
+                 = (original.text, original.category, original.enabled)
+             AND copy.id NOT IN (SELECT rule_id FROM rule_sources))",
+        params![USER, key, source],
+    )?;
+    Ok(())
 }
 
 fn forget_alias(db: &Connection, alias: &str) -> Result<()> {
@@ -81,6 +152,8 @@ fn make_alias(db: &Connection, alias: &str, key: &str) -> Result<()> {
     if alias == key {
         return Ok(());
     }
+    drop_copies(db, alias, key)?;
+    drop_copies(db, key, alias)?;
     let statements = [
         // Agents need not get a rule twice, but both copies keep their history.
         "UPDATE rules SET enabled = 0 WHERE user_id = ?1 AND project_id = ?2 AND (text, category) IN (
