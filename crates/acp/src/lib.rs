@@ -21,6 +21,7 @@ mod process;
 mod program;
 mod prompt;
 mod requests;
+mod restoring;
 mod session;
 mod sign_in;
 mod tool;

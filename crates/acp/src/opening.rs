@@ -16,15 +16,10 @@ use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
 use crate::connection::Connection;
-use crate::failure::{because, is_session_gone};
+use crate::failure::because;
 use crate::inbox::Inbox;
+use crate::restoring::Earlier;
 use crate::{AgentEvent, Credential, Diagnostics};
-
-/// The silence after which a replay that runs past the agent's answer is taken to be over.
-const REPLAY_PAUSE: Duration = Duration::from_millis(150);
-const REPLAY_PAUSES: usize = 40;
-/// Bounds the search through an agent's list of sessions.
-const MOST_PAGES: usize = 50;
 
 #[derive(Clone, Default)]
 pub struct Setup {
@@ -148,25 +143,15 @@ impl Opening<'_> {
                 let load = load.mcp_servers(servers.clone()).system_prompt(system_prompt.clone());
                 requests.push(extend(load.to_untyped_message()?));
             }
-            let mut refusals = Vec::new();
-            for request in requests {
-                match self.restore(&request, &id, setup.sign_in_to_restore.as_deref()).await {
-                    Err(NotOpened::Refused(error)) => {
-                        tracing::info!(%error, method = request.method(), "an agent could not restore its session");
-                        refusals.push(error);
-                    }
-                    session => return Ok(opened(session?, true)),
-                }
-            }
-            refusals.retain(|error| error.code != rpc::Error::method_not_found().code);
-            if setup.has_history
-                && !refusals.iter().any(is_session_gone)
-                && let Some(error) = refusals.pop()
-                && (error.code == rpc::ErrorCode::AUTH_REQUIRED
-                    || can.session_capabilities.list.is_none()
-                    || !self.lacks_session(dir, &id).await)
-            {
-                return Err(NotOpened::NotRestored(error));
+            let earlier = Earlier {
+                id: &id,
+                dir,
+                has_history: setup.has_history,
+                sign_in: setup.sign_in_to_restore.as_deref(),
+                is_listable: can.session_capabilities.list.is_some(),
+            };
+            if let Some(session) = self.restore_any(requests, earlier).await? {
+                return Ok(opened(session, true));
             }
         }
         let new = NewSessionRequest::new(dir).mcp_servers(servers).system_prompt(system_prompt);
@@ -232,52 +217,7 @@ impl Opening<'_> {
         Ok((hello, answer))
     }
 
-    /// Whether the agent's whole list of sessions lacks this one. OpenCode says so in no other way.
-    async fn lacks_session(&self, dir: &Path, id: &str) -> bool {
-        let mut params = json!({ "cwd": dir });
-        for _ in 0..MOST_PAGES {
-            let page =
-                async { self.ask(&rpc::UntypedMessage::new("session/list", &params)?).await };
-            let Ok(page) = page.await else { return false };
-            let sessions = page["sessions"].as_array();
-            if sessions.is_none_or(|sessions| sessions.iter().any(|it| it["sessionId"] == id)) {
-                return false;
-            }
-            if page["nextCursor"].is_null() {
-                return true;
-            }
-            params["cursor"] = page["nextCursor"].clone();
-        }
-        false
-    }
-
-    async fn restore(
-        &self,
-        request: &(impl JsonRpcMessage + Sync),
-        id: &str,
-        sign_in: Option<&str>,
-    ) -> Result<(String, Vec<AgentOption>), NotOpened> {
-        let session = match (self.open(request, Some(id.to_owned())).await, sign_in) {
-            (Err(NotOpened::Refused(error)), Some(method))
-                if error.code == rpc::ErrorCode::AUTH_REQUIRED =>
-            {
-                self.authenticate(&Credential { method: method.into(), key: None }).await?;
-                self.open(request, Some(id.to_owned())).await?
-            }
-            (session, _) => session?,
-        };
-        // Once a prompt is out, history can no longer be told from the reply.
-        for _ in 0..REPLAY_PAUSES {
-            let before = self.inbox.session().replayed();
-            tokio::time::sleep(REPLAY_PAUSE).await;
-            if self.inbox.session().replayed() == before {
-                break;
-            }
-        }
-        Ok(session)
-    }
-
-    async fn open(
+    pub(crate) async fn open(
         &self,
         request: &(impl JsonRpcMessage + Sync),
         restoring: Option<String>,

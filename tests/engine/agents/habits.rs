@@ -1,6 +1,6 @@
 //! The ways of real agents that the protocol does not foresee, played by stand-ins.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use serde_json::{Value, json};
 
@@ -50,6 +50,13 @@ fn gemini_trusts_a_project_once_the_user_or_its_own_settings_say_so() {
     retry(&scene, &chat);
     assert_eq!(last_line(&scene.start("Again")), "agent: new");
     assert_eq!(scene.read("trust.log"), "true");
+
+    let commit = "git init -q && git -c user.name=Test -c user.email=test@example.com commit -q --allow-empty -m Begin";
+    assert!(Command::new("sh").args(["-c", commit]).current_dir(&root).status().unwrap().success());
+    let start = json!({"type": "startSession", "dir": root, "agent": "Test", "text": "Apart", "worktree": {"setup": null}});
+    let apart = scene.chat(serde_json::from_value(scene.ask(start)).unwrap());
+    apart.wait_for_turns(1);
+    assert_eq!(apart.lines()[1..], ["agent: new"]);
 
     set(json!(false));
     let lines = scene.start("Without").lines();

@@ -8,25 +8,23 @@ use std::{
     sync::Arc,
 };
 
-use acp::{Agent, AgentEvent, Finished, McpServer, Opened, Part, Setup, StdioBridge};
-use jfyi::{SessionBinding, SessionToken};
+use acp::{Agent, AgentEvent, Finished, Opened, Part};
+use jfyi::SessionToken;
 use model::{
-    AgentOption, Context, Diagnostics, Error, ErrorCode, McpCall, Notice, OptionCategory,
-    OptionValue, Result, ServerStatus, Session,
+    AgentOption, Diagnostics, Error, McpCall, Notice, OptionCategory, OptionValue, Result,
+    ServerStatus, Session,
 };
 use tokio::sync::mpsc::Receiver;
 
-use super::Attendance;
+use super::{
+    Attendance,
+    launch::{Launch, OWN_SERVERS, own_tools},
+};
 use crate::{
     agents::{self, trust::Distrust},
     briefing::Opening,
     services::Services,
-    tools,
 };
-
-/// The MCP servers that every agent is given, with their routes.
-const OWN_SERVERS: [(&str, &str); 2] = [("frond", tools::ROUTE), ("jfyi", "/mcp")];
-const TOKEN_VARIABLE: &str = "FROND_SESSION_TOKEN";
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
@@ -95,71 +93,8 @@ impl Link {
         opening: Opening,
         attendance: &Attendance,
     ) -> Result<()> {
-        let dir = Path::new(&session.dir);
-        if !dir.is_dir() {
-            let message = format!(
-                "The session's folder {} is gone. If it has moved, point the session at its new place.",
-                session.dir
-            );
-            return Err(Error::coded(ErrorCode::FolderGone, message));
-        }
-        let mut program = agents::program(services, &session.agent, dir)?;
-        // In the window the user sees a slow start, and can stop it.
-        let (is_watched, limit) = match attendance {
-            Attendance::Window => (true, None),
-            Attendance::Unattended { start_limit, .. } => (false, Some(*start_limit)),
-        };
-        let preset = agents::preset_behind(services, &session.agent);
-        let (distrust, sign_in_to_restore) = if preset == Some("Gemini") {
-            let distrust =
-                agents::trust::apply(&services.store, session, &mut program, is_watched)?;
-            (distrust, agents::gemini::sign_in_to_restore(&program))
-        } else {
-            (None, None)
-        };
-        let binding = SessionBinding {
-            session_id: session.id.to_string(),
-            project_key: session.project.key.clone(),
-        };
-        let token =
-            services.jfyi.session_token(binding).context("Cannot make a token for the session")?;
-        // Claude's adapter puts its MCP servers on a command line, which every user of the machine
-        // can read. Claude fills in variables there.
-        let secret = if preset == Some("Claude") {
-            program.env.push((TOKEN_VARIABLE.into(), token.secret().into()));
-            format!("${{{TOKEN_VARIABLE}}}")
-        } else {
-            token.secret().into()
-        };
-        let server = |(name, route): (&str, &str)| {
-            let url = format!("{}{route}", self.server_url);
-            let bridge = StdioBridge {
-                command: services.program("jfyi"),
-                args: vec!["bridge".into()],
-                env: vec![
-                    ("JFYI_BRIDGE_URL".into(), url.clone()),
-                    ("JFYI_BRIDGE_TOKEN".into(), secret.clone()),
-                ],
-            };
-            McpServer { name: name.into(), url, token: secret.clone(), bridge }
-        };
-        let (user_servers, mut notices) = if session.agent == agents::TOUR {
-            Default::default()
-        } else {
-            agents::user_servers(services)?
-        };
-        let setup = Setup {
-            user_servers,
-            credential: services.sign_ins.credential(&session.agent),
-            mcp_servers: OWN_SERVERS.map(server).into(),
-            own_tools: own_tools().collect(),
-            system_prompt: Some(opening.system_prompt),
-            restore: opening.restore,
-            has_history: opening.has_history,
-            sign_in_to_restore,
-            limit,
-            diagnostics: Arc::default(),
-        };
+        let Launch { program, setup, token, distrust, mut notices } =
+            Launch::prepare(services, session, opening, attendance, &self.server_url)?;
         self.printed = setup.diagnostics.clone();
         self.state = State::Starting(Box::pin(async move {
             let (agent, opened, events) = Agent::start(program, setup).await?;
@@ -314,13 +249,6 @@ impl Link {
             _ => None,
         }
     }
-}
-
-fn own_tools() -> impl Iterator<Item = McpCall> {
-    let of = |server: &'static str| {
-        move |tool: &str| McpCall { server: server.into(), tool: tool.into() }
-    };
-    tools::names().map(of("frond")).chain(jfyi::tool_names().map(of("jfyi")))
 }
 
 impl Connection {

@@ -5,6 +5,7 @@ mod ending;
 mod forms;
 mod handover;
 mod keeping;
+mod launch;
 mod link;
 mod lock;
 mod message;

@@ -1,9 +1,11 @@
 //! The loop of one live session. `turn` sees its messages through, `agent` deals with its agent,
-//! `answers` with the user's answers, and `idle` retires it when it has long had nothing to do.
+//! `options` with the agent's options, `answers` with the user's answers, and `idle` retires it when
+//! it has long had nothing to do.
 
 mod agent;
 mod answers;
 mod idle;
+mod options;
 mod turn;
 
 use std::{collections::HashSet, future, sync::Arc, time::Duration};
