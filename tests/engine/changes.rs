@@ -74,7 +74,7 @@ fn a_turn_is_undone_and_redone_and_other_files_are_left_alone() {
     scene.write("project/mine.txt", "edited");
     assert_eq!(
         risks(&scene, undo(&turn, false)),
-        "old.txt, src/new.txt changed during the turn, by a command or by you."
+        "old.txt, src/new.txt changed without an edit tool: by a command, or by you."
     );
     scene.ask(undo(&turn, true));
     scene.ask(undo(&turn, false));

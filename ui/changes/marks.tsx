@@ -35,15 +35,14 @@ const DOUBTS: Record<Doubt | "unreported", { name: string; meaning: string }> = 
     meaning: "The agent's edits do not account for all of this change. A command, or someone else, made the rest.",
   },
   moved_in: {
-    name: "Moved in",
-    meaning:
-      "It is older than the turn, and came from a place that snapshots do not cover. There may be no other copy.",
+    name: "Maybe the only copy",
+    meaning: "It may be all that is left of something ignored, or from outside the folder.",
   },
   outside: {
     name: "Not from this turn",
     meaning: "The turn ran nothing that could write here. Undoing the turn leaves it alone.",
   },
-  later: { name: "Changed later", meaning: "It changed after the turn was cut off." },
+  later: { name: "Changed later", meaning: "It changed after the last sign of the turn, maybe through later work." },
 };
 
 /** Absent from a change that is surely the agent's alone. */

@@ -72,7 +72,7 @@ impl Engine {
             .block_on(services.jfyi.embed(tools::router(services.clone())))
             .context("Cannot start the JFYI service")?;
         session::recover_abandoned(&services)?;
-        changes::undo::recover(&services).unwrap_or_else(|error| services.report(&error));
+        changes::undo::recover_at_start(&services)?;
         if let Err(error) = workspace::bring_back_rules(&services) {
             services.report(&error);
         }

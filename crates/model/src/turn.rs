@@ -99,11 +99,11 @@ impl ChangedFile {
 pub enum Doubt {
     /// The agent's edits do not account for all that changed in the file.
     AlsoEdited,
-    /// The content is older than the turn, and came from a place that snapshots do not cover.
+    /// The content may come from a place that snapshots do not cover, and be nowhere else.
     MovedIn,
     /// No call of the turn can have written the file.
     Outside,
-    /// It changed after the turn had been cut off.
+    /// It changed after the last sign of a turn that was cut off.
     Later,
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use model::{Context, Error, ErrorCode, Result};
 
-use crate::{Change, Operation, Snapshots, disk, project::Project, write};
+use crate::{Change, Operation, Snapshots, disk, project::Project, version::ContentHash, write};
 
 impl Snapshots {
     /// Takes every file from `before` to `after`, as [`Self::perform`] does.
@@ -25,9 +25,10 @@ impl Snapshots {
         write::make_root(root, operations)?;
         let project = Project::open(root)?;
         let _entered = self.store.enter()?;
-        let deletions = operations.iter().filter(|it| it.change.after.is_none());
-        let deleted: HashSet<_> = deletions.map(|it| Path::new(it.source())).collect();
-        operations.iter().try_for_each(|it| self.prepare(&project, it, &deleted))?;
+        let deleted = deleted_paths(operations);
+        let replaced =
+            operations.iter().filter_map(|it| self.prepare(&project, it, &deleted).transpose());
+        self.store.sync(&replaced.collect::<Result<Vec<_>>>()?)?;
 
         let mut begun = Vec::new();
         for (_, operation) in in_order(operations) {
@@ -40,7 +41,7 @@ impl Snapshots {
                 return Err(self.put_back(&project, &begun, error));
             }
         }
-        write::tidy_folders(&project, &begun);
+        write::finish(&project, &begun);
         Ok(())
     }
 
@@ -50,30 +51,34 @@ impl Snapshots {
         write::make_root(root, operations)?;
         let project = Project::open(root)?;
         let _entered = self.store.enter()?;
+        let deleted = deleted_paths(operations);
+        let prepare = |operation: &Operation| {
+            write::remove_leftover(&project, &operation.change)
+                .context(format_args!("Cannot change {}", operation.change.path))?;
+            self.prepare(&project, operation, &deleted)
+        };
+        let prepared: Vec<_> = operations.iter().map(prepare).collect();
+        self.store.sync(&Vec::from_iter(prepared.iter().flatten().flatten().copied()))?;
+
         let (mut done, mut left) = (Vec::new(), Vec::new());
         for (place, operation) in in_order(operations) {
-            let outcome = write::remove_leftover(&project, &operation.change)
-                .context(format_args!("Cannot change {}", operation.change.path))
-                .and_then(|()| self.prepare(&project, operation, &HashSet::new()))
-                .and_then(|()| {
-                    self.carry_out(&project, operation, &remaining(&project, operation)?)
-                });
-            match outcome {
+            let rest = prepared[place].clone().and_then(|_| remaining(&project, operation));
+            match rest.and_then(|rest| self.carry_out(&project, operation, &rest)) {
                 Ok(()) => done.push(operation),
                 Err(error) => left.push((place, error)),
             }
         }
-        write::tidy_folders(&project, &done);
+        write::finish(&project, &done);
         Ok(left)
     }
 
-    /// Finds what would fail, and secures what will be overwritten.
+    /// Finds what would fail, and saves what will be overwritten.
     fn prepare(
         &self,
         project: &Project,
         operation: &Operation,
         deleted: &HashSet<&Path>,
-    ) -> Result<()> {
+    ) -> Result<Option<ContentHash>> {
         let Change { path, after, .. } = &operation.change;
         let rest = remaining(project, operation)?;
         if let Some(after) = after.as_ref().filter(|_| rest.writing) {
@@ -82,7 +87,7 @@ impl Snapshots {
         if rest.moving || (rest.writing && after.is_some()) {
             check_way(project, path, deleted)?;
         }
-        rest.replaced.map_or(Ok(()), |bytes| self.store.put_durably(&bytes))
+        rest.replaced.map(|bytes| self.store.put_checked(&bytes)).transpose()
     }
 
     fn carry_out(&self, project: &Project, operation: &Operation, rest: &Remaining) -> Result<()> {
@@ -114,9 +119,14 @@ impl Snapshots {
                 error.message += &format!("\n{path} could not be put back. {cause}");
             }
         }
-        write::tidy_folders(project, &Vec::from_iter(&reversed));
+        write::finish(project, &Vec::from_iter(&reversed));
         error
     }
+}
+
+fn deleted_paths(operations: &[Operation]) -> HashSet<&Path> {
+    let deletions = operations.iter().filter(|it| it.change.after.is_none());
+    deletions.map(|it| Path::new(it.source())).collect()
 }
 
 /// Moves and deletions go first, to make way where a file and a folder swap places.

@@ -14,9 +14,8 @@ const INDEX: &str = "index";
 
 /// A snapshot that stays in the store until it is released. Dropping it abandons it.
 pub struct Held {
-    pub name: String,
     pub snapshot: Snapshot,
-    /// It holds the folder and the time, and its lock tells that somebody looks after it.
+    /// It holds the time of the snapshot, and its lock tells that somebody looks after it.
     note: (PathBuf, File),
 }
 
@@ -26,50 +25,48 @@ impl Snapshots {
         let _entered = self.store.enter()?;
         let path = self.store.held.join(name);
         let save = || {
-            let note = (snapshot.root(), snapshot.started());
             let mut file = tempfile::NamedTempFile::new_in(&self.store.live)?;
-            file.write_all(&postcard::to_extend(&note, Vec::new()).map_err(io::Error::other)?)?;
+            write!(file, "{}", snapshot.started())?;
             file.as_file().lock()?;
             let file = file.persist(&path)?;
             self.store.second_name(snapshot.pin().path())?.persist(path.with_extension(INDEX))?;
             Ok(file)
         };
         let file = self.store.explain(save())?;
-        Ok(Held { name: name.into(), snapshot, note: (path, file) })
+        Ok(Held { snapshot, note: (path, file) })
     }
 
-    /// Takes over the held snapshots that nobody looks after any more.
-    pub fn abandoned(&self) -> Result<Vec<Held>> {
+    /// The names of all held snapshots, whether or not somebody still looks after them.
+    pub fn held(&self) -> Result<Vec<String>> {
         let paths = self.store.explain(disk::if_present(disk::paths_in(&self.store.held)))?;
-        let mut abandoned = Vec::new();
-        for path in paths.into_iter().flatten().filter(|path| path.extension().is_none()) {
-            let _entered = self.store.enter()?;
-            let adopted = disk::if_present(self.adopt(path));
-            abandoned.extend(self.store.explain(adopted)?.flatten());
-        }
-        Ok(abandoned)
+        let notes = paths.into_iter().flatten().filter(|path| path.extension().is_none());
+        Ok(notes.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect())
     }
 
-    fn adopt(&self, path: PathBuf) -> io::Result<Option<Held>> {
+    /// Takes over a held snapshot if it was abandoned. `root` is where its folder is by now.
+    pub fn adopt(&self, name: &str, root: &Path) -> Result<Option<Held>> {
+        let _entered = self.store.enter()?;
+        Ok(self.store.explain(disk::if_present(self.take_over(name, root)))?.flatten())
+    }
+
+    fn take_over(&self, name: &str, root: &Path) -> io::Result<Option<Held>> {
+        let path = self.store.held.join(name);
         let mut file = File::options().read(true).write(true).open(&path)?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Ok(None),
             Err(TryLockError::Error(error)) => return Err(error),
         }
-        let mut note = Vec::new();
-        io::copy(&mut file, &mut note)?;
-        let index = self.store.pin(&path.with_extension(INDEX))?;
-        let (Ok((root, started)), Some((index, pin))) =
-            (postcard::from_bytes::<(PathBuf, i64)>(&note), index)
+        let started = io::read_to_string(&mut file)?.parse();
+        let (Ok(started), Some((index, pin))) =
+            (started, self.store.pin(&path.with_extension(INDEX))?)
         else {
             // The crash came before the snapshot was whole, so nothing has relied on it.
             return remove(&path).map(|()| None);
         };
         let snapshot =
-            Snapshot::new(&root, Project::at(&root), started, index, pin, self.git.clone());
-        let name = path.file_name().unwrap_or_default().display().to_string();
-        Ok(Some(Held { name, snapshot, note: (path, file) }))
+            Snapshot::new(root, Project::at(root), started, index, pin, self.git.clone());
+        Ok(Some(Held { snapshot, note: (path, file) }))
     }
 
     pub fn release(&self, held: Held) -> Result<()> {

@@ -19,6 +19,8 @@ pub struct History {
     /// Files that are older than the first snapshot, which does not have their content. They came
     /// from a place that snapshots do not cover, and there may be no other copy.
     pub moved_in: HashSet<String>,
+    /// Whether something ignored is gone without a trace. Any new file may then be its only copy.
+    pub has_lost_ignored: bool,
 }
 
 impl Snapshots {
@@ -34,8 +36,10 @@ impl Snapshots {
             operation.hard_linked = old.is_some_and(|entry| entry.stat.hard_linked);
         }
         add_folders(&mut operations, before.index(), after.index());
+        let unrestorable = all_unrestorable(unrestorable, &operations, before, after);
         History {
-            unrestorable: all_unrestorable(unrestorable, &operations, before, after),
+            has_lost_ignored: unrestorable.keys().any(|it| before.index().unseen.contains_key(it)),
+            unrestorable,
             moved_in: moved_in(&operations, before, after),
             operations,
         }
@@ -53,10 +57,15 @@ fn all_unrestorable(
     let is_carried = |path: &str| steps_to(path).any(|step| ends.contains(step));
     let mut all: BTreeMap<_, _> = of_files.into_iter().collect();
     for (path, why) in &before.index().unseen {
-        if !after.index().places.contains_key(path) && after.stat_now(path).is_none() {
+        let was_folder = before.index().folder_mode(path).is_some();
+        let is_gone = after.stat_now(path).is_none_or(|now| {
+            // Without a time of creation, a new folder cannot be told from one that has changed.
+            was_folder && now.created.is_some() && now.identity() != before.index().identity(path)
+        });
+        if is_gone {
             let reason = match why {
-                Omission::Ignored => "It is gone, and ignored files are not copied".into(),
-                why => format!("It is gone. {why}"),
+                Omission::Ignored => "It was removed, and ignored files are not copied".into(),
+                why => format!("It was removed. {why}"),
             };
             all.insert(path.clone(), reason);
         }

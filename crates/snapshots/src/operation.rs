@@ -39,6 +39,20 @@ impl From<Change> for Operation {
 }
 
 impl Operation {
+    /// One move in place of a deletion and a creation.
+    pub fn joined(deletion: Self, mut creation: Self) -> Self {
+        if let (Some(old), Some(new)) = (deletion.folders, &mut creation.folders) {
+            new.removed = old.removed;
+        }
+        creation.change.before = deletion.change.before;
+        Self { from: Some(deletion.change.path), hard_linked: deletion.hard_linked, ..creation }
+    }
+
+    /// Whether a file's permissions changed, or a file and a link swapped.
+    pub fn changes_mode(&self) -> bool {
+        matches!((&self.change.before, &self.change.after), (Some(old), Some(new)) if old.kind != new.kind)
+    }
+
     pub fn reversed(&self) -> Self {
         let mut reversed = Self { change: self.change.reversed(), ..self.clone() };
         if let Some(from) = &mut reversed.from {

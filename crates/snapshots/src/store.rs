@@ -8,12 +8,14 @@
 //! - `lock` is shared by all who add to the store, and taken alone by a prune.
 
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use model::{Context, Error, Result};
+use rayon::prelude::*;
 use tempfile::NamedTempFile;
 
 use crate::{MIB, disk, version::ContentHash};
@@ -97,17 +99,23 @@ impl Store {
         self.folder.join("growth")
     }
 
-    /// For bytes that are about to exist nowhere else.
-    pub(crate) fn put_durably(&self, bytes: &[u8]) -> Result<()> {
-        let path = self.path_of(ContentHash::of(bytes));
-        let save = || {
-            if !fs::read(&path).is_ok_and(|kept| kept == bytes) {
-                write(&path, bytes)?;
-            }
-            File::options().write(true).open(&path)?.sync_all()?;
-            path.ancestors().skip(1).take(3).try_for_each(disk::sync_folder)
-        };
-        self.explain(save())
+    /// For bytes that are about to exist nowhere else. [`Self::sync`] must follow.
+    pub(crate) fn put_checked(&self, bytes: &[u8]) -> Result<ContentHash> {
+        let hash = ContentHash::of(bytes);
+        if !fs::read(self.path_of(hash)).is_ok_and(|kept| kept == bytes) {
+            self.explain(write(&self.path_of(hash), bytes))?;
+        }
+        Ok(hash)
+    }
+
+    /// Waits until these contents would outlast a power cut.
+    pub(crate) fn sync(&self, hashes: &[ContentHash]) -> Result<()> {
+        let files: Vec<_> = hashes.iter().map(|hash| self.path_of(*hash)).collect();
+        let folders: HashSet<_> =
+            files.iter().flat_map(|it| it.ancestors().skip(1).take(3)).collect();
+        let synced =
+            files.par_iter().try_for_each(|it| File::options().write(true).open(it)?.sync_all());
+        self.explain(synced.and_then(|()| folders.into_iter().try_for_each(disk::sync_folder)))
     }
 }
 

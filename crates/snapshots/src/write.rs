@@ -41,14 +41,11 @@ fn make_folder(location: &Path, mode: Option<u32>) -> io::Result<()> {
 }
 
 pub(crate) fn rename(project: &Project, from: &str, to: &str) -> io::Result<()> {
-    let [from, to] = [from, to].map(|path| project.root.join(path));
-    fs::rename(&from, &to)?;
-    sync_around(&to).and_then(|()| sync_around(&from))
+    fs::rename(project.root.join(from), project.root.join(to))
 }
 
 pub(crate) fn remove(project: &Project, path: &str) -> io::Result<()> {
-    let location = project.root.join(path);
-    fs::remove_file(&location).and_then(|()| sync_around(&location))
+    fs::remove_file(project.root.join(path))
 }
 
 pub(crate) fn file(
@@ -75,8 +72,7 @@ pub(crate) fn file(
     if disk::is_folder(&location) {
         remove_hollow_folder(&location)?;
     }
-    ready.persist(&location)?;
-    sync_around(&location)
+    Ok(ready.persist(&location)?)
 }
 
 /// The name is the same each time, so that what a crash left under it can be found.
@@ -95,10 +91,6 @@ pub(crate) fn remove_leftover(project: &Project, change: &Change) -> io::Result<
     }
 }
 
-fn sync_around(location: &Path) -> io::Result<()> {
-    location.parent().map_or(Ok(()), disk::sync_folder)
-}
-
 /// Fails on meeting anything but folders.
 fn remove_hollow_folder(location: &Path) -> io::Result<()> {
     for entry in fs::read_dir(location)? {
@@ -110,9 +102,20 @@ fn remove_hollow_folder(location: &Path) -> io::Result<()> {
     fs::remove_dir(location)
 }
 
-/// Once the files are in place, removes the folders that go with them, brings back the empty
-/// ones, and closes those that were not writable.
-pub(crate) fn tidy_folders(project: &Project, done: &[&Operation]) {
+/// Follows once the files are in place. They are, so what fails here is only logged.
+pub(crate) fn finish(project: &Project, done: &[&Operation]) {
+    tidy_folders(project, done);
+    let paths = done.iter().flat_map(|it| [it.source(), &it.change.path]);
+    for folder in paths.flat_map(folders_above).chain([""]).collect::<BTreeSet<_>>() {
+        if let Err(error) = disk::if_present(disk::sync_folder(&project.root.join(folder))) {
+            tracing::warn!("Cannot sync the folder {folder}: {error}");
+        }
+    }
+}
+
+/// Removes the folders that go with the files, brings back the empty ones, and closes those that
+/// were not writable.
+fn tidy_folders(project: &Project, done: &[&Operation]) {
     let mut removed = BTreeSet::new();
     for operation in done {
         match &operation.folders {

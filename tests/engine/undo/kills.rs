@@ -16,14 +16,17 @@ fn a_turn_that_a_kill_cuts_off_can_be_undone_after_a_question() {
     kill(victim);
     scene.write("project/later.txt", "mine");
 
+    fs::rename(scene.path("project"), scene.path("moved")).unwrap();
+    scene.restart();
+    scene.ask(json!({"type": "openWorkspace", "dir": scene.path("moved")}));
     scene.restart();
     let turn = scene.chat(session).turn(0);
     let asked = question(&scene, &turn);
     assert!(asked["reasons"][0].as_str().unwrap().contains("may include later work"), "{asked}");
-    assert_eq!(asked["groups"][0]["paths"], json!(["later.txt"]));
+    assert!(asked["groups"].to_string().contains("later.txt"), "{asked}");
     scene.ask(answer(&turn, &asked, &["later.txt"]));
     assert_eq!(
-        [scene.read("project/a.txt"), scene.read("project/later.txt")],
+        [scene.read("moved/a.txt"), scene.read("moved/later.txt")],
         ["by the user\n", "mine"]
     );
     assert_eq!(tree(&scene.path("home/snapshots/held")).len(), 0);
@@ -45,9 +48,6 @@ fn an_undo_that_a_kill_cuts_short_is_finished_but_for_what_was_edited() {
     scene.write("project/650", "mine");
 
     scene.restart();
-    let mut files = tree(&scene.path("project"));
-    assert_eq!(files.remove("650").unwrap(), "mine");
-    assert!(files.len() == 599 && files.values().all(|text| text == "old"));
     let (sender, batches) = std::sync::mpsc::channel();
     scene.engine().listen(move |batch| drop(sender.send(batch))).unwrap();
     let mut events =
@@ -55,6 +55,9 @@ fn an_undo_that_a_kill_cuts_short_is_finished_but_for_what_was_edited() {
             .flatten();
     let trouble = events
         .find_map(|it| if let Event::Trouble { message } = it { Some(message) } else { None });
-    assert!(trouble.unwrap().contains("It is finished now, except for 650."));
+    assert!(trouble.unwrap().contains("but for one file. 650 has changed again."));
+    let mut files = tree(&scene.path("project"));
+    assert_eq!(files.remove("650").unwrap(), "mine");
+    assert!(files.len() == 599 && files.values().all(|text| text == "old"));
     assert_eq!(scene.chat(session).turn(0).changes.unwrap().undone, Extent::Part);
 }

@@ -54,7 +54,7 @@ fn a_file_that_may_exist_nowhere_else_is_named_and_not_ticked() {
 
     let refusal = scene.try_ask(undo(&turn, false)).unwrap_err();
     assert_eq!(refusal.code, Some(ErrorCode::Risky));
-    assert!(refusal.message.contains("far, only came from a place"), "{refusal}");
+    assert!(refusal.message.contains("far, only may be all that is left"), "{refusal}");
     let asked = question(&scene, &turn);
     let groups = asked["groups"].as_array().unwrap().iter();
     assert_eq!(
@@ -86,10 +86,42 @@ fn what_the_user_saves_during_a_turn_without_commands_is_left_alone() {
 
 #[test]
 fn an_edit_by_the_user_to_the_agent_s_file_is_asked_about() {
+    for mine in ["echo mine >> a.txt", "chmod +x a.txt", "mv a.txt b.txt", "rm a.txt"] {
+        let scene = scene();
+        scene.write("project/a.txt", "by the agent\nnot\n");
+        let (_, turn) = play(&scene, "edit", || shell(&scene, mine));
+        assert_eq!(turn.changes.clone().unwrap().files[0].doubt, Some(Doubt::AlsoEdited), "{mine}");
+        assert!(scene.refusal(undo(&turn, false)).contains(".txt changed in more ways"));
+    }
+}
+
+#[test]
+fn a_copy_of_ignored_data_that_is_gone_is_not_ticked() {
+    for work in ["cp -r data store; rm -r data", "cp -r data store; rm -r data; mkdir data"] {
+        let scene = scene();
+        shell(&scene, "echo data/ > .gitignore; mkdir data; echo rows > data/db");
+        age(&scene);
+        let (_, turn) = play(&scene, "run", || shell(&scene, work));
+        assert_eq!(turn.changes.clone().unwrap().gaps.unrestorable[0].path, "data");
+        let group = question(&scene, &turn)["groups"][0].take();
+        assert_eq!([&group["ticked"], &group["paths"]], [&json!(false), &json!(["store/db"])]);
+    }
+}
+
+#[test]
+fn a_rename_that_codex_reports_under_its_new_name_alone_is_undone_at_once() {
     let scene = scene();
-    let (_, turn) = play(&scene, "edit", || shell(&scene, "echo mine >> a.txt"));
-    assert_eq!(turn.changes.clone().unwrap().files[0].doubt, Some(Doubt::AlsoEdited));
-    assert!(scene.refusal(undo(&turn, false)).starts_with("a.txt changed in more ways"));
+    let diff = json!({"type": "diff", "path": "new.ts", "oldText": "port = 80\n", "newText": "port = 8080\n"});
+    let call = json!({"sessionUpdate": "tool_call", "toolCallId": "1", "title": "Editing files", "kind": "edit", "status": "completed", "content": [diff]});
+    scene.set_script(
+        json!([{"steps": [{"update": call}, {"say": "Working."}, {"waitFor": "../go"}]}]),
+    );
+    shell(&scene, "echo 'port = 80' > old.ts; echo mine > notes");
+    let (_, turn) =
+        play(&scene, "patch", || shell(&scene, "echo 'port = 8080' > new.ts; rm old.ts notes"));
+    assert_eq!(names(&turn), ["old.ts -> new.ts"]);
+    scene.ask(undo(&turn, false));
+    assert_eq!(tree(&scene.path("project")), [("old.ts".into(), "port = 80\n".into())].into());
 }
 
 #[test]

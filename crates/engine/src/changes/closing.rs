@@ -9,7 +9,7 @@ use model::{
 use snapshots::{History, Snapshot};
 
 use super::{
-    authorship::{Evidence, edited_paths},
+    authorship::{Evidence, Verdict, edited_paths},
     describe, lock, pruning,
 };
 use crate::services::Services;
@@ -29,14 +29,20 @@ pub(super) enum Ending {
 
 /// Compares the turns that were left open by a process that has ended.
 pub(crate) fn close_interrupted(services: &Services) -> Result<()> {
-    for held in services.snapshots.abandoned()? {
+    let snapshots = &services.snapshots;
+    for name in snapshots.held()? {
         // The turn may have been deleted with its session.
-        let turn =
-            held.name.parse().ok().filter(|id| services.store.read(|db| db.turn(*id)).is_ok());
-        if let Some(turn) = turn {
-            close(services, turn, &held.snapshot, Ending::Interrupted)?;
+        let turn = name.parse().ok().and_then(|id| services.store.read(|db| db.turn(id)).ok());
+        let root = turn.as_ref().and_then(|turn| turn.root.as_deref()).map(Path::new);
+        // The folder may only have been moved since, and the turn follows it once it is opened.
+        if root.is_some_and(|root| !root.is_dir()) {
+            continue;
         }
-        services.snapshots.release(held)?;
+        let Some(held) = snapshots.adopt(&name, root.unwrap_or(Path::new("")))? else { continue };
+        if let Some(turn) = turn.as_ref().filter(|_| root.is_some()) {
+            close(services, turn.id, &held.snapshot, Ending::Interrupted)?;
+        }
+        snapshots.release(held)?;
     }
     Ok(())
 }
@@ -74,7 +80,7 @@ fn store_changes(services: &Services, id: TurnId, before: &Snapshot, ending: End
     let after = snapshots.take_again(before)?;
     let mut history = snapshots.history(before, &after);
     let (dir, calls) = (store.read(|db| db.session(turn.session))?.dir, calls(services, id)?);
-    let mut evidence = Evidence::of(&calls, Path::new(&dir), before);
+    let mut evidence = Evidence::of(snapshots, &calls, Path::new(&dir), before);
     // The last calls of such a turn may not have been saved.
     evidence.may_write_anywhere |= is_interrupted;
     let last_word = store.read(|db| db.last_item(turn.session, id))?.at;
@@ -84,14 +90,9 @@ fn store_changes(services: &Services, id: TurnId, before: &Snapshot, ending: End
     };
 
     let mut changes = Vec::new();
-    for operation in history.operations.drain(..) {
-        let path = &operation.change.path;
-        let is_reported = evidence.reports(&operation);
-        let doubt = match evidence.doubt(snapshots, &operation, history.moved_in.contains(path))? {
-            None if !is_reported && is_later(path) => Some(Doubt::Later),
-            doubt => doubt,
-        };
-        changes.push(describe(services, operation, is_reported, doubt)?);
+    for Verdict { operation, is_reported, doubt } in evidence.judge(&mut history)? {
+        let later = (!is_reported && is_later(&operation.change.path)).then_some(Doubt::Later);
+        changes.push(describe(services, operation, is_reported, doubt.or(later))?);
     }
     history.unrestorable.retain(|path, _| evidence.may_write_anywhere || evidence.names(path));
     let gaps = Gaps {

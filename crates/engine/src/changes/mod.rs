@@ -5,6 +5,7 @@ mod closing;
 pub(crate) mod comments;
 pub(crate) mod pruning;
 mod question;
+mod replay;
 pub(crate) mod review;
 mod steps;
 pub(crate) mod telling;

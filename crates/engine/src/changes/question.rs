@@ -56,10 +56,10 @@ impl Concern {
     fn text(self) -> &'static str {
         match self {
             Self::MovedIn => {
-                "came from a place that snapshots do not cover. There may be no other copy."
+                "may be all that is left of something ignored, or from outside the folder."
             }
             Self::Outside => "changed while the turn ran nothing that could write there.",
-            Self::Later => "changed after the turn was cut off.",
+            Self::Later => "changed after the last sign of the turn, maybe through later work.",
             Self::AlsoEdited => {
                 "changed in more ways than the agent reported. Some edits may be yours."
             }
@@ -67,7 +67,7 @@ impl Concern {
             Self::LaterEditsReplaced => {
                 "changed again since. The later edits will be replaced. You can bring them back."
             }
-            Self::Unreported => "changed during the turn, by a command or by you.",
+            Self::Unreported => "changed without an edit tool: by a command, or by you.",
         }
     }
 }
@@ -168,7 +168,7 @@ impl Question {
         let group = |(concern, paths): (Concern, Vec<String>)| FileGroup {
             text: match paths.len() {
                 1 => format!("This file {}", concern.text()),
-                count => format!("These {count} files {}", concern.text()),
+                _ => format!("These files {}", concern.text()),
             },
             ticked: was_chosen || concern > Concern::Later,
             paths,

@@ -16,7 +16,7 @@ use tokio::{sync::oneshot, time};
 
 use super::{
     closing::{self, Ending},
-    head, pruning,
+    head, pruning, undo,
 };
 use crate::{locked, services::Services, workspace};
 
@@ -200,8 +200,10 @@ impl Tracker {
 }
 
 fn take_opening(services: &Services, session: SessionId, dir: &Path, turn: TurnId) -> Result<Held> {
-    // Otherwise what this turn does would count for the one that was cut off.
-    closing::close_interrupted(services).unwrap_or_else(|error| services.report(&error));
+    // Otherwise the work of this turn would be mixed up with what a crash has left half done.
+    for outcome in [undo::recover(services), closing::close_interrupted(services)] {
+        outcome.unwrap_or_else(|error| services.report(&error));
+    }
     let root = workspace::checkout(dir);
     let head = head(&root);
     services

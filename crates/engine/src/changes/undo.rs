@@ -3,9 +3,15 @@
 //! An undo is stored before the files are touched and marked as applied after, so a crash in between
 //! loses no version, and the next start finishes it.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    path::PathBuf,
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
 
-use model::{ChangedFile, Error, Extent, Redo, Result, TurnId, UndoAnswer, UndoQuestion};
+use model::{ChangedFile, Context, Error, Extent, Redo, Result, TurnId, UndoAnswer, UndoQuestion};
 use snapshots::{Change, LaterEdits, Operation, Undone};
 use store::{Db, Turn, Undo};
 
@@ -17,6 +23,7 @@ use super::{
 use crate::{corrections, services::Services};
 
 const FILES_NAMED: usize = 3;
+const PATIENCE_AT_START: Duration = Duration::from_secs(4);
 
 /// A turn, one of its files, or one hunk of that.
 #[derive(Clone, Copy)]
@@ -72,8 +79,20 @@ pub(crate) fn redo(services: &Services, id: TurnId, force: bool) -> Result<()> {
     perform(services, &planned.turn, steps, Redo::LaterEdits)
 }
 
-/// Finishes the undos that a crash cut short.
-pub(crate) fn recover(services: &Services) -> Result<()> {
+/// Finishes the undos that a crash cut short. One of thousands of files goes on in the background.
+pub(crate) fn recover_at_start(services: &Arc<Services>) -> Result<()> {
+    let (services, (sender, done)) = (services.clone(), mpsc::channel::<()>());
+    let work = move || {
+        recover(&services).unwrap_or_else(|error| services.report(&error));
+        drop((services, sender));
+    };
+    thread::Builder::new().name("undo".into()).spawn(work).context("Cannot finish undos")?;
+    let _ended_or_still_working = done.recv_timeout(PATIENCE_AT_START);
+    Ok(())
+}
+
+/// It also waits for an undo that is under way.
+pub(super) fn recover(services: &Services) -> Result<()> {
     let unapplied = || services.store.read(|db| db.unapplied_undos::<Steps>());
     if unapplied()?.is_empty() {
         return Ok(());
@@ -93,9 +112,14 @@ pub(crate) fn recover(services: &Services) -> Result<()> {
                     .extract_if(.., |_| each.next().is_some_and(|it| places.contains(&it)));
                 let paths: Vec<_> = alone.map(|step| step.path().to_owned()).collect();
                 let (paths, cause) = (list(&paths, FILES_NAMED), &left[0].1);
-                Some(format!(
-                    "An undo was cut short. It is finished now, except for {paths}. {cause}"
-                ))
+                Some(match left.len() {
+                    1 => format!(
+                        "An undo that was cut short is finished now, but for one file. {cause}"
+                    ),
+                    _ => format!(
+                        "An undo that was cut short is finished now, but for {paths}. {cause}"
+                    ),
+                })
             }
             Err(error) => {
                 steps.files.clear();

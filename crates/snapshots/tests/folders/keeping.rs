@@ -54,13 +54,14 @@ fn a_removed_folder_and_a_crashed_process_hold_nothing() {
 fn a_held_snapshot_outlives_its_owner_and_every_prune() {
     let folder = Folder::with(&[("f", "held")]);
     let held = folder.snapshots.hold("turn", folder.take()).unwrap();
-    assert!(folder.snapshots.abandoned().unwrap().is_empty());
+    let adopt = || folder.snapshots.adopt("turn", &folder.root).unwrap();
+    assert!(folder.snapshots.held().unwrap() == ["turn"] && adopt().is_none());
     drop(held);
     folder.turn(|| folder.write("f", "latest"));
     assert_eq!(folder.pruned(&[].into()), ["held", "latest"]);
 
     // A process that another test is starting shares the lock for a moment.
-    let held = std::iter::repeat_with(|| folder.snapshots.abandoned().unwrap().pop());
+    let held = std::iter::repeat_with(adopt);
     let held = held.take(100_000).flatten().next().unwrap();
     assert_eq!(summary(&folder.snapshots.compare(&held.snapshot, &folder.take())), ["~f"]);
     folder.snapshots.release(held).unwrap();
