@@ -3,6 +3,7 @@
 use std::mem;
 
 use markdown::Outline;
+use memchr::memchr3;
 
 use crate::{
     Tag,
@@ -38,18 +39,14 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn push(&mut self, text: &str) -> Vec<Piece> {
-        // Most pieces lie within a line of prose, where no tag can begin.
-        let is_plain = |byte| !matches!(byte, b'\n' | b'\r' | b'\t');
-        if self.mid_line && self.open.is_none() && !text.is_empty() && text.bytes().all(is_plain) {
-            self.outline.push_within_line(text);
-            return vec![Piece::Text(text.into())];
-        }
-        for character in text.chars() {
+        let mut rest = self.take_prose(text).chars();
+        while let Some(character) = rest.next() {
             if self.mid_line {
                 self.take(character);
             } else {
                 self.take_at_line_start(character);
             }
+            rest = self.take_prose(rest.as_str()).chars();
         }
         mem::take(&mut self.pieces)
     }
@@ -65,6 +62,22 @@ impl Scanner {
     /// the text that follows is a new message.
     pub fn interrupt(&mut self) -> Vec<Piece> {
         if self.open.is_some() || self.held.contains('<') { Vec::new() } else { self.finish() }
+    }
+
+    /// No tag can begin within a line of prose, so that is taken at once. Gives what is left.
+    fn take_prose<'a>(&mut self, text: &'a str) -> &'a str {
+        if !self.mid_line || self.open.is_some() {
+            return text;
+        }
+        let end = memchr3(b'\n', b'\r', b'\t', text.as_bytes());
+        let (prose, rest) = text.split_at(end.unwrap_or(text.len()));
+        self.outline.push_within_line(prose);
+        match self.pieces.last_mut() {
+            Some(Piece::Text(earlier)) => earlier.push_str(prose),
+            _ if prose.is_empty() => {}
+            _ => self.pieces.push(Piece::Text(prose.into())),
+        }
+        rest
     }
 
     fn take_at_line_start(&mut self, character: char) {

@@ -14,8 +14,9 @@ use crate::{
 /// A push with more than this is a backlog, most of which nobody will look at.
 const MAX_COLOURED_PUSH: usize = 16 * 1024;
 /// A tail longer than this cannot be cut: a huge paragraph, say. Redoing it only once it has grown
-/// by a share of its length keeps the total work linear.
-const MAX_EAGER_TAIL: usize = 64 * 1024;
+/// by a share of its length keeps the total work linear. Up to here the work is quadratic, so the
+/// limit is only a little more than a full run.
+const MAX_EAGER_TAIL: usize = 20 * 1024;
 const LAZY_TAIL_SHARE: usize = 64;
 
 /// The rendering of one message.

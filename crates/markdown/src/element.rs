@@ -75,7 +75,8 @@ impl Element {
             Self::Link { .. } => ("span", "path"),
             Self::Flattened { .. } => return,
         };
-        html.extend(["<", name]);
+        html.push('<');
+        html.push_str(name);
         match seams {
             Seams { continued: false, continues: false } => attribute(html, "class", class),
             Seams { continued, continues } => {
@@ -172,7 +173,8 @@ fn write_widths(html: &mut String, columns: &[Column]) {
 
 fn is_safe_to_open(destination: &str) -> bool {
     let starts_with = |scheme: &str| {
-        destination.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+        let start = destination.get(..scheme.len());
+        start.is_some_and(|start| start == scheme || start.eq_ignore_ascii_case(scheme))
     };
-    ["http://", "https://", "mailto:"].into_iter().any(starts_with)
+    ["https://", "http://", "mailto:"].into_iter().any(starts_with)
 }

@@ -1,20 +1,22 @@
 //! The one way by which source text enters HTML.
 
+use crate::byte_set::ByteSet;
+
+static ESCAPED: ByteSet = ByteSet::of(b"&<>\"");
+
 /// Appends `text` so that it is safe both between tags and in a double-quoted attribute.
-pub(crate) fn escape(html: &mut String, text: &str) {
-    let mut copied = 0;
-    for (index, byte) in text.bytes().enumerate() {
-        let entity = match byte {
+pub(crate) fn escape(html: &mut String, mut text: &str) {
+    while let Some(index) = ESCAPED.find(text.as_bytes()) {
+        html.push_str(&text[..index]);
+        html.push_str(match text.as_bytes()[index] {
             b'&' => "&amp;",
             b'<' => "&lt;",
             b'>' => "&gt;",
-            b'"' => "&quot;",
-            _ => continue,
-        };
-        html.extend([&text[copied..index], entity]);
-        copied = index + 1;
+            _ => "&quot;",
+        });
+        text = &text[index + 1..];
     }
-    html.push_str(&text[copied..]);
+    html.push_str(text);
 }
 
 /// Appends ` name="value"`, unless the value is empty.

@@ -18,12 +18,14 @@
 //!   any other is a `<span class="path">`.
 //! - Quotes, lists, items and inline styles nest 32 deep. Deeper ones keep only their text.
 
+mod byte_set;
 mod code;
 mod colour;
 mod direction;
 mod document;
 mod element;
 mod escape;
+mod lines;
 mod literal;
 mod open_end;
 mod outline;

@@ -1,7 +1,14 @@
 //! The end of a rendering, where text that cannot change the structure is added without parsing.
 //! Most pieces of a stream are such text.
 
-use crate::{direction::is_right_to_left, escape::escape, resume::line_start, run::Run};
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter};
+
+use crate::{
+    direction::is_right_to_left,
+    escape::escape,
+    lines::{line_start, lines_with_ends},
+    run::Run,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) enum OpenEnd {
@@ -25,9 +32,10 @@ impl OpenEnd {
         // yet turn out to be those of a path, a price or an address.
         let last_word = block.trim_end_matches(' ').rsplit([' ', '\n']).next().unwrap_or_default();
         let is_settled = last_word.chars().all(is_inert)
+            && !may_hold_address(last_word.as_bytes())
             && words.ends_with(is_inert)
             && words.contains(char::is_alphabetic)
-            && !block[line_start(block, block.len())..].contains('<')
+            && memchr(b'<', &block.as_bytes()[line_start(block, block.len())..]).is_none()
             && !block.contains("]:");
         is_settled.then_some(Self::Words { position, bytes })
     }
@@ -39,7 +47,7 @@ impl OpenEnd {
             Self::Words { position, bytes }
                 if added.len() < *bytes
                     && added.chars().all(is_inert)
-                    && !may_hold_address(text, from) =>
+                    && !may_hold_address(&text.as_bytes()[from.saturating_sub("www".len())..]) =>
             {
                 *bytes -= added.len();
                 // Spaces show only once something follows them.
@@ -53,15 +61,16 @@ impl OpenEnd {
             Self::Words { .. } => false,
             Self::Code { lines, bytes } => {
                 let may_close = |line: &str| line.trim_start_matches(' ').starts_with(['`', '~']);
-                let ended = added.matches('\n').count();
+                let ended = memchr_iter(b'\n', added.as_bytes()).count();
+                let last_lines = &text[line_start(text, from)..];
                 // The parser leaves out a last line of spaces, which may yet be the fence's indent.
                 let ends_in_indent =
                     text.ends_with(' ') && text.trim_end_matches(' ').ends_with('\n');
                 let fits = ended < *lines
                     && !ends_in_indent
                     && added.len() < *bytes
-                    && !text[line_start(text, from)..].contains(['\r', '\0'])
-                    && !text[line_start(text, from)..].split('\n').any(may_close);
+                    && memchr2(b'\r', b'\0', last_lines.as_bytes()).is_none()
+                    && !lines_with_ends(last_lines).any(may_close);
                 let Some(code) = run.codes.last_mut().filter(|_| fits) else { return false };
                 code.extend(added);
                 (*lines, *bytes) = (*lines - ended, *bytes - added.len());
@@ -71,14 +80,18 @@ impl OpenEnd {
     }
 }
 
-/// Whether the text from the word that goes on at `from` may hold a bare address.
-fn may_hold_address(text: &str, from: usize) -> bool {
-    let words = &text[text[..from].rfind([' ', '\n']).unwrap_or(0)..];
-    words.contains("://") || words.as_bytes().windows(4).any(|it| it.eq_ignore_ascii_case(b"www."))
+/// Whether the text has the `://` or the `www.` of a bare address.
+fn may_hold_address(text: &[u8]) -> bool {
+    memchr2_iter(b':', b'.', text).any(|at| {
+        text[at..].starts_with(b"://")
+            || text[at.saturating_sub(3)..=at].eq_ignore_ascii_case(b"www.")
+    })
 }
 
 /// Whether the character means nothing to Markdown in the middle of a line of words.
 fn is_inert(character: char) -> bool {
-    (character.is_alphanumeric() && !is_right_to_left(character))
-        || matches!(character, ' ' | ',' | '.' | ':' | '?' | '!' | '-' | '/' | '+' | '=' | '%')
+    match character {
+        'a'..='z' | ' ' | ',' | '.' | ':' | '?' | '!' | '-' | '/' | '+' | '=' | '%' => true,
+        _ => character.is_alphanumeric() && !is_right_to_left(character),
+    }
 }

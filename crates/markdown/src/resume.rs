@@ -3,7 +3,9 @@
 //! The parser cannot be paused. To start in the middle of a paragraph, list, table or code block, it
 //! is first given a few made-up lines that put it in the same state, and what those render is thrown away.
 
-use crate::element::Element;
+use memchr::memchr_iter;
+
+use crate::{element::Element, lines::line_start};
 
 #[derive(Default)]
 pub(crate) struct Resume {
@@ -17,13 +19,9 @@ pub(crate) struct Resume {
     pub(crate) elements: Vec<Element>,
 }
 
-pub(crate) fn line_start(source: &str, offset: usize) -> usize {
-    source.as_bytes()[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
-}
-
 /// Whether the `count` lines from `start` on have all ended, so that more text cannot change what they are.
 pub(crate) fn has_whole_lines(source: &str, start: usize, count: usize) -> bool {
-    source[start..].matches('\n').nth(count - 1).is_some()
+    memchr_iter(b'\n', &source.as_bytes()[start..]).nth(count - 1).is_some()
 }
 
 /// Whether the top-level line at `start` can never join the block before it, however it ends.

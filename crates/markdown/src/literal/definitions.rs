@@ -17,10 +17,11 @@ pub(crate) type Definitions = HashMap<String, (String, String)>;
 impl Literals<'_> {
     /// `candidates` are the starts of the lines that look like definitions.
     pub(super) fn show_unused_definitions(&mut self, candidates: impl Iterator<Item = usize>) {
-        let mut unused: BTreeSet<usize> = candidates.collect();
-        if unused.is_empty() {
+        let mut candidates = candidates.peekable();
+        if candidates.peek().is_none() {
             return;
         }
+        let mut unused: BTreeSet<usize> = candidates.collect();
         let mut definitions = Definitions::new();
         let mut parser = Parser::new_ext(self.masked(), OPTIONS);
         while let Some(event) = parser.next() {

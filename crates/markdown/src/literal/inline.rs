@@ -2,9 +2,14 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use memchr::memchr;
+
 use super::{Kind, Literals, emphasis::OpenStars};
+use crate::byte_set::ByteSet;
 
 const LONGEST_LABEL: usize = 40;
+/// The bytes for which `Line::read` has a rule.
+static SIGNS: ByteSet = ByteSet::of(b"`\\$*_~[]<:.");
 
 /// Positions are relative to `text`. Each rule takes the position of its sign, and gives the one to go on from.
 pub(super) struct Line<'l, 'a> {
@@ -46,8 +51,9 @@ impl<'l, 'a> Line<'l, 'a> {
     /// Gives the emphasis that is still open at the end.
     pub(super) fn read(mut self) -> OpenStars {
         let mut at = 0;
-        while let Some(&byte) = self.text.as_bytes().get(at) {
-            at = match byte {
+        while let Some(skipped) = SIGNS.find(self.text.as_bytes().get(at..).unwrap_or_default()) {
+            at += skipped;
+            at = match self.text.as_bytes()[at] {
                 b'`' => self.code(at),
                 b'\\' => self.bracketed_math(at).unwrap_or_else(|| self.backslash(at)),
                 b'$' => self.dollar_math(at),
@@ -115,7 +121,7 @@ impl<'l, 'a> Line<'l, 'a> {
 
     fn backticks(&self, mut from: usize) -> impl Iterator<Item = Range<usize>> {
         std::iter::from_fn(move || {
-            let start = from + self.text[from..].find('`')?;
+            let start = from + memchr(b'`', &self.text.as_bytes()[from..])?;
             from = self.run_end(start);
             Some(start..from)
         })

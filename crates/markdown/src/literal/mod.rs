@@ -15,9 +15,12 @@ pub(crate) use definitions::Definitions;
 use emphasis::OpenStars;
 use inline::Line;
 
-use crate::outline::{
-    Outline, Role, delimiter_columns,
-    formula::{Formula, environment_end},
+use crate::{
+    lines::lines_with_ends,
+    outline::{
+        Outline, Role, delimiter_columns,
+        formula::{Formula, environment_end},
+    },
 };
 
 /// Punctuation, like most of what it replaces, that means nothing to the parser.
@@ -26,8 +29,8 @@ const STAND_IN: u8 = b'%';
 /// A text with its literal parts found.
 pub(crate) struct Literals<'a> {
     source: &'a str,
-    /// What the parser reads.
-    masked: Vec<u8>,
+    /// What the parser reads. It borrows the source until something is hidden.
+    masked: Cow<'a, [u8]>,
     /// In the order of the text.
     spans: Vec<Span>,
     /// The starts of the lines that can only be read together with earlier lines of their code block.
@@ -64,7 +67,7 @@ impl<'a> Literals<'a> {
     pub(crate) fn find(source: &'a str) -> Self {
         let mut literals = Self {
             source,
-            masked: source.into(),
+            masked: source.as_bytes().into(),
             spans: Vec::new(),
             inner_code: Vec::new(),
             footnotes: HashMap::new(),
@@ -98,13 +101,17 @@ impl<'a> Literals<'a> {
     }
 
     pub(crate) fn masked(&self) -> &str {
-        // Only whole characters are hidden, so the copy is always valid.
-        str::from_utf8(&self.masked).unwrap_or(self.source)
+        match &self.masked {
+            Cow::Borrowed(_) => self.source,
+            // Only whole characters are hidden, so the copy is always valid.
+            Cow::Owned(copy) => str::from_utf8(copy).unwrap_or(self.source),
+        }
     }
 
     /// Puts the real bytes back into `text`, which the parser made from the end of `range`.
     pub(crate) fn restore<'t>(&self, text: &'t str, range: Range<usize>) -> Cow<'t, str> {
-        let (masked, source) = (&self.masked[range.clone()], &self.source.as_bytes()[range]);
+        let Cow::Owned(copy) = &self.masked else { return text.into() };
+        let (masked, source) = (&copy[range.clone()], &self.source.as_bytes()[range]);
         if masked == source {
             return text.into();
         }
@@ -128,7 +135,7 @@ impl<'a> Literals<'a> {
     fn outline(&mut self) -> Vec<Content> {
         let (source, mut outline, mut lines, mut start) =
             (self.source, Outline::default(), Vec::new(), 0);
-        for whole in source.split_inclusive('\n') {
+        for whole in lines_with_ends(source) {
             let line = whole.trim_end_matches(['\n', '\r']);
             let (role, text) = outline.read_line(line);
             let end = start + line.trim_end_matches([' ', '\t']).len();
@@ -140,7 +147,7 @@ impl<'a> Literals<'a> {
                 }
                 // The parser would not take a fence that a tab follows for the end of its block.
                 Role::Other if text.len() >= 3 && text.bytes().all(|it| b"`~".contains(&it)) => {
-                    self.masked[end..start + line.len()].fill(b' ')
+                    self.masked.to_mut()[end..start + line.len()].fill(b' ')
                 }
                 _ => {}
             }
@@ -164,7 +171,8 @@ impl<'a> Literals<'a> {
         }
 
         let rest = following.iter().take_while(|it| it.role == Role::Formula).count();
-        match Formula::open(text).filter(|_| line.leaves_formula_open && rest > 0) {
+        let has_formula = line.leaves_formula_open && rest > 0;
+        match has_formula.then(|| Formula::open(text)).flatten() {
             Some((start, formula)) => {
                 let start = (line.range.start + start).max(range.start);
                 self.words(range.start..start, paragraph);
@@ -172,7 +180,9 @@ impl<'a> Literals<'a> {
                 self.words(after, paragraph);
             }
             None => {
-                if let Some(end) = environment_end(text).filter(|_| text.starts_with("\\begin{")) {
+                if text.starts_with("\\begin{")
+                    && let Some(end) = environment_end(text)
+                {
                     self.span(range.start..range.start + end, Kind::Math(text[..end].into()));
                     range.start += end;
                 }
@@ -233,11 +243,14 @@ impl<'a> Literals<'a> {
     }
 
     fn hide(&mut self, range: Range<usize>) {
-        self.masked[range].fill(STAND_IN);
+        self.masked.to_mut()[range].fill(STAND_IN);
     }
 
     fn hide_any(&mut self, range: Range<usize>, is_hidden: impl Fn(u8) -> bool) {
-        self.masked[range].iter_mut().filter(|it| is_hidden(**it)).for_each(|it| *it = STAND_IN);
+        self.masked.to_mut()[range]
+            .iter_mut()
+            .filter(|it| is_hidden(**it))
+            .for_each(|it| *it = STAND_IN);
     }
 
     fn span(&mut self, range: Range<usize>, kind: Kind) {

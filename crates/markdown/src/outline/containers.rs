@@ -58,7 +58,9 @@ pub(super) fn is_rule(text: &str) -> bool {
     let drawn_with = |mark| {
         text.chars().all(|other| other == mark || other == ' ') && text.matches(mark).count() >= 3
     };
-    ['-', '*', '_'].into_iter().any(drawn_with)
+    text.chars()
+        .find(|&it| it != ' ')
+        .is_some_and(|mark| matches!(mark, '-' | '*' | '_') && drawn_with(mark))
 }
 
 fn indent_of(line: &str) -> usize {

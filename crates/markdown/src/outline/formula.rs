@@ -1,5 +1,7 @@
 //! Where a formula of several lines starts and ends. Its lines may look like lists, quotes or underlines.
 
+use memchr::memchr2;
+
 /// Bounds what an opening without an end can turn into plain text.
 const MAX_LINES: usize = 100;
 const BEGIN: &str = "\\begin{";
@@ -19,7 +21,7 @@ pub(crate) struct Formula {
 impl Formula {
     /// The formula that a line leaves open, and where in the line it starts.
     pub(crate) fn open(text: &str) -> Option<(usize, Self)> {
-        if !text.contains('$') && !text.contains('\\') {
+        if memchr2(b'$', b'\\', text.as_bytes()).is_none() {
             return None;
         }
         let formula = |closing, is_certain| Self {

@@ -13,6 +13,7 @@ use std::mem;
 use containers::{Container, is_rule, unindented};
 use fence::Fence;
 use formula::Formula;
+use memchr::memchr;
 pub(crate) use table::delimiter_columns;
 
 /// Bounds the work per line. A tag is never indented enough to stay inside a deeper container.
@@ -91,7 +92,7 @@ impl Outline {
     /// Takes a whole line without its end. Gives its role, and its text without the marks of its
     /// containers and the space around it.
     pub(crate) fn read_line<'a>(&mut self, line: &'a str) -> (Role, &'a str) {
-        let (role, mut marks) = if line.contains('\t') {
+        let (role, mut marks) = if memchr(b'\t', line.as_bytes()).is_some() {
             line.chars().for_each(|character| self.push(character));
             self.end_line()
         } else {

@@ -1,11 +1,13 @@
 //! Where a table starts.
 
+use memchr::memchr;
+
 /// A wider table is shown as text. Nobody could read it, and laying it out stalls the window.
 const MAX_COLUMNS: usize = 100;
 
 /// How many cells a line would have as a header, counting every pipe that is not escaped.
 pub(super) fn header_cells(text: &str) -> usize {
-    if !text.contains('|') {
+    if memchr(b'|', text.as_bytes()).is_none() {
         return 0;
     }
     let text = text.strip_prefix('|').unwrap_or(text);

@@ -7,6 +7,7 @@ use crate::{
     direction,
     element::{Element, Seams},
     escape::escape,
+    lines::line_start,
     resume::{self, Resume},
     run::Run,
 };
@@ -19,7 +20,7 @@ impl Writer<'_> {
     pub(super) fn begin_block(&mut self, offset: usize, is_table: bool) {
         self.end_run();
         self.run.html.reserve(USUAL_HTML);
-        let start = resume::line_start(self.source, offset);
+        let start = line_start(self.source, offset);
         // A table is not certain until the line under its header is.
         let settled = resume::stands_apart(self.source, start)
             || resume::has_whole_lines(self.source, start, if is_table { 2 } else { 1 });
@@ -29,7 +30,7 @@ impl Writer<'_> {
     /// Comes before each item, row and line of code: the places where a run may be cut.
     pub(super) fn begin_line(&mut self, offset: usize) {
         if self.is_due(offset) {
-            let start = resume::line_start(self.source, offset);
+            let start = line_start(self.source, offset);
             let settled = resume::has_whole_lines(self.source, start, 1);
             self.cut(start, settled && !self.literals.is_inner_code(start));
         }
@@ -40,7 +41,7 @@ impl Writer<'_> {
     pub(super) fn line_break(&mut self, offset: usize) {
         let is_top_level = self.open.len() == 1;
         if (is_top_level || !self.in_context) && self.is_due(offset) && !self.is_in_link() {
-            let start = resume::line_start(self.source, offset);
+            let start = line_start(self.source, offset);
             // The line is not certain until the next cannot make it a table's header.
             self.cut(start, is_top_level && resume::has_whole_lines(self.source, start, 2));
         } else {

@@ -4,8 +4,9 @@ mod cuts;
 mod tags;
 mod text;
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
+use memchr::memchr;
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag};
 
 use crate::{
@@ -13,9 +14,10 @@ use crate::{
     direction::{self, is_right_to_left},
     element::{Element, Seams},
     escape::escape,
+    lines::{line_start, lines_with_ends},
     literal::Literals,
     open_end::OpenEnd,
-    resume::{self, Resume},
+    resume::Resume,
     run::Run,
 };
 
@@ -50,7 +52,10 @@ pub(crate) struct Written {
 
 /// Renders `text` from `start` on.
 pub(crate) fn write(text: &str, start: &Resume) -> Written {
-    let source = with_line_feeds([&start.context, &text[start.offset..]].concat());
+    let source = with_line_feeds(match &text[start.offset..] {
+        tail if start.context.is_empty() => tail.into(),
+        tail => [&start.context, tail].concat().into(),
+    });
     let literals = Literals::find(&source);
     let mut writer = Writer {
         source: &source,
@@ -87,12 +92,12 @@ pub(crate) fn write(text: &str, start: &Resume) -> Written {
 }
 
 /// The parser takes a lone carriage return for a line end in prose, but not in code.
-fn with_line_feeds(source: String) -> String {
-    if !source.contains('\r') {
+fn with_line_feeds(source: Cow<'_, str>) -> Cow<'_, str> {
+    if memchr(b'\r', source.as_bytes()).is_none() {
         return source;
     }
     let parts = source.split("\r\n").map(|part| part.replace('\r', "\n"));
-    parts.collect::<Vec<_>>().join("\r\n")
+    parts.collect::<Vec<_>>().join("\r\n").into()
 }
 
 struct Writer<'a> {
@@ -183,7 +188,7 @@ impl Writer<'_> {
                 OpenEnd::after_words(block, &self.source[range], self.run.html.len(), bytes)
             }
             Element::Code { .. } => {
-                let line = &self.source[resume::line_start(self.source, frame.offset)..];
+                let line = &self.source[line_start(self.source, frame.offset)..];
                 let is_fenced = line.starts_with(['`', '~']) && range.end == self.source.len();
                 is_fenced.then(|| OpenEnd::Code {
                     lines: run_lines(&frame.element).saturating_sub(self.lines - frame.since.0),
@@ -196,7 +201,7 @@ impl Writer<'_> {
 
     fn code(&mut self, text: &str, range: &Range<usize>) {
         let mut offset = range.start;
-        for line in text.split_inclusive('\n') {
+        for line in lines_with_ends(text) {
             if self.run.codes.last().is_some_and(Code::is_at_line_start) {
                 // Expanded tabs make the text longer than its source.
                 self.begin_line(offset.min(range.end));

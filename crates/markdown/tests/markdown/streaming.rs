@@ -150,12 +150,14 @@ fn a_backlog_stays_plain_until_it_is_asked_for() {
 
 #[test]
 fn a_huge_paragraph_is_redone_rarely_and_loses_nothing() {
-    let mut document = Document::streaming();
-    document.push(&"word ".repeat(20_000));
-    let redone = (0..1000).filter_map(|_| document.push("more ")).count();
-    assert!((1..5).contains(&redone), "{redone}");
-    document.finish();
-    assert_eq!(document.blocks(), render(document.text()));
+    for (words, most) in [(5000, 15), (20_000, 4)] {
+        let mut document = Document::streaming();
+        document.push(&"word ".repeat(words));
+        let redone = (0..1000).filter_map(|_| document.push("more ")).count();
+        assert!((1..=most).contains(&redone), "{redone}");
+        document.finish();
+        assert_eq!(document.blocks(), render(document.text()));
+    }
 }
 
 fn fragment() -> impl Strategy<Value = String> {
