@@ -307,7 +307,12 @@ fn rules_that_an_earlier_version_stranded_come_back() {
         add_rule(&scene, dir, dir);
         start_in(&scene, dir, Value::Null);
     }
+    // This one has had no turn.
+    repository(&scene, "source", None);
+    git(&scene, "", "clone source cloned");
+    add_rule(&scene, "cloned", "cloned");
     scene.restart();
+    git(&scene, "cloned", "remote set-url origin https://example.com/new/cloned");
     git(&scene, "gained", "remote add origin https://example.com/new/gained");
     git(&scene, "changed", "remote set-url origin https://example.com/new/changed");
     git(&scene, "lost", "remote remove origin");
@@ -325,7 +330,7 @@ fn rules_that_an_earlier_version_stranded_come_back() {
 
     scene.restart();
     assert_eq!(rules_for(&scene, "example.com/new/gained"), ["gained"]);
-    for (dir, _) in folders {
+    for dir in ["gained", "changed", "lost", "cloned"] {
         assert_eq!(rules_in(&scene, dir), [dir]);
     }
 }

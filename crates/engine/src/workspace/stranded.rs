@@ -1,12 +1,19 @@
 //! Earlier versions gave a checkout a new key when its remote changed, and left its rules under the
-//! old one. The turns of its sessions still show which keys it has had.
+//! old one. The turns of its sessions still show which keys it has had, and git what it was
+//! cloned from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use model::{Context, Result};
 use store::Checkout;
 
-use super::identity::{ATTEMPT, LOCK};
+use super::{
+    git,
+    identity::{ATTEMPT, LOCK},
+};
 use crate::services::Services;
 
 /// Looks once at each checkout that an earlier version recorded.
@@ -42,8 +49,21 @@ pub(crate) fn bring_back_rules(services: &Services) -> Result<()> {
     for checkout in unchecked() {
         let project = &checkout.project;
         jfyi.set_project_folder(&project.key, &project.root).context(ATTEMPT)?;
+        // It may have been a mere starter, so it stays a project, and one in use keeps its rules.
+        if let Some(source) = cloned_from(&project.root) {
+            let source = jfyi.current_project_key(&source).context(ATTEMPT)?;
+            if all.iter().all(|it| it.project.key != source && it.project.root != source) {
+                jfyi.copy_project_rules(&source, &project.key).context(ATTEMPT)?;
+            }
+        }
         let checked = Checkout { may_have_stranded_rules: false, ..checkout.clone() };
         store.write(|db| db.update_checkout(&checked))?;
     }
     Ok(())
+}
+
+/// Git's log of `HEAD` begins with the clone, until that entry expires.
+fn cloned_from(root: &str) -> Option<String> {
+    let log = git(Path::new(root), &["--git-dir=.git", "reflog", "--format=%gs"])?;
+    log.lines().last()?.strip_prefix("clone: from ").map(jfyi::project_key)
 }
