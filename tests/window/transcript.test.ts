@@ -20,6 +20,19 @@ async function expectClipboard(app: App, text: string) {
   await app.press(KEYS.backspace);
 }
 
+test("a reply that arrives at once and just fits keeps its first rows", async () => {
+  const paragraphs = (count: number) => ({ say: numbered(count, (number) => `Bed ${number}.`).join("\n\n") });
+  const tool = { tool: { title: "Read beds.txt", kind: "read" } };
+  const app = await launch({ turns: [{ steps: [paragraphs(10), tool, paragraphs(5), tool, { say: "Done." }] }] });
+  await app.say("List the beds.");
+  await app.replied("Done.");
+  // Rows are measured over several frames.
+  await app.transcript.evaluate(async () => {
+    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+  });
+  await app.transcript.shows("List the beds.");
+});
+
 test("a subagent's calls are grouped under it, and a long coloured output is shown on demand", async () => {
   const output = numbered(35_000, (number) => `\u001b[31mred\u001b[0m <line ${number}>`).join("\n");
   const steps = [

@@ -96,7 +96,7 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
             scrollRef={scroller}
             data={viewport.rows()}
             shift={viewport.shifting()}
-            keepMounted={inUse.indexes()}
+            keepMounted={[...inUse.indexes(), ...viewport.collapsed()]}
             startMargin={START_MARGIN}
             itemSize={56}
             bufferSize={400}

@@ -39,6 +39,12 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   /** The target is held in the middle until its flash ends or the user scrolls. */
   const [revealed, setRevealed] = createSignal<ItemId>();
 
+  /**
+   * WebKit can report a height of 0 for a row that was just mounted. The virtualiser would then pass over it for good,
+   * so such rows are kept mounted until they have been measured again.
+   */
+  const [collapsed, setCollapsed] = createSignal<number[]>([], { equals: (a, b) => a.join() === b.join() });
+
   let scroller: HTMLElement | undefined;
   let list: VirtualizerHandle | undefined;
   let following = true;
@@ -107,6 +113,7 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   function noteResize() {
     if (!scroller) return;
     lastSize = sizeOf(scroller);
+    setCollapsed([...rows().keys()].filter((index) => list?.getItemSize(index) === 0));
     centreRevealed();
     if (below() <= SLACK && reachesEnd() && !revealed() && performance.now() > heldUntil) following = true;
     const before = scroller.scrollTop;
@@ -147,6 +154,7 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   return {
     rows,
     shifting,
+    collapsed,
     /** Whether the end of the transcript is out of sight. */
     away,
     revealed,
