@@ -55,6 +55,7 @@ test("a form shows the engine's objection, sends each kind of answer, and shrink
   await form.shows("Scripted asks");
   await app.click("Submit");
   await form.get("alert").shows("Bed needs an answer.");
+  expect(await form.get("radio", "North").attribute("aria-invalid")).toBe("true");
 
   await form.get("radio", "South").click();
   for (const name of ["Kale", "Leek", "At night"]) await form.get("checkbox", name).click();

@@ -1,11 +1,24 @@
-import { createUniqueId, Index, Match, Show, Switch } from "solid-js";
+import { createEffect, createUniqueId, Index, Match, Show, Switch } from "solid-js";
 import type { Bounds, Choice, Field, Input, JsonValue } from "../bridge/model";
+import { Alert } from "../kit/Alert";
 import { TextField } from "../kit/TextField";
 import { counted } from "../kit/words";
 
-type Props = { field: Field; value: JsonValue; onValue: (value: JsonValue) => void };
+type Props = { field: Field; value: JsonValue; objection?: string; onValue: (value: JsonValue) => void };
 
 export function FieldView(props: Props) {
+  let box!: HTMLDivElement;
+  // In a long form, the field may be out of sight of the button.
+  createEffect(() => props.objection && box.querySelector("input")?.focus());
+  return (
+    <div ref={box} class="question-entry">
+      <Control {...props} />
+      <Alert message={props.objection} />
+    </div>
+  );
+}
+
+function Control(props: Props) {
   const id = createUniqueId();
   const input = () => props.field.input;
   const choices = () => {
@@ -26,6 +39,8 @@ export function FieldView(props: Props) {
           <TextField
             id={id}
             aria-describedby={`${id}-hint`}
+            dir="auto"
+            aria-invalid={props.objection !== undefined}
             aria-required={props.field.required}
             inputMode={input().kind === "number" ? "decimal" : undefined}
             value={String(props.value ?? "")}
@@ -69,6 +84,7 @@ function ChoiceView(props: Props & { group: string; choice: Choice }) {
       <input
         type={several() ? "checkbox" : "radio"}
         name={props.group}
+        aria-invalid={props.objection !== undefined}
         checked={isChosen()}
         onChange={() => props.onValue(several() ? toggled() : props.choice.id)}
       />

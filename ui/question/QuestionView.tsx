@@ -46,6 +46,13 @@ function Form(props: Props) {
     return work.run(() => ask({ type: "answerQuestion", item: props.id, answer }));
   };
 
+  const failure = () => (edited() ? undefined : work.failure());
+  /** The engine begins an objection with the field's title. One title may be the start of another. */
+  const faulty = () =>
+    props.question.fields
+      .filter(({ title }) => failure()?.startsWith(`${title} `))
+      .sort((a, b) => b.title.length - a.title.length)[0];
+
   function submit(event: Event) {
     event.preventDefault();
     void give({ state: "accepted", values: valuesOf(props.id, props.question.fields) });
@@ -64,17 +71,20 @@ function Form(props: Props) {
       </span>
       <div class="card-text">
         <p class="hint">{session.agent} asks</p>
-        <p class="question-message">{props.question.message}</p>
+        <p class="question-message" dir="auto">
+          {props.question.message}
+        </p>
         <Index each={props.question.fields}>
           {(field) => (
             <FieldView
               field={field()}
+              objection={field() === faulty() ? failure() : undefined}
               value={entryOf(props.id, field())}
               onValue={(value) => enter(props.id, field(), value)}
             />
           )}
         </Index>
-        <Alert message={edited() ? undefined : work.failure()} />
+        <Alert message={faulty() ? undefined : failure()} />
       </div>
       <div class="actions">
         <Button title="Dismiss the question without choosing" onClick={() => give({ state: "cancelled" })}>
