@@ -64,7 +64,7 @@ fn missing(dir: &Path, command: &str, path: &OsStr) -> Error {
         let file = dir.join(command);
         let problem = if file.exists() { "cannot be run" } else { "does not exist" };
         return Error::new(format!(
-            "The program {} {problem}. Check the agent's command in settings.json.",
+            "The program {} {problem}. Check the command in settings.json.",
             file.display()
         ));
     }

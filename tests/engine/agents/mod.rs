@@ -121,6 +121,12 @@ fn the_users_servers_reach_the_agent_past_bad_entries() {
     settings["agent_servers"]["claude"] = json!({"default_mode": "plan"});
     settings["context_servers"] = json!({
         "good": {"command": "true", "env": {"TOKEN": "x-${GIVEN}"}},
+        "older": {"command": {"path": "true", "args": ["-v"], "env": {
+            "A": "$GIVEN/bin:$GIVEN", "B": "ann:$GIVEN", "C": "$GIVEN:/bin", "D": "${NO:-/a:/b}",
+        }}},
+        "quiet": {"enabled": false, "settings": {}},
+        "quiet too": {"command": "true", "disabled": true},
+        "gone": {"command": "/no/such/server"},
         "off": {"command": "true", "enabled": false},
         "unset": {"command": "true", "args": ["${NOT_GIVEN}"]},
         "extension": {"settings": {}},
@@ -130,15 +136,33 @@ fn the_users_servers_reach_the_agent_past_bad_entries() {
     let output = scene.frond(&["run", "--agent", "Test", "Hi"]).env("GIVEN", "y").output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{said}");
-    for reason in ["NOT_GIVEN", "no command or url", "Frond's own"] {
-        assert!(said.contains(reason), "{said}");
+    let doctor = scene.frond(&["doctor"]).env("GIVEN", "y").env("TERM", "xterm").output().unwrap();
+    assert!(!doctor.status.success());
+    for said in [said, String::from_utf8(doctor.stdout).unwrap()] {
+        for reason in ["NOT_GIVEN", "no command or url", "Frond's own", "exist. Check the command"]
+        {
+            assert!(said.contains(reason) && !said.contains("quiet"), "{said}");
+        }
     }
     let servers = scene.received("session/new")[0]["mcpServers"].as_array().unwrap().clone();
     assert_eq!(
         servers.iter().map(|it| text(&it["name"])).collect::<Vec<_>>(),
-        ["frond", "jfyi", "good"]
+        ["frond", "jfyi", "good", "older"]
     );
     assert_eq!(servers[2]["env"], json!([{"name": "TOKEN", "value": "x-y"}]));
+    let values = servers[3]["env"].as_array().unwrap().iter().map(|it| text(&it["value"]));
+    assert_eq!(values.collect::<Vec<_>>(), ["y/bin:y", "ann:$GIVEN", "y:/bin", "/a:/b"]);
+    assert_eq!(servers[3]["args"], json!(["-v"]));
+
+    let older = || {
+        let view = scene.ask(json!({"type": "readSettings"}));
+        view["servers"].as_array().unwrap().iter().find(|it| it["name"] == "older").unwrap()["entry"].clone()
+    };
+    let entry = older();
+    scene.ask(
+        json!({"type": "saveEntry", "section": "servers", "previous": "older", "entry": entry}),
+    );
+    assert_eq!(older(), entry);
     assert_eq!(scene.ask(json!({"type": "listAgents"}))["agents"][0]["name"], "Claude");
 }
 

@@ -2,9 +2,10 @@
 
 use std::{env, process::Command};
 
+use acp::UserServer;
 use model::{Context, Error, Result, Section};
 
-use super::{Preset, presets, program, readable_settings};
+use super::{Preset, presets, program, readable_settings, user_server};
 use crate::{Finding, Health, services::Services};
 
 pub(crate) fn findings(services: &Services) -> Vec<Finding> {
@@ -22,6 +23,18 @@ pub(crate) fn findings(services: &Services) -> Vec<Finding> {
         let found =
             entry.problem.map_or_else(|| custom(services, &entry.name), |it| Err(Error::new(it)));
         findings.push(Finding::of(&entry.name, found, Health::Broken));
+    }
+    for (name, entry) in settings.servers {
+        if entry.as_ref().is_ok_and(|launcher| !launcher.enabled) {
+            continue;
+        }
+        let subject = format!("MCP {name}");
+        let found = entry.and_then(|it| user_server(services, name, it)).map(|it| match it {
+            UserServer::Stdio { command, .. } => command.display().to_string(),
+            // The address may hold a key.
+            UserServer::Http { .. } => "A remote server, which was not contacted.".into(),
+        });
+        findings.push(Finding::of(&subject, found, Health::Broken));
     }
     findings
 }

@@ -195,22 +195,12 @@ pub(crate) fn program(services: &Services, name: &str, dir: &Path) -> Result<Pro
 
 /// The user's own MCP servers, and a notice for each one that has to be left out.
 pub(crate) fn user_servers(services: &Services) -> Result<(Vec<UserServer>, Vec<Notice>)> {
-    let environment = &services.environment;
-    let server = |name: String, launcher: Launcher| {
-        let Launcher { remote, target, args, values, .. } =
-            launcher.expanded(&name, environment)?;
-        Ok(if remote {
-            UserServer::Http { name, url: target, headers: values }
-        } else {
-            UserServer::Stdio { name, command: environment.find(&target)?, args, env: values }
-        })
-    };
     let (mut servers, mut notices) = (Vec::new(), Vec::new());
     for (name, entry) in Settings::read(&services.home.settings())?.servers {
         if entry.as_ref().is_ok_and(|launcher| !launcher.enabled) {
             continue;
         }
-        match entry.and_then(|launcher| server(name.clone(), launcher)) {
+        match entry.and_then(|launcher| user_server(services, name.clone(), launcher)) {
             Ok(server) => servers.push(server),
             Err(error) => notices.push(Notice::new(
                 NoticeLevel::Warning,
@@ -219,6 +209,16 @@ pub(crate) fn user_servers(services: &Services) -> Result<(Vec<UserServer>, Vec<
         }
     }
     Ok((servers, notices))
+}
+
+fn user_server(services: &Services, name: String, launcher: Launcher) -> Result<UserServer> {
+    let environment = &services.environment;
+    let Launcher { remote, target, args, values, .. } = launcher.expanded(&name, environment)?;
+    Ok(if remote {
+        UserServer::Http { name, url: target, headers: values }
+    } else {
+        UserServer::Stdio { name, command: environment.find(&target)?, args, env: values }
+    })
 }
 
 /// A command line of the user's, run by the system's shell.

@@ -52,11 +52,14 @@ pub(crate) fn save_entry(
         } else {
             ("command", "env", &["url", "headers"])
         };
+        // Zed's older form has the arguments and variables inside the command, which is replaced.
+        let was_nested = object.object_value("command").is_some();
         others.iter().for_each(|key| remove(&object, key));
         set(&object, target_key, target.into());
 
         // What has not changed is left as it was written, with the comments inside it.
         let before = previous.and_then(|it| settings.entries(section).get(it)?.as_ref().ok());
+        let before = before.filter(|_| !was_nested);
         if !entry.remote && before.is_none_or(|before| before.args != entry.args) {
             set(&object, "args", entry.args.clone().into());
         }

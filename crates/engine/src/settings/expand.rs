@@ -40,6 +40,19 @@ pub(crate) fn expand(text: &str, owner: &str, environment: &Environment) -> Resu
     Ok(expanded + &text[copied..])
 }
 
+/// As [`expand`], but in a list such as `~/bin:$PATH` each path has a start of its own.
+pub(super) fn expand_paths(text: &str, owner: &str, environment: &Environment) -> Result<String> {
+    let is_path = |part: &str| {
+        let is_cut_variable = part.matches("${").count() > part.matches('}').count();
+        !is_cut_variable && (part.contains('/') || part.starts_with(['$', '~', '.']))
+    };
+    if !text.split(':').all(|part| part.is_empty() || is_path(part)) {
+        return expand(text, owner, environment);
+    }
+    let paths = text.split(':').map(|part| expand(part, owner, environment));
+    Ok(paths.collect::<Result<Vec<_>>>()?.join(":"))
+}
+
 /// Whether the text holds a key of its own, also as a variable's default.
 pub(super) fn holds_key(text: &str) -> bool {
     let is_key = |text: &str| !jfyi::secret_kinds(text).is_empty();

@@ -14,6 +14,7 @@ use serde_json::Value;
 use crate::agents::{Environment, preset_called};
 pub(crate) use edit::{remove_entry, save_entry, set_editor};
 pub(crate) use expand::expand;
+use expand::expand_paths;
 
 /// The names of the MCP servers that Frond itself gives to agents.
 const RESERVED: [&str; 2] = ["frond", "jfyi"];
@@ -32,6 +33,7 @@ pub(crate) struct Settings {
 }
 
 /// How to start or reach an agent or an MCP server.
+#[derive(Default)]
 pub(crate) struct Launcher {
     pub remote: bool,
     /// The URL if it is remote, else the command. Empty where a preset gives the command.
@@ -61,6 +63,7 @@ struct WrittenEntry {
     url: Option<String>,
     headers: Option<BTreeMap<String, Option<Word>>>,
     enabled: Option<bool>,
+    disabled: Option<bool>,
 }
 
 /// People leave the quotes off a port or a switch.
@@ -106,8 +109,12 @@ impl Settings {
             let read = |(name, value): (String, Value)| {
                 let entry = root.get_object(key(section)).and_then(|entries| entries.get(&name));
                 let line = line(entry.map_or(root.start(), Ranged::start));
+                // Nothing is wrong with a server that is switched off, whatever its entry lacks.
+                let is_off = section == Section::Servers
+                    && (value["enabled"] == false || value["disabled"] == true);
                 let launcher = check_name(section, &name)
                     .and_then(|()| Launcher::read(section, &name, value))
+                    .or_else(|error| if is_off { Ok(Launcher::default()) } else { Err(error) })
                     .context(format_args!(
                         "Cannot use \"{name}\" on line {line} of {}",
                         path.display()
@@ -141,22 +148,30 @@ impl Settings {
     }
 
     pub(crate) fn listed(&self, section: Section) -> Vec<ListedEntry> {
-        let listed = |(name, launcher): (&String, &Result<Launcher>)| ListedEntry {
+        let listed = |(name, launcher): (&String, &Result<Launcher>)| {
+            ListedEntry {
             name: name.clone(),
             entry: launcher.as_ref().ok().map(|launcher| launcher.entry(name)),
             problem: match launcher {
                 Ok(launcher) if launcher.enabled || section == Section::Agents => None,
-                Ok(_) => Some("It is switched off by \"enabled\": false in settings.json.".into()),
+                Ok(_) => Some("It is switched off by \"enabled\": false or \"disabled\": true in settings.json.".into()),
                 Err(error) => Some(error.message.clone()),
             },
+        }
         };
         self.entries(section).iter().map(listed).collect()
     }
 }
 
 impl Launcher {
-    fn read(section: Section, name: &str, value: Value) -> Result<Self> {
-        let WrittenEntry { kind, command, args, env, url, headers, enabled } =
+    fn read(section: Section, name: &str, mut value: Value) -> Result<Self> {
+        // Zed used to write `"command": {"path", "args", "env"}`.
+        if let Value::Object(nested) = value["command"].clone() {
+            for (key, inner) in nested.into_iter().filter(|(_, inner)| !inner.is_null()) {
+                value[if key == "path" { "command" } else { &key }] = inner;
+            }
+        }
+        let WrittenEntry { kind, command, args, env, url, headers, enabled, disabled } =
             serde_path_to_error::deserialize(value)
                 .map_err(|error| Error::new(error.to_string()))?;
         let given = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
@@ -183,7 +198,7 @@ impl Launcher {
             target,
             args: args.into_iter().flatten().map(Word::text).collect(),
             values: values.collect(),
-            enabled: enabled.unwrap_or(true),
+            enabled: enabled != Some(false) && disabled != Some(true),
         })
     }
 
@@ -200,8 +215,10 @@ impl Launcher {
 
     /// With `~` and each variable filled in.
     pub(crate) fn expanded(mut self, name: &str, environment: &Environment) -> Result<Self> {
-        let values = self.values.iter_mut().map(|(_, value)| value);
-        for text in values.chain(&mut self.args).chain([&mut self.target]) {
+        for (_, value) in &mut self.values {
+            *value = expand_paths(value, name, environment)?;
+        }
+        for text in self.args.iter_mut().chain([&mut self.target]) {
             *text = expand(text, name, environment)?;
         }
         Ok(self)
