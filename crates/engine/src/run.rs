@@ -7,7 +7,7 @@ use std::{
 
 use model::{
     Activity, Body, Delivery, Error, Notice, NoticeLevel, OptionCategory, OptionValue, Result,
-    SessionId,
+    Session, SessionId,
 };
 use store::{Changed, Db};
 
@@ -122,25 +122,27 @@ impl Engine {
         let mut reader = Reader { session, position: first + 1, shown: 0, trailing_newlines: None };
         let began = Instant::now();
         let mut status = Status { session, first, began, start_limit, said: None };
-        let mut stops = 0;
-        let outcome = loop {
+        let (mut stops, mut has_started) = (0, false);
+        let (outcome, agent) = loop {
             let ended = outcomes.recv_timeout(LOOK_EVERY);
-            let is_starting = store.read(|db| {
+            let Session { activity, agent, .. } = store.read(|db| {
                 status.tell(db, &mut report)?;
                 reader.read(db, ended.is_ok(), &mut report)?;
-                Ok(db.session(session)?.activity == Activity::Starting)
+                db.session(session)
             })?;
+            // The session is idle before its start, and again when that has failed.
+            has_started |= stops == 0 && !matches!(activity, Activity::Idle | Activity::Starting);
             // A start that runs out of time fails by itself, and shows what the agent printed.
-            let grace = TIME_TO_STOP * (stops + u32::from(is_starting));
+            let grace = TIME_TO_STOP * (stops + u32::from(!has_started));
             if ended.is_err() && timeout.is_some_and(|it| began.elapsed() >= it + grace) {
                 stops += 1;
                 self.runtime.block_on(driver.stop());
             }
             match ended {
-                Ok(outcome) => break outcome,
+                Ok(outcome) => break (outcome, agent),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    break Err(Error::new("The session closed before its turn ended."));
+                    break (Err(Error::new("The session closed before its turn ended.")), agent);
                 }
             }
         };
@@ -152,8 +154,13 @@ impl Engine {
         }
         let outcome = timeout.filter(|_| stops > 0).map_or(outcome, |timeout| {
             let seconds = timeout.as_secs_f64();
+            let what = if has_started {
+                "The turn did not end".into()
+            } else {
+                format!("{agent} never started: it did not answer")
+            };
             Err(Error::new(format!(
-                "The turn did not end within the --timeout of {seconds} s, so Frond stopped it."
+                "{what} within the --timeout of {seconds} s, so Frond stopped it."
             )))
         });
         Ok(Ran { session, outcome })
