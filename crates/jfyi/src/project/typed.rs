@@ -21,9 +21,17 @@ pub(crate) fn resolve_typed(db: &Connection, user: UserId, typed: &str) -> Resul
     let is_missing = expanded != typed && !Path::new(&expanded).is_dir();
     let is_relative = matches!(expanded.split(['/', '\\']).next(), Some("." | ".."));
     let key = project_key(&expanded);
-    if is_missing || is_relative || key.is_empty() || key.starts_with(['~', '$', '%']) {
+    let lacks_repository = lacks_repository(typed, &key);
+    if is_missing
+        || is_relative
+        || lacks_repository
+        || key.is_empty()
+        || key.starts_with(['~', '$', '%'])
+    {
         let problem = if is_missing {
             format!("there is no folder {expanded}")
+        } else if lacks_repository {
+            "this address names no repository".into()
         } else {
             "this names no project".into()
         };
@@ -32,4 +40,15 @@ pub(crate) fn resolve_typed(db: &Connection, user: UserId, typed: &str) -> Resul
     }
     let key = current_key(db, user, &key)?;
     current_key(db, user, &repository_folder(&key).unwrap_or(key))
+}
+
+/// On these hosts a repository is always under an owner. Elsewhere it may be at the top.
+fn lacks_repository(typed: &str, key: &str) -> bool {
+    match key.split('/').collect::<Vec<_>>()[..] {
+        ["github.com" | "gitlab.com" | "bitbucket.org" | "codeberg.org", ref path @ ..] => {
+            path.len() < 2
+        }
+        [_host] => typed.starts_with("https://") || typed.starts_with("http://"),
+        _ => false,
+    }
 }

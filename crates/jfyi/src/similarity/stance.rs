@@ -20,6 +20,12 @@ static NEGATION: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is fixed and tested")
 });
 
+/// "Over" rejects what follows it only after a word of choice, not in "iterate over the keys".
+static PREFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:prefer\w*|favou?r|choose|pick|use)\b(.*?)\bover\s")
+        .expect("the pattern is fixed and tested")
+});
+
 #[derive(Default)]
 pub(crate) struct Stance {
     wanted: Subject,
@@ -31,6 +37,7 @@ impl Stance {
         let mut stance = Self::default();
         let text = text.to_lowercase().replace(". ", "\n").replace(" but ", "\n");
         for clause in text.split([',', ';', ':', '!', '?', '\n', '—']) {
+            let clause = &*PREFERENCE.replace(clause, "${1}instead of ");
             let negation = NEGATION.captures(clause).filter(|it| it.name("undone").is_none());
             let (wanted, forbidden) = match negation.and_then(|it| it.get(0)) {
                 Some(word) => (&clause[..word.start()], &clause[word.end()..]),

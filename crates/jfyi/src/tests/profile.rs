@@ -24,6 +24,11 @@ async fn notes_that_say_the_opposite_are_not_grouped_and_their_draft_says_so() {
         ("Use pnpm, not npm", "Use npm, not pnpm"),
         ("Always add comments", "Don’t add comments."),
         ("Indent with spaces", "Indent with tabs instead of spaces"),
+        ("Prefer pnpm over npm", "Prefer npm over pnpm"),
+        ("Use tabs over spaces", "I prefer spaces over tabs"),
+        ("pnpm instead of npm", "npm instead of pnpm"),
+        ("Use pnpm rather than npm", "Use npm rather than pnpm"),
+        ("pnpm, not npm", "npm, not pnpm"),
         ("No, tabs", "No tabs"),
         ("Don't forget to squash commits", "Do not squash commits"),
     ] {
@@ -41,12 +46,28 @@ async fn notes_that_agree_in_other_words_stay_together() {
     for texts in [
         ["Run the tests", "You did not run the tests"],
         ["No sleeps in tests", "In tests, no sleeps"],
+        ["Prefer pnpm over npm", "Use pnpm, not npm"],
+        ["Iterate over sorted keys", "Iterate sorted keys"],
         ["No, use pnpm", "Use pnpm, never npm"],
     ] {
         let service = Service::start().await;
         assert_eq!(service.draft_of(&texts).await["notes_disagree"], false, "{texts:?}");
         let groups = service.get("/profile/notes/groups").await;
         assert_eq!(groups.as_array().unwrap().len(), 1, "{texts:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_rule_for_an_address_without_a_repository_is_refused() {
+    let service = Service::start().await;
+    for typed in ["https://github.com/a", "git@gitlab.com:a/", "github.com", "https://example.com/"]
+    {
+        let rule = json!({ "text": "Be brief", "project_id": typed });
+        let (_, reply) = service.rest_as(service.owner(), "POST /profile/rules", rule).await;
+        assert!(reply.to_string().contains("names no repository"), "{typed}: {reply}");
+    }
+    for typed in ["team/shop", "example.com", "https://example.com/shop"] {
+        service.add_rule(json!({ "text": "Be brief", "project_id": typed })).await;
     }
 }
 
