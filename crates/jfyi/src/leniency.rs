@@ -45,8 +45,15 @@ fn read_as(kind: &str, value: &Value) -> Option<Value> {
     let parsed = || serde_json::from_str::<Value>(value.as_str()?).ok();
     match (kind, value) {
         ("string", Value::Number(_) | Value::Bool(_)) => Some(value.to_string().into()),
-        ("boolean", Value::String(text)) => {
-            text.trim().to_lowercase().parse::<bool>().ok().map(Value::Bool)
+        ("boolean", Value::String(text)) => text
+            .trim()
+            .to_lowercase()
+            .parse()
+            .ok()
+            .map(Value::Bool)
+            .or_else(|| read_as(kind, &parsed().filter(Value::is_number)?)),
+        ("boolean", Value::Number(number)) => {
+            number.as_f64().filter(|it| [0.0, 1.0].contains(it)).map(|it| (it == 1.0).into())
         }
         ("number", _) => parsed().filter(Value::is_number),
         ("integer", _) => {

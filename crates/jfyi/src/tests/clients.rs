@@ -50,6 +50,8 @@ async fn arguments_are_read_by_their_plain_meaning() {
     let service = Service::start().await;
     for fields in [
         json!({ "was_corrected": "true", "num_edits": "3" }),
+        json!({ "was_corrected": 1, "num_edits": 3 }),
+        json!({ "was_corrected": "1", "num_edits": 3 }),
         json!({ "was_corrected": " True", "num_edits": 3.0, "correction_latency_s": "" }),
         json!({ "was_corrected": true, "num_edits": 3, "correction_latency_s": "300.5", "session_id": 7 }),
     ] {
@@ -59,7 +61,7 @@ async fn arguments_are_read_by_their_plain_meaning() {
         let refusal = service.call("record_interaction", interaction(json!({ name: value }))).await;
         assert!(refusal.unwrap_err().contains(name));
     }
-    assert_eq!(service.count("interactions"), 3);
+    assert_eq!(service.count("interactions"), 5);
 
     let note = json!({ "tool_name": "add_profile_note", "arguments": r#"{"text": "null"}"# });
     service.call("discover_tools", note).await.unwrap();
