@@ -25,7 +25,7 @@ export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
 
 function Excerpts(props: { rest: Rest }) {
   const api = settingsApi(props.rest);
-  const settings = createWatch(api.read);
+  const settings = createWatch(api.readExcerpts);
   const now = settings.value;
   const work = createWork();
   const [deleted, setDeleted] = createSignal<string>();

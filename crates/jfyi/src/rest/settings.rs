@@ -13,16 +13,24 @@ use crate::{
 };
 
 pub(super) fn routes() -> Router<Jfyi> {
-    Router::new().route("/settings", get(read).put(update))
+    Router::new()
+        .route("/settings", get(read).put(update))
+        .route("/settings/excerpts", get(read_excerpts))
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct InForce {
+pub(super) struct ExcerptSettings {
     store_excerpts: bool,
     /// Whether the environment has switched excerpts off, whatever the user chose.
     store_excerpts_locked: bool,
     /// The model that text is sent to, if any.
     summarizer_model: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct InForce {
+    #[serde(flatten)]
+    excerpts: ExcerptSettings,
     embeddings: EmbeddingsStatus,
     sandbox: SandboxStatus,
 }
@@ -33,13 +41,23 @@ pub(super) struct Change {
     store_excerpts: Option<bool>,
 }
 
-async fn read(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<InForce>> {
+/// The part of the settings that does not wait for the sandbox to be tried.
+async fn read_excerpts(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+) -> Result<Json<ExcerptSettings>> {
     let chosen = jfyi.read(move |db| preferences::store_excerpts(db, user)).await?;
     let settings = jfyi.settings();
-    Ok(Json(InForce {
+    Ok(Json(ExcerptSettings {
         store_excerpts: chosen && settings.store_excerpts,
         store_excerpts_locked: !settings.store_excerpts,
         summarizer_model: settings.anthropic.as_ref().map(|client| client.model().into()),
+    }))
+}
+
+async fn read(State(jfyi): State<Jfyi>, owner: Owner) -> Result<Json<InForce>> {
+    Ok(Json(InForce {
+        excerpts: read_excerpts(State(jfyi.clone()), owner).await?.0,
         sandbox: jfyi.scripts().sandbox_status().await,
         embeddings: jfyi.embeddings().status(),
     }))

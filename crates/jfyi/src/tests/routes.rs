@@ -20,6 +20,7 @@ pub(super) fn routes() -> Vec<(&'static str, Scope, Value)> {
         ("GET /sessions/s/memory", Scope::Owner, Value::Null),
         ("GET /sessions/current/telemetry", Scope::Agent, Value::Null),
         ("GET /settings", Scope::Owner, Value::Null),
+        ("GET /settings/excerpts", Scope::Owner, Value::Null),
         ("POST /tools/get_agent_analytics", Scope::Agent, Value::Null),
         ("POST /tools/warm_agent", Scope::Agent, Value::Null),
         ("POST /tools/recall_short_term", Scope::Agent, session.clone()),
@@ -164,6 +165,7 @@ async fn the_stored_switch_stops_excerpts_and_the_variable_overrides_it() {
     let mut settings = service.get("/settings").await;
     settings.as_object_mut().unwrap().retain(|name, _| name != "embeddings" && name != "sandbox");
     assert_eq!(settings, expected);
+    assert_eq!(service.get("/settings/excerpts").await, expected);
     let refused =
         service.rest_as(service.owner(), "PUT /settings", json!({ "store_excerpts": true }));
     assert_eq!(refused.await.0, 422);

@@ -17,7 +17,7 @@ use crate::{
         notes::NoteFilter,
         rules::{PickedNotes, RuleFilter, Validation},
         sessions::{Memory, Page},
-        settings::{Change, InForce},
+        settings::{Change, ExcerptSettings, InForce},
         tokens::TokenRequest,
         tools::ToolReply,
     },
@@ -155,6 +155,8 @@ fn service() -> Vec<Operation> {
         owner("get /connect", "list_snippets", "Commands that add JFYI to an agent")
             .gives::<Vec<Snippet>>(),
         owner("get /settings", "get_settings", "The settings in force").gives::<InForce>(),
+        owner("get /settings/excerpts", "get_excerpt_settings", "The settings for excerpts")
+            .gives::<ExcerptSettings>(),
         owner("put /settings", "update_settings", "Change the settings given")
             .takes::<Change>()
             .gives::<InForce>(),
