@@ -23,7 +23,7 @@ export function Dialog(props: {
   return (
     <dialog ref={dialog} aria-labelledby={title} onClose={() => props.onDismiss()}>
       <h2 id={title}>{props.title}</h2>
-      <p>{props.text}</p>
+      <p dir="auto">{props.text}</p>
       {props.detail}
       <div class="actions">{props.children}</div>
     </dialog>

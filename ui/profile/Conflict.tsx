@@ -17,7 +17,7 @@ export function Conflict(props: { kind: "rule" | "note"; text?: string; facts?: 
           <strong>This {props.kind} was changed elsewhere.</strong> Cancel to keep it as it now reads:
         </p>
         <blockquote>
-          {props.text}
+          <div dir="auto">{props.text}</div>
           <p class="hint">{props.facts}</p>
         </blockquote>
         <Button onClick={() => props.onOverwrite()}>Replace it with mine</Button>

@@ -36,6 +36,7 @@ export function NoteEditor(props: { id: number; note?: Note; rest: Rest }) {
           onCancel={close}
         >
           <TextArea
+            dir="auto"
             aria-label="Note"
             focused={!isTyping()}
             value={edit().fields.text}

@@ -42,7 +42,9 @@ export function NoteRow(props: {
           onChange={(event) => props.onSelected(event.currentTarget.checked)}
         />
         <div class="line-body">
-          <p class="line-text">{props.note.text}</p>
+          <p class="line-text" dir="auto">
+            {props.note.text}
+          </p>
           <p class="line-facts">
             <Show when={props.note.category !== GENERAL}>
               <span class="chip clipped">{props.note.category}</span>
@@ -55,7 +57,7 @@ export function NoteRow(props: {
             {(rule) => (
               <p class="line-facts in-rule">
                 <span class="clipped" title={rule.text}>
-                  In the rule: {rule.text}
+                  In the rule: <bdi>{rule.text}</bdi>
                 </span>
                 <Button look="quiet" onClick={() => leave(rule)}>
                   Remove from rule

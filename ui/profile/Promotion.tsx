@@ -101,7 +101,7 @@ export function JoinDialog(props: {
                 <label>
                   <input type="radio" name="rule" onChange={() => setPicked(rule.id)} />
                   <span>
-                    {rule.text}
+                    <bdi>{rule.text}</bdi>
                     <Show when={rule.project_id}>
                       {(key) => <span class="hint"> · {projectName(props.projects, key())}</span>}
                     </Show>

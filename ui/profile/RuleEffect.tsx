@@ -24,7 +24,7 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
       <For each={list.notes}>
         {(note) => (
           <blockquote>
-            <p>{note.text}</p>
+            <p dir="auto">{note.text}</p>
             <p class="line-facts">
               {authorOf(note)} · {ago(note.created_at, now())}
               <SessionLink session={note.session_id} place={note.place} />

@@ -73,6 +73,7 @@ export function RuleForm(props: {
   return (
     <form class="rule-form" aria-label={props.label} onSubmit={submit}>
       <TextArea
+        dir="auto"
         aria-label="Rule"
         placeholder="Write a rule, such as: No sleeps in tests. Use the fake clock."
         focused={!isTyping()}

@@ -113,7 +113,9 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
           onClick={() => work.run(() => api.enable(props.rule, !props.rule.enabled))}
         />
         <div class="line-body">
-          <p class="line-text">{props.rule.text}</p>
+          <p class="line-text" dir="auto">
+            {props.rule.text}
+          </p>
           <p class="line-facts">
             <Show when={props.rule.category !== GENERAL}>
               <span class="chip clipped">{props.rule.category}</span>
