@@ -88,7 +88,8 @@ test("the stream is followed only at the bottom, and moves neither selection nor
     { say: ["", ...paragraphs("Second", 80)], chunk: 40, delayMs: 2 },
     { agenda: [["Second part sent", "completed"]] },
     { waitFor: "third" },
-    { say: ["", ...paragraphs("Third", 80), "A growing"], chunk: 40, delayMs: 2 },
+    { say: ["", ...paragraphs("Third", 80), ""], chunk: 40, delayMs: 2 },
+    { say: "A growing" },
     { waitFor: "last" },
     { say: " paragraph ends here.", chunk: 2, delayMs: 5 },
   ];
