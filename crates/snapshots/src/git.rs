@@ -143,8 +143,10 @@ impl Forced {
         // After `git rm`, a file is looked for once more, so that its deletion shows.
         let removed = (last.forced.paths.iter())
             .filter(|path| last.files.contains_key(*path) && !root.join(path).exists());
-        let mut forced =
-            Self { paths: removed.cloned().filter(is_ignored).collect(), sources: BTreeMap::new() };
+        let mut forced = Self {
+            paths: removed.filter(|it| is_ignored(it)).cloned().collect(),
+            sources: BTreeMap::new(),
+        };
 
         let mut repositories = Vec::from_iter(repositories_that_ignore(unseen));
         while let Some(prefix) = repositories.pop() {
