@@ -171,7 +171,7 @@ fn write_widths(html: &mut String, columns: &[Column]) {
     html.push_str("</colgroup>");
 }
 
-fn is_safe_to_open(destination: &str) -> bool {
+pub(crate) fn is_safe_to_open(destination: &str) -> bool {
     let starts_with = |scheme: &str| {
         let start = destination.get(..scheme.len());
         start.is_some_and(|start| start == scheme || start.eq_ignore_ascii_case(scheme))

@@ -60,7 +60,10 @@ impl OpenEnd {
             }
             Self::Words { .. } => false,
             Self::Code { lines, bytes } => {
-                let may_close = |line: &str| line.trim_start_matches(' ').starts_with(['`', '~']);
+                let may_close = |line: &str| {
+                    line.trim_start_matches(' ').starts_with(['`', '~'])
+                        || line.trim_ascii_end().ends_with('`')
+                };
                 let ended = memchr_iter(b'\n', added.as_bytes()).count();
                 let last_lines = &text[line_start(text, from)..];
                 // The parser leaves out a last line of spaces, which may yet be the fence's indent.

@@ -138,8 +138,11 @@ fn markdown_line() -> impl Strategy<Value = String> {
     let content = select(
         &["", "", "text", "```", "```", "````", "~~~", "```rust", "``` a`", "# a", "---", "==="][..],
     );
-    (prop::collection::vec(marks, 0..3), content)
-        .prop_map(|(marks, content)| format!("{}{content}\n", marks.concat()))
+    (prop::collection::vec(marks, 0..3), content).prop_map(|(marks, content)| match content {
+        // In a list, a labelled fence may hold unindented code, which CommonMark does not allow.
+        "```rust" => format!("{content}\n"),
+        _ => format!("{}{content}\n", marks.concat()),
+    })
 }
 
 /// Lines that CommonMark and models read differently, among the usual ones.
@@ -156,6 +159,9 @@ fn reply_line() -> impl Strategy<Value = String> {
             "````",
             "~~~",
             "```sh",
+            "Run: ```sh",
+            "make```",
+            "1. a\n  - b",
             "```markdown",
             "```md",
             "~~~md",
@@ -186,6 +192,16 @@ fn a_labelled_fence_in_a_markdown_fence_does_not_end_it() {
     let file = |rest: &str| format!("```markdown\n# Pump\n```sh\nmake\n```\n{rest}");
     assert_eq!(scan(&file(&format!("```\n{TASK}"))), scan(TASK));
     assert_eq!(scan(&file(&format!("{TASK}\n```"))), []);
+}
+
+#[test]
+fn a_misplaced_fence_neither_hides_a_tag_nor_frees_one() {
+    for code in ["- a\n  ```py\nf()\n  ```", "```js\nlet a = 1```", "Here: ```js\nf()\n```"] {
+        assert_eq!(scan(&format!("{code}\nAfter\n{TASK}")), scan(TASK), "{code}");
+    }
+    for open in ["- a\n  ```xml", "Here: ```xml", "```py\na = \"\"\"b```", "```md\na```"] {
+        assert_eq!(scan(&format!("{open}\n{TASK}\n```")), [], "{open}");
+    }
 }
 
 proptest! {

@@ -8,6 +8,8 @@ use super::{Kind, Literals, emphasis::OpenStars};
 use crate::byte_set::ByteSet;
 
 const LONGEST_LABEL: usize = 40;
+/// The signs that a writer has reason to escape. Before any other, a backslash is meant to be seen.
+const MARKUP: &str = "\\`*_[]<>#+-.!|~$&=";
 /// The bytes for which `Line::read` has a rule.
 static SIGNS: ByteSet = ByteSet::of(b"`\\$*_~[]<:.");
 
@@ -132,7 +134,13 @@ impl<'l, 'a> Line<'l, 'a> {
             let start = self.text[..at].trim_end_matches(|it: char| !it.is_whitespace()).len();
             let end =
                 self.text[at..].find(char::is_whitespace).map_or(self.text.len(), |it| at + it);
-            self.backslashes = (end, has_literal_backslashes(&self.text[start..end]));
+            // A path may have spaces, as in `C:\My App\_internal`.
+            let (earlier_end, was_literal) = self.backslashes;
+            let continues_path = was_literal
+                && self.text[earlier_end..start].split_whitespace().count() < 3
+                && (self.before(at).is_alphanumeric() || self.before(at) == ')');
+            self.backslashes =
+                (end, continues_path || has_literal_backslashes(&self.text[start..end]));
         }
         let next = self.after(at + 1);
         let is_escape = match next {
@@ -140,7 +148,8 @@ impl<'l, 'a> Line<'l, 'a> {
             _ if self.backslashes.1 => false,
             // A shell command goes on after a space and a backslash. Without the space it breaks the line.
             _ if at + 1 == self.text.len() => return self.line_end_backslash(at),
-            _ => next.is_ascii_punctuation(),
+            ')' => matches!(self.text.as_bytes()[..at], [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9']),
+            _ => MARKUP.contains(next),
         };
         if is_escape {
             return at + 2;
@@ -172,6 +181,7 @@ pub(super) fn is_footnote_label(label: &str) -> bool {
 
 /// Whether a word is a Windows path or a pattern, rather than text with escaped punctuation.
 fn has_literal_backslashes(word: &str) -> bool {
+    let escapes_brackets = word.contains("\\]") || !word.contains(']');
     word.match_indices('\\').any(|(at, _)| {
         let (before, after) = (&word[..at], &word[at + 1..]);
         let is_drive = before.strip_suffix(':').is_some_and(|name| {
@@ -184,6 +194,9 @@ fn has_literal_backslashes(word: &str) -> bool {
         // In `dir\*.txt` it ends a folder's name, and in `src/\*.txt` it escapes the star.
         let follows_name = before.ends_with(|it: char| it.is_alphanumeric() || "%.".contains(it));
         is_drive
+            || matches!(before, "." | "..")
+            || after.starts_with('(')
+            || (follows_name && after.starts_with('[') && !escapes_brackets)
             || after.starts_with(char::is_alphanumeric)
             || [".", "__"].iter().any(starts_name)
             || (follows_name && (starts_name(&"*.") || after.starts_with("**\\")))

@@ -3,6 +3,7 @@
 use linkify::{LinkFinder, LinkKind};
 
 use super::{Kind, inline::Line};
+use crate::element::is_safe_to_open;
 
 const LONGEST_ADDRESS: usize = 4096;
 
@@ -43,12 +44,16 @@ impl<'a> Line<'_, 'a> {
         Some(self.span(start..start + end, Kind::Address))
     }
 
-    /// Passes over `<https://…>`, which the parser knows.
+    /// Passes over `<https://…>`. The parser would take `<std::string>` for an address too.
     pub(super) fn autolink(&mut self, at: usize) -> usize {
         let rest = &self.text[at + 1..];
         match rest.find(['<', '>', ' ']) {
             Some(end) if rest[end..].starts_with('>') && rest[..end].contains([':', '@']) => {
-                at + end + 2
+                if is_address(&rest[..end]) {
+                    return at + end + 2;
+                }
+                self.hide(at..at + 1);
+                at + 1
             }
             _ => at + 1,
         }
@@ -100,6 +105,13 @@ impl<'a> Line<'_, 'a> {
         }
         None
     }
+}
+
+fn is_address(text: &str) -> bool {
+    let domain = text.split_once('@').and_then(|(_, host)| host.rsplit_once('.'));
+    let is_email = !text.contains([':', '/'])
+        && domain.is_some_and(|(_, top)| top.len() > 1 && top.chars().all(char::is_alphabetic));
+    is_email || is_safe_to_open(text)
 }
 
 /// Whether a destination reads like a file or an address, rather than words or arguments.

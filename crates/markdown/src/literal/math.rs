@@ -25,7 +25,15 @@ impl Line<'_, '_> {
         // Within a sentence, `\[1\]` is a pair of escaped brackets.
         let is_math =
             opening == b'(' || has_sign(tex) || tex.starts_with(' ') || end - at == self.text.len();
-        (is_math && !tex.trim().is_empty()).then(|| self.math(at, end))
+        let (before, after) = (&self.text[..at], &self.text[end..]);
+        // In `s/\(a\)/\1/` it is a group.
+        let is_group = ["s/", "^", "\\"].iter().any(|it| before.ends_with(it))
+            || matches!(
+                after.trim_start_matches('/').as_bytes(),
+                [b'\\', b'1'..=b'9' | b'+' | b'?' | b'{' | b'|', ..]
+            );
+        (is_math && !is_group && !tex.trim().is_empty() && !reads_as_code(tex))
+            .then(|| self.math(at, end))
     }
 
     /// `$…$` and `$$…$$`.
@@ -42,6 +50,10 @@ impl Line<'_, '_> {
                 let after = self.after(if is_ordinal { end + "th".len() } else { end });
                 !self.before(at).is_ascii_alphanumeric()
                     && !(after.is_ascii_alphanumeric() || matches!(after, '{' | '_'))
+                    && !self.text[end..]
+                        .strip_prefix('\\')
+                        .is_some_and(|it| it.starts_with(char::is_alphabetic))
+                    && !tex.starts_with("env:")
                     && reads_as_math(tex)
             }
             (2, 2) => has_sign(tex) || reads_as_math(tex) || end - at == self.text.len(),
@@ -63,11 +75,29 @@ fn has_command(tex: &str) -> bool {
     tex.split('\\').skip(1).any(|name| name.starts_with(|first: char| first.is_ascii_lowercase()))
 }
 
+/// Whether the text between escaped brackets is a pattern, a command's options or plain words.
+fn reads_as_code(tex: &str) -> bool {
+    let tex = tex.trim();
+    let is_name = |word: &str| word.len() > 2 && word.bytes().all(|it| it.is_ascii_lowercase());
+    let has_option = tex.split(' ').any(|word| word.strip_prefix('-').is_some_and(is_name));
+    let is_words = tex.split([' ', ',']).chain(tex.split("\\|")).any(is_name)
+        && tex.split([' ', ',', '\\', '|']).all(|word| word.is_empty() || is_name(word));
+    let is_pattern =
+        [".*", ".+", ".\\+", "[^", "[[:", "0-9]", "a-z]", "A-Z]", "\\w*", "\\w\\+", "\\d+"]
+            .iter()
+            .any(|it| tex.contains(it));
+    is_pattern
+        || ((has_option || is_words) && !has_command(tex) && !tex.contains(['^', '=']))
+        || matches!(tex, "or" | "," | "/" | "..." | "…")
+}
+
 /// Whether the text between two dollar signs is a formula, and not what lies between two prices or variables.
 fn reads_as_math(tex: &str) -> bool {
     if tex.starts_with(char::is_whitespace) || tex.ends_with(char::is_whitespace) {
-        // Spaces inside the signs are usual only around a command, as in `$ \alpha $`.
-        return tex.starts_with(' ') && tex.ends_with(' ') && has_command(tex);
+        // With spaces inside the signs, it takes a command or algebra: `$ \alpha $` or `$ x^2 $`.
+        let longest_name = tex.split(|it: char| !it.is_alphabetic()).map(str::len).max();
+        let is_algebra = matches!(longest_name, Some(1..=2)) && tex.contains(['^', '_', '=']);
+        return tex.starts_with(' ') && tex.ends_with(' ') && (has_command(tex) || is_algebra);
     }
     if has_command(tex) {
         return true;

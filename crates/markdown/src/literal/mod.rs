@@ -8,6 +8,7 @@ mod emphasis;
 mod inline;
 mod links;
 mod math;
+mod rows;
 
 use std::{borrow::Cow, collections::HashMap, ops::Range};
 
@@ -18,13 +19,17 @@ use inline::Line;
 use crate::{
     lines::lines_with_ends,
     outline::{
-        Outline, Role, delimiter_columns,
+        Outline, Role, Slip, delimiter_columns,
         formula::{Formula, environment_end},
     },
 };
 
 /// Punctuation, like most of what it replaces, that means nothing to the parser.
 const STAND_IN: u8 = b'%';
+
+/// The starts and ends of the HTML whose content is not prose.
+const RAW_HTML: [(&str, &str); 4] =
+    [("<script", "</script"), ("<style", "</style"), ("<pre>", "</pre"), ("<!--", "-->")];
 
 /// A text with its literal parts found.
 pub(crate) struct Literals<'a> {
@@ -38,6 +43,8 @@ pub(crate) struct Literals<'a> {
     /// The first line of each footnote, by its label.
     pub(crate) footnotes: HashMap<&'a str, &'a str>,
     pub(crate) definitions: Definitions,
+    /// The white space that misplaced fences and bullets lack, each with its offset, in the order of the text.
+    pub(crate) insertions: Vec<(usize, String)>,
 }
 
 /// A stretch that is hidden from the parser altogether, and written by Frond's own rules.
@@ -72,14 +79,16 @@ impl<'a> Literals<'a> {
             inner_code: Vec::new(),
             footnotes: HashMap::new(),
             definitions: Definitions::new(),
+            insertions: Vec::new(),
         };
         let lines = literals.outline();
-        let mut paragraph = Paragraph::default();
+        let (mut paragraph, mut columns) = (Paragraph::default(), 1);
         for (index, line) in lines.iter().enumerate() {
             let following = &lines[index + 1..];
             match (line.role, following.first().map(|next| next.role)) {
-                (Role::Row(columns), _) | (_, Some(Role::Delimiter(columns))) => {
-                    literals.row(line.range.clone(), columns)
+                (Role::Row, _) => literals.row(line.range.clone(), columns),
+                (_, Some(Role::Delimiter(typed))) => {
+                    columns = literals.header(line.range.clone(), following[0].range.clone(), typed)
                 }
                 (Role::Opening, _) => {
                     paragraph = Paragraph::default();
@@ -140,6 +149,14 @@ impl<'a> Literals<'a> {
             let (role, text) = outline.read_line(line);
             let end = start + line.trim_end_matches([' ', '\t']).len();
             let range = end - text.len()..end;
+            if let Some(Slip { indent, shift, fence, needs_line_end }) = outline.slip.take()
+                && (!needs_line_end || whole.ends_with('\n'))
+            {
+                let typed = line.len() - line.trim_start_matches([' ', '\t']).len();
+                self.insertions.push((start, " ".repeat(indent)));
+                self.insertions.push((start + typed, " ".repeat(shift)));
+                self.insertions.extend(fence.map(|(length, gap)| (end - length, gap)));
+            }
             match role {
                 Role::InnerCode => {
                     self.inner_code.push(start);
@@ -160,7 +177,13 @@ impl<'a> Literals<'a> {
     fn prose(&mut self, line: &Content, following: &[Content], paragraph: &mut Paragraph) {
         let (mut range, text) = (line.range.clone(), &self.source[line.range.clone()]);
         let is_html = self.keep_from_opening_a_block(range.clone());
-        paragraph.is_html |= is_html && (text.ends_with('>') || text.starts_with("<!"));
+        let is_tags = is_html && (text.ends_with('>') || text.starts_with("<!"));
+        paragraph.is_html = is_tags || paragraph.html_end.is_some();
+        if paragraph.is_html {
+            let opened = RAW_HTML.iter().find(|(start, _)| text.starts_with(start));
+            paragraph.html_end =
+                paragraph.html_end.or(opened.map(|it| it.1)).filter(|end| !text.contains(end));
+        }
 
         if let Some((label, note)) = text.strip_prefix("[^").and_then(|it| it.split_once("]:"))
             && inline::is_footnote_label(label)
@@ -230,18 +253,6 @@ impl<'a> Literals<'a> {
         end..line_end
     }
 
-    /// The parser drops the cells that a row has too many, so they join its last cell.
-    fn row(&mut self, range: Range<usize>, columns: usize) {
-        self.keep_from_opening_a_block(range.clone());
-        Line::new(self, range.clone(), OpenStars::default(), true).read();
-        let cells = &self.masked[range.clone()];
-        let filled = cells.iter().rposition(|byte| !b"| \t".contains(byte)).unwrap_or(0);
-        let separators = (1..filled).filter(|&at| cells[at] == b'|' && cells[at - 1] != b'\\');
-        for at in separators.skip(columns - 1).collect::<Vec<_>>() {
-            self.hide(range.start + at..range.start + at + 1);
-        }
-    }
-
     fn hide(&mut self, range: Range<usize>) {
         self.masked.to_mut()[range].fill(STAND_IN);
     }
@@ -263,8 +274,10 @@ impl<'a> Literals<'a> {
 #[derive(Default)]
 struct Paragraph {
     open_stars: OpenStars,
-    /// After a line of HTML, the paragraph is shown as it was typed.
+    /// The current line is HTML, which is shown as it was typed.
     is_html: bool,
+    /// What ends the script or the like that is open.
+    html_end: Option<&'static str>,
 }
 
 /// The parser's HTML blocks would swallow the fences in them, which the outline counts.

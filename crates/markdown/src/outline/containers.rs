@@ -5,7 +5,7 @@ const CODE_INDENT: usize = 4;
 #[derive(Clone, Copy)]
 pub(super) enum Container {
     Quote,
-    Item { indent: usize },
+    Item { indent: usize, is_numbered: bool },
 }
 
 /// How many of the open containers the line stays in, and what is left of it.
@@ -14,7 +14,7 @@ pub(super) fn follow<'a>(containers: &[Container], mut line: &'a str) -> (usize,
         let inner = match *container {
             Container::Quote => quoted(line),
             Container::Item { .. } if line.is_empty() => Some(line),
-            Container::Item { indent } => (indent_of(line) >= indent).then(|| &line[indent..]),
+            Container::Item { indent, .. } => (indent_of(line) >= indent).then(|| &line[indent..]),
         };
         let Some(inner) = inner else { return (depth, line) };
         line = inner;
@@ -43,7 +43,7 @@ pub(super) fn open(line: &str, interrupts_paragraph: bool) -> Option<(Container,
         _ => 1,
     };
     Some((
-        Container::Item { indent: line.len() - after.len() + gap },
+        Container::Item { indent: line.len() - after.len() + gap, is_numbered: !number.is_empty() },
         after.get(gap..).unwrap_or_default(),
     ))
 }
@@ -67,13 +67,14 @@ fn indent_of(line: &str) -> usize {
     line.bytes().take_while(|&byte| byte == b' ').count()
 }
 
-/// `>= 3` and `>90%` are comparisons, not quotes.
+/// `>= 3` and `>90%` are comparisons, and `>>> ` is Python's prompt. They are not quotes.
 fn quoted(line: &str) -> Option<&str> {
     let inner = unindented(line)?.strip_prefix('>')?;
-    let compares = match inner.as_bytes() {
+    let is_text = match inner.as_bytes() {
+        [b'>', b'>', b' ', ..] => true,
         [b'=', next, ..] => *next != b'=',
         [b'0'..=b'9', ..] => open(inner, false).is_none(),
         _ => false,
     };
-    (!compares).then(|| inner.strip_prefix(' ').unwrap_or(inner))
+    (!is_text).then(|| inner.strip_prefix(' ').unwrap_or(inner))
 }

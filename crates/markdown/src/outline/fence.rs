@@ -13,6 +13,21 @@ pub(super) struct Fence {
     inner: usize,
     /// Whether the innermost open block holds Markdown.
     holds_markdown: bool,
+    /// Whether it is labelled with a language in which a fence is not ordinary content, and has had no backtick.
+    pub(super) holds_program: bool,
+    pub(super) is_labelled: bool,
+    /// Where its marks start in their line.
+    pub(super) column: usize,
+    pub(super) margin: Margin,
+}
+
+/// Where the code of a block in a list starts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Margin {
+    /// It has no code yet.
+    Unknown,
+    Item,
+    Page,
 }
 
 impl Fence {
@@ -22,7 +37,18 @@ impl Fence {
         let length = text.len() - info.len();
         let language = crate::element::language(info.trim_start());
         let holds_markdown = matches!(language.as_str(), "markdown" | "md" | "mdx");
-        let fence = Self { mark, length, inner: 0, holds_markdown };
+        let holds_program = !holds_markdown
+            && !matches!(language.as_str(), "" | "text" | "txt" | "plaintext" | "diff");
+        let fence = Self {
+            mark,
+            length,
+            inner: 0,
+            holds_markdown,
+            holds_program,
+            is_labelled: !language.is_empty(),
+            column: 0,
+            margin: Margin::Unknown,
+        };
         (length >= 3 && !(mark == '`' && info.contains('`'))).then_some(fence)
     }
 
@@ -30,10 +56,13 @@ impl Fence {
         self.inner > 0
     }
 
+    pub(super) fn is_closed_by(self, text: &str) -> bool {
+        text.len() >= self.length && text.chars().all(|other| other == self.mark)
+    }
+
     /// The fence after one more line, unless that closes it.
     pub(super) fn after(self, line: &str) -> Option<Self> {
-        let closes =
-            |text: &str| text.len() >= self.length && text.chars().all(|other| other == self.mark);
+        let closes = |text: &str| self.is_closed_by(text);
         if self.inner == 0 && unindented(line).is_some_and(closes) {
             return None;
         }

@@ -6,15 +6,17 @@
 mod containers;
 mod fence;
 pub(crate) mod formula;
+mod slips;
 mod table;
 
 use std::mem;
 
 use containers::{Container, is_rule, unindented};
-use fence::Fence;
+use fence::{Fence, Margin};
 use formula::Formula;
 use memchr::memchr;
-pub(crate) use table::delimiter_columns;
+pub(crate) use slips::Slip;
+pub(crate) use table::{MAX_COLUMNS, delimiter_columns};
 
 /// Bounds the work per line. A tag is never indented enough to stay inside a deeper container.
 const MAX_DEPTH: usize = 32;
@@ -28,6 +30,10 @@ pub struct Outline {
     after_carriage_return: bool,
     containers: Vec<Container>,
     leaf: Leaf,
+    /// How far the bullets under the current numbered item are moved.
+    bullet_shift: usize,
+    /// What the latest line with a misplaced fence or bullet lacks, until the renderer takes it.
+    pub(crate) slip: Option<Slip>,
 }
 
 /// What is open in the innermost container.
@@ -39,7 +45,7 @@ enum Leaf {
     BareMarker,
     /// With the number of cells that its last line would have as a table's header.
     Paragraph(usize),
-    Table(usize),
+    Table,
     Fence(Fence),
     Formula(Formula),
 }
@@ -54,7 +60,7 @@ pub(crate) enum Role {
     Continuation,
     /// The line under a table's header, with its number of columns.
     Delimiter(usize),
-    Row(usize),
+    Row,
     /// A line of a code block within a `markdown` block, after its opening fence.
     InnerCode,
     /// A line of a formula, after the one that opened it.
@@ -81,12 +87,18 @@ impl Outline {
 
     /// Whether a new line with text after `indent` spaces would be inside a fence.
     pub fn is_code(&self, indent: usize) -> bool {
-        let needed = self.containers.iter().map(|container| match container {
+        let Leaf::Fence(fence) = self.leaf else { return false };
+        let may_be_unindented = fence.is_labelled && fence.margin != Margin::Item;
+        self.item_indent().is_some_and(|needed| needed <= indent || may_be_unindented)
+    }
+
+    /// The indentation that keeps a line in all open containers, unless one is a quote.
+    fn item_indent(&self) -> Option<usize> {
+        let indents = self.containers.iter().map(|container| match container {
             Container::Quote => None,
-            Container::Item { indent } => Some(indent),
+            Container::Item { indent, .. } => Some(indent),
         });
-        matches!(self.leaf, Leaf::Fence(_))
-            && needed.sum::<Option<usize>>().is_some_and(|needed| needed <= indent)
+        indents.sum()
     }
 
     /// Takes a whole line without its end. Gives its role, and its text without the marks of its
@@ -121,10 +133,33 @@ impl Outline {
     /// Gives the line's role, and how many of its characters other than spaces mark its containers.
     fn read(&mut self, line: &str) -> (Role, usize) {
         let line = line.trim_end_matches(' ');
+        let shift = self.slipped_bullet(line);
+        if shift == 0 {
+            return self.read_in_place(line);
+        }
+        let read = self.read_in_place(&format!("{:shift$}{line}", ""));
+        self.slip.get_or_insert_default().shift = shift;
+        read
+    }
+
+    fn read_in_place(&mut self, line: &str) -> (Role, usize) {
         let (depth, rest) = containers::follow(&self.containers, line);
-        let (role, rest) = match self.continue_leaf(rest, depth == self.containers.len()) {
+        let continues_all = depth == self.containers.len();
+        if self.slipped_code(line, continues_all) {
+            return (Role::Other, 0);
+        }
+        let (role, rest) = match self.continue_leaf(rest, continues_all) {
             Some(role) => (role, rest),
-            None => self.open_blocks(depth, rest),
+            None => {
+                let (role, rest) = self.open_blocks(depth, rest);
+                match &mut self.leaf {
+                    Leaf::Fence(fence) => {
+                        fence.column = line.len() - rest.trim_start_matches(' ').len()
+                    }
+                    _ => self.slipped_opening(line, role),
+                }
+                (role, rest)
+            }
         };
         (role, line[..line.len() - rest.len()].bytes().filter(|&byte| byte != b' ').count())
     }
@@ -163,7 +198,7 @@ impl Outline {
         let mut before = self.leaf;
         match before {
             Leaf::BareMarker if continues_all && rest.is_empty() => depth -= 1,
-            Leaf::Table(_) if !continues_all => before = Leaf::None,
+            Leaf::Table if !continues_all => before = Leaf::None,
             _ => {}
         }
 
@@ -204,13 +239,13 @@ impl Outline {
 fn words(line: &str, before: Leaf, continues_all: bool) -> (Leaf, Role) {
     let (text, is_indented) = (line.trim_start_matches(' '), unindented(line).is_none());
     let role = match before {
-        Leaf::Table(columns) => return (before, Role::Row(columns)),
+        Leaf::Table => return (before, Role::Row),
         Leaf::Paragraph(cells) => {
             if let Some(columns) = table::columns_under(cells, text)
                 && continues_all
                 && !is_indented
             {
-                return (Leaf::Table(columns), Role::Delimiter(columns));
+                return (Leaf::Table, Role::Delimiter(columns));
             }
             Role::Continuation
         }

@@ -3,7 +3,7 @@
 use memchr::memchr;
 
 /// A wider table is shown as text. Nobody could read it, and laying it out stalls the window.
-const MAX_COLUMNS: usize = 100;
+pub(crate) const MAX_COLUMNS: usize = 100;
 
 /// How many cells a line would have as a header, counting every pipe that is not escaped.
 pub(super) fn header_cells(text: &str) -> usize {

@@ -48,6 +48,14 @@ impl Writer<'_> {
             self.run.html.push_str("<br>");
         }
         (self.lines, self.line_bytes) = (self.lines + 1, 0);
+        // The parser drops the indentation that gives a traceback or a tree its shape.
+        if let Some(Frame { element: Element::Plain { name: "p", .. }, .. }) = self.open.first() {
+            let line = &self.source[line_start(self.source, offset)..];
+            let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+            if !matches!(indent, "" | " ") {
+                self.fill(indent);
+            }
+        }
     }
 
     /// Adds text to the open element. A view is slow to lay out a huge line, so that is cut too.

@@ -1,6 +1,7 @@
 //! Turns the parser's events into runs of HTML.
 
 mod cuts;
+mod mended;
 mod tags;
 mod text;
 
@@ -57,9 +58,17 @@ pub(crate) fn write(text: &str, start: &Resume) -> Written {
         tail => [&start.context, tail].concat().into(),
     });
     let literals = Literals::find(&source);
+    if literals.insertions.is_empty() {
+        write_source(&source, &literals, start)
+    } else {
+        mended::write(&source, &literals.insertions, start)
+    }
+}
+
+fn write_source(source: &str, literals: &Literals<'_>, start: &Resume) -> Written {
     let mut writer = Writer {
-        source: &source,
-        literals: &literals,
+        source,
+        literals,
         has_right_to_left: !source.is_ascii() && source.contains(is_right_to_left),
         start,
         in_context: !start.context.is_empty(),

@@ -59,10 +59,14 @@ impl Writer<'_> {
             | Tag::Image { link_type, dest_url, title, id }
                 if !self.is_in_link() =>
             {
-                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
                 let (destination, title) = match self.literals.definitions.get(&*id) {
                     Some(defined) => defined.clone(),
                     None => self.literals.target(&dest_url, &title, range.clone()),
+                };
+                let scheme = match link_type {
+                    LinkType::Email => "mailto:",
+                    _ if destination.starts_with("www.") => "https://",
+                    _ => "",
                 };
                 Element::Link { destination: [scheme, &destination].concat(), title }
             }

@@ -52,6 +52,15 @@ const LITERAL: &[&str] = &[
     "[^a-z]",
     "100%",
     "Vec<u8>",
+    "Result<std::io::Error>",
+    "<svelte:head>",
+    "<host:port>",
+    "<name@1.2.3>",
+    "<user@host>",
+    "<git@a.test:b/c.git>",
+    r".\[id].tsx",
+    r"app\[id].tsx",
+    r"C:\Program Files\My App\_internal",
 ];
 
 fn whole(text: &str) -> String {
@@ -95,6 +104,64 @@ fn paths_globs_prices_and_arithmetic_keep_every_character() {
 }
 
 #[test]
+fn commands_patterns_and_names_keep_every_character() {
+    for text in [
+        r"find . \( -name a -o -name b \) -exec rm {} \;",
+        r"s/\(a\)/\1/",
+        r"\(.*\), \([0-9]\+\) or \(foo\|bar\)",
+        r"escape as \( and \)",
+        r#""Hello \(name)" and "a\"b""#,
+        r"Set $env:USERPROFILE\.ssh or \\wsl$\Ubuntu",
+        "Use _id and class_ here",
+        "Edit _app.tsx and type_",
+        "Takes *const T and *mut T, returns Foo* or Bar*.",
+        "Pass char *name as a Foo*",
+        ">>> x = 1\n>>> x",
+        "Traceback:\n  File a.py\n    run()",
+        "5 $ = 4 $ here",
+    ] {
+        let html = whole(text);
+        assert_eq!(shown(&html), text);
+        assert_eq!(html.replace("<br>", "").matches('<').count(), 2, "{html}");
+    }
+}
+
+#[test]
+fn a_fence_that_is_slightly_out_of_place_holds_only_its_code() {
+    for (text, meant) in [
+        (
+            "- Step:\n  ```py\ndef f():\n    return 1\n  ```",
+            "- Step:\n  ```py\n  def f():\n      return 1\n  ```",
+        ),
+        ("1. a\n   ```sh\n   make\n```", "1. a\n   ```sh\n   make\n   ```"),
+        ("```js\nlet a = 1```", "```js\nlet a = 1\n```"),
+        ("Here: ```js\nlet a = 1\n```", "Here:\n```js\nlet a = 1\n```"),
+        ("- Run: ```sh\nmake```", "- Run:\n  ```sh\n  make\n  ```"),
+    ] {
+        let blocks = html(&format!("{text}\n\nThen **done**."));
+        assert_eq!(blocks, html(&format!("{meant}\n\nThen **done**.")));
+        assert_eq!(blocks.last().unwrap(), "<p>Then <strong>done</strong>.</p>");
+    }
+    for code in ["a = \"b```", "# ends with a```", "fence = ```", "s = '''\n```js\nf()```"] {
+        assert_eq!(shown(&whole(&format!("```py\n{code}\nb\n```"))), format!("{code}\nb\n"));
+    }
+    assert_eq!(html("Start it with ```js\nand go on").len(), 1);
+}
+
+#[test]
+fn two_spaces_nest_bullets_under_a_number() {
+    assert_eq!(
+        html("3. a\n  - b\n    - c\n  - d\n4. e"),
+        html("3. a\n   - b\n     - c\n   - d\n4. e")
+    );
+}
+
+#[test]
+fn a_header_gets_the_columns_that_its_delimiter_lacks() {
+    assert_eq!(cells("| a | b | c |\n|---|---|\n| 1 | 2 | 3 |"), ["1", "2", "3"]);
+}
+
+#[test]
 fn emphasis_and_escapes_still_work_around_them() {
     assert_paragraphs(&[
         ("**src/**/*.py** or *a/b.rs*", "<strong>src/**/*.py</strong> or <em>a/b.rs</em>"),
@@ -130,6 +197,9 @@ fn bold_holds_beside_punctuation() {
         ("값은**`pump`**를", "값은<strong><code>pump</code></strong>를"),
         ("**펌프(pump)**는 *“水”*泵", "<strong>펌프(pump)</strong>는 <em>“水”</em>泵"),
         ("**一：**二**（三）**四", "<strong>一：</strong>二<strong>（三）</strong>四"),
+        ("**Note: **one **Also: ** two", "<strong>Note: </strong>one <strong>Also: </strong> two"),
+        ("~~旧的。~~新~~（二）~~", "<del>旧的。</del>新<del>（二）</del>"),
+        ("_very well_, _a.rs_, *so it is*", "<em>very well</em>, <em>a.rs</em>, <em>so it is</em>"),
         ("**Note:**prime it", "<strong>Note:</strong>prime it"),
     ]);
 }
@@ -157,6 +227,7 @@ fn tex_is_kept_byte_for_byte() {
         ("$x$, $2^n$ and $O(n log n)$ cost $5", &["x", "2^n", "O(n log n)"][..]),
         (r"**$a_1$**, $|x|$, $ \alpha $ and $\$5$", &["a_1", "|x|", r"\alpha", r"\$5"]),
         (r"The $n$th term, \[ y \], is not $a$b", &["n", "y"]),
+        (r"$ x^2 $, \(a\)/\(b\), \( -x \), \(\sin\)", &["x^2", "a", "b", "-x", r"\sin"]),
         (r"So $$a*b*c$$ or \[x^2\].", &["a*b*c", "x^2"]),
         ("$$\na\n+ b\n- c\n\n> 0\n$$ **then** $y$", &["a\n+ b\n- c\n\n> 0", "y"]),
         ("> 1. Flow: $$\r\n>    a\r\n>    =\r\n>    $$", &["a\n="]),
@@ -206,6 +277,8 @@ fn bare_addresses_are_links() {
         ("Try http://db:5432/a?q=[1].", "http://db:5432/a?q=[1]"),
         ("https://a.test/wiki/水泵を見て", "https://a.test/wiki/水泵"),
         ("访问http://localhost:5173即可", "http://localhost:5173"),
+        ("[docs](www.example.com)", "https://www.example.com"),
+        ("<https://a.test/b>", "https://a.test/b"),
         ("At www.example.com.", "https://www.example.com"),
         ("[https://a.test/b](https://a.test/c) `http://a.test`", "https://a.test/c"),
         ("[1]: http://127.0.0.1:8080/a", "http://127.0.0.1:8080/a"),
@@ -265,10 +338,14 @@ fn a_markdown_fence_holds_labelled_fences() {
 
 #[test]
 fn html_stays_as_typed_and_hides_no_fence() {
+    assert_paragraphs(&[
+        ("</details>\nAfter **bold**", "&lt;/details&gt;<br>After <strong>bold</strong>"),
+        ("<!-- a -->\n**Next**", "&lt;!-- a --&gt;<br><strong>Next</strong>"),
+    ]);
     assert_eq!(
-        html("<details>\n\"a\\\"*b*\"\n```\nc\n```"),
+        html("<script>\n\"a\\\"*b*\"\n```\nc\n```"),
         [
-            "<p>&lt;details&gt;<br>&quot;a\\&quot;*b*&quot;</p>",
+            "<p>&lt;script&gt;<br>&quot;a\\&quot;*b*&quot;</p>",
             "<pre class=\"code\"><code>c\n</code></pre>"
         ]
     );

@@ -195,6 +195,8 @@ fn fragment() -> impl Strategy<Value = String> {
         "<div>",
         "[x] ",
         "```md\n",
+        ": ```c\n",
+        "a```",
         "$",
         "$$",
         "\\[",
