@@ -48,13 +48,12 @@ impl Line<'_, '_> {
                 // The `$n$th` term is a formula, and `$a$b` are two variables.
                 let is_ordinal = self.text[end..].starts_with("th ");
                 let after = self.after(if is_ordinal { end + "th".len() } else { end });
-                !self.before(at).is_ascii_alphanumeric()
-                    && !(after.is_ascii_alphanumeric() || matches!(after, '{' | '_'))
-                    && !self.text[end..]
-                        .strip_prefix('\\')
-                        .is_some_and(|it| it.starts_with(char::is_alphabetic))
-                    && !tex.starts_with("env:")
-                    && reads_as_math(tex)
+                let is_in_name = self.before(at).is_ascii_alphanumeric()
+                    || after.is_ascii_alphanumeric()
+                    || matches!(after, '{' | '_');
+                let folder = self.text[end..].strip_prefix('\\');
+                let is_in_path = folder.is_some_and(|it| it.starts_with(char::is_alphabetic));
+                !(is_in_name || is_in_path || tex.starts_with("env:")) && reads_as_math(tex)
             }
             (2, 2) => has_sign(tex) || reads_as_math(tex) || end - at == self.text.len(),
             _ => false,
@@ -111,10 +110,11 @@ fn reads_as_math(tex: &str) -> bool {
     let is_price = tex.starts_with(|first: char| first.is_ascii_digit())
         && tex.contains('|')
         && !has_sign(tex);
+    let ends_in_notation = tex.ends_with("^*")
+        || tex.ends_with("^-")
+        || (tex.ends_with('|') && tex.matches('|').count().is_multiple_of(2));
     let is_cut_off = tex.ends_with(['/', ':', ';', ',', '(', '[', '{', '=', '"', '|', '*', '-'])
-        && !tex.ends_with("^*")
-        && !tex.ends_with("^-")
-        && !(tex.ends_with('|') && tex.matches('|').count() % 2 == 0);
+        && !ends_in_notation;
     let has_other_script = tex.chars().any(|it| ('\u{3000}'..='\u{ffef}').contains(&it));
     !(is_prose || is_price || is_cut_off || has_other_script || tex.starts_with([',', ')', '/']))
 }

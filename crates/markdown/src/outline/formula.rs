@@ -21,9 +21,7 @@ pub(crate) struct Formula {
 impl Formula {
     /// The formula that a line leaves open, and where in the line it starts.
     pub(crate) fn open(text: &str) -> Option<(usize, Self)> {
-        if memchr2(b'$', b'\\', text.as_bytes()).is_none() {
-            return None;
-        }
+        memchr2(b'$', b'\\', text.as_bytes())?;
         let formula = |closing, is_certain| Self {
             closing,
             environments: 0,
@@ -44,7 +42,7 @@ impl Formula {
             let is_placed = after.is_empty()
                 || after.trim_start().starts_with(BEGIN)
                 || (before.is_empty() && after.contains(['\\', '=', '^', '_', '+', '{']));
-            (is_open && is_placed && before.matches('`').count() % 2 == 0)
+            (is_open && is_placed && before.matches('`').count().is_multiple_of(2))
                 .then(|| (start, formula(Some(closing), text == opening)))
         })
     }

@@ -105,7 +105,7 @@ impl Outline {
             && let Some(prose) = line[..line.len() - label].strip_suffix(FENCE)
             && prose.trim_end_matches(' ').ends_with([':', '：', '.', '。'])
             && !prose.contains(FENCE)
-            && prose.matches('`').count() % 2 == 0
+            && prose.matches('`').count().is_multiple_of(2)
             && matches!(role, Role::Opening | Role::Continuation)
             && !self.is_in_formula()
             && let Some(needed) = self.item_indent()
@@ -125,7 +125,7 @@ fn ends_with_closing(text: &str, fence: Fence) -> bool {
     fence.holds_program
         && fence.is_closed_by(FENCE)
         && code.ends_with(|last: char| last.is_alphanumeric() || ";)]}>\"'".contains(last))
-        && ['"', '\''].into_iter().all(|quote| code.matches(quote).count() % 2 == 0)
+        && ['"', '\''].into_iter().all(|quote| code.matches(quote).count().is_multiple_of(2))
         && !code.starts_with('*')
         && (!code.ends_with('>') || code.contains('<'))
         && !["#", "// ", "/*", "-- "].iter().any(|mark| code.contains(mark))

@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod as_written;
 mod rendering;
 mod streaming;
