@@ -199,7 +199,14 @@ fn a_misplaced_fence_neither_hides_a_tag_nor_frees_one() {
     for code in ["- a\n  ```py\nf()\n  ```", "```js\nlet a = 1```", "Here: ```js\nf()\n```"] {
         assert_eq!(scan(&format!("{code}\nAfter\n{TASK}")), scan(TASK), "{code}");
     }
-    for open in ["- a\n  ```xml", "Here: ```xml", "```py\na = \"\"\"b```", "```md\na```"] {
+    for open in [
+        "- a\n  ```xml",
+        "Here: ```xml",
+        "```py\na = \"\"\"b```",
+        "```md\na```",
+        "```sh\ncat <<END\na```",
+        "```py\na = '''\nb```",
+    ] {
         assert_eq!(scan(&format!("{open}\n{TASK}\n```")), [], "{open}");
     }
 }

@@ -13,7 +13,7 @@ pub(super) struct Fence {
     inner: usize,
     /// Whether the innermost open block holds Markdown.
     holds_markdown: bool,
-    /// Whether it is labelled with a language in which a fence is not ordinary content, and has had no backtick.
+    /// Whether it is labelled with a language in which a fence is not ordinary content, and has opened no long string.
     pub(super) holds_program: bool,
     pub(super) is_labelled: bool,
     /// Where its marks start in their line.

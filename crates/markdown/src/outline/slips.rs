@@ -4,7 +4,7 @@
 //! The outline reads such a line as it was meant, and notes the white space that the parser needs to
 //! agree. It cannot look ahead, so each rule takes only what is hardly ever meant otherwise.
 
-use memchr::memchr;
+use memchr::{memchr, memchr3_iter};
 
 use super::{
     Leaf, Outline, Role,
@@ -39,9 +39,8 @@ impl Outline {
         if fence.margin == Margin::Unknown {
             fence.margin = if continues_all { Margin::Item } else { Margin::Page };
         }
-        // After another backtick, a fence may well be part of a string.
         let code = line.strip_suffix(FENCE).unwrap_or(line);
-        fence.holds_program = fence.holds_program && memchr(b'`', code.as_bytes()).is_none();
+        fence.holds_program = fence.holds_program && !may_open_long_string(code);
         let fence = *fence;
         let is_unindented = fence.margin == Margin::Page;
         if continues_all && !is_unindented && !line.ends_with(FENCE) {
@@ -117,6 +116,15 @@ impl Outline {
             self.slip = Some(Slip { fence, needs_line_end: true, ..Slip::default() });
         }
     }
+}
+
+/// After such a line, a fence may well be part of a string or a here-document.
+fn may_open_long_string(code: &str) -> bool {
+    let bytes = code.as_bytes();
+    memchr(b'`', bytes).is_some()
+        || memchr3_iter(b'"', b'\'', b'<', bytes)
+            .any(|at| ["\"\"\"", "'''", "<<"].iter().any(|start| code[at..].starts_with(start)))
+        || bytes.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
 }
 
 /// Whether the closing fence follows the last of the code. One in a string or a comment closes nothing.
