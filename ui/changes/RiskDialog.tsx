@@ -4,6 +4,7 @@ import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { scrollByKeys } from "../kit/focus";
 import { ShowMore } from "../kit/ShowMore";
+import { counted } from "../kit/words";
 import type { Risk, Undoing } from "./undoing";
 
 const PAGE = 200;
@@ -36,17 +37,16 @@ function Question({ risk, onDismiss }: { risk: Risk; onDismiss: () => void }) {
       title={`${verb} anyway?`}
       text={
         groups.length > 0
-          ? "Files that are not ticked stay as they are. Redo takes the undo back."
+          ? "Ticked files go back to how they were, so new ones are deleted. The others stay. Redo takes this back."
           : "This could overwrite other work."
       }
       detail={
         <div class="risks" ref={scrollByKeys}>
-          <Show when={reasons.length > 0}>
-            <ul>
-              <For each={reasons}>{(reason) => <li>{reason}</li>}</For>
-            </ul>
-          </Show>
+          <For each={reasons}>{(reason) => <p>{reason}</p>}</For>
           <For each={groups}>{(group) => <Files group={group} leftOut={leftOut()} onTick={tick} />}</For>
+          <Show when={groups.length > 0 && risk.others > 0}>
+            <p>Undo also takes back {counted(risk.others, "file")} that only the agent edited.</p>
+          </Show>
         </div>
       }
       onDismiss={onDismiss}

@@ -69,6 +69,11 @@ impl Operation {
         self.from.is_some() && self.change.before.is_none() && self.change.after.is_none()
     }
 
+    /// Whether it was stored by a version that did not look for moves.
+    pub fn predates_moves(&self) -> bool {
+        self.folders.is_none()
+    }
+
     /// The name before the operation.
     pub fn source(&self) -> &str {
         self.from.as_deref().unwrap_or(&self.change.path)

@@ -74,10 +74,17 @@ impl Snapshot {
         Some(SystemTime::UNIX_EPOCH + Duration::from_nanos(nanoseconds))
     }
 
+    /// Where a path is by now, if the folder has been moved since the snapshot was taken.
+    pub fn follow_move(&self, path: &Path) -> PathBuf {
+        let inside = self.index().root.as_ref().and_then(|then| path.strip_prefix(then).ok());
+        let is_current = path.starts_with(&self.0.project.root);
+        inside.filter(|_| !is_current).map_or(path.to_owned(), |it| self.0.project.root.join(it))
+    }
+
     /// The names under which snapshots list an absolute or relative path: its own and, if it is a
     /// link, that of the file which a write to it changes.
     pub fn names_of(&self, path: &Path) -> Vec<String> {
-        let location = self.0.project.root.join(path);
+        let location = self.0.project.root.join(self.follow_move(path));
         let own = location.parent().zip(location.file_name()).map(|it| resolve(it.0).join(it.1));
         let name = |location: PathBuf| {
             let relative = location.strip_prefix(&self.0.project.root).ok()?;

@@ -23,7 +23,8 @@ fn a_turn_that_a_kill_cuts_off_can_be_undone_after_a_question() {
     let turn = scene.chat(session).turn(0);
     let asked = question(&scene, &turn);
     assert!(asked["reasons"][0].as_str().unwrap().contains("may include later work"), "{asked}");
-    assert!(asked["groups"].to_string().contains("later.txt"), "{asked}");
+    assert_eq!(asked["groups"][0]["paths"], json!(["later.txt"]));
+    assert_eq!(turn.changes.clone().unwrap().gaps.unrestorable, []);
     scene.ask(answer(&turn, &asked, &["later.txt"]));
     assert_eq!(
         [scene.read("moved/a.txt"), scene.read("moved/later.txt")],

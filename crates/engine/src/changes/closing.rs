@@ -97,7 +97,7 @@ fn store_changes(services: &Services, id: TurnId, before: &Snapshot, ending: End
     history.unrestorable.retain(|path, _| evidence.may_write_anywhere || evidence.names(path));
     let gaps = Gaps {
         unavailable: None,
-        unrestorable: unrestorable(history, &calls, Path::new(&dir), &after),
+        unrestorable: unrestorable(history, &calls, Path::new(&dir), before, &after),
         waiting: ending == Ending::Waiting,
         interrupted: is_interrupted && !changes.is_empty(),
     };
@@ -116,10 +116,11 @@ fn unrestorable(
     History { unrestorable: mut all, .. }: History,
     calls: &[ToolCall],
     dir: &Path,
+    before: &Snapshot,
     after: &Snapshot,
 ) -> Vec<Unrestorable> {
     let done = calls.iter().filter(|call| call.status == ToolStatus::Completed);
-    for path in done.flat_map(edited_paths).map(|path| dir.join(path)) {
+    for path in done.flat_map(edited_paths).map(|path| before.follow_move(&dir.join(path))) {
         if let Some(reason) = after.blind_spot(&path) {
             let shown = path.strip_prefix(after.root()).unwrap_or(&path).display().to_string();
             all.entry(shown).or_insert(reason);

@@ -11,7 +11,9 @@ use std::{
     time::Duration,
 };
 
-use model::{ChangedFile, Context, Error, Extent, Redo, Result, TurnId, UndoAnswer, UndoQuestion};
+use model::{
+    ChangeKind, ChangedFile, Context, Error, Extent, Redo, Result, TurnId, UndoAnswer, UndoQuestion,
+};
 use snapshots::{Change, LaterEdits, Operation, Undone};
 use store::{Db, Turn, Undo};
 
@@ -148,6 +150,11 @@ fn plan_undo(services: &Services, Target { turn, path, hunk }: Target) -> Result
     for (file, versions) in changes {
         let concern = match (Concern::of(&file), path) {
             (_, None) if !file.is_of_turn() => continue,
+            (Some(Concern::Unreported), _)
+                if file.kind == ChangeKind::Created && versions.operation.predates_moves() =>
+            {
+                Some(Concern::MovedIn)
+            }
             // The user has picked this very change, with its mark in sight.
             (Some(Concern::Unreported), Some(_)) => None,
             (Some(Concern::AlsoEdited), Some(_)) if hunk.is_some() => None,

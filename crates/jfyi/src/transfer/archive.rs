@@ -171,7 +171,9 @@ impl Archive {
         let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|cause| refuse(format!("It is not JSON: {cause}")))?;
         if json["format"] != FORMAT {
-            return Err(refuse(format!("Its `format` is not \"{FORMAT}\"")));
+            return Err(refuse(format!(
+                "It is not a profile export: its `format` is not \"{FORMAT}\""
+            )));
         }
         if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION) {
             let problem =
