@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsStr,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR_STR, Path, PathBuf},
     sync::Arc,
 };
 
@@ -84,7 +84,11 @@ impl Ignores {
 impl IgnoreFile {
     /// The last pattern that matches decides.
     fn verdict(&self, path: &Path, is_folder: bool, case: Case) -> Option<bool> {
-        let relative = gix_path::into_bstr(path.strip_prefix(&self.folder).ok()?).ok()?;
+        // This runs for every file, and cutting bytes is much quicker than comparing components.
+        let path = gix_path::os_str_into_bstr(path.as_os_str()).ok()?;
+        let rest = path.strip_prefix(self.folder.as_os_str().as_encoded_bytes())?;
+        let separator = usize::from(rest.starts_with(MAIN_SEPARATOR_STR.as_bytes()));
+        let relative = &path[path.len() - rest.len() + separator..];
         let relative = gix_path::to_unix_separators_on_windows(relative);
         let name_at = relative.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
         let mode = Mode::NO_MATCH_SLASH_LITERAL;
