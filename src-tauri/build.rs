@@ -9,8 +9,6 @@ use std::{
     process::Command,
 };
 
-use serde_json::{Value, json};
-
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result {
@@ -26,12 +24,20 @@ fn main() -> Result {
             .args(["ci", "--include=dev"]))?;
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let (views, dashboard) = (out.join("views"), out.join("dashboard"));
-    build_views("production", &views)?;
+    let dashboard = out.join("dashboard");
     build_views("dashboard", &dashboard)?;
     let files = embedded_files(&dashboard, "")?;
     fs::write(out.join("dashboard.rs"), format!("&[{files}]"))?;
+    #[cfg(feature = "window")]
+    build_window(&out.join("views"))?;
+    Ok(())
+}
 
+#[cfg(feature = "window")]
+fn build_window(views: &Path) -> Result {
+    use serde_json::{Value, json};
+
+    build_views("production", views)?;
     let mut config: Value =
         env::var("TAURI_CONFIG").map_or(Ok(json!({})), |given| serde_json::from_str(&given))?;
     config["build"]["frontendDist"] = json!(fs::canonicalize(views)?);

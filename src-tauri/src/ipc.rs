@@ -1,68 +1,88 @@
 //! With `export`, all that the views can call. `capabilities/main.json` allows these and nothing else.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use engine::Engine;
+use engine::{Client, Engine};
 use model::{Command, Context, Error, Event, Launch, Reply, Result};
+use parking_lot::Mutex;
 use tauri::{State, Theme, Url, WebviewWindow, async_runtime::spawn_blocking, ipc::Channel};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::notifications::Notifier;
 
-/// What the command line has asked for, on its way to the views.
-pub(crate) struct Launches(Mutex<(Launch, Option<Channel<Launch>>)>);
+/// The page in the window. It connects once it has loaded, and again after a reload.
+pub(crate) struct Page(Mutex<PageState>);
 
-impl Launches {
-    pub(crate) fn new(first: Launch) -> Self {
-        Self(Mutex::new((first, None)))
+struct PageState {
+    /// What the page opens on when it connects.
+    first_launch: Launch,
+    connection: Option<(Client, Channel<Launch>)>,
+}
+
+impl Page {
+    pub(crate) fn new(first_launch: Launch) -> Self {
+        Self(Mutex::new(PageState { first_launch, connection: None }))
     }
 
-    /// Before the views listen, it takes the place of the first. A bare `frond` asks for nothing.
-    pub(crate) fn pass_on(&self, launch: Launch) {
-        match &mut *self.state() {
+    /// Passes on the arguments of a later `frond`. One without arguments leaves the page as it is.
+    pub(crate) fn launch(&self, launch: Launch) {
+        let mut state = self.0.lock();
+        match &state.connection {
             _ if launch == Launch::default() => {}
-            (first, None) => *first = launch,
-            (_, Some(views)) => {
-                if let Err(error) = views.send(launch) {
-                    tracing::warn!("cannot reach the window: {error}");
-                }
-            }
+            None => state.first_launch = launch,
+            Some((_, launches)) => send(launches, launch),
         }
     }
 
-    /// Gives the first, and sends the later ones to `views`.
-    fn connect(&self, views: Channel<Launch>) -> Launch {
-        let (first, later) = &mut *self.state();
-        *later = Some(views);
-        first.clone()
+    pub(crate) fn set_focused(&self, focused: bool) {
+        if let Some(client) = self.client() {
+            client.set_focused(focused);
+        }
     }
 
-    fn state(&self) -> MutexGuard<'_, (Launch, Option<Channel<Launch>>)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn client(&self) -> Option<Client> {
+        self.0.lock().connection.as_ref().map(|(client, _)| client.clone())
     }
 }
 
 #[tauri::command]
-pub(crate) async fn command(engine: State<'_, Arc<Engine>>, command: Command) -> Result<Reply> {
-    let engine = Arc::clone(&engine);
-    spawn_blocking(move || engine.handle(command)).await.context("Frond failed")?
+pub(crate) async fn command(
+    engine: State<'_, Arc<Engine>>,
+    page: State<'_, Page>,
+    command: Command,
+) -> Result<Reply> {
+    let (engine, client) = (Arc::clone(&engine), page.client());
+    let handle = move || match client {
+        Some(client) => client.handle(command),
+        // The page reads its preferences while it connects.
+        None => engine.handle(command),
+    };
+    spawn_blocking(handle).await.context("Frond failed")?
 }
 
 #[tauri::command]
 pub(crate) fn listen(
     engine: State<Arc<Engine>>,
-    launches: State<Launches>,
+    page: State<Page>,
     channel: Channel<Vec<Event>>,
     later: Channel<Launch>,
 ) -> Result<Launch> {
     let notifier = Notifier::start()?;
-    engine.listen(move |batch| {
+    // The page may send a command as soon as it has the first batch. The lock holds that back
+    // until the client is stored.
+    let mut state = page.0.lock();
+    let client = engine.connect(move |batch| {
         notifier.announce(&batch);
-        if let Err(error) = channel.send(batch) {
-            tracing::warn!("cannot reach the window: {error}");
-        }
+        send(&channel, batch);
     })?;
-    Ok(launches.connect(later))
+    state.connection = Some((client, later));
+    Ok(state.first_launch.clone())
+}
+
+fn send<T: serde::Serialize>(channel: &Channel<T>, message: T) {
+    if let Err(error) = channel.send(message) {
+        tracing::warn!("cannot reach the window: {error}");
+    }
 }
 
 #[tauri::command]

@@ -15,8 +15,8 @@ use tauri::{LogicalSize, WebviewWindow, WindowEvent};
 pub(crate) const SMALLEST: LogicalSize<f64> = LogicalSize::new(800.0, 600.0);
 const LARGEST_SIDE: f64 = 16_384.0;
 const PREFERENCE: &str = "windowSize";
-/// A drag resizes many times a second, and is stored once it has rested for this long.
-const REST: Duration = Duration::from_millis(250);
+/// A drag resizes many times a second, so a size is stored only once it has held for this long.
+const DEBOUNCE: Duration = Duration::from_millis(250);
 
 /// While the window is maximized, `width` and `height` are those that it returns to.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -29,15 +29,15 @@ pub(crate) struct Size {
 impl Size {
     const FIRST: Self = Self { width: 1360.0, height: 860.0, maximized: false };
 
-    pub(crate) fn remembered(engine: &Engine) -> Self {
+    pub(crate) fn stored(engine: &Engine) -> Self {
         Self::load(engine).unwrap_or_else(|error| {
             tracing::warn!("cannot read the window's size: {error:#}");
             Self::FIRST
         })
     }
 
-    /// Stores each size that `window` comes to rest at, so that not even a crash loses it.
-    pub(crate) fn follow(mut self, window: WebviewWindow, engine: Arc<Engine>) {
+    /// Stores each new size at once, so that not even a crash loses it.
+    pub(crate) fn store_changes(mut self, window: WebviewWindow, engine: Arc<Engine>) {
         let (resized, resizes) = mpsc::channel();
         window.on_window_event(move |event| {
             if matches!(event, WindowEvent::Resized(_)) && resized.send(()).is_err() {
@@ -46,7 +46,7 @@ impl Size {
         });
         thread::spawn(move || {
             while resizes.recv().is_ok() {
-                while resizes.recv_timeout(REST).is_ok() {}
+                while resizes.recv_timeout(DEBOUNCE).is_ok() {}
                 if let Err(error) = self.update(&window, &engine) {
                     tracing::warn!("cannot store the window's size: {error:#}");
                 }

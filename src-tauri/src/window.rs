@@ -1,44 +1,27 @@
-use std::{
-    path::{self, PathBuf},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
 use engine::{Engine, Home};
-use model::Launch;
+use model::{Context, Launch, Result};
+use server::Instance;
 use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 
 use crate::{
-    closing, export,
-    instance::Instance,
-    ipc, open_engine, refusal,
+    confirm_close, export, ipc,
     size::{SMALLEST, Size},
 };
 
-pub(crate) fn open(dir: Option<PathBuf>, agent: Option<String>) -> Result<()> {
-    #[cfg(target_os = "linux")]
-    anyhow::ensure!(
-        ["DISPLAY", "WAYLAND_DISPLAY"]
-            .iter()
-            .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty())),
-        "There is no display to open the window on. `frond run` works without one."
-    );
-    let dir = dir.map(path::absolute).transpose().context("Cannot use that folder")?;
-    let launch = Launch { dir: dir.map(|dir| dir.display().to_string()), agent };
-    run(launch).inspect_err(refusal::show)
-}
-
-fn run(launch: Launch) -> Result<()> {
+/// Runs until the window closes. If the data already has a window, that one gets `launch` instead.
+pub(crate) fn run(launch: Launch) -> Result<()> {
     let home = Home::locate()?;
     let Some(instance) = Instance::claim(&home, &launch)? else { return Ok(()) };
-    let engine = Arc::new(open_engine()?);
+    let engine = Arc::new(Engine::open(home.clone(), cli::programs_folder()?)?);
     let webview_data = home.folder("webview")?;
-    let size = Size::remembered(&engine);
+    let size = Size::stored(&engine);
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(engine.clone())
-        .manage(ipc::Launches::new(launch))
+        .manage(ipc::Page::new(launch))
         .invoke_handler(tauri::generate_handler![
             ipc::command,
             ipc::listen,
@@ -65,28 +48,23 @@ fn run(launch: Launch) -> Result<()> {
                 .build()?;
             #[cfg(target_os = "linux")]
             crate::scrolling::follow_the_wheel_at_once(&window)?;
-            closing::ask_first(&window, Arc::clone(&app.state::<Arc<Engine>>()));
-            size.follow(window, Arc::clone(&app.state::<Arc<Engine>>()));
+            confirm_close::install(&window, Arc::clone(&app.state::<Arc<Engine>>()));
+            size.store_changes(window, Arc::clone(&app.state::<Arc<Engine>>()));
             Ok(())
         })
         .build(tauri::generate_context!())
         .context("Cannot open the window")?;
-    let mut listening = None;
+    let handle = app.handle().clone();
+    let mut server = instance
+        .serve(engine.clone(), move |launch| bring_forward(&handle, launch))
+        .inspect_err(|error| tracing::error!("{error}"))
+        .ok();
     app.run(move |app, event| match event {
-        RunEvent::Ready => {
-            let app = app.clone();
-            listening = instance
-                .listen(move |launch| open_again(&app, launch))
-                .inspect_err(|error| {
-                    tracing::error!("cannot listen for a second `frond`: {error:#}")
-                })
-                .ok();
-        }
         RunEvent::WindowEvent { event: WindowEvent::Focused(focused), .. } => {
-            engine.set_focused(focused);
+            app.state::<ipc::Page>().set_focused(focused);
         }
         RunEvent::Exit => {
-            drop(listening.take());
+            drop(server.take());
             engine.close();
         }
         _ => {}
@@ -94,8 +72,8 @@ fn run(launch: Launch) -> Result<()> {
     Ok(())
 }
 
-fn open_again(app: &AppHandle, launch: Launch) {
-    app.state::<ipc::Launches>().pass_on(launch);
+fn bring_forward(app: &AppHandle, launch: Launch) {
+    app.state::<ipc::Page>().launch(launch);
     let Some(window) = app.get_webview_window("main") else { return };
     if let Err(error) = window.unminimize().and_then(|()| window.set_focus()) {
         tracing::warn!("cannot raise the window: {error}");

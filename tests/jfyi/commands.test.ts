@@ -77,9 +77,10 @@ test("`jfyi serve` gives the built dashboard, and says how to get in", async () 
   expect((await fetch(`${jfyi.url}${script}`)).headers.get("content-type")).toContain("text/javascript");
 });
 
-test.runIf(process.platform === "linux")("`jfyi` does not load GTK, as `frond` does", async () => {
+test.runIf(process.platform === "linux")("only `frond-window` loads GTK", async () => {
   const libraries = async (name: string) => (await promisify(execFile)("ldd", [program(name)])).stdout;
-  expect(await libraries("frond")).toMatch(/libgtk/);
+  expect(await libraries("frond-window")).toMatch(/libgtk/);
+  expect(await libraries("frond")).not.toMatch(/libgtk|libgdk|webkit/);
   expect(await libraries("jfyi")).not.toMatch(/libgtk|libgdk|webkit/);
 });
 

@@ -168,7 +168,9 @@ reported: boolean, doubt: Doubt | null, undone: Extent, };
 export type Choice = { id: string, name: string, description: string | null, };
 
 /**
- * What the window asks of the engine. A command that has an answer gets the [`Reply`] of its own name.
+ * What a client asks of the engine. One that has an answer gets the `Reply` of its own name.
+ *
+ * The groups only sort the commands. In JSON a command is tagged by its `type` alone.
  */
 export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
 
@@ -314,7 +316,7 @@ export type EntryVersion = { name: string, hash: string, };
 export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "untrusted" | "not_restored" | "folder_gone" | "unmerged" | "storage" | "outside" | "risky";
 
 /**
- * What the engine tells the window, in batches of at most one a frame.
+ * What the engine tells a client, in batches of at most one a frame.
  */
 export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "sessionsGone", sessions: Array<SessionId>, } | { "type": "attention", title: string, text: string, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "turn", session: SessionId, turn: TurnView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
 
@@ -901,7 +903,7 @@ export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
-export type Topic = "lineage" | "documents" | "changes";
+export type Topic = "lineage" | "documents" | "changes" | "profile";
 
 /**
  * Talking to the agent of a session.
@@ -960,7 +962,7 @@ export type Usage = { used: number, size: number, cost: Cost | null, };
 /**
  * What belongs to no session or project.
  */
-export type WindowCommand = { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
+export type WindowCommand = { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "setFocused", focused: boolean, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
 
 /**
  * A folder to work in.

@@ -8,6 +8,7 @@ mod briefing;
 mod cards;
 mod changes;
 mod check;
+mod client;
 mod commands;
 mod corrections;
 mod diff;
@@ -17,7 +18,6 @@ mod environment;
 mod export;
 mod feed;
 mod files;
-mod git;
 mod home;
 mod knowledge;
 mod lineage;
@@ -29,6 +29,7 @@ mod search;
 mod services;
 mod session;
 mod settings;
+mod signals;
 mod tools;
 mod workspace;
 mod worktree;
@@ -39,10 +40,11 @@ use std::{
     time::Duration,
 };
 
-use model::{Context, Event, Result};
+use model::{Context, Result};
 use tokio::runtime::{self, Runtime};
 
 pub use check::{Checked, Verdict, check};
+pub use client::Client;
 pub use doctor::{Finding, Health, examine};
 pub use export::{Archive, actions_json, summary};
 pub use home::Home;
@@ -54,6 +56,9 @@ use session::Drivers;
 pub struct Engine {
     services: Arc<Services>,
     drivers: Drivers,
+    /// The view of the client that [`Self::listen`] makes.
+    own_view: parking_lot::Mutex<Option<Arc<feed::View>>>,
+    first_client: std::sync::Once,
     _server: jfyi::Server,
     runtime: Runtime,
 }
@@ -78,27 +83,7 @@ impl Engine {
         }
         corrections::record::catch_up(&services);
         let drivers = Drivers::new(services.clone(), runtime.handle().clone(), server.url());
-        Ok(Self { services, drivers, _server: server, runtime })
-    }
-
-    /// Sends batches of events to `sink`, in place of any earlier listener.
-    pub fn listen(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<()> {
-        // A window has opened, and will soon want the login shell's variables.
-        let services = self.services.clone();
-        self.runtime.spawn_blocking(move || services.environment.added().count());
-        // Only now can no message be between its draft and the queue, with its files in neither.
-        let services = self.services.clone();
-        self.runtime.spawn_blocking(move || {
-            if let Err(error) = files::attachments::remove_unused(&services) {
-                services.report(&error);
-            }
-        });
-        feed::start(self.services.clone(), Box::new(sink))
-    }
-
-    /// A session counts as seen only while the window has the focus.
-    pub fn set_focused(&self, focused: bool) {
-        self.services.feed.set_focused(focused);
+        Ok(Self { services, drivers, own_view: Default::default(), first_client: std::sync::Once::new(), _server: server, runtime })
     }
 
     /// How long a session that wakes from now on may be idle before it gives up its agent and lock.
@@ -115,7 +100,7 @@ impl Engine {
     /// Saves what is streaming and ends every agent.
     pub fn close(&self) {
         self.drivers.close();
-        self.services.feed.disconnect();
+        self.services.signals.close();
     }
 }
 

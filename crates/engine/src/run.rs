@@ -149,8 +149,8 @@ impl Engine {
         interrupts.abort();
         self.drivers.close();
         // There is no window to show what went wrong beside the turn, such as at the start.
-        for trouble in services.feed.take_unheard() {
-            report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Warning, &trouble))));
+        for error in services.signals.take_unreported() {
+            report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Warning, &error))));
         }
         let outcome = timeout.filter(|_| stops > 0).map_or(outcome, |timeout| {
             let seconds = timeout.as_secs_f64();

@@ -8,10 +8,10 @@ use store::Store;
 use crate::{
     Home,
     agents::{Environment, Installs, SignIns},
-    feed,
+    environment::GIT,
     files::mentions::FileFinder,
-    git::git,
     knowledge::Library,
+    signals::Signals,
 };
 
 /// What commands, sessions, tools and the feed all work with.
@@ -22,7 +22,7 @@ pub(crate) struct Services {
     pub snapshots: Snapshots,
     pub library: Library,
     pub files: FileFinder,
-    pub feed: feed::Handle,
+    pub signals: Signals,
     pub environment: Environment,
     pub installs: Installs,
     pub sign_ins: SignIns,
@@ -31,20 +31,20 @@ pub(crate) struct Services {
 
 impl Services {
     pub(crate) fn open(home: Home, programs: PathBuf) -> Result<Self> {
-        let feed = feed::Handle::default();
+        let signals = Signals::default();
         let store = Store::open(&home.database()?, {
-            let feed = feed.clone();
-            move || feed.wake()
+            let signals = signals.clone();
+            move || signals.committed()
         })?;
         let jfyi = Jfyi::open(&home.folder("jfyi")?).context("Cannot open the profile")?;
         Ok(Self {
-            snapshots: Snapshots::new(home.folder("snapshots")?).with_git(git),
+            snapshots: Snapshots::new(home.folder("snapshots")?).with_git(GIT),
             home,
             store,
             jfyi,
             library: Library::default(),
             files: FileFinder::default(),
-            feed,
+            signals,
             environment: Environment,
             installs: Installs::default(),
             sign_ins: SignIns::default(),
@@ -61,7 +61,7 @@ impl Services {
     pub(crate) fn watched_project(&self, id: ProjectId) -> Result<Project> {
         let project = self.store.read(|db| db.project(id))?;
         // A page that does not refresh by itself is better than none.
-        if let Err(error) = self.library.watch(&project, &self.feed) {
+        if let Err(error) = self.library.watch(&project, &self.signals) {
             self.report(&error);
         }
         Ok(project)
@@ -69,7 +69,6 @@ impl Services {
 
     /// Tells the user of an error that no command is waiting for.
     pub(crate) fn report(&self, error: &Error) {
-        tracing::error!("{error}");
-        self.feed.trouble(error);
+        self.signals.report(error);
     }
 }

@@ -85,7 +85,7 @@ pub struct Cost {
 }
 
 /// What helps to find out why an agent misbehaves. It covers the time since the agent last started.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnostics {
     pub running: bool,
@@ -96,7 +96,7 @@ pub struct Diagnostics {
     pub stray_output: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ServerStatus {
     pub name: String,
     /// True only once the agent has really spoken to it.

@@ -29,7 +29,7 @@ impl DocumentKey {
 }
 
 /// One version of a document, for the editor.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Document {
     pub key: DocumentKey,
     pub path: String,
@@ -47,7 +47,7 @@ pub struct Document {
 }
 
 /// A remark on a plan.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Comment {
     /// The selected text, or nothing for a remark on the whole plan.
     pub passage: Option<String>,
@@ -55,7 +55,7 @@ pub struct Comment {
 }
 
 /// Why a file cannot be read as a plan or an entry.
-#[derive(Clone, Debug, PartialEq, Serialize, TS, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct Problem {
     pub line: u32,

@@ -7,8 +7,8 @@ use crate::{
     ToolCall, TurnId, TurnView,
 };
 
-/// What the engine tells the window, in batches of at most one a frame.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+/// What the engine tells a client, in batches of at most one a frame.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     /// New or changed rows of the session list. The first batch holds all of them.
@@ -71,10 +71,12 @@ pub enum Topic {
     Documents,
     /// What turns changed on disk, and what was undone.
     Changes,
+    /// Rules, notes and all else that JFYI stores.
+    Profile,
 }
 
 /// A transcript item, ready to draw.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ItemView {
     pub id: ItemId,
     pub position: u32,
@@ -84,7 +86,7 @@ pub struct ItemView {
     pub body: BodyView,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum BodyView {
     User(Prompt),
@@ -111,7 +113,7 @@ pub enum BodyView {
 }
 
 /// A top-level piece of rendered Markdown: the unit that the transcript windows and patches.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Block {
     /// Safe to insert: all of the source is escaped.
@@ -121,7 +123,7 @@ pub struct Block {
 }
 
 /// Replaces `remove` blocks, starting at `from`, with `insert`.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Splice {
     pub from: u32,
     pub remove: u32,
@@ -129,7 +131,7 @@ pub struct Splice {
 }
 
 /// What a tool printed or returned.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Output {
     /// Safe to insert in a `<pre>`. Its spans have the classes `bold`, `dim`, `italic`, `underline` and `ansi-0` to `ansi-15`.
     pub html: String,
@@ -137,7 +139,7 @@ pub struct Output {
     pub cut: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Preview {
     pub path: String,
     /// One code block, in runs.

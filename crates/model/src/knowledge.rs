@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// A page of a project's knowledge entries.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Knowledge {
     /// Those that need the user first.
     pub entries: Vec<EntryRow>,
@@ -15,7 +15,7 @@ pub struct Knowledge {
     pub shared: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct EntryRow {
     pub name: String,
@@ -57,7 +57,7 @@ pub struct EntryVersion {
     pub hash: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct NewEntry {
     pub name: String,

@@ -1,10 +1,10 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{ItemId, SessionId};
 
 /// A message that holds what was searched for.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Hit {
     pub session: SessionId,
@@ -18,7 +18,7 @@ pub struct Hit {
 }
 
 /// A message that the user wrote.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct OwnPrompt {
     pub session: SessionId,
     pub item: ItemId,

@@ -7,7 +7,7 @@ use crate::{
     Task,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Project {
     pub id: ProjectId,
     /// The normalised git remote, else the canonical path. JFYI knows the project by it.
@@ -18,7 +18,7 @@ pub struct Project {
 }
 
 /// A folder to work in.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Workspace {
     pub dir: String,
     pub project: Project,
@@ -26,7 +26,7 @@ pub struct Workspace {
 }
 
 /// An agent that a session can be started with.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct AgentChoice {
     pub name: String,
     /// False for a preset that has to be installed before it can start.
@@ -36,7 +36,7 @@ pub struct AgentChoice {
 }
 
 /// A row of the session list.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Session {
     pub id: SessionId,
@@ -79,7 +79,7 @@ pub enum Activity {
 }
 
 /// What surrounds the transcript of the open session.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SessionDetails {
     pub task: Option<Task>,
@@ -108,7 +108,7 @@ pub struct ToldCounts {
 }
 
 /// Text that Frond sent the agent besides the user's words, exactly as it was sent.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Telling {
     #[ts(type = "string")]
@@ -118,7 +118,7 @@ pub struct Telling {
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct RailCard {
     pub id: ItemId,
     pub position: u32,
@@ -140,7 +140,7 @@ pub enum AgendaStatus {
 }
 
 /// A message that waits for its turn. It keeps its id when it enters the transcript.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Queued {
     pub id: ItemId,
     pub prompt: Prompt,

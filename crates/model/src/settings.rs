@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// What the Settings page shows.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SettingsView {
     pub path: String,
@@ -20,14 +20,14 @@ pub struct SettingsView {
 }
 
 /// The user's answer to whether Gemini may trust a project's folder and its worktrees.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ProjectTrust {
     pub root: String,
     pub trusted: bool,
 }
 
 /// With neither a place nor a version, it is not installed.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PresetStatus {
     pub name: String,
@@ -38,14 +38,14 @@ pub struct PresetStatus {
     pub pinned: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Section {
     Agents,
     Servers,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ListedEntry {
     pub name: String,
     /// Absent if it cannot be read.
@@ -66,7 +66,7 @@ pub struct Entry {
     pub values: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct SignInChoice {
     pub id: String,
     pub name: String,
@@ -76,7 +76,7 @@ pub struct SignInChoice {
     pub warning: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SignInKind {
     Terminal,
@@ -89,7 +89,7 @@ pub enum SignInKind {
 }
 
 /// Text that must not reach a log.
-#[derive(Clone, PartialEq, Deserialize, TS)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Secret(pub String);
 
 impl fmt::Debug for Secret {

@@ -2,9 +2,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ProjectId, Session, SubjectId, TaskId};
+use crate::{ProjectId, TaskId};
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
     pub id: TaskId,
@@ -17,54 +17,9 @@ pub struct Task {
     pub created_at: Timestamp,
 }
 
-/// A page of a project's tasks.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Tasks {
-    /// Each has a task.
-    pub subjects: Vec<Subject>,
-    /// How many open and closed tasks match the search.
-    pub open: u32,
-    pub closed: u32,
-}
-
 /// The part of a task that the user writes.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct TaskText {
     pub title: String,
     pub description: String,
-}
-
-/// One intent, with the sessions that worked on it.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Subject {
-    pub id: SubjectId,
-    pub origin: SubjectOrigin,
-    pub task: Option<Task>,
-    /// Oldest first.
-    pub sessions: Vec<SubjectSession>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum SubjectOrigin {
-    Task,
-    Chat,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct SubjectSession {
-    pub session: Session,
-    pub plans: Vec<PlanLink>,
-    /// The first few of the `changed_count` files that its turns changed, less what was undone.
-    pub changed_files: Vec<String>,
-    pub changed_count: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct PlanLink {
-    pub slug: String,
-    pub goal: String,
-    /// Nothing if its file is missing or cannot be read.
-    pub approved: Option<bool>,
 }

@@ -1,8 +1,6 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Image;
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ToolCall {
@@ -152,38 +150,10 @@ pub enum PermissionAnswer {
     Cancelled,
 }
 
-/// A changed passage, ready to draw.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Diff {
-    pub path: String,
-    pub added: u32,
-    pub removed: u32,
-    pub lines: Vec<DiffLine>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum DiffLine {
-    Same {
-        text: String,
-    },
-    Added {
-        text: String,
-    },
-    Removed {
-        text: String,
-    },
-    /// Stands for lines that are left out.
-    Gap,
-}
-
-impl DiffLine {
-    /// Cuts its text to about `bytes`.
-    pub fn shorten(&mut self, bytes: usize) {
-        if let Self::Same { text } | Self::Added { text } | Self::Removed { text } = self
-            && text.len() > bytes
-        {
-            text.replace_range(text.floor_char_boundary(bytes).., "…");
-        }
-    }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    pub media_type: String,
+    /// Base64.
+    pub data: String,
 }

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::{CorrectionId, DiffLine, TurnId};
 
 /// What is shown under a turn.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct TurnView {
     pub id: TurnId,
     /// False while it runs, and if its message never reached the agent.
@@ -17,7 +17,7 @@ pub struct TurnView {
     pub corrections: Vec<Correction>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ChangeSummary {
     /// The first few of `count` files.
@@ -108,7 +108,7 @@ pub enum Doubt {
 }
 
 /// What the user must see before an undo.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct UndoQuestion {
     pub id: String,
     /// Sentences about the undo as a whole.
@@ -119,7 +119,7 @@ pub struct UndoQuestion {
 }
 
 /// Files that are in question for the same reason. Each can be left out.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FileGroup {
     pub text: String,
     /// Whether they are undone unless the user says otherwise.
@@ -127,7 +127,7 @@ pub struct FileGroup {
     pub paths: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct UndoAnswer {
     /// The id of the question that the user saw.
@@ -145,7 +145,7 @@ pub enum ChangeKind {
 }
 
 /// The files that a turn or a session changed.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Review {
     /// The folder that the paths start from.
     pub root: String,
@@ -155,14 +155,14 @@ pub struct Review {
     pub gaps: Gaps,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FileDiff {
     pub hunks: Vec<Hunk>,
     /// What the lines do not show, such as a change of mode, binary content, or that the rest is left out.
     pub remark: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Hunk {
     /// The numbers of its first line, from 1.
@@ -172,7 +172,7 @@ pub struct Hunk {
     pub undone: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct LineComment {
     pub path: String,
     /// In the file as it was if the line is `removed`, else as the agent left it.
@@ -190,7 +190,7 @@ pub struct SnapshotProgress {
     pub total: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Correction {
     pub id: CorrectionId,
     pub cause: Cause,
@@ -212,7 +212,7 @@ pub enum Cause {
 }
 
 /// The words of the session's latest correction, which the user may make a rule.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct RuleOffer {
     pub correction: CorrectionId,
     pub text: String,

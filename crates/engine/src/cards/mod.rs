@@ -137,7 +137,7 @@ impl Cards<'_> {
     }
 
     fn failing_if_missing<T>(&self, id: ItemId, result: Result<T>) -> Result<T> {
-        if let Err(Error { code: Some(ErrorCode::Missing), message }) = &result {
+        if let Err(Error { code: Some(ErrorCode::Missing), message, .. }) = &result {
             self.services
                 .store
                 .write(|db| reopen(db, id, CardState::Failed, Some(message.clone())))?;

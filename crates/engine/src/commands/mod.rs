@@ -9,7 +9,8 @@ mod sessions;
 use std::path::Path;
 
 use model::{
-    CardCommand, Command, FileCommand, ReadingCommand, Reply, RestReply, Result, WindowCommand,
+    CardCommand, Command, Error, FileCommand, ReadingCommand, Reply, RestReply, Result,
+    WindowCommand,
 };
 
 use crate::{
@@ -17,47 +18,54 @@ use crate::{
     cards::Cards,
     corrections::record,
     diff,
-    feed::Signal,
+    feed::View,
     files::{attachments, editor, preview},
     reading, search,
 };
 
 impl Engine {
+    /// Carries out a command. Those that move a view apply to that of [`Self::listen`].
     pub fn handle(&self, command: Command) -> Result<Reply> {
+        let view = self.own_view.lock().clone();
+        self.handle_for(view.as_deref(), command)
+    }
+
+    pub(crate) fn handle_for(&self, view: Option<&View>, command: Command) -> Result<Reply> {
         let may_correct = matches!(
             command,
             Command::Turn(_) | Command::Card(_) | Command::Change(_) | Command::Correction(_)
         );
-        let reply = self.route(command);
+        let reply = self.route(view, command);
         if may_correct {
             record::catch_up(&self.services);
         }
         reply
     }
 
-    fn route(&self, command: Command) -> Result<Reply> {
+    fn route(&self, view: Option<&View>, command: Command) -> Result<Reply> {
+        let view = view.ok_or_else(|| Error::new("There is no view to change. Connect first."));
         match command {
             Command::Agent(command) => self.on_agents(command),
             Command::Session(command) => self.on_sessions(command),
             Command::Turn(command) => self.on_turns(command),
-            Command::Reading(command) => self.on_reading(command),
+            Command::Reading(command) => self.on_reading(view, command),
             Command::Card(command) => self.on_cards(command),
             Command::Change(command) => self.on_changes(command),
             Command::Correction(command) => self.on_corrections(command),
             Command::Project(command) => self.on_projects(command),
             Command::RuleFile(command) => self.on_rule_files(command),
             Command::File(command) => self.on_files(command),
-            Command::Window(command) => self.on_window(command),
+            Command::Window(command) => self.on_window(view, command),
         }
     }
 
-    fn on_reading(&self, command: ReadingCommand) -> Result<Reply> {
+    fn on_reading(&self, view: Result<&View>, command: ReadingCommand) -> Result<Reply> {
         use ReadingCommand::*;
-        let (store, feed) = (&self.services.store, &self.services.feed);
+        let store = &self.services.store;
         match command {
-            View { session, around } => done(feed.send(Signal::View { session, around })),
-            Page { direction } => done(feed.send(Signal::Page(direction))),
-            Highlight { item, block } => done(feed.send(Signal::Highlight { item, block })),
+            View { session, around } => done(view.map(|view| view.show(session, around))),
+            Page { direction } => done(view.map(|view| view.page(direction))),
+            Highlight { item, block } => done(view?.highlight(item, block)),
             ItemAt { session, position } => {
                 store.read(|db| reading::item_at(db, session, position)).map(Reply::ItemAt)
             }
@@ -125,13 +133,16 @@ impl Engine {
         }
     }
 
-    fn on_window(&self, command: WindowCommand) -> Result<Reply> {
+    fn on_window(&self, view: Result<&View>, command: WindowCommand) -> Result<Reply> {
         let store = &self.services.store;
         match command {
             WindowCommand::Jfyi { method, path, body } => {
                 let (status, body) =
                     self.runtime.block_on(self.services.jfyi.request(&method, &path, body));
                 Ok(Reply::Jfyi(RestReply { status, body }))
+            }
+            WindowCommand::SetFocused { focused } => {
+                done(view.map(|view| view.set_focused(focused)))
             }
             WindowCommand::Preferences => store.read(|db| db.preferences()).map(Reply::Preferences),
             // A draft changes with every key that is pressed.

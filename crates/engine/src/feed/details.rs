@@ -11,36 +11,36 @@ use store::{Db, Revision};
 /// ACP has no flag for it, so these are the ids that the known agents use.
 const READ_ONLY_MODES: [&str; 2] = ["plan", "read-only"];
 
-/// An idle driver takes the first message within a frame, so showing it at once would only flicker.
-const LEAVING: Duration = Duration::from_millis(500);
+/// An idle session sends the first queued message within a frame, so showing it would only flicker.
+const HIDE_FOR: Duration = Duration::from_millis(500);
 
-/// The details that the window holds.
+/// The details that the client holds.
 #[derive(Default)]
 pub(super) struct Details {
     shown: Option<SessionDetails>,
-    /// Since when the head of the queue has been about to leave. On a full disk it stays.
-    leaving_since: Option<Instant>,
-    hides_head: bool,
+    /// Since when the first queued message has been due. On a full disk it is never sent, and must show.
+    due_since: Option<Instant>,
+    hides_first_queued: bool,
 }
 
 impl Details {
-    /// The details, if the window does not have them yet.
+    /// The details, if the client does not have them yet.
     pub(super) fn refresh(
         &mut self,
         db: &Db,
         session: SessionId,
         seen: Revision,
     ) -> Result<Option<SessionDetails>> {
-        if !self.hides_head && db.session_revision(session)? <= seen {
+        if !self.hides_first_queued && db.session_revision(session)? <= seen {
             return Ok(None);
         }
-        let mut details = of(db, session)?;
-        let is_leaving = !details.queue_paused
+        let mut details = read(db, session)?;
+        let is_due = !details.queue_paused
             && !details.queue.is_empty()
             && db.session(session)?.activity == Activity::Idle;
-        self.leaving_since = is_leaving.then(|| self.leaving_since.unwrap_or_else(Instant::now));
-        self.hides_head = self.leaving_since.is_some_and(|since| since.elapsed() < LEAVING);
-        if self.hides_head {
+        self.due_since = is_due.then(|| self.due_since.unwrap_or_else(Instant::now));
+        self.hides_first_queued = self.due_since.is_some_and(|since| since.elapsed() < HIDE_FOR);
+        if self.hides_first_queued {
             details.queue.remove(0);
         }
         let before = self.shown.replace(details.clone());
@@ -49,11 +49,11 @@ impl Details {
 
     /// Whether they will change even without a commit.
     pub(super) fn is_provisional(&self) -> bool {
-        self.hides_head
+        self.hides_first_queued
     }
 }
 
-fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
+fn read(db: &Db, session: SessionId) -> Result<SessionDetails> {
     let rail = db.actions(session, 0)?.into_iter().filter_map(|item| {
         let card =
             item.body.card().filter(|card| card.state.is_open() && card.action.is_knowledge())?;
@@ -67,7 +67,7 @@ fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
         agenda: db.agenda(session)?,
         queue: db.queue(session)?,
         queue_paused,
-        read_only: ways_out_of_read_only(&report),
+        read_only: writable_modes(&report),
         report,
         told: db.told_counts(session)?,
         offer: db.offer(session)?,
@@ -75,7 +75,7 @@ fn of(db: &Db, session: SessionId) -> Result<SessionDetails> {
     })
 }
 
-fn ways_out_of_read_only(report: &AgentReport) -> Option<Vec<Choice>> {
+fn writable_modes(report: &AgentReport) -> Option<Vec<Choice>> {
     let mode = report.options.iter().find(|option| option.category == OptionCategory::Mode)?;
     let is_read_only =
         READ_ONLY_MODES.iter().any(|id| mode.value == OptionValue::Choice(id.to_string()));

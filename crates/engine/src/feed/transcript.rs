@@ -1,4 +1,4 @@
-//! The part of one session that the window holds, and the patches that keep it current.
+//! The part of one session that a client holds, and the patches that keep it current.
 
 use std::{collections::HashMap, ops::Range};
 
@@ -13,10 +13,10 @@ const MOST_ITEMS: u32 = 4 * PAGE;
 
 pub(super) struct Transcript {
     pub session: SessionId,
-    /// The positions that the window holds.
+    /// The positions that a client holds.
     range: Range<u32>,
     total: u32,
-    wish: Option<Wish>,
+    pending_move: Option<Move>,
     seen: Revision,
     details: Details,
     /// The Markdown of the items in `range`.
@@ -31,7 +31,7 @@ struct Rendered {
 }
 
 #[derive(Clone, Copy)]
-enum Wish {
+enum Move {
     Open { around: Option<u32> },
     Page(Direction),
 }
@@ -42,7 +42,7 @@ impl Transcript {
             session,
             range: 0..0,
             total: 0,
-            wish: Some(Wish::Open { around }),
+            pending_move: Some(Move::Open { around }),
             seen: 0,
             details: Details::default(),
             documents: HashMap::new(),
@@ -50,8 +50,8 @@ impl Transcript {
     }
 
     pub(super) fn page(&mut self, direction: Direction) {
-        if !matches!(self.wish, Some(Wish::Open { .. })) {
-            self.wish = Some(Wish::Page(direction));
+        if !matches!(self.pending_move, Some(Move::Open { .. })) {
+            self.pending_move = Some(Move::Page(direction));
         }
     }
 
@@ -62,12 +62,12 @@ impl Transcript {
 
     pub(super) fn refresh(&mut self, db: &Db, batch: &mut Vec<Event>) -> Result<()> {
         let (session, revision) = (self.session, db.revision()?);
-        if revision == self.seen && self.wish.is_none() && !self.details.is_provisional() {
+        if revision == self.seen && self.pending_move.is_none() && !self.details.is_provisional() {
             return Ok(());
         }
         let total = db.item_count(session)?;
         let range = self.next_range(total);
-        if self.wish.is_some() || range != self.range || total != self.total {
+        if self.pending_move.is_some() || range != self.range || total != self.total {
             batch.push(Event::Range { session, from: range.start, to: range.end, total });
             self.documents.retain(|_, it| range.contains(&it.position));
         }
@@ -86,25 +86,25 @@ impl Transcript {
                 batch.push(Event::Turn { session, turn: present::turn(db, &turn)? });
             }
         }
-        (self.range, self.total, self.seen, self.wish) = (range, total, revision, None);
+        (self.range, self.total, self.seen, self.pending_move) = (range, total, revision, None);
         Ok(())
     }
 
     fn next_range(&self, total: u32) -> Range<u32> {
         let Range { start, end } = self.range;
         let growing_to = |end: u32| start.max(end.saturating_sub(MOST_ITEMS))..end;
-        match self.wish {
-            Some(Wish::Open { around }) => {
+        match self.pending_move {
+            Some(Move::Open { around }) => {
                 let end = around.map_or(total, |position| {
                     position.saturating_add(PAGE / 2).max(PAGE).min(total)
                 });
                 end.saturating_sub(PAGE)..end
             }
-            Some(Wish::Page(Direction::Earlier)) => {
+            Some(Move::Page(Direction::Earlier)) => {
                 let start = start.saturating_sub(PAGE);
                 start..(if end == self.total { total } else { end }).min(start + MOST_ITEMS)
             }
-            Some(Wish::Page(Direction::Later)) => growing_to((end + PAGE).min(total)),
+            Some(Move::Page(Direction::Later)) => growing_to((end + PAGE).min(total)),
             None if end == self.total => growing_to(total),
             None => start..end,
         }

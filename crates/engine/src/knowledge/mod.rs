@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use model::{Project, ProjectId, Result};
 use store::{Db, EntryDecision};
 
-use crate::{feed, locked};
+use crate::{locked, signals::Signals};
 
 /// What has been read of each project's entries, so that only changes are read again.
 #[derive(Default)]
@@ -100,12 +100,12 @@ impl Library {
     }
 
     /// From now on, changes to the project's documents reach the window.
-    pub(crate) fn watch(&self, project: &Project, feed: &feed::Handle) -> Result<()> {
+    pub(crate) fn watch(&self, project: &Project, signals: &Signals) -> Result<()> {
         let shelf = self.shelf(project);
         let watcher = &mut locked(&shelf).watcher;
         if watcher.is_none() {
-            let feed = feed.clone();
-            *watcher = Some(Watcher::new(Path::new(&project.root), move || feed.files_changed())?);
+            let signals = signals.clone();
+            *watcher = Some(Watcher::new(Path::new(&project.root), move || signals.changed(model::Topic::Documents))?);
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
-use serde::Deserialize;
-
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Comment, ItemId, TaskText};
 
 /// Deciding on cards.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum CardCommand {
     /// Confirms a task card, with the text as the user left it.
     ConfirmTask {

@@ -1,12 +1,13 @@
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{CorrectionId, ItemId, TurnId};
 
 /// Correcting an agent, and making rules of it. The preference `observing`, when false, keeps turns
 /// and corrections from being recorded.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum CorrectionCommand {
     /// Records what was wrong with a turn, and says it to the agent.
     Correct { turn: TurnId, text: String },
@@ -20,7 +21,7 @@ pub enum CorrectionCommand {
     MakeRule { source: RuleSource, text: String, everywhere: bool },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum RuleSource {
     Correction(CorrectionId),

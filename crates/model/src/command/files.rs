@@ -1,12 +1,12 @@
-use serde::Deserialize;
-
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Attachment, SessionId};
 
 /// Files in and around a session's folder.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum FileCommand {
     /// Paths under `dir` that match, best first, leaving out what git ignores. `@path` or `@"path"` in a message links one.
     FindFiles {

@@ -1,5 +1,4 @@
-use serde::Deserialize;
-
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
@@ -7,8 +6,9 @@ use crate::{
 };
 
 /// A project's tasks, plans and knowledge.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum ProjectCommand {
     /// The projects that have been opened, those of the latest sessions first.
     ListProjects,

@@ -1,12 +1,12 @@
-use serde::Deserialize;
-
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Direction, ItemId, SessionId};
+use crate::{ItemId, SessionId};
 
 /// Reading and searching transcripts.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum ReadingCommand {
     /// Shows a session through events: its end, or the items around a position. `None` shows none.
     View {
@@ -62,4 +62,11 @@ pub enum ReadingCommand {
         old: String,
         new: String,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Earlier,
+    Later,
 }

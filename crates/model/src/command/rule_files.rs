@@ -4,8 +4,9 @@ use ts_rs::TS;
 use crate::{Diff, ProjectId};
 
 /// Moves rules between the profile and an instruction file at the root of a project's main checkout.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum RuleFileCommand {
     PreviewImport {
         project: ProjectId,
@@ -32,7 +33,7 @@ pub enum RuleFileCommand {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub enum RuleFile {
     #[serde(rename = "AGENTS.md")]
     Agents,
@@ -50,7 +51,7 @@ impl RuleFile {
 }
 
 /// A list item of an instruction file.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RuleCandidate {
     pub text: String,
@@ -59,7 +60,7 @@ pub struct RuleCandidate {
     pub is_rule: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ExportPreview {
     /// Of the file that would change, which for a link is its target.
     pub diff: Diff,

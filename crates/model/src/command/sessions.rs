@@ -5,8 +5,9 @@ use ts_rs::TS;
 use crate::{Attachment, ItemId, Prompt, SessionId, TaskId};
 
 /// Starting and keeping sessions.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum SessionCommand {
     /// Checks a folder and finds its project. Without `dir`, the folder of the latest session, if any.
     OpenWorkspace {
@@ -83,7 +84,7 @@ pub enum SessionCommand {
 }
 
 /// What another agent would be given to continue a session's work.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Handover {
     pub key: ItemId,
     pub recap: String,
@@ -92,7 +93,7 @@ pub struct Handover {
 }
 
 /// A new git worktree, on a branch of its own, for a session to work in.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct NewWorktree {
     /// A shell command that runs in it before the agent starts.
     pub setup: Option<String>,

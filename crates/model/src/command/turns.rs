@@ -1,12 +1,12 @@
-use serde::Deserialize;
-
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Answer, Attachment, ItemId, OptionValue, SessionId};
 
 /// Talking to the agent of a session.
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum TurnCommand {
     /// Sends a message, or queues it while a turn runs. It also resumes a paused queue.
     Send {

@@ -1,21 +1,23 @@
-//! The subcommands. Results go to stdout and all else to stderr.
+//! One function for each subcommand.
 
 use std::{
     fs,
-    io::{self, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Read},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
-use engine::{Archive, Checked, Finding, Health, Home, Progress, Run, RunOptions, Target, Verdict};
+use engine::{
+    Archive, Checked, Engine, Finding, Health, Home, Progress, Run, RunOptions, Target, Verdict,
+};
 use jiff::tz::TimeZone;
-use model::{Body, Notice, NoticeLevel, Session, SessionId};
+use model::{Body, Context, Error, Notice, NoticeLevel, Result, Session, SessionId};
 
 use crate::{
     arguments::{self, Arguments},
-    open_engine, programs,
+    output::{log, print, print_json},
+    programs,
 };
 
 pub(crate) fn run(
@@ -25,31 +27,35 @@ pub(crate) fn run(
     let mut printed = Ok(());
     let mut line_is_open = false;
     let (run, options) = (Run { target, prompt, allow }, RunOptions { mode, timeout, trust });
-    let ran = open_engine()?.run_with(run, options, |progress| match progress {
-        Progress::Reply(text) if !json && !text.is_empty() && printed.is_ok() => {
-            line_is_open = !text.ends_with('\n');
-            printed = print(text);
-        }
-        Progress::Reply(_) => {}
-        Progress::Installing(progress) => remark(progress),
-        // The turn's own error is printed once, at the end.
-        Progress::Item(Body::Notice(notice)) if notice.level == NoticeLevel::Error => {}
-        Progress::Item(body) => {
-            if let Some(summary) = engine::summary(body) {
-                let line_break = if line_is_open && io::stdout().is_terminal() { "\n" } else { "" };
-                line_is_open &= line_break.is_empty();
-                remark(&format!("{line_break}· {summary}"));
+    let ran =
+        Engine::open(Home::locate()?, programs::folder()?)?.run_with(run, options, |progress| {
+            match progress {
+                Progress::Reply(text) if !json && !text.is_empty() && printed.is_ok() => {
+                    line_is_open = !text.ends_with('\n');
+                    printed = print(text);
+                }
+                Progress::Reply(_) => {}
+                Progress::Installing(progress) => log(progress),
+                // The turn's own error is printed once, at the end.
+                Progress::Item(Body::Notice(notice)) if notice.level == NoticeLevel::Error => {}
+                Progress::Item(body) => {
+                    if let Some(summary) = engine::summary(body) {
+                        let line_break =
+                            if line_is_open && io::stdout().is_terminal() { "\n" } else { "" };
+                        line_is_open &= line_break.is_empty();
+                        log(&format!("{line_break}· {summary}"));
+                    }
+                    if let Body::Notice(Notice { detail: Some(detail), .. }) = body {
+                        detail.lines().for_each(|line| log(&format!("  {line}")));
+                    }
+                }
             }
-            if let Body::Notice(Notice { detail: Some(detail), .. }) = body {
-                detail.lines().for_each(|line| remark(&format!("  {line}")));
-            }
-        }
-    })?;
+        })?;
     let printed = printed.and_then(|()| {
         if json { export(ran.session, true) } else { print(if line_is_open { "\n" } else { "" }) }
     });
     if !json {
-        remark(&format!("Session {}", ran.session));
+        log(&format!("Session {}", ran.session));
     }
     // A reader that has gone must not turn a failed turn into a success.
     ran.outcome?;
@@ -63,7 +69,7 @@ pub(crate) fn sessions(search: Option<&str>, json: bool) -> Result<()> {
     }
     let sessions = archive.sessions(search)?;
     if sessions.is_empty() {
-        remark("No sessions found.");
+        log("No sessions found.");
     }
     sessions.iter().try_for_each(|session| {
         let Session { id, title, agent, project, pending_cards, .. } = session;
@@ -84,7 +90,7 @@ pub(crate) fn actions(file: Option<PathBuf>) -> Result<()> {
     let mut reply = Vec::new();
     match file.filter(|path| path.as_os_str() != "-") {
         Some(path) => {
-            reply = fs::read(&path).with_context(|| format!("Cannot read {}", path.display()))?
+            reply = fs::read(&path).context(format_args!("Cannot read {}", path.display()))?
         }
         None => drop(io::stdin().read_to_end(&mut reply).context("Cannot read standard input")?),
     }
@@ -94,9 +100,9 @@ pub(crate) fn actions(file: Option<PathBuf>) -> Result<()> {
 pub(crate) fn check(path: &Path, json: bool) -> Result<()> {
     let files = engine::check(path)?;
     let printed = if json {
-        print_json(&serde_json::to_value(&files)?)
+        print_json(&serde_json::json!(files))
     } else if files.is_empty() {
-        remark("No plans or knowledge entries found.");
+        log("No plans or knowledge entries found.");
         Ok(())
     } else {
         files.iter().try_for_each(|Checked { path, verdict }| match verdict {
@@ -110,12 +116,14 @@ pub(crate) fn check(path: &Path, json: bool) -> Result<()> {
     };
     let invalid =
         files.iter().filter(|file| matches!(file.verdict, Verdict::Invalid { .. })).count();
-    ensure!(invalid == 0, "Invalid files: {invalid} of {}.", files.len());
+    if invalid > 0 {
+        return Err(Error::new(format!("Invalid files: {invalid} of {}.", files.len())));
+    }
     printed
 }
 
 pub(crate) fn doctor() -> Result<()> {
-    let findings = engine::examine(Home::locate()?, programs()?);
+    let findings = engine::examine(Home::locate()?, programs::folder()?);
     let printed = findings.iter().try_for_each(|Finding { subject, health, detail }| {
         let health = match health {
             Health::Works => "ok",
@@ -124,10 +132,9 @@ pub(crate) fn doctor() -> Result<()> {
         };
         print(&format!("{health:8}{subject:12} {}\n", detail.replace('\n', " ")))
     });
-    ensure!(
-        findings.iter().all(|it| it.health != Health::Broken),
-        "Mend what is marked as broken."
-    );
+    if findings.iter().any(|it| it.health == Health::Broken) {
+        return Err(Error::new("Mend what is marked as broken."));
+    }
     printed
 }
 
@@ -135,29 +142,5 @@ pub(crate) fn completions(shell: Shell) -> Result<()> {
     // `generate` panics when its reader has gone.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "frond", &mut script);
-    print(&String::from_utf8(script)?)
-}
-
-fn print_json(value: &serde_json::Value) -> Result<()> {
-    print(&format!("{value}\n"))
-}
-
-fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    if stdout.is_terminal() {
-        stdout.write_all(inert(text).as_bytes())?;
-    } else {
-        stdout.write_all(text.as_bytes())?;
-    }
-    Ok(stdout.flush()?)
-}
-
-/// Writes a line to stderr. `eprintln!` would panic once the reader has gone, as in `2>&1 | head`.
-pub(crate) fn remark(line: &str) {
-    let _nowhere_to_report = writeln!(io::stderr(), "{}", inert(line));
-}
-
-/// An agent's text must not steer the terminal with escape sequences.
-fn inert(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "")
+    print(&String::from_utf8_lossy(&script))
 }

@@ -1,7 +1,7 @@
 use std::io;
 
-use anyhow::Result;
 use engine::Home;
+use model::{Context, Result};
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::{EnvFilter, fmt, prelude::*};
 
@@ -21,14 +21,15 @@ pub(crate) fn start(keeps_file: bool) {
         .with(file.map(|file| fmt::layer().with_writer(file).with_filter(filter("warn"))))
         .init();
     if let Some(error) = failure {
-        tracing::warn!("cannot keep a log: {error:#}");
+        tracing::warn!("cannot keep a log: {error}");
     }
 }
 
 fn daily_file() -> Result<RollingFileAppender> {
     let builder = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(DAYS_KEPT);
-    Ok(builder
+    builder
         .filename_prefix("frond")
         .filename_suffix("log")
-        .build(Home::locate()?.folder("logs")?)?)
+        .build(Home::locate()?.folder("logs")?)
+        .context("Cannot open the log file")
 }

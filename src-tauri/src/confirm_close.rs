@@ -15,7 +15,7 @@ use tauri_plugin_dialog::{
 const KEEP: &str = "Keep working";
 const STOP: &str = "Stop and close";
 
-pub(crate) fn ask_first(window: &WebviewWindow, engine: Arc<Engine>) {
+pub(crate) fn install(window: &WebviewWindow, engine: Arc<Engine>) {
     let (parent, is_asking) = (window.clone(), Arc::new(AtomicBool::new(false)));
     window.on_window_event(move |event| {
         let WindowEvent::CloseRequested { api, .. } = event else { return };

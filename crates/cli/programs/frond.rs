@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    cli::main(cli::start_window_program)
+}

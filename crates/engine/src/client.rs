@@ -1,0 +1,72 @@
+//! Windows and other programs that use one engine at the same time.
+
+use std::sync::Arc;
+
+use model::{Command, Event, Reply, Result};
+
+use crate::{
+    Engine,
+    feed::{self, View},
+    files::attachments,
+};
+
+/// One client's way to the engine. Clones share a view, and dropping the last one ends the feed.
+#[derive(Clone)]
+pub struct Client {
+    engine: Arc<Engine>,
+    view: Arc<View>,
+}
+
+impl Client {
+    /// Carries out a command. Those that move a view apply to this client's alone.
+    pub fn handle(&self, command: Command) -> Result<Reply> {
+        self.engine.handle_for(Some(&self.view), command)
+    }
+
+    /// The viewed session counts as seen only while the client has the focus.
+    pub fn set_focused(&self, focused: bool) {
+        self.view.set_focused(focused);
+    }
+}
+
+impl Engine {
+    /// Adds a client with a view of its own, whose events go to `sink` on a thread of their own.
+    /// `sink` may block: that delays this client alone, and nothing queues up meanwhile.
+    pub fn connect(
+        self: &Arc<Self>,
+        sink: impl FnMut(Vec<Event>) + Send + 'static,
+    ) -> Result<Client> {
+        Ok(Client { engine: self.clone(), view: self.start_feed(sink)? })
+    }
+
+    /// For a program with one client: sends events to `sink`, in place of any earlier listener.
+    /// [`Self::handle`] and [`Self::set_focused`] move its view.
+    pub fn listen(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<()> {
+        *self.own_view.lock() = Some(self.start_feed(sink)?);
+        Ok(())
+    }
+
+    /// As [`Client::set_focused`], for the client of [`Self::listen`].
+    pub fn set_focused(&self, focused: bool) {
+        if let Some(view) = &*self.own_view.lock() {
+            view.set_focused(focused);
+        }
+    }
+
+    fn start_feed(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<Arc<View>> {
+        // Asking the login shell is slow, and a client will soon want its variables.
+        let services = self.services.clone();
+        self.runtime.spawn_blocking(move || services.environment.added().count());
+        // While a message is being sent, its files belong to neither a draft nor the queue. So
+        // unused files are removed only before the first client can send one.
+        self.first_client.call_once(|| {
+            let services = self.services.clone();
+            self.runtime.spawn_blocking(move || {
+                if let Err(error) = attachments::remove_unused(&services) {
+                    services.report(&error);
+                }
+            });
+        });
+        feed::start(self.services.clone(), sink).map(Arc::new)
+    }
+}

@@ -1,0 +1,74 @@
+//! Serves one connection.
+
+use std::{sync::Arc, thread};
+
+use engine::{Client, Engine};
+use model::{Command, Context, Hello, Launch, Reply, Request, Result, ServerMessage};
+use serde_json::Value;
+
+use crate::socket::Connection;
+
+/// So many of a client's requests run at once. Further ones wait in the socket.
+const WORKERS: usize = 8;
+
+pub(crate) fn serve(
+    connection: &Arc<Connection>,
+    engine: &Arc<Engine>,
+    on_launch: &dyn Fn(Launch),
+) {
+    let served = connection.receive().and_then(|line| {
+        let Some(line) = line else { return Ok(()) };
+        match serde_json::from_slice(&line).context("The first message is not a hello")? {
+            Hello::Connect => serve_client(connection, engine)?,
+            Hello::Launch(launch) => {
+                // If the sender has given up waiting, this fails and the launch is dropped.
+                connection.send(&ServerMessage::Reply { id: 0, reply: Box::new(Reply::Done) })?;
+                on_launch(launch);
+            }
+        }
+        Ok(())
+    });
+    end_on_error(connection, served);
+    connection.close();
+}
+
+fn serve_client(connection: &Arc<Connection>, engine: &Arc<Engine>) -> Result<()> {
+    let feed = connection.clone();
+    let client = engine
+        .connect(move |events| end_on_error(&feed, feed.send(&ServerMessage::Events { events })))?;
+    thread::scope(|scope| {
+        for _ in 0..WORKERS {
+            scope.spawn(|| end_on_error(connection, answer_requests(connection, &client)));
+        }
+    });
+    Ok(())
+}
+
+fn answer_requests(connection: &Connection, client: &Client) -> Result<()> {
+    while let Some(line) = connection.receive()? {
+        connection.send(&answer(client, &line))?;
+    }
+    Ok(())
+}
+
+/// The id is read before the command, so that a client learns which of its commands was malformed.
+fn answer(client: &Client, line: &[u8]) -> ServerMessage {
+    let Request::<Value> { id, command } =
+        match serde_json::from_slice(line).context("Cannot read the request") {
+            Ok(request) => request,
+            Err(error) => return ServerMessage::Failure { id: None, error },
+        };
+    let command = serde_json::from_value::<Command>(command).context("Cannot read the command");
+    match command.and_then(|command| client.handle(command)) {
+        Ok(reply) => ServerMessage::Reply { id, reply: Box::new(reply) },
+        Err(error) => ServerMessage::Failure { id: Some(id), error },
+    }
+}
+
+fn end_on_error(connection: &Connection, result: Result<()>) {
+    if let Err(error) = result {
+        tracing::info!("a connection ended: {error}");
+        let _client_has_gone = connection.send(&ServerMessage::Failure { id: None, error });
+        connection.close();
+    }
+}
