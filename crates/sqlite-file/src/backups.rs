@@ -9,9 +9,9 @@ use std::{
 
 use rusqlite::{Connection, MAIN_DB};
 
-use crate::explain;
+use crate::errors::explain;
 
-const MOST_KEPT: usize = 3;
+const MAX_BACKUPS: usize = 3;
 
 pub(crate) struct Backups {
     folder: PathBuf,
@@ -24,7 +24,7 @@ impl Backups {
         Self { folder: database.with_file_name("backups"), prefix: format!("{name}.schema-") }
     }
 
-    /// A copy gets its name only once it is whole and on the disk.
+    /// The copy gets its final name only once it is complete and synced.
     pub(crate) fn take(&self, source: &Connection, schema: usize) -> io::Result<()> {
         let mut folder = fs::DirBuilder::new();
         #[cfg(unix)]
@@ -43,7 +43,7 @@ impl Backups {
             File::open(&self.folder)?.sync_all()?;
         }
         let others = self.schemas().into_iter().filter(|other| *other != schema);
-        others.skip(MOST_KEPT - 1).try_for_each(|old| fs::remove_file(self.path(old)))
+        others.skip(MAX_BACKUPS - 1).try_for_each(|old| fs::remove_file(self.path(old)))
     }
 
     /// The latest copy that a program which knows the schemas up to `known` can open.
@@ -69,7 +69,7 @@ impl Backups {
 /// SQLite's backup API sees the commits that are still in the log, which copying the file would miss.
 fn copy(source: &Connection, to: &Path) -> rusqlite::Result<()> {
     source.backup(MAIN_DB, to, None::<fn(_)>)?;
-    // So that looking into the copy leaves no log beside it.
+    // Without this, opening the copy would leave a log file beside it.
     Connection::open(to)?.pragma_update(None, "journal_mode", "DELETE")
 }
 

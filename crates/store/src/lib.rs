@@ -4,7 +4,6 @@
 //! is stored, never why: agents, files and views are the engine's business.
 
 mod changes;
-mod connection;
 mod corrections;
 mod documents;
 mod forgetting;
@@ -17,12 +16,12 @@ mod queue;
 mod search;
 mod sessions;
 mod sql;
+mod store;
 mod tellings;
 mod topics;
 mod turns;
 
 pub use changes::Undo;
-pub use connection::Store;
 pub use corrections::StoredCorrection;
 pub use documents::EntryDecision;
 pub use items::{Changed, Origin};
@@ -30,4 +29,5 @@ pub use projects::Checkout;
 pub use queue::Place;
 pub use sessions::{Flag, NewSession};
 pub use sql::{Db, Revision};
+pub use store::Store;
 pub use turns::Turn;

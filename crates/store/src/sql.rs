@@ -78,10 +78,10 @@ impl<'a> Db<'a> {
 }
 
 pub(crate) fn failure(cause: rusqlite::Error) -> Error {
-    Error {
-        message: format!("Frond's database failed: {}", sqlite_file::explain(&cause)),
-        code: sqlite_file::may_pass(&cause).then_some(ErrorCode::Storage),
-    }
+    let mut error =
+        Error::new(format!("Frond's database failed: {}", sqlite_file::explain(&cause)));
+    error.code = sqlite_file::is_transient(&cause).then_some(ErrorCode::Storage);
+    error.caused_by(cause)
 }
 
 /// A column that holds a value's `Display` form.

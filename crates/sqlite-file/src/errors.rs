@@ -21,7 +21,7 @@ pub fn explain(error: &Error) -> String {
         (ErrorCode::DatabaseBusy, _) => {
             "another program keeps it locked. Close that program, then try again."
         }
-        _ if is_damage(error) => {
+        _ if is_corruption(error) => {
             return format!(
                 "it is damaged ({error}). Export the data that you can still read. \
                  Any earlier copies are in the folder `backups` beside it."
@@ -33,7 +33,7 @@ pub fn explain(error: &Error) -> String {
 }
 
 /// Whether the cause is outside the statement, so that the same statement may succeed later.
-pub fn may_pass(error: &Error) -> bool {
+pub fn is_transient(error: &Error) -> bool {
     use ErrorCode::*;
     matches!(
         error.sqlite_error_code(),
@@ -51,6 +51,6 @@ pub fn may_pass(error: &Error) -> bool {
     )
 }
 
-pub(crate) fn is_damage(error: &Error) -> bool {
+pub(crate) fn is_corruption(error: &Error) -> bool {
     matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }

@@ -8,13 +8,12 @@ use rusqlite_migration::{M, Migrations};
 
 use crate::{
     backups::{Backups, create_private},
-    configure, explain,
-    failure::is_damage,
-    reach, size,
+    connection::{configure, connect_without_reading, size_in_bytes},
+    errors::{explain, is_corruption},
 };
 
 /// Checking reads every page, so a larger file is checked only before it is migrated.
-const LARGEST_ALWAYS_CHECKED: i64 = 4 << 20;
+const MAX_ALWAYS_CHECKED_BYTES: i64 = 4 << 20;
 const CHECK_ALL: &str = "SELECT * FROM pragma_quick_check WHERE quick_check != 'ok'";
 /// Leaves out the decoding of a search index, which takes most of the time.
 const CHECK_TABLES: &str = "SELECT quick_check FROM sqlite_schema AS t, pragma_quick_check(t.name)
@@ -29,10 +28,10 @@ pub enum Refusal {
 }
 
 /// Opens the database in WAL mode. It is created if it is missing, and backed up and migrated if it
-/// is old. One that is newer or damaged keeps its bytes, and so does its log.
+/// is old. If it is newer or damaged, neither it nor its log is changed.
 ///
-/// The caller keeps other processes from doing the same meanwhile: SQLite does not wait for a rival
-/// while it switches to WAL, and two must not both decide to migrate.
+/// The caller must keep other processes from opening it at the same time: SQLite does not wait for
+/// them while it switches to WAL, and only one of them may migrate.
 pub fn open(path: &Path, migrations: &[M]) -> Result<Connection, Refusal> {
     let backups = Backups::of(path);
     let mut opened = open_checked(path, migrations, &backups);
@@ -50,9 +49,9 @@ fn open_checked(path: &Path, migrations: &[M], backups: &Backups) -> Result<Conn
         Ok(_) => {}
         Err(_) => drop(create_private(path).map_err(|cause| Refusal::Failed(cause.to_string()))?),
     }
-    let mut connection = reach(path)?;
+    let mut connection = connect_without_reading(path)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    let schema = inspect(&connection, migrations.len())?;
+    let schema = checked_schema(&connection, migrations.len())?;
     configure(&connection)?;
     if (1..migrations.len()).contains(&schema) {
         backups.take(&connection, schema).map_err(|cause| {
@@ -70,8 +69,8 @@ fn open_checked(path: &Path, migrations: &[M], backups: &Backups) -> Result<Conn
     Ok(connection)
 }
 
-/// The number of migrations that the database has had, if it is fit for use. Writes nothing.
-fn inspect(connection: &Connection, known: usize) -> Result<usize, Refusal> {
+/// Checks the database without writing to it, and returns how many migrations it has had.
+fn checked_schema(connection: &Connection, known: usize) -> Result<usize, Refusal> {
     let found: i32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let found = u32::try_from(found).map_err(|_| damaged("its schema number is negative"))?;
     let schema = found as usize;
@@ -84,7 +83,7 @@ fn inspect(connection: &Connection, known: usize) -> Result<usize, Refusal> {
     }
     let check = if schema < known {
         CHECK_ALL
-    } else if size(connection)? <= LARGEST_ALWAYS_CHECKED {
+    } else if size_in_bytes(connection)? <= MAX_ALWAYS_CHECKED_BYTES {
         CHECK_TABLES
     } else {
         return Ok(schema);
@@ -107,7 +106,7 @@ fn damaged(detail: impl ToString) -> Refusal {
 
 impl From<rusqlite::Error> for Refusal {
     fn from(error: rusqlite::Error) -> Self {
-        if is_damage(&error) { damaged(error) } else { Self::Failed(explain(&error)) }
+        if is_corruption(&error) { damaged(error) } else { Self::Failed(explain(&error)) }
     }
 }
 

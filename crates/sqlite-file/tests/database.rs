@@ -7,7 +7,7 @@ use std::{
 
 use rusqlite::{Connection, config::DbConfig};
 use rusqlite_migration::M;
-use sqlite_file::{connect, open, scrub};
+use sqlite_file::{Pool, connect, open, scrub};
 use tempfile::TempDir;
 
 const STEP: M = M::up("INSERT INTO notes VALUES ('migrated')");
@@ -161,4 +161,24 @@ fn scrubbing_leaves_no_trace_of_rows_that_moved_between_pages() {
     assert_eq!(has_traces(), [true, true]);
     scrub(&path).unwrap();
     assert_eq!(has_traces(), [false, false]);
+}
+
+#[test]
+fn a_pool_commits_only_work_that_succeeds_and_reads_during_a_write() {
+    let (_folder, path) = scratch();
+    let pool = Pool::open(&path, &MIGRATIONS[..1]).unwrap();
+    let count = || {
+        let query = "SELECT count(*) FROM notes";
+        pool.read(|db| db.query_row(query, [], |row| row.get::<_, u32>(0))).unwrap().unwrap()
+    };
+    for result in [Err("failed"), Ok(())] {
+        let work = |db: &Connection| {
+            add(db, "new");
+            assert_eq!(count(), 0);
+            result
+        };
+        assert_eq!(pool.write(work).unwrap(), result);
+    }
+    assert_eq!(count(), 1);
+    assert!(pool.read(|db| db.execute("DELETE FROM notes", [])).unwrap().is_err());
 }
