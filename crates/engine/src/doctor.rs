@@ -5,7 +5,7 @@ use std::{env, path::PathBuf};
 use model::{Error, Result};
 use serde_json::Value;
 
-use crate::{Engine, Home, agents, git::git};
+use crate::{Engine, Home, agents, environment::GIT};
 
 pub struct Finding {
     pub subject: String,
@@ -59,7 +59,7 @@ fn bridge(engine: &Engine) -> Result<String> {
 }
 
 fn git_version() -> Result<String> {
-    git(&env::temp_dir(), &["--version"]).map_err(|error| {
+    GIT.run(&env::temp_dir(), &["--version"]).map_err(|error| {
         Error::new(format!(
             "{error}. Install Git for worktrees, and to have clones share their rules."
         ))

@@ -13,6 +13,7 @@ use std::{
 };
 
 use acp::Program;
+use git::Git;
 use model::{Context, Error, Result};
 use tokio::{runtime, time::timeout};
 
@@ -27,6 +28,11 @@ type Variables = BTreeMap<String, String>;
 
 /// Like the process's own variables, these are the same for everything in it.
 static LOGIN: OnceLock<Result<Variables>> = OnceLock::new();
+
+/// Runs git as the user's shell would. Its first command waits for the login shell.
+pub(crate) const GIT: Git = Git::with_variables(|| {
+    Environment.added().map(|(name, value)| (name.clone(), value.clone())).collect()
+});
 
 pub(crate) struct Environment;
 

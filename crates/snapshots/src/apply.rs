@@ -24,7 +24,7 @@ impl Snapshots {
     pub fn perform(&self, root: &Path, operations: &[Operation]) -> Result<()> {
         write::make_root(root, operations)?;
         let project = Project::open(root)?;
-        let _entered = self.store.enter()?;
+        let _lock = self.store.lock_shared()?;
         let deleted = deleted_paths(operations);
         let replaced =
             operations.iter().filter_map(|it| self.prepare(&project, it, &deleted).transpose());
@@ -32,13 +32,13 @@ impl Snapshots {
 
         let mut begun = Vec::new();
         for (_, operation) in in_order(operations) {
-            // Looked at again, since the user may have saved the file meanwhile.
+            // The file is checked again, since the user may have saved it in the meantime.
             let outcome = remaining(&project, operation).and_then(|rest| {
                 begun.extend((rest.moving || rest.writing).then_some(operation));
-                self.carry_out(&project, operation, &rest)
+                self.execute(&project, operation, &rest)
             });
             if let Err(error) = outcome {
-                return Err(self.put_back(&project, &begun, error));
+                return Err(self.roll_back(&project, &begun, error));
             }
         }
         write::finish(&project, &begun);
@@ -46,11 +46,11 @@ impl Snapshots {
     }
 
     /// Finishes a [`Self::perform`] that a crash cut short, as far as the files still allow.
-    /// Returns the places in `operations` of those that it left alone, each with the reason.
+    /// Returns the indexes of the operations that it skipped, each with the reason.
     pub fn resume(&self, root: &Path, operations: &[Operation]) -> Result<Vec<(usize, Error)>> {
         write::make_root(root, operations)?;
         let project = Project::open(root)?;
-        let _entered = self.store.enter()?;
+        let _lock = self.store.lock_shared()?;
         let deleted = deleted_paths(operations);
         let prepare = |operation: &Operation| {
             write::remove_leftover(&project, &operation.change)
@@ -63,7 +63,7 @@ impl Snapshots {
         let (mut done, mut left) = (Vec::new(), Vec::new());
         for (place, operation) in in_order(operations) {
             let rest = prepared[place].clone().and_then(|_| remaining(&project, operation));
-            match rest.and_then(|rest| self.carry_out(&project, operation, &rest)) {
+            match rest.and_then(|rest| self.execute(&project, operation, &rest)) {
                 Ok(()) => done.push(operation),
                 Err(error) => left.push((place, error)),
             }
@@ -85,17 +85,17 @@ impl Snapshots {
             self.store.get(after.hash, path)?;
         }
         if rest.moving || (rest.writing && after.is_some()) {
-            check_way(project, path, deleted)?;
+            check_no_obstacle(project, path, deleted)?;
         }
         rest.replaced.map(|bytes| self.store.put_checked(&bytes)).transpose()
     }
 
-    fn carry_out(&self, project: &Project, operation: &Operation, rest: &Remaining) -> Result<()> {
+    fn execute(&self, project: &Project, operation: &Operation, rest: &Remaining) -> Result<()> {
         let Change { path, after, .. } = &operation.change;
         let failed = || format!("Cannot change {path}");
         if rest.moving || (rest.writing && after.is_some()) {
             // An earlier operation of the same call may have put a link above it.
-            check_way(project, path, &HashSet::new())?;
+            check_no_obstacle(project, path, &HashSet::new())?;
             write::make_folders_above(project, operation).context(failed())?;
         }
         if rest.moving {
@@ -109,11 +109,11 @@ impl Snapshots {
         .context(failed())
     }
 
-    fn put_back(&self, project: &Project, begun: &[&Operation], mut error: Error) -> Error {
+    fn roll_back(&self, project: &Project, begun: &[&Operation], mut error: Error) -> Error {
         let reversed: Vec<_> = begun.iter().rev().map(|it| it.reversed()).collect();
         for operation in &reversed {
-            let outcome = remaining(project, operation)
-                .and_then(|it| self.carry_out(project, operation, &it));
+            let outcome =
+                remaining(project, operation).and_then(|it| self.execute(project, operation, &it));
             if let Err(cause) = outcome {
                 let path = &operation.change.path;
                 error.message += &format!("\n{path} could not be put back. {cause}");
@@ -146,8 +146,8 @@ struct Remaining {
 
 fn remaining(project: &Project, operation: &Operation) -> Result<Remaining> {
     let Change { path, before, after } = &operation.change;
-    let moving = project.is_yet_to_move(operation)?;
-    if operation.moves_unseen() {
+    let moving = project.is_move_pending(operation)?;
+    if operation.moves_omitted() {
         return Ok(Remaining { moving, writing: false, replaced: None });
     }
     let at = if moving { operation.source() } else { path };
@@ -161,7 +161,7 @@ fn remaining(project: &Project, operation: &Operation) -> Result<Remaining> {
 }
 
 /// Fails if a file other than the `deleted` ones is above `path`, or in a folder of that name.
-fn check_way(project: &Project, path: &str, deleted: &HashSet<&Path>) -> Result<()> {
+fn check_no_obstacle(project: &Project, path: &str, deleted: &HashSet<&Path>) -> Result<()> {
     let find = || -> io::Result<Option<String>> {
         if let Some(above) = project.obstacle_above(path)? {
             return Ok((!deleted.contains(Path::new(above))).then(|| above.to_owned()));

@@ -27,16 +27,16 @@ impl Snapshots {
 fn change_at(path: &str, before: &Snapshot, after: &Snapshot) -> Result<Option<Change>, Omission> {
     let (old, new) = (before.index().files.get(path), after.index().files.get(path));
     match (old, new) {
-        // A file that merely came into view was not created, and undoing must not delete it.
+        // A file that is merely no longer ignored was not created, so an undo must not delete it.
         (None, Some(new)) if let Some(why) = before.index().hides(path) => {
             return if new.stat.changed > before.started() { Err(why) } else { Ok(None) };
         }
-        // Nor was one deleted that went out of view, but it may have been edited first.
+        // A file that is now left out was not deleted, but it may have been edited first.
         (Some(old), None) if let Some(why) = after.index().hides(path) => {
             let is_untouched = after.stat_now(path) == Some(old.stat);
             return if why == Omission::Ignored && is_untouched { Ok(None) } else { Err(why) };
         }
-        (Some(old), Some(new)) if alike(old, new) => return Ok(None),
+        (Some(old), Some(new)) if has_same_content(old, new) => return Ok(None),
         // Sockets and pipes come and go with the programs that use them.
         _ if old.iter().chain(&new).all(|entry| entry.stat.kind.is_none()) => return Ok(None),
         _ => {}
@@ -45,7 +45,7 @@ fn change_at(path: &str, before: &Snapshot, after: &Snapshot) -> Result<Option<C
     Ok(Some(Change { path: path.to_owned(), before: version(old)?, after: version(new)? }))
 }
 
-fn alike(old: &Entry, new: &Entry) -> bool {
+fn has_same_content(old: &Entry, new: &Entry) -> bool {
     match (&old.copy, &new.copy) {
         (Ok(old), Ok(new)) => old == new,
         _ => old.stat.has_same_content(&new.stat),

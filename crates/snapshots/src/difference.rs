@@ -1,4 +1,4 @@
-//! A change as hunks of lines, and a file with some of those taken back.
+//! A change as hunks of lines, and a file with some of its hunks undone.
 
 use std::{collections::BTreeSet, ops::Range, path::Path};
 
@@ -10,7 +10,7 @@ use crate::{Change, Snapshots, Version, project::Project, version::Kind};
 
 const CONTEXT: usize = 3;
 /// Bounds the time that a diff takes. A time-out would number hunks differently from run to run.
-const MOST_LINES: usize = 100_000;
+const MAX_LINES: usize = 100_000;
 
 /// Which parts of a change are taken back. Hunks count from 0, in the order of `Difference::hunks`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ impl Snapshots {
             return Ok(change.before.clone());
         }
         let Some(&last) = undone.hunks.last() else { return Ok(change.after.clone()) };
-        let _entered = self.store.enter()?;
+        let _lock = self.store.lock_shared()?;
         let sides = self.sides(change)?;
         let Some(diff) = sides.diff().ok().filter(|diff| diff.hunks().count() > last as usize)
         else {
@@ -79,7 +79,7 @@ impl Snapshots {
         Ok(Some(Version { hash, kind: after.kind }))
     }
 
-    /// Fails once it has been pruned. `name` is for the message.
+    /// Fails if the version has been pruned. `name` is used in the error message.
     pub fn content(&self, version: &Version, name: &str) -> Result<Vec<u8>> {
         self.store.get(version.hash, name)
     }
@@ -95,7 +95,7 @@ impl Snapshots {
     ) -> Result<(u32, bool)> {
         let then = self.store.get(version.hash, path)?;
         let now = Project::at(root).read(path)?.map(|(_, bytes)| bytes);
-        let Some(now) = now.filter(|now| not_text(&[&then, now]).is_none()) else {
+        let Some(now) = now.filter(|now| why_not_text(&[&then, now]).is_none()) else {
             return Ok((line, false));
         };
         let index = (line as usize).saturating_sub(1);
@@ -120,15 +120,15 @@ impl Snapshots {
 }
 
 /// Why these contents are not compared line by line, if they are not.
-pub(crate) fn not_text(contents: &[&[u8]]) -> Option<String> {
+pub(crate) fn why_not_text(contents: &[&[u8]]) -> Option<String> {
     if contents.iter().any(|bytes| bytes.contains(&0)) {
         return Some("Binary file".to_owned());
     }
-    let long = contents.iter().any(|bytes| lines(bytes).nth(MOST_LINES).is_some());
-    long.then(|| format!("Too long to compare: over {},000 lines", MOST_LINES / 1000))
+    let long = contents.iter().any(|bytes| lines(bytes).nth(MAX_LINES).is_some());
+    long.then(|| format!("Too long to compare: over {},000 lines", MAX_LINES / 1000))
 }
 
-/// Each with its line end, so that joining them gives the same bytes.
+/// The lines with their line ends, so that joining them gives the same bytes.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
@@ -154,7 +154,7 @@ impl Sides {
             (Some(_), Some(Kind::Link)) => Some(format!("Link to {}, was a file", text(&self.new))),
             (None, Some(Kind::Link)) => Some(format!("Link to {}", text(&self.new))),
             (Some(Kind::Link), _) => Some(format!("Was a link to {}", text(&self.old))),
-            _ => not_text(&[&self.old, &self.new]),
+            _ => why_not_text(&[&self.old, &self.new]),
         };
         remark.map_or_else(|| Ok(Diff::new(&self.old, &self.new)), Err)
     }

@@ -12,12 +12,15 @@ pub(crate) use platform::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{LARGEST_FILE, MIB, version::Kind};
+use crate::{
+    limits::{MAX_FILE_BYTES, MIB},
+    version::Kind,
+};
 
-/// What tells that a file has changed without reading it. Times are nanoseconds since 1970.
+/// The metadata that shows whether a file has changed. Times are nanoseconds since 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stat {
-    /// Nothing for what is neither a file nor a link.
+    /// `None` for anything but a file or a link.
     pub kind: Option<Kind>,
     pub size: u64,
     pub modified: i64,
@@ -50,7 +53,7 @@ impl Stat {
         Self { kind, size, modified, changed, created, inode, hard_linked }
     }
 
-    /// A file with several names has none, as finding it elsewhere does not show that it moved.
+    /// `None` for a hard-linked file: finding it under another name does not show that it moved.
     pub(crate) fn identity(&self) -> Option<Identity> {
         let is_known = self.inode != 0 && !self.hard_linked;
         is_known.then(|| Identity(self.inode, self.created.unwrap_or(self.modified)))
@@ -64,7 +67,7 @@ impl Stat {
     /// The kind of file, if its content is worth reading.
     pub(crate) fn copyable(&self) -> Result<Kind, Omission> {
         let kind = self.kind.ok_or(Omission::Special)?;
-        if self.size > LARGEST_FILE { Err(Omission::TooLarge) } else { Ok(kind) }
+        if self.size > MAX_FILE_BYTES { Err(Omission::TooLarge) } else { Ok(kind) }
     }
 }
 
@@ -89,7 +92,7 @@ pub(crate) enum Omission {
 impl std::fmt::Display for Omission {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::TooLarge => write!(formatter, "It is larger than {} MiB", LARGEST_FILE / MIB),
+            Self::TooLarge => write!(formatter, "It is larger than {} MiB", MAX_FILE_BYTES / MIB),
             Self::Unreadable => formatter.write_str("It could not be read"),
             Self::NotUnicode => formatter.write_str("Its name is not valid Unicode"),
             Self::Special => formatter.write_str("It is a pipe, a socket or a device"),
@@ -108,11 +111,11 @@ pub(crate) fn read(path: &Path, stat: &Stat) -> Result<Option<(Kind, Vec<u8>)>, 
         Kind::Link => fs::read_link(path).map(|to| to.into_os_string().into_encoded_bytes()),
         Kind::File(_) => platform::open_without_waiting(path).and_then(|file| {
             let mut bytes = Vec::with_capacity(stat.size as usize + 1);
-            file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map(|_| bytes)
+            file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
         }),
     };
     match if_present(read).map_err(|_| Omission::Unreadable)? {
-        Some(bytes) if bytes.len() as u64 > LARGEST_FILE => Err(Omission::TooLarge),
+        Some(bytes) if bytes.len() as u64 > MAX_FILE_BYTES => Err(Omission::TooLarge),
         bytes => Ok(bytes.map(|bytes| (kind, bytes))),
     }
 }
@@ -130,7 +133,7 @@ pub(crate) fn is_folder(location: &Path) -> bool {
     folder_mode(location).is_some()
 }
 
-/// Nothing for a link to a folder.
+/// `None` for anything but a real folder, including a link to one.
 pub(crate) fn folder_mode(location: &Path) -> Option<u32> {
     fs::symlink_metadata(location).ok().filter(Metadata::is_dir).as_ref().map(mode)
 }

@@ -15,38 +15,40 @@ const INDEX: &str = "index";
 /// A snapshot that stays in the store until it is released. Dropping it abandons it.
 pub struct Held {
     pub snapshot: Snapshot,
-    /// It holds the time of the snapshot, and its lock tells that somebody looks after it.
-    note: (PathBuf, File),
+    /// This file holds the time of the snapshot, and is locked for as long as a process owns it.
+    marker: (PathBuf, File),
 }
 
 impl Snapshots {
     /// `name` is a file name without a dot.
     pub fn hold(&self, name: &str, snapshot: Snapshot) -> Result<Held> {
-        let _entered = self.store.enter()?;
+        let _lock = self.store.lock_shared()?;
         let path = self.store.held.join(name);
         let save = || {
             let mut file = tempfile::NamedTempFile::new_in(&self.store.live)?;
             write!(file, "{}", snapshot.started())?;
             file.as_file().lock()?;
             let file = file.persist(&path)?;
-            self.store.second_name(snapshot.pin().path())?.persist(path.with_extension(INDEX))?;
+            self.store
+                .link_into_live(snapshot.pin().path())?
+                .persist(path.with_extension(INDEX))?;
             Ok(file)
         };
-        let file = self.store.explain(save())?;
-        Ok(Held { snapshot, note: (path, file) })
+        let file = self.store.with_context(save())?;
+        Ok(Held { snapshot, marker: (path, file) })
     }
 
-    /// The names of all held snapshots, whether or not somebody still looks after them.
+    /// The names of all held snapshots, including abandoned ones.
     pub fn held(&self) -> Result<Vec<String>> {
-        let paths = self.store.explain(disk::if_present(disk::paths_in(&self.store.held)))?;
-        let notes = paths.into_iter().flatten().filter(|path| path.extension().is_none());
-        Ok(notes.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect())
+        let paths = self.store.with_context(disk::if_present(disk::paths_in(&self.store.held)))?;
+        let markers = paths.into_iter().flatten().filter(|path| path.extension().is_none());
+        Ok(markers.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect())
     }
 
     /// Takes over a held snapshot if it was abandoned. `root` is where its folder is by now.
     pub fn adopt(&self, name: &str, root: &Path) -> Result<Option<Held>> {
-        let _entered = self.store.enter()?;
-        Ok(self.store.explain(disk::if_present(self.take_over(name, root)))?.flatten())
+        let _lock = self.store.lock_shared()?;
+        Ok(self.store.with_context(disk::if_present(self.take_over(name, root)))?.flatten())
     }
 
     fn take_over(&self, name: &str, root: &Path) -> io::Result<Option<Held>> {
@@ -64,13 +66,12 @@ impl Snapshots {
             // The crash came before the snapshot was whole, so nothing has relied on it.
             return remove(&path).map(|()| None);
         };
-        let snapshot =
-            Snapshot::new(root, Project::at(root), started, index, pin, self.git.clone());
-        Ok(Some(Held { snapshot, note: (path, file) }))
+        let snapshot = Snapshot::new(root, Project::at(root), started, index, pin, self.git);
+        Ok(Some(Held { snapshot, marker: (path, file) }))
     }
 
     pub fn release(&self, held: Held) -> Result<()> {
-        self.store.explain(remove(&held.note.0))
+        self.store.with_context(remove(&held.marker.0))
     }
 }
 
@@ -82,7 +83,7 @@ impl Store {
     }
 }
 
-fn remove(note: &Path) -> io::Result<()> {
-    disk::if_present(fs::remove_file(note.with_extension(INDEX)))?;
-    disk::if_present(fs::remove_file(note)).map(drop)
+fn remove(marker: &Path) -> io::Result<()> {
+    disk::if_present(fs::remove_file(marker.with_extension(INDEX)))?;
+    disk::if_present(fs::remove_file(marker)).map(drop)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::{
     Comparison, Operation, Snapshot, Snapshots,
     disk::Omission,
-    index::{Index, folders_above, steps_to},
+    index::{Index, folders_above, path_prefixes},
     moves::Changes,
     operation::Folders,
 };
@@ -24,11 +24,11 @@ pub struct History {
 }
 
 impl Snapshots {
-    /// Looks at the folder too, so call it right after `after` was taken.
+    /// This also reads the folder, so call it right after `after` was taken.
     pub fn history(&self, before: &Snapshot, after: &Snapshot) -> History {
         let Comparison { changes, unrestorable } = self.compare(before, after);
         let mut changes: Changes = changes.into_iter().map(|it| (it.path.clone(), it)).collect();
-        let mut operations = self.take_moves(before, after, &mut changes);
+        let mut operations = self.extract_moves(before, after, &mut changes);
         operations.extend(changes.into_values().map(Operation::from));
         operations.sort_unstable_by(|a, b| a.change.path.cmp(&b.change.path));
         for operation in &mut operations {
@@ -38,7 +38,7 @@ impl Snapshots {
         add_folders(&mut operations, before.index(), after.index());
         let unrestorable = all_unrestorable(unrestorable, &operations, before, after);
         History {
-            has_lost_ignored: unrestorable.keys().any(|it| before.index().unseen.contains_key(it)),
+            has_lost_ignored: unrestorable.keys().any(|it| before.index().omitted.contains_key(it)),
             unrestorable,
             moved_in: moved_in(&operations, before, after),
             operations,
@@ -52,11 +52,11 @@ fn all_unrestorable(
     before: &Snapshot,
     after: &Snapshot,
 ) -> BTreeMap<String, String> {
-    let moves = operations.iter().filter(|it| it.moves_unseen());
+    let moves = operations.iter().filter(|it| it.moves_omitted());
     let ends: HashSet<&str> = moves.flat_map(|it| [it.source(), &it.change.path]).collect();
-    let is_carried = |path: &str| steps_to(path).any(|step| ends.contains(step));
+    let is_in_moved = |path: &str| path_prefixes(path).any(|step| ends.contains(step));
     let mut all: BTreeMap<_, _> = of_files.into_iter().collect();
-    for (path, why) in &before.index().unseen {
+    for (path, why) in &before.index().omitted {
         let was_folder = before.index().folder_mode(path).is_some();
         let is_gone = after.stat_now(path).is_none_or(|now| {
             // Without a time of creation, a new folder cannot be told from one that has changed.
@@ -70,12 +70,12 @@ fn all_unrestorable(
             all.insert(path.clone(), reason);
         }
     }
-    for (path, why) in after.index().unseen.iter().filter(|it| *it.1 == Omission::PastLimit) {
+    for (path, why) in after.index().omitted.iter().filter(|it| *it.1 == Omission::PastLimit) {
         all.insert(path.clone(), why.to_string());
     }
-    all.retain(|path, _| !is_carried(path));
+    all.retain(|path, _| !is_in_moved(path));
     for (path, entry) in after.index().files.iter().filter(|_| !ends.is_empty()) {
-        if is_carried(path) && !before.is_later_than(entry.stat.modified) {
+        if is_in_moved(path) && !before.is_later_than(entry.stat.modified) {
             all.insert(path.clone(), "It moves back, but there is no copy from before".into());
         }
     }
@@ -101,8 +101,8 @@ fn moved_in(operations: &[Operation], before: &Snapshot, after: &Snapshot) -> Ha
     old.into_iter().filter(|(_, hash)| !known.contains(hash)).map(|it| it.0.clone()).collect()
 }
 
-/// Each operation gets the folders above it that came or went. An empty folder goes with the
-/// first operation in the folder around it, if that came or went too.
+/// Assigns each created or removed folder to the operations inside it. An empty one is assigned to
+/// the first operation in the nearest folder above it that was also created or removed.
 fn add_folders(operations: &mut [Operation], before: &Index, after: &Index) {
     let (made, removed) = (folders_only_in(after, before), folders_only_in(before, after));
     let (mut made_by, mut removed_by) = (HashMap::new(), HashMap::new());
@@ -120,11 +120,11 @@ fn add_folders(operations: &mut [Operation], before: &Index, after: &Index) {
             }
         }
     }
-    let moves = operations.iter().filter(|it| it.moves_unseen());
+    let moves = operations.iter().filter(|it| it.moves_omitted());
     let ends: HashSet<&str> = moves.flat_map(|it| [it.source(), &it.change.path]).collect();
     let owner = |folder: &str, first: &HashMap<&str, usize>, index: &Index| {
         let is_plain =
-            !steps_to(folder).any(|it| ends.contains(it) || index.unseen.contains_key(it));
+            !path_prefixes(folder).any(|it| ends.contains(it) || index.omitted.contains_key(it));
         let mut around = folders_above(folder).rev().chain([""]);
         around
             .find_map(|it| first.get(it).copied())
@@ -147,10 +147,10 @@ fn add_folders(operations: &mut [Operation], before: &Index, after: &Index) {
 
 fn folders_only_in<'a>(index: &'a Index, other: &Index) -> HashMap<&'a str, u32> {
     let folders =
-        index.places.iter().filter_map(|(path, place)| Some((path.as_str(), place.folder_mode?)));
+        index.uncopied.iter().filter_map(|(path, place)| Some((path.as_str(), place.folder_mode?)));
     let may_hold = |path| {
         other.folder_mode(path).is_some()
-            || folders_above(path).any(|it| other.unseen.contains_key(it))
+            || folders_above(path).any(|it| other.omitted.contains_key(it))
     };
     folders.filter(|(path, _)| !may_hold(path)).collect()
 }

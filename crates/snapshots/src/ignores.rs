@@ -6,20 +6,21 @@ use std::{
     sync::Arc,
 };
 
+use git::Git;
 use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
-use crate::git::{self, Git};
+use crate::repository;
 
-/// Never read and never written, at any depth.
+/// Snapshots neither read nor write these names, at any depth.
 pub(crate) fn is_reserved(name: impl AsRef<OsStr>) -> bool {
     [".git", ".frond"].iter().any(|reserved| name.as_ref().eq_ignore_ascii_case(reserved))
 }
 
-/// The ignore files that bear on a folder.
+/// The ignore files that apply to a folder.
 #[derive(Clone)]
 pub(crate) struct Ignores {
     git: Git,
-    /// Weakest first.
+    /// Later files override earlier ones.
     files: Vec<Arc<IgnoreFile>>,
     case: Case,
 }
@@ -31,25 +32,25 @@ struct IgnoreFile {
 }
 
 impl Ignores {
-    /// What reaches `root` from outside it.
-    pub(crate) fn above(git: &Git, root: &Path) -> Self {
-        let Some(top) = git::top(root) else { return Self::configured(git, root) };
+    /// The rules that `root` inherits from git's settings and from the folders above it.
+    pub(crate) fn above(git: Git, root: &Path) -> Self {
+        let Some(top) = git::top_folder(root) else { return Self::configured(git, root) };
         let folders: Vec<_> = root.ancestors().take_while(|above| above.starts_with(top)).collect();
-        let mut ignores = Self { git: git.clone(), files: Vec::new(), case: Case::Sensitive };
+        let mut ignores = Self { git, files: Vec::new(), case: Case::Sensitive };
         for (outer, inner) in folders.iter().rev().zip(folders.iter().rev().skip(1)) {
             ignores = ignores.within(outer, |name| outer.join(name).exists());
             // A project that the repository around it ignores is no part of that repository.
-            if ignores.cover(inner, true) {
+            if ignores.is_ignored(inner, true) {
                 return Self::configured(git, root);
             }
         }
         ignores
     }
 
-    fn configured(git: &Git, top: &Path) -> Self {
-        let settings = git.settings(top);
+    fn configured(git: Git, top: &Path) -> Self {
+        let settings = repository::settings(git, top);
         let case = if settings.ignore_case { Case::Fold } else { Case::Sensitive };
-        let mut ignores = Self { git: git.clone(), files: Vec::new(), case };
+        let mut ignores = Self { git, files: Vec::new(), case };
         if let Some(file) = settings.excludes_file {
             ignores.add(top, &file);
         }
@@ -59,8 +60,8 @@ impl Ignores {
     /// The rules for what is in `folder`. `holds` tells whether it has an entry of some name.
     pub(crate) fn within(mut self, folder: &Path, holds: impl Fn(&str) -> bool) -> Self {
         if holds(".git") {
-            self = Self::configured(&self.git, folder);
-            self.add(folder, &git::exclude_file(folder));
+            self = Self::configured(self.git, folder);
+            self.add(folder, &repository::exclude_file(folder));
         }
         // Git does not follow a link of this name.
         if holds(".gitignore") && !folder.join(".gitignore").is_symlink() {
@@ -70,20 +71,20 @@ impl Ignores {
     }
 
     fn add(&mut self, folder: &Path, file: &Path) {
-        let Some(bytes) = git::bytes_of(file) else { return };
+        let Some(bytes) = repository::read_bytes(file) else { return };
         let patterns = gix_ignore::parse(&bytes, false).map(|(pattern, ..)| pattern).collect();
         self.files.push(Arc::new(IgnoreFile { folder: folder.to_owned(), patterns }));
     }
 
-    pub(crate) fn cover(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self.files.iter().rev();
-        verdicts.find_map(|file| file.verdict(path, is_folder, self.case)).unwrap_or(false)
+    pub(crate) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
+        let mut files = self.files.iter().rev();
+        files.find_map(|file| file.matches_path(path, is_folder, self.case)).unwrap_or(false)
     }
 }
 
 impl IgnoreFile {
     /// The last pattern that matches decides.
-    fn verdict(&self, path: &Path, is_folder: bool, case: Case) -> Option<bool> {
+    fn matches_path(&self, path: &Path, is_folder: bool, case: Case) -> Option<bool> {
         // This runs for every file, and cutting bytes is much quicker than comparing components.
         let path = gix_path::os_str_into_bstr(path.as_os_str()).ok()?;
         let rest = path.strip_prefix(self.folder.as_os_str().as_encoded_bytes())?;

@@ -1,7 +1,7 @@
 //! What a snapshot found, and how that is kept on disk.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     fs::{self, File, Metadata},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -15,35 +15,43 @@ use uuid::Uuid;
 use crate::{
     Version,
     disk::{self, Identity, Omission, Stat},
-    git::Forced,
     store::Store,
     version::ContentHash,
 };
 
-/// An index that starts otherwise is dropped, which costs one slow snapshot.
+/// An index with any other header is ignored, which costs one slow snapshot.
 const FORMAT: &[u8] = b"frond index 2\n";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Index {
-    /// Nothing if its name is not Unicode.
+    /// `None` if the folder's path is not Unicode.
     pub root: Option<String>,
     pub files: HashMap<String, Entry>,
     /// Files and folders that were there, but were not looked into.
-    pub unseen: BTreeMap<String, Omission>,
-    /// Every folder, with the top one as "", and all that is in `unseen`.
-    pub places: HashMap<String, Place>,
-    pub forced: Forced,
+    pub omitted: BTreeMap<String, Omission>,
+    /// Every folder, with the top one as "", and all that is in `omitted`.
+    pub uncopied: HashMap<String, Uncopied>,
+    pub tracked_ignored: TrackedIgnored,
+}
+
+/// The files that git tracks although a rule ignores them, in every repository of the folder.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TrackedIgnored {
+    pub paths: BTreeSet<String>,
+    /// The state of each repository's git index when git was last asked, by the repository's path
+    /// prefix.
+    pub sources: BTreeMap<String, Option<Stat>>,
 }
 
 /// What is known of something that is not copied.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct Uncopied {
     pub identity: Option<Identity>,
     /// The permission bits, if it is a folder.
     pub folder_mode: Option<u32>,
 }
 
-impl Place {
+impl Uncopied {
     pub(crate) fn of(metadata: &Metadata) -> Self {
         let folder_mode = metadata.is_dir().then(|| disk::mode(metadata));
         Self { identity: Stat::of(metadata).identity(), folder_mode }
@@ -54,7 +62,7 @@ impl Place {
 pub(crate) struct Entry {
     pub stat: Stat,
     /// Whether any later write is sure to change `stat`.
-    pub settled: bool,
+    pub is_stat_reliable: bool,
     pub copy: Result<Version, Omission>,
 }
 
@@ -72,32 +80,33 @@ impl Index {
     pub(crate) fn identity(&self, path: &str) -> Option<Identity> {
         match self.files.get(path) {
             Some(entry) => entry.stat.identity(),
-            None => self.places.get(path)?.identity,
+            None => self.uncopied.get(path)?.identity,
         }
     }
 
     pub(crate) fn folder_mode(&self, path: &str) -> Option<u32> {
-        self.places.get(path)?.folder_mode
+        self.uncopied.get(path)?.folder_mode
     }
 
     /// Whether nothing is known to be at `path`, and only folders are above it.
     pub(crate) fn is_free(&self, path: &str) -> bool {
-        let is_taken = |path: &str| self.files.contains_key(path) || self.places.contains_key(path);
+        let is_taken =
+            |path: &str| self.files.contains_key(path) || self.uncopied.contains_key(path);
         !is_taken(path)
             && folders_above(path).all(|it| !is_taken(it) || self.folder_mode(it).is_some())
     }
 
-    /// Why a path that is not among the files may have existed all the same.
+    /// Why a path may have existed although it is not in `files`.
     pub(crate) fn hides(&self, path: &str) -> Option<Omission> {
-        if self.forced.paths.contains(path) {
+        if self.tracked_ignored.paths.contains(path) {
             return None;
         }
-        steps_to(path).find_map(|part| self.unseen.get(part).copied())
+        path_prefixes(path).find_map(|part| self.omitted.get(part).copied())
     }
 }
 
 /// `a`, `a/b` and `a/b/c` for `a/b/c`.
-pub(crate) fn steps_to(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn path_prefixes(path: &str) -> impl Iterator<Item = &str> {
     folders_above(path).chain([path])
 }
 
@@ -132,7 +141,7 @@ impl Store {
     }
 
     pub(crate) fn pin(&self, index: &Path) -> io::Result<Option<(Index, Pin)>> {
-        let Some(path) = disk::if_present(self.second_name(index))? else {
+        let Some(path) = disk::if_present(self.link_into_live(index))? else {
             return Ok(None);
         };
         let pin = Pin::hold(path)?;
@@ -144,12 +153,12 @@ impl Store {
         let mut file = NamedTempFile::new_in(&self.live)?;
         file.write_all(&bytes)?;
         let pin = Pin::hold(file.into_temp_path())?;
-        self.second_name(&pin.path)?.persist(self.latest_of(root))?;
+        self.link_into_live(&pin.path)?.persist(self.latest_of(root))?;
         Ok(pin)
     }
 
     /// An index is never written twice, so a hard link is as good as a copy.
-    pub(crate) fn second_name(&self, index: &Path) -> io::Result<TempPath> {
+    pub(crate) fn link_into_live(&self, index: &Path) -> io::Result<TempPath> {
         let path = self.live.join(Uuid::new_v4().to_string());
         fs::hard_link(index, &path).or_else(|_| fs::copy(index, &path).map(drop))?;
         TempPath::try_from_path(path)

@@ -1,4 +1,4 @@
-//! Pairs what left a folder with what arrived in it, so that a move is undone by moving back.
+//! Pairs deleted paths with new ones, so that a move is undone by moving back.
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -9,20 +9,20 @@ use crate::{
     Change, Operation, Snapshot, Snapshots, Version,
     disk::{Identity, Omission, Stat},
     ignores::is_reserved,
-    index::{folders_above, steps_to},
+    index::{folders_above, path_prefixes},
     version::Kind,
 };
 
 /// How many entries of ignored folders are looked at to find where something went.
-const MOST_PROBED: usize = 10_000;
+const MAX_SEARCHED_ENTRIES: usize = 10_000;
 /// Past this many pairs of a deleted and a new file, contents are not compared for likeness.
-const MOST_PAIRS: usize = 100;
+const MAX_COMPARED_PAIRS: usize = 100;
 
 /// Changes by path. Those that turn out to be one end of a move are taken out.
 pub(crate) type Changes = BTreeMap<String, Change>;
 
 impl Snapshots {
-    pub(crate) fn take_moves(
+    pub(crate) fn extract_moves(
         &self,
         before: &Snapshot,
         after: &Snapshot,
@@ -30,31 +30,37 @@ impl Snapshots {
     ) -> Vec<Operation> {
         let has_left =
             |path: &&String| after.index().is_free(path) && after.stat_now(path).is_none();
-        let uncopied = before.index().files.iter().filter(|(_, entry)| entry.copy.is_err());
-        let mut unseen: Vec<_> =
-            before.index().unseen.keys().chain(uncopied.map(|it| it.0)).filter(has_left).collect();
-        unseen.sort_unstable();
+        let without_copy = before.index().files.iter().filter(|(_, entry)| entry.copy.is_err());
+        let mut omitted: Vec<_> = before
+            .index()
+            .omitted
+            .keys()
+            .chain(without_copy.map(|it| it.0))
+            .filter(has_left)
+            .collect();
+        omitted.sort_unstable();
         let deleted = changes.values().filter(|it| it.after.is_none()).map(|it| &it.path);
         let mut deleted: Vec<String> = deleted.filter(has_left).cloned().collect();
-        if unseen.is_empty() && deleted.is_empty() {
+        if omitted.is_empty() && deleted.is_empty() {
             return Vec::new();
         }
 
-        let arrivals = Arrivals::find(before, after);
-        let mut moves = unseen_moves(&unseen, &arrivals);
+        let new_names = NewNames::find(before, after);
+        let mut moves = omitted_moves(&omitted, &new_names);
         let ends: HashSet<String> =
             moves.iter().flat_map(|it| [it.source().to_owned(), it.change.path.clone()]).collect();
-        let is_carried = |path: &str| steps_to(path).any(|step| ends.contains(step));
-        changes.retain(|path, _| !is_carried(path));
-        deleted.retain(|path| !is_carried(path));
+        let is_in_moved = |path: &str| path_prefixes(path).any(|step| ends.contains(step));
+        changes.retain(|path, _| !is_in_moved(path));
+        deleted.retain(|path| !is_in_moved(path));
 
-        // The same file under a new name is the surest sign, and the same content is the next.
+        // The same inode under a new name is the surest sign of a move. The same content comes
+        // next.
         deleted.retain(|from| {
-            let to = arrivals.new_name_of(from).filter(|to| !is_carried(to));
+            let to = new_names.new_name_of(from).filter(|to| !is_in_moved(to));
             let found = to.and_then(|to| {
                 let version = match changes.get(&to) {
                     Some(change) => change.after.clone(),
-                    None => arrivals.unedited(from, &to),
+                    None => new_names.unedited(from, &to),
                 };
                 Some(join(changes, from, to, version?))
             });
@@ -75,10 +81,10 @@ impl Snapshots {
 
         let mut created: Vec<_> = created.into_values().flatten().collect();
         created.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        if deleted.len() * created.len() <= MOST_PAIRS {
+        if deleted.len() * created.len() <= MAX_COMPARED_PAIRS {
             for from in &deleted {
                 let Some(old) = &changes[from].before else { continue };
-                if let Some(at) = created.iter().position(|(_, new)| self.are_alike(old, new)) {
+                if let Some(at) = created.iter().position(|(_, new)| self.are_similar(old, new)) {
                     let (to, version) = created.remove(at);
                     moves.push(join(changes, from, to, version));
                 }
@@ -88,7 +94,7 @@ impl Snapshots {
     }
 
     /// Whether most of the longer file is in lines that both have.
-    fn are_alike(&self, old: &Version, new: &Version) -> bool {
+    fn are_similar(&self, old: &Version, new: &Version) -> bool {
         let read =
             |it: &Version| self.store.get(it.hash, "").ok().filter(|_| it.kind != Kind::Link);
         let (Some(old), Some(new)) = (read(old), read(new)) else { return false };
@@ -106,9 +112,9 @@ fn join(changes: &mut Changes, from: &str, to: String, version: Version) -> Oper
     Operation { from: Some(from.to_owned()), ..change.into() }
 }
 
-fn unseen_moves(gone: &[&String], arrivals: &Arrivals) -> Vec<Operation> {
+fn omitted_moves(gone: &[&String], new_names: &NewNames) -> Vec<Operation> {
     let found: BTreeMap<String, &String> =
-        gone.iter().filter_map(|from| Some((arrivals.new_name_of(from)?, *from))).collect();
+        gone.iter().filter_map(|from| Some((new_names.new_name_of(from)?, *from))).collect();
     // What went into a folder that was itself moved travels back with that folder.
     let outermost =
         found.iter().filter(|(to, _)| !folders_above(to).any(|it| found.contains_key(it)));
@@ -120,36 +126,36 @@ fn unseen_moves(gone: &[&String], arrivals: &Arrivals) -> Vec<Operation> {
         .collect()
 }
 
-/// The names that are new in the later snapshot, by what they name.
-struct Arrivals<'a> {
+/// The paths that are new in the later snapshot, by the identity of their file or folder.
+struct NewNames<'a> {
     before: &'a Snapshot,
     after: &'a Snapshot,
     names: HashMap<Identity, String>,
 }
 
-impl<'a> Arrivals<'a> {
+impl<'a> NewNames<'a> {
     fn find(before: &'a Snapshot, after: &'a Snapshot) -> Self {
         let index = after.index();
         let new =
-            index.files.keys().chain(index.places.keys()).filter(|it| before.index().is_free(it));
+            index.files.keys().chain(index.uncopied.keys()).filter(|it| before.index().is_free(it));
         let names = new.filter_map(|path| Some((index.identity(path)?, path.clone()))).collect();
-        let mut arrivals = Self { before, after, names };
-        arrivals.probe_unseen_folders();
-        arrivals
+        let mut new_names = Self { before, after, names };
+        new_names.search_omitted_folders();
+        new_names
     }
 
     /// A folder that gained an entry has a new change time, so no other needs to be read.
-    fn probe_unseen_folders(&mut self) {
-        let unseen =
-            self.after.index().unseen.iter().filter(|(_, why)| **why != Omission::Reserved);
+    fn search_omitted_folders(&mut self) {
+        let omitted =
+            self.after.index().omitted.iter().filter(|(_, why)| **why != Omission::Reserved);
         let is_touched =
             |stat: &Stat| stat.kind.is_none() && !self.before.is_later_than(stat.changed);
-        let mut folders: Vec<String> = (unseen.map(|(path, _)| path))
+        let mut folders: Vec<String> = (omitted.map(|(path, _)| path))
             .filter(|path| self.after.index().folder_mode(path).is_some())
             .filter(|path| self.after.stat_now(path).as_ref().is_some_and(is_touched))
             .cloned()
             .collect();
-        let mut room = MOST_PROBED;
+        let mut room = MAX_SEARCHED_ENTRIES;
         while let Some(folder) = folders.pop() {
             let entries = fs::read_dir(self.after.root().join(&folder)).into_iter().flatten();
             for entry in entries.flatten().take(room) {
@@ -167,11 +173,11 @@ impl<'a> Arrivals<'a> {
         }
     }
 
-    /// It may have moved by itself, or inside one of the folders above it.
+    /// Where `path` is now. It may have moved on its own, or with one of the folders above it.
     fn new_name_of(&self, path: &str) -> Option<String> {
         let old = self.before.index();
         let identity = old.identity(path)?;
-        let mut candidates = steps_to(path).filter_map(|step| {
+        let mut candidates = path_prefixes(path).filter_map(|step| {
             Some(format!("{}{}", self.names.get(&old.identity(step)?)?, &path[step.len()..]))
         });
         candidates.find(|to| {
@@ -180,7 +186,8 @@ impl<'a> Arrivals<'a> {
         })
     }
 
-    /// The version of a file that was moved out of view, unless it has been written since.
+    /// The version of a file that was moved into an omitted folder, unless it has been written
+    /// since.
     fn unedited(&self, from: &str, to: &str) -> Option<Version> {
         let (old, now) = (self.before.index().files.get(from)?, self.after.stat_now(to)?);
         old.copy.clone().ok().filter(|_| old.stat.has_same_content(&now))

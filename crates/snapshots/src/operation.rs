@@ -65,7 +65,7 @@ impl Operation {
     }
 
     /// Whether it moves something of which there is no copy, such as an ignored folder.
-    pub fn moves_unseen(&self) -> bool {
+    pub fn moves_omitted(&self) -> bool {
         self.from.is_some() && self.change.before.is_none() && self.change.after.is_none()
     }
 

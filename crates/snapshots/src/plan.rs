@@ -1,4 +1,4 @@
-//! Fits a wanted change to what is on disk by now.
+//! Adapts a wanted change to what is on disk by now.
 
 use std::path::Path;
 
@@ -7,13 +7,13 @@ use similar::TextMerge;
 
 use crate::{
     Change, Operation, Snapshots, Version,
-    difference::not_text,
+    difference::why_not_text,
     disk::Stat,
     project::Project,
     version::{ContentHash, Kind},
 };
 
-/// What becomes of edits made since the change that is being taken back.
+/// What happens to edits that were made after the change that is being undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LaterEdits {
     None,
@@ -36,28 +36,28 @@ impl Snapshots {
     /// The result starts from what is really there, which is now kept in the store. A file that is
     /// already at the goal gives `wanted` itself. The folder is not written to.
     pub fn plan(&self, root: &Path, wanted: &Change) -> Result<(Change, LaterEdits)> {
-        let _entered = self.store.enter()?;
-        self.fit(&Project::open(root)?, &wanted.path, wanted)
+        let _lock = self.store.lock_shared()?;
+        self.rebase(&Project::open(root)?, &wanted.path, wanted)
     }
 
     /// As [`Self::plan`], for a change that may be a move, in a folder that may be gone.
     pub fn plan_operation(&self, root: &Path, wanted: &Operation) -> Result<Plan> {
-        let _entered = self.store.enter()?;
+        let _lock = self.store.lock_shared()?;
         let (project, mut operation) = (Project::at(root), wanted.clone());
         // A file that is under neither name any more is an ordinary later deletion.
-        if !wanted.moves_unseen()
+        if !wanted.moves_omitted()
             && !project.holds(wanted.source())?
             && !project.holds(&wanted.change.path)?
         {
             operation.from = None;
         }
-        let is_moving = project.is_yet_to_move(&operation)?;
-        if operation.moves_unseen() {
+        let is_moving = project.is_move_pending(&operation)?;
+        if operation.moves_omitted() {
             return Ok(Plan { operation, later_edits: LaterEdits::None, breaks_link: false });
         }
         let at = if is_moving { wanted.source() } else { &wanted.change.path };
         let later_edits;
-        (operation.change, later_edits) = self.fit(&project, at, &wanted.change)?;
+        (operation.change, later_edits) = self.rebase(&project, at, &wanted.change)?;
         let found = project.find(at).context(format_args!("Cannot read {at}"))?;
         let is_linked = wanted.hard_linked || found.is_some_and(|it| Stat::of(&it).hard_linked);
         let Change { before, after, .. } = &operation.change;
@@ -67,7 +67,7 @@ impl Snapshots {
     }
 
     /// `at` is where the file is now.
-    fn fit(&self, project: &Project, at: &str, wanted: &Change) -> Result<(Change, LaterEdits)> {
+    fn rebase(&self, project: &Project, at: &str, wanted: &Change) -> Result<(Change, LaterEdits)> {
         let (found, bytes) = project.read(at)?.unzip();
         if let Some(bytes) = bytes {
             self.store.put(&bytes)?;
@@ -90,10 +90,10 @@ impl Snapshots {
     /// Joins two descendants of the first version, unless they conflict.
     fn merge(&self, versions: [&Version; 3], path: &str) -> Result<Option<Version>> {
         let (kinds, hashes) = (versions.map(|it| it.kind), versions.map(|it| it.hash));
-        let Some(kind) = agreed(kinds).filter(|_| !kinds.contains(&Kind::Link)) else {
+        let Some(kind) = three_way_merge(kinds).filter(|_| !kinds.contains(&Kind::Link)) else {
             return Ok(None);
         };
-        let hash = match agreed(hashes) {
+        let hash = match three_way_merge(hashes) {
             None => self.merge_lines(hashes, path)?,
             hash => hash,
         };
@@ -103,7 +103,7 @@ impl Snapshots {
     fn merge_lines(&self, hashes: [ContentHash; 3], path: &str) -> Result<Option<ContentHash>> {
         let [base, ours, theirs] = hashes.map(|hash| self.store.get(hash, path));
         let (base, ours, theirs) = (base?, ours?, theirs?);
-        if not_text(&[&base, &ours, &theirs]).is_some() {
+        if why_not_text(&[&base, &ours, &theirs]).is_some() {
             return Ok(None);
         }
         let merge = TextMerge::from_lines(&base[..], &ours[..], &theirs[..]);
@@ -117,6 +117,6 @@ impl Snapshots {
 }
 
 /// The outcome if at most one side departs from the base, or both do alike.
-fn agreed<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+fn three_way_merge<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
 }

@@ -49,7 +49,7 @@ impl Project {
         Ok(None)
     }
 
-    /// As in a snapshot, a folder is no file, and neither is anything behind a link.
+    /// The file or link at `path`. As in a snapshot, folders and paths through a link do not count.
     pub(crate) fn find(&self, path: &str) -> io::Result<Option<Metadata>> {
         if self.obstacle_above(path)?.is_some() {
             return Ok(None);
@@ -70,7 +70,7 @@ impl Project {
     }
 
     /// Fails unless exactly one of a move's two names is taken.
-    pub(crate) fn is_yet_to_move(&self, operation: &Operation) -> Result<bool> {
+    pub(crate) fn is_move_pending(&self, operation: &Operation) -> Result<bool> {
         let (Some(from), to) = (&operation.from, &operation.change.path) else { return Ok(false) };
         let problem = match (self.holds(from)?, self.holds(to)?) {
             (true, true) => format!("{to} is there already. Move it and try again"),

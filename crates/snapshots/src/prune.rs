@@ -9,15 +9,16 @@ use std::{
 use model::Result;
 
 use crate::{
-    MIB, MOST_STORED, Snapshots, Version,
+    Snapshots, Version,
     disk::{self, paths_in},
     index::Index,
+    limits::{MIB, MOST_STORED},
     project::resolve,
     store::Store,
     version::ContentHash,
 };
 
-const LONG_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const MAX_IDLE_TIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A prune leaves this much room under the limit, and the next is due when that is used up.
 const HEADROOM: u64 = 128 * MIB;
 
@@ -29,11 +30,11 @@ impl Snapshots {
 
     /// Whether a prune would have to wait, as for a folder's first snapshot.
     pub fn is_busy(&self) -> bool {
-        is_held(&self.store.folder.join("lock")).unwrap_or(false)
+        is_locked(&self.store.folder.join("lock")).unwrap_or(false)
     }
 
     pub fn wait_while_busy(&self) -> Result<()> {
-        self.store.enter_alone().map(drop)
+        self.store.lock_exclusive().map(drop)
     }
 
     /// Deletes the contents that neither `keep`, a live or held snapshot nor a folder's latest index needs.
@@ -44,19 +45,19 @@ impl Snapshots {
         self.prune_to(keep, MOST_STORED - HEADROOM)
     }
 
-    fn prune_to(&self, keep: &HashSet<Version>, most: u64) -> Result<()> {
+    fn prune_to(&self, keep: &HashSet<Version>, max_bytes: u64) -> Result<()> {
         let mut needed: HashSet<_> = keep.iter().map(|version| version.hash).collect();
         // A turn may end during the wait for the lock, and `keep` knows nothing of its changes.
         let live = disk::if_present(self.store.live_contents());
-        needed.extend(self.store.explain(live)?.into_iter().flatten());
-        let _alone = self.store.enter_alone()?;
-        self.store.explain(self.store.sweep(needed, most))
+        needed.extend(self.store.with_context(live)?.into_iter().flatten());
+        let _lock = self.store.lock_exclusive()?;
+        self.store.with_context(self.store.sweep(needed, max_bytes))
     }
 
     /// Drops a folder's latest index, so that a prune frees its contents.
     pub fn forget(&self, root: &Path) -> Result<()> {
         let removed = fs::remove_file(self.store.latest_of(&resolve(root)));
-        self.store.explain(disk::if_present(removed).map(drop))
+        self.store.with_context(disk::if_present(removed).map(drop))
     }
 }
 
@@ -64,7 +65,7 @@ impl Store {
     fn live_contents(&self) -> io::Result<HashSet<ContentHash>> {
         let mut contents = HashSet::new();
         for path in paths_in(&self.live)? {
-            if is_held(&path)? {
+            if is_locked(&path)? {
                 contents.extend(Index::load(&path)?.iter().flat_map(Index::contents));
             }
         }
@@ -77,25 +78,25 @@ impl Store {
     /// Removes the pins that a crash left behind.
     fn remove_abandoned(&self) -> io::Result<()> {
         for path in paths_in(&self.live)? {
-            if !is_held(&path)? {
+            if !is_locked(&path)? {
                 disk::if_present(fs::remove_file(&path))?;
             }
         }
         Ok(())
     }
 
-    fn sweep(&self, mut needed: HashSet<ContentHash>, most: u64) -> io::Result<()> {
+    fn sweep(&self, mut needed: HashSet<ContentHash>, max_bytes: u64) -> io::Result<()> {
         self.remove_abandoned()?;
         needed.extend(self.live_contents()?);
         let sizes = self.sizes()?;
         let mut total: u64 = needed.iter().filter_map(|hash| sizes.get(hash)).sum();
         for (idle, path) in self.latest_by_idleness()? {
             let index =
-                Index::load(&path)?.filter(|index| idle < LONG_UNUSED && index.is_sound(&sizes));
+                Index::load(&path)?.filter(|index| idle < MAX_IDLE_TIME && index.is_intact(&sizes));
             if let Some(index) = index {
                 let more: HashSet<_> = index.contents().filter(|it| !needed.contains(it)).collect();
                 let size: u64 = more.iter().filter_map(|hash| sizes.get(hash)).sum();
-                if size == 0 || total + size <= most {
+                if size == 0 || total + size <= max_bytes {
                     total += size;
                     needed.extend(more);
                     continue;
@@ -125,7 +126,8 @@ impl Store {
             .collect())
     }
 
-    /// Also removes half-written contents, which only a crash leaves.
+    /// The size of each stored content. It also removes half-written ones, which only a crash
+    /// leaves.
     fn sizes(&self) -> io::Result<HashMap<ContentHash, u64>> {
         let mut sizes = HashMap::new();
         for folder in paths_in(&self.contents)?.iter().filter(|path| path.is_dir()) {
@@ -144,7 +146,7 @@ impl Store {
 
 impl Index {
     /// Whether its folder still exists, and no power cut has emptied or lost one of its contents.
-    fn is_sound(&self, sizes: &HashMap<ContentHash, u64>) -> bool {
+    fn is_intact(&self, sizes: &HashMap<ContentHash, u64>) -> bool {
         self.root.as_ref().is_none_or(|root| Path::new(root).is_dir())
             && self.files.values().all(|entry| match &entry.copy {
                 Ok(copy) => {
@@ -155,7 +157,7 @@ impl Index {
     }
 }
 
-fn is_held(pin: &Path) -> io::Result<bool> {
+fn is_locked(pin: &Path) -> io::Result<bool> {
     match disk::if_present(File::open(pin))?.map(|file| file.try_lock()) {
         Some(Err(TryLockError::WouldBlock)) => Ok(true),
         Some(Err(TryLockError::Error(error))) => Err(error),
@@ -183,8 +185,8 @@ mod tests {
             let index = File::options().write(true).open(snapshots.store.latest_of(&root));
             index.unwrap().set_modified(used).unwrap();
         }
-        let kept_under = |most| {
-            snapshots.prune_to(&HashSet::new(), most).unwrap();
+        let kept_under = |max_bytes| {
+            snapshots.prune_to(&HashSet::new(), max_bytes).unwrap();
             folders.map(|(name, _)| {
                 snapshots.store.size_of(ContentHash::of(name.as_bytes())).is_some()
             })

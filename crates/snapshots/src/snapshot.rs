@@ -5,9 +5,10 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use git::Git;
+
 use crate::{
     disk::{Omission, Stat},
-    git::Git,
     ignores::{Ignores, is_reserved},
     index::{Index, Pin},
     project::{Project, resolve},
@@ -117,7 +118,7 @@ impl Snapshot {
         let (index, path) = (self.index(), names.join("/"));
         match index.files.get(&path) {
             Some(entry) => entry.copy.as_ref().err().copied(),
-            None if index.forced.paths.contains(&path) => None,
+            None if index.tracked_ignored.paths.contains(&path) => None,
             None => index
                 .hides(&path)
                 .or_else(|| self.would_ignore(&names).then_some(Omission::Ignored)),
@@ -126,11 +127,11 @@ impl Snapshot {
 
     fn would_ignore(&self, names: &[&str]) -> bool {
         let mut location = self.0.project.root.clone();
-        let mut ignores = Ignores::above(&self.0.git, &location);
+        let mut ignores = Ignores::above(self.0.git, &location);
         for (depth, name) in names.iter().enumerate() {
             ignores = ignores.within(&location, |name| location.join(name).exists());
             location.push(name);
-            if ignores.cover(&location, depth + 1 < names.len()) {
+            if ignores.is_ignored(&location, depth + 1 < names.len()) {
                 return true;
             }
         }

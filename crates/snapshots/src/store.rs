@@ -18,7 +18,7 @@ use model::{Context, Error, Result};
 use rayon::prelude::*;
 use tempfile::NamedTempFile;
 
-use crate::{MIB, disk, version::ContentHash};
+use crate::{disk, limits::MIB, version::ContentHash};
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -36,12 +36,12 @@ impl Store {
         Self { folder, contents, latest, live, held }
     }
 
-    /// Keeps prunes out until the result is dropped.
-    pub(crate) fn enter(&self) -> Result<File> {
+    /// Blocks pruning until the result is dropped.
+    pub(crate) fn lock_shared(&self) -> Result<File> {
         self.lock(File::lock_shared)
     }
 
-    pub(crate) fn enter_alone(&self) -> Result<File> {
+    pub(crate) fn lock_exclusive(&self) -> Result<File> {
         self.lock(File::lock)
     }
 
@@ -53,10 +53,10 @@ impl Store {
             let file = File::create(self.folder.join("lock"))?;
             lock(&file).map(|()| file)
         };
-        self.explain(open())
+        self.with_context(open())
     }
 
-    pub(crate) fn explain<T>(&self, result: io::Result<T>) -> Result<T> {
+    pub(crate) fn with_context<T>(&self, result: io::Result<T>) -> Result<T> {
         result.context(format_args!("Cannot keep snapshots in {}", self.folder.display()))
     }
 
@@ -82,15 +82,15 @@ impl Store {
     pub(crate) fn put(&self, bytes: &[u8]) -> Result<ContentHash> {
         let hash = ContentHash::of(bytes);
         if self.size_of(hash) != Some(bytes.len() as u64) {
-            self.explain(write(&self.path_of(hash), bytes))?;
+            self.with_context(write(&self.path_of(hash), bytes))?;
         }
         Ok(hash)
     }
 
     /// Appending needs no lock, however many processes add to the store.
-    pub(crate) fn note_growth(&self, bytes: u64) -> Result<()> {
+    pub(crate) fn record_growth(&self, bytes: u64) -> Result<()> {
         let file = File::options().create(true).append(true).open(self.growth_file());
-        self.explain(
+        self.with_context(
             file.and_then(|mut it| it.write_all(&vec![b'.'; bytes.div_ceil(MIB) as usize])),
         )
     }
@@ -99,11 +99,12 @@ impl Store {
         self.folder.join("growth")
     }
 
-    /// For bytes that are about to exist nowhere else. [`Self::sync`] must follow.
+    /// As [`Self::put`], but verifies an existing copy, because the original is about to be
+    /// overwritten. Call [`Self::sync`] afterwards.
     pub(crate) fn put_checked(&self, bytes: &[u8]) -> Result<ContentHash> {
         let hash = ContentHash::of(bytes);
         if !fs::read(self.path_of(hash)).is_ok_and(|kept| kept == bytes) {
-            self.explain(write(&self.path_of(hash), bytes))?;
+            self.with_context(write(&self.path_of(hash), bytes))?;
         }
         Ok(hash)
     }
@@ -115,7 +116,7 @@ impl Store {
             files.iter().flat_map(|it| it.ancestors().skip(1).take(3)).collect();
         let synced =
             files.par_iter().try_for_each(|it| File::options().write(true).open(it)?.sync_all());
-        self.explain(synced.and_then(|()| folders.into_iter().try_for_each(disk::sync_folder)))
+        self.with_context(synced.and_then(|()| folders.into_iter().try_for_each(disk::sync_folder)))
     }
 }
 

@@ -1,31 +1,25 @@
-use std::{
-    collections::HashMap,
-    fs,
-    path::Path,
-    sync::{Mutex, PoisonError},
-    thread,
-    time::SystemTime,
-};
+use std::{collections::HashMap, fs, path::Path, thread, time::SystemTime};
 
 use model::{Context, Error, ErrorCode, Result};
+use parking_lot::Mutex;
 use rayon::{ThreadPoolBuilder, prelude::*};
 
 use crate::{
-    LARGEST_FOLDER, MIB, Snapshot, Snapshots, Version,
+    Snapshot, Snapshots, Version,
     disk::{self, Omission, Stat},
-    git::Forced,
-    index::{Entry, Index},
+    index::{Entry, Index, TrackedIgnored},
+    limits::{MAX_FOLDER_BYTES, MIB},
     project::Project,
-    walk::{self, Found, Listing},
+    walk::{self, ListedFile, Listing},
 };
 
 /// A file written this shortly before a snapshot can be written again without its times moving,
 /// so the next snapshot reads it anew. The coarsest file systems count in steps of two seconds.
-const SETTLING_NANOSECONDS: i64 = 2_000_000_000;
-/// How much of what one piece of work adds to a folder is copied.
-const MOST_NEW: u64 = LARGEST_FOLDER / 2;
-const MOST_THREADS: usize = 8;
-/// Copying less than both of these is over before progress could be read.
+const TIME_GRANULARITY_NANOSECONDS: i64 = 2_000_000_000;
+/// At most this much of what one turn adds to a folder is copied.
+const MAX_NEW_BYTES: u64 = MAX_FOLDER_BYTES / 2;
+const MAX_THREADS: usize = 8;
+/// Copying less than both of these is too quick to be worth a progress report.
 const MANY_FILES: usize = 500;
 const MANY_BYTES: u64 = 64 * MIB;
 
@@ -36,7 +30,7 @@ pub enum Taken {
     Skipped(String),
 }
 
-/// Counts files.
+/// The number of files copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
     pub done: u32,
@@ -71,45 +65,51 @@ impl Snapshots {
         earlier: Option<&Index>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Taken> {
-        let _entered = self.store.enter()?;
-        let store = self.store.explain(fs::canonicalize(&self.store.folder))?;
+        let _lock = self.store.lock_shared()?;
+        let store = self.store.with_context(fs::canonicalize(&self.store.folder))?;
         // The store's neighbours are Frond's other data, which an undo must never roll back.
         let own_data = store.parent().filter(|parent| *parent != project.root).unwrap_or(&store);
         let started = disk::nanoseconds(SystemTime::now());
 
         let (listing, latest) = rayon::join(
-            || disk::if_present(walk::list(&self.git, &project.root, own_data, earlier)),
+            || disk::if_present(walk::list(self.git, &project.root, own_data, earlier)),
             || self.store.pin(&self.store.latest_of(&project.root)),
         );
         let mut listing: Listing =
             listing.context(format_args!("Cannot read {}", root.display()))?.unwrap_or_default();
-        let (last, pin) = self.store.explain(latest)?.unzip();
+        let (last, pin) = self.store.with_context(latest)?.unzip();
         let last = last.unwrap_or_default();
 
         // The other half stays free for the user's own work, and for Frond's database.
-        let room = self.store.explain(fs4::available_space(&store))? / 2;
+        let room = self.store.with_context(fs4::available_space(&store))? / 2;
         if let Some(earlier) = earlier {
-            listing.trim(earlier, room.min(MOST_NEW));
+            listing.trim(earlier, room.min(MAX_NEW_BYTES));
         }
-        let forced = Forced::find(&self.git, &project.root, &listing.unseen, &last);
-        for path in &forced.paths {
+        let tracked_ignored =
+            TrackedIgnored::find(self.git, &project.root, &listing.omitted, &last);
+        for path in &tracked_ignored.paths {
             if let Ok(Some(metadata)) = project.find(path) {
-                listing.add(Found { path: path.clone(), stat: Stat::of(&metadata), unicode: true });
+                listing.add(ListedFile {
+                    path: path.clone(),
+                    stat: Stat::of(&metadata),
+                    unicode: true,
+                });
             }
         }
-        if let Some(limit) = listing.excess().filter(|_| earlier.is_none()) {
+        if let Some(limit) = listing.exceeded_limit().filter(|_| earlier.is_none()) {
             return Ok(Taken::Skipped(format!(
                 "Changes here cannot be reviewed or undone, because the folder holds more than \
                  {limit}. Open a smaller folder, or list what is large in a .gitignore file."
             )));
         }
 
-        let Listing { files, unseen, places, .. } = listing;
+        let Listing { files, omitted, uncopied, .. } = listing;
         let (known, fresh): (Vec<_>, Vec<_>) =
-            files.into_par_iter().partition(|file| last.vouches_for(file));
+            files.into_par_iter().partition(|file| last.is_up_to_date(file));
         let is_unchanged =
-            |file: &Found| last.files.get(&file.path).is_some_and(|it| it.stat == file.stat);
-        let growth = fresh.iter().filter(|it| !is_unchanged(it)).map(Found::bytes_to_copy).sum();
+            |file: &ListedFile| last.files.get(&file.path).is_some_and(|it| it.stat == file.stat);
+        let growth =
+            fresh.iter().filter(|it| !is_unchanged(it)).map(ListedFile::bytes_to_copy).sum();
         if growth > room && earlier.is_none() {
             return Ok(Taken::Skipped(format!(
                 "Changes here cannot be reviewed or undone, because a snapshot needs {} MiB, and \
@@ -120,44 +120,45 @@ impl Snapshots {
         }
         let same = fresh.is_empty()
             && known.len() == last.files.len()
-            && (&unseen, &places, &forced) == (&last.unseen, &last.places, &last.forced);
+            && (&omitted, &uncopied, &tracked_ignored)
+                == (&last.omitted, &last.uncopied, &last.tracked_ignored);
         let (index, pin) = match pin {
             Some(pin) if same => (last, pin),
             _ => {
-                self.store.note_growth(growth)?;
+                self.store.record_growth(growth)?;
                 let mut files = self.copy(&project.root, fresh, started, progress)?;
                 let mut kept = last.files;
                 files.extend(known.iter().filter_map(|file| kept.remove_entry(&file.path)));
                 let root = project.root.to_str().map(str::to_owned);
-                let index = Index { root, files, unseen, places, forced };
-                let pin = self.store.explain(self.store.save_latest(&project.root, &index))?;
+                let index = Index { root, files, omitted, uncopied, tracked_ignored };
+                let pin = self.store.with_context(self.store.save_latest(&project.root, &index))?;
                 (index, pin)
             }
         };
-        Ok(Taken::Snapshot(Snapshot::new(root, project, started, index, pin, self.git.clone())))
+        Ok(Taken::Snapshot(Snapshot::new(root, project, started, index, pin, self.git)))
     }
 
     fn copy(
         &self,
         root: &Path,
-        files: Vec<Found>,
+        files: Vec<ListedFile>,
         started: i64,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<HashMap<String, Entry>> {
-        let sizes = files.iter().map(Found::bytes_to_copy);
+        let sizes = files.iter().map(ListedFile::bytes_to_copy);
         let much = files.len() >= MANY_FILES || sizes.sum::<u64>() >= MANY_BYTES;
         let total = files.len() as u32;
         let done = Mutex::new(0);
         let advance = |by: u32| {
             // Held while reporting, so that reports arrive in order.
-            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut done = done.lock();
             *done += by;
             if much && ((*done).is_multiple_of(total.div_ceil(100)) || *done == total) {
                 progress(Progress { done: *done, total });
             }
         };
         advance(0);
-        let copy_one = |Found { path, stat, unicode }| {
+        let copy_one = |ListedFile { path, stat, unicode }| {
             let read = if unicode {
                 disk::read(&root.join(&path), &stat)
             } else {
@@ -169,8 +170,8 @@ impl Snapshots {
                 Ok(None) => return Ok(None),
                 Err(omission) => Err(omission),
             };
-            let settled = stat.changed < started - SETTLING_NANOSECONDS;
-            Ok(Some((path, Entry { stat, settled, copy })))
+            let is_stat_reliable = stat.changed < started - TIME_GRANULARITY_NANOSECONDS;
+            Ok(Some((path, Entry { stat, is_stat_reliable, copy })))
         };
         files.into_par_iter().filter_map(|file| copy_one(file).transpose()).collect()
     }
@@ -178,16 +179,18 @@ impl Snapshots {
 
 /// In the global pool, one folder's first snapshot would hold up every other's.
 fn in_own_pool(take: impl FnOnce() -> Result<Taken> + Send) -> Result<Taken> {
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     pool.context("Cannot start a snapshot")?.install(take)
 }
 
 impl Index {
     /// Whether reading the file again would tell nothing new.
-    fn vouches_for(&self, file: &Found) -> bool {
+    fn is_up_to_date(&self, file: &ListedFile) -> bool {
         self.files.get(&file.path).is_some_and(|entry| {
-            entry.settled && entry.stat == file.stat && entry.copy != Err(Omission::Unreadable)
+            entry.is_stat_reliable
+                && entry.stat == file.stat
+                && entry.copy != Err(Omission::Unreadable)
         })
     }
 }

@@ -4,74 +4,74 @@ use std::{
     collections::{BTreeMap, HashMap},
     fs, io,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use git::Git;
+use parking_lot::Mutex;
 use rayon::Scope;
 
 use crate::{
-    GIB, LARGEST_FOLDER, MOST_FILES,
     disk::{self, Omission, Stat},
-    git::Git,
     ignores::{Ignores, is_reserved},
-    index::{Index, Place},
+    index::{Index, Uncopied},
+    limits::{GIB, MAX_FILES, MAX_FOLDER_BYTES},
 };
 
 #[derive(Default)]
 pub(crate) struct Listing {
-    pub files: Vec<Found>,
-    pub unseen: BTreeMap<String, Omission>,
-    pub places: HashMap<String, Place>,
+    pub files: Vec<ListedFile>,
+    pub omitted: BTreeMap<String, Omission>,
+    pub uncopied: HashMap<String, Uncopied>,
     folders: usize,
     bytes: u64,
 }
 
-pub(crate) struct Found {
+pub(crate) struct ListedFile {
     pub path: String,
     pub stat: Stat,
-    /// If not, `path` only describes the real one.
+    /// If false, `path` is an escaped form of the real path.
     pub unicode: bool,
 }
 
-impl Found {
+impl ListedFile {
     pub(crate) fn bytes_to_copy(&self) -> u64 {
         self.stat.copyable().map_or(0, |_| self.stat.size)
     }
 }
 
 impl Listing {
-    pub(crate) fn add(&mut self, file: Found) {
+    pub(crate) fn add(&mut self, file: ListedFile) {
         self.bytes += file.bytes_to_copy();
         self.files.push(file);
     }
 
-    /// The limit that it is past, in words.
-    pub(crate) fn excess(&self) -> Option<String> {
-        let thousands = MOST_FILES / 1000;
-        if self.files.len() > MOST_FILES {
+    /// The limit that the listing exceeds, in words for the user.
+    pub(crate) fn exceeded_limit(&self) -> Option<String> {
+        let thousands = MAX_FILES / 1000;
+        if self.files.len() > MAX_FILES {
             Some(format!("{thousands},000 files"))
-        } else if self.folders > MOST_FILES {
+        } else if self.folders > MAX_FILES {
             Some(format!("{thousands},000 folders"))
         } else {
-            (self.bytes > LARGEST_FOLDER).then(|| format!("{} GiB", LARGEST_FOLDER / GIB))
+            (self.bytes > MAX_FOLDER_BYTES).then(|| format!("{} GiB", MAX_FOLDER_BYTES / GIB))
         }
     }
 }
 
-/// Leaves out the folder `own_data`. It stops early once the listing has an excess, except in the
-/// folders that `earlier` knows.
+/// Lists `root` without the folder `own_data`. Once the listing exceeds a limit, only folders that
+/// `earlier` knows are entered.
 pub(crate) fn list(
-    git: &Git,
+    git: Git,
     root: &Path,
     own_data: &Path,
     earlier: Option<&Index>,
 ) -> io::Result<Listing> {
     let walk = Walk { own_data, earlier, listing: Mutex::default() };
-    walk.listing().places.insert(String::new(), Place::of(&fs::metadata(root)?));
+    walk.listing.lock().uncopied.insert(String::new(), Uncopied::of(&fs::metadata(root)?));
     let ignores = Ignores::above(git, root);
     let top = Folder { location: root.to_owned(), prefix: String::new(), unicode: true, ignores };
     rayon::scope(|scope| walk.visit(top, scope))?;
-    Ok(walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner))
+    Ok(walk.listing.into_inner())
 }
 
 struct Walk<'a> {
@@ -89,26 +89,22 @@ struct Folder {
 }
 
 impl Walk<'_> {
-    fn listing(&self) -> MutexGuard<'_, Listing> {
-        self.listing.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn descend<'s>(&'s self, folder: Folder, path: String, scope: &Scope<'s>) {
-        self.listing().folders += 1;
+        self.listing.lock().folders += 1;
         scope.spawn(move |scope| {
             let is_too_much = match self.earlier {
-                None => self.listing().excess().is_some(),
+                None => self.listing.lock().exceeded_limit().is_some(),
                 // Trimming drops the largest folder by bytes later. Only the count must end the walk.
                 Some(earlier) => {
-                    let listing = self.listing();
-                    listing.files.len().max(listing.folders) > earlier.files.len() + MOST_FILES
-                        && !earlier.places.contains_key(&path)
+                    let listing = self.listing.lock();
+                    listing.files.len().max(listing.folders) > earlier.files.len() + MAX_FILES
+                        && !earlier.uncopied.contains_key(&path)
                 }
             };
             if is_too_much {
-                self.listing().unseen.insert(path, Omission::PastLimit);
+                self.listing.lock().omitted.insert(path, Omission::PastLimit);
             } else if disk::if_present(self.visit(folder, scope)).is_err() {
-                self.listing().unseen.insert(path, Omission::UnreadableFolder);
+                self.listing.lock().omitted.insert(path, Omission::UnreadableFolder);
             }
         });
     }
@@ -132,7 +128,7 @@ impl Walk<'_> {
                 Ok(Some(metadata)) => metadata,
                 Ok(None) => continue,
                 Err(_) => {
-                    self.listing().unseen.insert(path, Omission::Unreadable);
+                    self.listing.lock().omitted.insert(path, Omission::Unreadable);
                     continue;
                 }
             };
@@ -141,24 +137,24 @@ impl Walk<'_> {
                 Some(Omission::Reserved)
             } else {
                 let is_own = is_folder && location == self.own_data;
-                (is_own || ignores.cover(&location, is_folder)).then_some(Omission::Ignored)
+                (is_own || ignores.is_ignored(&location, is_folder)).then_some(Omission::Ignored)
             };
             if is_folder || omission.is_some() {
-                self.listing().places.insert(path.clone(), Place::of(&metadata));
+                self.listing.lock().uncopied.insert(path.clone(), Uncopied::of(&metadata));
             }
             if let Some(omission) = omission {
-                self.listing().unseen.insert(path, omission);
+                self.listing.lock().omitted.insert(path, omission);
             } else if is_folder {
                 let (prefix, ignores) = (format!("{path}/"), ignores.clone());
                 self.descend(Folder { location, prefix, unicode, ignores }, path, scope);
             } else {
-                files.push(Found { path, stat: Stat::of(&metadata), unicode });
+                files.push(ListedFile { path, stat: Stat::of(&metadata), unicode });
             }
-            if files.len() > MOST_FILES && self.earlier.is_none() {
+            if files.len() > MAX_FILES && self.earlier.is_none() {
                 break;
             }
         }
-        let mut listing = self.listing();
+        let mut listing = self.listing.lock();
         files.into_iter().for_each(|file| listing.add(file));
         Ok(())
     }

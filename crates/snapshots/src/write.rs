@@ -55,10 +55,11 @@ pub(crate) fn file(
     bytes: &[u8],
 ) -> io::Result<()> {
     let location = project.root.join(path);
-    let draft = draft_of(&location, version);
-    disk::if_present(fs::remove_file(&draft))?;
-    let (folder, mut builder) = (draft.parent().unwrap_or(&project.root), tempfile::Builder::new());
-    builder.prefix(draft.file_name().unwrap_or_default()).rand_bytes(0);
+    let temporary = temporary_path(&location, version);
+    disk::if_present(fs::remove_file(&temporary))?;
+    let (folder, mut builder) =
+        (temporary.parent().unwrap_or(&project.root), tempfile::Builder::new());
+    builder.prefix(temporary.file_name().unwrap_or_default()).rand_bytes(0);
     let ready = match version.kind {
         Kind::Link => builder.make_in(folder, |at| disk::make_link(bytes, at))?.into_temp_path(),
         Kind::File(mode) => {
@@ -70,13 +71,13 @@ pub(crate) fn file(
         }
     };
     if disk::is_folder(&location) {
-        remove_hollow_folder(&location)?;
+        remove_empty_folders(&location)?;
     }
     Ok(ready.persist(&location)?)
 }
 
 /// The name is the same each time, so that what a crash left under it can be found.
-fn draft_of(location: &Path, version: &Version) -> PathBuf {
+fn temporary_path(location: &Path, version: &Version) -> PathBuf {
     location.with_file_name(format!(".frond-{}", version.hash.hex()))
 }
 
@@ -84,25 +85,25 @@ fn draft_of(location: &Path, version: &Version) -> PathBuf {
 pub(crate) fn remove_leftover(project: &Project, change: &Change) -> io::Result<()> {
     match &change.after {
         Some(after) if project.obstacle_above(&change.path)?.is_none() => {
-            let draft = draft_of(&project.root.join(&change.path), after);
-            disk::if_present(fs::remove_file(draft)).map(drop)
+            let temporary = temporary_path(&project.root.join(&change.path), after);
+            disk::if_present(fs::remove_file(temporary)).map(drop)
         }
         _ => Ok(()),
     }
 }
 
-/// Fails on meeting anything but folders.
-fn remove_hollow_folder(location: &Path) -> io::Result<()> {
+/// Fails if the folder holds anything but empty folders.
+fn remove_empty_folders(location: &Path) -> io::Result<()> {
     for entry in fs::read_dir(location)? {
         let inner = entry?.path();
         if disk::is_folder(&inner) {
-            remove_hollow_folder(&inner)?;
+            remove_empty_folders(&inner)?;
         }
     }
     fs::remove_dir(location)
 }
 
-/// Follows once the files are in place. They are, so what fails here is only logged.
+/// Tidies and syncs the folders. The files are in place by now, so a failure here is only logged.
 pub(crate) fn finish(project: &Project, done: &[&Operation]) {
     tidy_folders(project, done);
     let paths = done.iter().flat_map(|it| [it.source(), &it.change.path]);
@@ -113,8 +114,8 @@ pub(crate) fn finish(project: &Project, done: &[&Operation]) {
     }
 }
 
-/// Removes the folders that go with the files, brings back the empty ones, and closes those that
-/// were not writable.
+/// Removes the folders that go with the files, recreates the empty ones, and restores the modes of
+/// those that were not writable.
 fn tidy_folders(project: &Project, done: &[&Operation]) {
     let mut removed = BTreeSet::new();
     for operation in done {
@@ -128,7 +129,7 @@ fn tidy_folders(project: &Project, done: &[&Operation]) {
     }
     let is_reachable = |path: &str| matches!(project.obstacle_above(path), Ok(None));
     for folder in removed.into_iter().rev().filter(|it| !it.is_empty() && is_reachable(it)) {
-        // Refused for a folder that still holds something, which is the test wanted here.
+        // This fails for a folder that is not empty, and such a folder should stay.
         let _in_use = fs::remove_dir(project.root.join(folder));
     }
 

@@ -18,7 +18,7 @@ use model::{ChangeKind, ChangedFile, Doubt, Extent, Result};
 use serde::{Deserialize, Serialize};
 use snapshots::{Operation, Undone};
 
-use crate::{git::git, services::Services};
+use crate::{environment::GIT, services::Services};
 pub(crate) use closing::close_interrupted;
 pub(crate) use tracker::Tracker;
 
@@ -82,7 +82,7 @@ fn list(paths: &[String], most: usize) -> String {
 
 /// Nothing outside a repository, and before its first commit.
 fn head(root: &Path) -> Option<String> {
-    git(root, &["rev-parse", "--verify", "--quiet", "HEAD"]).ok()
+    GIT.run(root, &["rev-parse", "--verify", "--quiet", "HEAD"]).ok()
 }
 
 /// Held while versions are on their way into the database, and while the unused ones are deleted.

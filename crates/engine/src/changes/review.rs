@@ -96,7 +96,7 @@ pub(crate) fn file_diff(
         found.ok_or_else(|| Error::new(format!("No change to {path} is kept here.")))?;
     let difference = services.snapshots.difference(&operation.change)?;
     let remark = match operation.from {
-        Some(_) if operation.moves_unseen() => {
+        Some(_) if operation.moves_omitted() => {
             Some("Snapshots have no copy of it. Undo moves it back as it is.".into())
         }
         Some(_) if operation.change.before == operation.change.after => {
@@ -162,7 +162,7 @@ fn net_changes(
             let first_name = earlier.operation.source().to_owned();
             let is_new =
                 earlier.operation.change.before.is_none() && earlier.operation.from.is_none();
-            if !earlier.operation.moves_unseen() && !operation.moves_unseen() {
+            if !earlier.operation.moves_omitted() && !operation.moves_omitted() {
                 operation.change.before = earlier.operation.change.before;
             }
             operation.from = (!is_new && first_name != file.path).then_some(first_name);

@@ -9,7 +9,7 @@ use model::{Context, Project, Result};
 use store::{Checkout, Db};
 
 use super::traces::{self, Traces};
-use crate::{git::git, services::Services};
+use crate::{environment::GIT, services::Services};
 
 pub(super) const ATTEMPT: &str = "Cannot keep the project's rules with it";
 pub(super) const LOCK: &str = "projects";
@@ -197,7 +197,7 @@ fn move_sessions(db: &Db, old: &Project, root: &str) -> Result<()> {
 fn repair_worktrees(services: &Services, project: &Project) {
     let root = Path::new(&project.root);
     if root.join(".git/worktrees").is_dir()
-        && let Err(error) = git(root, &["worktree", "repair"])
+        && let Err(error) = GIT.run(root, &["worktree", "repair"])
     {
         services.report(&error);
     }

@@ -16,11 +16,11 @@ use model::{Context, Error, ErrorCode, Project, Result, Workspace};
 
 use self::traces::Traces;
 pub(crate) use self::{identity::follow_relink, stranded::bring_back_rules};
-use crate::{agents::TOUR, git::is_repository, locked, services::Services};
+use crate::{agents::TOUR, environment::GIT, locked, services::Services};
 
 pub(crate) fn open(services: &Services, dir: &str) -> Result<Workspace> {
     let dir = canonical_folder(dir)?;
-    let in_git = is_repository(&dir).inspect_err(|error| report_once(services, &dir, error));
+    let in_git = GIT.is_repository(&dir).inspect_err(|error| report_once(services, &dir, error));
     let (traces, top, branch) = if matches!(in_git, Ok(true)) {
         let traces = Traces::of_repository(as_text(&main_checkout(&dir))?, &dir);
         (traces, checkout(&dir), git(&dir, &["branch", "--show-current"]))
@@ -112,7 +112,7 @@ fn canonical_folder(typed: &str) -> Result<PathBuf> {
 
 /// What git says, or nothing where there is no git, no repository or no answer.
 fn git(dir: &Path, args: &[&str]) -> Option<String> {
-    crate::git::git(dir, args).ok().filter(|answer| !answer.is_empty())
+    GIT.run(dir, args).ok().filter(|answer| !answer.is_empty())
 }
 
 fn as_text(path: &Path) -> Result<&str> {

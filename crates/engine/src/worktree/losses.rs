@@ -8,7 +8,7 @@ use std::{
 
 use model::{Context, Result};
 
-use crate::git::git;
+use crate::environment::GIT;
 
 /// How git's index marks a submodule.
 const SUBMODULE_MODE: &str = "160000 ";
@@ -49,7 +49,7 @@ impl Losses {
     /// `prefix` is the path of `tree` in the worktree, with a slash at its end unless it is empty.
     fn add_files(&mut self, tree: &Path, prefix: &str, found: &mut Repositories) -> Result<()> {
         let status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"];
-        let status = git(
+        let status = GIT.run(
             tree,
             &[&status[..], &["--ignored=matching", "--ignore-submodules=dirty"]].concat(),
         )?;
@@ -63,7 +63,7 @@ impl Losses {
             self.lines.push(format!("{count} not committed, which would be lost ({names})"));
         }
 
-        let index = git(tree, &["ls-files", "--stage", "-z"])?;
+        let index = GIT.run(tree, &["ls-files", "--stage", "-z"])?;
         let submodules = index.split('\0').filter(|entry| entry.starts_with(SUBMODULE_MODE));
         let submodules: Vec<&str> =
             submodules.filter_map(|entry| Some(entry.split_once('\t')?.1)).collect();
@@ -90,10 +90,10 @@ impl Losses {
     }
 
     fn add_own_commits(&mut self, root: &Path) -> Result<()> {
-        let branch = git(root, &["branch", "--show-current"])?;
+        let branch = GIT.run(root, &["branch", "--show-current"])?;
         let exclude = format!("--exclude={branch}");
         let only_here = ["rev-list", "HEAD", "--not", &exclude, "--branches", "--remotes"];
-        let count = git(root, &only_here)?.lines().count();
+        let count = GIT.run(root, &only_here)?.lines().count();
         let commits = counted(count, "commit");
         if count == 0 {
             self.merged_branch = Some(branch);
@@ -108,7 +108,7 @@ impl Losses {
     fn add_unpushed(&mut self, folder: &Path, name: &str) -> Result<()> {
         // The working tree that its settings name may be gone.
         let count = |args: &[&str]| {
-            let listed = git(folder, &[&["--git-dir=.", "--work-tree=."], args].concat());
+            let listed = GIT.run(folder, &[&["--git-dir=.", "--work-tree=."], args].concat());
             listed.map(|listed| listed.lines().count())
         };
         // A tag may have come with the clone, on a commit that no branch has, so tags do not count.
@@ -151,7 +151,7 @@ fn add_modules(modules: &Path, prefix: &str, found: &mut Repositories) -> Result
 }
 
 fn git_folder(tree: &Path) -> Result<PathBuf> {
-    git(tree, &["--git-dir=.git", "rev-parse", "--absolute-git-dir"]).map(PathBuf::from)
+    GIT.run(tree, &["--git-dir=.git", "rev-parse", "--absolute-git-dir"]).map(PathBuf::from)
 }
 
 fn counted(count: usize, what: &str) -> String {

@@ -7,10 +7,7 @@ use std::{fs, path::Path, time::Duration};
 use model::{Context, Error, ErrorCode, Result, SessionId, Workspace};
 
 pub(crate) use self::losses::Losses;
-use crate::{
-    Home,
-    git::{git, git_within, is_repository},
-};
+use crate::{Home, environment::GIT};
 
 /// Checking out a large repository takes long, and Git LFS may download files meanwhile.
 const CHECKOUT_LIMIT: Duration = Duration::from_mins(10);
@@ -25,8 +22,8 @@ pub(crate) struct Worktree {
 /// Branches off what the workspace has checked out. Uncommitted changes stay behind.
 pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<Worktree> {
     let picked = Path::new(&workspace.dir);
-    is_repository(picked)?;
-    git(picked, &["rev-parse", "--verify", "HEAD"]).map_err(|_| {
+    GIT.is_repository(picked)?;
+    GIT.run(picked, &["rev-parse", "--verify", "HEAD"]).map_err(|_| {
         Error::new(format!(
             "A worktree needs a git repository with at least one commit, and {} is not in one.",
             workspace.dir
@@ -44,11 +41,12 @@ pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<
     let parent =
         home.folder(&format!("worktrees/{}", workspace.project.name.replace(['/', '\\'], "-")))?;
     let root = dunce::canonicalize(&parent).unwrap_or(parent).join(&name);
-    let inside = git(picked, &["rev-parse", "--show-prefix"])?;
+    let inside = GIT.run(picked, &["rev-parse", "--show-prefix"])?;
     let path = root.display().to_string();
     let mut made = Worktree { dir: path.clone(), root: path, branch: format!("frond/{name}") };
     let add = ["worktree", "add", "--quiet", "-b", &made.branch, &made.root, "HEAD"];
-    git_within(CHECKOUT_LIMIT, picked, &add).map_err(|error| made.take_back(picked, error))?;
+    GIT.run_checkout(CHECKOUT_LIMIT, picked, &add)
+        .map_err(|error| made.take_back(picked, error))?;
     let dir = root.join(inside.trim_end_matches('/'));
     if !inside.is_empty() && dir.is_dir() {
         made.dir = dir.display().to_string();
@@ -62,14 +60,14 @@ impl Worktree {
         let remove = || -> Result<()> {
             // A git that was killed leaves its worktree locked, which takes the second `--force`.
             let remove = ["worktree", "remove", "--force", "--force", &self.root];
-            if git_within(CHECKOUT_LIMIT, checkout, &remove).is_err()
+            if GIT.run_checkout(CHECKOUT_LIMIT, checkout, &remove).is_err()
                 && Path::new(&self.root).exists()
             {
                 fs::remove_dir_all(&self.root)
                     .context(format_args!("Cannot remove {}", self.root))?;
             }
-            if !git(checkout, &["branch", "--list", &self.branch])?.is_empty() {
-                git(checkout, &["branch", "-D", &self.branch])?;
+            if !GIT.run(checkout, &["branch", "--list", &self.branch])?.is_empty() {
+                GIT.run(checkout, &["branch", "-D", &self.branch])?;
             }
             Ok(())
         };
@@ -95,8 +93,8 @@ pub(crate) fn remove(checkout: &Path, root: &Path, force: bool) -> Result<()> {
     let merged_branch = check_removal(checkout, root, force)?.merged_branch;
     // Without `--force`, git refuses every worktree that has submodules.
     let remove = ["worktree", "remove", "--force", &root.to_string_lossy()];
-    git_within(CHECKOUT_LIMIT, checkout, &remove)
+    GIT.run_checkout(CHECKOUT_LIMIT, checkout, &remove)
         .or_else(|error| if root.exists() { Err(error) } else { Ok(String::new()) })?;
     let own_branch = merged_branch.filter(|branch| branch.starts_with("frond/"));
-    own_branch.map_or(Ok(()), |branch| git(checkout, &["branch", "-D", &branch]).map(drop))
+    own_branch.map_or(Ok(()), |branch| GIT.run(checkout, &["branch", "-D", &branch]).map(drop))
 }

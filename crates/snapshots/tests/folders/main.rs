@@ -3,8 +3,8 @@
 #![cfg(test)]
 
 mod differences;
-mod exact;
-mod keeping;
+mod pruning;
+mod round_trips;
 mod taking;
 mod undoing;
 

@@ -127,7 +127,7 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
         File::open(folder.at("f")).unwrap().set_modified(modified).unwrap();
     };
     assert_eq!(summary(&folder.turn(|| edit("2"))), ["~f"]);
-    // Only files this old are taken on trust.
+    // A snapshot skips reading a file only if it is this old.
     thread::sleep(Duration::from_millis(2100));
     assert_eq!(summary(&folder.turn(|| {})), [""; 0]);
     assert_eq!(summary(&folder.turn(|| folder.remove("other"))), ["-other"]);

@@ -54,22 +54,22 @@ fn fill(folder: &Folder, tree: &Tree) {
 
 /// A place where a file was edited, and whether the user takes that back.
 #[derive(Clone, Debug)]
-struct Site {
+struct EditSite {
     removed: usize,
     added: usize,
     end: &'static str,
     undone: bool,
 }
 
-fn sites() -> impl Strategy<Value = Vec<Site>> {
+fn sites() -> impl Strategy<Value = Vec<EditSite>> {
     let site = (0..3usize, 0..3usize, select(ENDS), any::<bool>())
         .prop_filter("an edit changes something", |(removed, added, ..)| removed + added > 0)
-        .prop_map(|(removed, added, end, undone)| Site { removed, added, end, undone });
+        .prop_map(|(removed, added, end, undone)| EditSite { removed, added, end, undone });
     vec(site, 1..6)
 }
 
 /// No line repeats and sites lie far apart, so each site is one hunk. Lines are not UTF-8.
-fn text(sites: &[Site], final_newline: bool, as_before: impl Fn(&Site) -> bool) -> Vec<u8> {
+fn text(sites: &[EditSite], final_newline: bool, as_before: impl Fn(&EditSite) -> bool) -> Vec<u8> {
     let mut text = Vec::new();
     for (number, site) in sites.iter().enumerate() {
         let mut lines = |word: &str, count: usize| {
