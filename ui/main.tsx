@@ -3,7 +3,7 @@ import "./kit/controls.css";
 import { render } from "solid-js/web";
 import { App } from "./app/App";
 import { start } from "./app/start";
-import { report } from "./app/trouble";
+import { report } from "./state/errors";
 
 // Drawing sooner would lay the window out three times: empty, in a fallback font, and as it stays.
 void Promise.allSettled([start().catch(report), document.fonts.load('1em "Inter Variable"')]).then(() => {

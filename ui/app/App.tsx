@@ -1,31 +1,30 @@
 import { Match, Show, Switch } from "solid-js";
 import { ask } from "../bridge/engine";
+import { NewSession } from "../features/new-session/NewSession";
+import { FindBar } from "../features/search/FindBar";
+import { Palette } from "../features/search/Palette";
+import { SessionView } from "../features/session/SessionView";
+import { SessionDialogs } from "../features/session-menu/SessionDialogs";
+import { Sidebar } from "../features/sidebar/Sidebar";
 import { shortcutOf } from "../kit/keys";
-import { late } from "../kit/late";
+import { late } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
-import { NewSession } from "../new-session/NewSession";
-import type { Rest } from "../profile/rest";
-import { FindBar } from "../search/FindBar";
-import { Palette } from "../search/Palette";
-import { finding, palette, setPalette } from "../search/state";
-import { SessionView } from "../session/SessionView";
-import { SessionDialogs } from "../sidebar/SessionDialogs";
-import { Sidebar } from "../sidebar/Sidebar";
+import { finding, palette, setPalette } from "../state/dialogs";
+import type { Rest } from "../state/jfyi/rest";
+import { go, insightsView, place, profileView, workspace } from "../state/navigation";
+import { knownProjects, openSession, sessions } from "../state/sessions";
+import { InProject } from "../widgets/page/ProjectPage";
 import { commands, ZOOMS } from "./commands";
-import { go, insightsView, place, profileView, workspace } from "./navigation";
-import { InProject } from "./ProjectPage";
+import { Troubles } from "./ErrorToasts";
 import { Shortcuts } from "./Shortcuts";
-import { knownProjects, openSession, sessions } from "./sessions";
-import { Troubles } from "./Troubles";
 import { followTheme } from "./theme";
-import "./app.css";
 
-const InsightsPage = late("InsightsPage", () => import("../insights/InsightsPage"));
-const KnowledgePage = late("KnowledgePage", () => import("../knowledge/KnowledgePage"));
-const LineagePage = late("LineagePage", () => import("../lineage/LineagePage"));
-const SettingsPage = late("SettingsPage", () => import("../settings/SettingsPage"));
-const TasksPage = late("TasksPage", () => import("../tasks/TasksPage"));
-const WindowProfile = late("WindowProfile", () => import("../profile/WindowProfile"));
+const InsightsPage = late("InsightsPage", () => import("../features/insights/InsightsPage"));
+const KnowledgePage = late("KnowledgePage", () => import("../features/knowledge/KnowledgePage"));
+const LineagePage = late("LineagePage", () => import("../features/lineage/LineagePage"));
+const SettingsPage = late("SettingsPage", () => import("../features/settings/SettingsPage"));
+const TasksPage = late("TasksPage", () => import("../features/tasks/TasksPage"));
+const WindowProfile = late("WindowProfile", () => import("./WindowProfile"));
 
 const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
 
@@ -87,7 +86,7 @@ export function App() {
         {(open) => <FindBar session={open} />}
       </Show>
       <Show when={palette()} keyed>
-        {(scope) => <Palette scope={scope} />}
+        {(scope) => <Palette scope={scope} commands={commands} />}
       </Show>
       <SessionDialogs />
       <Shortcuts />

@@ -1,7 +1,8 @@
-import { createSignal, For, Show } from "solid-js";
+import { For, Show } from "solid-js";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { shortcutLabel as held } from "../kit/keys";
+import { setShortcutsShown, shortcutsShown } from "../state/dialogs";
 import "./shortcuts.css";
 
 const GROUPS: Record<string, [does: string, ...keys: string[]][]> = {
@@ -37,14 +38,10 @@ const GROUPS: Record<string, [does: string, ...keys: string[]][]> = {
   ],
 };
 
-const [shown, setShown] = createSignal(false);
-
-export const showShortcuts = () => setShown(true);
-
 export function Shortcuts() {
-  const close = () => setShown(false);
+  const close = () => setShortcutsShown(false);
   return (
-    <Show when={shown()}>
+    <Show when={shortcutsShown()}>
       <Dialog
         title="Keyboard shortcuts"
         text="Tab reaches every control, and Esc closes a dialog or a menu."

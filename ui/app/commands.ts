@@ -1,44 +1,21 @@
 import ArrowLeft from "lucide-solid/icons/arrow-left";
 import Bell from "lucide-solid/icons/bell";
-import BookOpen from "lucide-solid/icons/book-open";
-import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
-import CircleCheck from "lucide-solid/icons/circle-check";
 import Keyboard from "lucide-solid/icons/keyboard";
-import Monitor from "lucide-solid/icons/monitor";
-import Moon from "lucide-solid/icons/moon";
 import Play from "lucide-solid/icons/play";
 import Plus from "lucide-solid/icons/plus";
 import Scan from "lucide-solid/icons/scan";
-import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
-import Sun from "lucide-solid/icons/sun";
-import User from "lucide-solid/icons/user";
-import Workflow from "lucide-solid/icons/workflow";
 import ZoomIn from "lucide-solid/icons/zoom-in";
 import ZoomOut from "lucide-solid/icons/zoom-out";
 import { ask } from "../bridge/engine";
+import { sessionCommands } from "../features/session-menu/commands";
+import { newSession, PAGES, THEMES } from "../features/sidebar/links";
 import type { Command } from "../kit/commands";
-import { sessionCommands } from "../sidebar/commands";
-import { go, goBack, openSessionId, place } from "./navigation";
-import { prefer } from "./preferences";
-import { showShortcuts } from "./Shortcuts";
-import { needsUser, newestFirst, openSession, sessions } from "./sessions";
-import { report } from "./trouble";
+import { showShortcuts } from "../state/dialogs";
+import { report } from "../state/errors";
+import { go, goBack, openSessionId } from "../state/navigation";
+import { prefer } from "../state/preferences";
+import { needsUser, newestFirst, openSession, sessions } from "../state/sessions";
 import { zoomBy, zoomTo } from "./zoom";
-
-export const PAGES = [
-  { page: "tasks", name: "Tasks", Icon: CircleCheck },
-  { page: "lineage", name: "Lineage", Icon: Workflow },
-  { page: "knowledge", name: "Knowledge", Icon: BookOpen },
-  { page: "profile", name: "Profile", Icon: User },
-  { page: "insights", name: "Insights", Icon: ChartNoAxesColumn },
-  { page: "settings", name: "Settings", Icon: SlidersHorizontal },
-] as const;
-
-export const THEMES = [
-  { value: "light", name: "Light", Icon: Sun },
-  { value: "dark", name: "Dark", Icon: Moon },
-  { value: "system", name: "System", Icon: Monitor },
-] as const;
 
 /** These work over a dialog too. */
 export const ZOOMS: Command[] = [
@@ -46,12 +23,6 @@ export const ZOOMS: Command[] = [
   { name: "Zoom out", Icon: ZoomOut, shortcut: "-", run: () => zoomBy(-1) },
   { name: "Zoom to actual size", Icon: Scan, shortcut: "0", run: () => zoomTo(1) },
 ];
-
-export function newSession() {
-  const there = place()?.page === "new";
-  go({ page: "new" });
-  if (there) document.querySelector<HTMLElement>("main [aria-label=Message]")?.focus();
-}
 
 function goToNextWaiting() {
   const waiting = newestFirst().filter(needsUser);

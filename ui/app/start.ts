@@ -1,10 +1,11 @@
-import { connect, openLink, subscribe } from "../bridge/engine";
+import { openLink } from "../bridge/desktop";
+import { connect, subscribe } from "../bridge/engine";
 import type { Launch } from "../bridge/model";
-import { pickLaunch } from "../new-session/choices";
-import { go, place } from "./navigation";
-import { loadPreferences, preferences } from "./preferences";
-import { forgetSessions, sessions, updateSessions } from "./sessions";
-import { report } from "./trouble";
+import { report } from "../state/errors";
+import { go, place } from "../state/navigation";
+import { pickLaunch } from "../state/new-session";
+import { loadPreferences, preferences } from "../state/preferences";
+import { forgetSessions, sessions, updateSessions } from "../state/sessions";
 import { restoreZoom } from "./zoom";
 
 /** Connects the window to the engine and picks its first page. */

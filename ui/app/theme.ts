@@ -1,7 +1,7 @@
 import { createEffect } from "solid-js";
-import { setTheme } from "../bridge/engine";
-import { preferences, type Theme } from "./preferences";
-import { report } from "./trouble";
+import { setTheme } from "../bridge/desktop";
+import { report } from "../state/errors";
+import { preferences, type Theme } from "../state/preferences";
 
 /** Keeps the page, and what the system draws for it, in the chosen theme. */
 export function followTheme() {

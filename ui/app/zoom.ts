@@ -1,6 +1,6 @@
-import { setZoom } from "../bridge/engine";
-import { prefer, preferences } from "./preferences";
-import { report } from "./trouble";
+import { setZoom } from "../bridge/desktop";
+import { report } from "../state/errors";
+import { prefer, preferences } from "../state/preferences";
 
 const LEVELS = [0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 

@@ -1,5 +1,5 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
-import type { Command, Event, Launch, Reply, SessionId } from "./model";
+import type { Command, ErrorCode, Event, Launch, Reply } from "./model";
 
 /** The value of the reply that has the command's name, if there is one. */
 type Answer<Name> = Name extends Reply["type"] ? Extract<Reply, { type: Name; value: unknown }>["value"] : undefined;
@@ -33,19 +33,7 @@ export function connect(onLaunch: (launch: Launch) => void): Promise<Launch> {
   return invoke("listen", { channel, later: new Channel(onLaunch) });
 }
 
-export const pickFolder = () => invoke<string | null>("pick_folder");
-
-/** With `null`, the window follows the system. */
-export const setTheme = (theme: "light" | "dark" | null) => invoke<void>("set_theme", { theme });
-
-export const openLink = (url: string) => invoke<void>("open_link", { url });
-
-export const setZoom = (level: number) => invoke<void>("set_zoom", { level });
-
-export const sessionMarkdown = (session: SessionId) => invoke<string>("session_markdown", { session });
-
-/** Asks where to save it, and suggests a name made from `title`. */
-export const saveMarkdown = (session: SessionId, title: string) => invoke<void>("save_markdown", { session, title });
-
-/** Asks where to save an export of the profile. Gives the path, or null if the user cancels. */
-export const saveProfile = (name: string, text: string) => invoke<string | null>("save_profile", { name, text });
+/** Whether `ask` was rejected with this code. */
+export function hasCode(failure: unknown, code: ErrorCode): boolean {
+  return failure instanceof Object && "code" in failure && failure.code === code;
+}

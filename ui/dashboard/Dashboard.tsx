@@ -2,17 +2,16 @@ import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
 import LogOut from "lucide-solid/icons/log-out";
 import User from "lucide-solid/icons/user";
 import { createMemo, type JSX, Show } from "solid-js";
-import { InsightsPage } from "../insights/InsightsPage";
-import { forgetDrafts } from "../profile/drafts";
-import { NewNotes } from "../profile/NewNotes";
-import { ProfilePage } from "../profile/ProfilePage";
-import type { Rest } from "../profile/rest";
-import type { InsightsView, ProfileView } from "../profile/views";
+import { InsightsPage } from "../features/insights/InsightsPage";
+import { forgetDrafts } from "../features/profile/drafts";
+import { NewNotes } from "../features/profile/NewNotes";
+import { ProfilePage } from "../features/profile/ProfilePage";
+import type { Rest } from "../state/jfyi/rest";
+import type { InsightsView, ProfileView } from "../state/jfyi/views";
 import { restWith, signOut, token } from "./access";
 import { go, type Place, place } from "./address";
 import { SignIn } from "./SignIn";
-import "../app/app.css";
-import "../sidebar/sidebar.css";
+import "../features/sidebar/sidebar.css";
 import "./dashboard.css";
 
 /** The window's Profile and Insights pages, in a browser. */

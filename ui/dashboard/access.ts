@@ -1,6 +1,6 @@
 import { createSignal } from "solid-js";
-import type { Rest } from "../profile/rest";
-import { NoAnswer } from "../profile/watch";
+import { NoAnswer } from "../state/jfyi/query";
+import type { Rest } from "../state/jfyi/rest";
 
 const STORED = "jfyi-token";
 

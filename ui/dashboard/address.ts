@@ -1,7 +1,7 @@
 // Each view has an address, such as #/profile/notes or #/insights?days=7&session=ID.
 
 import { createSignal } from "solid-js";
-import { type InsightsView, PERIODS, type ProfileView, TABS, type Tab } from "../profile/views";
+import { type InsightsView, PERIODS, type ProfileView, TABS, type Tab } from "../state/jfyi/views";
 
 export type Place = { page: "profile"; view: ProfileView } | { page: "insights"; view: InsightsView };
 

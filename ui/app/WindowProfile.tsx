@@ -1,0 +1,38 @@
+import { saveProfile } from "../bridge/desktop";
+import { ask } from "../bridge/engine";
+import type { Project } from "../bridge/model";
+import { type Host, HostContext } from "../features/profile/host";
+import { ProfilePage } from "../features/profile/ProfilePage";
+import { RuleFiles } from "../features/rule-files/RuleFiles";
+import { report } from "../state/errors";
+import type { Rest } from "../state/jfyi/rest";
+import type { ProfileView } from "../state/jfyi/views";
+import { go } from "../state/navigation";
+import { sessions } from "../state/sessions";
+
+async function open(session: string, place?: string | null) {
+  if (!place) return go({ page: "session", id: session });
+  const position = Number(place);
+  const id = await ask({ type: "itemAt", session, position });
+  go({ page: "session", id: session, reveal: { id, position } });
+}
+
+/** The profile as Frond's window shows it: with links into sessions, and the projects' files. */
+export function WindowProfile(props: { rest: Rest; projects: Project[]; view: ProfileView }) {
+  const host: Host = {
+    sessionTitle: (id) => sessions[id]?.title,
+    open: (session, place) => void open(session, place).catch(report),
+    RuleFiles: () => <RuleFiles projects={props.projects} />,
+    saveExport: saveProfile,
+  };
+  return (
+    <HostContext.Provider value={host}>
+      <ProfilePage
+        rest={props.rest}
+        projects={props.projects}
+        view={props.view}
+        onView={(view, replace) => go({ page: "profile", view }, replace)}
+      />
+    </HostContext.Provider>
+  );
+}

@@ -1,0 +1,106 @@
+import Pencil from "lucide-solid/icons/pencil";
+import { Show } from "solid-js";
+import { createStore } from "solid-js/store";
+import { Dynamic } from "solid-js/web";
+import { ask } from "../../bridge/engine";
+import type { Card, ItemId, TaskText } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button, IconButton } from "../../kit/Button";
+import { TextArea } from "../../kit/TextArea";
+import { createWork } from "../../kit/work";
+import { useOpenSession } from "../../state/open-session";
+import { descriptionOf, KINDS, referencesOf, subjectOf } from "./wording";
+
+/** Tasks that the user is rewording. They outlive their rows, which come and go with scrolling. */
+const [edits, setEdits] = createStore<Record<ItemId, TaskText>>({});
+
+/** A card that waits for the user: pending, or failed and open to another try. */
+export function OpenCard(props: { id: ItemId; card: Card }) {
+  const { details, openCard } = useOpenSession();
+  const work = createWork();
+  const action = () => props.card.action;
+  const kind = () => KINDS[action().type];
+  const failed = () => props.card.state === "failed";
+  const task = () => edits[props.id] ?? { title: subjectOf(action()), description: descriptionOf(action()) };
+
+  function caption() {
+    const flags = details.rail.filter(({ card }) => card.action.type === "knowledge.flag").length;
+    if (failed()) return `${kind().noun} failed`;
+    const bundles = action().type === "knowledge.flag" && flags > 1;
+    return bundles ? `${kind().open} · captured together with ${flags - 1} more` : kind().open;
+  }
+
+  let titleField: HTMLInputElement | undefined;
+  function edit() {
+    setEdits(props.id, task());
+    titleField?.focus();
+    // The transcript has made room for the taller card only after the next frame.
+    requestAnimationFrame(() => setTimeout(() => titleField?.closest(".row")?.scrollIntoView({ block: "nearest" })));
+  }
+
+  function confirm(): Promise<unknown> {
+    switch (action().type) {
+      case "task.create":
+        return ask({ type: "confirmTask", card: props.id, task: task() });
+      case "knowledge.flag":
+        return ask({ type: "captureFlags", card: props.id });
+      case "plan.create":
+      case "knowledge.review":
+        return openCard(props.id);
+    }
+  }
+
+  return (
+    <article
+      class="card"
+      classList={{ attention: action().type === "plan.create", editing: props.id in edits }}
+      aria-label={kind().open}
+    >
+      <span class="badge">
+        <Dynamic component={kind().Icon} />
+      </span>
+      <div class="card-text">
+        <p class="hint">{caption()}</p>
+        <Show when={props.id in edits} fallback={<Proposal card={props.card} />}>
+          <input
+            type="text"
+            aria-label="Task title"
+            ref={titleField}
+            value={task().title}
+            onInput={(event) => setEdits(props.id, "title", event.currentTarget.value)}
+          />
+          <TextArea
+            aria-label="Task description"
+            placeholder="Description"
+            value={task().description}
+            onValue={(description) => setEdits(props.id, "description", description)}
+          />
+        </Show>
+        <Alert message={work.failure() ?? (failed() ? props.card.reason : null)} />
+      </div>
+      <div class="actions">
+        <Show when={action().type === "task.create" && !(props.id in edits)}>
+          <IconButton label="Edit task" onClick={edit}>
+            <Pencil />
+          </IconButton>
+        </Show>
+        <Button aria-disabled={work.busy()} onClick={() => work.run(() => ask({ type: "cancelCard", card: props.id }))}>
+          Cancel
+        </Button>
+        <Button look="primary" aria-disabled={work.busy()} onClick={() => work.run(confirm)}>
+          {failed() ? "Retry" : kind().button}
+        </Button>
+      </div>
+    </article>
+  );
+}
+
+function Proposal(props: { card: Card }) {
+  return (
+    <>
+      <p>{subjectOf(props.card.action)}</p>
+      <Show when={descriptionOf(props.card.action)}>{(text) => <p class="description">{text()}</p>}</Show>
+      <Show when={referencesOf(props.card.action).join(", ")}>{(names) => <code>{names()}</code>}</Show>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import BookOpen from "lucide-solid/icons/book-open";
+import FileText from "lucide-solid/icons/file-text";
+import Flag from "lucide-solid/icons/flag";
+import ListTodo from "lucide-solid/icons/list-todo";
+import type { Action, Card } from "../../bridge/model";
+
+/** How each kind of card looks, and what it is called in each state. */
+export const KINDS = {
+  "task.create": { Icon: ListTodo, noun: "Task", open: "Proposed task", button: "Create task", done: "Task created" },
+  "plan.create": {
+    Icon: FileText,
+    noun: "Plan",
+    open: "Plan ready for review",
+    button: "Review plan",
+    done: "Plan approved",
+  },
+  "knowledge.flag": { Icon: Flag, noun: "Flag", open: "Worth keeping", button: "Capture", done: "Sent for capture" },
+  "knowledge.review": {
+    Icon: BookOpen,
+    noun: "Entry",
+    open: "Entry ready for review",
+    button: "Review entry",
+    done: "Entry accepted",
+  },
+} satisfies Record<Action["type"], unknown>;
+
+/** How a settled card ended. A reason means that something other than Cancel ended it. */
+export function outcomeOf({ action, state, reason }: Card): string {
+  if (state === "confirmed") return KINDS[action.type].done;
+  if (state === "cancelled" && reason) return action.type === "plan.create" ? "Changes requested" : "Entry discarded";
+  return `${KINDS[action.type].noun} ${state}`;
+}
+
+export const isOpen = (card: Card) => card.state === "pending" || card.state === "failed";
+
+/** What the card is about, in the agent's words. */
+export function subjectOf(action: Action): string {
+  switch (action.type) {
+    case "task.create":
+      return action.payload.title;
+    case "plan.create":
+      return action.payload.goal;
+    case "knowledge.flag":
+      return action.payload.summary;
+    case "knowledge.review":
+      return action.payload.summary ?? action.payload.name;
+  }
+}
+
+/** The files that the card names. */
+export function referencesOf(action: Action): string[] {
+  switch (action.type) {
+    case "task.create":
+      return [];
+    case "plan.create":
+      return [action.payload.slug];
+    case "knowledge.flag":
+      return action.payload.contextPaths ?? [];
+    case "knowledge.review":
+      return action.payload.summary ? [action.payload.name] : [];
+  }
+}
+
+export const descriptionOf = (action: Action) => (action.type === "task.create" && action.payload.description) || "";

@@ -1,0 +1,61 @@
+import FileDiff from "lucide-solid/icons/file-diff";
+import { Show } from "solid-js";
+import type { ChangeSummary, TurnId } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { counted } from "../../kit/format";
+import { namesOf } from "../../kit/paths";
+import { useOpenSession } from "../../state/open-session";
+import { GapNotes, LineCounts, UndoneMark } from "./marks";
+import { RiskDialog } from "./RiskDialog";
+import { createUndoing, RedoButton, RestoreButton } from "./undo";
+import "./changes.css";
+
+/** What a turn did to the files, under its last item. */
+export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
+  const { read } = useOpenSession();
+  const undoing = createUndoing(props.turn);
+  const review = () => read({ kind: "changes", turn: props.turn, scope: "turn" });
+  const paths = () => props.summary.files.map((file) => file.path);
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for the fields of a form.
+    <div class="turn-changes" role="group" aria-label="Changed files" tabIndex={-1}>
+      <Show when={props.summary.count > 0}>
+        <div class="change-line">
+          <FileDiff />
+          <span class="change-count">{counted(props.summary.count, "file")} changed</span>
+          <LineCounts of={props.summary} />
+          <UndoneMark extent={props.summary.undone} />
+          <span class="hint clipped" title={paths().join("\n")}>
+            {namesOf(paths(), props.summary.count)}
+          </span>
+          <Show when={!props.summary.unavailable}>
+            <span class="change-tools">
+              <Button look="quiet" onClick={review}>
+                Review
+              </Button>
+              <Show when={props.summary.undone !== "all"}>
+                <RestoreButton undoing={undoing} onPress={() => undoing.undo()}>
+                  Undo
+                </RestoreButton>
+              </Show>
+              <RedoButton undoing={undoing} redo={props.summary.redo} />
+            </span>
+          </Show>
+        </div>
+      </Show>
+      <Show when={props.summary.others > 0 && !props.summary.unavailable}>
+        <p class="gap-notes hint">
+          <button type="button" onClick={review}>
+            {counted(props.summary.others, props.summary.count > 0 ? "other file" : "file")}
+          </button>{" "}
+          changed meanwhile, but not through this turn.
+        </p>
+      </Show>
+      <GapNotes gaps={props.summary} />
+      <Alert message={undoing.failure()} />
+      <RiskDialog undoing={undoing} />
+    </div>
+  );
+}

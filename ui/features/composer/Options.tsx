@@ -1,0 +1,111 @@
+import ChevronDown from "lucide-solid/icons/chevron-down";
+import Ellipsis from "lucide-solid/icons/ellipsis";
+import { createSignal, For, Show } from "solid-js";
+import type { AgentOption, OptionValue, SessionId } from "../../bridge/model";
+import { IconButton } from "../../kit/Button";
+import { onDocument } from "../../kit/listen";
+import { tell } from "../../state/errors";
+
+const IN_FOOTER = ["model", "effort", "mode"];
+
+/** What the agent lets the user set: the usual choices in a row, the rest behind a button. */
+export function Options(props: { session: SessionId; options: AgentOption[] }) {
+  const usual = () =>
+    IN_FOOTER.flatMap((category) => props.options.find((one) => one.category === category && !isSwitch(one)) ?? []);
+  const others = () => props.options.filter((option) => !usual().includes(option));
+  const set = (option: AgentOption, value: OptionValue) =>
+    tell({ type: "setOption", session: props.session, option: option.id, value });
+  return (
+    <>
+      <For each={usual()}>{(option) => <Picker option={option} onSet={set} />}</For>
+      <Show when={others().length > 0}>
+        <MoreOptions options={others()} onSet={set} />
+      </Show>
+    </>
+  );
+}
+
+type OnSet = (option: AgentOption, value: OptionValue) => Promise<void>;
+
+const isSwitch = (option: AgentOption) => typeof option.value === "boolean";
+
+/** A clear `select` lies over the current choice's name, so that it is only as wide as that name. */
+function Picker(props: { option: AgentOption; onSet: OnSet }) {
+  const current = () => props.option.choices.find(({ id }) => id === props.option.value);
+
+  async function pick(select: HTMLSelectElement) {
+    await props.onSet(props.option, select.value);
+    // The agent may have refused.
+    select.value = String(props.option.value);
+  }
+
+  return (
+    <span class="picker">
+      <span class="clipped" aria-hidden="true">
+        {current()?.name ?? props.option.value}
+      </span>
+      <ChevronDown />
+      <select
+        aria-label={props.option.name}
+        title={current()?.description ?? props.option.name}
+        onChange={(event) => pick(event.currentTarget)}
+      >
+        <For each={props.option.choices}>
+          {(choice) => (
+            <option value={choice.id} selected={choice === current()}>
+              {choice.name}
+            </option>
+          )}
+        </For>
+      </select>
+    </span>
+  );
+}
+
+function MoreOptions(props: { options: AgentOption[]; onSet: OnSet }) {
+  const [open, setOpen] = createSignal(false);
+  let whole!: HTMLDivElement;
+
+  for (const name of ["pointerdown", "focusin"] as const) {
+    onDocument(name, (event) => event.composedPath().includes(whole) || setOpen(false));
+  }
+
+  function closeOnEscape(event: KeyboardEvent) {
+    if (event.key !== "Escape" || !open()) return;
+    event.preventDefault();
+    setOpen(false);
+    whole.querySelector("button")?.focus();
+  }
+
+  return (
+    <div ref={whole} on:keydown={closeOnEscape}>
+      <IconButton label="More options" aria-expanded={open()} onClick={() => setOpen(!open())}>
+        <Ellipsis />
+      </IconButton>
+      <Show when={open()}>
+        <fieldset class="more-options floating" aria-label="More options">
+          <For each={props.options}>
+            {(option) => (
+              <div>
+                <div>
+                  {option.name}
+                  <p class="hint">{option.description}</p>
+                </div>
+                <Show when={isSwitch(option)} fallback={<Picker option={option} onSet={props.onSet} />}>
+                  <button
+                    type="button"
+                    class="switch"
+                    role="switch"
+                    aria-label={option.name}
+                    aria-checked={option.value === true}
+                    onClick={() => props.onSet(option, !option.value)}
+                  />
+                </Show>
+              </div>
+            )}
+          </For>
+        </fieldset>
+      </Show>
+    </div>
+  );
+}

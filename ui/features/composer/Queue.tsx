@@ -1,0 +1,107 @@
+import { createSignal, For, onCleanup, Show } from "solid-js";
+import { ask } from "../../bridge/engine";
+import type { Queued, SessionId } from "../../bridge/model";
+import { Button } from "../../kit/Button";
+import { messageOf } from "../../kit/failure";
+import { isComposing } from "../../kit/keys";
+import { TextArea } from "../../kit/TextArea";
+import { draftOf, focusComposer } from "../../state/draft";
+import { report, tell } from "../../state/errors";
+
+/** The messages that wait for their turn. */
+export function Queue(props: { session: SessionId; messages: Queued[]; paused: boolean }) {
+  return (
+    <Show when={props.messages.length > 0}>
+      <section class="queue" aria-label="Queue">
+        <header>
+          <h2 class="label">{props.paused ? "Queue paused" : "Queued"}</h2>
+          <Show when={props.paused}>
+            <Button onClick={() => tell({ type: "resumeQueue", session: props.session })}>Resume</Button>
+          </Show>
+        </header>
+        <ul>
+          <For each={props.messages}>{(message) => <Row session={props.session} message={message} />}</For>
+        </ul>
+      </section>
+    </Show>
+  );
+}
+
+function Row(props: { session: SessionId; message: Queued }) {
+  const item = props.message.id;
+  const draft = draftOf(props.session);
+  const prompt = () => props.message.prompt;
+  const [edit, setEdit] = createSignal<string>();
+  const summary = () =>
+    prompt().label ?? [prompt().text, ...prompt().attachments.map(({ name }) => name)].filter(Boolean).join(" · ");
+
+  /** Ends the edit, and gives its text if that is new. */
+  function finish() {
+    const text = edit();
+    if (text === undefined) return;
+    focusComposer();
+    setEdit(undefined);
+    return text === prompt().text ? undefined : text;
+  }
+
+  async function save() {
+    const text = finish();
+    if (text === undefined) return;
+    await ask({ type: "editQueued", item, text }).catch((failure) => {
+      draft.put({ text, attachments: [] });
+      report(text.trim() ? new Error(`${messageOf(failure)} Your edit is in the composer.`) : failure);
+    });
+  }
+
+  // The message may be sent while it is being edited.
+  onCleanup(() => {
+    const text = finish();
+    if (text) queueMicrotask(() => draft.put({ text, attachments: [] }));
+  });
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (isComposing(event) || event.shiftKey) return;
+    if (event.key === "Enter") void save();
+    else if (event.key === "Escape") finish();
+    else return;
+    event.preventDefault();
+  }
+
+  /** The first of two clicks moves another row under the pointer. */
+  const once = (type: "sendQueuedNow" | "removeQueued") => (event: MouseEvent) => {
+    if (event.detail <= 1) void tell({ type, item });
+    focusComposer();
+  };
+
+  return (
+    <li>
+      <Show
+        when={edit() !== undefined}
+        fallback={
+          <>
+            <span class="clipped">{summary()}</span>
+            <Show when={!prompt().label}>
+              <Button look="quiet" onClick={() => setEdit(prompt().text)}>
+                Edit
+              </Button>
+            </Show>
+            <Button look="quiet" onClick={once("sendQueuedNow")}>
+              Send now
+            </Button>
+            <Button look="quiet" onClick={once("removeQueued")}>
+              Remove
+            </Button>
+          </>
+        }
+      >
+        <TextArea aria-label="Queued message" focused value={edit() ?? ""} onValue={setEdit} onKeyDown={onKeyDown} />
+        <Button look="quiet" onClick={save}>
+          Save
+        </Button>
+        <Button look="quiet" onClick={finish}>
+          Cancel
+        </Button>
+      </Show>
+    </li>
+  );
+}

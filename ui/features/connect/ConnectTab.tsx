@@ -1,0 +1,33 @@
+import { createSignal, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { createWatch } from "../../state/jfyi/query";
+import { call, type Rest } from "../../state/jfyi/rest";
+import { settingsApi } from "../../state/jfyi/settings";
+import { Abilities } from "./Capabilities";
+import { type Snippet, Snippets } from "./Snippets";
+import { type NewToken, type Token, Tokens } from "./Tokens";
+import "./connect.css";
+
+/** What it takes to give the profile to an agent that runs outside Frond. */
+export function ConnectTab(props: { rest: Rest }) {
+  const snippets = createWatch(() => call<Snippet[]>(props.rest, "GET", "/connect"));
+  const tokens = createWatch(() => call<Token[]>(props.rest, "GET", "/tokens"));
+  const settings = createWatch(settingsApi(props.rest).read);
+  const [made, setMade] = createSignal<NewToken>();
+
+  /** The token made here, for as long as it has not been revoked. */
+  const fresh = () => (tokens.value()?.some((token) => token.id === made()?.id) ? made() : undefined);
+  /** An owner's token would let an agent write rules, so it is never put into a snippet. */
+  const forAgents = () => (fresh()?.scope === "agent" ? fresh()?.token : undefined);
+
+  return (
+    <>
+      <Alert message={snippets.failure() ?? tokens.failure() ?? settings.failure()} />
+      <Show when={snippets.value()}>{(all) => <Snippets snippets={all()} token={forAgents()} />}</Show>
+      <Show when={tokens.value()}>
+        {(all) => <Tokens rest={props.rest} tokens={all()} fresh={fresh()} onMade={setMade} />}
+      </Show>
+      <Show when={settings.value()}>{(now) => <Abilities settings={now()} />}</Show>
+    </>
+  );
+}

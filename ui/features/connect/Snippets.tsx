@@ -1,0 +1,50 @@
+import { createSignal, For, Show } from "solid-js";
+import { Copyable } from "../../kit/Copyable";
+import { Filter } from "../../kit/SegmentedControl";
+import { Part } from "../../widgets/page/PageSection";
+
+export type Snippet = { agent: string; transport: "stdio" | "http"; snippet: string; note: string };
+
+const PLACEHOLDER = "YOUR_TOKEN";
+const TRANSPORTS = { stdio: "Over stdio", http: "Over HTTP" };
+
+/** A note puts commands between backticks. */
+const withCode = (note: string) => note.split("`").map((run, index) => (index % 2 ? <code>{run}</code> : run));
+
+export function Snippets(props: { snippets: Snippet[]; token: string | undefined }) {
+  const [picked, pick] = createSignal<string>();
+  const agents = () => [...new Set(props.snippets.map((snippet) => snippet.agent))];
+  const agent = () => picked() ?? agents()[0];
+
+  return (
+    <Part
+      title="Connect an agent"
+      hint="Agents in Frond are connected already. These are for your terminal."
+      control={
+        <Filter
+          label="Agent"
+          choices={agents().map((name) => ({ value: name, name, count: 0 }))}
+          value={agent()}
+          onValue={pick}
+        />
+      }
+    >
+      <For each={props.snippets.filter((snippet) => snippet.agent === agent())}>
+        {(entry) => (
+          <div class="to-copy">
+            <p class="hint">
+              <strong>{TRANSPORTS[entry.transport]}.</strong> {withCode(entry.note)}
+            </p>
+            <Copyable
+              label={TRANSPORTS[entry.transport]}
+              text={entry.snippet.replaceAll(PLACEHOLDER, props.token ?? PLACEHOLDER)}
+            />
+            <Show when={entry.snippet.includes(PLACEHOLDER) && !props.token}>
+              <p class="hint">Make an agent token below, and it takes the place of {PLACEHOLDER}.</p>
+            </Show>
+          </div>
+        )}
+      </For>
+    </Part>
+  );
+}

@@ -1,0 +1,109 @@
+import { createSignal, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { Confirm } from "../../kit/Confirm";
+import { Copyable } from "../../kit/Copyable";
+import { Rows } from "../../kit/Rows";
+import { TextField } from "../../kit/TextField";
+import { createWork } from "../../kit/work";
+import { change, type Rest } from "../../state/jfyi/rest";
+import { Part } from "../../widgets/page/PageSection";
+
+export type Token = {
+  id: string;
+  name: string | null;
+  scope: string;
+  ending: string;
+  in_use: boolean;
+  created_at: string;
+  expires_at: string;
+};
+export type NewToken = Token & { token: string };
+
+const day = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
+const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+export function Tokens(props: {
+  rest: Rest;
+  tokens: Token[];
+  fresh: NewToken | undefined;
+  onMade: (token: NewToken) => void;
+}) {
+  const work = createWork();
+  const [name, setName] = createSignal("");
+  const [scope, setScope] = createSignal("agent");
+
+  function make(event: Event) {
+    event.preventDefault();
+    void work.run(async () => {
+      props.onMade(await change(props.rest, "POST", "/tokens", { scope: scope(), name: name().trim() || null }));
+      setName("");
+    });
+  }
+
+  return (
+    <Part
+      title="Tokens"
+      hint="An agent token uses every tool, and changes no rule. An owner token can do everything, and opens the dashboard."
+    >
+      <form class="actions token-form" aria-label="New token" onSubmit={make}>
+        <TextField aria-label="Token name" placeholder="What it is for (optional)" value={name()} onValue={setName} />
+        <select aria-label="Scope" onChange={(event) => setScope(event.currentTarget.value)}>
+          <option value="agent">Agent</option>
+          <option value="owner">Owner</option>
+        </select>
+        <Button type="submit" look="primary" aria-disabled={work.busy()}>
+          Make token
+        </Button>
+      </form>
+      <Alert message={work.failure()} />
+      <Show when={props.fresh}>
+        {(fresh) => (
+          <div class="to-copy">
+            <p class="hint" role="status">
+              <strong>Copy the token now.</strong> It is not stored, and cannot be shown again.
+            </p>
+            <Copyable label="Your new token" text={fresh().token} />
+          </div>
+        )}
+      </Show>
+      <Rows each={props.tokens}>{(token) => <TokenRow token={token} rest={props.rest} />}</Rows>
+    </Part>
+  );
+}
+
+function TokenRow(props: { token: Token; rest: Rest }) {
+  const name = () => props.token.name ?? `Token …${props.token.ending}`;
+  const loss = () =>
+    props.token.in_use
+      ? `You are signed in with “${name()}”, and will be signed out at once.`
+      : `Whatever uses “${name()}” loses access at once.`;
+  const expiry = () => (Date.parse(props.token.expires_at) < Date.now() ? "expired" : "expires");
+  return (
+    <article class="line" aria-label={name()}>
+      <div class="line-body">
+        <p class="line-text">{name()}</p>
+        <p class="line-facts">
+          <span class="chip plain">{props.token.scope}</span>
+          <Show when={props.token.in_use}>
+            <span class="chip">In use here</span>
+          </Show>
+          <Show when={props.token.name}>
+            <span>
+              Ends in <code>{props.token.ending}</code>
+            </span>
+          </Show>
+          Made {moment(props.token.created_at)} · {expiry()} {day(props.token.expires_at)}
+        </p>
+      </div>
+      <Confirm
+        title="Revoke this token?"
+        text={`${loss()} This cannot be undone.`}
+        verb="Revoke"
+        onConfirm={() => change(props.rest, "DELETE", `/tokens/${props.token.id}`)}
+      >
+        {(ask) => <Button onClick={ask}>Revoke</Button>}
+      </Confirm>
+    </article>
+  );
+}

@@ -1,0 +1,74 @@
+import CornerDownRight from "lucide-solid/icons/corner-down-right";
+import { Index, Show } from "solid-js";
+import { ask } from "../../bridge/engine";
+import type { Correction, TurnView } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { createWork } from "../../kit/work";
+import { focusComposer } from "../../state/draft";
+import { wordsOf } from "./drafts";
+import { WordsForm } from "./FeedbackForm";
+
+/** Belongs in a row of buttons that wraps: the corrections stand beside them, and the form underneath. */
+export function TurnCorrections(props: { turn: TurnView }) {
+  const words = wordsOf(`correction:${props.turn.id}`);
+  const correcting = () => props.turn.correctable && words.fields() !== undefined;
+  const work = createWork();
+
+  function takeBack(event: MouseEvent, { id }: Correction) {
+    // The first of two clicks moves another line under the pointer.
+    if (event.detail > 1) return;
+    void work.run(() => ask({ type: "takeBackCorrection", correction: id }).then(focusComposer));
+  }
+
+  return (
+    <>
+      <Show when={props.turn.correctable}>
+        <Button
+          look="quiet"
+          title="Say what was wrong with this turn"
+          aria-expanded={correcting()}
+          onClick={() => words.open({ text: "" })}
+        >
+          Correct
+        </Button>
+      </Show>
+      <Show when={props.turn.corrections.length > 0}>
+        <div class="turn-corrections">
+          <Index each={props.turn.corrections}>
+            {(correction) => (
+              <div class="correction" role="note" aria-label="Correction">
+                <CornerDownRight />
+                <span class="clipped" title={wordingOf(correction())}>
+                  {wordingOf(correction())}
+                </span>
+                <Button
+                  look="quiet"
+                  title="Stop counting this as a correction"
+                  onClick={(event) => takeBack(event, correction())}
+                >
+                  Take back
+                </Button>
+              </div>
+            )}
+          </Index>
+          <Alert message={work.failure()} />
+        </div>
+      </Show>
+      <Show when={correcting()}>
+        <WordsForm
+          label="Correct this turn"
+          field="What was wrong"
+          placeholder="What was wrong, and what should it do instead?"
+          submit="Send correction"
+          words={words}
+          onSubmit={(text) => ask({ type: "correct", turn: props.turn.id, text })}
+        >
+          The agent gets this as your next message.
+        </WordsForm>
+      </Show>
+    </>
+  );
+}
+
+const wordingOf = ({ deed, words }: Correction) => (words ? `${deed}: “${words}”` : deed);

@@ -1,0 +1,113 @@
+import { createMemo, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Empty } from "../../kit/EmptyState";
+import { counted } from "../../kit/format";
+import { Filter } from "../../kit/SegmentedControl";
+import { createWatch } from "../../state/jfyi/query";
+import type { Rest } from "../../state/jfyi/rest";
+import { type InsightsView, PERIODS, type ViewProps } from "../../state/jfyi/views";
+import { JfyiFrame } from "../../widgets/page/JfyiFrame";
+import { Part } from "../../widgets/page/PageSection";
+import { Agents } from "./Agents";
+import { type InsightsApi, insightsApi, type Summary } from "./api";
+import { FrictionEvents } from "./FrictionEvents";
+import { Figure, outOf, percent, whole } from "./figures";
+import { Latency } from "./Latency";
+import { SessionInsights } from "./SessionInsights";
+import { Sessions, type Titles } from "./Sessions";
+import { Trend } from "./Trend";
+import "./insights.css";
+
+/** How often agents are corrected. JFYI knows sessions by id alone, so `titles` may lend them names. */
+export function InsightsPage(props: ViewProps<InsightsView> & { rest: Rest; titles?: Titles }) {
+  const api = insightsApi(props.rest);
+  const overview = () => ({ ...props.view, session: undefined });
+
+  return (
+    <Show
+      when={props.view.session}
+      keyed
+      fallback={<Overview api={api} titles={props.titles ?? {}} view={props.view} onView={props.onView} />}
+    >
+      {(id) => (
+        <SessionInsights
+          api={api}
+          id={id}
+          title={props.titles?.[id]?.title || id}
+          onBack={() => props.onView(overview())}
+          onDeleted={() => props.view.session === id && props.onView(overview(), true)}
+        />
+      )}
+    </Show>
+  );
+}
+
+function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: Titles }) {
+  const days = createMemo(() => props.view.days);
+  const overview = createWatch(() => props.api.overview(days()));
+  const open = (session: string) => props.onView({ ...props.view, session });
+  return (
+    <JfyiFrame
+      title="Insights"
+      view="insights"
+      controls={
+        <Filter
+          label="Period"
+          choices={[...PERIODS, undefined].map((value) => ({
+            value,
+            name: value ? `${value} days` : "All time",
+            count: 0,
+          }))}
+          value={days()}
+          onValue={(days) => props.onView({ days, search: props.view.search })}
+        />
+      }
+    >
+      <Alert message={overview.failure()} />
+      {/* The figures of one period are never shown under the name of another. */}
+      <Show when={overview.value()?.days === days() && overview.value()}>
+        {(all) => (
+          <Show when={all().summary.total_interactions > 0} fallback={<NoData days={days()} />}>
+            <Totals summary={all().summary} days={days()} />
+            <Trend recorded={all().trend} days={days()} />
+            <Agents agents={all().agents} />
+            <Latency buckets={all().latencies} />
+            <Part title="Recent friction">
+              <FrictionEvents events={all().events} onSession={open} />
+            </Part>
+            <Sessions api={props.api} titles={props.titles} view={props.view} onView={props.onView} />
+          </Show>
+        )}
+      </Show>
+    </JfyiFrame>
+  );
+}
+
+function NoData(props: { days?: number }) {
+  return (
+    <Empty
+      title={props.days ? `No data in the last ${props.days} days` : "No data yet"}
+      text="Once agents have answered you, this page shows how often you had to correct each of them, and how soon."
+    />
+  );
+}
+
+function Totals(props: { summary: Summary; days?: number }) {
+  const responses = () => props.summary.total_interactions;
+  const corrections = () => props.summary.total_corrections;
+  return (
+    <dl class="figures">
+      <Figure
+        name="Correction rate"
+        value={percent(corrections(), responses())}
+        basis={`${outOf(corrections(), responses())} corrected${props.days ? ` in ${props.days} days` : ""}`}
+      />
+      <Figure
+        name="Mean friction, 0 to 1"
+        value={props.summary.avg_friction?.toFixed(2)}
+        basis={`over ${counted(responses(), "response")}`}
+      />
+      <Figure name="Rules" value={whole(props.summary.total_rules)} basis="in your profile now" />
+    </dl>
+  );
+}

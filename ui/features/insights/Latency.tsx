@@ -1,0 +1,28 @@
+import { For, Show } from "solid-js";
+import { Part } from "../../widgets/page/PageSection";
+import type { Bucket } from "./api";
+import { Bar, NO_DATA, outOf } from "./figures";
+
+export function Latency(props: { buckets: Bucket[] }) {
+  const timed = () => props.buckets.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <Part
+      title="Correction latency"
+      hint="How soon after a response you corrected it, for corrections that were timed."
+    >
+      <Show when={timed() > 0} fallback={<p class="no-data">{NO_DATA}</p>}>
+        <ul class="latencies">
+          <For each={props.buckets}>
+            {(entry) => (
+              <li>
+                <span>{entry.bucket.replace("-", "–").replace("s", " s")}</span>
+                <Bar share={entry.count / timed()} />
+                <span>{outOf(entry.count, timed())}</span>
+              </li>
+            )}
+          </For>
+        </ul>
+      </Show>
+    </Part>
+  );
+}

@@ -1,0 +1,157 @@
+import ArrowLeft from "lucide-solid/icons/arrow-left";
+import { Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { Confirm } from "../../kit/Confirm";
+import { scrollByKeys } from "../../kit/focus";
+import { counted } from "../../kit/format";
+import { Rows } from "../../kit/Rows";
+import { createWatch } from "../../state/jfyi/query";
+import { JfyiFrame } from "../../widgets/page/JfyiFrame";
+import { Part } from "../../widgets/page/PageSection";
+import type { InsightsApi, Memory, Telemetry } from "./api";
+import { FrictionEvents } from "./FrictionEvents";
+import { Figure, outOf } from "./figures";
+
+/** JFYI calls a shorter session stable, which says nothing about it. */
+const FEWEST_FOR_A_TREND = 4;
+const TRENDS = { improving: "Improving", stable: "Stable", worsening: "Worsening" };
+
+const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** All that JFYI keeps of one session. */
+export function SessionInsights(props: {
+  api: InsightsApi;
+  id: string;
+  title: string;
+  onBack: () => void;
+  onDeleted: () => void;
+}) {
+  const session = createWatch(() => props.api.session(props.id));
+  return (
+    <JfyiFrame
+      title={props.title}
+      view={`session/${props.id}`}
+      controls={
+        <Button onClick={() => props.onBack()}>
+          <ArrowLeft />
+          All insights
+        </Button>
+      }
+    >
+      <Alert message={session.failure()} />
+      <Show when={session.value()}>
+        {(kept) => (
+          <>
+            <Scores telemetry={kept().telemetry} />
+            <Part title="Friction events">
+              <FrictionEvents events={kept().events} />
+            </Part>
+            <Remembered memory={kept().memory} />
+            <div class="actions">
+              <Confirm
+                title="Delete this session's excerpts?"
+                text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
+                verb="Delete"
+                onConfirm={() => props.api.deleteExcerpts(props.id)}
+              >
+                {(ask) => <Button onClick={ask}>Delete excerpts</Button>}
+              </Confirm>
+              <Confirm
+                title="Delete this session's data?"
+                text="This cannot be undone. It deletes:"
+                detail={<WhatGoes />}
+                verb="Delete"
+                onConfirm={() => props.api.deleteSession(props.id).then(props.onDeleted)}
+              >
+                {(ask) => (
+                  <Button look="danger" onClick={ask}>
+                    Delete session data
+                  </Button>
+                )}
+              </Confirm>
+            </div>
+          </>
+        )}
+      </Show>
+    </JfyiFrame>
+  );
+}
+
+function WhatGoes() {
+  return (
+    <>
+      <ul class="what-goes">
+        <li>its scores, excerpts and friction events</li>
+        <li>the notes of your corrections in it, also those that are a rule's evidence</li>
+        <li>its summaries and short-term memory</li>
+        <li>the artifacts that its agent stored</li>
+        <li>the record of which rules it was given</li>
+      </ul>
+      <p>Your rules and the chat itself stay.</p>
+    </>
+  );
+}
+
+function Scores(props: { telemetry: Telemetry }) {
+  const responses = () => props.telemetry.window_interactions;
+  const hasTrend = () => responses() >= FEWEST_FOR_A_TREND;
+  return (
+    <dl class="figures">
+      <Figure
+        name="Recent alignment"
+        value={responses() > 0 ? props.telemetry.alignment_score.toFixed(1) : undefined}
+        basis={responses() > 0 ? `${outOf(props.telemetry.recent_corrections, responses())} corrected` : "no responses"}
+      />
+      <Figure
+        name="Friction trend"
+        value={hasTrend() ? TRENDS[props.telemetry.friction_trend] : undefined}
+        basis={hasTrend() ? `over the last ${responses()} responses` : `needs ${FEWEST_FOR_A_TREND} responses`}
+      />
+    </dl>
+  );
+}
+
+function Remembered(props: { memory: Memory }) {
+  return (
+    <>
+      <Part title="Summaries" hint="What an agent can recall of this session.">
+        <Show when={props.memory.episodic.length > 0} fallback={<p class="no-data">No summaries</p>}>
+          <Rows each={props.memory.episodic}>
+            {(episode) => (
+              <div class="line">
+                <div class="line-body">
+                  <p class="kept-text" ref={scrollByKeys}>
+                    {episode.summary}
+                  </p>
+                  <p class="line-facts">
+                    {counted(episode.interactions, "response")} · {moment(episode.created_at)}
+                    {episode.model && ` · written by ${episode.model}`}
+                    {episode.fallback_reason && ` · written without the model: ${episode.fallback_reason}`}
+                  </p>
+                </div>
+              </div>
+            )}
+          </Rows>
+        </Show>
+      </Part>
+      <Part title="Short-term memory" hint="Values that an agent put aside for a while.">
+        <Show when={props.memory.short_term.length > 0} fallback={<p class="no-data">Nothing is remembered</p>}>
+          <Rows each={props.memory.short_term}>
+            {(entry) => (
+              <div class="line">
+                <div class="line-body">
+                  <strong>{entry.key}</strong>
+                  <p class="kept-text" ref={scrollByKeys}>
+                    {entry.value}
+                  </p>
+                  <p class="line-facts">Expires {moment(entry.expires_at)}</p>
+                </div>
+              </div>
+            )}
+          </Rows>
+        </Show>
+      </Part>
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { createMemo, ErrorBoundary, For, lazy } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { messageOf } from "../../kit/failure";
+import { Part } from "../../widgets/page/PageSection";
+import type { Day } from "./api";
+import { dayName, rate } from "./figures";
+
+const TrendChart = lazy(async () => {
+  mendLanguage();
+  return { default: (await import("./TrendChart")).TrendChart };
+});
+
+/** In the C locale WebKitGTK names a language that `Intl` refuses, and uPlot hands it to `Intl` as it loads. */
+function mendLanguage() {
+  try {
+    Intl.getCanonicalLocales(navigator.language);
+  } catch {
+    Object.defineProperty(navigator, "language", { value: "en" });
+  }
+}
+
+const DAY_MS = 86_400_000;
+/** A chart of all time covers at least so many days. */
+const SHORTEST_SPAN = 30;
+
+/** The last `span` UTC days, or all since the first that is recorded. Those that JFYI left out are put back as empty ones. */
+function everyDay(recorded: Day[], span: number | undefined): Day[] {
+  const today = Math.floor(Date.now() / DAY_MS);
+  const first = recorded[0] ? Date.parse(recorded[0].day) / DAY_MS : today;
+  const length = span ?? Math.max(SHORTEST_SPAN, today - first + 1);
+  const known = new Map(recorded.map((entry) => [entry.day, entry]));
+  return Array.from({ length }, (_, index) => {
+    const day = new Date((today - (length - 1 - index)) * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
+    return known.get(day) ?? { day, total: 0, corrected: 0 };
+  });
+}
+
+export function Trend(props: { recorded: Day[]; days: number | undefined }) {
+  const all = createMemo(() => everyDay(props.recorded, props.days));
+  return (
+    <Part title="Correction rate over time" hint="By UTC day. A day without responses is a gap.">
+      <div class="trend">
+        <ErrorBoundary fallback={(cause) => <Alert message={`The chart cannot be drawn: ${messageOf(cause)}`} />}>
+          <TrendChart days={all()} />
+        </ErrorBoundary>
+      </div>
+      <details>
+        <summary>Show as a table</summary>
+        <table class="facts">
+          <thead>
+            <tr>
+              <th scope="col">Day</th>
+              <th scope="col">Corrected</th>
+            </tr>
+          </thead>
+          <tbody>
+            <For each={props.recorded}>
+              {(day) => (
+                <tr>
+                  <th scope="row">{dayName(day.day)}</th>
+                  <td>{rate(day.corrected, day.total)}</td>
+                </tr>
+              )}
+            </For>
+          </tbody>
+        </table>
+      </details>
+    </Part>
+  );
+}

@@ -1,0 +1,136 @@
+import CircleCheck from "lucide-solid/icons/circle-check";
+import CircleDashed from "lucide-solid/icons/circle-dashed";
+import CircleDot from "lucide-solid/icons/circle-dot";
+import FileDiff from "lucide-solid/icons/file-diff";
+import FileText from "lucide-solid/icons/file-text";
+import MessageSquare from "lucide-solid/icons/message-square";
+import { For, type JSX, Show } from "solid-js";
+import type { PlanLink, ProjectId, Session, Subject, SubjectSession } from "../../bridge/model";
+import { counted } from "../../kit/format";
+import { namesOf } from "../../kit/paths";
+import { go } from "../../state/navigation";
+import { sessions } from "../../state/sessions";
+
+const ORIGINS = { task: "Began as a task", chat: "Began as a chat" };
+
+/** One subject: its task, the task's sessions, and each session's plans and changed files. */
+export function SubjectTree(props: {
+  subject: Subject;
+  openSlug: string | undefined;
+  onPlan: (project: ProjectId, slug: string) => void;
+}) {
+  const { subject } = props;
+  return (
+    <article class="branch" aria-label={subject.task?.title ?? subject.sessions[0]?.session.title}>
+      <Show
+        when={subject.task}
+        fallback={
+          <div class="node absent">
+            <CircleDashed />
+            <span class="node-title">No task</span>
+            <span class="hint">{ORIGINS[subject.origin]}</span>
+          </div>
+        }
+      >
+        {(task) => (
+          <Node
+            icon={task().closed ? <CircleCheck /> : <CircleDot />}
+            title={task().title}
+            onClick={() => go({ page: "tasks", task: task().id })}
+          >
+            <Show when={task().closed}>
+              <span class="chip plain">Closed</span>
+            </Show>
+            <span class="clipped">{ORIGINS[subject.origin]}</span>
+          </Node>
+        )}
+      </Show>
+      <ul aria-label="Sessions">
+        <For each={subject.sessions}>
+          {(link) => (
+            <li class="branch">
+              <SessionNode session={sessions[link.session.id] ?? link.session} />
+              <ul aria-label="Plans">
+                <For each={link.plans}>
+                  {(plan) => (
+                    <li class="branch">
+                      <PlanNode
+                        plan={plan}
+                        open={plan.slug === props.openSlug}
+                        onClick={() => props.onPlan(link.session.project.id, plan.slug)}
+                      />
+                    </li>
+                  )}
+                </For>
+              </ul>
+              <Show when={link.changedCount > 0}>
+                <ul class="changed-files" aria-label="Changed files">
+                  <li class="branch">
+                    <FilesNode link={link} />
+                  </li>
+                </ul>
+              </Show>
+            </li>
+          )}
+        </For>
+      </ul>
+    </article>
+  );
+}
+
+function SessionNode(props: { session: Session }) {
+  const day = () => new Date(props.session.updatedAt).toLocaleDateString("en", { dateStyle: "medium" });
+  return (
+    <Node
+      icon={<MessageSquare />}
+      title={props.session.title}
+      onClick={() => go({ page: "session", id: props.session.id })}
+    >
+      <span class="clipped">
+        {props.session.agent} · {day()}
+      </span>
+    </Node>
+  );
+}
+
+function PlanNode(props: { plan: PlanLink; open: boolean; onClick: () => void }) {
+  const approved = () => props.plan.approved;
+  return (
+    <Node icon={<FileText />} title={props.plan.goal || props.plan.slug} current={props.open} onClick={props.onClick}>
+      <span class="chip" classList={{ plain: approved() === false, danger: approved() === null }}>
+        {approved() === null ? "Missing or unreadable" : approved() ? "Approved" : "Draft"}
+      </span>
+      <span class="clipped">{props.plan.slug}</span>
+    </Node>
+  );
+}
+
+function FilesNode(props: { link: SubjectSession }) {
+  return (
+    <Node
+      icon={<FileDiff />}
+      title={`${counted(props.link.changedCount, "file")} changed`}
+      onClick={() => go({ page: "session", id: props.link.session.id, review: true })}
+    >
+      <span class="clipped" title={props.link.changedFiles.join("\n")}>
+        {namesOf(props.link.changedFiles, props.link.changedCount)}
+      </span>
+    </Node>
+  );
+}
+
+function Node(props: {
+  icon: JSX.Element;
+  title: string;
+  current?: boolean;
+  onClick: () => void;
+  children: JSX.Element;
+}) {
+  return (
+    <button type="button" class="node" title={props.title} aria-current={props.current} onClick={() => props.onClick()}>
+      {props.icon}
+      <span class="node-title clipped">{props.title}</span>
+      <span class="hint">{props.children}</span>
+    </button>
+  );
+}

@@ -1,0 +1,216 @@
+import CircleCheck from "lucide-solid/icons/circle-check";
+import Folder from "lucide-solid/icons/folder";
+import X from "lucide-solid/icons/x";
+import { createEffect, createResource, createSignal, For, on, onCleanup, Show } from "solid-js";
+import { pickFolder } from "../../bridge/desktop";
+import { ask } from "../../bridge/engine";
+import type { Task, Workspace } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button, IconButton } from "../../kit/Button";
+import { messageOf } from "../../kit/failure";
+import { TextField } from "../../kit/TextField";
+import { draftOf, focusComposer, type Message } from "../../state/draft";
+import { report } from "../../state/errors";
+import { go, place, setWorkspace } from "../../state/navigation";
+import { launchedDir, pickAgent, pickDir, pickedAgent, pickedDir } from "../../state/new-session";
+import { prefer, preferences } from "../../state/preferences";
+import { InstallButton } from "../../widgets/agent-setup/InstallButton";
+import { Rendered } from "../../widgets/RenderedMarkdown";
+import { SnapshotLine } from "../../widgets/SnapshotLine";
+import { Tour } from "../../widgets/Tour";
+import { Composer } from "../composer/Composer";
+import { createPrepared } from "./prepared";
+import "./new-session.css";
+
+export function NewSession() {
+  const folder = createFolderField();
+  const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(report));
+  // Coming back from editing the settings in another program shows the agents just added.
+  addEventListener("focus", refetch);
+  onCleanup(() => removeEventListener("focus", refetch));
+
+  const agents = () => listing()?.agents ?? [];
+  const named = (name: string | undefined) => agents().find((choice) => choice.name === name);
+  const usual = () => named(preferences.lastAgent) ?? agents().find((choice) => choice.installed) ?? agents()[0];
+  const agent = () => pickedAgent() ?? usual()?.name ?? "";
+  /** An unknown name from the command line stays on offer, so that sending says what is wrong with it. */
+  const names = () => [...new Set([...agents().map((choice) => choice.name), agent()])];
+
+  const task = () => {
+    const here = place();
+    return here?.page === "new" ? here.task : undefined;
+  };
+
+  // Asking for a new session while here means wanting to type.
+  createEffect(on(place, focusComposer, { defer: true }));
+
+  const [wantsWorktree, setWantsWorktree] = createSignal(false);
+  const setupKey = () => `setup:${folder.found()?.project.id}` as const;
+  const setup = () => preferences[setupKey()] ?? "";
+  const worktree = () => (wantsWorktree() && folder.found()?.branch ? { setup: setup().trim() || null } : undefined);
+
+  // An agent runs its folder's own hooks as it starts, so opening a folder is not enough to start one.
+  const [typedFor, setTypedFor] = createSignal<string>();
+  // For a worktree this agent only lends its options, which the project remembers.
+  const prepared = createPrepared(() => {
+    const dir = folder.found()?.dir;
+    return dir && dir === typedFor() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
+  });
+
+  async function startSession(message: Message) {
+    const dir = folder.text().trim();
+    if (!dir) throw new Error("Choose the folder that the agent should work in, then send again.");
+    await prepared.settled();
+    const id = await ask({
+      type: "startSession",
+      dir,
+      agent: agent(),
+      ...message,
+      task: task()?.id,
+      worktree: worktree(),
+    });
+    prefer("lastAgent", agent());
+    pickDir(null);
+    // Whatever was typed while the session started belongs to it.
+    draftOf(id).put(draftOf("new").take());
+    go({ page: "session", id });
+  }
+
+  return (
+    <main class="new-session">
+      <div class="column">
+        <h1>New session</h1>
+        <Show when={task()}>{(chosen) => <ChosenTask task={chosen()} />}</Show>
+        <div class="fields">
+          <label for="folder">Folder</label>
+          <div class="with-button">
+            <input
+              id="folder"
+              type="text"
+              placeholder="The path of your project"
+              spellcheck={false}
+              value={folder.text()}
+              onInput={(event) => folder.type(event.currentTarget.value)}
+              onChange={() => folder.open(folder.text().trim())}
+            />
+            <Button onClick={() => pickFolder().then((dir) => (dir ? folder.open(dir) : undefined), report)}>
+              <Folder />
+              Browse
+            </Button>
+          </div>
+          <Alert message={folder.problem()} />
+
+          <label for="agent">Agent</label>
+          <select id="agent" onChange={(event) => pickAgent(event.currentTarget.value)}>
+            <For each={names()}>
+              {(name) => (
+                <option value={name} selected={name === agent()}>
+                  {name}
+                </option>
+              )}
+            </For>
+          </select>
+          <Show when={listing()}>
+            {(listed) => (
+              <>
+                <p class="hint">
+                  {named(agent())?.note}{" "}
+                  <Button look="quiet" onClick={() => go({ page: "settings" })}>
+                    Manage agents
+                  </Button>
+                </p>
+                <Alert message={listed().settingsProblem} />
+              </>
+            )}
+          </Show>
+          <Show when={named(agent())?.installed === false && agent()} keyed>
+            {(name) => <InstallButton agent={name} onDone={refetch} />}
+          </Show>
+          <Show when={folder.found()?.branch}>
+            <label class="worktree-choice">
+              <input
+                type="checkbox"
+                checked={wantsWorktree()}
+                onChange={(event) => setWantsWorktree(event.currentTarget.checked)}
+              />
+              In a new worktree
+            </label>
+          </Show>
+          <Show when={worktree()}>
+            <TextField
+              aria-label="Set-up command"
+              placeholder="Optional set-up command, such as npm install"
+              spellcheck={false}
+              value={setup()}
+              onValue={(command) => prefer(setupKey(), command || undefined)}
+            />
+          </Show>
+        </div>
+        <SnapshotLine progress={prepared.snapshot()} />
+        <Composer
+          draft="new"
+          agent={agent()}
+          dir={folder.found()?.dir}
+          offer={prepared.offer()}
+          onType={() => setTypedFor(folder.text())}
+          onSend={startSession}
+        />
+        <Show when={!task()}>
+          <Tour />
+        </Show>
+      </div>
+    </main>
+  );
+}
+
+/** The folder's path as typed, and what the engine last said about it. */
+function createFolderField() {
+  const [text, setText] = createSignal("");
+  const [problem, setProblem] = createSignal<string>();
+  const [found, setFound] = createSignal<Workspace>();
+  /** Counts edits, so that a slow answer never overwrites what was typed since. */
+  let version = 0;
+
+  function type(typed: string) {
+    version += 1;
+    setText(typed);
+    setProblem(undefined);
+    setFound(undefined);
+  }
+
+  async function open(dir: string | null) {
+    type(dir ?? "");
+    if (dir === "") return;
+    const asked = version;
+    try {
+      const opened = await ask({ type: "openWorkspace", dir });
+      if (asked !== version || !opened) return;
+      if (dir) pickDir(opened.dir);
+      setWorkspace(opened);
+      setFound(opened);
+      setText(opened.dir);
+    } catch (failure) {
+      if (asked === version) setProblem(messageOf(failure));
+    }
+  }
+
+  createEffect(on(launchedDir, () => open(pickedDir())));
+  onCleanup(() => version++);
+  return { text, found, problem, type, open };
+}
+
+function ChosenTask(props: { task: Task }) {
+  return (
+    <section class="chosen-task" aria-label="Task">
+      <CircleCheck />
+      <div>
+        <h2>{props.task.title}</h2>
+        <Rendered text={props.task.description} />
+        <p class="hint">The agent is told of this task with your first message.</p>
+      </div>
+      <IconButton label="Start without the task" onClick={() => go({ page: "new" })}>
+        <X />
+      </IconButton>
+    </section>
+  );
+}

@@ -1,0 +1,97 @@
+import { createSignal, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { Confirm } from "../../kit/Confirm";
+import { Copyable } from "../../kit/Copyable";
+import { counted } from "../../kit/format";
+import { createWork } from "../../kit/work";
+import { createWatch } from "../../state/jfyi/query";
+import { call, type Rest } from "../../state/jfyi/rest";
+import { settingsApi } from "../../state/jfyi/settings";
+import { Part } from "../../widgets/page/PageSection";
+import { type ProjectChoice, ProjectSelect } from "./ProjectSelect";
+import { inProject } from "./rules";
+import { Transfer } from "./Transfer";
+
+export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
+  return (
+    <>
+      <Transfer rest={props.rest} />
+      <Excerpts rest={props.rest} />
+      <Export rest={props.rest} projects={props.projects} />
+    </>
+  );
+}
+
+function Excerpts(props: { rest: Rest }) {
+  const api = settingsApi(props.rest);
+  const settings = createWatch(api.readExcerpts);
+  const now = settings.value;
+  const work = createWork();
+  const [deleted, setDeleted] = createSignal<string>();
+
+  async function deleteAll() {
+    setDeleted(`Deleted the excerpts of ${counted((await api.deleteExcerpts()).deleted, "response")}.`);
+  }
+
+  return (
+    <Part title="Excerpts" hint="Summaries and briefs quote the start of prompts and responses, with secrets removed.">
+      <Alert message={settings.failure()} />
+      <div class="rows line" classList={{ awaited: !now() }}>
+        <button
+          type="button"
+          class="switch"
+          role="switch"
+          aria-label="Keep excerpts"
+          aria-checked={now()?.store_excerpts}
+          aria-disabled={now()?.store_excerpts_locked}
+          onClick={() => now()?.store_excerpts_locked || work.run(() => api.keepExcerpts(!now()?.store_excerpts))}
+        />
+        <div class="line-body">
+          <p class="line-text">Keep excerpts</p>
+          <Show when={now()?.store_excerpts_locked}>
+            <p class="hint">JFYI_STORE_EXCERPTS holds this off. Unset it and restart to keep them.</p>
+          </Show>
+          <p class="hint">
+            {now()?.summarizer_model
+              ? `They are sent to the model ${now()?.summarizer_model}, which writes the summaries.`
+              : "JFYI sends them to no model, as no Anthropic key is set."}
+          </p>
+          <p class="hint" role="status">
+            {deleted()}
+          </p>
+          <Alert message={work.failure()} />
+        </div>
+        <Confirm
+          title="Delete all excerpts?"
+          text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
+          verb="Delete"
+          onConfirm={deleteAll}
+        >
+          {(ask) => (
+            <Button look="danger" onClick={ask}>
+              Delete excerpts
+            </Button>
+          )}
+        </Confirm>
+      </div>
+    </Part>
+  );
+}
+
+function Export(props: { rest: Rest; projects: ProjectChoice[] }) {
+  const [project, setProject] = createSignal("");
+  const markdown = createWatch(() =>
+    call<string>(props.rest, "GET", `/export/agents-md${project() && inProject(project())}`),
+  );
+  return (
+    <Part
+      title="Export as AGENTS.md"
+      hint="The rules in force, for an agent that is not connected."
+      control={<ProjectSelect label="Rules for" projects={props.projects} value={project()} onValue={setProject} />}
+    >
+      <Alert message={markdown.failure()} />
+      <Show when={markdown.value()}>{(text) => <Copyable label="AGENTS.md" text={text()} />}</Show>
+    </Part>
+  );
+}

@@ -1,0 +1,64 @@
+import { createSignal, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { FormCard } from "../../kit/FormCard";
+import { TextArea } from "../../kit/TextArea";
+import { TextField } from "../../kit/TextField";
+import { createWork } from "../../kit/work";
+import type { Rest } from "../../state/jfyi/rest";
+import { Conflict } from "./Conflict";
+import { isTyping, noteEdits } from "./drafts";
+import { type Note, type NoteText, notesApi } from "./notes";
+
+/** The open form of the note `id`. `note` is how that reads now, and is missing if it was deleted elsewhere. */
+export function NoteEditor(props: { id: number; note?: Note; rest: Rest }) {
+  const api = notesApi(props.rest);
+  const overwriting = createWork();
+  const [saving, setSaving] = createSignal(false);
+  const close = () => noteEdits.close(props.id);
+
+  /** The form's own change arrives just before the form closes, and is no conflict. */
+  const differs = (opened: NoteText) =>
+    !saving() && (props.note?.text !== opened.text || props.note.category !== opened.category);
+
+  async function save(fields: NoteText, expected: NoteText) {
+    setSaving(true);
+    await (props.note ? api.edit(props.id, fields, expected) : api.add(fields)).finally(() => setSaving(false));
+    close();
+  }
+
+  return (
+    <Show when={noteEdits.of(props.id)}>
+      {(edit) => (
+        <FormCard
+          label="Edit note"
+          submit={props.note ? "Save note" : "Add note"}
+          onSubmit={() => save(edit().fields, edit().opened)}
+          onCancel={close}
+        >
+          <TextArea
+            dir="auto"
+            aria-label="Note"
+            focused={!isTyping()}
+            value={edit().fields.text}
+            onValue={(text) => noteEdits.change(props.id, { ...edit().fields, text })}
+          />
+          <TextField
+            aria-label="Category"
+            placeholder="Category (optional)"
+            value={edit().fields.category}
+            onValue={(category) => noteEdits.change(props.id, { ...edit().fields, category })}
+          />
+          <Show when={differs(edit().opened)}>
+            <Conflict
+              kind="note"
+              text={props.note?.text}
+              facts={props.note?.category}
+              onOverwrite={() => overwriting.run(() => save(edit().fields, props.note ?? edit().opened))}
+            />
+          </Show>
+          <Alert message={overwriting.failure()} />
+        </FormCard>
+      )}
+    </Show>
+  );
+}

@@ -1,0 +1,90 @@
+import Pencil from "lucide-solid/icons/pencil";
+import Trash from "lucide-solid/icons/trash";
+import { createMemo, For, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button, IconButton } from "../../kit/Button";
+import { Confirm } from "../../kit/Confirm";
+import { ago } from "../../kit/time";
+import { createWork } from "../../kit/work";
+import type { Rest } from "../../state/jfyi/rest";
+import { noteEdits } from "./drafts";
+import { NoteEditor } from "./NoteEditor";
+import { authorOf, type Note, notesApi } from "./notes";
+import { GENERAL, type Rule, rulesApi } from "./rules";
+import { SessionLink } from "./SessionLink";
+
+export function NoteRow(props: {
+  note: Note;
+  rules: Rule[];
+  rest: Rest;
+  now: number;
+  selected: boolean;
+  onSelected: (selected: boolean) => void;
+}) {
+  const api = notesApi(props.rest);
+  const work = createWork();
+  const editing = createMemo(() => noteEdits.ids().includes(props.note.id));
+  const ownRules = () => props.rules.filter((rule) => props.note.promoted_rule_ids.includes(rule.id));
+  const leave = (rule: Rule) => work.run(() => rulesApi(props.rest).moveNotes(rule.id, { remove: [props.note.id] }));
+
+  function edit() {
+    const { id, text, category } = props.note;
+    noteEdits.open({ id, fields: { text, category }, opened: { text, category } });
+  }
+
+  return (
+    <Show when={!editing()} fallback={<NoteEditor id={props.note.id} note={props.note} rest={props.rest} />}>
+      <article class="line" aria-label={props.note.text}>
+        <input
+          type="checkbox"
+          aria-label="Select note"
+          checked={props.selected}
+          onChange={(event) => props.onSelected(event.currentTarget.checked)}
+        />
+        <div class="line-body">
+          <p class="line-text" dir="auto">
+            {props.note.text}
+          </p>
+          <p class="line-facts">
+            <Show when={props.note.category !== GENERAL}>
+              <span class="chip clipped">{props.note.category}</span>
+            </Show>
+            {authorOf(props.note)} · {ago(props.note.created_at, props.now)}
+            {props.note.source !== "correction" && ` · confidence ${props.note.confidence.toFixed(2)}`}
+            <SessionLink session={props.note.session_id} place={props.note.place} />
+          </p>
+          <For each={ownRules()}>
+            {(rule) => (
+              <p class="line-facts in-rule">
+                <span class="clipped" title={rule.text}>
+                  In the rule: <bdi>{rule.text}</bdi>
+                </span>
+                <Button look="quiet" onClick={() => leave(rule)}>
+                  Remove from rule
+                </Button>
+              </p>
+            )}
+          </For>
+          <Alert message={work.failure()} />
+        </div>
+        <div class="actions">
+          <IconButton label="Edit note" onClick={edit}>
+            <Pencil />
+          </IconButton>
+          <Confirm
+            title="Delete this note?"
+            text={props.note.text}
+            verb="Delete"
+            onConfirm={() => api.remove(props.note)}
+          >
+            {(ask) => (
+              <IconButton label="Delete note" onClick={ask}>
+                <Trash />
+              </IconButton>
+            )}
+          </Confirm>
+        </div>
+      </article>
+    </Show>
+  );
+}

@@ -1,0 +1,167 @@
+import { createEffect, createMemo, createSignal, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { Empty } from "../../kit/EmptyState";
+import { counted } from "../../kit/format";
+import { Rows } from "../../kit/Rows";
+import { Filter } from "../../kit/SegmentedControl";
+import { createClock, MINUTE } from "../../kit/time";
+import { createWatch } from "../../state/jfyi/query";
+import type { Rest } from "../../state/jfyi/rest";
+import { drafts, keepDrafts, noteEdits } from "./drafts";
+import { NoteEditor } from "./NoteEditor";
+import { NoteGroup } from "./NoteGroup";
+import { NoteRow } from "./NoteRow";
+import { inInbox, type Note, notesApi } from "./notes";
+import type { ProjectChoice } from "./ProjectSelect";
+import { endPromotion, JoinDialog, Promotion, startPromotion } from "./Promotion";
+import type { Rule } from "./rules";
+
+const PAGE = 50;
+
+export function NotesTab(props: {
+  rest: Rest;
+  projects: ProjectChoice[];
+  rules: Rule[];
+  notes: Note[];
+  promoted: boolean;
+  onPromoted: (promoted: boolean) => void;
+}) {
+  const now = createClock(MINUTE);
+  const [limit, setLimit] = createSignal(PAGE);
+  const [joining, setJoining] = createSignal(false);
+  const promoting = createMemo(() => drafts().promotion !== undefined);
+
+  const within = (promoted: boolean) => props.notes.filter((note) => inInbox(note) !== promoted);
+  const listed = createMemo(() => within(props.promoted));
+  const listedIds = createMemo(() => new Set(listed().map((note) => note.id)));
+  // Grouping compares every note with the others, so it rests while the inbox is not shown.
+  const groups = createWatch(notesApi(props.rest).groups, "id", () => props.promoted);
+
+  const kept = createMemo(() => drafts().ticked);
+  const ticked = createMemo(() => kept()?.filter((id) => listedIds().has(id)) ?? []);
+  // A tick that cannot be seen must not come back with its note, and join some later rule.
+  createEffect(() => ticked().length < (kept()?.length ?? 0) && keepDrafts({ ticked: ticked() }));
+  const isTicked = (note: Note) => ticked().includes(note.id);
+  const tick = (note: Note, on: boolean) =>
+    keepDrafts({ ticked: on ? [...ticked(), note.id] : ticked().filter((id) => id !== note.id) });
+
+  const edited = createMemo(noteEdits.ids, [], { equals: (a, b) => a.join() === b.join() });
+  const isInUse = (note: Note) => isTicked(note) || edited().includes(note.id);
+  const shownGroups = () => groups.value()?.filter(({ notes }, index) => index < limit() || notes.some(isInUse)) ?? [];
+  const shownPromoted = () => listed().filter((note, index) => index < limit() || isInUse(note));
+
+  /** The ticked notes make the rule. Only when there are none does a group tick its own. */
+  function makeRuleOf(notes: Note[]) {
+    if (promoting()) return undefined;
+    if (ticked().length === 0) return () => startPromotion(notes.map((note) => note.id));
+    return notes.some(isTicked) ? () => startPromotion(ticked()) : undefined;
+  }
+
+  const row = (note: Note) => (
+    <NoteRow
+      note={note}
+      rules={props.rules}
+      rest={props.rest}
+      now={now()}
+      selected={isTicked(note)}
+      onSelected={(on) => tick(note, on)}
+    />
+  );
+
+  return (
+    <>
+      <p class="intro">
+        Your corrections, and what agents noticed about you. A note reaches other sessions only once you make it a rule.
+      </p>
+      <div class="notes-tools">
+        <div class="actions">
+          <Filter
+            label="Notes to list"
+            choices={[
+              { value: false, name: "Inbox", count: within(false).length },
+              { value: true, name: "Promoted", count: within(true).length },
+            ]}
+            value={props.promoted}
+            onValue={props.onPromoted}
+          />
+          <Show when={ticked().length > 0 || promoting()}>
+            <span class="hint">{counted(ticked().length, "note")} selected</span>
+          </Show>
+          <Show when={ticked().length > 0 && !promoting()}>
+            <Button look="quiet" onClick={endPromotion}>
+              Clear
+            </Button>
+          </Show>
+          <Show when={!promoting() && listed().length > 0}>
+            <div class="actions">
+              <Show when={props.rules.length > 0}>
+                <Button
+                  aria-disabled={ticked().length === 0}
+                  title="Select one or more notes, and add them to a rule that you have"
+                  onClick={() => setJoining(ticked().length > 0)}
+                >
+                  Add to a rule…
+                </Button>
+              </Show>
+              <Button
+                look="primary"
+                aria-disabled={ticked().length === 0}
+                title="Select one or more notes, and make one rule of them"
+                onClick={() => ticked().length > 0 && startPromotion(ticked())}
+              >
+                Promote to a rule
+              </Button>
+            </div>
+          </Show>
+        </div>
+        <Show when={promoting()}>
+          <Promotion notes={ticked()} rest={props.rest} projects={props.projects} />
+        </Show>
+      </div>
+      <Show when={joining()}>
+        <JoinDialog
+          notes={ticked()}
+          rules={props.rules}
+          rest={props.rest}
+          projects={props.projects}
+          onClose={() => setJoining(false)}
+        />
+      </Show>
+      <Alert message={groups.failure()} />
+      {/* A form stays open when its note leaves the list. */}
+      <Rows each={edited().filter((id) => !listedIds().has(id))}>
+        {(id) => <NoteEditor id={id} note={props.notes.find((note) => note.id === id)} rest={props.rest} />}
+      </Rows>
+      <Show when={!props.promoted} fallback={<Rows each={shownPromoted()}>{row}</Rows>}>
+        <Rows each={shownGroups()}>
+          {(group) => (
+            <NoteGroup
+              notes={group.notes.filter((note) => listedIds().has(note.id))}
+              isInUse={isInUse}
+              onMakeRule={makeRuleOf(group.notes)}
+            >
+              {row}
+            </NoteGroup>
+          )}
+        </Rows>
+      </Show>
+      <Show when={(props.promoted ? listed() : (groups.value() ?? [])).length > limit()}>
+        <Button look="quiet" onClick={() => setLimit(limit() + PAGE)}>
+          Show older notes
+        </Button>
+      </Show>
+      <Show when={listed().length === 0}>
+        <Show
+          when={!props.promoted}
+          fallback={<Empty title="Nothing promoted yet" text="A note that you make into a rule is kept here." />}
+        >
+          <Empty
+            title="No new notes"
+            text="When you correct an agent, or it notices how you like to work, a note waits here."
+          />
+        </Show>
+      </Show>
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { createEffect, createMemo, createSignal, For, on, onCleanup, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { counted } from "../../kit/format";
+import { createFailure, createWork } from "../../kit/work";
+import type { Rest } from "../../state/jfyi/rest";
+import { drafts, keepDrafts, type RuleFields } from "./drafts";
+import { type ProjectChoice, projectName } from "./ProjectSelect";
+import { fieldsOf, RuleForm } from "./RuleForm";
+import { GENERAL, type Rule, rulesApi } from "./rules";
+
+const BLANK = fieldsOf({ text: "", category: GENERAL, project_id: null });
+
+export const startPromotion = (ticked: number[]) =>
+  keepDrafts({ ticked, promotion: { fields: BLANK, suggested: BLANK } });
+
+export const endPromotion = () => keepDrafts({ ticked: undefined, promotion: undefined });
+
+/** The form that makes a rule of the ticked `notes`. Each field follows the ticks until the user changes it. */
+export function Promotion(props: { notes: number[]; rest: Rest; projects: ProjectChoice[] }) {
+  const api = rulesApi(props.rest);
+  const { failure, fail, clear } = createFailure();
+  const [disagree, setDisagree] = createSignal(false);
+  const state = () => drafts().promotion ?? { fields: BLANK, suggested: BLANK };
+
+  function follow(next: RuleFields) {
+    const { fields, suggested } = state();
+    const pick = (name: keyof RuleFields) => (fields[name] === suggested[name] ? next : fields)[name];
+    const followed = { ...fields, text: pick("text"), category: pick("category"), project: pick("project") };
+    keepDrafts({ promotion: { fields: followed, suggested: next } });
+  }
+
+  createEffect(
+    on(
+      createMemo(() => props.notes.join()),
+      async () => {
+        let outdated = false;
+        onCleanup(() => (outdated = true));
+        clear();
+        setDisagree(false);
+        if (props.notes.length === 0) return;
+        const suggestion = await api.suggest(props.notes).catch((cause) => void (outdated || fail(cause)));
+        if (outdated || !suggestion) return;
+        follow(fieldsOf(suggestion));
+        setDisagree(suggestion.notes_disagree);
+      },
+    ),
+  );
+
+  return (
+    <RuleForm
+      label="Rule from notes"
+      rest={props.rest}
+      projects={props.projects}
+      fields={state().fields}
+      onFields={(fields) => keepDrafts({ promotion: { ...state(), fields } })}
+      onSubmit={(rule) => api.add({ ...rule, source_note_ids: props.notes }).then(endPromotion)}
+      onJoin={(rule) => api.moveNotes(rule, { add: props.notes }).then(endPromotion)}
+      onCancel={endPromotion}
+    >
+      <Show when={disagree()}>
+        <p class="rule-warnings" role="alert">
+          These notes seem to say opposite things. Untick those that you do not mean, or reword the rule.
+        </p>
+      </Show>
+      <Alert message={failure()} />
+    </RuleForm>
+  );
+}
+
+/** Adds the ticked `notes` to the evidence of a rule that exists. */
+export function JoinDialog(props: {
+  notes: number[];
+  rules: Rule[];
+  rest: Rest;
+  projects: ProjectChoice[];
+  onClose: () => void;
+}) {
+  const work = createWork();
+  const [picked, setPicked] = createSignal<number>();
+
+  async function join() {
+    const rule = picked();
+    if (rule === undefined) return;
+    await rulesApi(props.rest).moveNotes(rule, { add: props.notes });
+    endPromotion();
+    props.onClose();
+  }
+
+  return (
+    <Dialog
+      title={`Add ${counted(props.notes.length, "note")} to a rule`}
+      text="A note joins the rule's evidence. The rule's text stays as it is."
+      onDismiss={props.onClose}
+      detail={
+        <>
+          <div class="rule-choices" role="radiogroup" aria-label="Rule">
+            <For each={props.rules}>
+              {(rule) => (
+                <label>
+                  <input type="radio" name="rule" onChange={() => setPicked(rule.id)} />
+                  <span>
+                    <bdi>{rule.text}</bdi>
+                    <Show when={rule.project_id}>
+                      {(key) => <span class="hint"> · {projectName(props.projects, key())}</span>}
+                    </Show>
+                  </span>
+                </label>
+              )}
+            </For>
+          </div>
+          <Alert message={work.failure()} />
+        </>
+      }
+    >
+      <Button onClick={() => props.onClose()}>Cancel</Button>
+      <Button look="primary" aria-disabled={picked() === undefined || work.busy()} onClick={() => work.run(join)}>
+        Add to rule
+      </Button>
+    </Dialog>
+  );
+}

@@ -1,0 +1,98 @@
+import { For, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { counted } from "../../kit/format";
+import { ago, createClock, MINUTE } from "../../kit/time";
+import { createWork } from "../../kit/work";
+import { createWatch } from "../../state/jfyi/query";
+import type { Rest } from "../../state/jfyi/rest";
+import { authorOf, type Note } from "./notes";
+import { type Rule, rulesApi } from "./rules";
+import { SessionLink } from "./SessionLink";
+
+/** Where a rule came from, who was given it, and whether the user had to say it again. */
+export function RuleEffect(props: { rule: Rule; rest: Rest }) {
+  const api = rulesApi(props.rest);
+  const effect = createWatch(() => api.effect(props.rule));
+  const work = createWork();
+  const takeOut = (note: Note) => work.run(() => api.moveNotes(props.rule.id, { remove: [note.id] }));
+  const now = createClock(MINUTE);
+
+  const Quotes = (list: { title: string; notes: Note[]; onTakeOut?: (note: Note) => void }) => (
+    <Show when={list.notes.length > 0}>
+      <h3>{list.title}</h3>
+      <For each={list.notes}>
+        {(note) => (
+          <blockquote>
+            <p dir="auto">{note.text}</p>
+            <p class="line-facts">
+              {authorOf(note)} · {ago(note.created_at, now())}
+              <SessionLink session={note.session_id} place={note.place} />
+              <Show when={list.onTakeOut}>
+                <Button look="quiet" onClick={() => list.onTakeOut?.(note)}>
+                  Remove from rule
+                </Button>
+              </Show>
+            </p>
+          </blockquote>
+        )}
+      </For>
+    </Show>
+  );
+
+  return (
+    <section class="effect" aria-label="History of the rule">
+      <Alert message={effect.failure() ?? work.failure()} />
+      <Show when={effect.value()}>
+        {(it) => (
+          <>
+            <ul class="effect-counts">
+              <li>{counted(it().similar_before, "similar correction")} before</li>
+              <li>{it().similar_after.toLocaleString("en")} after</li>
+              {/* An agent that fetches rules need not name its session, so a count of none would prove nothing. */}
+              <Show when={it().total_sessions > 0}>
+                <li>
+                  Given to {it().fetches && "at least "}
+                  {counted(it().total_sessions, "session")}
+                </li>
+              </Show>
+              <Show when={it().fetches}>
+                {(fetches) => (
+                  <li title={`Last fetched: ${ago(fetches().last_at, now())}`}>
+                    Fetched {counted(fetches().times, "time")} by agents
+                  </li>
+                )}
+              </Show>
+            </ul>
+            <p class="hint">
+              The rule was made on {dayOf(it().created_at)}. The counts do not show what caused a change.
+            </p>
+            <Quotes title="Evidence" notes={it().evidence} onTakeOut={takeOut} />
+            <Quotes
+              title={newest("Similar corrections since", it().repeats, it().similar_after)}
+              notes={it().repeats}
+            />
+            <Show when={it().sessions.length > 0}>
+              <h3>{newest("Sessions", it().sessions, it().total_sessions)}</h3>
+              <ul class="effect-sessions">
+                <For each={it().sessions}>
+                  {(given) => (
+                    <li class="line-facts">
+                      {given.agent_name} · {ago(given.given_at, now())}
+                      <SessionLink session={given.session_id} fallback={<code>{given.session_id}</code>} />
+                    </li>
+                  )}
+                </For>
+              </ul>
+            </Show>
+          </>
+        )}
+      </Show>
+    </section>
+  );
+}
+
+const newest = (title: string, shown: unknown[], total: number) =>
+  shown.length < total ? `${title} (the newest ${shown.length})` : title;
+
+const dayOf = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });

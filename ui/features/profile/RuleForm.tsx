@@ -1,0 +1,176 @@
+import { createEffect, createMemo, createSignal, For, type JSX, onCleanup, Show } from "solid-js";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { messageOf } from "../../kit/failure";
+import { isComposing } from "../../kit/keys";
+import { TextArea } from "../../kit/TextArea";
+import { TextField } from "../../kit/TextField";
+import { createWork } from "../../kit/work";
+import type { Rest } from "../../state/jfyi/rest";
+import { isTyping, type RuleFields } from "./drafts";
+import { ANOTHER, type ProjectChoice, ProjectSelect } from "./ProjectSelect";
+import { GENERAL, type RuleText, rulesApi, type Warning } from "./rules";
+
+const WARNINGS = { duplicate: "Much like your rule", displaces: "In this project it takes the place of" };
+const TYPING_PAUSE_MS = 400;
+
+export const fieldsOf = (rule: Omit<RuleText, "scope">): RuleFields => ({
+  text: rule.text,
+  category: rule.category === GENERAL ? "" : rule.category,
+  project: rule.project_id ?? "",
+  typed: "",
+});
+
+export const ruleOf = (fields: RuleFields): RuleText => ({
+  text: fields.text.trim(),
+  category: fields.category.trim() || GENERAL,
+  scope: fields.project ? "project" : "global",
+  project_id: (fields.project === ANOTHER ? fields.typed.trim() : fields.project) || null,
+});
+
+/** Writes a new rule, or edits the rule `id`. What JFYI warns of is shown before anything is saved. */
+export function RuleForm(props: {
+  label: string;
+  rest: Rest;
+  projects: ProjectChoice[];
+  id?: number;
+  fields: RuleFields;
+  onFields: (fields: RuleFields) => void;
+  /** Something in `children` must be settled before the rule can be saved. */
+  blocked?: boolean;
+  onSubmit: (rule: RuleText) => Promise<unknown>;
+  onCancel?: () => void;
+  /** Offered beside a rule that this one would duplicate. */
+  onJoin?: (rule: number) => Promise<unknown>;
+  children?: JSX.Element;
+}) {
+  const work = createWork();
+  const [checked, setChecked] = createSignal<{ draft: string; warnings: Warning[] }>();
+  const set = (changed: Partial<RuleFields>) => props.onFields({ ...props.fields, ...changed });
+
+  const draft = () => ruleOf(props.fields);
+  const ready = () =>
+    !props.blocked && draft().text !== "" && (draft().scope === "global" || draft().project_id !== null);
+  /** Changing the draft takes its warnings away, so that it is checked again. */
+  const warnings = () => (checked()?.draft === JSON.stringify(draft()) && checked()?.warnings) || [];
+
+  async function save() {
+    const rule = draft();
+    if (warnings().length === 0) {
+      const found = (await rulesApi(props.rest).validate({ ...rule, id: props.id })).warnings;
+      setChecked({ draft: JSON.stringify(rule), warnings: found });
+      if (found.length > 0) return;
+    }
+    await props.onSubmit(rule);
+    setChecked(undefined);
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    if (ready()) void work.run(save);
+  }
+
+  return (
+    <form class="rule-form" aria-label={props.label} onSubmit={submit}>
+      <TextArea
+        dir="auto"
+        aria-label="Rule"
+        placeholder="Write a rule, such as: No sleeps in tests. Use the fake clock."
+        focused={!isTyping()}
+        value={props.fields.text}
+        onValue={(text) => set({ text })}
+        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
+      />
+      <Show when={props.fields.project === ANOTHER}>
+        <TypedProject
+          rest={props.rest}
+          value={props.fields.typed}
+          onValue={(typed) => set({ typed })}
+          said={work.failure()}
+        />
+      </Show>
+      {props.children}
+      <Show when={warnings().length > 0}>
+        <div class="rule-warnings" role="alert">
+          <For each={warnings()}>
+            {(warning) => (
+              <p>
+                <strong>{WARNINGS[warning.type]}:</strong> {warning.rule_text}
+                <Show when={warning.type === "duplicate" && props.onJoin}>
+                  <Button look="quiet" onClick={() => work.run(async () => props.onJoin?.(warning.rule_id))}>
+                    Add the notes to it
+                  </Button>
+                </Show>
+              </p>
+            )}
+          </For>
+        </div>
+      </Show>
+      <Alert message={props.blocked ? undefined : work.failure()} />
+      <div class="actions">
+        <TextField
+          aria-label="Category"
+          placeholder="Category (optional)"
+          value={props.fields.category}
+          onValue={(category) => set({ category })}
+        />
+        <ProjectSelect
+          label="Applies to"
+          projects={props.projects}
+          value={props.fields.project}
+          onValue={(project) => set({ project })}
+          offersAnother
+        />
+        <Show when={props.onCancel}>
+          <Button onClick={() => props.onCancel?.()}>Cancel</Button>
+        </Show>
+        <Button type="submit" look="primary" aria-disabled={!ready() || work.busy()}>
+          {props.id === undefined ? "Add" : "Save"} {warnings().length > 0 ? "anyway" : "rule"}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+/** A project that the user spells out, with what JFYI makes of it. `said` is a failure that the form shows already. */
+function TypedProject(props: { rest: Rest; value: string; onValue: (typed: string) => void; said?: string }) {
+  const typed = createMemo(() => props.value.trim());
+  const [answer, setAnswer] = createSignal<{ asked: string; key?: string | null; refusal?: string }>();
+  const current = () => (answer()?.asked === typed() ? answer() : undefined);
+
+  async function resolve(asked: string) {
+    const outcome = await rulesApi(props.rest)
+      .validate({ text: "A rule", project_id: asked })
+      .then(
+        ({ project_id }) => ({ key: project_id }),
+        (cause) => ({ refusal: messageOf(cause) }),
+      );
+    if (asked === typed()) setAnswer({ asked, ...outcome });
+  }
+
+  createEffect(() => {
+    if (!typed()) return;
+    const pause = setTimeout(resolve, TYPING_PAUSE_MS, typed());
+    onCleanup(() => clearTimeout(pause));
+  });
+
+  return (
+    <>
+      <TextField
+        aria-label="Project"
+        placeholder="The project's git remote, or the path of its folder"
+        autocapitalize="off"
+        spellcheck={false}
+        focused
+        value={props.value}
+        onValue={props.onValue}
+      />
+      <Show when={current()?.key}>
+        <p class="hint" role="status">
+          The rule will apply to <code>{current()?.key}</code>
+        </p>
+      </Show>
+      <Alert message={current()?.refusal === props.said ? undefined : current()?.refusal} />
+    </>
+  );
+}

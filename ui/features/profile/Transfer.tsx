@@ -1,0 +1,114 @@
+import { createSignal, Show } from "solid-js";
+import type { JsonValue } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { counted } from "../../kit/format";
+import { createWork } from "../../kit/work";
+import { BULK_LIMIT, call, change, type Rest } from "../../state/jfyi/rest";
+import { Part } from "../../widgets/page/PageSection";
+import { useHost } from "./host";
+
+const FILE_NAME = "jfyi-profile.json";
+/** JFYI refuses a larger request, and reading such a file first would freeze the page. */
+const LARGEST_MIB = 256;
+
+const KINDS = {
+  rules: ["rule", "rules"],
+  notes: ["note", "notes"],
+  interactions: ["response", "responses"],
+  friction_events: ["friction event", "friction events"],
+  summaries: ["summary", "summaries"],
+} as const;
+
+type Tally = Record<keyof typeof KINDS, { added: number; known: number }>;
+
+/** Export and import of the whole profile. */
+export function Transfer(props: { rest: Rest }) {
+  const save = useHost()?.saveExport ?? download;
+  const work = createWork();
+  const [outcome, setOutcome] = createSignal<string>();
+  let picker!: HTMLInputElement;
+
+  const run = (job: () => Promise<string | undefined>) =>
+    work.run(async () => {
+      setOutcome(undefined);
+      setOutcome(await job());
+    });
+
+  async function exportAll() {
+    const all = await call(props.rest, "GET", "/export/all", undefined, BULK_LIMIT);
+    const path = await save(FILE_NAME, `${JSON.stringify(all)}\n`);
+    return path ? `Exported to ${path}.` : undefined;
+  }
+
+  function importPicked() {
+    const file = picker.files?.[0];
+    picker.value = "";
+    if (file)
+      void run(async () => describe(await change(props.rest, "POST", "/import", await readJson(file), BULK_LIMIT)));
+  }
+
+  return (
+    <Part title="Whole profile" hint="For a backup, or to take it to another machine.">
+      <div class="rows line">
+        <div class="line-body">
+          <p class="line-text">Rules, notes, scores, excerpts and summaries, in one file</p>
+          <p class="hint">
+            Tokens, settings, short-term memory and artifacts are not in it. An import adds what is missing, and changes
+            nothing that is here.
+          </p>
+          <Show when={outcome()}>
+            <p class="outcome" role="status">
+              {outcome()}
+            </p>
+          </Show>
+          <Alert message={work.failure()} />
+        </div>
+        <div class="actions buttons">
+          <Button aria-disabled={work.busy()} onClick={() => work.busy() || picker.click()}>
+            Import profile…
+          </Button>
+          <Button aria-disabled={work.busy()} onClick={() => run(exportAll)}>
+            Export profile
+          </Button>
+        </div>
+        <input ref={picker} type="file" hidden onChange={importPicked} />
+      </div>
+    </Part>
+  );
+}
+
+async function download(name: string, text: string) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // The browser may read it only after the user has picked a folder.
+  setTimeout(() => URL.revokeObjectURL(href), BULK_LIMIT);
+  return `${name}, in your downloads`;
+}
+
+async function readJson(file: File): Promise<JsonValue> {
+  if (file.size > LARGEST_MIB * 2 ** 20) throw new Error(`${file.name} is over ${LARGEST_MIB} MiB. Use jfyi import.`);
+  // Unlike `file.text()`, this follows a byte order mark. PowerShell saves redirected output as UTF-16.
+  const text = await new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Error(`Cannot read ${file.name}: ${reader.error?.message}`));
+    reader.readAsText(file);
+  });
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const advice = "Pick a file from Export profile. For the original server's jfyi.db, use jfyi import.";
+    throw new Error(`${file.name} is not JSON, or is cut short. ${advice}`, { cause });
+  }
+}
+
+function describe(tally: Tally): string {
+  const kinds = Object.entries(KINDS).map(([kind, names]) => ({ names, ...tally[kind as keyof Tally] }));
+  const added = kinds
+    .filter(({ added }) => added > 0)
+    .map(({ added, names: [one, many] }) => counted(added, one, many));
+  const known = kinds.reduce((sum, kind) => sum + kind.known, 0);
+  const already = known > 0 ? ` ${counted(known, "entry was", "entries were")} here already.` : "";
+  return `Added ${new Intl.ListFormat("en").format(added) || "nothing"}.${already}`;
+}

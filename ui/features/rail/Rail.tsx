@@ -1,0 +1,97 @@
+import ChevronLeft from "lucide-solid/icons/chevron-left";
+import ChevronRight from "lucide-solid/icons/chevron-right";
+import Circle from "lucide-solid/icons/circle";
+import CircleCheck from "lucide-solid/icons/circle-check";
+import CircleDot from "lucide-solid/icons/circle-dot";
+import { createEffect, createSignal, For, on, Show } from "solid-js";
+import { Dynamic } from "solid-js/web";
+import type { AgendaEntry, RailCard, SessionDetails } from "../../bridge/model";
+import { IconButton } from "../../kit/Button";
+import { createMediaQuery } from "../../kit/listen";
+import { prefer, preferences } from "../../state/preferences";
+import { KINDS, subjectOf } from "../cards/wording";
+import "./rail.css";
+
+export function Rail(props: {
+  details: SessionDetails;
+  /** Whether the editor needs the room. */
+  crowded: boolean;
+  onReveal: (card: RailCard) => void;
+}) {
+  const narrow = createMediaQuery("(max-width: 1099px)");
+  const givesWay = () => narrow() || props.crowded;
+  /** Without room of its own the rail opens over its neighbour, and the preference is left alone. */
+  const [peeking, setPeeking] = createSignal(false);
+  createEffect(on(givesWay, () => setPeeking(false)));
+
+  const expanded = () => (givesWay() ? peeking() : !preferences.railCollapsed);
+  const toggle = () => (givesWay() ? setPeeking(!peeking()) : prefer("railCollapsed", expanded()));
+  const pending = () => props.details.rail.length;
+
+  function reveal(card: RailCard) {
+    setPeeking(false);
+    props.onReveal(card);
+  }
+
+  return (
+    <aside class="rail" classList={{ expanded: expanded(), floating: givesWay() }} aria-label="Session events">
+      <div class="rail-panel">
+        <header>
+          <Show when={expanded()}>
+            <h2>Session events</h2>
+          </Show>
+          <IconButton label={expanded() ? "Collapse session events" : "Expand session events"} onClick={toggle}>
+            {expanded() ? <ChevronRight /> : <ChevronLeft />}
+          </IconButton>
+        </header>
+        <Show when={!expanded() && pending() > 0}>
+          <span class="count">
+            {pending()}
+            <span class="unseen"> pending</span>
+          </span>
+        </Show>
+        <Show when={expanded()}>
+          <Show when={pending() > 0}>
+            <h3 class="label">Knowledge · {pending()} pending</h3>
+            <For each={props.details.rail}>
+              {(row) => (
+                <button type="button" class="rail-row" onClick={() => reveal(row)}>
+                  <Dynamic component={KINDS[row.card.action.type].Icon} />
+                  <span>{subjectOf(row.card.action)}</span>
+                </button>
+              )}
+            </For>
+          </Show>
+          <Show when={props.details.agenda.length > 0}>
+            <h3 class="label">Agent's agenda</h3>
+            <Agenda entries={props.details.agenda} />
+          </Show>
+          <Show when={pending() + props.details.agenda.length === 0}>
+            <p class="empty">Knowledge that waits for you shows up here, and so does the agent's agenda.</p>
+          </Show>
+        </Show>
+      </div>
+    </aside>
+  );
+}
+
+const STEPS = {
+  pending: { Icon: Circle, name: "To do" },
+  in_progress: { Icon: CircleDot, name: "In progress" },
+  completed: { Icon: CircleCheck, name: "Done" },
+};
+
+function Agenda(props: { entries: AgendaEntry[] }) {
+  return (
+    <ol>
+      <For each={props.entries}>
+        {(entry) => (
+          <li class="rail-row" data-status={entry.status}>
+            <Dynamic component={STEPS[entry.status].Icon} role="img" aria-label={STEPS[entry.status].name} />
+            <span>{entry.text}</span>
+          </li>
+        )}
+      </For>
+    </ol>
+  );
+}

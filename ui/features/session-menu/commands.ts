@@ -1,0 +1,52 @@
+import Archive from "lucide-solid/icons/archive";
+import ArrowRightLeft from "lucide-solid/icons/arrow-right-left";
+import Copy from "lucide-solid/icons/copy";
+import Download from "lucide-solid/icons/download";
+import FileDiff from "lucide-solid/icons/file-diff";
+import GitBranch from "lucide-solid/icons/git-branch";
+import List from "lucide-solid/icons/list";
+import Pencil from "lucide-solid/icons/pencil";
+import Pin from "lucide-solid/icons/pin";
+import PinOff from "lucide-solid/icons/pin-off";
+import Search from "lucide-solid/icons/search";
+import Trash from "lucide-solid/icons/trash";
+import { saveMarkdown, sessionMarkdown } from "../../bridge/desktop";
+import type { Session } from "../../bridge/model";
+import type { Command } from "../../kit/commands";
+import { openFind, openSessionDialog, setPalette } from "../../state/dialogs";
+import { report, tell } from "../../state/errors";
+import { go, openSessionId } from "../../state/navigation";
+
+const READING: Command[] = [
+  { name: "Find in this session", Icon: Search, shortcut: "f", run: openFind },
+  { name: "Your prompts", Icon: List, shortcut: "p", run: () => setPalette("prompts") },
+];
+
+/** What can be done with a session, for its menu and the palette. */
+export function sessionCommands(session: Session): Command[] {
+  const { id, pinned, archived } = session;
+  const archive = () => tell({ type: "archiveSession", session: id, archived: !archived });
+  const copy = async () => navigator.clipboard.writeText(await sessionMarkdown(id));
+  return [
+    ...(openSessionId() === id ? READING : []),
+    { name: "Continue with another agent", Icon: ArrowRightLeft, run: () => openSessionDialog(session, "handover") },
+    { name: "Review changes", Icon: FileDiff, run: () => go({ page: "session", id, review: true }) },
+    { name: "Rename", Icon: Pencil, run: () => openSessionDialog(session, "rename") },
+    {
+      name: pinned ? "Unpin" : "Pin",
+      Icon: pinned ? PinOff : Pin,
+      run: () => tell({ type: "pinSession", session: id, pinned: !pinned }),
+    },
+    {
+      name: archived ? "Unarchive" : "Archive",
+      Icon: Archive,
+      run: () => (archived || session.activity === "idle" ? archive() : openSessionDialog(session, "archive")),
+    },
+    { name: "Copy as Markdown", Icon: Copy, run: () => copy().catch(report) },
+    { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(report) },
+    ...(session.worktree
+      ? [{ name: "Remove worktree", Icon: GitBranch, run: () => openSessionDialog(session, "worktree") }]
+      : []),
+    { name: "Delete", Icon: Trash, danger: true, run: () => openSessionDialog(session, "delete") },
+  ];
+}

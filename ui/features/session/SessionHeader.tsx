@@ -1,0 +1,89 @@
+import Activity from "lucide-solid/icons/activity";
+import ChevronDown from "lucide-solid/icons/chevron-down";
+import GitBranch from "lucide-solid/icons/git-branch";
+import { createSignal, Show } from "solid-js";
+import type { Task } from "../../bridge/model";
+import { Button, IconButton } from "../../kit/Button";
+import { counted } from "../../kit/format";
+import { go } from "../../state/navigation";
+import { useOpenSession } from "../../state/open-session";
+import { Rendered } from "../../widgets/RenderedMarkdown";
+import { SessionMenu } from "../session-menu/SessionMenu";
+
+export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") => void }) {
+  const { session, details } = useOpenSession();
+  const [expanded, setExpanded] = createSignal(false);
+
+  return (
+    <>
+      <header class="bar">
+        <h1 class="clipped">{session.title}</h1>
+        <Show when={session.worktree}>
+          {(path) => (
+            <span class="chip worktree-chip" title={path()}>
+              <GitBranch />
+              Worktree
+            </span>
+          )}
+        </Show>
+        <Show when={details.task}>
+          {(task) => (
+            <button
+              type="button"
+              class="chip task-chip"
+              classList={{ closed: task().closed }}
+              aria-expanded={expanded()}
+              onClick={() => setExpanded(!expanded())}
+            >
+              <span class="clipped">
+                {task().closed ? "Closed task" : "Task"}
+                <span>: {task().title}</span>
+              </span>
+              <ChevronDown />
+            </button>
+          )}
+        </Show>
+        <div class="session-tools">
+          <Show when={details.told}>
+            {(told) => (
+              <button
+                type="button"
+                class="told hint"
+                title="Read what the agent was told"
+                onClick={() => props.onToggle("told")}
+              >
+                Told: {counted(told().rules, "rule")}
+                <span>, {counted(told().entries, "entry", "entries")}</span>
+                <Show when={told().rulesLeftOut > 0}>
+                  <strong> · {counted(told().rulesLeftOut, "rule")} left out</strong>
+                </Show>
+              </button>
+            )}
+          </Show>
+          <IconButton label="Diagnostics" onClick={() => props.onToggle("diagnostics")}>
+            <Activity />
+          </IconButton>
+          <SessionMenu session={session} />
+        </div>
+      </header>
+      <Show when={expanded() && details.task}>{(task) => <TaskBanner task={task()} />}</Show>
+    </>
+  );
+}
+
+function TaskBanner(props: { task: Task }) {
+  return (
+    <section class="task-banner" aria-label="Task">
+      <header>
+        <h2>{props.task.title}</h2>
+        <span class="hint">{props.task.closed && "Closed"}</span>
+        <Button look="quiet" onClick={() => go({ page: "tasks", task: props.task.id })}>
+          Show in Tasks
+        </Button>
+      </header>
+      <Show when={props.task.description.trim()} fallback={<p class="empty">This task has no description.</p>}>
+        <Rendered text={props.task.description} />
+      </Show>
+    </section>
+  );
+}

@@ -1,0 +1,142 @@
+import { createEffect, createMemo, createSignal, Match, on, onCleanup, Switch } from "solid-js";
+import { createStore, reconcile } from "solid-js/store";
+import { ask, hasCode, subscribe } from "../../bridge/engine";
+import type { ItemId, Session, SessionDetails } from "../../bridge/model";
+import { isComposing } from "../../kit/keys";
+import { late } from "../../kit/lazy";
+import { onDocument } from "../../kit/listen";
+import { report, tell } from "../../state/errors";
+import { createItems } from "../../state/items";
+import { openSessionId, place, setWorkspace } from "../../state/navigation";
+import { OpenSessionContext, type Reading } from "../../state/open-session";
+import { createDocumentEditor } from "../../widgets/editor/editor";
+import { SnapshotLine } from "../../widgets/SnapshotLine";
+import { isOpen } from "../cards/wording";
+import { Rail } from "../rail/Rail";
+import { Transcript } from "../transcript/Transcript";
+import { createViewport } from "../transcript/viewport";
+import { SessionComposer } from "./SessionComposer";
+import { SessionHeader } from "./SessionHeader";
+import "./session.css";
+
+const EditorPane = late("EditorPane", () => import("../../widgets/editor/EditorPane"));
+const ReadingPane = late("ReadingPane", () => import("./SessionPane"));
+
+/** One session: its chat, with the editor and the rail beside it. It is made anew for each session. */
+export function SessionView(props: { session: Session }) {
+  const session = props.session;
+  const items = createItems();
+  const busy = createMemo(() => session.activity !== "idle");
+  const viewport = createViewport(session.id, items, busy);
+  const editor = createDocumentEditor(session.project.id, session.id);
+  /** What is read in the editor's place. Closing it brings the editor back. */
+  const [reading, setReading] = createSignal<Reading>();
+  const stopReading = () => setReading(undefined);
+  const closeReading = () => setReading((read) => (read?.kind === "file" ? read.back : undefined));
+  const hasPane = createMemo(() => reading() !== undefined || editor.buffer() !== undefined);
+  const [details, setDetails] = createStore<SessionDetails>({
+    task: null,
+    rail: [],
+    agenda: [],
+    queue: [],
+    queuePaused: false,
+    readOnly: null,
+    told: null,
+    offer: null,
+    snapshot: null,
+    report: { options: [], commands: [], usage: null },
+  });
+
+  const unsubscribe = subscribe((batch) => {
+    const events = batch.filter((event) => "session" in event && event.session === session.id);
+    for (const event of events) if (event.type === "details") setDetails(reconcile(event.details));
+    items.apply(events);
+    viewport.update();
+  });
+  createEffect(on(busy, viewport.update, { defer: true }));
+
+  const wanted = createMemo(() => {
+    const here = place();
+    return here?.page === "session" && here.id === session.id ? here.reveal : undefined;
+  });
+  if (!wanted()) void tell({ type: "view", session: session.id, around: null });
+  createEffect(on(wanted, (target) => target && viewport.reveal(target)));
+
+  createEffect(
+    on(place, (here) => {
+      if (here?.page === "session" && here.id === session.id && here.review)
+        setReading({ kind: "changes", scope: "session" });
+    }),
+  );
+
+  onCleanup(() => {
+    unsubscribe();
+    if (!openSessionId()) void tell({ type: "view", session: null, around: null });
+  });
+
+  const stop = () => tell({ type: "stop", session: session.id });
+
+  // A turn may have changed the branch.
+  createEffect(
+    on([busy, () => session.dir], async () => {
+      const found = await ask({ type: "openWorkspace", dir: session.dir }).catch((failure) => {
+        // The next message says so, and offers Relink.
+        if (!hasCode(failure, "folder_gone")) report(failure);
+      });
+      if (openSessionId() !== session.id) return;
+      setWorkspace(found ?? { dir: session.dir, project: session.project, branch: null });
+    }),
+  );
+
+  onDocument("keydown", (event) => {
+    if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
+    const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
+    if (within("dialog, [role=menu], .question")) return;
+    if (reading() && (within(".editor") || !busy())) return closeReading();
+    if (within(".editor")) return;
+    // Only the button forces a stop: a key is too easily pressed twice.
+    if (busy() && session.activity !== "stopping" && !event.repeat) void stop();
+  });
+
+  async function openCard(card: ItemId) {
+    await editor.openCard(card);
+    stopReading();
+  }
+
+  /** A card that has left the viewed range counts as it did when it was last seen. */
+  const awaitsUser = createMemo<boolean>((before) => {
+    const card = editor.buffer()?.card;
+    const body = card && items.find(card)?.body();
+    return body && body.kind === "card" ? isOpen(body) : before;
+  }, true);
+
+  // A closing pane takes the focus with it.
+  let composer!: HTMLDivElement;
+  createEffect(on(hasPane, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
+
+  return (
+    <OpenSessionContext.Provider value={{ session, details, openCard, items, read: setReading }}>
+      <div class="session">
+        <main class="chat">
+          <SessionHeader onToggle={(kind) => setReading(reading()?.kind === kind ? undefined : { kind })} />
+          <Transcript items={items} viewport={viewport} />
+          <div ref={composer} class="column">
+            <SnapshotLine progress={details.snapshot} />
+            <SessionComposer session={session} details={details} onSend={viewport.jumpToEnd} />
+          </div>
+        </main>
+        <Switch>
+          <Match when={reading()} keyed>
+            {(read) => <ReadingPane reading={read} onClose={closeReading} />}
+          </Match>
+          <Match when={editor.buffer()} keyed>
+            {(buffer) => (
+              <EditorPane editor={editor} buffer={buffer} awaitsUser={awaitsUser()} readOnly={details.readOnly} />
+            )}
+          </Match>
+        </Switch>
+      </div>
+      <Rail details={details} crowded={hasPane()} onReveal={viewport.reveal} />
+    </OpenSessionContext.Provider>
+  );
+}

@@ -1,0 +1,24 @@
+import { prefer, preferences } from "../../state/preferences";
+import { Part } from "../../widgets/page/PageSection";
+
+export function Observing() {
+  const isOn = () => preferences.observing !== false;
+  return (
+    <Part
+      title="Observing"
+      hint="Frond records each turn and how you corrected it, such as a denial or an undo, on this computer, to offer rules and to fill Insights."
+    >
+      <div class="observing">
+        <button
+          type="button"
+          id="observing"
+          class="switch"
+          role="switch"
+          aria-checked={isOn()}
+          onClick={() => prefer("observing", !isOn())}
+        />
+        <label for="observing">Record turns and corrections</label>
+      </div>
+    </Part>
+  );
+}

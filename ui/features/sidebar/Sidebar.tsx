@@ -1,0 +1,145 @@
+import Keyboard from "lucide-solid/icons/keyboard";
+import PanelLeft from "lucide-solid/icons/panel-left";
+import Plus from "lucide-solid/icons/plus";
+import Search from "lucide-solid/icons/search";
+import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
+import { ask } from "../../bridge/engine";
+import type { ProjectId } from "../../bridge/model";
+import { IconButton } from "../../kit/Button";
+import { shortcutLabel } from "../../kit/keys";
+import { createMediaQuery, onDocument } from "../../kit/listen";
+import { setPalette, showShortcuts } from "../../state/dialogs";
+import type { Rest } from "../../state/jfyi/rest";
+import { go, place, workspace } from "../../state/navigation";
+import { prefer, preferences } from "../../state/preferences";
+import { createLive } from "../../state/query";
+import { NewNotes } from "../profile/NewNotes";
+import { keepBranchFresh } from "./branch";
+import { newSession, PAGES, THEMES } from "./links";
+import { createNotesExpected } from "./notes";
+import { SessionList } from "./SessionList";
+import "./sidebar.css";
+
+export function Sidebar(props: { rest: Rest }) {
+  /** A small window hides the sidebar while a pane is open. It can then be drawn out over the page. */
+  const [drawnOut, setDrawnOut] = createSignal(false);
+  createEffect(on(place, () => setDrawnOut(false)));
+  onDocument("pointerdown", ({ target }) => {
+    if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle")) setDrawnOut(false);
+  });
+  keepBranchFresh();
+  const notesExpected = createNotesExpected();
+  /** Only zoom makes the window this narrow. */
+  const narrow = createMediaQuery("(max-width: 799px)");
+
+  function putBack(event: KeyboardEvent) {
+    if (event.key !== "Escape" || !drawnOut() || event.defaultPrevented) return;
+    event.preventDefault();
+    setDrawnOut(false);
+  }
+
+  return (
+    <>
+      <span class="sidebar-handle" on:keydown={putBack}>
+        <IconButton label="Sidebar" aria-expanded={drawnOut()} onClick={() => setDrawnOut(!drawnOut())}>
+          <PanelLeft />
+        </IconButton>
+      </span>
+      <nav
+        class="sidebar"
+        classList={{ "drawn-out": drawnOut(), narrow: narrow() }}
+        aria-label="Sessions and pages"
+        on:keydown={putBack}
+      >
+        <header title={workspace()?.dir}>
+          <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
+          <code class="clipped">{workspace()?.branch}</code>
+        </header>
+        <Link current={place()?.page === "new"} shortcut="n" onClick={newSession}>
+          <Plus />
+          New session
+        </Link>
+        <Link shortcut="k" onClick={() => setPalette("everything")}>
+          <Search />
+          Search
+        </Link>
+        <SessionList />
+        <footer>
+          <For each={PAGES}>
+            {({ page, name, Icon }) => (
+              <Link current={place()?.page === page} onClick={() => go({ page })}>
+                <Icon />
+                {name}
+                <Show when={page === "knowledge" && workspace()?.project.id} keyed>
+                  {(project) => <WaitingEntries project={project} />}
+                </Show>
+                <Show when={page === "profile"}>
+                  <NewNotes rest={props.rest} timed={notesExpected} />
+                </Show>
+              </Link>
+            )}
+          </For>
+          <IconButton label="Keyboard shortcuts" onClick={showShortcuts}>
+            <Keyboard />
+          </IconButton>
+          <ThemeChoice />
+        </footer>
+      </nav>
+    </>
+  );
+}
+
+function Link(props: { current?: boolean; shortcut?: string; onClick: () => void; children: JSX.Element }) {
+  return (
+    <button type="button" class="page-link" aria-current={props.current} onClick={() => props.onClick()}>
+      {props.children}
+      <Show when={props.shortcut}>
+        {(key) => (
+          <span class="shortcut" aria-hidden="true">
+            {shortcutLabel(key())}
+          </span>
+        )}
+      </Show>
+    </button>
+  );
+}
+
+/** If the entries cannot be listed, the Knowledge page says why. */
+function WaitingEntries(props: { project: ProjectId }) {
+  const knowledge = createLive({
+    topics: ["documents"],
+    question: () => props.project,
+    load: (project) => ask({ type: "listKnowledge", project, search: "", status: null, limit: 0 }),
+  });
+  return (
+    <Show when={knowledge.value()?.counts.waiting}>
+      {(waiting) => (
+        <span class="count">
+          {waiting().toLocaleString("en")}
+          <span class="unseen"> waiting</span>
+        </span>
+      )}
+    </Show>
+  );
+}
+
+function ThemeChoice() {
+  return (
+    <div class="segments" role="radiogroup" aria-label="Theme">
+      <For each={THEMES}>
+        {(theme) => (
+          <label title={theme.name}>
+            <input
+              type="radio"
+              name="theme"
+              aria-label={theme.name}
+              checked={(preferences.theme ?? "system") === theme.value}
+              onChange={() => prefer("theme", theme.value)}
+            />
+            <theme.Icon />
+          </label>
+        )}
+      </For>
+    </div>
+  );
+}

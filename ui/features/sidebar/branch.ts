@@ -1,0 +1,23 @@
+import { onCleanup } from "solid-js";
+import { ask, subscribe } from "../../bridge/engine";
+import { setWorkspace, workspace } from "../../state/navigation";
+
+/** Notices a checkout made outside Frond. */
+export function keepBranchFresh() {
+  async function refresh() {
+    const before = workspace();
+    if (!before) return;
+    // A folder that is gone has no branch. Whatever next needs the folder says what is wrong.
+    const found = await ask({ type: "openWorkspace", dir: before.dir }).catch(() => null);
+    const branch = found?.branch ?? null;
+    if (workspace() === before && branch !== before.branch) setWorkspace({ ...before, branch });
+  }
+
+  addEventListener("focus", refresh);
+  onCleanup(() => removeEventListener("focus", refresh));
+  onCleanup(
+    subscribe((batch) => {
+      if (batch.some((event) => event.type === "changed" && event.topic === "documents")) void refresh();
+    }),
+  );
+}

@@ -1,0 +1,37 @@
+import { Match, Switch } from "solid-js";
+import type { InvalidTag } from "../../bridge/model";
+import { bodyOf, type Item } from "../../state/items";
+import { CardView } from "../cards/CardView";
+import { QuestionView } from "../question/QuestionView";
+import { NoticeView } from "./NoticeView";
+import { PermissionRequest } from "./PermissionRequest";
+import { Pictures } from "./Pictures";
+import { UserMessage } from "./UserMessage";
+
+/** An item that has a row to itself. */
+export function ItemRow(props: { item: Item }) {
+  const { id } = props.item;
+  return (
+    <Switch>
+      <Match when={bodyOf(props.item, "user")}>{(prompt) => <UserMessage id={id} prompt={prompt()} />}</Match>
+      <Match when={bodyOf(props.item, "card")}>{(card) => <CardView id={id} card={card()} />}</Match>
+      <Match when={bodyOf(props.item, "tool")}>{(tool) => <PermissionRequest id={id} tool={tool()} />}</Match>
+      <Match when={bodyOf(props.item, "question")}>{(asked) => <QuestionView id={id} question={asked()} />}</Match>
+      <Match when={bodyOf(props.item, "image")}>
+        <Pictures item={id} count={1} />
+      </Match>
+      <Match when={bodyOf(props.item, "notice")}>{(notice) => <NoticeView id={id} notice={notice()} />}</Match>
+      <Match when={bodyOf(props.item, "invalid_tag")}>
+        {(tag) => <NoticeView id={id} notice={warningOf(tag())} />}
+      </Match>
+      <Match when={bodyOf(props.item, "open_tag")}>
+        <p class="open-tag">Writing a proposal…</p>
+      </Match>
+    </Switch>
+  );
+}
+
+function warningOf(tag: InvalidTag) {
+  const text = `The agent's proposal is invalid, so nothing was done. ${tag.reason}`;
+  return { level: "warning" as const, text, detail: tag.source, remedy: null, continuedIn: null };
+}

@@ -1,0 +1,126 @@
+import FileText from "lucide-solid/icons/file-text";
+import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
+import { type ComponentProps, Index, type JSX, Show, splitProps } from "solid-js";
+import { ask } from "../../bridge/engine";
+import type { ItemId, ToolCall } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { shortcutLabel } from "../../kit/keys";
+import { createWork } from "../../kit/work";
+import type { Tool } from "../../state/items";
+import { useOpenSession } from "../../state/open-session";
+import { answerOf, denialDigit, isAsking, planOf, rankedOptions } from "../../state/permission";
+import { DenialForm } from "../corrections/DenialForm";
+import { denialOf } from "../corrections/drafts";
+import { CallDetails } from "./CallDetails";
+import { firstRequest } from "./shortcuts";
+import { titleOf } from "./summary";
+
+/** A request that waits, or the one line that an agent's own plan keeps after its answer. */
+export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
+  const { read } = useOpenSession();
+  const readPlan = () => read({ kind: "plan", item: props.id });
+  const denial = denialOf(props.id);
+  return (
+    <Show
+      when={isAsking(props.tool.call)}
+      fallback={
+        <article class="settled" aria-label="Agent's plan">
+          <div class="settled-line">
+            <FileText />
+            <span class="outcome">Agent's plan</span>
+            <span class="subject clipped">{answerOf(props.tool.call)?.name ?? "Not answered"}</span>
+            <Button look="quiet" onClick={readPlan}>
+              Read plan
+            </Button>
+          </div>
+        </article>
+      }
+    >
+      <article class="card attention permission" aria-label="Permission request">
+        <span class="badge">
+          <ShieldQuestionMark />
+        </span>
+        <div class="card-text">
+          <p class="hint">Needs your permission</p>
+          <p>{titleOf(props.tool.call)}</p>
+        </div>
+        <Show when={!planOf(props.tool.call)}>
+          <CallDetails id={props.id} tool={props.tool} brief />
+        </Show>
+        <Show when={!denial.fields()} fallback={<DenialForm request={props.id} />}>
+          <PermissionOptions id={props.id} call={props.tool.call}>
+            <Show when={planOf(props.tool.call)}>
+              <Button onClick={readPlan}>
+                <FileText />
+                Read plan
+              </Button>
+            </Show>
+            <Show when={denialDigit(props.tool.call)}>
+              {(digit) => (
+                <Choice request={props.id} digit={digit()} onClick={() => denial.open({ text: "" })}>
+                  Deny and say why
+                </Choice>
+              )}
+            </Show>
+          </PermissionOptions>
+        </Show>
+      </article>
+    </Show>
+  );
+}
+
+export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?: JSX.Element }) {
+  const work = createWork();
+  const options = () => rankedOptions(props.call).map((option, rank) => ({ ...option, digit: rank + 1 }));
+  const answer = (option: string) => work.run(() => ask({ type: "answerPermission", item: props.id, option }));
+  const choices = (verdict: "allow" | "reject") => (
+    <Index
+      each={options()
+        .filter(({ kind }) => kind.startsWith(verdict))
+        .reverse()}
+    >
+      {(option) => (
+        <Choice
+          request={props.id}
+          digit={option().digit}
+          look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
+          aria-disabled={work.busy()}
+          // The second of two clicks was meant for what stood here before, such as a reason's Cancel.
+          onClick={(event) => event.detail <= 1 && answer(option().id)}
+        >
+          {option().name}
+        </Choice>
+      )}
+    </Index>
+  );
+  return (
+    <>
+      <Alert message={work.failure()} />
+      <div class="actions permission-options">
+        {props.children}
+        {choices("reject")}
+        {/* Where the buttons need two lines, those that allow stay together. */}
+        <div class="actions">{choices("allow")}</div>
+      </div>
+    </>
+  );
+}
+
+/** A button of a request. It shows its shortcut while the shortcuts answer that request. */
+function Choice(props: ComponentProps<typeof Button> & { request: ItemId; digit: number }) {
+  const { items } = useOpenSession();
+  const [own, rest] = splitProps(props, ["request", "digit", "children"]);
+  const shortcut = () =>
+    own.digit <= 9 && firstRequest(items)?.id === own.request ? shortcutLabel(String(own.digit)) : undefined;
+  return (
+    <Button title={shortcut()} {...rest}>
+      {own.children}
+      <Show when={shortcut()}>
+        <span class="keys" aria-hidden="true">
+          {shortcut()}
+        </span>
+      </Show>
+    </Button>
+  );
+}

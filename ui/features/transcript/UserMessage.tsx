@@ -1,0 +1,112 @@
+import BookmarkPlus from "lucide-solid/icons/bookmark-plus";
+import Copy from "lucide-solid/icons/copy";
+import Ellipsis from "lucide-solid/icons/ellipsis";
+import Paperclip from "lucide-solid/icons/paperclip";
+import Pencil from "lucide-solid/icons/pencil";
+import { createResource, Index, Show } from "solid-js";
+import { ask } from "../../bridge/engine";
+import type { Attachment, Delivery, ItemId, Prompt } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button, IconButton } from "../../kit/Button";
+import { copy } from "../../kit/clipboard";
+import type { Command } from "../../kit/commands";
+import { Menu } from "../../kit/Menu";
+import { createWork } from "../../kit/work";
+import { editInComposer } from "../../state/draft";
+import { report } from "../../state/errors";
+import { bodyOf } from "../../state/items";
+import { useOpenSession } from "../../state/open-session";
+import { ItemFold } from "../../widgets/Fold";
+import { draftRule } from "../corrections/drafts";
+import { offeredRemedy } from "./NoticeView";
+
+const UNDELIVERED: Partial<Record<Delivery, string>> = {
+  not_sent: "This message was not sent.",
+  uncertain: "This message may not have arrived.",
+  resent: "This message was sent again below.",
+  handed_over: "This message moved to the new session.",
+};
+
+/** Laying out more characters would freeze the window. `frond run` can send a whole log as a message. */
+const LONGEST_SHOWN = 64_000;
+
+export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
+  const open = useOpenSession();
+  const work = createWork();
+  /** A remedy ends by sending the last message again. */
+  const isRemedied = () =>
+    offeredRemedy(open) && open.items.inOrder().findLast((item) => bodyOf(item, "user"))?.id === props.id;
+  const commands: Command[] = [
+    {
+      name: "Make a rule…",
+      Icon: BookmarkPlus,
+      run: () => draftRule(open.session.id, "message", props.id, props.prompt.text),
+    },
+    { name: "Copy", Icon: Copy, run: () => copy(props.prompt.text).catch(report) },
+  ];
+
+  return (
+    <div class="user-message">
+      <Show when={props.prompt.attachments.length > 0}>
+        <ul class="attachments" aria-label="Attachments">
+          <Index each={props.prompt.attachments}>{(attachment) => <Attached attachment={attachment()} />}</Index>
+        </ul>
+      </Show>
+      <Show
+        when={props.prompt.label}
+        fallback={
+          <div class="sent">
+            <IconButton label="Edit and send again" onClick={() => editInComposer(open.session.id, props.prompt)}>
+              <Pencil />
+            </IconButton>
+            <Show when={props.prompt.text}>
+              <Menu label="Message menu" commands={commands}>
+                <Ellipsis />
+              </Menu>
+              <p class="bubble">
+                {props.prompt.text.slice(0, LONGEST_SHOWN)}
+                <Show when={props.prompt.text.length > LONGEST_SHOWN}>
+                  <span class="hint">{"…\n\nThe rest is too long to show. Copy, in the menu, takes all of it."}</span>
+                </Show>
+              </p>
+            </Show>
+          </div>
+        }
+      >
+        <ItemFold item={props.id} class="bubble labelled" summary={<span>{props.prompt.label}</span>}>
+          {props.prompt.text}
+        </ItemFold>
+      </Show>
+      <Show when={UNDELIVERED[props.prompt.delivery]}>
+        {(warning) => (
+          <div class="actions">
+            <span class="hint">{warning()}</span>
+            <Show when={["not_sent", "uncertain"].includes(props.prompt.delivery) && !isRemedied()}>
+              <Button
+                aria-disabled={work.busy()}
+                onClick={() => work.run(() => ask({ type: "resend", item: props.id }))}
+              >
+                Resend
+              </Button>
+            </Show>
+          </div>
+        )}
+      </Show>
+      <Alert message={work.failure()} />
+    </div>
+  );
+}
+
+function Attached(props: { attachment: Attachment }) {
+  const [address] = createResource(
+    () => props.attachment.imageType && props.attachment.id,
+    () => ask({ type: "attachedImage", attachment: props.attachment }).catch(report),
+  );
+  return (
+    <li classList={{ file: !address() }}>
+      <Show when={address()} fallback={[<Paperclip />, props.attachment.name]}>
+        <img src={address()} alt={props.attachment.name} title={props.attachment.name} />
+      </Show>
+    </li>
+  );
+}

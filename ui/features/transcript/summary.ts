@@ -1,0 +1,69 @@
+import type { ToolCall, ToolKind } from "../../bridge/model";
+import { answerOf } from "../../state/permission";
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+const capitalise = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
+
+/** Calls that name no file count as one each. */
+function files(calls: ToolCall[]): string {
+  const paths = calls.flatMap((call) =>
+    call.locations.length > 0 ? call.locations.map((at) => at.path) : call.callId,
+  );
+  return count(new Set(paths).size, "file");
+}
+
+/** Words, and perhaps a command or a tool's name to follow them. */
+export type Phrase = [words: string, code?: string];
+
+function tools(calls: ToolCall[]): Phrase {
+  const names = [...new Set(calls.map((call) => call.mcp?.tool ?? call.title))];
+  const rest = names.length > 2 ? `, +${names.length - 2}` : "";
+  return ["used ", names.slice(0, 2).join(", ") + rest];
+}
+
+function commands(calls: ToolCall[]): Phrase {
+  const only = calls.length === 1 && calls[0]?.command;
+  return only ? ["ran ", only] : [`ran ${count(calls.length, "command")}`];
+}
+
+const PHRASES: Record<ToolKind, (calls: ToolCall[]) => Phrase> = {
+  read: (calls) => [`read ${files(calls)}`],
+  edit: (calls) => [`edited ${files(calls)}`],
+  delete: (calls) => [`deleted ${files(calls)}`],
+  move: (calls) => [`moved ${files(calls)}`],
+  search: (calls) => [calls.length === 1 ? "searched" : `searched ${calls.length} times`],
+  execute: commands,
+  fetch: (calls) => [`fetched ${count(calls.length, "page")}`],
+  think: () => ["thought"],
+  switch_mode: () => ["switched mode"],
+  other: tools,
+};
+
+/** Agents title an MCP call with an identifier such as `mcp__jfyi__add_note`. */
+export const titleOf = ({ mcp, title }: ToolCall) => (mcp ? `${mcp.tool} (${mcp.server})` : title);
+
+export const kindOf = (call: ToolCall): ToolKind => (call.mcp ? "other" : call.toolKind);
+
+/** How a call ended, unless it simply worked or still runs. */
+export function mishapOf(call: ToolCall): "denied" | "failed" | "cancelled" | undefined {
+  if (answerOf(call)?.kind.startsWith("reject")) return "denied";
+  return call.status === "failed" || call.status === "cancelled" ? call.status : undefined;
+}
+
+/** One line for a run, such as "Read 4 files, ran cargo test, 1 call failed". It claims only what was done. */
+export function summarise(calls: ToolCall[]): Phrase[] {
+  const done = calls.filter((call) => call.status === "completed" && !mishapOf(call));
+  const phrases = [...new Set(done.map(kindOf))].map((kind) =>
+    PHRASES[kind](done.filter((call) => kindOf(call) === kind)),
+  );
+  for (const mishap of ["failed", "denied", "cancelled"]) {
+    const [first, ...others] = calls.filter((call) => mishapOf(call) === mishap);
+    if (first && others.length === 0) phrases.push([`1 call ${mishap}: ${titleOf(first)}`]);
+    else if (first) phrases.push([`${others.length + 1} calls ${mishap}`]);
+  }
+  const running = calls.findLast((call) => call.status === "running" && !mishapOf(call));
+  if (running) phrases.push([`${titleOf(running)}…`]);
+  if (phrases.length === 0) return [["Thought"]];
+  return phrases.map(([words, code], index) => [index > 0 ? `, ${words}` : capitalise(words), code]);
+}

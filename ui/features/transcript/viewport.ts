@@ -1,0 +1,210 @@
+import { type Accessor, batch, createMemo, createSignal } from "solid-js";
+import type { VirtualizerHandle } from "virtua/solid";
+import { ask } from "../../bridge/engine";
+import type { Direction, ItemId, SessionId } from "../../bridge/model";
+import { report, tell } from "../../state/errors";
+import type { Items } from "../../state/items";
+import { markedRectangle } from "./highlight";
+import { layOut, type Row, rowOf } from "./rows";
+
+/** How near an edge of the viewed range, in pixels, the next page is asked for. */
+const PAGING_DISTANCE = 600;
+/** Scroll positions are fractional, so the bottom is never met exactly. */
+const SLACK = 4;
+/** Scrolling down to within this many pixels of the end is taken to mean the end, which a stream keeps moving. */
+const NEAR_THE_END = 40;
+/** How long a turn of the wheel may take to show in the scroll position, in milliseconds. */
+const WHEEL_LAG = 300;
+/** Up to this many items, the engine adds a page at one end without dropping one at the other. */
+const ROOM_FOR_A_PAGE = 180;
+
+const sizeOf = (element: Element) => `${element.clientWidth}×${element.clientHeight}`;
+
+type Target = { id: ItemId; position: number; text?: string };
+
+export type Viewport = ReturnType<typeof createViewport>;
+
+/** Decides where the transcript is scrolled to: it follows the stream, pages, and finds items. */
+export function createViewport(session: SessionId, items: Items, busy: Accessor<boolean>) {
+  const [rows, setRows] = createSignal<Row[]>([]);
+  const [shifting, setShifting] = createSignal(false);
+  const [away, setAway] = createSignal(false);
+  /** The item that the user last asked to see. Its text stays marked. */
+  const [target, setTarget] = createSignal<Target>();
+  const targetRow = createMemo(() => {
+    const wanted = target();
+    const item = wanted && rows().length > 0 ? items.find(wanted.id) : undefined;
+    return item && rowOf(item, wanted?.text);
+  });
+  /** The target is held in the middle until its flash ends or the user scrolls. */
+  const [revealed, setRevealed] = createSignal<ItemId>();
+
+  /**
+   * WebKit can report a height of 0 for a row that was just mounted. The virtualiser would then pass over it for good,
+   * so such rows are kept mounted until they have been measured again.
+   */
+  const [collapsed, setCollapsed] = createSignal<number[]>([], { equals: (a, b) => a.join() === b.join() });
+
+  let scroller: HTMLElement | undefined;
+  let list: VirtualizerHandle | undefined;
+  let following = true;
+  let heldUntil = 0;
+  let lastTop = 0;
+  let lastSize = "";
+  let shown = { shape: 0, from: 0, to: 0, busy: false };
+  let paging = false;
+  /** A button that the pointer is on. Following waits, so that it does not slide away before the click. */
+  let aimedAt: Element | null = null;
+
+  const reachesEnd = () => items.range().to === items.range().total;
+  const below = () => (scroller ? scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight : 0);
+
+  /** Shows what the last batch of events changed. */
+  function update() {
+    if (items.shape() === shown.shape && busy() === shown.busy) return;
+    const { from, to } = items.range();
+    const next = batch(() => layOut(items, busy()));
+    noteScroll();
+    if (from !== shown.from) shiftStart(next);
+    setRows(next);
+    // Losing rows can move the scroll position, which is not the user's doing.
+    if (from !== shown.from || to < shown.to) lastTop = scroller?.scrollTop ?? 0;
+    // Anywhere in the upper half counts, because a busy machine takes many items to answer.
+    const nearStart = lastTop < Math.max(PAGING_DISTANCE, below());
+    const overtaken = from > shown.from && !paging && !following && !revealed() && nearStart;
+    if (from !== shown.from || to !== shown.to) paging = false;
+    // The stream is about to push what the user is reading out of the range. Paging back makes the range stay.
+    if (overtaken) page("earlier");
+    shown = { shape: items.shape(), from, to, busy: busy() };
+    centreRevealed();
+    requestAnimationFrame(fillScreen);
+  }
+
+  /** The virtualiser holds the reader's place only if rows come and go at one end at a time. */
+  function shiftStart(next: Row[]) {
+    const places = new Map(rows().map((row, index) => [row, index]));
+    const first = next.findIndex((row) => places.has(row));
+    const kept = next[first];
+    if (!kept) return;
+    setShifting(true);
+    setRows([...next.slice(0, first), ...rows().slice(places.get(kept))]);
+    setShifting(false);
+  }
+
+  /** Reacts to the user's scrolling. Every other move is written to `lastTop` as it is made. */
+  function noteScroll() {
+    if (!scroller) return;
+    // A resized viewport drags the position along, and reports that before it reports its size.
+    const moved = sizeOf(scroller) === lastSize ? scroller.scrollTop - lastTop : 0;
+    lastTop = scroller.scrollTop;
+    if (moved !== 0) setRevealed(undefined);
+    if (moved < 0 && below() > SLACK) following = false;
+    if (moved > 0 && below() <= NEAR_THE_END && reachesEnd() && performance.now() > heldUntil) following = true;
+    if (moved < 0 && !following && lastTop < PAGING_DISTANCE) page("earlier");
+    if (moved > 0 && below() < PAGING_DISTANCE) page("later");
+    noteDistance();
+  }
+
+  function noteDistance() {
+    setAway(!reachesEnd() || (below() > NEAR_THE_END && (!following || aimedAt?.isConnected === true)));
+  }
+
+  /** Call it once the content or the viewport has changed its size. */
+  function noteResize() {
+    if (!scroller) return;
+    lastSize = sizeOf(scroller);
+    setCollapsed([...rows().keys()].filter((index) => list?.getItemSize(index) === 0));
+    centreRevealed();
+    if (below() <= SLACK && reachesEnd() && !revealed() && performance.now() > heldUntil) following = true;
+    const before = scroller.scrollTop;
+    if (following && reachesEnd() && !aimedAt?.isConnected) scroller.scrollTop = scroller.scrollHeight;
+    lastTop = scroller.scrollTop;
+    // Told a frame later, the virtualiser would drop rows then, and the transcript would be painted twice.
+    if (lastTop !== before) scroller.dispatchEvent(new Event("scroll"));
+    noteDistance();
+  }
+
+  /** Folded runs can leave a whole page too short to scroll. */
+  function fillScreen() {
+    const { from, to } = items.range();
+    if (scroller && scroller.scrollHeight <= scroller.clientHeight && to - from <= ROOM_FOR_A_PAGE) page("earlier");
+  }
+
+  function page(direction: Direction) {
+    if (paging || (direction === "earlier" ? items.range().from === 0 : reachesEnd())) return;
+    paging = true;
+    ask({ type: "page", direction }).catch((failure) => {
+      paging = false;
+      report(failure);
+    });
+  }
+
+  /** The virtualiser's own `scrollToIndex` cannot be called off, and would fight the user while a reply streams. */
+  function centreRevealed() {
+    const row = revealed() && targetRow();
+    const index = row ? rows().indexOf(row) : -1;
+    if (index < 0 || !list || !scroller) return;
+    scroller.scrollTop = list.getItemOffset(index) + (list.getItemSize(index) - scroller.clientHeight) / 2;
+    // A row may be taller than the viewport.
+    const mark = markedRectangle();
+    if (mark) scroller.scrollTop += mark.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2;
+    lastTop = scroller.scrollTop;
+  }
+
+  return {
+    rows,
+    shifting,
+    collapsed,
+    /** Whether the end of the transcript is out of sight. */
+    away,
+    revealed,
+    target,
+    targetRow,
+    forgetRevealed: () => setRevealed(undefined),
+    update,
+    noteScroll,
+    noteResize,
+    page,
+    attachScroller(element: HTMLElement) {
+      scroller = element;
+    },
+    attachList(handle?: VirtualizerHandle) {
+      list = handle;
+    },
+    /** Stays put, because the user has turned to something on screen. */
+    stopFollowing() {
+      following = false;
+    },
+    noteWheel(event: WheelEvent) {
+      if (event.deltaY >= 0 || lastTop === 0) return;
+      following = false;
+      heldUntil = performance.now() + WHEEL_LAG;
+    },
+    aimAt(button: Element | null) {
+      if (button === aimedAt) return;
+      aimedAt = button;
+      if (!button) noteResize();
+    },
+    jumpToEnd() {
+      following = true;
+      setRevealed(undefined);
+      aimedAt = null;
+      if (reachesEnd()) noteResize();
+      else void tell({ type: "view", session, around: null });
+    },
+    isOnScreen(row: Row): boolean {
+      const index = rows().indexOf(row);
+      if (index < 0 || !list || !scroller) return false;
+      const top = list.getItemOffset(index) - scroller.scrollTop;
+      return top < scroller.clientHeight && top + list.getItemSize(index) > 0;
+    },
+    reveal({ id, position, text }: Target) {
+      following = false;
+      setTarget({ id, position, text });
+      setRevealed(id);
+      // Until the effects have run, the last target's text is still marked, and would be centred.
+      if (items.find(id)) queueMicrotask(noteResize);
+      else void tell({ type: "view", session, around: position });
+    },
+  };
+}

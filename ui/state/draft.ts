@@ -1,0 +1,39 @@
+import type { Attachment, Prompt, SessionId } from "../bridge/model";
+import { prefer, preferences } from "./preferences";
+
+export type Message = { text: string; attachments: Attachment[] };
+
+/** The unsent message of a session, or of the new-session page. It survives a restart. */
+export function draftOf(name: SessionId | "new") {
+  const text = () => preferences[`draft:${name}`] ?? "";
+  const setText = (value: string) => prefer(`draft:${name}`, value || undefined);
+  const attachments = () => preferences[`attachments:${name}`] ?? [];
+  const setAttachments = (files: Attachment[]) => prefer(`attachments:${name}`, files.length > 0 ? files : undefined);
+
+  /** Empties the draft, and gives what it held. */
+  function take(): Message {
+    const message = { text: text(), attachments: [...attachments()] };
+    setText("");
+    setAttachments([]);
+    return message;
+  }
+
+  /** Puts a message ahead of what is there, so that neither is lost. */
+  function put(message: Message) {
+    if (message.text !== text()) setText([message.text, text()].filter(Boolean).join("\n\n"));
+    const fresh = message.attachments.filter((file) => !attachments().some(({ id }) => id === file.id));
+    setAttachments([...fresh.map((file) => ({ ...file })), ...attachments()]);
+  }
+
+  const isEmpty = () => !text().trim() && attachments().length === 0;
+
+  return { text, setText, attachments, setAttachments, take, put, isEmpty };
+}
+
+export const focusComposer = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();
+
+/** Puts an earlier prompt into a session's composer, ahead of any draft. */
+export function editInComposer(session: SessionId, prompt: Prompt) {
+  draftOf(session).put(prompt);
+  focusComposer();
+}

@@ -1,0 +1,79 @@
+import { createStore } from "solid-js/store";
+import { ask } from "../bridge/engine";
+import type { Attachment, Comment, LineComment, SessionId } from "../bridge/model";
+import { SECOND } from "../kit/time";
+import { report } from "./errors";
+
+export type Theme = "light" | "dark" | "system";
+
+type Preferences = {
+  theme?: Theme;
+  zoom?: number;
+  railCollapsed?: boolean;
+  /** Turns and corrections are recorded unless this is false. */
+  observing?: boolean;
+  /** The editor's share of the room that it has with the chat. */
+  editorShare?: number;
+  lastSession?: SessionId;
+  lastAgent?: string;
+  [draft: `draft:${string}`]: string | undefined;
+  /** The version of a document that lost a conflict. */
+  [setAside: `setAside:${string}`]: string | undefined;
+  /** The files that go with a draft. */
+  [attachments: `attachments:${string}`]: Attachment[] | undefined;
+  /** The set-up command for new worktrees of a project. */
+  [setup: `setup:${string}`]: string | undefined;
+  /** What is typed into a form that is still open. */
+  [form: `form:${string}`]: Record<string, string> | undefined;
+  /** Edits that are not on disk yet, with the hash of the version that they started from. */
+  [unsaved: `unsaved:${string}`]: { text: string; base: string } | undefined;
+  /** Comments on a plan that are not sent yet. */
+  [comments: `comments:${string}`]: Comment[] | undefined;
+  /** Comments on a session's changes that are not sent yet. */
+  [lineComments: `lineComments:${string}`]: LineComment[] | undefined;
+};
+
+const [preferences, setPreferences] = createStore<Preferences>({});
+
+export { preferences };
+
+export async function loadPreferences() {
+  setPreferences((await ask({ type: "preferences" })) as Preferences);
+}
+
+/** Remembers a value across restarts. `undefined` forgets it. */
+export function prefer<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
+  if (preferences[key] === value) return;
+  setPreferences({ [key]: value } as Preferences);
+  store(key);
+}
+
+const RETRY_AFTER = 2 * SECOND;
+
+const changed = new Set<keyof Preferences>();
+/** Those whose last write failed, each with its next try. */
+const retries = new Map<keyof Preferences, ReturnType<typeof setTimeout>>();
+let writing = false;
+
+function store(key: keyof Preferences) {
+  changed.add(key);
+  if (!writing) void write();
+}
+
+/** One write at a time keeps them in order, and lets a burst of keystrokes share one. */
+async function write() {
+  writing = true;
+  for (const key of changed) {
+    changed.delete(key);
+    clearTimeout(retries.get(key));
+    try {
+      await ask({ type: "setPreference", key, value: preferences[key] ?? null });
+      retries.delete(key);
+    } catch (failure) {
+      // Said once, so that the message can be dismissed while the disk is still full.
+      if (!retries.has(key)) report(failure);
+      retries.set(key, setTimeout(store, RETRY_AFTER, key));
+    }
+  }
+  writing = false;
+}

@@ -1,0 +1,218 @@
+import { createEffect, createMemo, createSignal, For, lazy, Match, onCleanup, Show, Switch } from "solid-js";
+import { ask, subscribe } from "../../bridge/engine";
+import type { Choice, Removal } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { isShortcut, shortcutLabel } from "../../kit/keys";
+import { onDocument } from "../../kit/listen";
+import { createWork } from "../../kit/work";
+import { DiffView } from "../diff/DiffView";
+import { Pane } from "../pane/Pane";
+import { Page } from "../pane/PaneDocument";
+import { Rendered } from "../RenderedMarkdown";
+import type { Buffer } from "./buffer";
+import { CommentList } from "./CommentList";
+import { Differences } from "./ConflictDiff";
+import { createComments } from "./comments";
+import { EntryActions } from "./EntryActions";
+import type { Editor } from "./editor";
+import { Notices } from "./Notices";
+import { PlanActions } from "./PlanActions";
+import { LeavingDialog } from "./UnsavedDialog";
+import "./editor.css";
+
+const Source = lazy(() => import("./Source"));
+
+type View = "Changes" | "Rendered" | "Source";
+
+export function EditorPane(props: {
+  editor: Editor;
+  buffer: Buffer;
+  /** Whether the card that the buffer was opened from still waits for a decision. */
+  awaitsUser?: boolean;
+  /** The ways out of the agent's read-only mode, if it is in one. */
+  readOnly?: Choice[] | null;
+}) {
+  const { editor, buffer } = props;
+  const work = createWork();
+  const isPlan = buffer.key.kind === "plan";
+  const card = () => (props.awaitsUser ? buffer.card : undefined);
+  const entryWaits = () => ["waiting", "unused"].includes(buffer.saved().entry?.status ?? "");
+  const close = () => editor.buffer() === buffer && editor.close();
+
+  // The file may also have changed while another session was on screen.
+  buffer.refresh();
+  onCleanup(
+    subscribe((batch) => {
+      if (batch.some((event) => event.type === "changed" && event.topic === "documents")) buffer.refresh();
+    }),
+  );
+
+  /** An entry that was never accepted has nothing to differ from. */
+  const changes = () => (isPlan || buffer.saved().entry?.inUse ? buffer.saved().changes : null);
+  const views = (): View[] => (changes() ? ["Changes", "Rendered", "Source"] : ["Rendered", "Source"]);
+  // An entry's description is in its front matter, which only the source shows.
+  const usualView = isPlan ? "Rendered" : "Source";
+  const [chosenView, chooseView] = createSignal<View>(
+    buffer.dirty() || buffer.saved().problem ? "Source" : changes() ? "Changes" : usualView,
+  );
+  const view = createMemo(() =>
+    buffer.conflict() ? "Source" : views().includes(chosenView()) ? chosenView() : usualView,
+  );
+  // A view that has gone must not take the screen back when it returns.
+  createEffect(() => chooseView(view()));
+
+  const comments = createComments(buffer);
+  const [sourcePassage, setSourcePassage] = createSignal("");
+  const [pagePassage, setPagePassage] = createSignal("");
+  const onSelect = () => (isPlan && card() ? setPagePassage : undefined);
+  let body!: HTMLDivElement;
+  const focusBody = () => body.querySelector<HTMLElement>(".pane-page, .source > div")?.focus();
+
+  const [removal, setRemoval] = createSignal<Removal>();
+  /** A removal can be undone for as long as the file is as the removal left it. */
+  const undoable = () => removal()?.replacement === (buffer.deleted() ? null : buffer.saved().hash) && removal();
+  const removed = () => undoable() && buffer.deleted();
+  const undo = (removal: Removal) =>
+    work.run(() => buffer.rewrite(() => ask({ type: "undoRemoval", project: buffer.project, removal })));
+
+  onDocument("keydown", (event) => {
+    if (!isShortcut(event, "s")) return;
+    event.preventDefault();
+    void work.run(buffer.save);
+  });
+
+  const Saving = () => (
+    <>
+      <span class="hint clipped" role="status">
+        {buffer.dirty() ? "Unsaved" : "Saved"}
+      </span>
+      <Button title={shortcutLabel("s")} aria-disabled={!buffer.dirty()} onClick={() => work.run(buffer.save)}>
+        Save
+      </Button>
+    </>
+  );
+
+  return (
+    <Pane
+      name="Editor"
+      title={buffer.key.name}
+      tooltip={buffer.saved().path}
+      closeLabel="Close editor"
+      onClose={editor.close}
+      tools={
+        <Show when={!buffer.conflict()}>
+          <div class="segments" role="radiogroup" aria-label="View">
+            <For each={views()}>
+              {(name) => (
+                <label>
+                  <input type="radio" name="view" checked={view() === name} onChange={() => chooseView(name)} />
+                  {name}
+                </label>
+              )}
+            </For>
+          </div>
+        </Show>
+      }
+    >
+      <Show when={undoable()} keyed>
+        {(removal) => (
+          <p class="pane-notice undoable" role="status">
+            {removal.replacement ? "Discarded. The file is back as it was." : "Discarded. The file is gone."}
+            <Button look="quiet" onClick={() => undo(removal)}>
+              Undo
+            </Button>
+          </p>
+        )}
+      </Show>
+      <Show when={!removed()}>
+        <Notices buffer={buffer} />
+      </Show>
+      <div ref={body} class="pane-body">
+        <Show when={buffer.conflict()}>
+          <Differences theirs={buffer.saved().text} mine={buffer.text()} />
+          <h3 class="label">Your version</h3>
+        </Show>
+        <Show when={view() === "Changes" && changes()}>
+          {(diff) => (
+            <Page name="Changes" onSelect={onSelect()}>
+              <DiffView
+                diff={diff()}
+                caption={`Since you last ${isPlan ? "reviewed" : "accepted"} it${buffer.dirty() ? ", without your unsaved edits" : ""}`}
+              />
+            </Page>
+          )}
+        </Show>
+        <Show when={view() === "Rendered"}>
+          <Page name="Rendered document" onSelect={onSelect()}>
+            <Rendered text={buffer.text()} />
+          </Page>
+        </Show>
+        {/* The source stays mounted, to keep its undo history. */}
+        <div class="source" hidden={view() !== "Source"}>
+          <Source text={buffer.text()} onEdit={buffer.edit} onSelect={setSourcePassage} />
+        </div>
+      </div>
+      <Show when={isPlan && !buffer.conflict() && (card() || comments.all().length > 0)}>
+        <CommentList
+          comments={comments}
+          passage={view() === "Source" ? sourcePassage() : pagePassage()}
+          open={card() !== undefined}
+          onDone={focusBody}
+        />
+      </Show>
+      <footer>
+        {/* Down here it moves no text, and is beside the button that would approve the new version. */}
+        <Show when={buffer.reloaded() && !buffer.deleted()}>
+          <p class="reloaded" role="status">
+            The file changed on disk. This is the new version.
+          </p>
+        </Show>
+        <Alert message={work.failure()} />
+        <Switch
+          fallback={
+            <div class="actions">
+              <Saving />
+            </div>
+          }
+        >
+          <Match when={removed() && !buffer.dirty()}>
+            <div class="actions">
+              <Button onClick={editor.close}>Close</Button>
+            </div>
+          </Match>
+          <Match when={buffer.conflict() || buffer.deleted()}>
+            <div class="actions">
+              <Show when={buffer.conflict()} fallback={<Button onClick={editor.close}>Close</Button>}>
+                <Button onClick={buffer.takeTheirs}>Use the disk version</Button>
+              </Show>
+              <Button onClick={() => work.run(buffer.keepMine)}>Keep my version</Button>
+            </div>
+          </Match>
+          <Match when={isPlan && card()} keyed>
+            {(card) => (
+              <PlanActions
+                buffer={buffer}
+                card={card}
+                comments={comments}
+                readOnly={props.readOnly}
+                work={work}
+                onDecided={close}
+              >
+                <Saving />
+              </PlanActions>
+            )}
+          </Match>
+          <Match when={card() || entryWaits()}>
+            <EntryActions buffer={buffer} card={card()} work={work} onDecided={close} onRemoved={setRemoval}>
+              <Saving />
+            </EntryActions>
+          </Match>
+        </Switch>
+      </footer>
+      <Show when={editor.leaving()}>
+        <LeavingDialog editor={editor} buffer={buffer} work={work} />
+      </Show>
+    </Pane>
+  );
+}

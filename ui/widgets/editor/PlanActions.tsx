@@ -1,0 +1,92 @@
+import { createSignal, For, type JSX, Show } from "solid-js";
+import { ask } from "../../bridge/engine";
+import type { Choice, Document, ItemId } from "../../bridge/model";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import type { createWork } from "../../kit/work";
+import type { Buffer } from "./buffer";
+import type { Comments } from "./comments";
+
+/** The decision on a plan whose card waits. Its children start the row of buttons. */
+export function PlanActions(props: {
+  buffer: Buffer;
+  card: ItemId;
+  comments: Comments;
+  readOnly: Choice[] | null | undefined;
+  work: ReturnType<typeof createWork>;
+  onDecided: () => void;
+  children: JSX.Element;
+}) {
+  const { buffer, card, comments, work, onDecided } = props;
+  /** More freedom for an agent is never the default. */
+  const [picked, pick] = createSignal("");
+  const mode = () => props.readOnly?.find(({ id }) => id === picked())?.id;
+  /** The version to approve, while the user is asked about unsent comments. */
+  const [doubted, setDoubted] = createSignal<Document>();
+
+  async function sendApproval({ hash }: Document) {
+    await ask({ type: "approvePlan", card, hash, mode: mode() });
+    onDecided();
+  }
+
+  const approve = () =>
+    work.run(() =>
+      buffer.decide(async (seen) => (comments.written().length > 0 ? setDoubted(seen) : sendApproval(seen))),
+    );
+
+  function approveAnyway(seen: Document) {
+    setDoubted(undefined);
+    void work.run(() => buffer.attempt(() => sendApproval(seen)));
+  }
+
+  function requestChanges() {
+    const written = comments.written();
+    if (written.length === 0) return comments.begin(comments.all().at(-1)?.passage ?? null);
+    void work.run(() =>
+      buffer.decide(async ({ hash }) => {
+        await ask({ type: "requestChanges", card, hash, comments: written });
+        comments.forget(written);
+        onDecided();
+      }),
+    );
+  }
+
+  return (
+    <>
+      <Show when={props.readOnly}>
+        {(modes) => (
+          <label class="mode-choice">
+            <span class="hint">The agent is in a read-only mode.</span>
+            <select aria-label="Mode after approval" onChange={(event) => pick(event.currentTarget.value)}>
+              <option value="">Stay read-only</option>
+              <For each={modes()}>{({ id, name }) => <option value={id}>On approval, switch to {name}</option>}</For>
+            </select>
+          </label>
+        )}
+      </Show>
+      <div class="actions">
+        {props.children}
+        <Button aria-disabled={work.busy()} onClick={requestChanges}>
+          Request changes
+        </Button>
+        <Button look="primary" aria-disabled={work.busy()} onClick={approve}>
+          Approve
+        </Button>
+      </div>
+      <Show when={doubted()} keyed>
+        {(seen) => (
+          <Dialog
+            title="Approve without your comments?"
+            text="Only Request changes sends them. If you approve now, the agent follows the plan as it stands."
+            onDismiss={() => setDoubted(undefined)}
+          >
+            <Button onClick={() => setDoubted(undefined)}>Go back</Button>
+            <Button look="primary" onClick={() => approveAnyway(seen)}>
+              Approve anyway
+            </Button>
+          </Dialog>
+        )}
+      </Show>
+    </>
+  );
+}

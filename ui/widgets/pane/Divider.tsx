@@ -1,0 +1,39 @@
+import { prefer, preferences } from "../../state/preferences";
+
+export const DEFAULT_SHARE = 0.52;
+
+const [LEAST, MOST] = [0.25, 0.75];
+const STEPS: Record<string, number> = { ArrowLeft: 0.04, ArrowRight: -0.04 };
+
+/** The editor's left edge, which the pointer or the arrow keys move. */
+export function Divider() {
+  const share = () => preferences.editorShare ?? DEFAULT_SHARE;
+  const resize = (to: number) => prefer("editorShare", Math.min(MOST, Math.max(LEAST, to)));
+
+  function drag(event: PointerEvent & { currentTarget: HTMLElement }) {
+    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    const room = event.currentTarget.closest(".editor")?.parentElement?.getBoundingClientRect();
+    if (room) resize((room.right - event.clientX) / room.width);
+  }
+
+  return (
+    <hr
+      class="divider"
+      tabIndex={0}
+      aria-label="Editor width"
+      aria-orientation="vertical"
+      aria-valuemin={LEAST * 100}
+      aria-valuemax={MOST * 100}
+      aria-valuenow={Math.round(share() * 100)}
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+      }}
+      onPointerMove={drag}
+      onKeyDown={(event) => {
+        const step = STEPS[event.key];
+        if (step) resize(share() + step);
+      }}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+import { type JSX, onCleanup } from "solid-js";
+import { onDocument } from "../../kit/listen";
+
+const PASSAGES = "h1, h2, h3, h4, h5, h6, p, li:not(:has(p)), tr, .markdown pre, [data-line]:not([data-line=gap])";
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
+
+/**
+ * The scrolling, read-only body of a pane. With `onSelect` it reports the selected text,
+ * and since it has no caret, the arrow keys select one passage after another.
+ */
+export function Page(props: { name: string; onSelect?: (passage: string) => void; children: JSX.Element }) {
+  let page!: HTMLDivElement;
+
+  onDocument("selectionchange", () => {
+    const selection = getSelection();
+    if (selection && page.contains(selection.anchorNode)) props.onSelect?.(selection.toString());
+    // Tabbing to the button that takes the passage drops the selection.
+    else if (!document.activeElement?.matches(".comments > header button")) props.onSelect?.("");
+  });
+  onCleanup(() => props.onSelect?.(""));
+
+  function step(event: KeyboardEvent) {
+    const by = STEPS[event.key];
+    const selection = getSelection();
+    if (!props.onSelect || !by || !selection || event.shiftKey) return;
+    const passages = [...page.querySelectorAll(PASSAGES)].filter((passage) => passage.textContent?.trim());
+    const current = passages.findLastIndex((passage) => passage.contains(selection.anchorNode));
+    const top = page.getBoundingClientRect().top;
+    const next = current < 0 ? passages.find((it) => it.getBoundingClientRect().top >= top) : passages[current + by];
+    if (!next) return;
+    event.preventDefault();
+    selection.selectAllChildren(next);
+    next.scrollIntoView({ block: "nearest" });
+  }
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take the focus.
+    <div ref={page} class="pane-page" role="document" aria-label={props.name} tabIndex={0} on:keydown={step}>
+      {props.children}
+    </div>
+  );
+}
