@@ -7,24 +7,24 @@ import { SessionView } from "../features/session/SessionView";
 import { SessionDialogs } from "../features/session-menu/SessionDialogs";
 import { Sidebar } from "../features/sidebar/Sidebar";
 import { shortcutOf } from "../kit/keys";
-import { late } from "../kit/lazy";
+import { lazyComponent } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
 import { finding, palette, setPalette } from "../state/dialogs";
 import type { Rest } from "../state/jfyi/rest";
-import { go, insightsView, place, profileView, workspace } from "../state/navigation";
+import { insightsView, navigate, profileView, route, workspace } from "../state/navigation";
 import { knownProjects, openSession, sessions } from "../state/sessions";
 import { InProject } from "../widgets/page/ProjectPage";
 import { commands, ZOOMS } from "./commands";
-import { Troubles } from "./ErrorToasts";
+import { ErrorToasts } from "./ErrorToasts";
 import { Shortcuts } from "./Shortcuts";
 import { followTheme } from "./theme";
 
-const InsightsPage = late("InsightsPage", () => import("../features/insights/InsightsPage"));
-const KnowledgePage = late("KnowledgePage", () => import("../features/knowledge/KnowledgePage"));
-const LineagePage = late("LineagePage", () => import("../features/lineage/LineagePage"));
-const SettingsPage = late("SettingsPage", () => import("../features/settings/SettingsPage"));
-const TasksPage = late("TasksPage", () => import("../features/tasks/TasksPage"));
-const WindowProfile = late("WindowProfile", () => import("./WindowProfile"));
+const InsightsPage = lazyComponent("InsightsPage", () => import("../features/insights/InsightsPage"));
+const KnowledgePage = lazyComponent("KnowledgePage", () => import("../features/knowledge/KnowledgePage"));
+const LineagePage = lazyComponent("LineagePage", () => import("../features/lineage/LineagePage"));
+const SettingsPage = lazyComponent("SettingsPage", () => import("../features/settings/SettingsPage"));
+const TasksPage = lazyComponent("TasksPage", () => import("../features/tasks/TasksPage"));
+const WindowProfile = lazyComponent("WindowProfile", () => import("./WindowProfile"));
 
 const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
 
@@ -35,8 +35,8 @@ export function App() {
     const key = shortcutOf(event);
     if (!key || event.defaultPrevented) return;
     const search = { shortcut: "k", run: () => setPalette("everything") };
-    const offered = document.querySelector("dialog:modal") ? ZOOMS : [search, ...commands()];
-    const run = offered.find(({ shortcut }) => shortcut === key)?.run;
+    const available = document.querySelector("dialog:modal") ? ZOOMS : [search, ...commands()];
+    const run = available.find(({ shortcut }) => shortcut === key)?.run;
     if (!run) return;
     event.preventDefault();
     run();
@@ -55,30 +55,30 @@ export function App() {
         <Match when={openSession()} keyed>
           {(open) => <SessionView session={open} />}
         </Match>
-        <Match when={place()?.page === "new"}>
+        <Match when={route()?.page === "new"}>
           <NewSession />
         </Match>
-        <Match when={place()?.page === "tasks"}>
+        <Match when={route()?.page === "tasks"}>
           <InProject title="Tasks" page={TasksPage} />
         </Match>
-        <Match when={place()?.page === "lineage"}>
+        <Match when={route()?.page === "lineage"}>
           <InProject title="Lineage" page={LineagePage} />
         </Match>
-        <Match when={place()?.page === "knowledge"}>
+        <Match when={route()?.page === "knowledge"}>
           <InProject title="Knowledge" page={KnowledgePage} />
         </Match>
-        <Match when={place()?.page === "profile"}>
+        <Match when={route()?.page === "profile"}>
           <WindowProfile rest={rest} projects={projects()} view={profileView()} />
         </Match>
-        <Match when={place()?.page === "insights"}>
+        <Match when={route()?.page === "insights"}>
           <InsightsPage
             rest={rest}
             titles={sessions}
             view={insightsView()}
-            onView={(view, replace) => go({ page: "insights", view }, replace)}
+            onView={(view, replace) => navigate({ page: "insights", view }, replace)}
           />
         </Match>
-        <Match when={place()?.page === "settings"}>
+        <Match when={route()?.page === "settings"}>
           <SettingsPage />
         </Match>
       </Switch>
@@ -90,7 +90,7 @@ export function App() {
       </Show>
       <SessionDialogs />
       <Shortcuts />
-      <Troubles />
+      <ErrorToasts />
     </div>
   );
 }

@@ -2,17 +2,17 @@ import X from "lucide-solid/icons/x";
 import { For } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { IconButton } from "../kit/Button";
-import { dismiss, troubles } from "../state/errors";
+import { dismissError, errors } from "../state/errors";
 import "./error-toasts.css";
 
-export function Troubles() {
+export function ErrorToasts() {
   return (
-    <div class="troubles">
-      <For each={troubles()}>
+    <div class="error-toasts">
+      <For each={errors()}>
         {(message) => (
-          <div class="trouble">
+          <div class="error-toast">
             <Alert message={message} />
-            <IconButton label="Dismiss" onClick={() => dismiss(message)}>
+            <IconButton label="Dismiss" onClick={() => dismissError(message)}>
               <X />
             </IconButton>
           </div>

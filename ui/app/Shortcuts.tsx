@@ -1,38 +1,38 @@
 import { For, Show } from "solid-js";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { shortcutLabel as held } from "../kit/keys";
+import { shortcutLabel as shortcut } from "../kit/keys";
 import { setShortcutsShown, shortcutsShown } from "../state/dialogs";
 import "./shortcuts.css";
 
-const GROUPS: Record<string, [does: string, ...keys: string[]][]> = {
+const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
   Anywhere: [
-    ["Search and commands", held("k")],
-    ["New session", held("n")],
-    ["Next session that needs you", held("j")],
-    ["Back to the last page", held("[")],
-    ["Zoom in, zoom out", held("+"), held("−")],
-    ["Actual size", held("0")],
+    ["Search and commands", shortcut("k")],
+    ["New session", shortcut("n")],
+    ["Next session that needs you", shortcut("j")],
+    ["Back to the last page", shortcut("[")],
+    ["Zoom in, zoom out", shortcut("+"), shortcut("−")],
+    ["Actual size", shortcut("0")],
     ["Move in a list or a menu", "↑", "↓"],
-    ["This list", held("/")],
+    ["This list", shortcut("/")],
   ],
   "In a session": [
-    ["Find", held("f")],
-    ["Your prompts", held("p")],
-    ["Answer a permission request", held("1 … 9")],
+    ["Find", shortcut("f")],
+    ["Your prompts", shortcut("p")],
+    ["Answer a permission request", shortcut("1 … 9")],
     ["Stop the turn", "Esc"],
   ],
   "In a message": [
     ["Send, or queue during a turn", "Enter"],
     ["New line", "Shift Enter"],
-    ["Interrupt and send now", held("enter")],
+    ["Interrupt and send now", shortcut("enter")],
     ["Earlier prompts", "↑"],
     ["Mention a file", "@"],
     ["The agent’s commands", "/"],
   ],
   "In the editor": [
-    ["Save", held("s")],
-    ["Comment on a plan", held("l")],
+    ["Save", shortcut("s")],
+    ["Comment on a plan", shortcut("l")],
     ["Move through a document", "↑", "↓"],
     ["Resize, from its left edge", "←", "→"],
   ],
@@ -63,9 +63,9 @@ function Groups() {
             <h3 class="label">{name}</h3>
             <dl>
               <For each={shortcuts}>
-                {([does, ...keys]) => (
+                {([action, ...keys]) => (
                   <div>
-                    <dt>{does}</dt>
+                    <dt>{action}</dt>
                     <For each={keys}>
                       {(key) => (
                         <dd>

@@ -4,24 +4,24 @@ import type { Project } from "../bridge/model";
 import { type Host, HostContext } from "../features/profile/host";
 import { ProfilePage } from "../features/profile/ProfilePage";
 import { RuleFiles } from "../features/rule-files/RuleFiles";
-import { report } from "../state/errors";
+import { showError } from "../state/errors";
 import type { Rest } from "../state/jfyi/rest";
 import type { ProfileView } from "../state/jfyi/views";
-import { go } from "../state/navigation";
+import { navigate } from "../state/navigation";
 import { sessions } from "../state/sessions";
 
 async function open(session: string, place?: string | null) {
-  if (!place) return go({ page: "session", id: session });
+  if (!place) return navigate({ page: "session", id: session });
   const position = Number(place);
   const id = await ask({ type: "itemAt", session, position });
-  go({ page: "session", id: session, reveal: { id, position } });
+  navigate({ page: "session", id: session, reveal: { id, position } });
 }
 
 /** The profile as Frond's window shows it: with links into sessions, and the projects' files. */
 export function WindowProfile(props: { rest: Rest; projects: Project[]; view: ProfileView }) {
   const host: Host = {
     sessionTitle: (id) => sessions[id]?.title,
-    open: (session, place) => void open(session, place).catch(report),
+    open: (session, place) => void open(session, place).catch(showError),
     RuleFiles: () => <RuleFiles projects={props.projects} />,
     saveExport: saveProfile,
   };
@@ -31,7 +31,7 @@ export function WindowProfile(props: { rest: Rest; projects: Project[]; view: Pr
         rest={props.rest}
         projects={props.projects}
         view={props.view}
-        onView={(view, replace) => go({ page: "profile", view }, replace)}
+        onView={(view, replace) => navigate({ page: "profile", view }, replace)}
       />
     </HostContext.Provider>
   );

@@ -11,13 +11,13 @@ import { sessionCommands } from "../features/session-menu/commands";
 import { newSession, PAGES, THEMES } from "../features/sidebar/links";
 import type { Command } from "../kit/commands";
 import { showShortcuts } from "../state/dialogs";
-import { report } from "../state/errors";
-import { go, goBack, openSessionId } from "../state/navigation";
-import { prefer } from "../state/preferences";
+import { showError } from "../state/errors";
+import { navigate, navigateBack, openSessionId } from "../state/navigation";
+import { setPreference } from "../state/preferences";
 import { needsUser, newestFirst, openSession, sessions } from "../state/sessions";
 import { zoomBy, zoomTo } from "./zoom";
 
-/** These work over a dialog too. */
+/** The zoom shortcuts work even while a dialog is open. */
 export const ZOOMS: Command[] = [
   { name: "Zoom in", Icon: ZoomIn, shortcut: "+", run: () => zoomBy(1) },
   { name: "Zoom out", Icon: ZoomOut, shortcut: "-", run: () => zoomBy(-1) },
@@ -27,12 +27,12 @@ export const ZOOMS: Command[] = [
 function goToNextWaiting() {
   const waiting = newestFirst().filter(needsUser);
   const next = waiting[(waiting.findIndex(({ id }) => id === openSessionId()) + 1) % waiting.length];
-  if (next) go({ page: "session", id: next.id });
+  if (next) navigate({ page: "session", id: next.id });
 }
 
-const startTour = () => ask({ type: "startTour" }).then((id) => go({ page: "session", id }), report);
+const startTour = () => ask({ type: "startTour" }).then((id) => navigate({ page: "session", id }), showError);
 
-/** All that the palette offers at this moment. The window's shortcuts are read from it too. */
+/** The commands that are available now. Both the palette and the global shortcuts use this list. */
 export function commands(): Command[] {
   const session = openSession();
   const next = { name: "Next session that needs you", Icon: Bell, shortcut: "j", run: goToNextWaiting };
@@ -40,9 +40,13 @@ export function commands(): Command[] {
     { name: "New session", Icon: Plus, shortcut: "n", run: newSession },
     ...(newestFirst().some(needsUser) ? [next] : []),
     ...(session ? sessionCommands(session).map((command) => ({ ...command, note: "This session" })) : []),
-    ...PAGES.map(({ page, name, Icon }) => ({ name: `Go to ${name}`, Icon, run: () => go({ page }) })),
-    { name: "Go back", Icon: ArrowLeft, shortcut: "[", run: () => goBack((id) => id in sessions) },
-    ...THEMES.map(({ value, name, Icon }) => ({ name: `${name} theme`, Icon, run: () => prefer("theme", value) })),
+    ...PAGES.map(({ page, name, Icon }) => ({ name: `Go to ${name}`, Icon, run: () => navigate({ page }) })),
+    { name: "Go back", Icon: ArrowLeft, shortcut: "[", run: () => navigateBack((id) => id in sessions) },
+    ...THEMES.map(({ value, name, Icon }) => ({
+      name: `${name} theme`,
+      Icon,
+      run: () => setPreference("theme", value),
+    })),
     ...ZOOMS,
     { name: "Keyboard shortcuts", Icon: Keyboard, shortcut: "/", run: showShortcuts },
     { name: "Take the scripted tour", Icon: Play, run: startTour },

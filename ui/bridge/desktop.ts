@@ -17,5 +17,5 @@ export const sessionMarkdown = (session: SessionId) => invoke<string>("session_m
 /** Asks where to save it, and suggests a name made from `title`. */
 export const saveMarkdown = (session: SessionId, title: string) => invoke<void>("save_markdown", { session, title });
 
-/** Asks where to save an export of the profile. Gives the path, or null if the user cancels. */
+/** Asks where to save an export of the profile. Returns the path, or null if the user cancels. */
 export const saveProfile = (name: string, text: string) => invoke<string | null>("save_profile", { name, text });

@@ -1,10 +1,10 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type { Command, ErrorCode, Event, Launch, Reply } from "./model";
 
-/** The value of the reply that has the command's name, if there is one. */
+/** The type of a command's result: the value of the reply with the same name, if there is one. */
 type Answer<Name> = Name extends Reply["type"] ? Extract<Reply, { type: Name; value: unknown }>["value"] : undefined;
 
-/** Calls can overtake each other, so each of these, where the latest must win, waits for the one before. */
+/** IPC calls can complete out of order. Order matters for these commands, so each waits for the previous one. */
 const IN_ORDER: ReadonlySet<Command["type"]> = new Set(["view", "page", "highlight", "send"]);
 let previous: Promise<unknown> = Promise.resolve();
 

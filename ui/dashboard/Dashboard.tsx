@@ -3,13 +3,13 @@ import LogOut from "lucide-solid/icons/log-out";
 import User from "lucide-solid/icons/user";
 import { createMemo, type JSX, Show } from "solid-js";
 import { InsightsPage } from "../features/insights/InsightsPage";
-import { forgetDrafts } from "../features/profile/drafts";
+import { clearDrafts } from "../features/profile/drafts";
 import { NewNotes } from "../features/profile/NewNotes";
 import { ProfilePage } from "../features/profile/ProfilePage";
 import type { Rest } from "../state/jfyi/rest";
 import type { InsightsView, ProfileView } from "../state/jfyi/views";
-import { restWith, signOut, token } from "./access";
-import { go, type Place, place } from "./address";
+import { httpTransport, signOut, token } from "./access";
+import { navigate, type Route, route } from "./address";
 import { SignIn } from "./SignIn";
 import "../features/sidebar/sidebar.css";
 import "./dashboard.css";
@@ -18,7 +18,7 @@ import "./dashboard.css";
 export function Dashboard() {
   return (
     <Show when={token()} keyed fallback={<SignIn />}>
-      {(bearer) => <Pages rest={restWith(bearer)} />}
+      {(bearer) => <Pages rest={httpTransport(bearer)} />}
     </Show>
   );
 }
@@ -26,18 +26,23 @@ export function Dashboard() {
 function Pages(props: { rest: Rest }) {
   /** Each page opens on the view that it was left at. */
   const views = createMemo<{ profile: ProfileView; insights: InsightsView }>(
-    (last) => ({ ...last, [place().page]: place().view }),
+    (last) => ({ ...last, [route().page]: route().view }),
     { profile: { tab: "rules" }, insights: {} },
   );
-  const Link = (link: { to: Place; children: JSX.Element }) => (
-    <button type="button" class="page-link" aria-current={place().page === link.to.page} onClick={() => go(link.to)}>
+  const Link = (link: { to: Route; children: JSX.Element }) => (
+    <button
+      type="button"
+      class="page-link"
+      aria-current={route().page === link.to.page}
+      onClick={() => navigate(link.to)}
+    >
       {link.children}
     </button>
   );
 
   function leave() {
     signOut();
-    forgetDrafts();
+    clearDrafts();
   }
 
   return (
@@ -61,12 +66,12 @@ function Pages(props: { rest: Rest }) {
         </button>
       </nav>
       <Show
-        when={place().page === "profile"}
+        when={route().page === "profile"}
         fallback={
           <InsightsPage
             rest={props.rest}
             view={views().insights}
-            onView={(view, replace) => go({ page: "insights", view }, replace)}
+            onView={(view, replace) => navigate({ page: "insights", view }, replace)}
           />
         }
       >
@@ -74,7 +79,7 @@ function Pages(props: { rest: Rest }) {
           rest={props.rest}
           projects={[]}
           view={views().profile}
-          onView={(view, replace) => go({ page: "profile", view }, replace)}
+          onView={(view, replace) => navigate({ page: "profile", view }, replace)}
         />
       </Show>
     </div>

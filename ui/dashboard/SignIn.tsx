@@ -2,7 +2,7 @@ import { createSignal } from "solid-js";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { TextField } from "../kit/TextField";
-import { refusal, signIn } from "./access";
+import { signIn, signInError } from "./access";
 
 export function SignIn() {
   const [text, setText] = createSignal("");
@@ -31,7 +31,7 @@ export function SignIn() {
           value={text()}
           onValue={setText}
         />
-        <Alert message={refusal()} />
+        <Alert message={signInError()} />
         <div class="actions">
           <Button type="submit" look="primary" aria-disabled={!text().trim()}>
             Sign in

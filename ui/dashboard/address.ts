@@ -1,19 +1,19 @@
 // Each view has an address, such as #/profile/notes or #/insights?days=7&session=ID.
 
 import { createSignal } from "solid-js";
-import { type InsightsView, PERIODS, type ProfileView, TABS, type Tab } from "../state/jfyi/views";
+import { type InsightsView, PERIODS, PROFILE_TABS, type ProfileView, type Tab } from "../state/jfyi/views";
 
-export type Place = { page: "profile"; view: ProfileView } | { page: "insights"; view: InsightsView };
+export type Route = { page: "profile"; view: ProfileView } | { page: "insights"; view: InsightsView };
 
 /** JFYI counts an offset in 32 bits. */
 const LAST_PAGE = 1_000_000;
 
-/** A part that means nothing is passed over, so any address leads somewhere. */
-function placeAt(hash: string): Place {
+/** Invalid parts are ignored, so every URL leads to a page. */
+function parseRoute(hash: string): Route {
   const [, path = "", query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
   const [page, part, detail] = path.split("/");
   if (page !== "insights") {
-    const tab = part && Object.hasOwn(TABS, part) ? (part as Tab) : "rules";
+    const tab = part && Object.hasOwn(PROFILE_TABS, part) ? (part as Tab) : "rules";
     return { page: "profile", view: { tab, promoted: detail === "promoted" } };
   }
   const given = new URLSearchParams(query);
@@ -27,7 +27,7 @@ function placeAt(hash: string): Place {
   return { page, view };
 }
 
-function addressOf({ page, view }: Place): string {
+function hashOf({ page, view }: Route): string {
   if (page === "profile") return `#/profile/${view.tab}${view.promoted ? "/promoted" : ""}`;
   const query = new URLSearchParams(
     Object.entries(view).flatMap(([name, value]) => (value ? [[name, `${value}`]] : [])),
@@ -35,15 +35,15 @@ function addressOf({ page, view }: Place): string {
   return `#/insights${query.size > 0 ? `?${query}` : ""}`;
 }
 
-const [place, setPlace] = createSignal(placeAt(location.hash));
+const [route, setRoute] = createSignal(parseRoute(location.hash));
 
-export { place };
+export { route };
 
-export const followAddress = () => setPlace(placeAt(location.hash));
+export const syncRouteFromUrl = () => setRoute(parseRoute(location.hash));
 
-export function go(to: Place, replace = false) {
-  const address = addressOf(to);
-  if (replace || address === addressOf(place())) history.replaceState(null, "", address);
+export function navigate(to: Route, replace = false) {
+  const address = hashOf(to);
+  if (replace || address === hashOf(route())) history.replaceState(null, "", address);
   else history.pushState(null, "", address);
-  followAddress();
+  syncRouteFromUrl();
 }

@@ -1,12 +1,12 @@
 import "../kit/theme.css";
 import "../kit/controls.css";
 import { render } from "solid-js/web";
-import { takeTokenFromAddress } from "./access";
-import { followAddress } from "./address";
+import { signInFromUrl } from "./access";
+import { syncRouteFromUrl } from "./address";
 import { Dashboard } from "./Dashboard";
 
-takeTokenFromAddress();
-addEventListener("hashchange", takeTokenFromAddress);
-addEventListener("popstate", followAddress);
-addEventListener("hashchange", followAddress);
+signInFromUrl();
+addEventListener("hashchange", signInFromUrl);
+addEventListener("popstate", syncRouteFromUrl);
+addEventListener("hashchange", syncRouteFromUrl);
 render(Dashboard, document.body);

@@ -1,7 +1,7 @@
 import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
 import { Show } from "solid-js";
 
-/** A failure, shown where it happened. Without a message it takes no room. */
+/** A failure, shown where it happened. Renders nothing without a message. */
 export function Alert(props: { message: string | null | undefined }) {
   return (
     <Show when={props.message}>

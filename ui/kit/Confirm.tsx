@@ -4,7 +4,7 @@ import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { createWork } from "./work";
 
-/** Asks before something that cannot be undone. Its child draws the button that asks. */
+/** Asks for confirmation before an action that cannot be undone. The child renders the button that opens the dialog. */
 export function Confirm(props: {
   title: string;
   text: string;

@@ -20,7 +20,7 @@ export function Copyable(props: { label: string; text: string }) {
       setCopied(props.text);
       setTimeout(() => setCopied(undefined), 3 * SECOND);
     } catch (cause) {
-      // Browsers keep the clipboard from a page that comes from another machine without TLS.
+      // Browsers deny the clipboard to a remote page that is not served over HTTPS.
       getSelection()?.selectAllChildren(block);
       throw new Error(`This page may not use the clipboard. Press ${shortcutLabel("c")} to copy.`, { cause });
     }

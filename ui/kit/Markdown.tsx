@@ -1,14 +1,14 @@
 import { createRenderEffect } from "solid-js";
-import { scrollByKeys } from "./focus";
-import { createMath } from "./math";
+import { makeKeyboardScrollable } from "./focus";
+import { createTypesetter } from "./math";
 import "./markdown.css";
 
 /** One block of the engine's HTML, which is the only HTML that the window ever inserts. */
 export function Markdown(props: {
   html: string;
   /** Adds controls to each version of the block. */
-  equip?: (block: DocumentFragment) => void;
-  /** Hears of clicks in the block, and of Enter on the links that `equip` made. */
+  addControls?: (block: DocumentFragment) => void;
+  /** Called for clicks in the block, and for Enter on the links that `addControls` made. */
   onActivate?: (event: Event) => void;
 }) {
   const element = document.createElement("div");
@@ -18,24 +18,24 @@ export function Markdown(props: {
     if (event.key === "Enter" && event.target instanceof Element && event.target.matches(".path"))
       props.onActivate?.(event);
   });
-  const typeset = createMath();
+  const typeset = createTypesetter();
   createRenderEffect(() => {
-    const block = parse(props.html);
-    block.querySelectorAll<HTMLElement>(".table").forEach(scrollByKeys);
+    const block = parseHtml(props.html);
+    block.querySelectorAll<HTMLElement>(".table").forEach(makeKeyboardScrollable);
     typeset(block);
-    props.equip?.(block);
+    props.addControls?.(block);
     patchChildren(element, block);
   });
   return element;
 }
 
-export function parse(html: string): DocumentFragment {
+export function parseHtml(html: string): DocumentFragment {
   const template = document.createElement("template");
   template.innerHTML = html;
   return template.content;
 }
 
-/** Keeps the nodes that only grew, and with them the user's selection and a code block's scroll position. */
+/** Updates the DOM in place, so that streaming keeps the user's selection and a code block's scroll position. */
 function patchChildren(parent: Node, wanted: Node) {
   const nodes = [...parent.childNodes];
   const fresh = [...wanted.childNodes];

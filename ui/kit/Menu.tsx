@@ -1,7 +1,7 @@
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { IconButton } from "./Button";
-import { type Command, stepOf } from "./commands";
+import { arrowStep, type Command } from "./commands";
 import { shortcutLabel } from "./keys";
 import "./menu.css";
 
@@ -54,7 +54,7 @@ function Items(props: { label: string; commands: Command[]; anchor: HTMLElement;
   function onKeyDown(event: KeyboardEvent) {
     const items = [...popup.querySelectorAll("button")];
     const focused = items.indexOf(document.activeElement as HTMLButtonElement);
-    const step = stepOf(event);
+    const step = arrowStep(event);
     if (step) items.at((focused + step) % items.length)?.focus();
     else if (event.key === "Escape" || event.key === "Tab") props.onClose();
     else return;

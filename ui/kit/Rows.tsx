@@ -1,4 +1,5 @@
 import { For, type JSX } from "solid-js";
+import { isFirstClick } from "./mouse";
 
 /** A framed list. Each row's buttons belong in an element of the class `actions`. */
 export function Rows<Row>(props: { each: Row[]; children: (row: Row) => JSX.Element }) {
@@ -11,5 +12,6 @@ export function Rows<Row>(props: { each: Row[]; children: (row: Row) => JSX.Elem
 
 /** The first click may have moved another row under the pointer. */
 function dropSecondClick(event: MouseEvent) {
-  if (event.detail > 1 && event.target instanceof Element && event.target.closest(".actions")) event.stopPropagation();
+  if (!isFirstClick(event) && event.target instanceof Element && event.target.closest(".actions"))
+    event.stopPropagation();
 }

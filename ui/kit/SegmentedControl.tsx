@@ -1,15 +1,18 @@
 import { createUniqueId, Index, Show } from "solid-js";
+import { formatNumber } from "./format";
 
-/** Picks one of a few parts of a list, each with its size. */
-export function Filter<Value>(props: {
+/** A row of radio buttons. A choice can show a count, unless that is zero. */
+export function SegmentedControl<Value>(props: {
   label: string;
-  choices: { value: Value; name: string; count: number }[];
+  choices: readonly { value: Value; name: string; count?: number }[];
+  /** Lower, for a bar or a form. */
+  compact?: boolean;
   value: Value;
   onValue: (value: Value) => void;
 }) {
   const group = createUniqueId();
   return (
-    <div class="segments filter" role="radiogroup" aria-label={props.label}>
+    <div class="segments" classList={{ filter: !props.compact }} role="radiogroup" aria-label={props.label}>
       <Index each={props.choices}>
         {(choice) => (
           <label>
@@ -19,10 +22,7 @@ export function Filter<Value>(props: {
               checked={choice().value === props.value}
               onChange={() => props.onValue(choice().value)}
             />
-            {choice().name}{" "}
-            <Show when={choice().count > 0}>
-              <span>{choice().count.toLocaleString("en")}</span>
-            </Show>
+            {choice().name} <Show when={choice().count}>{(count) => <span>{formatNumber(count())}</span>}</Show>
           </label>
         )}
       </Index>

@@ -14,7 +14,7 @@ export function TextArea(props: Props) {
   let area!: HTMLTextAreaElement;
 
   function fit() {
-    // The margin stands in for the lost height, so that measuring does not scroll the neighbours.
+    // A temporary margin keeps the total height, so that measuring does not scroll the neighbours.
     area.style.marginBottom = `${area.offsetHeight}px`;
     area.style.height = "0";
     area.style.height = `${area.scrollHeight + area.offsetHeight - area.clientHeight}px`;

@@ -1,7 +1,7 @@
 import { SECOND } from "./time";
 
 /** How long a button says "Copied". */
-export const CONFIRMATION = 2 * SECOND;
+export const CONFIRMATION_MS = 2 * SECOND;
 
 /** WebKit allows a write only during the click, so text that is still on its way is handed over as a promise. */
 export async function copy(text: string | Promise<string>) {

@@ -6,11 +6,11 @@ export type Command = {
   Icon: Component;
   /** The key that runs it, with Ctrl or Cmd. */
   shortcut?: string;
-  /** What the palette shows beside it, if it has no shortcut. */
+  /** Shown beside the name in the palette, if there is no shortcut. */
   note?: string;
   danger?: boolean;
   run: () => unknown;
 };
 
-/** How far a key moves through a list. */
-export const stepOf = ({ key }: KeyboardEvent) => (key === "ArrowDown" ? 1 : key === "ArrowUp" ? -1 : 0);
+/** 1 for the down arrow, -1 for the up arrow, and 0 for any other key. */
+export const arrowStep = ({ key }: KeyboardEvent) => (key === "ArrowDown" ? 1 : key === "ArrowUp" ? -1 : 0);

@@ -17,20 +17,20 @@ export function keepFocusWithin(area: HTMLElement) {
   const observer = new MutationObserver(() => {
     if (!last || document.activeElement !== document.body) return;
     const row = last.list?.children[last.index] ?? last.list?.lastElementChild;
-    const heir = [last.control, row?.querySelector("button")].find((element) => element?.isConnected);
-    (heir ?? area).focus({ preventScroll: true });
+    const successor = [last.control, row?.querySelector("button")].find((element) => element?.isConnected);
+    (successor ?? area).focus({ preventScroll: true });
   });
   observer.observe(document.body, { childList: true, subtree: true });
   onCleanup(() => observer.disconnect());
 }
 
-/** WebKit's Tab passes over a box that only scrolls, whose end the keyboard could then never reach. */
-export function scrollByKeys(box: HTMLElement) {
+/** WebKit's Tab key skips scrollable boxes, so without this they could not be scrolled by keyboard. */
+export function makeKeyboardScrollable(box: HTMLElement) {
   box.tabIndex = 0;
 }
 
-/** If `element` goes away with the focus in it, the area around it takes over, so that the keyboard keeps its place. */
-export function handFocusBack(element: HTMLElement) {
+/** If `element` is removed while it holds the focus, its nearest focusable ancestor takes the focus. */
+export function returnFocusOnRemoval(element: HTMLElement) {
   onCleanup(() => {
     if (!element.contains(document.activeElement)) return;
     element.parentElement?.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });

@@ -1,2 +1,4 @@
-export const counted = (count: number, one: string, many = `${one}s`) =>
-  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+export const formatNumber = (count: number) => count.toLocaleString("en");
+
+export const pluralize = (count: number, one: string, many = `${one}s`) =>
+  `${formatNumber(count)} ${count === 1 ? one : many}`;

@@ -3,10 +3,10 @@ import { createSignal } from "solid-js";
 const [typesetter, setTypesetter] = createSignal<typeof import("./typeset")>();
 
 /**
- * Gives a function that typesets the formulas of each version of one block. They show their source until KaTeX
+ * Returns a function that typesets the formulas of each version of one block. They show their source until KaTeX
  * has loaded, which runs the calling effect again.
  */
-export function createMath(): (block: DocumentFragment) => void {
+export function createTypesetter(): (block: DocumentFragment) => void {
   /** Streaming redraws a block ten times a second, but its earlier formulas stay the same. */
   let earlier = new Map<string, Node>();
   return (block) => {

@@ -30,3 +30,8 @@ export function ago(time: string, now: number): string {
 export function daysAgo(time: string, now: number): number {
   return Math.round((new Date(now).setHours(0, 0, 0, 0) - new Date(time).setHours(0, 0, 0, 0)) / DAY);
 }
+
+export const formatDate = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
+
+export const formatDateTime = (time: string) =>
+  new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });

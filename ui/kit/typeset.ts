@@ -7,14 +7,14 @@ import styles from "katex/dist/katex.min.css?url";
 document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: styles }));
 
 /** In ems. It bounds the rules and gaps that a formula can ask for. */
-const LARGEST_SIZE = 20;
+const MAX_SIZE_EM = 20;
 
 /** Replaces a formula's source, unless that is not valid TeX. Without `trust`, KaTeX links and fetches nothing. */
 export function typeset(formula: HTMLElement) {
   const drawn = document.createElement("span");
   const displayMode = formula.classList.contains("display");
   try {
-    render(formula.dataset.tex ?? "", drawn, { displayMode, maxSize: LARGEST_SIZE, strict: "ignore", trust: false });
+    render(formula.dataset.tex ?? "", drawn, { displayMode, maxSize: MAX_SIZE_EM, strict: "ignore", trust: false });
     formula.replaceChildren(...drawn.childNodes);
   } catch (cause) {
     formula.title = `This formula cannot be typeset. ${cause instanceof ParseError ? cause.rawMessage : cause}`;

@@ -1,16 +1,18 @@
 import { createSignal, onCleanup } from "solid-js";
 import { messageOf } from "./failure";
 
-/** The failure that a component shows. One that comes after the component is gone is thrown on to the app. */
+/**
+ * An error for a component to show. If the component is already unmounted, `fail` rethrows it, so it becomes a toast.
+ */
 export function createFailure() {
   const [failure, setFailure] = createSignal<string>();
-  let gone = false;
+  let disposed = false;
   onCleanup(() => {
-    gone = true;
+    disposed = true;
   });
 
   function fail(cause: unknown) {
-    if (gone) throw cause;
+    if (disposed) throw cause;
     setFailure(messageOf(cause));
   }
 

@@ -5,7 +5,7 @@ import { openSessionId } from "./navigation";
 /** What the palette lists, while it is open. */
 export const [palette, setPalette] = createSignal<"everything" | "prompts">();
 
-/** The session that the find bar is open in. Asking again returns the focus to the bar. */
+/** The session in which the find bar is open. Setting it again refocuses the bar. */
 export const [finding, setFinding] = createSignal<SessionId | undefined>(undefined, { equals: false });
 
 export const openFind = () => setFinding(openSessionId());

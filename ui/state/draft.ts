@@ -1,16 +1,17 @@
 import type { Attachment, Prompt, SessionId } from "../bridge/model";
-import { prefer, preferences } from "./preferences";
+import { preferences, setPreference } from "./preferences";
 
 export type Message = { text: string; attachments: Attachment[] };
 
 /** The unsent message of a session, or of the new-session page. It survives a restart. */
 export function draftOf(name: SessionId | "new") {
   const text = () => preferences[`draft:${name}`] ?? "";
-  const setText = (value: string) => prefer(`draft:${name}`, value || undefined);
+  const setText = (value: string) => setPreference(`draft:${name}`, value || undefined);
   const attachments = () => preferences[`attachments:${name}`] ?? [];
-  const setAttachments = (files: Attachment[]) => prefer(`attachments:${name}`, files.length > 0 ? files : undefined);
+  const setAttachments = (files: Attachment[]) =>
+    setPreference(`attachments:${name}`, files.length > 0 ? files : undefined);
 
-  /** Empties the draft, and gives what it held. */
+  /** Empties the draft and returns its contents. */
   function take(): Message {
     const message = { text: text(), attachments: [...attachments()] };
     setText("");
@@ -18,7 +19,7 @@ export function draftOf(name: SessionId | "new") {
     return message;
   }
 
-  /** Puts a message ahead of what is there, so that neither is lost. */
+  /** Inserts a message before the current draft, so that neither is lost. */
   function put(message: Message) {
     if (message.text !== text()) setText([message.text, text()].filter(Boolean).join("\n\n"));
     const fresh = message.attachments.filter((file) => !attachments().some(({ id }) => id === file.id));
@@ -37,3 +38,7 @@ export function editInComposer(session: SessionId, prompt: Prompt) {
   draftOf(session).put(prompt);
   focusComposer();
 }
+
+/** A queued prompt on one line. */
+export const summaryOf = ({ label, text, attachments }: Prompt) =>
+  label ?? [text, ...attachments.map(({ name }) => name)].filter(Boolean).join(" · ");

@@ -3,21 +3,21 @@ import { ask } from "../bridge/engine";
 import type { Command } from "../bridge/model";
 import { messageOf } from "../kit/failure";
 
-const [troubles, setTroubles] = createSignal<string[]>([]);
+const [errors, setErrors] = createSignal<string[]>([]);
 
-/** Failures that have no place of their own on screen. Each stays until the user dismisses it. */
-export { troubles };
+/** Errors that no view shows itself. Each appears as a toast until the user dismisses it. */
+export { errors };
 
-export function report(failure: unknown): undefined {
+export function showError(failure: unknown): undefined {
   const message = messageOf(failure);
-  setTroubles((shown) => (shown.includes(message) ? shown : [...shown, message]));
+  setErrors((shown) => (shown.includes(message) ? shown : [...shown, message]));
 }
 
-export function dismiss(message: string) {
-  setTroubles((shown) => shown.filter((other) => other !== message));
+export function dismissError(message: string) {
+  setErrors((shown) => shown.filter((other) => other !== message));
 }
 
-/** Sends a command whose outcome arrives as events, and reports its failure. */
-export async function tell(command: Command): Promise<void> {
-  await ask(command).catch(report);
+/** Sends a command whose result arrives as events, and shows a toast if it fails. */
+export async function dispatch(command: Command): Promise<void> {
+  await ask(command).catch(showError);
 }

@@ -1,18 +1,20 @@
 import { type Accessor, batch, createMemo, createSignal } from "solid-js";
 import type { Block, BodyView, Event, ItemId, ItemView, Splice, TurnId, TurnView } from "../bridge/model";
 
-/** A place for one block. It outlives the block's versions, so that streaming redraws nothing around it. */
+/**
+ * Holds one Markdown block. It stays the same object while the block changes, so streaming redraws nothing around it.
+ */
 export type Slot = {
   kind: "block";
   item: ItemId;
   index: number;
   block: Accessor<Block>;
   set: (block: Block) => void;
-  /** The place of the same message's next block. */
+  /** The slot of the same message's next block. */
   next: () => Slot | undefined;
 };
 
-/** One item of the transcript. The blocks of its body are in `slots`, which alone stays current. */
+/** One item of the transcript. Read its blocks from `slots`: those in `body` are not updated by streaming. */
 export type Item = ReturnType<typeof createItem>;
 
 /** A turn that has items in the viewed range. It is also the row of its own footer. */
@@ -27,9 +29,9 @@ export function createItems() {
   const [range, setRange] = createSignal({ from: 0, to: 0, total: 0 });
   const byId = new Map<ItemId, Item>();
   const turns = new Map<TurnId, Turn>();
-  /** Changes with the items and their numbers of blocks, but not while a block only grows. */
-  const [shape, setShape] = createSignal(0);
-  const reshape = () => setShape((count) => count + 1);
+  /** Increases when items or blocks are added or removed, but not when a block only grows. */
+  const [version, setVersion] = createSignal(0);
+  const bumpVersion = () => setVersion((count) => count + 1);
 
   function turnOf(id: TurnId): Turn {
     const turn = turns.get(id) ?? createTurn(id);
@@ -48,15 +50,15 @@ export function createItems() {
       for (const item of byId.values()) {
         if (item.position < event.from || item.position >= event.to) byId.delete(item.id);
       }
-      reshape();
+      bumpVersion();
     } else if (event.type === "item") {
       const item = byId.get(event.item.id) ?? createItem(event.item);
       item.replace(event.item.body);
       byId.set(item.id, item);
-      reshape();
+      bumpVersion();
     } else if (event.type === "blocks") {
       byId.get(event.item)?.splice(event.splice);
-      if (event.splice.remove !== event.splice.insert.length) reshape();
+      if (event.splice.remove !== event.splice.insert.length) bumpVersion();
     } else if (event.type === "turn") {
       turnOf(event.turn.id).setView(event.turn);
     }
@@ -68,20 +70,20 @@ export function createItems() {
   }
 
   const inOrder = createMemo(() => {
-    shape();
+    version();
     return [...byId.values()].sort((a, b) => a.position - b.position);
   });
 
   return {
     range,
-    shape,
+    version,
     apply,
     turnOf,
     inOrder,
     /** The session's last item, if the viewed range holds it. */
     last: createMemo(() => (range().to === range().total ? inOrder().at(-1) : undefined)),
     find(id: ItemId): Item | undefined {
-      shape();
+      version();
       return byId.get(id);
     },
   };
@@ -89,25 +91,25 @@ export function createItems() {
 
 function createItem(view: ItemView) {
   const [body, setBody] = createSignal(view.body);
-  const held: Slot[] = [];
-  const [slots, setSlots] = createSignal(held, { equals: false });
+  const current: Slot[] = [];
+  const [slots, setSlots] = createSignal(current, { equals: false });
 
   function splice({ from, remove, insert }: Splice) {
     const inPlace = remove === insert.length;
-    const blocks = inPlace ? insert : [...insert, ...held.slice(from + remove).map((slot) => slot.block())];
+    const blocks = inPlace ? insert : [...insert, ...current.slice(from + remove).map((slot) => slot.block())];
     blocks.forEach((block, offset) => {
-      const slot = held[from + offset];
+      const slot = current[from + offset];
       if (slot) slot.set(block);
-      else held.push(createSlot(view.id, held.length, block, slots));
+      else current.push(createSlot(view.id, current.length, block, slots));
     });
     if (inPlace) return;
-    held.length = Math.min(held.length, from + blocks.length);
-    setSlots(held);
+    current.length = Math.min(current.length, from + blocks.length);
+    setSlots(current);
   }
 
   function replace(next: BodyView) {
     setBody(next);
-    splice({ from: 0, remove: held.length, insert: "blocks" in next ? next.blocks : [] });
+    splice({ from: 0, remove: current.length, insert: "blocks" in next ? next.blocks : [] });
   }
 
   const { id, position, turn, at } = view;
@@ -116,7 +118,7 @@ function createItem(view: ItemView) {
 
 function createTurn(id: TurnId) {
   const [view, setView] = createSignal<TurnView>();
-  /** Its last message to the user. */
+  /** The agent's last message in this turn. */
   const [reply, setReply] = createSignal<Item>();
   return { kind: "turn" as const, id, view, setView, reply, setReply };
 }

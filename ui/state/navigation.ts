@@ -1,9 +1,9 @@
 import { batch, createSignal, untrack } from "solid-js";
 import type { Hit, ItemId, OwnPrompt, SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
 import type { InsightsView, ProfileView } from "./jfyi/views";
-import { prefer } from "./preferences";
+import { setPreference } from "./preferences";
 
-export type Place =
+export type Route =
   | { page: "new"; task?: Task }
   /** `reveal` scrolls to an item and marks `text` in it. `review` opens the changes of the whole session. */
   | { page: "session"; id: SessionId; reveal?: { id: ItemId; position: number; text?: string }; review?: boolean }
@@ -12,61 +12,61 @@ export type Place =
   | { page: "tasks"; task?: TaskId; draft?: TaskText }
   | { page: "lineage" }
   | { page: "knowledge" }
-  /** Without a view, these two open on the one that they were left at. */
+  /** Without a `view`, Profile and Insights reopen where the user left them. */
   | { page: "profile"; view?: ProfileView }
   | { page: "insights"; view?: InsightsView };
 
-const [place, setPlace] = createSignal<Place>();
+const [route, setRoute] = createSignal<Route>();
 
-/** What the window shows. There is no place until it has started. */
-export { place };
+/** The page that the window shows. Undefined until start-up has chosen one. */
+export { route };
 
 const [profileView, setProfileView] = createSignal<ProfileView>({ tab: "rules" });
 const [insightsView, setInsightsView] = createSignal<InsightsView>({});
 
 export { insightsView, profileView };
 
-const MOST_STEPS_BACK = 100;
-/** The places that were left, the latest last. */
-let visited: Place[] = [];
+const MAX_HISTORY = 100;
+/** The routes that Back returns to, oldest first. */
+let visited: Route[] = [];
 
-/** With `replace`, Back skips the place that is left. */
-export function go(to: Place, replace = false) {
-  const from = untrack(returnPlace);
+/** With `replace`, the current route is not added to the history. */
+export function navigate(to: Route, replace = false) {
+  const from = untrack(currentHistoryEntry);
   batch(() => {
     if (to.page === "profile" && to.view) setProfileView(to.view);
     if (to.page === "insights") setInsightsView((last) => to.view ?? { ...last, session: undefined });
-    setPlace(to);
+    setRoute(to);
   });
-  if (from && !replace) visited = [...visited, from].slice(-MOST_STEPS_BACK);
-  if (to.page === "session") prefer("lastSession", to.id);
+  if (from && !replace) visited = [...visited, from].slice(-MAX_HISTORY);
+  if (to.page === "session") setPreference("lastSession", to.id);
 }
 
-/** Returns to the latest other place. A session that no longer `exists` is passed over. */
-export function goBack(exists: (session: SessionId) => boolean) {
-  const here = JSON.stringify(returnPlace());
+/** Goes to the previous route, skipping deleted sessions and repeats of the current route. */
+export function navigateBack(exists: (session: SessionId) => boolean) {
+  const current = JSON.stringify(currentHistoryEntry());
   for (let to = visited.pop(); to; to = visited.pop()) {
-    if (JSON.stringify(to) !== here && (to.page !== "session" || exists(to.id))) return go(to, true);
+    if (JSON.stringify(to) !== current && (to.page !== "session" || exists(to.id))) return navigate(to, true);
   }
 }
 
-/** The current place without what happens only on arrival, such as a form that opens. */
-function returnPlace(): Place | undefined {
-  const here = place();
-  if (here?.page === "session") return { page: "session", id: here.id };
-  if (here?.page === "profile") return { page: "profile", view: profileView() };
-  if (here?.page === "insights") return { page: "insights", view: insightsView() };
-  return here && { page: here.page };
+/** The current route without its one-time effects, such as opening a form, which Back must not repeat. */
+function currentHistoryEntry(): Route | undefined {
+  const current = route();
+  if (current?.page === "session") return { page: "session", id: current.id };
+  if (current?.page === "profile") return { page: "profile", view: profileView() };
+  if (current?.page === "insights") return { page: "insights", view: insightsView() };
+  return current && { page: current.page };
 }
 
 export function openSessionId(): SessionId | undefined {
-  const here = place();
-  return here?.page === "session" ? here.id : undefined;
+  const current = route();
+  return current?.page === "session" ? current.id : undefined;
 }
 
 /** The folder that the user was last in: the open session's, or the one picked for a new session. */
 export const [workspace, setWorkspace] = createSignal<Workspace>();
 
 export function jumpTo({ session, item, position }: Hit | OwnPrompt, text?: string) {
-  go({ page: "session", id: session, reveal: { id: item, position, text } });
+  navigate({ page: "session", id: session, reveal: { id: item, position, text } });
 }

@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import type { Launch } from "../bridge/model";
 
-// What the user or the command line chose for the next session. It outlasts a visit to another page.
+// What the user or the command line chose for the next session. It survives navigation.
 
 export const [pickedDir, pickDir] = createSignal<string | null>(null);
 export const [pickedAgent, pickAgent] = createSignal<string | null>(null);

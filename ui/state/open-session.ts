@@ -3,26 +3,26 @@ import type { ItemId, Location, Session, SessionDetails, TurnId } from "../bridg
 import type { Items } from "./items";
 
 /** The changes view, opened from `turn` or for the whole session, and on the file `path`. */
-export type ChangesReading = { kind: "changes"; scope: "turn" | "session"; turn?: TurnId; path?: string };
+export type ChangesTarget = { kind: "changes"; scope: "turn" | "session"; turn?: TurnId; path?: string };
 
-/** What can be read beside the chat, in the editor's place. */
-export type Reading =
+/** What the pane beside the chat can show in place of the editor. */
+export type PaneTarget =
   | { kind: "told" }
   | { kind: "diagnostics" }
   | { kind: "plan"; item: ItemId }
   | { kind: "output"; item: ItemId; title: string }
-  | ChangesReading
-  /** Closing it leads to `back`. */
-  | ({ kind: "file"; back?: Reading } & Location);
+  | ChangesTarget
+  /** Closing a file's preview returns to `back`. */
+  | ({ kind: "file"; back?: PaneTarget } & Location);
 
-/** What the rows of a transcript may know of the session around them. */
+/** The open session, as the transcript's rows and the panes see it. */
 export type OpenSession = {
   session: Session;
   details: SessionDetails;
   /** Opens the plan or entry behind a card in the editor. */
   openCard: (card: ItemId) => Promise<void>;
   items: Items;
-  read: (reading: Reading) => void;
+  openPane: (target: PaneTarget) => void;
 };
 
 export const OpenSessionContext = createContext<OpenSession>();
@@ -33,6 +33,6 @@ export function useOpenSession(): OpenSession {
   return open;
 }
 
-/** A path as it reads from the session's folder. */
+/** The path relative to the session's folder, if it is inside it. */
 export const shortPath = (session: Session, path: string) =>
   path.startsWith(`${session.dir}/`) ? path.slice(session.dir.length + 1) : path;

@@ -1,13 +1,13 @@
 import type { PermissionKind, PermissionOption, ToolCall } from "../bridge/model";
 
-export const isAsking = (call: ToolCall) => call.permission?.answer.state === "waiting";
+export const awaitsPermission = (call: ToolCall) => call.permission?.answer.state === "waiting";
 
 /** The plan that an agent offers in its own plan mode, if the call asks to leave that mode with one. */
 export function planOf(call: ToolCall): string | undefined {
   if (call.toolKind !== "switch_mode" || !call.permission) return undefined;
   const content = call.content.flatMap((part) => (part.kind === "text" ? part.text : [])).join("\n\n");
   // Once the request is answered, an agent may put the call's result in place of its content.
-  const texts = isAsking(call) ? [content, planInInput(call)] : [planInInput(call), content];
+  const texts = awaitsPermission(call) ? [content, planInInput(call)] : [planInInput(call), content];
   return texts.find((text) => text?.trim());
 }
 
@@ -29,12 +29,12 @@ export function answerOf({ permission }: ToolCall): PermissionOption | undefined
 
 const RANKS: PermissionKind[] = ["allow_once", "allow_always", "reject_once", "reject_always"];
 
-/** The digit of "Deny and say why", which follows the agent's own options. It takes one that rejects. */
+/** The shortcut digit of "Deny and say why", after the agent's own options. Undefined if no option rejects. */
 export function denialDigit(call: ToolCall): number | undefined {
   const options = call.permission?.options ?? [];
   return options.some(({ kind }) => kind.startsWith("reject")) ? options.length + 1 : undefined;
 }
 
-/** Agents list their options in any order, and the first shortcut must not mean "always" with some of them. */
+/** Agents list their options in any order. Sorting makes the first shortcut "allow once" with every agent. */
 export const rankedOptions = (call: ToolCall) =>
   (call.permission?.options ?? []).toSorted((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));

@@ -2,7 +2,7 @@ import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
 import type { Attachment, Comment, LineComment, SessionId } from "../bridge/model";
 import { SECOND } from "../kit/time";
-import { report } from "./errors";
+import { showError } from "./errors";
 
 export type Theme = "light" | "dark" | "system";
 
@@ -42,26 +42,26 @@ export async function loadPreferences() {
 }
 
 /** Remembers a value across restarts. `undefined` forgets it. */
-export function prefer<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
+export function setPreference<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
   if (preferences[key] === value) return;
   setPreferences({ [key]: value } as Preferences);
-  store(key);
+  scheduleWrite(key);
 }
 
 const RETRY_AFTER = 2 * SECOND;
 
 const changed = new Set<keyof Preferences>();
-/** Those whose last write failed, each with its next try. */
+/** The retry timer of each preference whose last write failed. */
 const retries = new Map<keyof Preferences, ReturnType<typeof setTimeout>>();
 let writing = false;
 
-function store(key: keyof Preferences) {
+function scheduleWrite(key: keyof Preferences) {
   changed.add(key);
-  if (!writing) void write();
+  if (!writing) void writeChanged();
 }
 
 /** One write at a time keeps them in order, and lets a burst of keystrokes share one. */
-async function write() {
+async function writeChanged() {
   writing = true;
   for (const key of changed) {
     changed.delete(key);
@@ -70,9 +70,9 @@ async function write() {
       await ask({ type: "setPreference", key, value: preferences[key] ?? null });
       retries.delete(key);
     } catch (failure) {
-      // Said once, so that the message can be dismissed while the disk is still full.
-      if (!retries.has(key)) report(failure);
-      retries.set(key, setTimeout(store, RETRY_AFTER, key));
+      // Only the first failure is shown, so that it can be dismissed while the disk is still full.
+      if (!retries.has(key)) showError(failure);
+      retries.set(key, setTimeout(scheduleWrite, RETRY_AFTER, key));
     }
   }
   writing = false;

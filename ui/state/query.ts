@@ -5,44 +5,44 @@ import type { Topic } from "../bridge/model";
 import { messageOf } from "../kit/failure";
 
 /**
- * The answer to `question`, asked again when that changes or the engine reports one of `topics`.
- * The last answer stays meanwhile, and is then patched by `key`, so rows keep their state and their focus.
+ * Loads a value, and reloads it when `params` changes or the engine reports one of `topics`. The old value stays
+ * visible meanwhile. The new one is merged by `key`, so rows keep their state and focus.
  */
-export function createLive<Question, Value>(options: {
+export function createQuery<Params, Value>(options: {
   topics: Topic[];
-  question: () => Question;
-  load: (question: Question) => Promise<Value>;
+  params: () => Params;
+  load: (params: Params) => Promise<Value>;
   key?: string;
 }) {
   const [state, setState] = createStore<{ value?: Value; failure?: string }>({});
-  const question = createMemo(options.question);
+  const params = createMemo(options.params);
   let loading = false;
   let outdated = false;
-  let gone = false;
+  let disposed = false;
 
-  /** One request at a time, so that answers cannot overtake each other and a burst of changes costs two. */
+  /** Only one request runs at a time, so replies arrive in order and a burst of changes causes at most two. */
   async function refresh() {
     outdated = true;
     if (loading) return;
     loading = true;
-    while (outdated && !gone) {
+    while (outdated && !disposed) {
       outdated = false;
-      const asked = question();
-      const next = await options.load(asked).then(
+      const requested = params();
+      const next = await options.load(requested).then(
         (value) => ({ value }),
         (cause) => ({ value: state.value, failure: messageOf(cause) }),
       );
-      if (asked === question()) setState(reconcile(next, { key: options.key ?? "id", merge: true }));
+      if (requested === params()) setState(reconcile(next, { key: options.key ?? "id", merge: true }));
     }
     loading = false;
   }
 
-  createEffect(on(question, refresh));
+  createEffect(on(params, refresh));
   const unsubscribe = subscribe((batch) => {
     if (batch.some((event) => event.type === "changed" && options.topics.includes(event.topic))) void refresh();
   });
   onCleanup(() => {
-    gone = true;
+    disposed = true;
     unsubscribe();
   });
 

@@ -1,14 +1,14 @@
 import { batch, createMemo, createRoot, mapArray } from "solid-js";
 import { createStore, produce, reconcile } from "solid-js/store";
 import type { Project, Session, SessionId } from "../bridge/model";
-import { go, openSessionId } from "./navigation";
+import { navigate, openSessionId } from "./navigation";
 
 const [sessions, setSessions] = createStore<Record<SessionId, Session>>({});
 
 /** The sessions of all projects, by id. */
 export { sessions };
 
-/** Each session has a memo of its own, so that a change to one does not read thousands again. */
+/** Each session's time is parsed in its own memo, so that a change to one does not parse thousands again. */
 export const newestFirst = createRoot(() => {
   const timed = mapArray(
     createMemo(() => Object.values(sessions)),
@@ -39,11 +39,11 @@ export function updateSessions(changed: Session[]) {
   });
 }
 
-export function forgetSessions(gone: SessionId[]) {
-  if (gone.some((id) => id === openSessionId())) go({ page: "new" });
+export function forgetSessions(removed: SessionId[]) {
+  if (removed.some((id) => id === openSessionId())) navigate({ page: "new" });
   setSessions(
     produce((all) => {
-      for (const id of gone) delete all[id];
+      for (const id of removed) delete all[id];
     }),
   );
 }

@@ -6,7 +6,7 @@ import "./fold.css";
 
 type Props = { class?: string; summary: JSX.Element; children: JSX.Element };
 
-/** One line that opens. What is inside is drawn only while it is open. */
+/** A collapsible line. Its content is rendered only while it is open. */
 export function Fold(props: Props & { open: boolean; onToggle: (open: boolean) => void }) {
   return (
     <details

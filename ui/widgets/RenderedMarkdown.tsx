@@ -1,13 +1,13 @@
 import { createResource, Index } from "solid-js";
 import { ask } from "../bridge/engine";
 import { Markdown } from "../kit/Markdown";
-import { report } from "../state/errors";
+import { showError } from "../state/errors";
 
 /** A whole Markdown text, without its front matter but for a plan's status and goal. */
-export function Rendered(props: { text: string }) {
+export function RenderedMarkdown(props: { text: string }) {
   const [blocks] = createResource(
     () => props.text || " ",
-    (text) => ask({ type: "render", text }).catch(report),
+    (text) => ask({ type: "render", text }).catch(showError),
   );
   return <Index each={blocks() ?? []}>{(block) => <Markdown html={block().html} />}</Index>;
 }

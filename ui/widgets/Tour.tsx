@@ -3,12 +3,12 @@ import { ask } from "../bridge/engine";
 import { Alert } from "../kit/Alert";
 import { Button } from "../kit/Button";
 import { createWork } from "../kit/work";
-import { go } from "../state/navigation";
+import { navigate } from "../state/navigation";
 import "./tour.css";
 
 export function Tour() {
   const work = createWork();
-  const start = () => work.run(async () => go({ page: "session", id: await ask({ type: "startTour" }) }));
+  const start = () => work.run(async () => navigate({ page: "session", id: await ask({ type: "startTour" }) }));
   return (
     <section class="tour" aria-label="Scripted tour">
       <div>

@@ -1,13 +1,13 @@
 import { Show } from "solid-js";
 import type { Card, ItemId } from "../../bridge/model";
-import { SettledCard } from "./ClosedCard";
+import { ClosedCard } from "./ClosedCard";
 import { OpenCard } from "./OpenCard";
 import { isOpen } from "./wording";
 import "./cards.css";
 
 export function CardView(props: { id: ItemId; card: Card }) {
   return (
-    <Show when={isOpen(props.card)} fallback={<SettledCard id={props.id} card={props.card} />}>
+    <Show when={isOpen(props.card)} fallback={<ClosedCard id={props.id} card={props.card} />}>
       <OpenCard id={props.id} card={props.card} />
     </Show>
   );

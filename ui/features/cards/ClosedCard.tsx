@@ -6,13 +6,13 @@ import type { Card, ItemId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { createWork } from "../../kit/work";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { useOpenSession } from "../../state/open-session";
 import { ItemFold } from "../../widgets/Fold";
 import { descriptionOf, outcomeOf, referencesOf, subjectOf } from "./wording";
 
-/** A card that is confirmed, cancelled or refused: one line, which opens what it stands for. */
-export function SettledCard(props: { id: ItemId; card: Card }) {
+/** A confirmed, cancelled or refused card, shown as one line with a link to its result. */
+export function ClosedCard(props: { id: ItemId; card: Card }) {
   const { session, details, openCard } = useOpenSession();
   const work = createWork();
   const action = () => props.card.action;
@@ -24,13 +24,13 @@ export function SettledCard(props: { id: ItemId; card: Card }) {
   function link(): { name: string; follow: () => unknown } | undefined {
     const { task, removal, state } = props.card;
     const type = action().type;
-    if (task) return { name: "Open", follow: () => go({ page: "tasks", task }) };
+    if (task) return { name: "Open", follow: () => navigate({ page: "tasks", task }) };
     if (removal) {
       return { name: "Undo", follow: () => ask({ type: "undoRemoval", project: session.project.id, removal }) };
     }
     if (type === "task.create" && state === "refused") {
       const draft = { title: subject(), description: descriptionOf(action()) };
-      return { name: "Create it yourself", follow: () => go({ page: "tasks", draft }) };
+      return { name: "Create it yourself", follow: () => navigate({ page: "tasks", draft }) };
     }
     if (type === "plan.create" || type === "knowledge.review")
       return { name: "Open", follow: () => openCard(props.id) };
@@ -46,7 +46,7 @@ export function SettledCard(props: { id: ItemId; card: Card }) {
   );
 
   return (
-    <article class="settled" aria-label={outcome()}>
+    <article class="closed-card" aria-label={outcome()}>
       <Show
         when={link()}
         fallback={
@@ -58,7 +58,7 @@ export function SettledCard(props: { id: ItemId; card: Card }) {
         }
       >
         {(link) => (
-          <div class="settled-line">
+          <div class="closed-line">
             <Line />
             <Button look="quiet" onClick={() => work.run(async () => link().follow())}>
               {link().name}

@@ -9,17 +9,17 @@ import { Button, IconButton } from "../../kit/Button";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
 import { useOpenSession } from "../../state/open-session";
-import { descriptionOf, KINDS, referencesOf, subjectOf } from "./wording";
+import { CARD_KINDS, descriptionOf, referencesOf, subjectOf } from "./wording";
 
-/** Tasks that the user is rewording. They outlive their rows, which come and go with scrolling. */
+/** Edits to proposed tasks. They live outside the component, because scrolling unmounts rows. */
 const [edits, setEdits] = createStore<Record<ItemId, TaskText>>({});
 
-/** A card that waits for the user: pending, or failed and open to another try. */
+/** A card that needs a decision: it is pending, or it failed and can be retried. */
 export function OpenCard(props: { id: ItemId; card: Card }) {
   const { details, openCard } = useOpenSession();
   const work = createWork();
   const action = () => props.card.action;
-  const kind = () => KINDS[action().type];
+  const kind = () => CARD_KINDS[action().type];
   const failed = () => props.card.state === "failed";
   const task = () => edits[props.id] ?? { title: subjectOf(action()), description: descriptionOf(action()) };
 

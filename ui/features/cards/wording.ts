@@ -5,7 +5,7 @@ import ListTodo from "lucide-solid/icons/list-todo";
 import type { Action, Card } from "../../bridge/model";
 
 /** How each kind of card looks, and what it is called in each state. */
-export const KINDS = {
+export const CARD_KINDS = {
   "task.create": { Icon: ListTodo, noun: "Task", open: "Proposed task", button: "Create task", done: "Task created" },
   "plan.create": {
     Icon: FileText,
@@ -24,11 +24,11 @@ export const KINDS = {
   },
 } satisfies Record<Action["type"], unknown>;
 
-/** How a settled card ended. A reason means that something other than Cancel ended it. */
+/** How a closed card ended. A cancelled card with a reason was closed from the editor, not by its Cancel button. */
 export function outcomeOf({ action, state, reason }: Card): string {
-  if (state === "confirmed") return KINDS[action.type].done;
+  if (state === "confirmed") return CARD_KINDS[action.type].done;
   if (state === "cancelled" && reason) return action.type === "plan.create" ? "Changes requested" : "Entry discarded";
-  return `${KINDS[action.type].noun} ${state}`;
+  return `${CARD_KINDS[action.type].noun} ${state}`;
 }
 
 export const isOpen = (card: Card) => card.state === "pending" || card.state === "failed";

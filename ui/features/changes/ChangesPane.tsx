@@ -1,19 +1,20 @@
-import { createSignal, For, Show } from "solid-js";
+import { createSignal, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ChangedFile, Review, TurnId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
-import { Empty } from "../../kit/EmptyState";
-import { counted } from "../../kit/format";
-import { type ChangesReading, useOpenSession } from "../../state/open-session";
-import { createLive } from "../../state/query";
+import { EmptyState } from "../../kit/EmptyState";
+import { pluralize } from "../../kit/format";
+import { SegmentedControl } from "../../kit/SegmentedControl";
+import { type ChangesTarget, useOpenSession } from "../../state/open-session";
+import { createQuery } from "../../state/query";
 import { Pane } from "../../widgets/pane/Pane";
 import { CommentList } from "./CommentList";
 import { createLineComments, type LineComments } from "./comments";
-import type { Reviewing } from "./FileChanges";
+import type { ReviewState } from "./FileChanges";
 import { FileList } from "./FileList";
 import { GapNotes, LineCounts } from "./marks";
 import { RiskDialog } from "./RiskDialog";
-import { createUndoing, RedoButton, RestoreButton, type Undoing } from "./undo";
+import { createUndoRedo, RedoButton, RestoreButton, type UndoRedo } from "./undo";
 import "./changes.css";
 
 const SCOPES = [
@@ -22,29 +23,18 @@ const SCOPES = [
 ] as const;
 
 /** The diffs of a turn or of the whole session. */
-export function ChangesPane({ reading, onClose }: { reading: ChangesReading; onClose: () => void }) {
-  const { session, read } = useOpenSession();
-  const [scope, setScope] = createSignal(reading.scope);
+export function ChangesPane({ target, onClose }: { target: ChangesTarget; onClose: () => void }) {
+  const { session, openPane } = useOpenSession();
+  const [scope, setScope] = createSignal(target.scope);
   const comments = createLineComments(session.id);
 
-  const scopes = (
-    <div class="segments" role="radiogroup" aria-label="Scope">
-      <For each={SCOPES}>
-        {({ value, name }) => (
-          <label>
-            <input type="radio" name="scope" checked={scope() === value} onChange={() => setScope(value)} />
-            {name}
-          </label>
-        )}
-      </For>
-    </div>
-  );
+  const scopes = <SegmentedControl compact label="Scope" choices={SCOPES} value={scope()} onValue={setScope} />;
 
   return (
     <Pane
       name="Changes"
-      title={reading.turn ? "Changes" : "Changes of the whole session"}
-      tools={reading.turn && scopes}
+      title={target.turn ? "Changes" : "Changes of the whole session"}
+      tools={target.turn && scopes}
       closeLabel="Close changes"
       onClose={onClose}
     >
@@ -52,11 +42,11 @@ export function ChangesPane({ reading, onClose }: { reading: ChangesReading; onC
         <Show when={scope()} keyed>
           {(scope) => (
             <ReviewView
-              turn={scope === "turn" ? reading.turn : undefined}
-              start={reading.path}
+              turn={scope === "turn" ? target.turn : undefined}
+              start={target.path}
               comments={comments}
               onPreview={(root, path, line) =>
-                read({ kind: "file", path: `${root}/${path}`, line, back: { ...reading, scope, path } })
+                openPane({ kind: "file", path: `${root}/${path}`, line, back: { ...target, scope, path } })
               }
             />
           )}
@@ -75,29 +65,29 @@ function ReviewView(props: {
 }) {
   const { session } = useOpenSession();
   const { turn, comments } = props;
-  const undoing = turn ? createUndoing(turn) : undefined;
-  const reviewing: Reviewing = { turn, undoing, comments, seen: new Map() };
-  const review = createLive({
+  const undoRedo = turn ? createUndoRedo(turn) : undefined;
+  const state: ReviewState = { turn, undoRedo, comments, seen: new Map() };
+  const review = createQuery({
     topics: ["changes"],
-    question: () => ({ type: "review" as const, session: session.id, turn: turn ?? null }),
+    params: () => ({ type: "review" as const, session: session.id, turn: turn ?? null }),
     load: ask,
     key: "path",
   });
 
   return (
     <div class="pane-body">
-      <Alert message={review.failure() ?? undoing?.failure()} />
+      <Alert message={review.failure() ?? undoRedo?.failure()} />
       <Show when={review.value()}>
         {(review) => (
           <>
             <Show when={review().files.length > 0}>
-              <Totals review={review()} undoing={undoing} />
+              <Totals review={review()} undoRedo={undoRedo} />
             </Show>
             <GapNotes gaps={review()} />
             <Show when={review().files.length > 0} fallback={review().unavailable ? undefined : <NoChanges />}>
               <FileList
                 files={review().files}
-                reviewing={reviewing}
+                state={state}
                 start={props.start}
                 onPreview={(path, line) => props.onPreview(review().root, path, line)}
               />
@@ -105,29 +95,29 @@ function ReviewView(props: {
           </>
         )}
       </Show>
-      {undoing && <RiskDialog undoing={undoing} />}
+      {undoRedo && <RiskDialog undoRedo={undoRedo} />}
     </div>
   );
 }
 
-function Totals(props: { review: Review; undoing: Undoing | undefined }) {
+function Totals(props: { review: Review; undoRedo: UndoRedo | undefined }) {
   const files = () => props.review.files;
   const sum = (count: (file: ChangedFile) => number) => files().reduce((total, file) => total + count(file), 0);
 
   return (
     <div class="change-line">
-      <span class="change-count">{counted(files().length, "file")}</span>
+      <span class="change-count">{pluralize(files().length, "file")}</span>
       <LineCounts of={{ added: sum((file) => file.added), removed: sum((file) => file.removed) }} />
       <span class="hint clipped">Click a line's number to comment</span>
-      <Show when={props.undoing} keyed>
-        {(undoing) => (
+      <Show when={props.undoRedo} keyed>
+        {(undoRedo) => (
           <span class="change-tools">
             <Show when={files().some((file) => file.undone !== "all" && file.doubt !== "outside")}>
-              <RestoreButton undoing={undoing} onPress={() => undoing.undo()}>
+              <RestoreButton undoRedo={undoRedo} onPress={() => undoRedo.undo()}>
                 Undo turn
               </RestoreButton>
             </Show>
-            <RedoButton undoing={undoing} redo={props.review.redo} />
+            <RedoButton undoRedo={undoRedo} redo={props.review.redo} />
           </span>
         )}
       </Show>
@@ -136,7 +126,7 @@ function Totals(props: { review: Review; undoing: Undoing | undefined }) {
 }
 
 const NoChanges = () => (
-  <Empty
+  <EmptyState
     title="No changes"
     text="Files that the agent edits, or that its commands change, are listed here once a turn ends. What you undid is left out."
   />

@@ -2,25 +2,25 @@ import X from "lucide-solid/icons/x";
 import { createEffect, Index, on, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
-import { handFocusBack } from "../../kit/focus";
-import { counted } from "../../kit/format";
+import { returnFocusOnRemoval } from "../../kit/focus";
+import { pluralize } from "../../kit/format";
 import { isComposing, isShortcut, shortcutLabel } from "../../kit/keys";
-import { nameOf } from "../../kit/paths";
+import { fileName } from "../../kit/paths";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
 import type { LineComments } from "./comments";
 
-/** The unsent comments of all turns, so that none is sent unseen. */
+/** Lists the unsent comments of all turns, because Send sends them all. */
 export function CommentList(props: { comments: LineComments }) {
   const comments = props.comments;
   const work = createWork();
-  const canSend = () => comments.written().length > 0 && !work.busy();
+  const canSend = () => comments.nonEmpty().length > 0 && !work.busy();
   const send = () => canSend() && work.run(comments.send);
   let list: HTMLOListElement | undefined;
 
   createEffect(
-    on(comments.begun, (begun) => {
-      const row = begun && list?.children[begun.index];
+    on(comments.focusRequest, (focusRequest) => {
+      const row = focusRequest && list?.children[focusRequest.index];
       row?.querySelector("textarea")?.focus();
       row?.scrollIntoView({ block: "nearest" });
     }),
@@ -31,14 +31,14 @@ export function CommentList(props: { comments: LineComments }) {
     event.preventDefault();
     if (!comments.all()[index]?.text.trim()) comments.remove(index);
     if (isShortcut(event, "enter")) void send();
-    comments.begun()?.from.focus();
+    comments.focusRequest()?.from.focus();
   }
 
   return (
     <Show when={comments.all().length > 0}>
-      <section ref={handFocusBack} class="comments line-comments" aria-label="Comments">
+      <section ref={returnFocusOnRemoval} class="comments line-comments" aria-label="Comments">
         <header>
-          <h3 class="label clipped">{counted(comments.all().length, "comment")}, not sent</h3>
+          <h3 class="label clipped">{pluralize(comments.all().length, "comment")}, not sent</h3>
           <Button look="primary" title={shortcutLabel("enter")} aria-disabled={!canSend()} onClick={send}>
             Send comments
           </Button>
@@ -47,16 +47,16 @@ export function CommentList(props: { comments: LineComments }) {
         <ol ref={list}>
           <Index each={comments.all()}>
             {(comment, index) => (
-              <li ref={handFocusBack}>
+              <li ref={returnFocusOnRemoval}>
                 <blockquote title={`${comment().path}\n${comment().code}`}>
-                  {nameOf(comment().path)}:{comment().line}
+                  {fileName(comment().path)}:{comment().line}
                   {comment().removed && ", removed"} <code>{comment().code}</code>
                 </blockquote>
                 <TextArea
                   aria-label={`Comment ${index + 1}`}
                   placeholder="What should change?"
                   value={comment().text}
-                  onValue={(text) => comments.reword(index, text)}
+                  onValue={(text) => comments.edit(index, text)}
                   onKeyDown={(event) => finishOnKey(event, index)}
                 />
                 <IconButton label={`Remove comment ${index + 1}`} onClick={() => comments.remove(index)}>

@@ -5,19 +5,19 @@ import { ask } from "../../bridge/engine";
 import type { ChangedFile, FileDiff, TurnId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { IconButton } from "../../kit/Button";
-import { nameOf } from "../../kit/paths";
+import { fileName } from "../../kit/paths";
 import { useOpenSession } from "../../state/open-session";
-import { createLive } from "../../state/query";
+import { createQuery } from "../../state/query";
 import type { LineComments } from "./comments";
 import { HunkView } from "./HunkView";
 import { DoubtMark, LineCounts, UndoneMark } from "./marks";
-import { RestoreButton, type Undoing } from "./undo";
+import { RestoreButton, type UndoRedo } from "./undo";
 
-/** What the files of one review share. */
-export type Reviewing = {
-  /** Both are absent for the whole session. */
+/** The state that all files of one review share. */
+export type ReviewState = {
+  /** `turn` and `undoRedo` are undefined when the whole session is reviewed. */
   turn?: TurnId;
-  undoing?: Undoing;
+  undoRedo?: UndoRedo;
   comments: LineComments;
   /** The diffs seen so far, so that a file that scrolls back in has its height at once. */
   seen: Map<string, FileDiff>;
@@ -27,13 +27,13 @@ const KINDS = { created: "New", edited: undefined, deleted: "Deleted", moved: "M
 
 export function FileChanges(props: {
   file: ChangedFile;
-  reviewing: Reviewing;
+  state: ReviewState;
   open: boolean;
   onToggle: () => void;
   onPreview: (line: number | null) => void;
 }) {
-  const { file, reviewing } = props;
-  const name = nameOf(file.path);
+  const { file, state } = props;
+  const name = fileName(file.path);
   const exists = () => (file.undone === "all" ? !["created", "moved"].includes(file.kind) : file.kind !== "deleted");
 
   return (
@@ -49,12 +49,12 @@ export function FileChanges(props: {
         <DoubtMark file={file} />
         <UndoneMark extent={file.undone} />
         <span class="change-tools">
-          <Show when={file.undone !== "all" && reviewing.undoing}>
-            {(undoing) => (
+          <Show when={file.undone !== "all" && state.undoRedo}>
+            {(undoRedo) => (
               <RestoreButton
                 aria-label={`Undo file ${file.path}`}
-                undoing={undoing()}
-                onPress={() => undoing().undo(file.path)}
+                undoRedo={undoRedo()}
+                onPress={() => undoRedo().undo(file.path)}
               >
                 Undo file
               </RestoreButton>
@@ -63,7 +63,7 @@ export function FileChanges(props: {
           <Show when={exists()} fallback={<span class="no-preview" />}>
             <IconButton
               label={`Preview ${file.path}`}
-              onClick={() => props.onPreview(reviewing.seen.get(file.path)?.hunks[0]?.newStart ?? null)}
+              onClick={() => props.onPreview(state.seen.get(file.path)?.hunks[0]?.newStart ?? null)}
             >
               <Eye />
             </IconButton>
@@ -76,19 +76,19 @@ export function FileChanges(props: {
         </p>
       </Show>
       <Show when={props.open}>
-        <Hunks path={file.path} reviewing={reviewing} />
+        <Hunks path={file.path} state={state} />
       </Show>
     </article>
   );
 }
 
-/** It asks for the diff, so only files that are open and on screen cost one. */
-function Hunks({ path, reviewing }: { path: string; reviewing: Reviewing }) {
+/** Loads the diff when mounted, so only open files that are on screen cost a request. */
+function Hunks({ path, state }: { path: string; state: ReviewState }) {
   const { session } = useOpenSession();
-  const { turn = null, undoing, comments, seen } = reviewing;
-  const live = createLive({
+  const { turn = null, undoRedo, comments, seen } = state;
+  const live = createQuery({
     topics: ["changes"],
-    question: () => ({ type: "fileDiff" as const, session: session.id, turn, path }),
+    params: () => ({ type: "fileDiff" as const, session: session.id, turn, path }),
     load: ask,
   });
   const diff = () => live.value() ?? seen.get(path);
@@ -96,7 +96,7 @@ function Hunks({ path, reviewing }: { path: string; reviewing: Reviewing }) {
     const loaded = live.value();
     if (loaded) seen.set(path, loaded);
   });
-  /** The only hunk is the whole file, which has its own button. */
+  /** A single hunk needs no Undo button, because the file's button does the same. */
   const hasSeveral = () => (diff()?.hunks.length ?? 0) > 1;
 
   return (
@@ -109,12 +109,12 @@ function Hunks({ path, reviewing }: { path: string; reviewing: Reviewing }) {
               <div class="hunk-head hint">
                 <span>From line {hunk().newStart}</span>
                 <UndoneMark extent={hunk().undone ? "all" : "nothing"} />
-                <Show when={!hunk().undone && undoing}>
-                  {(undoing) => (
+                <Show when={!hunk().undone && undoRedo}>
+                  {(undoRedo) => (
                     <RestoreButton
                       aria-label={`Undo hunk ${index + 1}`}
-                      undoing={undoing()}
-                      onPress={() => undoing().undo(path, index)}
+                      undoRedo={undoRedo()}
+                      onPress={() => undoRedo().undo(path, index)}
                     >
                       Undo hunk
                     </RestoreButton>

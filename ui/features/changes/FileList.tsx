@@ -2,15 +2,15 @@ import { createMemo, createSignal, onMount } from "solid-js";
 import { createStore } from "solid-js/store";
 import { Virtualizer, type VirtualizerHandle } from "virtua/solid";
 import type { ChangedFile } from "../../bridge/model";
-import { FileChanges, type Reviewing } from "./FileChanges";
+import { FileChanges, type ReviewState } from "./FileChanges";
 
-/** Past so many files, or so many changed lines in one, diffs start folded and the list is an overview. */
+/** Diffs start folded when there are more files than this, or more changed lines in one file. */
 const OPEN_FILES = 20;
 const OPEN_LINES = 400;
 
 export function FileList(props: {
   files: ChangedFile[];
-  reviewing: Reviewing;
+  state: ReviewState;
   /** The file to open on. */
   start: string | undefined;
   onPreview: (path: string, line: number | null) => void;
@@ -43,7 +43,7 @@ export function FileList(props: {
           <div onFocusIn={() => setFocused(file.path)}>
             <FileChanges
               file={file}
-              reviewing={props.reviewing}
+              state={props.state}
               open={isOpen(file)}
               onToggle={() => setToggled(`/${file.path}`, !isOpen(file))}
               onPreview={(line) => props.onPreview(file.path, line)}

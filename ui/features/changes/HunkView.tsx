@@ -1,6 +1,6 @@
 import { createMemo, Index } from "solid-js";
 import type { Hunk } from "../../bridge/model";
-import { stepOf } from "../../kit/commands";
+import { arrowStep } from "../../kit/commands";
 import type { LineComments } from "./comments";
 
 type NumberedLine = { kind: "same" | "added" | "removed"; text: string; before?: number; after?: number };
@@ -19,7 +19,7 @@ function numbered({ lines, oldStart, newStart }: Hunk): NumberedLine[] {
 
 /** Tab stops once in each hunk, and the arrow keys lead from line to line. */
 function stepThroughLines(event: KeyboardEvent & { currentTarget: HTMLElement }) {
-  const step = stepOf(event);
+  const step = arrowStep(event);
   if (!step) return;
   const gutters = [...(event.currentTarget.closest(".change-list")?.querySelectorAll<HTMLElement>(".gutter") ?? [])];
   const next = gutters[gutters.indexOf(event.currentTarget) + step];
@@ -51,7 +51,7 @@ export function HunkView(props: { path: string; hunk: Hunk; comments: LineCommen
                 tabIndex={index === 0 ? 0 : -1}
                 data-before={line().before}
                 data-after={line().after}
-                onClick={(event) => props.comments.begin(anchor(), event.currentTarget)}
+                onClick={(event) => props.comments.add(anchor(), event.currentTarget)}
                 onKeyDown={stepThroughLines}
               />
               <code>{line().text}</code>

@@ -2,18 +2,18 @@ import { createSignal, For, Show } from "solid-js";
 import type { FileGroup } from "../../bridge/model";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { scrollByKeys } from "../../kit/focus";
-import { counted } from "../../kit/format";
+import { makeKeyboardScrollable } from "../../kit/focus";
+import { pluralize } from "../../kit/format";
 import { ShowMore } from "../../kit/ShowMore";
-import type { Risk, Undoing } from "./undo";
+import type { Risk, UndoRedo } from "./undo";
 
 const PAGE = 200;
 
 /** The question before an Undo or a Redo that could touch other work than the agent's. */
-export function RiskDialog(props: { undoing: Undoing }) {
+export function RiskDialog(props: { undoRedo: UndoRedo }) {
   return (
-    <Show when={props.undoing.risk()} keyed>
-      {(risk) => <Question risk={risk} onDismiss={() => props.undoing.dismiss(risk)} />}
+    <Show when={props.undoRedo.risk()} keyed>
+      {(risk) => <Question risk={risk} onDismiss={() => props.undoRedo.dismiss(risk)} />}
     </Show>
   );
 }
@@ -29,7 +29,7 @@ function Question({ risk, onDismiss }: { risk: Risk; onDismiss: () => void }) {
   };
   const isEmpty = () => risk.others === 0 && groups.every((group) => group.paths.every((path) => leftOut().has(path)));
   let cancel!: HTMLButtonElement;
-  /** Closing the element, unlike removing it, gives the focus back to the button that asked. */
+  /** Closing the dialog element, unlike unmounting it, returns the focus to the button that opened it. */
   const close = () => cancel.closest("dialog")?.close();
 
   return (
@@ -41,11 +41,11 @@ function Question({ risk, onDismiss }: { risk: Risk; onDismiss: () => void }) {
           : "This could overwrite other work."
       }
       detail={
-        <div class="risks" ref={scrollByKeys}>
+        <div class="risks" ref={makeKeyboardScrollable}>
           <For each={reasons}>{(reason) => <p>{reason}</p>}</For>
           <For each={groups}>{(group) => <Files group={group} leftOut={leftOut()} onTick={tick} />}</For>
           <Show when={groups.length > 0 && risk.others > 0}>
-            <p>Undo also takes back {counted(risk.others, "file")} that only the agent edited.</p>
+            <p>Undo also takes back {pluralize(risk.others, "file")} that only the agent edited.</p>
           </Show>
         </div>
       }
@@ -59,7 +59,7 @@ function Question({ risk, onDismiss }: { risk: Risk; onDismiss: () => void }) {
         disabled={groups.length > 0 && isEmpty()}
         onClick={() => {
           close();
-          risk.goOn([...leftOut()]);
+          risk.proceed([...leftOut()]);
         }}
       >
         {verb} anyway

@@ -3,19 +3,19 @@ import { Show } from "solid-js";
 import type { ChangeSummary, TurnId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { counted } from "../../kit/format";
-import { namesOf } from "../../kit/paths";
+import { pluralize } from "../../kit/format";
+import { fileNames } from "../../kit/paths";
 import { useOpenSession } from "../../state/open-session";
 import { GapNotes, LineCounts, UndoneMark } from "./marks";
 import { RiskDialog } from "./RiskDialog";
-import { createUndoing, RedoButton, RestoreButton } from "./undo";
+import { createUndoRedo, RedoButton, RestoreButton } from "./undo";
 import "./changes.css";
 
 /** What a turn did to the files, under its last item. */
 export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
-  const { read } = useOpenSession();
-  const undoing = createUndoing(props.turn);
-  const review = () => read({ kind: "changes", turn: props.turn, scope: "turn" });
+  const { openPane } = useOpenSession();
+  const undoRedo = createUndoRedo(props.turn);
+  const review = () => openPane({ kind: "changes", turn: props.turn, scope: "turn" });
   const paths = () => props.summary.files.map((file) => file.path);
 
   return (
@@ -24,11 +24,11 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
       <Show when={props.summary.count > 0}>
         <div class="change-line">
           <FileDiff />
-          <span class="change-count">{counted(props.summary.count, "file")} changed</span>
+          <span class="change-count">{pluralize(props.summary.count, "file")} changed</span>
           <LineCounts of={props.summary} />
           <UndoneMark extent={props.summary.undone} />
           <span class="hint clipped" title={paths().join("\n")}>
-            {namesOf(paths(), props.summary.count)}
+            {fileNames(paths(), props.summary.count)}
           </span>
           <Show when={!props.summary.unavailable}>
             <span class="change-tools">
@@ -36,11 +36,11 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
                 Review
               </Button>
               <Show when={props.summary.undone !== "all"}>
-                <RestoreButton undoing={undoing} onPress={() => undoing.undo()}>
+                <RestoreButton undoRedo={undoRedo} onPress={() => undoRedo.undo()}>
                   Undo
                 </RestoreButton>
               </Show>
-              <RedoButton undoing={undoing} redo={props.summary.redo} />
+              <RedoButton undoRedo={undoRedo} redo={props.summary.redo} />
             </span>
           </Show>
         </div>
@@ -48,14 +48,14 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
       <Show when={props.summary.others > 0 && !props.summary.unavailable}>
         <p class="gap-notes hint">
           <button type="button" onClick={review}>
-            {counted(props.summary.others, props.summary.count > 0 ? "other file" : "file")}
+            {pluralize(props.summary.others, props.summary.count > 0 ? "other file" : "file")}
           </button>{" "}
           changed meanwhile, but not through this turn.
         </p>
       </Show>
       <GapNotes gaps={props.summary} />
-      <Alert message={undoing.failure()} />
-      <RiskDialog undoing={undoing} />
+      <Alert message={undoRedo.failure()} />
+      <RiskDialog undoRedo={undoRedo} />
     </div>
   );
 }

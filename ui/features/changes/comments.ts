@@ -1,46 +1,46 @@
 import { createSignal } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { LineComment, SessionId } from "../../bridge/model";
-import { prefer, preferences } from "../../state/preferences";
+import { preferences, setPreference } from "../../state/preferences";
 
 /** The line that a comment is on. */
 export type Anchor = Omit<LineComment, "text">;
 
 export type LineComments = ReturnType<typeof createLineComments>;
 
-/** The code counts too, because each turn numbers a file's lines in its own way. */
+/** The code is compared too, because the same line number can mean different lines in different turns. */
 const isOn = (comment: LineComment, { path, line, removed, code }: Anchor) =>
   comment.line === line && comment.path === path && comment.removed === removed && comment.code === code;
 
-const isWritten = (comment: LineComment) => comment.text.trim() !== "";
+const isNonEmpty = (comment: LineComment) => comment.text.trim() !== "";
 
-/** A session's unsent comments. Each keystroke goes into a preference, so nothing but sending or removing ends one. */
+/** A session's unsent comments. Every keystroke is stored as a preference, so they survive a restart. */
 export function createLineComments(session: SessionId) {
   const key = `lineComments:${session}` as const;
   const all = () => preferences[key] ?? [];
-  const store = (comments: LineComment[]) => prefer(key, comments.length > 0 ? comments : undefined);
-  const written = () => all().filter(isWritten);
-  /** The comment that the user was last asked to write, and the control that asked for it. */
-  const [begun, setBegun] = createSignal<{ index: number; from: HTMLElement }>();
+  const save = (comments: LineComment[]) => setPreference(key, comments.length > 0 ? comments : undefined);
+  const nonEmpty = () => all().filter(isNonEmpty);
+  /** The comment whose field should take the focus, and the control to return the focus to afterwards. */
+  const [focusRequest, setFocusRequest] = createSignal<{ index: number; from: HTMLElement }>();
 
   return {
     all,
-    written,
-    begun,
+    nonEmpty,
+    focusRequest,
     has: (anchor: Anchor) => all().some((comment) => isOn(comment, anchor)),
-    begin(anchor: Anchor, from: HTMLElement) {
-      const kept = written();
+    add(anchor: Anchor, from: HTMLElement) {
+      const kept = nonEmpty();
       const index = kept.findIndex((comment) => isOn(comment, anchor));
-      store(index < 0 ? [...kept, { ...anchor, text: "" }] : kept);
-      setBegun({ index: index < 0 ? kept.length : index, from });
+      save(index < 0 ? [...kept, { ...anchor, text: "" }] : kept);
+      setFocusRequest({ index: index < 0 ? kept.length : index, from });
     },
-    reword: (index: number, text: string) => store(all().map((it, at) => (at === index ? { ...it, text } : it))),
-    remove: (index: number) => store(all().toSpliced(index, 1)),
-    /** Keeps what was typed while the others were on their way. */
+    edit: (index: number, text: string) => save(all().map((it, at) => (at === index ? { ...it, text } : it))),
+    remove: (index: number) => save(all().toSpliced(index, 1)),
+    /** Comments that are added or edited during the request are kept. */
     async send() {
-      const comments = written();
+      const comments = nonEmpty();
       await ask({ type: "commentOnChanges", session, comments });
-      store(written().filter((comment) => !comments.includes(comment)));
+      save(nonEmpty().filter((comment) => !comments.includes(comment)));
     },
   };
 }

@@ -1,17 +1,17 @@
 import { For, Show } from "solid-js";
 import type { ChangedFile, Doubt, Extent, Review } from "../../bridge/model";
-import { counted } from "../../kit/format";
+import { formatNumber, pluralize } from "../../kit/format";
 
-type Gaps = Pick<Review, "unavailable" | "unrestorable" | "waiting" | "interrupted">;
+type Limitations = Pick<Review, "unavailable" | "unrestorable" | "waiting" | "interrupted">;
 
 export function LineCounts(props: { of: { added: number; removed: number } }) {
   return (
     <span class="line-counts">
       <Show when={props.of.added}>
-        <span class="added">+{props.of.added.toLocaleString("en")}</span>
+        <span class="added">+{formatNumber(props.of.added)}</span>
       </Show>{" "}
       <Show when={props.of.removed}>
-        <span class="removed">−{props.of.removed.toLocaleString("en")}</span>
+        <span class="removed">−{formatNumber(props.of.removed)}</span>
       </Show>
     </span>
   );
@@ -45,7 +45,7 @@ const DOUBTS: Record<Doubt | "unreported", { name: string; meaning: string }> = 
   later: { name: "Changed later", meaning: "It changed after the last sign of the turn, maybe through later work." },
 };
 
-/** Absent from a change that is surely the agent's alone. */
+/** Says why a change may not be the agent's alone. Renders nothing if it certainly is. */
 export function DoubtMark(props: { file: ChangedFile }) {
   return (
     <Show when={props.file.doubt ?? (!props.file.reported && "unreported")}>
@@ -58,11 +58,11 @@ export function DoubtMark(props: { file: ChangedFile }) {
   );
 }
 
-const hasGaps = (gaps: Gaps) =>
+const hasGaps = (gaps: Limitations) =>
   gaps.waiting || gaps.interrupted || gaps.unavailable !== null || gaps.unrestorable.length > 0;
 
-/** What the snapshots do not cover. */
-export function GapNotes(props: { gaps: Gaps }) {
+/** Explains what the list of changes may miss, and what Undo cannot restore. */
+export function GapNotes(props: { gaps: Limitations }) {
   return (
     <Show when={hasGaps(props.gaps)}>
       <div class="gap-notes hint">
@@ -78,7 +78,7 @@ export function GapNotes(props: { gaps: Gaps }) {
         <Show when={props.gaps.unrestorable.length}>
           {(count) => (
             <>
-              <p>Undo cannot restore {counted(count(), "edit")}:</p>
+              <p>Undo cannot restore {pluralize(count(), "edit")}:</p>
               <ul>
                 <For each={props.gaps.unrestorable}>
                   {(edit) => (

@@ -9,7 +9,7 @@ import { TextArea } from "../../kit/TextArea";
 import { createFailure } from "../../kit/work";
 import { draftOf, type Message } from "../../state/draft";
 import { Attachments } from "./Attachments";
-import { attach, clipboardImages, droppedPaths, filesOf, holdsFiles } from "./files";
+import { attach, carriesFiles, clipboardImages, droppedPaths, filesOf } from "./files";
 import { createHistory } from "./history";
 import { Options } from "./Options";
 import { SuggestionList } from "./SuggestionList";
@@ -18,12 +18,12 @@ import { UsageText } from "./UsageText";
 import "./composer.css";
 
 export function Composer(props: {
-  /** Names the draft that the message is kept as. */
+  /** The key under which the unsent message is stored. */
   draft: SessionId | "new";
   agent: string;
   /** Where mentioned files are looked for. */
   dir?: string;
-  /** What the agent offers, once it has said so. */
+  /** The agent's options, commands and usage, once it has reported them. */
   offer?: { session: SessionId; report: AgentReport };
   /** Whether a message would wait for a running turn. */
   queues?: boolean;
@@ -49,7 +49,7 @@ export function Composer(props: {
   let area!: HTMLTextAreaElement;
   let picker!: HTMLInputElement;
 
-  // A prompt that is put into the draft from elsewhere must not hide behind a recalled one.
+  // Leave the history when another view changes the draft, or the change would be hidden.
   createEffect(on(draft.text, history.leave));
 
   const isEmpty = () => draft.isEmpty() && !history.browsing();
@@ -69,7 +69,7 @@ export function Composer(props: {
     if (isEmpty()) return;
     history.write(history.text());
     const message = draft.take();
-    history.bringBack();
+    history.restoreDraft();
     suggestions.close();
     clear();
     try {
@@ -93,8 +93,8 @@ export function Composer(props: {
     insert(`${suggestion.insert} `);
   }
 
-  /** Each of these says whether it took the key. */
-  function steerSuggestions({ key }: KeyboardEvent): boolean {
+  /** This and `handleHistoryKey` return whether they handled the key. */
+  function handleSuggestionKey({ key }: KeyboardEvent): boolean {
     const active = () => suggestions.list()[suggestions.active()];
     if (key === "Enter" && active()?.insert === area.value && !active()?.hint) return false;
     if (key === "ArrowDown" || key === "ArrowUp") suggestions.move(key === "ArrowDown" ? 1 : -1);
@@ -105,10 +105,10 @@ export function Composer(props: {
     return true;
   }
 
-  function steerHistory({ key }: KeyboardEvent): boolean {
-    const resting = history.browsing() && area.selectionStart === area.value.length;
-    if (key === "ArrowUp" && (resting || area.selectionEnd === 0)) void history.earlier();
-    else if (key === "ArrowDown" && resting) history.later();
+  function handleHistoryKey({ key }: KeyboardEvent): boolean {
+    const caretAtEnd = history.browsing() && area.selectionStart === area.value.length;
+    if (key === "ArrowUp" && (caretAtEnd || area.selectionEnd === 0)) void history.earlier();
+    else if (key === "ArrowDown" && caretAtEnd) history.later();
     else if (key === "Escape" && history.browsing()) history.leave();
     else return false;
     return true;
@@ -117,7 +117,8 @@ export function Composer(props: {
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event) || event.shiftKey) return;
     const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (plain && ((suggesting() && steerSuggestions(event)) || steerHistory(event))) return event.preventDefault();
+    if (plain && ((suggesting() && handleSuggestionKey(event)) || handleHistoryKey(event)))
+      return event.preventDefault();
     if (event.key !== "Enter") return;
     event.preventDefault();
     void send(isShortcut(event, "enter"));
@@ -126,10 +127,10 @@ export function Composer(props: {
   /** Files are added in order, and a message that is sent meanwhile waits for them. */
   function add(files: File[] | Promise<File[]>) {
     clear();
-    const keep = (file: Attachment) => draft.setAttachments([...draft.attachments(), file]);
+    const append = (file: Attachment) => draft.setAttachments([...draft.attachments(), file]);
     const job = Promise.all([files, attaching()])
       .then(async ([found]) => {
-        for (const file of found) await attach(file).then(keep, fail);
+        for (const file of found) await attach(file).then(append, fail);
       }, fail)
       .finally(() => attaching() === job && setAttaching(undefined));
     setAttaching(job);
@@ -146,7 +147,7 @@ export function Composer(props: {
   onDocument("drop", (event) => {
     if (!event.dataTransfer) return;
     const [files, paths] = [filesOf(event.dataTransfer), droppedPaths(event.dataTransfer)];
-    if (holdsFiles(event) || files.length > 0 || paths.length > 0) event.preventDefault();
+    if (carriesFiles(event) || files.length > 0 || paths.length > 0) event.preventDefault();
     if (files.length > 0) add(files);
     else if (paths.length > 0) insert(` ${paths.map(mention).join(" ")} `);
   });
@@ -184,10 +185,10 @@ export function Composer(props: {
         onBlur={suggestions.close}
         onPaste={paste}
       />
-      <Show when={history.aside()}>
-        <p class="aside hint">
+      <Show when={history.stashedDraft()}>
+        <p class="stashed-draft hint">
           Your draft returns once this is sent.
-          <Button look="quiet" onMouseDown={keepFocus} onClick={history.bringBack}>
+          <Button look="quiet" onMouseDown={keepFocus} onClick={history.restoreDraft}>
             Bring it back now
           </Button>
         </p>
@@ -224,5 +225,5 @@ export function Composer(props: {
   );
 }
 
-/** After a click the user goes on typing. */
+/** Keeps the focus in the text area when a button is clicked. */
 const keepFocus = (event: MouseEvent) => event.preventDefault();

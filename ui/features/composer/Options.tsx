@@ -4,20 +4,20 @@ import { createSignal, For, Show } from "solid-js";
 import type { AgentOption, OptionValue, SessionId } from "../../bridge/model";
 import { IconButton } from "../../kit/Button";
 import { onDocument } from "../../kit/listen";
-import { tell } from "../../state/errors";
+import { dispatch } from "../../state/errors";
 
 const IN_FOOTER = ["model", "effort", "mode"];
 
-/** What the agent lets the user set: the usual choices in a row, the rest behind a button. */
+/** The agent's options. Model, effort and mode are shown in a row, and the rest in a popover. */
 export function Options(props: { session: SessionId; options: AgentOption[] }) {
-  const usual = () =>
+  const primary = () =>
     IN_FOOTER.flatMap((category) => props.options.find((one) => one.category === category && !isSwitch(one)) ?? []);
-  const others = () => props.options.filter((option) => !usual().includes(option));
+  const others = () => props.options.filter((option) => !primary().includes(option));
   const set = (option: AgentOption, value: OptionValue) =>
-    tell({ type: "setOption", session: props.session, option: option.id, value });
+    dispatch({ type: "setOption", session: props.session, option: option.id, value });
   return (
     <>
-      <For each={usual()}>{(option) => <Picker option={option} onSet={set} />}</For>
+      <For each={primary()}>{(option) => <Picker option={option} onSet={set} />}</For>
       <Show when={others().length > 0}>
         <MoreOptions options={others()} onSet={set} />
       </Show>
@@ -29,13 +29,13 @@ type OnSet = (option: AgentOption, value: OptionValue) => Promise<void>;
 
 const isSwitch = (option: AgentOption) => typeof option.value === "boolean";
 
-/** A clear `select` lies over the current choice's name, so that it is only as wide as that name. */
+/** A transparent `select` covers the current choice's name, so the control is only as wide as that name. */
 function Picker(props: { option: AgentOption; onSet: OnSet }) {
   const current = () => props.option.choices.find(({ id }) => id === props.option.value);
 
   async function pick(select: HTMLSelectElement) {
     await props.onSet(props.option, select.value);
-    // The agent may have refused.
+    // Show the actual value again, in case the agent refused the change.
     select.value = String(props.option.value);
   }
 

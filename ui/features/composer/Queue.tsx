@@ -4,11 +4,12 @@ import type { Queued, SessionId } from "../../bridge/model";
 import { Button } from "../../kit/Button";
 import { messageOf } from "../../kit/failure";
 import { isComposing } from "../../kit/keys";
+import { isFirstClick } from "../../kit/mouse";
 import { TextArea } from "../../kit/TextArea";
-import { draftOf, focusComposer } from "../../state/draft";
-import { report, tell } from "../../state/errors";
+import { draftOf, focusComposer, summaryOf } from "../../state/draft";
+import { dispatch, showError } from "../../state/errors";
 
-/** The messages that wait for their turn. */
+/** The messages that will be sent when the current turn ends. */
 export function Queue(props: { session: SessionId; messages: Queued[]; paused: boolean }) {
   return (
     <Show when={props.messages.length > 0}>
@@ -16,7 +17,7 @@ export function Queue(props: { session: SessionId; messages: Queued[]; paused: b
         <header>
           <h2 class="label">{props.paused ? "Queue paused" : "Queued"}</h2>
           <Show when={props.paused}>
-            <Button onClick={() => tell({ type: "resumeQueue", session: props.session })}>Resume</Button>
+            <Button onClick={() => dispatch({ type: "resumeQueue", session: props.session })}>Resume</Button>
           </Show>
         </header>
         <ul>
@@ -32,10 +33,8 @@ function Row(props: { session: SessionId; message: Queued }) {
   const draft = draftOf(props.session);
   const prompt = () => props.message.prompt;
   const [edit, setEdit] = createSignal<string>();
-  const summary = () =>
-    prompt().label ?? [prompt().text, ...prompt().attachments.map(({ name }) => name)].filter(Boolean).join(" · ");
 
-  /** Ends the edit, and gives its text if that is new. */
+  /** Ends the edit, and returns the text if it changed. */
   function finish() {
     const text = edit();
     if (text === undefined) return;
@@ -49,11 +48,11 @@ function Row(props: { session: SessionId; message: Queued }) {
     if (text === undefined) return;
     await ask({ type: "editQueued", item, text }).catch((failure) => {
       draft.put({ text, attachments: [] });
-      report(text.trim() ? new Error(`${messageOf(failure)} Your edit is in the composer.`) : failure);
+      showError(text.trim() ? new Error(`${messageOf(failure)} Your edit is in the composer.`) : failure);
     });
   }
 
-  // The message may be sent while it is being edited.
+  // If the message is sent while it is being edited, the edit moves to the composer.
   onCleanup(() => {
     const text = finish();
     if (text) queueMicrotask(() => draft.put({ text, attachments: [] }));
@@ -67,9 +66,9 @@ function Row(props: { session: SessionId; message: Queued }) {
     event.preventDefault();
   }
 
-  /** The first of two clicks moves another row under the pointer. */
+  /** The first half of a double click moves another row under the pointer. */
   const once = (type: "sendQueuedNow" | "removeQueued") => (event: MouseEvent) => {
-    if (event.detail <= 1) void tell({ type, item });
+    if (isFirstClick(event)) void dispatch({ type, item });
     focusComposer();
   };
 
@@ -79,7 +78,7 @@ function Row(props: { session: SessionId; message: Queued }) {
         when={edit() !== undefined}
         fallback={
           <>
-            <span class="clipped">{summary()}</span>
+            <span class="clipped">{summaryOf(prompt())}</span>
             <Show when={!prompt().label}>
               <Button look="quiet" onClick={() => setEdit(prompt().text)}>
                 Edit

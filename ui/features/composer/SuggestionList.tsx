@@ -1,7 +1,7 @@
 import { createEffect, Index } from "solid-js";
 import type { Suggestion, Suggestions } from "./suggestions";
 
-/** The keyboard stays in the text area, which names the active option by `${id}-${index}`. */
+/** The focus stays in the text area, whose `aria-activedescendant` is `${id}-${index}`. */
 export function SuggestionList(props: { id: string; suggestions: Suggestions; onPick: (one: Suggestion) => void }) {
   const { list, active, token } = props.suggestions;
   let box!: HTMLDivElement;

@@ -1,8 +1,9 @@
 import type { Cost, Usage } from "../../bridge/model";
+import { formatNumber } from "../../kit/format";
 
 export function UsageText(props: { usage: Usage }) {
   const share = () => props.usage.size > 0 && `${Math.round((100 * props.usage.used) / props.usage.size)}% of context`;
-  const tokens = () => `${props.usage.used.toLocaleString("en")} of ${props.usage.size.toLocaleString("en")} tokens`;
+  const tokens = () => `${formatNumber(props.usage.used)} of ${formatNumber(props.usage.size)} tokens`;
   return (
     <span class="hint clipped" title={tokens()}>
       {[share(), props.usage.cost && price(props.usage.cost)].filter(Boolean).join(" · ")}

@@ -2,21 +2,21 @@ import { ask } from "../../bridge/engine";
 import type { Attachment } from "../../bridge/model";
 
 /** The engine's limit, checked here too because reading a huge file would freeze the window. */
-const LARGEST_MEGABYTES = 20;
+const MAX_MEGABYTES = 20;
 
-/** A text area freezes the window over much more than this many characters. */
-const LONGEST_PASTE = 32_000;
+/** Longer pastes become attachments, because much more text than this freezes the window. */
+const MAX_PASTE_LENGTH = 32_000;
 
 /** The files of a paste or a drop. A long text counts as one. */
 export function filesOf(data: DataTransfer): File[] {
   if (data.files.length > 0) return [...data.files];
   const text = data.getData("text/plain");
-  return text.length > LONGEST_PASTE ? [new File([text], "pasted-text.txt")] : [];
+  return text.length > MAX_PASTE_LENGTH ? [new File([text], "pasted-text.txt")] : [];
 }
 
 export async function attach(file: File): Promise<Attachment> {
-  if (file.size > LARGEST_MEGABYTES * 1024 * 1024) {
-    throw new Error(`${file.name} is larger than ${LARGEST_MEGABYTES} MB. Mention it with @ instead.`);
+  if (file.size > MAX_MEGABYTES * 1024 * 1024) {
+    throw new Error(`${file.name} is larger than ${MAX_MEGABYTES} MB. Mention it with @ instead.`);
   }
   const url = await new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
@@ -45,13 +45,13 @@ export function droppedPaths(data: DataTransfer): string[] {
     .map((line) => decodeURIComponent(new URL(line).pathname));
 }
 
-export const holdsFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files") ?? false;
+export const carriesFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files") ?? false;
 
-// Left alone, the web view opens a dropped file or link in place of the app, on any page.
+// By default, the web view navigates to a dropped file or link, replacing the app.
 for (const name of ["dragover", "drop"] as const) {
   addEventListener(name, (event) => {
     const [target] = event.composedPath();
     const takesText = target instanceof Element && target.matches(":read-write");
-    if (holdsFiles(event) || !takesText) event.preventDefault();
+    if (carriesFiles(event) || !takesText) event.preventDefault();
   });
 }

@@ -2,16 +2,16 @@ import { createSignal } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { SessionId } from "../../bridge/model";
 import { draftOf } from "../../state/draft";
-import { report } from "../../state/errors";
-import { prefer, preferences } from "../../state/preferences";
+import { showError } from "../../state/errors";
+import { preferences, setPreference } from "../../state/preferences";
 
-const REMEMBERED = 200;
+const MAX_PROMPTS = 200;
 
-/** Shows earlier prompts in the draft's place. Editing or sending one sets the draft aside, so it is never lost. */
+/** Lets the arrow keys recall earlier prompts. Editing or sending one stashes the draft, so that it is not lost. */
 export function createHistory(name: SessionId | "new") {
   const draft = draftOf(name);
   const [recalled, setRecalled] = createSignal<{ prompts: string[]; index: number }>();
-  const aside = () => preferences[`draft:${name}:aside`];
+  const stashedDraft = () => preferences[`draft:${name}:aside`];
 
   function text() {
     const shown = recalled();
@@ -20,7 +20,7 @@ export function createHistory(name: SessionId | "new") {
 
   async function load() {
     const session = name === "new" ? null : name;
-    const own = await ask({ type: "ownPrompts", session, limit: REMEMBERED }).catch(report);
+    const own = await ask({ type: "ownPrompts", session, limit: MAX_PROMPTS }).catch(showError);
     return [...new Set(own?.map((prompt) => prompt.text))].filter(Boolean);
   }
 
@@ -34,16 +34,17 @@ export function createHistory(name: SessionId | "new") {
   const later = () => setRecalled((now) => (now && now.index > 0 ? { ...now, index: now.index - 1 } : undefined));
 
   function write(typed: string) {
-    if (recalled() && draft.text()) prefer(`draft:${name}:aside`, [draft.text(), aside()].filter(Boolean).join("\n\n"));
+    if (recalled() && draft.text())
+      setPreference(`draft:${name}:aside`, [draft.text(), stashedDraft()].filter(Boolean).join("\n\n"));
     draft.setText(typed);
     setRecalled(undefined);
   }
 
-  function bringBack() {
-    draft.put({ text: aside() ?? "", attachments: [] });
-    prefer(`draft:${name}:aside`, undefined);
+  function restoreDraft() {
+    draft.put({ text: stashedDraft() ?? "", attachments: [] });
+    setPreference(`draft:${name}:aside`, undefined);
   }
 
   const browsing = () => recalled() !== undefined;
-  return { text, write, earlier, later, browsing, leave: () => setRecalled(undefined), aside, bringBack };
+  return { text, write, earlier, later, browsing, leave: () => setRecalled(undefined), stashedDraft, restoreDraft };
 }

@@ -66,7 +66,7 @@ export function createSuggestions(source: { dir?: string; commands: SlashCommand
     follow: (text: string) => void setBefore(text),
     close: () => void setBefore(""),
     move: (step: number) => setActive((index) => (index + step + list().length) % list().length),
-    /** Set while the list still answers an earlier keystroke. */
+    /** The running file search. Until it ends, the list belongs to an earlier keystroke. */
     pending: () => search,
   };
 }

@@ -1,7 +1,7 @@
 import { Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import type { Embeddings, Settings } from "../../state/jfyi/settings";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 
 const EMBEDDINGS: Record<Embeddings["state"], { word: string; text: string }> = {
   off: { word: "Off", text: "Text is compared by its words. Set JFYI_ITR_ENABLED=true to compare it by meaning." },
@@ -13,12 +13,12 @@ const EMBEDDINGS: Record<Embeddings["state"], { word: string; text: string }> = 
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
-/** The parts of JFYI that depend on the machine. */
-export function Abilities(props: { settings: Settings }) {
+/** The status of JFYI's optional features on this machine. */
+export function Capabilities(props: { settings: Settings }) {
   const embeddings = () => props.settings.embeddings;
   const sandbox = () => props.settings.sandbox;
   return (
-    <Part title="On this machine">
+    <PageSection title="On this machine">
       <ul class="rows">
         <li class="line">
           <div class="line-body">
@@ -45,7 +45,7 @@ export function Abilities(props: { settings: Settings }) {
           </span>
         </li>
       </ul>
-    </Part>
+    </PageSection>
   );
 }
 

@@ -1,18 +1,18 @@
 import { createSignal, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
-import { createWatch } from "../../state/jfyi/query";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import { call, type Rest } from "../../state/jfyi/rest";
 import { settingsApi } from "../../state/jfyi/settings";
-import { Abilities } from "./Capabilities";
+import { Capabilities } from "./Capabilities";
 import { type Snippet, Snippets } from "./Snippets";
 import { type NewToken, type Token, Tokens } from "./Tokens";
 import "./connect.css";
 
-/** What it takes to give the profile to an agent that runs outside Frond. */
+/** Set-up snippets and tokens for agents that run outside Frond. */
 export function ConnectTab(props: { rest: Rest }) {
-  const snippets = createWatch(() => call<Snippet[]>(props.rest, "GET", "/connect"));
-  const tokens = createWatch(() => call<Token[]>(props.rest, "GET", "/tokens"));
-  const settings = createWatch(settingsApi(props.rest).read);
+  const snippets = createJfyiQuery(() => call<Snippet[]>(props.rest, "GET", "/connect"));
+  const tokens = createJfyiQuery(() => call<Token[]>(props.rest, "GET", "/tokens"));
+  const settings = createJfyiQuery(settingsApi(props.rest).read);
   const [made, setMade] = createSignal<NewToken>();
 
   /** The token made here, for as long as it has not been revoked. */
@@ -27,7 +27,7 @@ export function ConnectTab(props: { rest: Rest }) {
       <Show when={tokens.value()}>
         {(all) => <Tokens rest={props.rest} tokens={all()} fresh={fresh()} onMade={setMade} />}
       </Show>
-      <Show when={settings.value()}>{(now) => <Abilities settings={now()} />}</Show>
+      <Show when={settings.value()}>{(now) => <Capabilities settings={now()} />}</Show>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { createSignal, For, Show } from "solid-js";
 import { Copyable } from "../../kit/Copyable";
-import { Filter } from "../../kit/SegmentedControl";
-import { Part } from "../../widgets/page/PageSection";
+import { SegmentedControl } from "../../kit/SegmentedControl";
+import { PageSection } from "../../widgets/page/PageSection";
 
 export type Snippet = { agent: string; transport: "stdio" | "http"; snippet: string; note: string };
 
@@ -17,13 +17,13 @@ export function Snippets(props: { snippets: Snippet[]; token: string | undefined
   const agent = () => picked() ?? agents()[0];
 
   return (
-    <Part
+    <PageSection
       title="Connect an agent"
       hint="Agents in Frond are connected already. These are for your terminal."
       control={
-        <Filter
+        <SegmentedControl
           label="Agent"
-          choices={agents().map((name) => ({ value: name, name, count: 0 }))}
+          choices={agents().map((name) => ({ value: name, name }))}
           value={agent()}
           onValue={pick}
         />
@@ -45,6 +45,6 @@ export function Snippets(props: { snippets: Snippet[]; token: string | undefined
           </div>
         )}
       </For>
-    </Part>
+    </PageSection>
   );
 }

@@ -5,9 +5,10 @@ import { Confirm } from "../../kit/Confirm";
 import { Copyable } from "../../kit/Copyable";
 import { Rows } from "../../kit/Rows";
 import { TextField } from "../../kit/TextField";
+import { formatDate, formatDateTime } from "../../kit/time";
 import { createWork } from "../../kit/work";
 import { change, type Rest } from "../../state/jfyi/rest";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 
 export type Token = {
   id: string;
@@ -19,9 +20,6 @@ export type Token = {
   expires_at: string;
 };
 export type NewToken = Token & { token: string };
-
-const day = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
-const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
 export function Tokens(props: {
   rest: Rest;
@@ -42,7 +40,7 @@ export function Tokens(props: {
   }
 
   return (
-    <Part
+    <PageSection
       title="Tokens"
       hint="An agent token uses every tool, and changes no rule. An owner token can do everything, and opens the dashboard."
     >
@@ -68,7 +66,7 @@ export function Tokens(props: {
         )}
       </Show>
       <Rows each={props.tokens}>{(token) => <TokenRow token={token} rest={props.rest} />}</Rows>
-    </Part>
+    </PageSection>
   );
 }
 
@@ -93,7 +91,7 @@ function TokenRow(props: { token: Token; rest: Rest }) {
               Ends in <code>{props.token.ending}</code>
             </span>
           </Show>
-          Made {moment(props.token.created_at)} · {expiry()} {day(props.token.expires_at)}
+          Made {formatDateTime(props.token.created_at)} · {expiry()} {formatDate(props.token.expires_at)}
         </p>
       </div>
       <Confirm

@@ -2,26 +2,30 @@ import { type JSX, onMount } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { isComposing } from "../../kit/keys";
+import { isFirstClick } from "../../kit/mouse";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
 import { focusComposer } from "../../state/draft";
-import type { Words } from "./drafts";
+import type { FeedbackDraft } from "./drafts";
 import "./corrections.css";
 
-/** A sentence or two of the user's. Enter submits and Escape cancels. Its children sit beside its buttons. */
-export function WordsForm(props: {
+/**
+ * A short form for a correction, a denial's reason or a rule. Enter submits and Escape cancels. The children appear
+ * beside the buttons.
+ */
+export function FeedbackForm(props: {
   label: string;
   field: string;
   placeholder?: string;
   submit: string;
-  words: Words;
+  draft: FeedbackDraft;
   onSubmit: (text: string) => Promise<unknown>;
   children?: JSX.Element;
 }) {
-  const words = props.words;
+  const draft = props.draft;
   const work = createWork();
-  const focused = words.claimFocus();
-  const isEmpty = () => !words.text().trim();
+  const focused = draft.claimFocus();
+  const isEmpty = () => !draft.text().trim();
   let form!: HTMLFormElement;
 
   // The transcript makes room for a grown row only after it has measured it.
@@ -32,16 +36,16 @@ export function WordsForm(props: {
   function close() {
     const focus = document.activeElement;
     if (focus === document.body || form.contains(focus)) focusComposer();
-    words.close();
+    draft.close();
   }
 
   function submit(event: Event) {
     event.preventDefault();
-    if (!isEmpty()) void work.run(() => props.onSubmit(words.text().trim()).then(close));
+    if (!isEmpty()) void work.run(() => props.onSubmit(draft.text().trim()).then(close));
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    // Elsewhere, keys answer a request or stop the turn.
+    // Global shortcuts must not answer a request or stop the turn while the user types here.
     event.stopPropagation();
     if (isComposing(event)) return;
     if (event.key === "Escape") close();
@@ -49,13 +53,13 @@ export function WordsForm(props: {
   }
 
   return (
-    <form ref={form} class="words-form" aria-label={props.label} onSubmit={submit} on:keydown={onKeyDown}>
+    <form ref={form} class="feedback-form" aria-label={props.label} onSubmit={submit} on:keydown={onKeyDown}>
       <TextArea
         aria-label={props.field}
         placeholder={props.placeholder}
         focused={focused}
-        value={words.text()}
-        onValue={words.setText}
+        value={draft.text()}
+        onValue={draft.setText}
       />
       <Alert message={work.failure()} />
       <div class="actions">
@@ -76,6 +80,3 @@ export function WordsForm(props: {
     </form>
   );
 }
-
-/** The second click on the button that opened the form can land on one of the form's own. */
-const isFirstClick = (event: MouseEvent) => event.detail <= 1;

@@ -1,25 +1,27 @@
 import BookmarkPlus from "lucide-solid/icons/bookmark-plus";
 import Check from "lucide-solid/icons/check";
 import X from "lucide-solid/icons/x";
-import { createSignal, For, Match, onCleanup, Show, Switch } from "solid-js";
+import { createSignal, Match, onCleanup, Show, Switch } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { RuleOffer, Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
+import { isFirstClick } from "../../kit/mouse";
+import { SegmentedControl } from "../../kit/SegmentedControl";
 import { SECOND } from "../../kit/time";
 import { createWork } from "../../kit/work";
 import { focusComposer } from "../../state/draft";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { draftRule, type RuleFields, ruleDraftOf } from "./drafts";
-import { WordsForm } from "./FeedbackForm";
+import { FeedbackForm } from "./FeedbackForm";
 
-const CONFIRMATION = 8 * SECOND;
+const CONFIRMATION_MS = 8 * SECOND;
 const SCOPES = [
-  { scope: "project", name: "In this project" },
-  { scope: "everywhere", name: "Everywhere" },
+  { value: "project", name: "In this project" },
+  { value: "everywhere", name: "Everywhere" },
 ] as const;
 
-/** Where words become a rule: the offer after a correction, the form, and then a word that it was made. */
+/** Shows the offer to make a rule after a correction, the rule form, and the confirmation. */
 export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) {
   const draft = ruleDraftOf(props.session.id);
   const [made, setMade] = createSignal<RuleFields>();
@@ -31,7 +33,7 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
     await ask({ type: "makeRule", source: from, text, everywhere: scope === "everywhere" });
     setMade({ source, id, scope });
     clearTimeout(timer);
-    timer = window.setTimeout(() => setMade(undefined), CONFIRMATION);
+    timer = window.setTimeout(() => setMade(undefined), CONFIRMATION_MS);
   }
 
   return (
@@ -47,7 +49,7 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
               </span>
               <Button
                 look="quiet"
-                onClick={(event) => event.detail <= 1 && go({ page: "profile", view: { tab: "rules" } })}
+                onClick={(event) => isFirstClick(event) && navigate({ page: "profile", view: { tab: "rules" } })}
               >
                 Show in Profile
               </Button>
@@ -58,30 +60,22 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
       <Switch>
         <Match when={draft.fields()}>
           {(fields) => (
-            <WordsForm
+            <FeedbackForm
               label="Make a rule"
               field="Rule"
               submit="Make a rule"
-              words={draft}
+              draft={draft}
               onSubmit={(text) => make(text, fields())}
             >
               Give it to every agent
-              <div class="segments" role="radiogroup" aria-label="Where the rule holds">
-                <For each={SCOPES}>
-                  {({ scope, name }) => (
-                    <label>
-                      <input
-                        type="radio"
-                        name="rule-scope"
-                        checked={fields().scope === scope}
-                        onChange={() => draft.change({ scope })}
-                      />
-                      {name}
-                    </label>
-                  )}
-                </For>
-              </div>
-            </WordsForm>
+              <SegmentedControl
+                compact
+                label="Where the rule holds"
+                choices={SCOPES}
+                value={fields().scope}
+                onValue={(scope) => draft.change({ scope })}
+              />
+            </FeedbackForm>
           )}
         </Match>
         <Match when={props.offer?.correction !== made()?.id && props.offer}>
@@ -106,7 +100,7 @@ function Offer(props: {
   onDismiss: () => Promise<unknown>;
 }) {
   const work = createWork();
-  const settle = (job: () => Promise<unknown>) => work.run(() => job().then(focusComposer));
+  const decide = (job: () => Promise<unknown>) => work.run(() => job().then(focusComposer));
   return (
     <>
       <section class="rule-line" aria-label="Rule offer">
@@ -114,13 +108,13 @@ function Offer(props: {
         <span class="clipped" title={props.text}>
           Tell every agent in this project: <q>{props.text}</q>
         </span>
-        <Button look="quiet" aria-disabled={work.busy()} onClick={() => settle(props.onAccept)}>
+        <Button look="quiet" aria-disabled={work.busy()} onClick={() => decide(props.onAccept)}>
           Make a rule
         </Button>
         <Button look="quiet" title="Change the words, or make it hold everywhere" onClick={() => props.onEdit()}>
           Edit first
         </Button>
-        <IconButton label="Dismiss the offer" onClick={() => settle(props.onDismiss)}>
+        <IconButton label="Dismiss the offer" onClick={() => decide(props.onDismiss)}>
           <X />
         </IconButton>
       </section>

@@ -4,20 +4,23 @@ import { ask } from "../../bridge/engine";
 import type { Correction, TurnView } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import { focusComposer } from "../../state/draft";
-import { wordsOf } from "./drafts";
-import { WordsForm } from "./FeedbackForm";
+import { feedbackDraft } from "./drafts";
+import { FeedbackForm } from "./FeedbackForm";
 
-/** Belongs in a row of buttons that wraps: the corrections stand beside them, and the form underneath. */
+/**
+ * A turn's Correct button, corrections and form. The parent must be a wrapping row, so that the form gets its own line.
+ */
 export function TurnCorrections(props: { turn: TurnView }) {
-  const words = wordsOf(`correction:${props.turn.id}`);
-  const correcting = () => props.turn.correctable && words.fields() !== undefined;
+  const draft = feedbackDraft(`correction:${props.turn.id}`);
+  const correcting = () => props.turn.correctable && draft.fields() !== undefined;
   const work = createWork();
 
   function takeBack(event: MouseEvent, { id }: Correction) {
-    // The first of two clicks moves another line under the pointer.
-    if (event.detail > 1) return;
+    // The first half of a double click moves another line under the pointer.
+    if (!isFirstClick(event)) return;
     void work.run(() => ask({ type: "takeBackCorrection", correction: id }).then(focusComposer));
   }
 
@@ -28,7 +31,7 @@ export function TurnCorrections(props: { turn: TurnView }) {
           look="quiet"
           title="Say what was wrong with this turn"
           aria-expanded={correcting()}
-          onClick={() => words.open({ text: "" })}
+          onClick={() => draft.open({ text: "" })}
         >
           Correct
         </Button>
@@ -56,16 +59,16 @@ export function TurnCorrections(props: { turn: TurnView }) {
         </div>
       </Show>
       <Show when={correcting()}>
-        <WordsForm
+        <FeedbackForm
           label="Correct this turn"
           field="What was wrong"
           placeholder="What was wrong, and what should it do instead?"
           submit="Send correction"
-          words={words}
+          draft={draft}
           onSubmit={(text) => ask({ type: "correct", turn: props.turn.id, text })}
         >
           The agent gets this as your next message.
-        </WordsForm>
+        </FeedbackForm>
       </Show>
     </>
   );

@@ -1,11 +1,11 @@
 import type { ItemId, SessionId } from "../../bridge/model";
-import { keptForm } from "../../state/form";
+import { persistentForm } from "../../state/form";
 
 let justOpened: string | undefined;
 
-/** A form for the user's own words. It is kept, because the transcript drops the rows that are out of sight. */
-export function wordsOf<More extends Record<string, string> = Record<never, string>>(name: string) {
-  const form = keptForm<{ text: string } & More>(name);
+/** The stored contents of a `FeedbackForm`. They cannot live in the form, because scrolling unmounts rows. */
+export function feedbackDraft<More extends Record<string, string> = Record<never, string>>(name: string) {
+  const form = persistentForm<{ text: string } & More>(name);
   return {
     ...form,
     text: () => form.fields()?.text ?? "",
@@ -23,13 +23,13 @@ export function wordsOf<More extends Record<string, string> = Record<never, stri
   };
 }
 
-export type Words = Pick<ReturnType<typeof wordsOf>, "text" | "setText" | "close" | "claimFocus">;
+export type FeedbackDraft = Pick<ReturnType<typeof feedbackDraft>, "text" | "setText" | "close" | "claimFocus">;
 
-export const denialOf = (request: ItemId) => wordsOf(`denial:${request}`);
+export const denialDraftOf = (request: ItemId) => feedbackDraft(`denial:${request}`);
 
 export type RuleFields = { source: "correction" | "message"; id: string; scope: "project" | "everywhere" };
 
-export const ruleDraftOf = (session: SessionId) => wordsOf<RuleFields>(`rule:${session}`);
+export const ruleDraftOf = (session: SessionId) => feedbackDraft<RuleFields>(`rule:${session}`);
 
 /** Opens the rule form above the session's composer. */
 export function draftRule(session: SessionId, source: RuleFields["source"], id: string, text: string) {
@@ -37,6 +37,6 @@ export function draftRule(session: SessionId, source: RuleFields["source"], id: 
   const before = draft.fields();
   const fields = before?.id === id ? { ...before } : ({ source, id, text, scope: "project" } as const);
   draft.close();
-  // Only a form that is drawn anew takes the focus, and a click's changes are drawn together.
+  // The form takes the focus only when it is mounted. Reopening it in the same batch would not mount it again.
   queueMicrotask(() => draft.open(fields));
 }

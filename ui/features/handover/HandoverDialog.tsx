@@ -4,21 +4,22 @@ import type { ItemId, Prompt, Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { scrollByKeys } from "../../kit/focus";
+import { makeKeyboardScrollable } from "../../kit/focus";
 import { isShortcut, shortcutLabel } from "../../kit/keys";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
-import { report } from "../../state/errors";
-import { keptForm } from "../../state/form";
-import { go } from "../../state/navigation";
+import { summaryOf } from "../../state/draft";
+import { showError } from "../../state/errors";
+import { persistentForm } from "../../state/form";
+import { navigate } from "../../state/navigation";
 import { preferences } from "../../state/preferences";
-import { createLive } from "../../state/query";
+import { createQuery } from "../../state/query";
 import { InstallButton } from "../../widgets/agent-setup/InstallButton";
 import "./handover.css";
 
-/** What the user has changed in the dialog. It outlasts Escape and a restart. */
+/** The user's edits in the dialog, which survive closing it and a restart. */
 export const handoverForm = (session: Session) =>
-  keptForm<{ agent?: string; recap?: string }>(`handover:${session.id}`);
+  persistentForm<{ agent?: string; recap?: string }>(`handover:${session.id}`);
 
 export function HandoverDialog(props: { session: Session; onClose: () => void }) {
   const { session } = props;
@@ -27,14 +28,14 @@ export function HandoverDialog(props: { session: Session; onClose: () => void })
   const [agentField, recapField] = [createUniqueId(), createUniqueId()];
 
   // A turn may end, and the next message leave the queue, while the dialog is open.
-  const preview = createLive({
+  const preview = createQuery({
     topics: ["changes"],
-    question: () => `${session.updatedAt} ${session.activity}`,
+    params: () => `${session.updatedAt} ${session.activity}`,
     load: () => ask({ type: "previewHandover", session: session.id }),
   });
   const recap = () => form.fields()?.recap ?? preview.value()?.recap ?? "";
 
-  const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(report));
+  const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(showError));
   const others = () => listing()?.agents.filter(({ name }) => name !== session.agent) ?? [];
   const named = (name: string | undefined) => others().find((choice) => choice.name === name);
   const agent = () =>
@@ -48,7 +49,7 @@ export function HandoverDialog(props: { session: Session; onClose: () => void })
     const id = await ask({ type: "handOver", session: session.id, key, agent: chosen.name, recap: recap() });
     props.onClose();
     form.close();
-    go({ page: "session", id });
+    navigate({ page: "session", id });
   }
 
   const fields = (
@@ -82,7 +83,7 @@ export function HandoverDialog(props: { session: Session; onClose: () => void })
       </header>
       <TextArea id={recapField} spellcheck={false} value={recap()} onValue={(text) => form.change({ recap: text })} />
 
-      <Waiting messages={preview.value()?.waiting ?? []} />
+      <QueuedMessages messages={preview.value()?.waiting ?? []} />
       <Alert message={work.failure() ?? preview.failure()} />
     </div>
   );
@@ -108,18 +109,17 @@ export function HandoverDialog(props: { session: Session; onClose: () => void })
   );
 }
 
-function Waiting(props: { messages: Prompt[] }) {
+function QueuedMessages(props: { messages: Prompt[] }) {
   const heading = createUniqueId();
-  const summary = ({ label, text, attachments }: Prompt) =>
-    label ?? [text, ...attachments.map(({ name }) => name)].filter(Boolean).join(" · ");
+
   return (
     <Show when={props.messages.length > 0}>
       <section aria-labelledby={heading}>
         <h3 id={heading} class="label">
           Waiting messages that move along
         </h3>
-        <ol class="rows" ref={scrollByKeys}>
-          <For each={props.messages}>{(message) => <li class="clipped">{summary(message)}</li>}</For>
+        <ol class="rows" ref={makeKeyboardScrollable}>
+          <For each={props.messages}>{(message) => <li class="clipped">{summaryOf(message)}</li>}</For>
         </ol>
       </section>
     </Show>

@@ -1,12 +1,12 @@
 import { For, Show } from "solid-js";
-import { counted } from "../../kit/format";
-import { Part } from "../../widgets/page/PageSection";
+import { formatNumber, pluralize } from "../../kit/format";
+import { PageSection } from "../../widgets/page/PageSection";
 import type { Agent } from "./api";
-import { Bar, NO_DATA, rate, whole } from "./figures";
+import { Bar, NO_DATA, rate } from "./figures";
 
 export function Agents(props: { agents: Agent[] }) {
   return (
-    <Part title="Agents" hint="Best first. Alignment is 100 minus the correction rate.">
+    <PageSection title="Agents" hint="Best first. Alignment is 100 minus the correction rate.">
       <table class="facts agents">
         <thead>
           <tr>
@@ -25,7 +25,7 @@ export function Agents(props: { agents: Agent[] }) {
               <tr>
                 <th scope="row">
                   {agent.name}
-                  <p class="hint">{[agent.model, counted(agent.sessions, "session")].filter(Boolean).join(" · ")}</p>
+                  <p class="hint">{[agent.model, pluralize(agent.sessions, "session")].filter(Boolean).join(" · ")}</p>
                 </th>
                 <td class="wide" data-name="Corrected">
                   {rate(agent.total_corrections, agent.total_interactions)}
@@ -35,8 +35,8 @@ export function Agents(props: { agents: Agent[] }) {
                 <td data-name="Friction">{agent.avg_friction_score?.toFixed(2) ?? NO_DATA}</td>
                 <td data-name="Mean latency">
                   <Show when={agent.avg_correction_latency_s !== null} fallback={<span class="empty">{NO_DATA}</span>}>
-                    {whole(Math.round(agent.avg_correction_latency_s ?? 0))} s
-                    <p class="hint">{whole(agent.timed_corrections)} timed</p>
+                    {formatNumber(Math.round(agent.avg_correction_latency_s ?? 0))} s
+                    <p class="hint">{formatNumber(agent.timed_corrections)} timed</p>
                   </Show>
                 </td>
               </tr>
@@ -44,6 +44,6 @@ export function Agents(props: { agents: Agent[] }) {
           </For>
         </tbody>
       </table>
-    </Part>
+    </PageSection>
   );
 }

@@ -1,17 +1,17 @@
 import { createMemo, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
-import { Empty } from "../../kit/EmptyState";
-import { counted } from "../../kit/format";
-import { Filter } from "../../kit/SegmentedControl";
-import { createWatch } from "../../state/jfyi/query";
+import { EmptyState } from "../../kit/EmptyState";
+import { formatNumber, pluralize } from "../../kit/format";
+import { SegmentedControl } from "../../kit/SegmentedControl";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import type { Rest } from "../../state/jfyi/rest";
 import { type InsightsView, PERIODS, type ViewProps } from "../../state/jfyi/views";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import { Agents } from "./Agents";
 import { type InsightsApi, insightsApi, type Summary } from "./api";
 import { FrictionEvents } from "./FrictionEvents";
-import { Figure, outOf, percent, whole } from "./figures";
+import { Figure, outOf, percent } from "./figures";
 import { Latency } from "./Latency";
 import { SessionInsights } from "./SessionInsights";
 import { Sessions, type Titles } from "./Sessions";
@@ -44,19 +44,18 @@ export function InsightsPage(props: ViewProps<InsightsView> & { rest: Rest; titl
 
 function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: Titles }) {
   const days = createMemo(() => props.view.days);
-  const overview = createWatch(() => props.api.overview(days()));
+  const overview = createJfyiQuery(() => props.api.overview(days()));
   const open = (session: string) => props.onView({ ...props.view, session });
   return (
     <JfyiFrame
       title="Insights"
       view="insights"
       controls={
-        <Filter
+        <SegmentedControl
           label="Period"
           choices={[...PERIODS, undefined].map((value) => ({
             value,
             name: value ? `${value} days` : "All time",
-            count: 0,
           }))}
           value={days()}
           onValue={(days) => props.onView({ days, search: props.view.search })}
@@ -64,7 +63,7 @@ function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: T
       }
     >
       <Alert message={overview.failure()} />
-      {/* The figures of one period are never shown under the name of another. */}
+      {/* While another period loads, the old figures must not appear under its name. */}
       <Show when={overview.value()?.days === days() && overview.value()}>
         {(all) => (
           <Show when={all().summary.total_interactions > 0} fallback={<NoData days={days()} />}>
@@ -72,9 +71,9 @@ function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: T
             <Trend recorded={all().trend} days={days()} />
             <Agents agents={all().agents} />
             <Latency buckets={all().latencies} />
-            <Part title="Recent friction">
+            <PageSection title="Recent friction">
               <FrictionEvents events={all().events} onSession={open} />
-            </Part>
+            </PageSection>
             <Sessions api={props.api} titles={props.titles} view={props.view} onView={props.onView} />
           </Show>
         )}
@@ -85,7 +84,7 @@ function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: T
 
 function NoData(props: { days?: number }) {
   return (
-    <Empty
+    <EmptyState
       title={props.days ? `No data in the last ${props.days} days` : "No data yet"}
       text="Once agents have answered you, this page shows how often you had to correct each of them, and how soon."
     />
@@ -105,9 +104,9 @@ function Totals(props: { summary: Summary; days?: number }) {
       <Figure
         name="Mean friction, 0 to 1"
         value={props.summary.avg_friction?.toFixed(2)}
-        basis={`over ${counted(responses(), "response")}`}
+        basis={`over ${pluralize(responses(), "response")}`}
       />
-      <Figure name="Rules" value={whole(props.summary.total_rules)} basis="in your profile now" />
+      <Figure name="Rules" value={formatNumber(props.summary.total_rules)} basis="in your profile now" />
     </dl>
   );
 }

@@ -1,12 +1,12 @@
 import { For, Show } from "solid-js";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import type { Bucket } from "./api";
 import { Bar, NO_DATA, outOf } from "./figures";
 
 export function Latency(props: { buckets: Bucket[] }) {
   const timed = () => props.buckets.reduce((sum, { count }) => sum + count, 0);
   return (
-    <Part
+    <PageSection
       title="Correction latency"
       hint="How soon after a response you corrected it, for corrections that were timed."
     >
@@ -23,6 +23,6 @@ export function Latency(props: { buckets: Bucket[] }) {
           </For>
         </ul>
       </Show>
-    </Part>
+    </PageSection>
   );
 }

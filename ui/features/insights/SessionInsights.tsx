@@ -3,21 +3,20 @@ import { Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
-import { scrollByKeys } from "../../kit/focus";
-import { counted } from "../../kit/format";
+import { makeKeyboardScrollable } from "../../kit/focus";
+import { pluralize } from "../../kit/format";
 import { Rows } from "../../kit/Rows";
-import { createWatch } from "../../state/jfyi/query";
+import { formatDateTime } from "../../kit/time";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import type { InsightsApi, Memory, Telemetry } from "./api";
 import { FrictionEvents } from "./FrictionEvents";
 import { Figure, outOf } from "./figures";
 
-/** JFYI calls a shorter session stable, which says nothing about it. */
-const FEWEST_FOR_A_TREND = 4;
+/** JFYI reports every shorter session as stable, so no trend is shown for one. */
+const MIN_TREND_RESPONSES = 4;
 const TRENDS = { improving: "Improving", stable: "Stable", worsening: "Worsening" };
-
-const moment = (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
 /** All that JFYI keeps of one session. */
 export function SessionInsights(props: {
@@ -27,7 +26,7 @@ export function SessionInsights(props: {
   onBack: () => void;
   onDeleted: () => void;
 }) {
-  const session = createWatch(() => props.api.session(props.id));
+  const session = createJfyiQuery(() => props.api.session(props.id));
   return (
     <JfyiFrame
       title={props.title}
@@ -41,13 +40,13 @@ export function SessionInsights(props: {
     >
       <Alert message={session.failure()} />
       <Show when={session.value()}>
-        {(kept) => (
+        {(data) => (
           <>
-            <Scores telemetry={kept().telemetry} />
-            <Part title="Friction events">
-              <FrictionEvents events={kept().events} />
-            </Part>
-            <Remembered memory={kept().memory} />
+            <Scores telemetry={data().telemetry} />
+            <PageSection title="Friction events">
+              <FrictionEvents events={data().events} />
+            </PageSection>
+            <SessionMemory memory={data().memory} />
             <div class="actions">
               <Confirm
                 title="Delete this session's excerpts?"
@@ -60,7 +59,7 @@ export function SessionInsights(props: {
               <Confirm
                 title="Delete this session's data?"
                 text="This cannot be undone. It deletes:"
-                detail={<WhatGoes />}
+                detail={<DeletedData />}
                 verb="Delete"
                 onConfirm={() => props.api.deleteSession(props.id).then(props.onDeleted)}
               >
@@ -78,10 +77,10 @@ export function SessionInsights(props: {
   );
 }
 
-function WhatGoes() {
+function DeletedData() {
   return (
     <>
-      <ul class="what-goes">
+      <ul class="deleted-data">
         <li>its scores, excerpts and friction events</li>
         <li>the notes of your corrections in it, also those that are a rule's evidence</li>
         <li>its summaries and short-term memory</li>
@@ -95,7 +94,7 @@ function WhatGoes() {
 
 function Scores(props: { telemetry: Telemetry }) {
   const responses = () => props.telemetry.window_interactions;
-  const hasTrend = () => responses() >= FEWEST_FOR_A_TREND;
+  const hasTrend = () => responses() >= MIN_TREND_RESPONSES;
   return (
     <dl class="figures">
       <Figure
@@ -106,26 +105,26 @@ function Scores(props: { telemetry: Telemetry }) {
       <Figure
         name="Friction trend"
         value={hasTrend() ? TRENDS[props.telemetry.friction_trend] : undefined}
-        basis={hasTrend() ? `over the last ${responses()} responses` : `needs ${FEWEST_FOR_A_TREND} responses`}
+        basis={hasTrend() ? `over the last ${responses()} responses` : `needs ${MIN_TREND_RESPONSES} responses`}
       />
     </dl>
   );
 }
 
-function Remembered(props: { memory: Memory }) {
+function SessionMemory(props: { memory: Memory }) {
   return (
     <>
-      <Part title="Summaries" hint="What an agent can recall of this session.">
+      <PageSection title="Summaries" hint="What an agent can recall of this session.">
         <Show when={props.memory.episodic.length > 0} fallback={<p class="no-data">No summaries</p>}>
           <Rows each={props.memory.episodic}>
             {(episode) => (
               <div class="line">
                 <div class="line-body">
-                  <p class="kept-text" ref={scrollByKeys}>
+                  <p class="excerpt" ref={makeKeyboardScrollable}>
                     {episode.summary}
                   </p>
                   <p class="line-facts">
-                    {counted(episode.interactions, "response")} · {moment(episode.created_at)}
+                    {pluralize(episode.interactions, "response")} · {formatDateTime(episode.created_at)}
                     {episode.model && ` · written by ${episode.model}`}
                     {episode.fallback_reason && ` · written without the model: ${episode.fallback_reason}`}
                   </p>
@@ -134,24 +133,24 @@ function Remembered(props: { memory: Memory }) {
             )}
           </Rows>
         </Show>
-      </Part>
-      <Part title="Short-term memory" hint="Values that an agent put aside for a while.">
+      </PageSection>
+      <PageSection title="Short-term memory" hint="Values that an agent put aside for a while.">
         <Show when={props.memory.short_term.length > 0} fallback={<p class="no-data">Nothing is remembered</p>}>
           <Rows each={props.memory.short_term}>
             {(entry) => (
               <div class="line">
                 <div class="line-body">
                   <strong>{entry.key}</strong>
-                  <p class="kept-text" ref={scrollByKeys}>
+                  <p class="excerpt" ref={makeKeyboardScrollable}>
                     {entry.value}
                   </p>
-                  <p class="line-facts">Expires {moment(entry.expires_at)}</p>
+                  <p class="line-facts">Expires {formatDateTime(entry.expires_at)}</p>
                 </div>
               </div>
             )}
           </Rows>
         </Show>
-      </Part>
+      </PageSection>
     </>
   );
 }

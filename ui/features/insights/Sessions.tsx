@@ -2,14 +2,15 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createEffect, createMemo, createSignal, onCleanup, Show, untrack } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { formatNumber } from "../../kit/format";
 import { Rows } from "../../kit/Rows";
 import { TextField } from "../../kit/TextField";
 import { ago, createClock, MINUTE } from "../../kit/time";
-import { createWatch } from "../../state/jfyi/query";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import type { InsightsView, ViewProps } from "../../state/jfyi/views";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import type { InsightsApi } from "./api";
-import { rate, whole } from "./figures";
+import { rate } from "./figures";
 
 /** The sessions that Frond's window knows, by id. */
 export type Titles = Record<string, { title: string } | undefined>;
@@ -17,7 +18,7 @@ export type Titles = Record<string, { title: string } | undefined>;
 const PAGE = 20;
 const TYPING_PAUSE_MS = 250;
 /** More ids would not fit in a request's address. */
-const MOST_FOUND_BY_TITLE = 1000;
+const MAX_TITLE_MATCHES = 1000;
 
 export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; titles: Titles }) {
   const now = createClock(MINUTE);
@@ -27,34 +28,34 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
   const foundByTitle = (words: string) =>
     Object.keys(props.titles)
       .filter((id) => words && props.titles[id]?.title.toLowerCase().includes(words))
-      .slice(0, MOST_FOUND_BY_TITLE);
+      .slice(0, MAX_TITLE_MATCHES);
 
-  const sessions = createWatch(async () => {
+  const sessions = createJfyiQuery(async () => {
     const [offset, words] = [(page() - 1) * PAGE, search().trim()];
     const also = untrack(() => foundByTitle(words.toLowerCase())).join();
-    // One more than is shown tells whether there are older ones.
+    // The extra row tells whether there is another page.
     const found = await props.api.sessions({ days: props.view.days, search: words, also, offset, limit: PAGE + 1 });
     return { offset, rows: found.slice(0, PAGE), hasOlder: found.length > PAGE };
   }, "session_id");
 
   const [typed, setTyped] = createSignal("");
   createEffect(() => setTyped(search()));
-  let pause: ReturnType<typeof setTimeout> | undefined;
-  onCleanup(() => clearTimeout(pause));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  onCleanup(() => clearTimeout(timer));
 
   function type(text: string) {
     setTyped(text);
-    clearTimeout(pause);
-    pause = setTimeout(() => props.onView({ days: props.view.days, search: text }, true), TYPING_PAUSE_MS);
+    clearTimeout(timer);
+    timer = setTimeout(() => props.onView({ days: props.view.days, search: text }, true), TYPING_PAUSE_MS);
   }
 
-  function turnTo(page: number, button: HTMLElement) {
+  function showPage(page: number, button: HTMLElement) {
     props.onView({ ...props.view, page }, true);
-    button.closest(".part")?.scrollIntoView();
+    button.closest(".page-section")?.scrollIntoView();
   }
 
   return (
-    <Part
+    <PageSection
       title="Sessions"
       hint={props.view.days ? "Those with a response in the period. Each rate is of the whole session." : undefined}
       control={
@@ -97,18 +98,18 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
               <div class="actions pager">
                 <Show when={found().rows.length > 0}>
                   <span class="hint">
-                    Sessions {whole(found().offset + 1)} to {whole(found().offset + found().rows.length)}
+                    Sessions {formatNumber(found().offset + 1)} to {formatNumber(found().offset + found().rows.length)}
                   </span>
                 </Show>
                 <Button
                   aria-disabled={page() === 1}
-                  onClick={({ currentTarget }) => page() > 1 && turnTo(page() - 1, currentTarget)}
+                  onClick={({ currentTarget }) => page() > 1 && showPage(page() - 1, currentTarget)}
                 >
                   Newer
                 </Button>
                 <Button
                   aria-disabled={!found().hasOlder}
-                  onClick={({ currentTarget }) => found().hasOlder && turnTo(page() + 1, currentTarget)}
+                  onClick={({ currentTarget }) => found().hasOlder && showPage(page() + 1, currentTarget)}
                 >
                   Older
                 </Button>
@@ -117,6 +118,6 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
           </>
         )}
       </Show>
-    </Part>
+    </PageSection>
   );
 }

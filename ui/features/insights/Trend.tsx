@@ -1,17 +1,17 @@
 import { createMemo, ErrorBoundary, For, lazy } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { messageOf } from "../../kit/failure";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import type { Day } from "./api";
 import { dayName, rate } from "./figures";
 
 const TrendChart = lazy(async () => {
-  mendLanguage();
+  fixNavigatorLanguage();
   return { default: (await import("./TrendChart")).TrendChart };
 });
 
 /** In the C locale WebKitGTK names a language that `Intl` refuses, and uPlot hands it to `Intl` as it loads. */
-function mendLanguage() {
+function fixNavigatorLanguage() {
   try {
     Intl.getCanonicalLocales(navigator.language);
   } catch {
@@ -21,13 +21,13 @@ function mendLanguage() {
 
 const DAY_MS = 86_400_000;
 /** A chart of all time covers at least so many days. */
-const SHORTEST_SPAN = 30;
+const MIN_DAYS = 30;
 
-/** The last `span` UTC days, or all since the first that is recorded. Those that JFYI left out are put back as empty ones. */
-function everyDay(recorded: Day[], span: number | undefined): Day[] {
+/** The last `span` UTC days, or all since the first record. Days that JFYI omits are filled with zeros. */
+function fillMissingDays(recorded: Day[], span: number | undefined): Day[] {
   const today = Math.floor(Date.now() / DAY_MS);
   const first = recorded[0] ? Date.parse(recorded[0].day) / DAY_MS : today;
-  const length = span ?? Math.max(SHORTEST_SPAN, today - first + 1);
+  const length = span ?? Math.max(MIN_DAYS, today - first + 1);
   const known = new Map(recorded.map((entry) => [entry.day, entry]));
   return Array.from({ length }, (_, index) => {
     const day = new Date((today - (length - 1 - index)) * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
@@ -36,9 +36,9 @@ function everyDay(recorded: Day[], span: number | undefined): Day[] {
 }
 
 export function Trend(props: { recorded: Day[]; days: number | undefined }) {
-  const all = createMemo(() => everyDay(props.recorded, props.days));
+  const all = createMemo(() => fillMissingDays(props.recorded, props.days));
   return (
-    <Part title="Correction rate over time" hint="By UTC day. A day without responses is a gap.">
+    <PageSection title="Correction rate over time" hint="By UTC day. A day without responses is a gap.">
       <div class="trend">
         <ErrorBoundary fallback={(cause) => <Alert message={`The chart cannot be drawn: ${messageOf(cause)}`} />}>
           <TrendChart days={all()} />
@@ -65,6 +65,6 @@ export function Trend(props: { recorded: Day[]; days: number | undefined }) {
           </tbody>
         </table>
       </details>
-    </Part>
+    </PageSection>
   );
 }

@@ -11,7 +11,7 @@ const DAYS_BETWEEN_LABELS = [1, 2, 7, 14, 28, 56, 91, 182, 365, 730, 1825, 3650,
 
 /** Each day's correction rate as a line, over bars of the responses that it rests on. */
 export function TrendChart(props: { days: Day[] }) {
-  const [pointed, setPointed] = createSignal<number>();
+  const [hovered, setHovered] = createSignal<number>();
   const followTheme = createThemeChanges();
   let frame!: HTMLDivElement;
 
@@ -19,7 +19,7 @@ export function TrendChart(props: { days: Day[] }) {
     followTheme();
     const rates = props.days.map((day) => (day.total > 0 ? day.corrected / day.total : null));
     const totals = props.days.map((day) => day.total || null);
-    const plot = new Plot(options(frame, props.days, setPointed), [[...props.days.keys()], totals, rates], frame);
+    const plot = new Plot(options(frame, props.days, setHovered), [[...props.days.keys()], totals, rates], frame);
     const observer = new ResizeObserver(() => plot.setSize({ width: frame.clientWidth, height: HEIGHT }));
     observer.observe(frame);
     onCleanup(() => {
@@ -33,7 +33,7 @@ export function TrendChart(props: { days: Day[] }) {
       <p class="legend hint" aria-hidden="true">
         <span class="rate">Corrected</span>
         <span class="total">Responses</span>
-        <Show when={props.days[pointed() ?? -1]}>
+        <Show when={props.days[hovered() ?? -1]}>
           {(day) => (
             <strong>
               {dayName(day().day)}: {rate(day().corrected, day().total)}
@@ -53,14 +53,18 @@ function options(frame: HTMLElement, days: Day[], onPoint: (index: number | unde
   const axis = { stroke: colour(frame, "--dim"), font: '11px "Inter Variable", sans-serif', ticks: { show: false } };
   const bare = { ...axis, grid: { show: false } };
   // A multiple of four, so that the counts fall on the rate's grid lines.
-  const most = 4 * Math.ceil(Math.max(...days.map((day) => day.total)) / 4);
+  const maxTotal = 4 * Math.ceil(Math.max(...days.map((day) => day.total)) / 4);
   return {
     width: frame.clientWidth,
     height: HEIGHT,
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false } },
     hooks: { setCursor: [(plot) => onPoint(plot.cursor.idx ?? undefined)] },
-    scales: { x: { time: false, range: [-0.5, days.length - 0.5] }, y: { range: [0, 1] }, total: { range: [0, most] } },
+    scales: {
+      x: { time: false, range: [-0.5, days.length - 0.5] },
+      y: { range: [0, 1] },
+      total: { range: [0, maxTotal] },
+    },
     axes: [
       { ...bare, size: 24, space: 84, incrs: DAYS_BETWEEN_LABELS, values: (_, at) => at.map(nameAt) },
       {
@@ -70,7 +74,7 @@ function options(frame: HTMLElement, days: Day[], onPoint: (index: number | unde
         grid: { stroke: line, width: 1 },
         values: (_, shares) => shares.map((share) => `${100 * share}%`),
       },
-      { ...bare, size: 40, side: 1, scale: "total", splits: QUARTERS.map((share) => share * most) },
+      { ...bare, size: 40, side: 1, scale: "total", splits: QUARTERS.map((share) => share * maxTotal) },
     ],
     series: [
       {},

@@ -1,4 +1,4 @@
-import { BULK_LIMIT, call, change, type Rest } from "../../state/jfyi/rest";
+import { BULK_TIMEOUT, call, change, type Rest } from "../../state/jfyi/rest";
 
 type Totals = { total_interactions: number; total_corrections: number };
 
@@ -53,8 +53,8 @@ export type Memory = {
 };
 
 const RECENT_EVENTS = 10;
-/** The most that JFYI lists. */
-const LONGEST_LIST = 1000;
+/** JFYI's limit on the length of a list. */
+const MAX_LIST_LENGTH = 1000;
 /** The longest trend that JFYI gives. */
 const ALL_DAYS = 36_500;
 
@@ -65,7 +65,7 @@ export function insightsApi(rest: Rest) {
     const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
     return call<Reply>(rest, "GET", `${route}?${new URLSearchParams(given)}`);
   }
-  const erase = (route: string) => change(rest, "DELETE", route, undefined, BULK_LIMIT);
+  const erase = (route: string) => change(rest, "DELETE", route, undefined, BULK_TIMEOUT);
 
   return {
     /** Of the last `days`, or of all time. */
@@ -86,7 +86,7 @@ export function insightsApi(rest: Rest) {
       const [telemetry, memory, events] = await Promise.all([
         get<Telemetry>(`/sessions/${session}/telemetry`),
         get<Memory>(`/sessions/${session}/memory`),
-        get<FrictionEvent[]>("/analytics/friction-events", { session_id: id, limit: LONGEST_LIST }),
+        get<FrictionEvent[]>("/analytics/friction-events", { session_id: id, limit: MAX_LIST_LENGTH }),
       ]);
       return { telemetry, memory, events };
     },

@@ -1,10 +1,9 @@
 import { Show } from "solid-js";
+import { formatNumber } from "../../kit/format";
 
 export const NO_DATA = "No data";
 
-export const whole = (count: number) => count.toLocaleString("en");
-
-/** Rounding never turns a few into none, or most into all. */
+/** Never rounds to 0% or 100% unless that is exact. */
 export function percent(part: number, total: number): string {
   if (total === 0) return NO_DATA;
   const rounded = Math.round((100 * part) / total);
@@ -13,7 +12,7 @@ export function percent(part: number, total: number): string {
   return `${rounded}%`;
 }
 
-export const outOf = (part: number, total: number) => `${whole(part)} of ${whole(total)}`;
+export const outOf = (part: number, total: number) => `${formatNumber(part)} of ${formatNumber(total)}`;
 
 export const rate = (part: number, total: number) =>
   total === 0 ? NO_DATA : `${percent(part, total)} (${outOf(part, total)})`;

@@ -4,7 +4,7 @@ import type { EntryRow, EntryVersion, ProjectId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { counted } from "../../kit/format";
+import { formatNumber, pluralize } from "../../kit/format";
 import { createWork } from "../../kit/work";
 
 type Candidate = EntryVersion & { secrets: string[] };
@@ -12,7 +12,7 @@ type Candidate = EntryVersion & { secrets: string[] };
 export const secretsWarning = ({ secrets }: { secrets: string[] }) =>
   `It seems to hold a secret (${secrets.join(", ")}).`;
 
-/** Accepts versions of entries. `Question` comes first if the user has not seen them all, or one may hold a secret. */
+/** Accepts versions of entries. `Question` asks first if some were not on screen, or one may contain a secret. */
 export function createAcceptance(project: ProjectId, work: ReturnType<typeof createWork>) {
   const [asked, setAsked] = createSignal<Candidate[]>();
   const dismiss = () => setAsked(undefined);
@@ -34,7 +34,7 @@ export function createAcceptance(project: ProjectId, work: ReturnType<typeof cre
     <Show when={asked()} keyed>
       {(candidates) => (
         <Dialog
-          title={`Accept ${counted(candidates.length, "entry", "entries")}?`}
+          title={`Accept ${pluralize(candidates.length, "entry", "entries")}?`}
           text="What you accept is sent to the agents of later sessions, and so to their providers."
           detail={
             <div class="accepted-entries">
@@ -82,7 +82,7 @@ export function AcceptAll(props: { project: ProjectId; search: string; listed: E
     <>
       <Show when={props.listed.length > 1}>
         <Button look="primary" aria-disabled={work.busy()} onClick={() => work.run(acceptAll)}>
-          Accept all {props.total.toLocaleString("en")}
+          Accept all {formatNumber(props.total)}
         </Button>
       </Show>
       <Alert message={work.failure()} />

@@ -6,7 +6,7 @@ import { Dialog } from "../../kit/Dialog";
 import { FormCard } from "../../kit/FormCard";
 import { TextArea } from "../../kit/TextArea";
 import { TextField } from "../../kit/TextField";
-import { report } from "../../state/errors";
+import { showError } from "../../state/errors";
 import type { Form } from "../../state/form";
 import type { Editor } from "../../widgets/editor/editor";
 import { secretsWarning } from "./Accept";
@@ -19,7 +19,7 @@ const TYPES = [
   { value: "feedback", name: "How you want work done" },
 ] as const;
 
-/** Takes no room while `form` is closed. */
+/** Renders nothing while `form` is closed. */
 export function EntryForm(props: {
   project: ProjectId;
   form: Form<NewEntry>;
@@ -39,7 +39,7 @@ export function EntryForm(props: {
 
   function edit(created: Document) {
     dismiss();
-    props.editor.openDocument(created.key).catch(report);
+    props.editor.openDocument(created.key).catch(showError);
   }
 
   return (

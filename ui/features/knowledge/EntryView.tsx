@@ -7,7 +7,7 @@ import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
 import { messageOf } from "../../kit/failure";
 import { createWork } from "../../kit/work";
-import { go, place } from "../../state/navigation";
+import { navigate, route } from "../../state/navigation";
 import { DiffView } from "../../widgets/diff/DiffView";
 import type { Editor } from "../../widgets/editor/editor";
 import { createAcceptance, secretsWarning } from "./Accept";
@@ -31,7 +31,7 @@ export function EntryView(props: { project: ProjectId; entry: EntryRow; editor: 
     work.run(async () => entry.hash && job({ name, hash: entry.hash }));
 
   const accept = decide(async (version) => {
-    // The list names the secrets of waiting entries alone.
+    // The list includes secrets only for waiting entries.
     const { secrets } =
       entry.status === "waiting" ? entry : await ask({ type: "readDocument", project, key: { kind: "entry", name } });
     await acceptance.accept([{ ...version, secrets }]);
@@ -47,7 +47,7 @@ export function EntryView(props: { project: ProjectId; entry: EntryRow; editor: 
   const renew = decide((version) => ask({ type: "renewEntry", project, version }));
   const recheck = decide(async () => {
     const id = await ask({ type: "recheckEntry", project, name });
-    if (place()?.page === "knowledge") go({ page: "session", id });
+    if (route()?.page === "knowledge") navigate({ page: "session", id });
   });
 
   return (
@@ -123,7 +123,7 @@ function Changes(props: { project: ProjectId; entry: EntryRow }) {
     () => props.entry.hash,
     () => ask({ type: "readDocument", project: props.project, key: { kind: "entry", name: props.entry.name } }),
   );
-  // Accept names the row's version, so no other one may be shown above it.
+  // Accept applies to the row's version, so only that version's diff may be shown.
   const changes = () => !document.error && document()?.hash === props.entry.hash && document()?.changes;
   return (
     <>

@@ -4,13 +4,13 @@ import { ask } from "../../bridge/engine";
 import type { EntryStatus, NewEntry, Project } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { Empty } from "../../kit/EmptyState";
+import { EmptyState } from "../../kit/EmptyState";
 import { Rows } from "../../kit/Rows";
-import { Filter } from "../../kit/SegmentedControl";
+import { SegmentedControl } from "../../kit/SegmentedControl";
 import { ShowMore } from "../../kit/ShowMore";
 import { TextField } from "../../kit/TextField";
-import { keptForm } from "../../state/form";
-import { createLive } from "../../state/query";
+import { persistentForm } from "../../state/form";
+import { createQuery } from "../../state/query";
 import { createDocumentEditor } from "../../widgets/editor/editor";
 import { ProjectPage } from "../../widgets/page/ProjectPage";
 import { AcceptAll } from "./Accept";
@@ -26,12 +26,12 @@ const PAGE = 40;
 export function KnowledgePage(props: { project: Project }) {
   const project = props.project.id;
   const editor = createDocumentEditor(project);
-  const form = keptForm<NewEntry>(`entry:${project}`);
+  const form = persistentForm<NewEntry>(`entry:${project}`);
   const [query, setQuery] = createSignal({ search: "", status: null as EntryStatus | null, limit: PAGE });
-  const narrow = (to: { search?: string; status?: EntryStatus | null }) => setQuery({ ...query(), ...to, limit: PAGE });
-  const knowledge = createLive({
+  const filter = (to: { search?: string; status?: EntryStatus | null }) => setQuery({ ...query(), ...to, limit: PAGE });
+  const knowledge = createQuery({
     topics: ["documents"],
-    question: query,
+    params: query,
     load: async (asked) => ({ ...asked, ...(await ask({ type: "listKnowledge", project, ...asked })) }),
     key: "name",
   });
@@ -53,7 +53,7 @@ export function KnowledgePage(props: { project: Project }) {
 
   /** Searches for a new entry, unless the page lists everything anyway. */
   function reveal(name: string) {
-    if (unlisted() > 0 || query().search || query().status) narrow({ search: name, status: null });
+    if (unlisted() > 0 || query().search || query().status) filter({ search: name, status: null });
   }
 
   return (
@@ -77,7 +77,7 @@ export function KnowledgePage(props: { project: Project }) {
         <EntryForm project={project} form={form} editor={editor} onCreate={reveal} />
         <Alert message={knowledge.failure()} />
         <Show when={hasNone()}>
-          <Empty
+          <EmptyState
             title="No knowledge yet"
             text="An entry is a fact that later sessions of every agent should know. Capture one that an agent flags in a chat, or write your own with New entry. Agents are told only of entries that you accepted."
           />
@@ -88,7 +88,7 @@ export function KnowledgePage(props: { project: Project }) {
               aria-label="Search entries"
               placeholder="Search names, descriptions and text"
               value={query().search}
-              onValue={(search) => narrow({ search })}
+              onValue={(search) => filter({ search })}
             />
             <AcceptAll
               project={project}
@@ -98,16 +98,16 @@ export function KnowledgePage(props: { project: Project }) {
             />
           </div>
           <div class="page-filters">
-            <Filter
+            <SegmentedControl
               label="Status"
               choices={choices()}
               value={query().status}
-              onValue={(status) => narrow({ status })}
+              onValue={(status) => filter({ status })}
             />
           </div>
           <Rows each={entries()}>{(entry) => <EntryView project={project} entry={entry} editor={editor} />}</Rows>
           <Show when={entries().length === 0}>
-            <Empty title="No entry matches" text="Change the search or the status to see the others." />
+            <EmptyState title="No entry matches" text="Change the search or the status to see the others." />
           </Show>
           <Show when={unlisted() > 0}>
             <ShowMore unlisted={unlisted()} onClick={() => setQuery({ ...query(), limit: entries().length + PAGE })} />

@@ -8,7 +8,7 @@ import { createWork } from "../../kit/work";
 
 type Offer = { project: ProjectId; verb: string; removal: Removal };
 
-/** Newest first. Each outlasts a visit to another page. */
+/** Newest first. They live outside the component, so that they survive navigation. */
 const [offers, setOffers] = createSignal<Offer[]>([]);
 
 export function offerUndo(project: ProjectId, verb: "Deleted" | "Discarded", removal: Removal) {

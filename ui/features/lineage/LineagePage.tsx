@@ -2,10 +2,10 @@ import { createMemo, createSignal, For, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Project, ProjectId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
-import { Empty } from "../../kit/EmptyState";
+import { EmptyState } from "../../kit/EmptyState";
 import { ShowMore } from "../../kit/ShowMore";
-import { report } from "../../state/errors";
-import { createLive } from "../../state/query";
+import { showError } from "../../state/errors";
+import { createQuery } from "../../state/query";
 import { createDocumentEditor } from "../../widgets/editor/editor";
 import { ProjectPage } from "../../widgets/page/ProjectPage";
 import { SubjectTree } from "./SubjectTree";
@@ -15,10 +15,10 @@ const PAGE = 40;
 
 export function LineagePage(props: { project: Project }) {
   const [limit, setLimit] = createSignal(PAGE);
-  const subjects = createLive({
+  const subjects = createQuery({
     topics: ["lineage", "documents", "changes"],
-    // One more than is shown tells whether the list goes on.
-    question: () => ({ type: "lineage" as const, project: props.project.id, limit: limit() + 1 }),
+    // The extra row tells whether there are more.
+    params: () => ({ type: "lineage" as const, project: props.project.id, limit: limit() + 1 }),
     load: ask,
   });
   const hasFiles = () => subjects.value()?.some(({ sessions }) => sessions.some((link) => link.changedCount > 0));
@@ -28,7 +28,7 @@ export function LineagePage(props: { project: Project }) {
 
   function openPlan(project: ProjectId, name: string) {
     setCheckout(project);
-    editor().openDocument({ kind: "plan", name }).catch(report);
+    editor().openDocument({ kind: "plan", name }).catch(showError);
   }
 
   return (
@@ -36,7 +36,7 @@ export function LineagePage(props: { project: Project }) {
       <div class="lineage" classList={{ "with-files": hasFiles() }}>
         <Alert message={subjects.failure()} />
         <Show when={subjects.value()?.length === 0}>
-          <Empty
+          <EmptyState
             title="Nothing to trace yet"
             text="Each task is drawn here with the sessions that worked on it and the plans that they wrote. A chat joins with its first plan, or when you confirm its task."
           />

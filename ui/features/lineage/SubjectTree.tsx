@@ -6,9 +6,10 @@ import FileText from "lucide-solid/icons/file-text";
 import MessageSquare from "lucide-solid/icons/message-square";
 import { For, type JSX, Show } from "solid-js";
 import type { PlanLink, ProjectId, Session, Subject, SubjectSession } from "../../bridge/model";
-import { counted } from "../../kit/format";
-import { namesOf } from "../../kit/paths";
-import { go } from "../../state/navigation";
+import { pluralize } from "../../kit/format";
+import { fileNames } from "../../kit/paths";
+import { formatDate } from "../../kit/time";
+import { navigate } from "../../state/navigation";
 import { sessions } from "../../state/sessions";
 
 const ORIGINS = { task: "Began as a task", chat: "Began as a chat" };
@@ -36,7 +37,7 @@ export function SubjectTree(props: {
           <Node
             icon={task().closed ? <CircleCheck /> : <CircleDot />}
             title={task().title}
-            onClick={() => go({ page: "tasks", task: task().id })}
+            onClick={() => navigate({ page: "tasks", task: task().id })}
           >
             <Show when={task().closed}>
               <span class="chip plain">Closed</span>
@@ -79,15 +80,14 @@ export function SubjectTree(props: {
 }
 
 function SessionNode(props: { session: Session }) {
-  const day = () => new Date(props.session.updatedAt).toLocaleDateString("en", { dateStyle: "medium" });
   return (
     <Node
       icon={<MessageSquare />}
       title={props.session.title}
-      onClick={() => go({ page: "session", id: props.session.id })}
+      onClick={() => navigate({ page: "session", id: props.session.id })}
     >
       <span class="clipped">
-        {props.session.agent} · {day()}
+        {props.session.agent} · {formatDate(props.session.updatedAt)}
       </span>
     </Node>
   );
@@ -109,11 +109,11 @@ function FilesNode(props: { link: SubjectSession }) {
   return (
     <Node
       icon={<FileDiff />}
-      title={`${counted(props.link.changedCount, "file")} changed`}
-      onClick={() => go({ page: "session", id: props.link.session.id, review: true })}
+      title={`${pluralize(props.link.changedCount, "file")} changed`}
+      onClick={() => navigate({ page: "session", id: props.link.session.id, review: true })}
     >
       <span class="clipped" title={props.link.changedFiles.join("\n")}>
-        {namesOf(props.link.changedFiles, props.link.changedCount)}
+        {fileNames(props.link.changedFiles, props.link.changedCount)}
       </span>
     </Node>
   );

@@ -10,49 +10,49 @@ import { Button, IconButton } from "../../kit/Button";
 import { messageOf } from "../../kit/failure";
 import { TextField } from "../../kit/TextField";
 import { draftOf, focusComposer, type Message } from "../../state/draft";
-import { report } from "../../state/errors";
-import { go, place, setWorkspace } from "../../state/navigation";
+import { showError } from "../../state/errors";
+import { navigate, route, setWorkspace } from "../../state/navigation";
 import { launchedDir, pickAgent, pickDir, pickedAgent, pickedDir } from "../../state/new-session";
-import { prefer, preferences } from "../../state/preferences";
+import { preferences, setPreference } from "../../state/preferences";
 import { InstallButton } from "../../widgets/agent-setup/InstallButton";
-import { Rendered } from "../../widgets/RenderedMarkdown";
+import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { SnapshotLine } from "../../widgets/SnapshotLine";
 import { Tour } from "../../widgets/Tour";
 import { Composer } from "../composer/Composer";
-import { createPrepared } from "./prepared";
+import { createPreparedSession } from "./prepared";
 import "./new-session.css";
 
 export function NewSession() {
   const folder = createFolderField();
-  const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(report));
+  const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(showError));
   // Coming back from editing the settings in another program shows the agents just added.
   addEventListener("focus", refetch);
   onCleanup(() => removeEventListener("focus", refetch));
 
   const agents = () => listing()?.agents ?? [];
   const named = (name: string | undefined) => agents().find((choice) => choice.name === name);
-  const usual = () => named(preferences.lastAgent) ?? agents().find((choice) => choice.installed) ?? agents()[0];
-  const agent = () => pickedAgent() ?? usual()?.name ?? "";
-  /** An unknown name from the command line stays on offer, so that sending says what is wrong with it. */
+  const defaultAgent = () => named(preferences.lastAgent) ?? agents().find((choice) => choice.installed) ?? agents()[0];
+  const agent = () => pickedAgent() ?? defaultAgent()?.name ?? "";
+  /** An unknown name from the command line stays in the list, so that sending explains the problem. */
   const names = () => [...new Set([...agents().map((choice) => choice.name), agent()])];
 
   const task = () => {
-    const here = place();
+    const here = route();
     return here?.page === "new" ? here.task : undefined;
   };
 
-  // Asking for a new session while here means wanting to type.
-  createEffect(on(place, focusComposer, { defer: true }));
+  // New session focuses the composer even when this page is already open.
+  createEffect(on(route, focusComposer, { defer: true }));
 
   const [wantsWorktree, setWantsWorktree] = createSignal(false);
   const setupKey = () => `setup:${folder.found()?.project.id}` as const;
   const setup = () => preferences[setupKey()] ?? "";
   const worktree = () => (wantsWorktree() && folder.found()?.branch ? { setup: setup().trim() || null } : undefined);
 
-  // An agent runs its folder's own hooks as it starts, so opening a folder is not enough to start one.
+  // An agent runs the folder's hooks when it starts, so it starts only once the user types, not when a folder opens.
   const [typedFor, setTypedFor] = createSignal<string>();
-  // For a worktree this agent only lends its options, which the project remembers.
-  const prepared = createPrepared(() => {
+  // With a worktree, the prepared agent only supplies the options. The session itself starts another.
+  const prepared = createPreparedSession(() => {
     const dir = folder.found()?.dir;
     return dir && dir === typedFor() && named(agent())?.installed ? { dir, agent: agent() } : undefined;
   });
@@ -60,7 +60,7 @@ export function NewSession() {
   async function startSession(message: Message) {
     const dir = folder.text().trim();
     if (!dir) throw new Error("Choose the folder that the agent should work in, then send again.");
-    await prepared.settled();
+    await prepared.ready();
     const id = await ask({
       type: "startSession",
       dir,
@@ -69,11 +69,11 @@ export function NewSession() {
       task: task()?.id,
       worktree: worktree(),
     });
-    prefer("lastAgent", agent());
+    setPreference("lastAgent", agent());
     pickDir(null);
     // Whatever was typed while the session started belongs to it.
     draftOf(id).put(draftOf("new").take());
-    go({ page: "session", id });
+    navigate({ page: "session", id });
   }
 
   return (
@@ -93,7 +93,7 @@ export function NewSession() {
               onInput={(event) => folder.type(event.currentTarget.value)}
               onChange={() => folder.open(folder.text().trim())}
             />
-            <Button onClick={() => pickFolder().then((dir) => (dir ? folder.open(dir) : undefined), report)}>
+            <Button onClick={() => pickFolder().then((dir) => (dir ? folder.open(dir) : undefined), showError)}>
               <Folder />
               Browse
             </Button>
@@ -115,7 +115,7 @@ export function NewSession() {
               <>
                 <p class="hint">
                   {named(agent())?.note}{" "}
-                  <Button look="quiet" onClick={() => go({ page: "settings" })}>
+                  <Button look="quiet" onClick={() => navigate({ page: "settings" })}>
                     Manage agents
                   </Button>
                 </p>
@@ -142,7 +142,7 @@ export function NewSession() {
               placeholder="Optional set-up command, such as npm install"
               spellcheck={false}
               value={setup()}
-              onValue={(command) => prefer(setupKey(), command || undefined)}
+              onValue={(command) => setPreference(setupKey(), command || undefined)}
             />
           </Show>
         </div>
@@ -205,10 +205,10 @@ function ChosenTask(props: { task: Task }) {
       <CircleCheck />
       <div>
         <h2>{props.task.title}</h2>
-        <Rendered text={props.task.description} />
+        <RenderedMarkdown text={props.task.description} />
         <p class="hint">The agent is told of this task with your first message.</p>
       </div>
-      <IconButton label="Start without the task" onClick={() => go({ page: "new" })}>
+      <IconButton label="Start without the task" onClick={() => navigate({ page: "new" })}>
         <X />
       </IconButton>
     </section>

@@ -2,18 +2,18 @@ import { createEffect, createMemo, createSignal, onCleanup } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { ask, subscribe } from "../../bridge/engine";
 import type { AgentReport, SessionId, SnapshotProgress } from "../../bridge/model";
-import { tell } from "../../state/errors";
+import { dispatch } from "../../state/errors";
 import { openSessionId } from "../../state/navigation";
 
-const nothing = (): AgentReport => ({ options: [], commands: [], usage: null });
+const emptyReport = (): AgentReport => ({ options: [], commands: [], usage: null });
 
-/** Starts the wanted agent ahead of the first message, and follows what it offers. */
-export function createPrepared(wanted: () => { dir: string; agent: string } | undefined) {
+/** Starts the agent before the first message, and tracks the options and commands that it reports. */
+export function createPreparedSession(wanted: () => { dir: string; agent: string } | undefined) {
   const target = createMemo(wanted, undefined, {
     equals: (one, other) => one?.dir === other?.dir && one?.agent === other?.agent,
   });
   const [session, setSession] = createSignal<SessionId>();
-  const [report, setReport] = createStore(nothing());
+  const [report, setReport] = createStore(emptyReport());
   const [snapshot, setSnapshot] = createSignal<SnapshotProgress | null>(null);
   let preparing = Promise.resolve();
 
@@ -24,7 +24,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
       current = false;
     });
     setSession(undefined);
-    setReport(nothing());
+    setReport(emptyReport());
     setSnapshot(null);
     if (!asked) return;
     preparing = preparing
@@ -34,7 +34,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
         setSession(id);
         await ask({ type: "view", session: id, around: null });
       })
-      // The first message meets the same failure, and reports it.
+      // Sending the first message fails in the same way, and shows the error.
       .catch(() => {});
   });
 
@@ -47,7 +47,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
   });
   onCleanup(() => {
     unsubscribe();
-    if (!openSessionId()) void tell({ type: "view", session: null, around: null });
+    if (!openSessionId()) void dispatch({ type: "view", session: null, around: null });
   });
 
   return {
@@ -56,7 +56,7 @@ export function createPrepared(wanted: () => { dir: string; agent: string } | un
       return id ? { session: id, report } : undefined;
     }),
     snapshot,
-    /** A first message that overtook the preparation would leave a second agent running. */
-    settled: () => preparing,
+    /** Await this before sending the first message, or a second agent would be left running. */
+    ready: () => preparing,
   };
 }

@@ -8,7 +8,7 @@ import { messageOf } from "../../kit/failure";
 import { createWork } from "../../kit/work";
 import { shortPath, useOpenSession } from "../../state/open-session";
 import { Pane } from "../../widgets/pane/Pane";
-import { Page } from "../../widgets/pane/PaneDocument";
+import { PaneDocument } from "../../widgets/pane/PaneDocument";
 import { linesOf } from "./lines";
 import "./preview.css";
 
@@ -21,7 +21,7 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
     () => ({ outside: outside() }),
     (consent) => ask({ type: "preview", session: session.id, path, ...consent }),
   );
-  // Solid wraps what is no `Error`, such as the engine's failure.
+  // Solid wraps a rejection that is not an `Error`, such as the engine's failure, as the `cause` of one.
   const failure = (): unknown => preview.error?.cause ?? preview.error;
   const asksFirst = () => hasCode(failure(), "outside");
   const work = createWork();
@@ -46,7 +46,7 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
       <div class="preview-alert">
         <Alert message={work.failure()} />
       </div>
-      <Page name="File">
+      <PaneDocument name="File">
         <Switch>
           <Match when={asksFirst()}>
             <div class="preview-question">
@@ -66,7 +66,7 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
             {(file) => <NumberedLines file={file} line={line} />}
           </Match>
         </Switch>
-      </Page>
+      </PaneDocument>
     </Pane>
   );
 }

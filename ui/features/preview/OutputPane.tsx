@@ -2,13 +2,13 @@ import { createMemo, createResource, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import { ask } from "../../bridge/engine";
 import type { ItemId } from "../../bridge/model";
-import { parse } from "../../kit/Markdown";
-import { report } from "../../state/errors";
+import { parseHtml } from "../../kit/Markdown";
+import { showError } from "../../state/errors";
 import { bodyOf } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { CopyButton } from "../../widgets/CopyButton";
 import { Pane } from "../../widgets/pane/Pane";
-import { Page } from "../../widgets/pane/PaneDocument";
+import { PaneDocument } from "../../widgets/pane/PaneDocument";
 import "./preview.css";
 
 /** All that a tool printed. It is read when the pane opens, and again when the call ends. */
@@ -18,8 +18,8 @@ export function OutputPane(props: { item: ItemId; title: string; onClose: () => 
     const item = items.find(props.item);
     return (item && bodyOf(item, "tool")?.call.status) ?? "out of range";
   });
-  const [runs] = createResource(status, () => ask({ type: "wholeOutput", item: props.item }).catch(report));
-  const text = () => parse(runs()?.join("\n") ?? "").textContent;
+  const [runs] = createResource(status, () => ask({ type: "wholeOutput", item: props.item }).catch(showError));
+  const text = () => parseHtml(runs()?.join("\n") ?? "").textContent;
 
   return (
     <Pane
@@ -29,7 +29,7 @@ export function OutputPane(props: { item: ItemId; title: string; onClose: () => 
       closeLabel="Close output"
       onClose={props.onClose}
     >
-      <Page name="Output">
+      <PaneDocument name="Output">
         <Show when={runs.latest}>
           {(shown) => (
             <Virtualizer data={shown().map((html) => ({ html }))}>
@@ -37,7 +37,7 @@ export function OutputPane(props: { item: ItemId; title: string; onClose: () => 
             </Virtualizer>
           )}
         </Show>
-      </Page>
+      </PaneDocument>
     </Pane>
   );
 }

@@ -1,14 +1,14 @@
 import type { Block } from "../../bridge/model";
-import { parse } from "../../kit/Markdown";
+import { parseHtml } from "../../kit/Markdown";
 
 /** A stretch of one line, with the class that colours it. */
 export type Token = { text: string; colour: string };
 
-/** Cuts the runs of a code block into lines, which a comment's or a string's span may cross. */
+/** Splits highlighted code into lines. The span of a comment or a string may cover several. */
 export function linesOf(blocks: Block[]): Token[][] {
   const lines: Token[][] = [[]];
   for (const block of blocks) {
-    const walker = document.createTreeWalker(parse(block.html), NodeFilter.SHOW_TEXT);
+    const walker = document.createTreeWalker(parseHtml(block.html), NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const colour = node.parentElement?.className ?? "";
       node.nodeValue?.split("\n").forEach((text, index) => {

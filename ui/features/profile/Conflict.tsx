@@ -1,7 +1,7 @@
 import { Show } from "solid-js";
 import { Button } from "../../kit/Button";
 
-/** Says in a form that what it edits was changed elsewhere. Without `text`, that was deleted. */
+/** Warns that the rule or note being edited was changed elsewhere. Without `text`, it was deleted. */
 export function Conflict(props: { kind: "rule" | "note"; text?: string; facts?: string; onOverwrite: () => void }) {
   return (
     <div class="rule-warnings conflict" role="alert">

@@ -3,12 +3,12 @@ import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
 import { Copyable } from "../../kit/Copyable";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { createWork } from "../../kit/work";
-import { createWatch } from "../../state/jfyi/query";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import { call, type Rest } from "../../state/jfyi/rest";
 import { settingsApi } from "../../state/jfyi/settings";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import { type ProjectChoice, ProjectSelect } from "./ProjectSelect";
 import { inProject } from "./rules";
 import { Transfer } from "./Transfer";
@@ -25,19 +25,22 @@ export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
 
 function Excerpts(props: { rest: Rest }) {
   const api = settingsApi(props.rest);
-  const settings = createWatch(api.readExcerpts);
+  const settings = createJfyiQuery(api.readExcerpts);
   const now = settings.value;
   const work = createWork();
   const [deleted, setDeleted] = createSignal<string>();
 
   async function deleteAll() {
-    setDeleted(`Deleted the excerpts of ${counted((await api.deleteExcerpts()).deleted, "response")}.`);
+    setDeleted(`Deleted the excerpts of ${pluralize((await api.deleteExcerpts()).deleted, "response")}.`);
   }
 
   return (
-    <Part title="Excerpts" hint="Summaries and briefs quote the start of prompts and responses, with secrets removed.">
+    <PageSection
+      title="Excerpts"
+      hint="Summaries and briefs quote the start of prompts and responses, with secrets removed."
+    >
       <Alert message={settings.failure()} />
-      <div class="rows line" classList={{ awaited: !now() }}>
+      <div class="rows line" classList={{ loading: !now() }}>
         <button
           type="button"
           class="switch"
@@ -75,23 +78,23 @@ function Excerpts(props: { rest: Rest }) {
           )}
         </Confirm>
       </div>
-    </Part>
+    </PageSection>
   );
 }
 
 function Export(props: { rest: Rest; projects: ProjectChoice[] }) {
   const [project, setProject] = createSignal("");
-  const markdown = createWatch(() =>
+  const markdown = createJfyiQuery(() =>
     call<string>(props.rest, "GET", `/export/agents-md${project() && inProject(project())}`),
   );
   return (
-    <Part
+    <PageSection
       title="Export as AGENTS.md"
       hint="The rules in force, for an agent that is not connected."
       control={<ProjectSelect label="Rules for" projects={props.projects} value={project()} onValue={setProject} />}
     >
       <Alert message={markdown.failure()} />
       <Show when={markdown.value()}>{(text) => <Copyable label="AGENTS.md" text={text()} />}</Show>
-    </Part>
+    </PageSection>
   );
 }

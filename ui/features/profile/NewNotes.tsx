@@ -1,5 +1,6 @@
 import { Show } from "solid-js";
-import { createWatch } from "../../state/jfyi/query";
+import { formatNumber } from "../../kit/format";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import type { Rest } from "../../state/jfyi/rest";
 import { inInbox, notesApi } from "./notes";
 import "./profile.css";
@@ -7,10 +8,8 @@ import "./profile.css";
 /** How many notes wait in the inbox. If they cannot be listed, the Profile page says why. */
 export function NewNotes(props: { rest: Rest; timed?: () => boolean }) {
   const load = async () => (await notesApi(props.rest).list()).filter(inInbox).length;
-  const waiting = createWatch(load, undefined, undefined, props.timed);
+  const waiting = createJfyiQuery(load, undefined, undefined, props.timed);
   return (
-    <Show when={waiting.value()}>
-      {(count) => <span class="count new-notes">{count().toLocaleString("en")} new</span>}
-    </Show>
+    <Show when={waiting.value()}>{(count) => <span class="count new-notes">{formatNumber(count())} new</span>}</Show>
   );
 }

@@ -9,7 +9,7 @@ import { Conflict } from "./Conflict";
 import { isTyping, noteEdits } from "./drafts";
 import { type Note, type NoteText, notesApi } from "./notes";
 
-/** The open form of the note `id`. `note` is how that reads now, and is missing if it was deleted elsewhere. */
+/** The form that edits note `id`. `note` is its current version, or undefined if it was deleted elsewhere. */
 export function NoteEditor(props: { id: number; note?: Note; rest: Rest }) {
   const api = notesApi(props.rest);
   const overwriting = createWork();

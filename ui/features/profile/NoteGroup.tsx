@@ -1,28 +1,28 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { Button } from "../../kit/Button";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import type { Note } from "./notes";
 
 const FIRST_SHOWN = 3;
 
-/** Notes that say much the same, newest first. One that stands alone is just its row. */
+/** Similar notes, newest first. A group of one is shown as a plain row. */
 export function NoteGroup(props: {
   notes: Note[];
-  /** Whether the user is at work on a note, which is then never folded away. */
+  /** Whether a note is selected or being edited. Such a note is never hidden. */
   isInUse: (note: Note) => boolean;
   onMakeRule?: () => void;
   children: (note: Note) => JSX.Element;
 }) {
   const [opened, setOpened] = createSignal(false);
-  // Once it is whole it stays so, or a note would vanish as its tick is taken off.
-  const whole = createMemo((was) => was || opened() || props.notes.slice(FIRST_SHOWN).some(props.isInUse), false);
-  const shown = () => (whole() ? props.notes : props.notes.slice(0, FIRST_SHOWN));
+  // A group stays expanded, or a note would vanish when it is deselected.
+  const expanded = createMemo((was) => was || opened() || props.notes.slice(FIRST_SHOWN).some(props.isInUse), false);
+  const shown = () => (expanded() ? props.notes : props.notes.slice(0, FIRST_SHOWN));
 
   return (
     <div classList={{ "note-group": props.notes.length > 1 }}>
       <Show when={props.notes.length > 1}>
         <header class="actions">
-          <h3>{counted(props.notes.length, "similar note")}</h3>
+          <h3>{pluralize(props.notes.length, "similar note")}</h3>
           <Show when={props.onMakeRule}>
             <Button onClick={() => props.onMakeRule?.()}>Make one rule</Button>
           </Show>

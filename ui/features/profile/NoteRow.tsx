@@ -10,7 +10,7 @@ import type { Rest } from "../../state/jfyi/rest";
 import { noteEdits } from "./drafts";
 import { NoteEditor } from "./NoteEditor";
 import { authorOf, type Note, notesApi } from "./notes";
-import { GENERAL, type Rule, rulesApi } from "./rules";
+import { DEFAULT_CATEGORY, type Rule, rulesApi } from "./rules";
 import { SessionLink } from "./SessionLink";
 
 export function NoteRow(props: {
@@ -46,7 +46,7 @@ export function NoteRow(props: {
             {props.note.text}
           </p>
           <p class="line-facts">
-            <Show when={props.note.category !== GENERAL}>
+            <Show when={props.note.category !== DEFAULT_CATEGORY}>
               <span class="chip clipped">{props.note.category}</span>
             </Show>
             {authorOf(props.note)} · {ago(props.note.created_at, props.now)}

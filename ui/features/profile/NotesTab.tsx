@@ -1,14 +1,14 @@
 import { createEffect, createMemo, createSignal, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { Empty } from "../../kit/EmptyState";
-import { counted } from "../../kit/format";
+import { EmptyState } from "../../kit/EmptyState";
+import { pluralize } from "../../kit/format";
 import { Rows } from "../../kit/Rows";
-import { Filter } from "../../kit/SegmentedControl";
+import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createClock, MINUTE } from "../../kit/time";
-import { createWatch } from "../../state/jfyi/query";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import type { Rest } from "../../state/jfyi/rest";
-import { drafts, keepDrafts, noteEdits } from "./drafts";
+import { drafts, noteEdits, updateDrafts } from "./drafts";
 import { NoteEditor } from "./NoteEditor";
 import { NoteGroup } from "./NoteGroup";
 import { NoteRow } from "./NoteRow";
@@ -35,23 +35,23 @@ export function NotesTab(props: {
   const within = (promoted: boolean) => props.notes.filter((note) => inInbox(note) !== promoted);
   const listed = createMemo(() => within(props.promoted));
   const listedIds = createMemo(() => new Set(listed().map((note) => note.id)));
-  // Grouping compares every note with the others, so it rests while the inbox is not shown.
-  const groups = createWatch(notesApi(props.rest).groups, "id", () => props.promoted);
+  // Grouping compares every pair of notes, so it is paused while the inbox is hidden.
+  const groups = createJfyiQuery(notesApi(props.rest).groups, "id", () => props.promoted);
 
   const kept = createMemo(() => drafts().ticked);
   const ticked = createMemo(() => kept()?.filter((id) => listedIds().has(id)) ?? []);
-  // A tick that cannot be seen must not come back with its note, and join some later rule.
-  createEffect(() => ticked().length < (kept()?.length ?? 0) && keepDrafts({ ticked: ticked() }));
+  // Deselect notes that leave the list, or they could come back selected and end up in a later rule.
+  createEffect(() => ticked().length < (kept()?.length ?? 0) && updateDrafts({ ticked: ticked() }));
   const isTicked = (note: Note) => ticked().includes(note.id);
   const tick = (note: Note, on: boolean) =>
-    keepDrafts({ ticked: on ? [...ticked(), note.id] : ticked().filter((id) => id !== note.id) });
+    updateDrafts({ ticked: on ? [...ticked(), note.id] : ticked().filter((id) => id !== note.id) });
 
   const edited = createMemo(noteEdits.ids, [], { equals: (a, b) => a.join() === b.join() });
   const isInUse = (note: Note) => isTicked(note) || edited().includes(note.id);
   const shownGroups = () => groups.value()?.filter(({ notes }, index) => index < limit() || notes.some(isInUse)) ?? [];
   const shownPromoted = () => listed().filter((note, index) => index < limit() || isInUse(note));
 
-  /** The ticked notes make the rule. Only when there are none does a group tick its own. */
+  /** "Make one rule" uses the selected notes, or the group's own if none is selected. */
   function makeRuleOf(notes: Note[]) {
     if (promoting()) return undefined;
     if (ticked().length === 0) return () => startPromotion(notes.map((note) => note.id));
@@ -76,7 +76,7 @@ export function NotesTab(props: {
       </p>
       <div class="notes-tools">
         <div class="actions">
-          <Filter
+          <SegmentedControl
             label="Notes to list"
             choices={[
               { value: false, name: "Inbox", count: within(false).length },
@@ -86,7 +86,7 @@ export function NotesTab(props: {
             onValue={props.onPromoted}
           />
           <Show when={ticked().length > 0 || promoting()}>
-            <span class="hint">{counted(ticked().length, "note")} selected</span>
+            <span class="hint">{pluralize(ticked().length, "note")} selected</span>
           </Show>
           <Show when={ticked().length > 0 && !promoting()}>
             <Button look="quiet" onClick={endPromotion}>
@@ -154,9 +154,9 @@ export function NotesTab(props: {
       <Show when={listed().length === 0}>
         <Show
           when={!props.promoted}
-          fallback={<Empty title="Nothing promoted yet" text="A note that you make into a rule is kept here." />}
+          fallback={<EmptyState title="Nothing promoted yet" text="A note that you make into a rule is kept here." />}
         >
-          <Empty
+          <EmptyState
             title="No new notes"
             text="When you correct an agent, or it notices how you like to work, a note waits here."
           />

@@ -1,9 +1,9 @@
 import { createMemo, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
-import { Filter } from "../../kit/SegmentedControl";
-import { createWatch } from "../../state/jfyi/query";
+import { SegmentedControl } from "../../kit/SegmentedControl";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import type { Rest } from "../../state/jfyi/rest";
-import { type ProfileView, TABS, type Tab, type ViewProps } from "../../state/jfyi/views";
+import { PROFILE_TABS, type ProfileView, type Tab, type ViewProps } from "../../state/jfyi/views";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { ConnectTab } from "../connect/ConnectTab";
 import { DataTab } from "./DataTab";
@@ -17,8 +17,8 @@ import "./notes.css";
 
 /** The developer's profile. It knows nothing of the window, so that a browser can show it too. */
 export function ProfilePage(props: ViewProps<ProfileView> & { rest: Rest; projects: ProjectChoice[] }) {
-  const rules = createWatch(rulesApi(props.rest).list);
-  const notes = createWatch(notesApi(props.rest).list);
+  const rules = createJfyiQuery(rulesApi(props.rest).list);
+  const notes = createJfyiQuery(notesApi(props.rest).list);
   const tab = createMemo(() => props.view.tab);
   const waiting = () => notes.value()?.filter(inInbox).length ?? 0;
 
@@ -35,9 +35,9 @@ export function ProfilePage(props: ViewProps<ProfileView> & { rest: Rest; projec
       title="Profile"
       view={`profile/${tab()}`}
       controls={
-        <Filter
+        <SegmentedControl
           label="Part of the profile"
-          choices={Object.entries(TABS).map(([value, name]) => ({
+          choices={Object.entries(PROFILE_TABS).map(([value, name]) => ({
             value: value as Tab,
             name,
             count: value === "notes" ? waiting() : 0,

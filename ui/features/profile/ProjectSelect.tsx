@@ -3,7 +3,7 @@ import { createEffect, createMemo, For, on, Show } from "solid-js";
 export type ProjectChoice = { key: string; name: string };
 
 /** The option for a project that is not listed. No project has this key. */
-export const ANOTHER = " ";
+export const OTHER_PROJECT = " ";
 
 /** A project's name, or its key where the name alone would not tell which one is meant. */
 export function projectName(projects: ProjectChoice[], key: string): string {
@@ -31,7 +31,7 @@ export function ProjectSelect(props: {
       <option value="">Every project</option>
       <For each={keys()}>{(key) => <option value={key}>{projectName(props.projects, key)}</option>}</For>
       <Show when={props.offersAnother}>
-        <option value={ANOTHER}>Another project…</option>
+        <option value={OTHER_PROJECT}>Another project…</option>
       </Show>
     </select>
   );

@@ -2,22 +2,24 @@ import { createEffect, createMemo, createSignal, For, on, onCleanup, Show } from
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { createFailure, createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
-import { drafts, keepDrafts, type RuleFields } from "./drafts";
+import { drafts, type RuleFields, updateDrafts } from "./drafts";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { fieldsOf, RuleForm } from "./RuleForm";
-import { GENERAL, type Rule, rulesApi } from "./rules";
+import { DEFAULT_CATEGORY, type Rule, rulesApi } from "./rules";
 
-const BLANK = fieldsOf({ text: "", category: GENERAL, project_id: null });
+const BLANK = fieldsOf({ text: "", category: DEFAULT_CATEGORY, project_id: null });
 
 export const startPromotion = (ticked: number[]) =>
-  keepDrafts({ ticked, promotion: { fields: BLANK, suggested: BLANK } });
+  updateDrafts({ ticked, promotion: { fields: BLANK, suggested: BLANK } });
 
-export const endPromotion = () => keepDrafts({ ticked: undefined, promotion: undefined });
+export const endPromotion = () => updateDrafts({ ticked: undefined, promotion: undefined });
 
-/** The form that makes a rule of the ticked `notes`. Each field follows the ticks until the user changes it. */
+/**
+ * The form that makes a rule from the selected `notes`. Each field follows JFYI's suggestion until the user edits it.
+ */
 export function Promotion(props: { notes: number[]; rest: Rest; projects: ProjectChoice[] }) {
   const api = rulesApi(props.rest);
   const { failure, fail, clear } = createFailure();
@@ -28,7 +30,7 @@ export function Promotion(props: { notes: number[]; rest: Rest; projects: Projec
     const { fields, suggested } = state();
     const pick = (name: keyof RuleFields) => (fields[name] === suggested[name] ? next : fields)[name];
     const followed = { ...fields, text: pick("text"), category: pick("category"), project: pick("project") };
-    keepDrafts({ promotion: { fields: followed, suggested: next } });
+    updateDrafts({ promotion: { fields: followed, suggested: next } });
   }
 
   createEffect(
@@ -54,7 +56,7 @@ export function Promotion(props: { notes: number[]; rest: Rest; projects: Projec
       rest={props.rest}
       projects={props.projects}
       fields={state().fields}
-      onFields={(fields) => keepDrafts({ promotion: { ...state(), fields } })}
+      onFields={(fields) => updateDrafts({ promotion: { ...state(), fields } })}
       onSubmit={(rule) => api.add({ ...rule, source_note_ids: props.notes }).then(endPromotion)}
       onJoin={(rule) => api.moveNotes(rule, { add: props.notes }).then(endPromotion)}
       onCancel={endPromotion}
@@ -90,7 +92,7 @@ export function JoinDialog(props: {
 
   return (
     <Dialog
-      title={`Add ${counted(props.notes.length, "note")} to a rule`}
+      title={`Add ${pluralize(props.notes.length, "note")} to a rule`}
       text="A note joins the rule's evidence. The rule's text stays as it is."
       onDismiss={props.onClose}
       detail={

@@ -8,10 +8,10 @@ import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { RuleForm, ruleOf } from "./RuleForm";
 import { type Rule, type RuleText, rulesApi, textOf } from "./rules";
 
-/** A rule that is saved for another project moves to a new row, and so to a new form, before its form closes. */
+/** Saving a rule to another project remounts its form before it closes, so this state lives outside the component. */
 const [beingSaved, setBeingSaved] = createSignal<number>();
 
-/** The open form of the rule `id`. `rule` is how that reads now, and is missing if it was deleted elsewhere. */
+/** The form that edits rule `id`. `rule` is its current version, or undefined if it was deleted elsewhere. */
 export function RuleEditor(props: { id: number; rule?: Rule; rest: Rest; projects: ProjectChoice[] }) {
   const api = rulesApi(props.rest);
   const overwriting = createWork();

@@ -1,10 +1,10 @@
 import { For, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { counted } from "../../kit/format";
-import { ago, createClock, MINUTE } from "../../kit/time";
+import { formatNumber, pluralize } from "../../kit/format";
+import { ago, createClock, formatDate, MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import { createWatch } from "../../state/jfyi/query";
+import { createJfyiQuery } from "../../state/jfyi/query";
 import type { Rest } from "../../state/jfyi/rest";
 import { authorOf, type Note } from "./notes";
 import { type Rule, rulesApi } from "./rules";
@@ -13,7 +13,7 @@ import { SessionLink } from "./SessionLink";
 /** Where a rule came from, who was given it, and whether the user had to say it again. */
 export function RuleEffect(props: { rule: Rule; rest: Rest }) {
   const api = rulesApi(props.rest);
-  const effect = createWatch(() => api.effect(props.rule));
+  const effect = createJfyiQuery(() => api.effect(props.rule));
   const work = createWork();
   const takeOut = (note: Note) => work.run(() => api.moveNotes(props.rule.id, { remove: [note.id] }));
   const now = createClock(MINUTE);
@@ -47,25 +47,25 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
         {(it) => (
           <>
             <ul class="effect-counts">
-              <li>{counted(it().similar_before, "similar correction")} before</li>
-              <li>{it().similar_after.toLocaleString("en")} after</li>
+              <li>{pluralize(it().similar_before, "similar correction")} before</li>
+              <li>{formatNumber(it().similar_after)} after</li>
               {/* An agent that fetches rules need not name its session, so a count of none would prove nothing. */}
               <Show when={it().total_sessions > 0}>
                 <li>
                   Given to {it().fetches && "at least "}
-                  {counted(it().total_sessions, "session")}
+                  {pluralize(it().total_sessions, "session")}
                 </li>
               </Show>
               <Show when={it().fetches}>
                 {(fetches) => (
                   <li title={`Last fetched: ${ago(fetches().last_at, now())}`}>
-                    Fetched {counted(fetches().times, "time")} by agents
+                    Fetched {pluralize(fetches().times, "time")} by agents
                   </li>
                 )}
               </Show>
             </ul>
             <p class="hint">
-              The rule was made on {dayOf(it().created_at)}. The counts do not show what caused a change.
+              The rule was made on {formatDate(it().created_at)}. The counts do not show what caused a change.
             </p>
             <Quotes title="Evidence" notes={it().evidence} onTakeOut={takeOut} />
             <Quotes
@@ -94,5 +94,3 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
 
 const newest = (title: string, shown: unknown[], total: number) =>
   shown.length < total ? `${title} (the newest ${shown.length})` : title;
-
-const dayOf = (time: string) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });

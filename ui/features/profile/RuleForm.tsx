@@ -8,24 +8,24 @@ import { TextField } from "../../kit/TextField";
 import { createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
 import { isTyping, type RuleFields } from "./drafts";
-import { ANOTHER, type ProjectChoice, ProjectSelect } from "./ProjectSelect";
-import { GENERAL, type RuleText, rulesApi, type Warning } from "./rules";
+import { OTHER_PROJECT, type ProjectChoice, ProjectSelect } from "./ProjectSelect";
+import { DEFAULT_CATEGORY, type RuleText, rulesApi, type Warning } from "./rules";
 
 const WARNINGS = { duplicate: "Much like your rule", displaces: "In this project it takes the place of" };
 const TYPING_PAUSE_MS = 400;
 
 export const fieldsOf = (rule: Omit<RuleText, "scope">): RuleFields => ({
   text: rule.text,
-  category: rule.category === GENERAL ? "" : rule.category,
+  category: rule.category === DEFAULT_CATEGORY ? "" : rule.category,
   project: rule.project_id ?? "",
   typed: "",
 });
 
 export const ruleOf = (fields: RuleFields): RuleText => ({
   text: fields.text.trim(),
-  category: fields.category.trim() || GENERAL,
+  category: fields.category.trim() || DEFAULT_CATEGORY,
   scope: fields.project ? "project" : "global",
-  project_id: (fields.project === ANOTHER ? fields.typed.trim() : fields.project) || null,
+  project_id: (fields.project === OTHER_PROJECT ? fields.typed.trim() : fields.project) || null,
 });
 
 /** Writes a new rule, or edits the rule `id`. What JFYI warns of is shown before anything is saved. */
@@ -36,7 +36,7 @@ export function RuleForm(props: {
   id?: number;
   fields: RuleFields;
   onFields: (fields: RuleFields) => void;
-  /** Something in `children` must be settled before the rule can be saved. */
+  /** Prevents saving until a conflict in `children` is resolved. */
   blocked?: boolean;
   onSubmit: (rule: RuleText) => Promise<unknown>;
   onCancel?: () => void;
@@ -81,12 +81,12 @@ export function RuleForm(props: {
         onValue={(text) => set({ text })}
         onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
       />
-      <Show when={props.fields.project === ANOTHER}>
+      <Show when={props.fields.project === OTHER_PROJECT}>
         <TypedProject
           rest={props.rest}
           value={props.fields.typed}
           onValue={(typed) => set({ typed })}
-          said={work.failure()}
+          shownError={work.failure()}
         />
       </Show>
       {props.children}
@@ -132,8 +132,8 @@ export function RuleForm(props: {
   );
 }
 
-/** A project that the user spells out, with what JFYI makes of it. `said` is a failure that the form shows already. */
-function TypedProject(props: { rest: Rest; value: string; onValue: (typed: string) => void; said?: string }) {
+/** A field for a project's remote or path, with the key that JFYI resolves it to. `shownError` is not repeated. */
+function TypedProject(props: { rest: Rest; value: string; onValue: (typed: string) => void; shownError?: string }) {
   const typed = createMemo(() => props.value.trim());
   const [answer, setAnswer] = createSignal<{ asked: string; key?: string | null; refusal?: string }>();
   const current = () => (answer()?.asked === typed() ? answer() : undefined);
@@ -170,7 +170,7 @@ function TypedProject(props: { rest: Rest; value: string; onValue: (typed: strin
           The rule will apply to <code>{current()?.key}</code>
         </p>
       </Show>
-      <Alert message={current()?.refusal === props.said ? undefined : current()?.refusal} />
+      <Alert message={current()?.refusal === props.shownError ? undefined : current()?.refusal} />
     </>
   );
 }

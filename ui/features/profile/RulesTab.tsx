@@ -6,24 +6,24 @@ import { Dynamic } from "solid-js/web";
 import { Alert } from "../../kit/Alert";
 import { IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
-import { Empty } from "../../kit/EmptyState";
-import { counted } from "../../kit/format";
+import { EmptyState } from "../../kit/EmptyState";
+import { pluralize } from "../../kit/format";
 import { Rows } from "../../kit/Rows";
 import { createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
-import { Part } from "../../widgets/page/PageSection";
-import { drafts, keepDrafts, type RuleFields, ruleEdits } from "./drafts";
+import { PageSection } from "../../widgets/page/PageSection";
+import { drafts, type RuleFields, ruleEdits, updateDrafts } from "./drafts";
 import { useHost } from "./host";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { RuleEditor } from "./RuleEditor";
 import { RuleEffect } from "./RuleEffect";
 import { fieldsOf, RuleForm } from "./RuleForm";
-import { GENERAL, type ListedRule, projectsOf, type RuleText, rulesApi, textOf } from "./rules";
+import { DEFAULT_CATEGORY, type ListedRule, projectsOf, type RuleText, rulesApi, textOf } from "./rules";
 
 type Shared = { rest: Rest; projects: ProjectChoice[] };
 
 const byCategory = (a: ListedRule, b: ListedRule) =>
-  Number(a.category === GENERAL) - Number(b.category === GENERAL) ||
+  Number(a.category === DEFAULT_CATEGORY) - Number(b.category === DEFAULT_CATEGORY) ||
   a.category.localeCompare(b.category) ||
   a.id - b.id;
 
@@ -45,23 +45,23 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
       <Rows each={deleted()}>{(id) => <RuleEditor id={id} rest={props.rest} projects={props.projects} />}</Rows>
       <Show when={leftOut() > 0}>
         <p class="rule-warnings">
-          {counted(leftOut(), "rule does", "rules do")} not fit in what agents are sent. Shorten or switch off some to
+          {pluralize(leftOut(), "rule does", "rules do")} not fit in what agents are sent. Shorten or switch off some to
           make room.
         </p>
       </Show>
       <Show when={props.rules?.length === 0}>
-        <Empty
+        <EmptyState
           title="No rules yet"
           text="Add what you keep telling agents: how you test, what you name things, what they should never touch."
         />
       </Show>
       <For each={scopes()}>
         {(project) => (
-          <Part title={project ? projectName(props.projects, project) : "Every project"}>
+          <PageSection title={project ? projectName(props.projects, project) : "Every project"}>
             <Rows each={rulesOf(project).sort(byCategory)}>
               {(rule) => <RuleRow rule={rule} rest={props.rest} projects={props.projects} />}
             </Rows>
-          </Part>
+          </PageSection>
         )}
       </For>
     </>
@@ -69,8 +69,8 @@ export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
 }
 
 function NewRule(props: Shared) {
-  const fields = () => drafts().newRule ?? fieldsOf({ text: "", category: GENERAL, project_id: null });
-  const keep = (newRule: RuleFields) => keepDrafts({ newRule });
+  const fields = () => drafts().newRule ?? fieldsOf({ text: "", category: DEFAULT_CATEGORY, project_id: null });
+  const keep = (newRule: RuleFields) => updateDrafts({ newRule });
 
   async function add(rule: RuleText) {
     const { project_id } = await rulesApi(props.rest).add(rule);
@@ -117,7 +117,7 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
             {props.rule.text}
           </p>
           <p class="line-facts">
-            <Show when={props.rule.category !== GENERAL}>
+            <Show when={props.rule.category !== DEFAULT_CATEGORY}>
               <span class="chip clipped">{props.rule.category}</span>
             </Show>
             <For each={props.rule.displaced_in}>
@@ -141,7 +141,7 @@ function RuleRow(props: Shared & { rule: ListedRule }) {
               onClick={() => setExplained(!explained())}
             >
               <ChevronRight />
-              History{sources() > 0 && ` · from ${counted(sources(), "note")}`}
+              History{sources() > 0 && ` · from ${pluralize(sources(), "note")}`}
             </button>
           </p>
           <Show when={explained()}>

@@ -2,15 +2,15 @@ import { createSignal, Show } from "solid-js";
 import type { JsonValue } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { createWork } from "../../kit/work";
-import { BULK_LIMIT, call, change, type Rest } from "../../state/jfyi/rest";
-import { Part } from "../../widgets/page/PageSection";
+import { BULK_TIMEOUT, call, change, type Rest } from "../../state/jfyi/rest";
+import { PageSection } from "../../widgets/page/PageSection";
 import { useHost } from "./host";
 
 const FILE_NAME = "jfyi-profile.json";
 /** JFYI refuses a larger request, and reading such a file first would freeze the page. */
-const LARGEST_MIB = 256;
+const MAX_MIB = 256;
 
 const KINDS = {
   rules: ["rule", "rules"],
@@ -36,7 +36,7 @@ export function Transfer(props: { rest: Rest }) {
     });
 
   async function exportAll() {
-    const all = await call(props.rest, "GET", "/export/all", undefined, BULK_LIMIT);
+    const all = await call(props.rest, "GET", "/export/all", undefined, BULK_TIMEOUT);
     const path = await save(FILE_NAME, `${JSON.stringify(all)}\n`);
     return path ? `Exported to ${path}.` : undefined;
   }
@@ -45,11 +45,11 @@ export function Transfer(props: { rest: Rest }) {
     const file = picker.files?.[0];
     picker.value = "";
     if (file)
-      void run(async () => describe(await change(props.rest, "POST", "/import", await readJson(file), BULK_LIMIT)));
+      void run(async () => describe(await change(props.rest, "POST", "/import", await readJson(file), BULK_TIMEOUT)));
   }
 
   return (
-    <Part title="Whole profile" hint="For a backup, or to take it to another machine.">
+    <PageSection title="Whole profile" hint="For a backup, or to take it to another machine.">
       <div class="rows line">
         <div class="line-body">
           <p class="line-text">Rules, notes, scores, excerpts and summaries, in one file</p>
@@ -74,7 +74,7 @@ export function Transfer(props: { rest: Rest }) {
         </div>
         <input ref={picker} type="file" hidden onChange={importPicked} />
       </div>
-    </Part>
+    </PageSection>
   );
 }
 
@@ -82,12 +82,12 @@ async function download(name: string, text: string) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   // The browser may read it only after the user has picked a folder.
-  setTimeout(() => URL.revokeObjectURL(href), BULK_LIMIT);
+  setTimeout(() => URL.revokeObjectURL(href), BULK_TIMEOUT);
   return `${name}, in your downloads`;
 }
 
 async function readJson(file: File): Promise<JsonValue> {
-  if (file.size > LARGEST_MIB * 2 ** 20) throw new Error(`${file.name} is over ${LARGEST_MIB} MiB. Use jfyi import.`);
+  if (file.size > MAX_MIB * 2 ** 20) throw new Error(`${file.name} is over ${MAX_MIB} MiB. Use jfyi import.`);
   // Unlike `file.text()`, this follows a byte order mark. PowerShell saves redirected output as UTF-16.
   const text = await new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
@@ -107,8 +107,8 @@ function describe(tally: Tally): string {
   const kinds = Object.entries(KINDS).map(([kind, names]) => ({ names, ...tally[kind as keyof Tally] }));
   const added = kinds
     .filter(({ added }) => added > 0)
-    .map(({ added, names: [one, many] }) => counted(added, one, many));
+    .map(({ added, names: [one, many] }) => pluralize(added, one, many));
   const known = kinds.reduce((sum, kind) => sum + kind.known, 0);
-  const already = known > 0 ? ` ${counted(known, "entry was", "entries were")} here already.` : "";
+  const already = known > 0 ? ` ${pluralize(known, "entry was", "entries were")} here already.` : "";
   return `Added ${new Intl.ListFormat("en").format(added) || "nothing"}.${already}`;
 }

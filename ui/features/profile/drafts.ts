@@ -2,7 +2,7 @@ import { createSignal } from "solid-js";
 import type { NoteText } from "./notes";
 import type { RuleText } from "./rules";
 
-/** What is typed into a rule's form. `project` is the option that is picked, and `typed` the project that is spelled out. */
+/** The fields of a rule's form. `project` is the selected option, and `typed` the text for "Another project". */
 export type RuleFields = { text: string; category: string; project: string; typed: string };
 
 /** An open form, with the text as it read when the form was opened. */
@@ -17,44 +17,43 @@ type Drafts = {
   promotion?: { fields: RuleFields; suggested: RuleFields };
 };
 
-const STORED = "jfyi-drafts";
+const STORAGE_KEY = "jfyi-drafts";
 
-const [drafts, setDrafts] = createSignal<Drafts>(JSON.parse(sessionStorage.getItem(STORED) ?? "{}"));
+const [drafts, setDrafts] = createSignal<Drafts>(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}"));
 
 /**
- * What the user has begun in Profile. It is kept apart from the rows that show it, so that it outlasts a list that
- * regroups, a visit to another page and a reload.
+ * Unfinished edits in Profile. They live outside the rows, so that they survive regrouping, navigation and a reload.
  */
 export { drafts };
 
-export function keepDrafts(changed: Drafts) {
-  sessionStorage.setItem(STORED, JSON.stringify(setDrafts((kept) => ({ ...kept, ...changed }))));
+export function updateDrafts(changed: Drafts) {
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(setDrafts((kept) => ({ ...kept, ...changed }))));
 }
 
-export function forgetDrafts() {
+export function clearDrafts() {
   setDrafts({});
-  sessionStorage.removeItem(STORED);
+  sessionStorage.removeItem(STORAGE_KEY);
 }
 
-function edits<Fields, Saved>(all: () => Edit<Fields, Saved>[], keep: (edits: Edit<Fields, Saved>[]) => void) {
+function edits<Fields, Saved>(all: () => Edit<Fields, Saved>[], save: (edits: Edit<Fields, Saved>[]) => void) {
   return {
     ids: () => all().map((edit) => edit.id),
     of: (id: number) => all().find((edit) => edit.id === id),
-    open: (edit: Edit<Fields, Saved>) => keep([...all(), edit]),
-    change: (id: number, fields: Fields) => keep(all().map((edit) => (edit.id === id ? { ...edit, fields } : edit))),
-    close: (id: number) => keep(all().filter((edit) => edit.id !== id)),
+    open: (edit: Edit<Fields, Saved>) => save([...all(), edit]),
+    change: (id: number, fields: Fields) => save(all().map((edit) => (edit.id === id ? { ...edit, fields } : edit))),
+    close: (id: number) => save(all().filter((edit) => edit.id !== id)),
   };
 }
 
 export const ruleEdits = edits(
   () => drafts().ruleEdits ?? [],
-  (ruleEdits) => keepDrafts({ ruleEdits }),
+  (ruleEdits) => updateDrafts({ ruleEdits }),
 );
 
 export const noteEdits = edits(
   () => drafts().noteEdits ?? [],
-  (noteEdits) => keepDrafts({ noteEdits }),
+  (noteEdits) => updateDrafts({ noteEdits }),
 );
 
-/** A form that reappears because its row moved must not take the keyboard from another. */
+/** A form that is remounted because its row moved must not take the focus from another field. */
 export const isTyping = () => document.activeElement?.matches("textarea, input[type=text]") ?? false;

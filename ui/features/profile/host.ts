@@ -7,7 +7,7 @@ export type Host = {
   open: (session: string, place?: string | null) => void;
   /** The buttons that import and export rules. */
   RuleFiles: Component;
-  /** Asks where to save an export, as the window has no downloads. Gives the path, or null if the user cancels. */
+  /** Asks where to save an export, as the window has no downloads. Returns the path, or null if the user cancels. */
   saveExport: (name: string, text: string) => Promise<string | null>;
 };
 

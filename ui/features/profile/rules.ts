@@ -28,13 +28,13 @@ type Effect = {
   repeats: Note[];
 };
 
-/** The first wording of a rule from notes. */
+/** JFYI's draft of a rule from notes. */
 type Suggestion = Omit<RuleText, "scope"> & { notes_disagree: boolean };
 
 export type Warning = { type: "duplicate" | "displaces"; rule_id: number; rule_text: string };
 
 /** The category of a rule or note that has none. */
-export const GENERAL = "general";
+export const DEFAULT_CATEGORY = "general";
 
 const RULES = "/profile/rules";
 

@@ -1,7 +1,7 @@
 import { createEffect, createUniqueId, Index, Match, Show, Switch } from "solid-js";
 import type { Bounds, Choice, Field, Input, JsonValue } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { TextField } from "../../kit/TextField";
 
 type Props = { field: Field; value: JsonValue; objection?: string; onValue: (value: JsonValue) => void };
@@ -118,7 +118,7 @@ function limitsOf(input: Input): (string | null | undefined)[] {
 }
 
 function rangeOf({ minimum, maximum }: Bounds, unit: string): string | undefined {
-  if (maximum === null) return minimum ? `At least ${counted(minimum, unit)}` : undefined;
-  if (minimum === maximum) return counted(maximum, unit);
-  return `${minimum ? `${minimum} to` : "At most"} ${counted(maximum, unit)}`;
+  if (maximum === null) return minimum ? `At least ${pluralize(minimum, unit)}` : undefined;
+  if (minimum === maximum) return pluralize(maximum, unit);
+  return `${minimum ? `${minimum} to` : "At most"} ${pluralize(maximum, unit)}`;
 }

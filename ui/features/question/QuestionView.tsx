@@ -15,7 +15,7 @@ type Props = { id: ItemId; question: Question };
 
 const OUTCOMES = { accepted: "Answered", declined: "Declined", cancelled: "Cancelled" };
 
-/** A form that the agent waits for, or the one line that it leaves. */
+/** An agent's question: a form while it is open, and one line once it is answered. */
 export function QuestionView(props: Props) {
   const subject = (answer: Answer) =>
     [props.question.message, answer.state === "accepted" && describe(props.question.fields, answer.values)]
@@ -24,8 +24,8 @@ export function QuestionView(props: Props) {
   return (
     <Show when={props.question.answer} fallback={<Form {...props} />}>
       {(answer) => (
-        <article class="settled" aria-label="Question">
-          <div class="settled-line" title={subject(answer())}>
+        <article class="closed-card" aria-label="Question">
+          <div class="closed-line" title={subject(answer())}>
             <MessageCircleQuestionMark classList={{ done: answer().state === "accepted" }} />
             <span class="outcome">{OUTCOMES[answer().state]}</span>
             <span class="subject clipped">{subject(answer())}</span>
@@ -39,7 +39,7 @@ export function QuestionView(props: Props) {
 function Form(props: Props) {
   const { session } = useOpenSession();
   const work = createWork();
-  /** An objection is about the answers as they were given. */
+  /** Editing the form hides the engine's last validation error. */
   const [edited, setEdited] = createSignal(false);
   const give = (answer: Answer) => {
     setEdited(false);
@@ -47,7 +47,7 @@ function Form(props: Props) {
   };
 
   const failure = () => (edited() ? undefined : work.failure());
-  /** The engine begins an objection with the field's title. One title may be the start of another. */
+  /** The engine starts a validation error with the field's title. The longest matching title wins. */
   const faulty = () =>
     props.question.fields
       .filter(({ title }) => failure()?.startsWith(`${title} `))

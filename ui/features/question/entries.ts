@@ -1,7 +1,7 @@
 import { createStore } from "solid-js/store";
 import type { Field, ItemId, JsonValue } from "../../bridge/model";
 
-/** What the user has entered, by question and field. It outlives a row that is scrolled away and unmounted. */
+/** The user's entries, by question and field. They live outside the component, because scrolling unmounts rows. */
 const [entries, setEntries] = createStore<Record<string, JsonValue>>({});
 
 export function entryOf(question: ItemId, field: Field): JsonValue {
@@ -12,7 +12,7 @@ export function enter(question: ItemId, field: Field, value: JsonValue) {
   setEntries({ [`${question} ${field.name}`]: value });
 }
 
-/** Leaves out empty fields. What is no number goes as typed, for the engine to refuse by name. */
+/** Omits empty fields. An invalid number is sent as text, so that the engine's error names the field. */
 export function valuesOf(question: ItemId, fields: Field[]): Record<string, JsonValue> {
   return Object.fromEntries(
     fields.flatMap((field) => {

@@ -8,8 +8,8 @@ import { Dynamic } from "solid-js/web";
 import type { AgendaEntry, RailCard, SessionDetails } from "../../bridge/model";
 import { IconButton } from "../../kit/Button";
 import { createMediaQuery } from "../../kit/listen";
-import { prefer, preferences } from "../../state/preferences";
-import { KINDS, subjectOf } from "../cards/wording";
+import { preferences, setPreference } from "../../state/preferences";
+import { CARD_KINDS, subjectOf } from "../cards/wording";
 import "./rail.css";
 
 export function Rail(props: {
@@ -19,22 +19,22 @@ export function Rail(props: {
   onReveal: (card: RailCard) => void;
 }) {
   const narrow = createMediaQuery("(max-width: 1099px)");
-  const givesWay = () => narrow() || props.crowded;
-  /** Without room of its own the rail opens over its neighbour, and the preference is left alone. */
-  const [peeking, setPeeking] = createSignal(false);
-  createEffect(on(givesWay, () => setPeeking(false)));
+  const overlays = () => narrow() || props.crowded;
+  /** When space is short, the rail opens as an overlay and does not change the stored preference. */
+  const [overlayOpen, setOverlayOpen] = createSignal(false);
+  createEffect(on(overlays, () => setOverlayOpen(false)));
 
-  const expanded = () => (givesWay() ? peeking() : !preferences.railCollapsed);
-  const toggle = () => (givesWay() ? setPeeking(!peeking()) : prefer("railCollapsed", expanded()));
+  const expanded = () => (overlays() ? overlayOpen() : !preferences.railCollapsed);
+  const toggle = () => (overlays() ? setOverlayOpen(!overlayOpen()) : setPreference("railCollapsed", expanded()));
   const pending = () => props.details.rail.length;
 
   function reveal(card: RailCard) {
-    setPeeking(false);
+    setOverlayOpen(false);
     props.onReveal(card);
   }
 
   return (
-    <aside class="rail" classList={{ expanded: expanded(), floating: givesWay() }} aria-label="Session events">
+    <aside class="rail" classList={{ expanded: expanded(), floating: overlays() }} aria-label="Session events">
       <div class="rail-panel">
         <header>
           <Show when={expanded()}>
@@ -47,7 +47,7 @@ export function Rail(props: {
         <Show when={!expanded() && pending() > 0}>
           <span class="count">
             {pending()}
-            <span class="unseen"> pending</span>
+            <span class="visually-hidden"> pending</span>
           </span>
         </Show>
         <Show when={expanded()}>
@@ -56,7 +56,7 @@ export function Rail(props: {
             <For each={props.details.rail}>
               {(row) => (
                 <button type="button" class="rail-row" onClick={() => reveal(row)}>
-                  <Dynamic component={KINDS[row.card.action.type].Icon} />
+                  <Dynamic component={CARD_KINDS[row.card.action.type].Icon} />
                   <span>{subjectOf(row.card.action)}</span>
                 </button>
               )}

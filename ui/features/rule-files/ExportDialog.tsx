@@ -3,7 +3,7 @@ import { ask } from "../../bridge/engine";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { scrollByKeys } from "../../kit/focus";
+import { makeKeyboardScrollable } from "../../kit/focus";
 import { createWork } from "../../kit/work";
 import { DiffView } from "../../widgets/diff/DiffView";
 import { createPreview, type FileDialogProps } from "./preview";
@@ -36,7 +36,7 @@ export function ExportDialog(props: FileDialogProps) {
         <input type="checkbox" checked={global()} onChange={(event) => setGlobal(event.currentTarget.checked)} />
         Include my rules for every project
       </label>
-      <div class="file-preview" ref={scrollByKeys}>
+      <div class="file-preview" ref={makeKeyboardScrollable}>
         <Alert message={preview.failure()} />
         <Show when={preview.value() && !change()}>
           <p>

@@ -4,10 +4,10 @@ import type { RuleCandidate } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
-import { refreshWatches } from "../../state/jfyi/query";
+import { refreshJfyiQueries } from "../../state/jfyi/query";
 import { createPreview, type FileDialogProps } from "./preview";
 
 /** Nothing is ticked at first: not every list item is a rule. */
@@ -35,7 +35,9 @@ export function ImportDialog(props: FileDialogProps) {
   async function importChosen() {
     const texts = chosen().map((row) => row.text());
     if (texts.length === 0) return;
-    await ask({ type: "importRules", project: props.project, texts, everywhere: everywhere() }).finally(refreshWatches);
+    await ask({ type: "importRules", project: props.project, texts, everywhere: everywhere() }).finally(
+      refreshJfyiQueries,
+    );
     props.onClose(`Imported from ${props.file}.`);
   }
 
@@ -86,7 +88,7 @@ export function ImportDialog(props: FileDialogProps) {
     >
       <Button onClick={() => props.onClose()}>Cancel</Button>
       <Button look="primary" aria-disabled={chosen().length === 0} onClick={() => work.run(importChosen)}>
-        Import {chosen().length > 0 ? counted(chosen().length, "rule") : "rules"}
+        Import {chosen().length > 0 ? pluralize(chosen().length, "rule") : "rules"}
       </Button>
     </Dialog>
   );

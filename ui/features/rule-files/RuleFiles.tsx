@@ -2,7 +2,7 @@ import { createSignal, For, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { Project, RuleFile } from "../../bridge/model";
 import { Button } from "../../kit/Button";
-import { Filter } from "../../kit/SegmentedControl";
+import { SegmentedControl } from "../../kit/SegmentedControl";
 import { projectName } from "../profile/ProjectSelect";
 import { ExportDialog } from "./ExportDialog";
 import { ImportDialog } from "./ImportDialog";
@@ -30,9 +30,9 @@ export function RuleFiles(props: { projects: Project[] }) {
           )}
         </For>
       </select>
-      <Filter
+      <SegmentedControl
         label="File"
-        choices={FILES.map((name) => ({ value: name, name, count: 0 }))}
+        choices={FILES.map((name) => ({ value: name, name }))}
         value={file()}
         onValue={setFile}
       />

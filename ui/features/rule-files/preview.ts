@@ -10,9 +10,9 @@ export type FileDialogProps = {
   children: JSX.Element;
 };
 
-/** What `load` gives for the current `question`. There is no value while it loads, so none is ever out of date. */
-export function createPreview<Question, Value>(question: () => Question, load: (asked: Question) => Promise<Value>) {
-  const [answer, { refetch }] = createResource(question, load);
+/** What `load` gives for the current `params`. There is no value while it loads, so none is ever out of date. */
+export function createPreview<Params, Value>(params: () => Params, load: (asked: Params) => Promise<Value>) {
+  const [answer, { refetch }] = createResource(params, load);
   return {
     value: () => (answer.state === "ready" ? answer() : undefined),
     failure: () => (answer.state === "errored" ? messageOf(answer.error.cause ?? answer.error) : undefined),

@@ -6,18 +6,19 @@ import { ask } from "../../bridge/engine";
 import type { Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { IconButton } from "../../kit/Button";
+import { formatNumber } from "../../kit/format";
 import { isComposing } from "../../kit/keys";
 import { TextField } from "../../kit/TextField";
 import { finding, setFinding } from "../../state/dialogs";
-import { go, jumpTo } from "../../state/navigation";
-import { createAnswer } from "./query";
+import { jumpTo, navigate } from "../../state/navigation";
+import { createSearchQuery } from "./query";
 import "./search.css";
 
 /** Steps through the messages of the open session that hold a text, from the oldest. */
 export function FindBar(props: { session: Session }) {
   const session = props.session;
   const [text, setText] = createSignal("");
-  const hits = createAnswer(text, async (text) =>
+  const hits = createSearchQuery(text, async (text) =>
     text.trim() ? ask({ type: "find", session: session.id, text }) : [],
   );
   const count = () => hits.rows().length;
@@ -35,15 +36,15 @@ export function FindBar(props: { session: Session }) {
 
   function close() {
     setFinding(undefined);
-    go({ page: "session", id: session.id });
+    navigate({ page: "session", id: session.id });
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   }
 
-  // A fresh answer to the same text only changes the count.
+  // New results for the same text update the count, but do not jump to the first match again.
   let shownFor = "";
   createEffect(
-    on(hits.settled, (settled) => {
-      if (!settled || shownFor === text()) return;
+    on(hits.loaded, (loaded) => {
+      if (!loaded || shownFor === text()) return;
       shownFor = text();
       show(0);
     }),
@@ -66,16 +67,16 @@ export function FindBar(props: { session: Session }) {
     event.preventDefault();
   }
 
-  const tally = () => {
-    if (!text().trim() || !hits.settled()) return "";
-    return count() > 0 ? `${position() + 1} of ${count().toLocaleString("en")}` : "No matches";
+  const counter = () => {
+    if (!text().trim() || !hits.loaded()) return "";
+    return count() > 0 ? `${position() + 1} of ${formatNumber(count())}` : "No matches";
   };
 
   return (
     <section ref={bar} class="find-bar" aria-label="Find" on:keydown={onKeyDown}>
       <TextField aria-label="Find" placeholder="Find in this session" value={text()} onValue={setText} />
       <span class="hint" role="status">
-        {tally()}
+        {counter()}
       </span>
       <IconButton label="Previous match" onClick={() => step(-1)}>
         <ChevronUp />

@@ -3,37 +3,37 @@ import { createEffect, createMemo, createSignal, Index, on, onMount, Show } from
 import { Dynamic } from "solid-js/web";
 import { Alert } from "../../kit/Alert";
 import type { Command } from "../../kit/commands";
-import { stepOf } from "../../kit/commands";
+import { arrowStep } from "../../kit/commands";
 import { isComposing, shortcutLabel } from "../../kit/keys";
 import { TextField } from "../../kit/TextField";
 import { setPalette } from "../../state/dialogs";
-import { createEverything, createPrompts, type Result } from "./results";
+import { createGlobalSearch, createPromptSearch, type Result } from "./results";
 import "./search.css";
 
 const SCOPES = {
-  everything: { label: "Search", hint: "Search sessions, messages and commands", create: createEverything },
-  prompts: { label: "Your prompts", hint: "Your prompts in this session", create: createPrompts },
+  everything: { label: "Search", hint: "Search sessions, messages and commands", create: createGlobalSearch },
+  prompts: { label: "Your prompts", hint: "Your prompts in this session", create: createPromptSearch },
 };
 
 export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Command[] }) {
   const { label, hint, create } = SCOPES[props.scope];
   const [text, setText] = createSignal("");
   const query = createMemo(() => text().trim());
-  const { results, settled, failure } = create(query, props.commands);
+  const { results, loaded, failure } = create(query, props.commands);
   const [position, setPosition] = createSignal(0);
   const active = () => Math.min(position(), results().length - 1);
-  /** Enter was pressed before the answer came. */
-  const [hurried, setHurried] = createSignal(false);
+  /** Set when Enter is pressed before the results have loaded. */
+  const [pickWhenLoaded, setPickWhenLoaded] = createSignal(false);
   let dialog!: HTMLDialogElement;
 
   onMount(() => dialog.showModal());
   createEffect(
     on(query, () => {
       setPosition(0);
-      setHurried(false);
+      setPickWhenLoaded(false);
     }),
   );
-  createEffect(on([hurried, settled], ([waits, came]) => waits && came && pick(results()[0])));
+  createEffect(on([pickWhenLoaded, loaded], ([waits, came]) => waits && came && pick(results()[0])));
 
   /** Closing the element first returns the focus to where it was. */
   function close() {
@@ -49,14 +49,14 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
 
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event)) return;
-    const step = stepOf(event);
+    const step = arrowStep(event);
     const count = results().length;
     if (step && count > 0) {
       setPosition((active() + step + count) % count);
       dialog.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
     } else if (event.key === "Enter") {
       if (count > 0) pick(results()[active()]);
-      else setHurried(true);
+      else setPickWhenLoaded(true);
     } else if (event.key === "Escape") close();
     else return;
     event.preventDefault();
@@ -85,7 +85,7 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
           onValue={setText}
         />
       </header>
-      <div id="palette-results" role="listbox" aria-label="Results" aria-busy={!settled()}>
+      <div id="palette-results" role="listbox" aria-label="Results" aria-busy={!loaded()}>
         <Index each={results()}>
           {(result, index) => (
             <>
@@ -111,7 +111,7 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
         </Index>
       </div>
       <Alert message={failure()} />
-      <Show when={settled() && results().length === 0 && !failure()}>
+      <Show when={loaded() && results().length === 0 && !failure()}>
         <p role="status">Nothing matches. Try fewer or shorter words.</p>
       </Show>
     </dialog>

@@ -1,17 +1,17 @@
-import { createLive } from "../../state/query";
+import { createQuery } from "../../state/query";
 
-/** The engine's list for what is typed. It is empty while the answer at hand is to an earlier query. */
-export function createAnswer<Row>(query: () => string, load: (query: string) => Promise<Row[]>) {
-  const live = createLive({
+/** The engine's results for a query. They are empty until the reply to the current query has arrived. */
+export function createSearchQuery<Row>(query: () => string, load: (query: string) => Promise<Row[]>) {
+  const live = createQuery({
     topics: [],
-    question: query,
+    params: query,
     load: async (asked) => ({ asked, rows: await load(asked) }),
     key: "item",
   });
   const current = () => (live.value()?.asked === query() ? live.value() : undefined);
   return {
     rows: () => current()?.rows ?? [],
-    settled: () => current() !== undefined,
+    loaded: () => current() !== undefined,
     failure: live.failure,
     refresh: live.refresh,
   };

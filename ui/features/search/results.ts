@@ -7,26 +7,28 @@ import { ask } from "../../bridge/engine";
 import type { Hit, OwnPrompt, Session } from "../../bridge/model";
 import type { Command } from "../../kit/commands";
 import { ago } from "../../kit/time";
-import { go, jumpTo, openSessionId } from "../../state/navigation";
+import { jumpTo, navigate, openSessionId } from "../../state/navigation";
 import { newestFirst, sessions } from "../../state/sessions";
-import { createAnswer } from "./query";
+import { createSearchQuery } from "./query";
 
 export type Result = Command & { group: string; snippet?: Hit };
 
 const LIMITS = { recent: 5, titles: 20, messages: 50, prompts: 500, promptLetters: 200 };
 
-function holdsWordsOf(query: string) {
+function matcherFor(query: string) {
   const words = query.toLowerCase().split(/\s+/);
   return (text: string) => words.every((word) => text.toLowerCase().includes(word));
 }
 
 /** Messages come last, so that their late arrival moves nothing. */
-export function createEverything(query: () => string, commands: () => Command[]) {
-  const hits = createAnswer(query, async (text) => (text ? ask({ type: "search", text, limit: LIMITS.messages }) : []));
-  // Sessions that run meanwhile must not reorder the list under the user's hand.
+export function createGlobalSearch(query: () => string, commands: () => Command[]) {
+  const hits = createSearchQuery(query, async (text) =>
+    text ? ask({ type: "search", text, limit: LIMITS.messages }) : [],
+  );
+  // Read the lists once, so that running sessions do not reorder the results while the user picks one.
   const [offered, listed] = untrack(() => [commands(), newestFirst().map((session) => unwrap(session))] as const);
   const results = createMemo<Result[]>(() => {
-    const matches = holdsWordsOf(query());
+    const matches = matcherFor(query());
     const titled = query()
       ? listed.filter(({ title }) => matches(title)).slice(0, LIMITS.titles)
       : listed.filter(({ id, archived }) => !archived && id !== openSessionId()).slice(0, LIMITS.recent);
@@ -39,13 +41,13 @@ export function createEverything(query: () => string, commands: () => Command[])
   return { ...hits, results };
 }
 
-export function createPrompts(query: () => string) {
-  const prompts = createAnswer(
+export function createPromptSearch(query: () => string) {
+  const prompts = createSearchQuery(
     () => openSessionId() ?? "",
     (session) => ask({ type: "ownPrompts", session, limit: LIMITS.prompts }),
   );
   const results = createMemo(() => {
-    const matches = holdsWordsOf(query());
+    const matches = matcherFor(query());
     return prompts
       .rows()
       .filter(({ text }) => matches(text))
@@ -59,7 +61,7 @@ const sessionResult = (session: Session): Result => ({
   name: session.title,
   Icon: MessageSquare,
   note: `${session.project.name} · ${session.archived ? "archived" : ago(session.updatedAt, Date.now())}`,
-  run: () => go({ page: "session", id: session.id }),
+  run: () => navigate({ page: "session", id: session.id }),
 });
 
 const hitResult = (hit: Hit): Result => ({

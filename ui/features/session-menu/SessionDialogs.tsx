@@ -7,10 +7,11 @@ import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { messageOf } from "../../kit/failure";
 import { isComposing } from "../../kit/keys";
+import { isFirstClick } from "../../kit/mouse";
 import { TextField } from "../../kit/TextField";
 import { createWork } from "../../kit/work";
 import { sessionDialog, setSessionDialog } from "../../state/dialogs";
-import { prefer } from "../../state/preferences";
+import { setPreference } from "../../state/preferences";
 import { sessions } from "../../state/sessions";
 import { HandoverDialog, handoverForm } from "../handover/HandoverDialog";
 import "./session-dialogs.css";
@@ -22,7 +23,7 @@ const IGNORED_FILES = "Files that git ignores, such as .env and build output, go
 
 const close = () => setSessionDialog(undefined);
 
-/** The questions of the session menu. They are not part of a row, which the list may unmount at any time. */
+/** The session menu's dialogs. They are not part of a row, because the list may unmount that at any time. */
 export function SessionDialogs() {
   return (
     <Show when={sessionDialog()} keyed>
@@ -40,7 +41,7 @@ function Question(props: {
   text: string;
   verb: string;
   look?: "primary";
-  /** Answers `false` if there is more to ask. */
+  /** Returns `false` to keep the dialog open. */
   onConfirm: () => Promise<boolean | undefined>;
   children?: (confirm: () => void) => JSX.Element;
 }) {
@@ -58,7 +59,7 @@ function Question(props: {
       <Button
         look={props.look ?? "danger"}
         aria-disabled={work.busy()}
-        onClick={(event) => event.detail <= 1 && confirm()}
+        onClick={(event) => isFirstClick(event) && confirm()}
       >
         {props.verb}
       </Button>
@@ -108,18 +109,15 @@ function ArchiveBusy(props: Props) {
 function createRemoval(session: Session) {
   const [losses, setLosses] = createSignal<string[]>();
   const [problem, setProblem] = createSignal<string>();
-  async function look() {
-    const found = await ask({ type: "worktreeLosses", session: session.id });
-    return setLosses(found);
-  }
-  if (session.worktree) look().catch((failure) => setProblem(messageOf(failure)));
+  const loadLosses = async () => setLosses(await ask({ type: "worktreeLosses", session: session.id }));
+  if (session.worktree) loadLosses().catch((failure) => setProblem(messageOf(failure)));
 
   async function remove() {
     const shown = losses() ?? [];
     setProblem(undefined);
-    const found = await look();
+    const found = await loadLosses();
     if (found.some((line) => !shown.includes(line))) {
-      // A second Enter must not be the one that drops the work.
+      // Focus Cancel, so that a repeated Enter cannot delete work that the user has not seen.
       document.querySelector<HTMLElement>("dialog[open] .actions button")?.focus();
       return false;
     }
@@ -161,15 +159,16 @@ function RemoveWorktree(props: Props) {
 function Delete(props: Props) {
   const { id } = props.session;
   const { hasWork, Losses, remove } = createRemoval(props.session);
-  const sharer = () => Object.values(sessions).find((it) => it.id !== id && it.worktree === props.session.worktree);
-  const [chosen, setChosen] = createSignal(!sharer());
+  const sharingSession = () =>
+    Object.values(sessions).find((it) => it.id !== id && it.worktree === props.session.worktree);
+  const [chosen, setChosen] = createSignal(!sharingSession());
   const withWorktree = () => chosen() && props.session.worktree !== null;
 
   async function deleteSession() {
     if (withWorktree() && !(await remove())) return false;
     await ask({ type: "deleteSession", session: id });
-    prefer(`draft:${id}`, undefined);
-    prefer(`attachments:${id}`, undefined);
+    setPreference(`draft:${id}`, undefined);
+    setPreference(`attachments:${id}`, undefined);
     handoverForm(props.session).close();
     return true;
   }
@@ -185,7 +184,8 @@ function Delete(props: Props) {
         <Show when={props.session.worktree}>
           <label>
             <input type="checkbox" checked={chosen()} onChange={(event) => setChosen(event.currentTarget.checked)} />
-            Remove its worktree too{sharer() && `, although “${sharer()?.title}” works in it`}. {IGNORED_FILES}
+            Remove its worktree too{sharingSession() && `, although “${sharingSession()?.title}” works in it`}.{" "}
+            {IGNORED_FILES}
           </label>
           <Show when={withWorktree()}>
             <Losses />

@@ -14,10 +14,10 @@ import { saveMarkdown, sessionMarkdown } from "../../bridge/desktop";
 import type { Session } from "../../bridge/model";
 import type { Command } from "../../kit/commands";
 import { openFind, openSessionDialog, setPalette } from "../../state/dialogs";
-import { report, tell } from "../../state/errors";
-import { go, openSessionId } from "../../state/navigation";
+import { dispatch, showError } from "../../state/errors";
+import { navigate, openSessionId } from "../../state/navigation";
 
-const READING: Command[] = [
+const OPEN_SESSION_COMMANDS: Command[] = [
   { name: "Find in this session", Icon: Search, shortcut: "f", run: openFind },
   { name: "Your prompts", Icon: List, shortcut: "p", run: () => setPalette("prompts") },
 ];
@@ -25,25 +25,25 @@ const READING: Command[] = [
 /** What can be done with a session, for its menu and the palette. */
 export function sessionCommands(session: Session): Command[] {
   const { id, pinned, archived } = session;
-  const archive = () => tell({ type: "archiveSession", session: id, archived: !archived });
+  const archive = () => dispatch({ type: "archiveSession", session: id, archived: !archived });
   const copy = async () => navigator.clipboard.writeText(await sessionMarkdown(id));
   return [
-    ...(openSessionId() === id ? READING : []),
+    ...(openSessionId() === id ? OPEN_SESSION_COMMANDS : []),
     { name: "Continue with another agent", Icon: ArrowRightLeft, run: () => openSessionDialog(session, "handover") },
-    { name: "Review changes", Icon: FileDiff, run: () => go({ page: "session", id, review: true }) },
+    { name: "Review changes", Icon: FileDiff, run: () => navigate({ page: "session", id, review: true }) },
     { name: "Rename", Icon: Pencil, run: () => openSessionDialog(session, "rename") },
     {
       name: pinned ? "Unpin" : "Pin",
       Icon: pinned ? PinOff : Pin,
-      run: () => tell({ type: "pinSession", session: id, pinned: !pinned }),
+      run: () => dispatch({ type: "pinSession", session: id, pinned: !pinned }),
     },
     {
       name: archived ? "Unarchive" : "Archive",
       Icon: Archive,
       run: () => (archived || session.activity === "idle" ? archive() : openSessionDialog(session, "archive")),
     },
-    { name: "Copy as Markdown", Icon: Copy, run: () => copy().catch(report) },
-    { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(report) },
+    { name: "Copy as Markdown", Icon: Copy, run: () => copy().catch(showError) },
+    { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(showError) },
     ...(session.worktree
       ? [{ name: "Remove worktree", Icon: GitBranch, run: () => openSessionDialog(session, "worktree") }]
       : []),

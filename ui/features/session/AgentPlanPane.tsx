@@ -2,13 +2,13 @@ import { createMemo, Show } from "solid-js";
 import type { ItemId, ToolCall } from "../../bridge/model";
 import { bodyOf, type Items } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
-import { answerOf, isAsking, planOf } from "../../state/permission";
+import { answerOf, awaitsPermission, planOf } from "../../state/permission";
 import { Pane } from "../../widgets/pane/Pane";
-import { Page } from "../../widgets/pane/PaneDocument";
-import { Rendered } from "../../widgets/RenderedMarkdown";
+import { PaneDocument } from "../../widgets/pane/PaneDocument";
+import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { PermissionOptions } from "../transcript/PermissionRequest";
 
-/** The plan that an agent offers in its own plan mode. It is no file of Frond's, so it can only be read. */
+/** The plan that an agent proposes in its own plan mode. It is not a file, so it is read-only. */
 export function AgentPlanPane(props: { items: Items; id: ItemId; onClose: () => void }) {
   const { session } = useOpenSession();
   /** A call that has left the viewed range stays as it was last seen. */
@@ -21,12 +21,12 @@ export function AgentPlanPane(props: { items: Items; id: ItemId; onClose: () => 
     <Show when={call()}>
       {(call) => (
         <Pane name="Agent's plan" title={`${session.agent}'s plan`} closeLabel="Close plan" onClose={props.onClose}>
-          <Page name="Rendered document">
-            <Rendered text={planOf(call()) ?? ""} />
-          </Page>
+          <PaneDocument name="Rendered document">
+            <RenderedMarkdown text={planOf(call()) ?? ""} />
+          </PaneDocument>
           <footer>
             <Show
-              when={isAsking(call())}
+              when={awaitsPermission(call())}
               fallback={
                 <p class="hint" role="status">
                   {answerOf(call())

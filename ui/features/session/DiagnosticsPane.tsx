@@ -1,24 +1,24 @@
 import { createMemo, createResource, Index, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import { createClock, SECOND } from "../../kit/time";
-import { report } from "../../state/errors";
+import { showError } from "../../state/errors";
 import { useOpenSession } from "../../state/open-session";
 import { Pane } from "../../widgets/pane/Pane";
-import { Page } from "../../widgets/pane/PaneDocument";
+import { PaneDocument } from "../../widgets/pane/PaneDocument";
 
 export function DiagnosticsPane(props: { onClose: () => void }) {
   const { session } = useOpenSession();
-  // No event tells of a new line on stderr.
+  // No event announces new output on stderr, so this polls.
   const [diagnostics] = createResource(createClock(SECOND), () =>
-    ask({ type: "diagnostics", session: session.id }).catch(report),
+    ask({ type: "diagnostics", session: session.id }).catch(showError),
   );
 
   return (
     <Pane name="Diagnostics" title="Diagnostics" closeLabel="Close" onClose={props.onClose}>
-      <Page name="Agent's diagnostics">
+      <PaneDocument name="Agent's diagnostics">
         <Show when={diagnostics.latest}>
           {(found) => (
-            <div class="tellings">
+            <div class="pane-listings">
               <p class="hint">
                 {session.agent} is {found().running ? "running" : "not running"}. This covers the time since it last
                 started.
@@ -42,7 +42,7 @@ export function DiagnosticsPane(props: { onClose: () => void }) {
             </div>
           )}
         </Show>
-      </Page>
+      </PaneDocument>
     </Pane>
   );
 }

@@ -3,8 +3,9 @@ import { Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Session, SessionDetails } from "../../bridge/model";
 import { Button } from "../../kit/Button";
+import { isFirstClick } from "../../kit/mouse";
 import type { Message } from "../../state/draft";
-import { tell } from "../../state/errors";
+import { dispatch } from "../../state/errors";
 import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
 import { RuleMaker } from "../corrections/RuleMaker";
@@ -32,7 +33,7 @@ export function SessionComposer(props: { session: Session; details: SessionDetai
         onSend={send}
       >
         <Show when={busy()}>
-          <Button title="Escape" onClick={(event) => event.detail <= 1 && tell({ type: "stop", session })}>
+          <Button title="Escape" onClick={(event) => isFirstClick(event) && dispatch({ type: "stop", session })}>
             <Square class="stop" />
             {props.session.activity === "stopping" ? "Force stop" : "Stop"}
           </Button>

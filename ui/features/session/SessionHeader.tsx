@@ -4,10 +4,10 @@ import GitBranch from "lucide-solid/icons/git-branch";
 import { createSignal, Show } from "solid-js";
 import type { Task } from "../../bridge/model";
 import { Button, IconButton } from "../../kit/Button";
-import { counted } from "../../kit/format";
-import { go } from "../../state/navigation";
+import { pluralize } from "../../kit/format";
+import { navigate } from "../../state/navigation";
 import { useOpenSession } from "../../state/open-session";
-import { Rendered } from "../../widgets/RenderedMarkdown";
+import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { SessionMenu } from "../session-menu/SessionMenu";
 
 export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") => void }) {
@@ -48,14 +48,14 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
             {(told) => (
               <button
                 type="button"
-                class="told hint"
+                class="briefing hint"
                 title="Read what the agent was told"
                 onClick={() => props.onToggle("told")}
               >
-                Told: {counted(told().rules, "rule")}
-                <span>, {counted(told().entries, "entry", "entries")}</span>
+                Told: {pluralize(told().rules, "rule")}
+                <span>, {pluralize(told().entries, "entry", "entries")}</span>
                 <Show when={told().rulesLeftOut > 0}>
-                  <strong> · {counted(told().rulesLeftOut, "rule")} left out</strong>
+                  <strong> · {pluralize(told().rulesLeftOut, "rule")} left out</strong>
                 </Show>
               </button>
             )}
@@ -77,12 +77,12 @@ function TaskBanner(props: { task: Task }) {
       <header>
         <h2>{props.task.title}</h2>
         <span class="hint">{props.task.closed && "Closed"}</span>
-        <Button look="quiet" onClick={() => go({ page: "tasks", task: props.task.id })}>
+        <Button look="quiet" onClick={() => navigate({ page: "tasks", task: props.task.id })}>
           Show in Tasks
         </Button>
       </header>
       <Show when={props.task.description.trim()} fallback={<p class="empty">This task has no description.</p>}>
-        <Rendered text={props.task.description} />
+        <RenderedMarkdown text={props.task.description} />
       </Show>
     </section>
   );

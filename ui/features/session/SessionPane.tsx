@@ -1,25 +1,25 @@
-import { type Reading, useOpenSession } from "../../state/open-session";
+import { type PaneTarget, useOpenSession } from "../../state/open-session";
 import { ChangesPane } from "../changes/ChangesPane";
 import { FilePane } from "../preview/FilePane";
 import { OutputPane } from "../preview/OutputPane";
 import { AgentPlanPane } from "./AgentPlanPane";
-import { ToldPane } from "./BriefingPane";
+import { BriefingPane } from "./BriefingPane";
 import { DiagnosticsPane } from "./DiagnosticsPane";
 
-/** It is made anew for each reading. */
-export function ReadingPane({ reading, onClose }: { reading: Reading; onClose: () => void }) {
-  switch (reading.kind) {
+/** The pane beside the chat. It is recreated for each target. */
+export function SessionPane({ target, onClose }: { target: PaneTarget; onClose: () => void }) {
+  switch (target.kind) {
     case "told":
-      return <ToldPane onClose={onClose} />;
+      return <BriefingPane onClose={onClose} />;
     case "diagnostics":
       return <DiagnosticsPane onClose={onClose} />;
     case "plan":
-      return <AgentPlanPane items={useOpenSession().items} id={reading.item} onClose={onClose} />;
+      return <AgentPlanPane items={useOpenSession().items} id={target.item} onClose={onClose} />;
     case "output":
-      return <OutputPane item={reading.item} title={reading.title} onClose={onClose} />;
+      return <OutputPane item={target.item} title={target.title} onClose={onClose} />;
     case "changes":
-      return <ChangesPane reading={reading} onClose={onClose} />;
+      return <ChangesPane target={target} onClose={onClose} />;
     case "file":
-      return <FilePane location={reading} onClose={onClose} />;
+      return <FilePane location={target} onClose={onClose} />;
   }
 }

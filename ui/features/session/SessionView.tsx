@@ -3,12 +3,12 @@ import { createStore, reconcile } from "solid-js/store";
 import { ask, hasCode, subscribe } from "../../bridge/engine";
 import type { ItemId, Session, SessionDetails } from "../../bridge/model";
 import { isComposing } from "../../kit/keys";
-import { late } from "../../kit/lazy";
+import { lazyComponent } from "../../kit/lazy";
 import { onDocument } from "../../kit/listen";
-import { report, tell } from "../../state/errors";
+import { dispatch, showError } from "../../state/errors";
 import { createItems } from "../../state/items";
-import { openSessionId, place, setWorkspace } from "../../state/navigation";
-import { OpenSessionContext, type Reading } from "../../state/open-session";
+import { openSessionId, route, setWorkspace } from "../../state/navigation";
+import { OpenSessionContext, type PaneTarget } from "../../state/open-session";
 import { createDocumentEditor } from "../../widgets/editor/editor";
 import { SnapshotLine } from "../../widgets/SnapshotLine";
 import { isOpen } from "../cards/wording";
@@ -19,21 +19,21 @@ import { SessionComposer } from "./SessionComposer";
 import { SessionHeader } from "./SessionHeader";
 import "./session.css";
 
-const EditorPane = late("EditorPane", () => import("../../widgets/editor/EditorPane"));
-const ReadingPane = late("ReadingPane", () => import("./SessionPane"));
+const EditorPane = lazyComponent("EditorPane", () => import("../../widgets/editor/EditorPane"));
+const SessionPane = lazyComponent("SessionPane", () => import("./SessionPane"));
 
-/** One session: its chat, with the editor and the rail beside it. It is made anew for each session. */
+/** One session: its chat, with the editor and the rail beside it. It is recreated for each session. */
 export function SessionView(props: { session: Session }) {
   const session = props.session;
   const items = createItems();
   const busy = createMemo(() => session.activity !== "idle");
   const viewport = createViewport(session.id, items, busy);
   const editor = createDocumentEditor(session.project.id, session.id);
-  /** What is read in the editor's place. Closing it brings the editor back. */
-  const [reading, setReading] = createSignal<Reading>();
-  const stopReading = () => setReading(undefined);
-  const closeReading = () => setReading((read) => (read?.kind === "file" ? read.back : undefined));
-  const hasPane = createMemo(() => reading() !== undefined || editor.buffer() !== undefined);
+  /** The pane that temporarily replaces the editor. Closing it brings the editor back. */
+  const [pane, setPane] = createSignal<PaneTarget>();
+  const showEditor = () => setPane(undefined);
+  const closePane = () => setPane((shown) => (shown?.kind === "file" ? shown.back : undefined));
+  const hasPane = createMemo(() => pane() !== undefined || editor.buffer() !== undefined);
   const [details, setDetails] = createStore<SessionDetails>({
     task: null,
     rail: [],
@@ -56,32 +56,32 @@ export function SessionView(props: { session: Session }) {
   createEffect(on(busy, viewport.update, { defer: true }));
 
   const wanted = createMemo(() => {
-    const here = place();
+    const here = route();
     return here?.page === "session" && here.id === session.id ? here.reveal : undefined;
   });
-  if (!wanted()) void tell({ type: "view", session: session.id, around: null });
+  if (!wanted()) void dispatch({ type: "view", session: session.id, around: null });
   createEffect(on(wanted, (target) => target && viewport.reveal(target)));
 
   createEffect(
-    on(place, (here) => {
+    on(route, (here) => {
       if (here?.page === "session" && here.id === session.id && here.review)
-        setReading({ kind: "changes", scope: "session" });
+        setPane({ kind: "changes", scope: "session" });
     }),
   );
 
   onCleanup(() => {
     unsubscribe();
-    if (!openSessionId()) void tell({ type: "view", session: null, around: null });
+    if (!openSessionId()) void dispatch({ type: "view", session: null, around: null });
   });
 
-  const stop = () => tell({ type: "stop", session: session.id });
+  const stop = () => dispatch({ type: "stop", session: session.id });
 
   // A turn may have changed the branch.
   createEffect(
     on([busy, () => session.dir], async () => {
       const found = await ask({ type: "openWorkspace", dir: session.dir }).catch((failure) => {
         // The next message says so, and offers Relink.
-        if (!hasCode(failure, "folder_gone")) report(failure);
+        if (!hasCode(failure, "folder_gone")) showError(failure);
       });
       if (openSessionId() !== session.id) return;
       setWorkspace(found ?? { dir: session.dir, project: session.project, branch: null });
@@ -92,33 +92,33 @@ export function SessionView(props: { session: Session }) {
     if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
     if (within("dialog, [role=menu], .question")) return;
-    if (reading() && (within(".editor") || !busy())) return closeReading();
-    if (within(".editor")) return;
+    if (pane() && (within(".pane") || !busy())) return closePane();
+    if (within(".pane")) return;
     // Only the button forces a stop: a key is too easily pressed twice.
     if (busy() && session.activity !== "stopping" && !event.repeat) void stop();
   });
 
   async function openCard(card: ItemId) {
     await editor.openCard(card);
-    stopReading();
+    showEditor();
   }
 
-  /** A card that has left the viewed range counts as it did when it was last seen. */
+  /** A card that has left the loaded range keeps its last known state. */
   const awaitsUser = createMemo<boolean>((before) => {
     const card = editor.buffer()?.card;
     const body = card && items.find(card)?.body();
     return body && body.kind === "card" ? isOpen(body) : before;
   }, true);
 
-  // A closing pane takes the focus with it.
+  // The focus is lost when a pane closes, so move it to the composer.
   let composer!: HTMLDivElement;
   createEffect(on(hasPane, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
 
   return (
-    <OpenSessionContext.Provider value={{ session, details, openCard, items, read: setReading }}>
+    <OpenSessionContext.Provider value={{ session, details, openCard, items, openPane: setPane }}>
       <div class="session">
         <main class="chat">
-          <SessionHeader onToggle={(kind) => setReading(reading()?.kind === kind ? undefined : { kind })} />
+          <SessionHeader onToggle={(kind) => setPane(pane()?.kind === kind ? undefined : { kind })} />
           <Transcript items={items} viewport={viewport} />
           <div ref={composer} class="column">
             <SnapshotLine progress={details.snapshot} />
@@ -126,8 +126,8 @@ export function SessionView(props: { session: Session }) {
           </div>
         </main>
         <Switch>
-          <Match when={reading()} keyed>
-            {(read) => <ReadingPane reading={read} onClose={closeReading} />}
+          <Match when={pane()} keyed>
+            {(target) => <SessionPane target={target} onClose={closePane} />}
           </Match>
           <Match when={editor.buffer()} keyed>
             {(buffer) => (

@@ -5,7 +5,7 @@ import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
 import { Rows } from "../../kit/Rows";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 import { EntryForm } from "./EntryForm";
 
 const WORDING = {
@@ -81,7 +81,7 @@ export function Entries(props: {
   }
 
   return (
-    <Part title={title} hint={hint} control={<Button onClick={() => setAdding(true)}>Add {noun}</Button>}>
+    <PageSection title={title} hint={hint} control={<Button onClick={() => setAdding(true)}>Add {noun}</Button>}>
       <Show when={adding()}>
         <EntryForm
           section={props.section}
@@ -91,6 +91,6 @@ export function Entries(props: {
         />
       </Show>
       <Rows each={props.entries}>{(listed) => <Row listed={listed} />}</Rows>
-    </Part>
+    </PageSection>
   );
 }

@@ -1,10 +1,10 @@
-import { prefer, preferences } from "../../state/preferences";
-import { Part } from "../../widgets/page/PageSection";
+import { preferences, setPreference } from "../../state/preferences";
+import { PageSection } from "../../widgets/page/PageSection";
 
 export function Observing() {
   const isOn = () => preferences.observing !== false;
   return (
-    <Part
+    <PageSection
       title="Observing"
       hint="Frond records each turn and how you corrected it, such as a denial or an undo, on this computer, to offer rules and to fill Insights."
     >
@@ -15,10 +15,10 @@ export function Observing() {
           class="switch"
           role="switch"
           aria-checked={isOn()}
-          onClick={() => prefer("observing", !isOn())}
+          onClick={() => setPreference("observing", !isOn())}
         />
         <label for="observing">Record turns and corrections</label>
       </div>
-    </Part>
+    </PageSection>
   );
 }

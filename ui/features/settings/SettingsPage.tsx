@@ -9,8 +9,8 @@ import { TextField } from "../../kit/TextField";
 import { createFailure, createWork } from "../../kit/work";
 import { InstallButton } from "../../widgets/agent-setup/InstallButton";
 import { SignInDialog } from "../../widgets/agent-setup/SignInDialog";
-import { Frame } from "../../widgets/page/PageFrame";
-import { Part } from "../../widgets/page/PageSection";
+import { PageFrame } from "../../widgets/page/PageFrame";
+import { PageSection } from "../../widgets/page/PageSection";
 import { Entries } from "./Entries";
 import { Observing } from "./Observing";
 import { Trust } from "./Trust";
@@ -30,15 +30,15 @@ export function SettingsPage() {
   onCleanup(() => window.removeEventListener("focus", load));
 
   return (
-    <Frame title="Settings">
+    <PageFrame title="Settings">
       <Alert message={failure() ?? state.view?.problem} />
       <Alert message={state.view?.environmentProblem} />
       <Show when={state.view}>
         {(view) => (
           <>
-            <Part title="Agents" hint="Frond uses the one on your PATH, or else installs its own copy with npm.">
+            <PageSection title="Agents" hint="Frond uses the one on your PATH, or else installs its own copy with npm.">
               <Rows each={view().presets}>{(preset) => <PresetRow preset={preset} onChanged={load} />}</Rows>
-            </Part>
+            </PageSection>
             <Entries
               section="agents"
               entries={view().agents}
@@ -53,7 +53,7 @@ export function SettingsPage() {
           </>
         )}
       </Show>
-    </Frame>
+    </PageFrame>
   );
 }
 
@@ -118,7 +118,7 @@ function EditorCommand(props: { saved: string; onChanged: () => Promise<unknown>
   }
 
   return (
-    <Part
+    <PageSection
       title="Editor"
       hint="Opens a file at a line. Left empty, Frond looks for Zed, VS Code, Cursor, Sublime Text or IntelliJ."
     >
@@ -134,6 +134,6 @@ function EditorCommand(props: { saved: string; onChanged: () => Promise<unknown>
         </Button>
       </form>
       <Alert message={work.failure()} />
-    </Part>
+    </PageSection>
   );
 }

@@ -5,7 +5,7 @@ import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Rows } from "../../kit/Rows";
 import { createWork } from "../../kit/work";
-import { Part } from "../../widgets/page/PageSection";
+import { PageSection } from "../../widgets/page/PageSection";
 
 /** The projects that the user has told Gemini to trust, or not to. */
 export function Trust(props: { projects: ProjectTrust[]; onChanged: () => Promise<unknown> }) {
@@ -15,7 +15,7 @@ export function Trust(props: { projects: ProjectTrust[]; onChanged: () => Promis
 
   return (
     <Show when={props.projects.length > 0}>
-      <Part
+      <PageSection
         title="Gemini's trust"
         hint="Gemini gets Frond's tools only in a project that it trusts. A change holds from its next start."
       >
@@ -38,7 +38,7 @@ export function Trust(props: { projects: ProjectTrust[]; onChanged: () => Promis
           )}
         </Rows>
         <Alert message={work.failure()} />
-      </Part>
+      </PageSection>
     </Show>
   );
 }

@@ -2,9 +2,9 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createMemo, createSignal, mapArray, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import type { Session } from "../../bridge/model";
-import { stepOf } from "../../kit/commands";
+import { arrowStep } from "../../kit/commands";
 import { ago, createClock, daysAgo, MINUTE } from "../../kit/time";
-import { go, openSessionId, workspace } from "../../state/navigation";
+import { navigate, openSessionId, workspace } from "../../state/navigation";
 import { needsUser, newestFirst, openSession } from "../../state/sessions";
 import { ActivityText } from "../../widgets/ActivityText";
 import { SessionMenu } from "../session-menu/SessionMenu";
@@ -48,7 +48,7 @@ export function SessionList() {
 
   function move(event: KeyboardEvent & { currentTarget: HTMLElement }) {
     const ends: Record<string, number> = { Home: 0, End: stops().length - 1 };
-    const step = stepOf(event);
+    const step = arrowStep(event);
     const to = step ? stops().indexOf(stop()) + step : ends[event.key];
     if (to === undefined || event.currentTarget.querySelector("dialog")) return;
     event.preventDefault();
@@ -109,7 +109,7 @@ function SessionRow(props: { session: Session; now: number; tabIndex: number; on
         tabIndex={props.tabIndex}
         onFocus={() => props.onFocus()}
         aria-current={openSessionId() === props.session.id}
-        onClick={() => go({ page: "session", id: props.session.id })}
+        onClick={() => navigate({ page: "session", id: props.session.id })}
         onContextMenu={openMenu}
       >
         <span class="title clipped">{props.session.title}</span>
@@ -121,7 +121,7 @@ function SessionRow(props: { session: Session; now: number; tabIndex: number; on
             {(count) => (
               <span class="count" classList={{ attention: urgent() > 0 }}>
                 {count()}
-                <span class="unseen"> waiting</span>
+                <span class="visually-hidden"> waiting</span>
               </span>
             )}
           </Show>

@@ -6,13 +6,14 @@ import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ProjectId } from "../../bridge/model";
 import { IconButton } from "../../kit/Button";
+import { formatNumber } from "../../kit/format";
 import { shortcutLabel } from "../../kit/keys";
 import { createMediaQuery, onDocument } from "../../kit/listen";
 import { setPalette, showShortcuts } from "../../state/dialogs";
 import type { Rest } from "../../state/jfyi/rest";
-import { go, place, workspace } from "../../state/navigation";
-import { prefer, preferences } from "../../state/preferences";
-import { createLive } from "../../state/query";
+import { navigate, route, workspace } from "../../state/navigation";
+import { preferences, setPreference } from "../../state/preferences";
+import { createQuery } from "../../state/query";
 import { NewNotes } from "../profile/NewNotes";
 import { keepBranchFresh } from "./branch";
 import { newSession, PAGES, THEMES } from "./links";
@@ -21,41 +22,41 @@ import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
 export function Sidebar(props: { rest: Rest }) {
-  /** A small window hides the sidebar while a pane is open. It can then be drawn out over the page. */
-  const [drawnOut, setDrawnOut] = createSignal(false);
-  createEffect(on(place, () => setDrawnOut(false)));
+  /** A small window hides the sidebar while a pane is open. The sidebar can then be opened as an overlay. */
+  const [open, setOpen] = createSignal(false);
+  createEffect(on(route, () => setOpen(false)));
   onDocument("pointerdown", ({ target }) => {
-    if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle")) setDrawnOut(false);
+    if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle")) setOpen(false);
   });
   keepBranchFresh();
   const notesExpected = createNotesExpected();
   /** Only zoom makes the window this narrow. */
   const narrow = createMediaQuery("(max-width: 799px)");
 
-  function putBack(event: KeyboardEvent) {
-    if (event.key !== "Escape" || !drawnOut() || event.defaultPrevented) return;
+  function closeOnEscape(event: KeyboardEvent) {
+    if (event.key !== "Escape" || !open() || event.defaultPrevented) return;
     event.preventDefault();
-    setDrawnOut(false);
+    setOpen(false);
   }
 
   return (
     <>
-      <span class="sidebar-handle" on:keydown={putBack}>
-        <IconButton label="Sidebar" aria-expanded={drawnOut()} onClick={() => setDrawnOut(!drawnOut())}>
+      <span class="sidebar-handle" on:keydown={closeOnEscape}>
+        <IconButton label="Sidebar" aria-expanded={open()} onClick={() => setOpen(!open())}>
           <PanelLeft />
         </IconButton>
       </span>
       <nav
         class="sidebar"
-        classList={{ "drawn-out": drawnOut(), narrow: narrow() }}
+        classList={{ open: open(), narrow: narrow() }}
         aria-label="Sessions and pages"
-        on:keydown={putBack}
+        on:keydown={closeOnEscape}
       >
         <header title={workspace()?.dir}>
           <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
           <code class="clipped">{workspace()?.branch}</code>
         </header>
-        <Link current={place()?.page === "new"} shortcut="n" onClick={newSession}>
+        <Link current={route()?.page === "new"} shortcut="n" onClick={newSession}>
           <Plus />
           New session
         </Link>
@@ -67,7 +68,7 @@ export function Sidebar(props: { rest: Rest }) {
         <footer>
           <For each={PAGES}>
             {({ page, name, Icon }) => (
-              <Link current={place()?.page === page} onClick={() => go({ page })}>
+              <Link current={route()?.page === page} onClick={() => navigate({ page })}>
                 <Icon />
                 {name}
                 <Show when={page === "knowledge" && workspace()?.project.id} keyed>
@@ -106,17 +107,17 @@ function Link(props: { current?: boolean; shortcut?: string; onClick: () => void
 
 /** If the entries cannot be listed, the Knowledge page says why. */
 function WaitingEntries(props: { project: ProjectId }) {
-  const knowledge = createLive({
+  const knowledge = createQuery({
     topics: ["documents"],
-    question: () => props.project,
+    params: () => props.project,
     load: (project) => ask({ type: "listKnowledge", project, search: "", status: null, limit: 0 }),
   });
   return (
     <Show when={knowledge.value()?.counts.waiting}>
       {(waiting) => (
         <span class="count">
-          {waiting().toLocaleString("en")}
-          <span class="unseen"> waiting</span>
+          {formatNumber(waiting())}
+          <span class="visually-hidden"> waiting</span>
         </span>
       )}
     </Show>
@@ -134,7 +135,7 @@ function ThemeChoice() {
               name="theme"
               aria-label={theme.name}
               checked={(preferences.theme ?? "system") === theme.value}
-              onChange={() => prefer("theme", theme.value)}
+              onChange={() => setPreference("theme", theme.value)}
             />
             <theme.Icon />
           </label>

@@ -2,7 +2,7 @@ import { onCleanup } from "solid-js";
 import { ask, subscribe } from "../../bridge/engine";
 import { setWorkspace, workspace } from "../../state/navigation";
 
-/** Notices a checkout made outside Frond. */
+/** Updates the branch's name when the user switches branches outside Frond. */
 export function keepBranchFresh() {
   async function refresh() {
     const before = workspace();

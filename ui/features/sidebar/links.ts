@@ -1,15 +1,13 @@
-import {
-  BookOpen,
-  ChartNoAxesColumn,
-  CircleCheck,
-  Monitor,
-  Moon,
-  SlidersHorizontal,
-  Sun,
-  User,
-  Workflow,
-} from "lucide-solid";
-import { go, place } from "../../state/navigation";
+import BookOpen from "lucide-solid/icons/book-open";
+import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
+import CircleCheck from "lucide-solid/icons/circle-check";
+import Monitor from "lucide-solid/icons/monitor";
+import Moon from "lucide-solid/icons/moon";
+import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
+import Sun from "lucide-solid/icons/sun";
+import User from "lucide-solid/icons/user";
+import Workflow from "lucide-solid/icons/workflow";
+import { navigate, route } from "../../state/navigation";
 
 export const PAGES = [
   { page: "tasks", name: "Tasks", Icon: CircleCheck },
@@ -27,7 +25,7 @@ export const THEMES = [
 ] as const;
 
 export function newSession() {
-  const there = place()?.page === "new";
-  go({ page: "new" });
+  const there = route()?.page === "new";
+  navigate({ page: "new" });
   if (there) document.querySelector<HTMLElement>("main [aria-label=Message]")?.focus();
 }

@@ -5,7 +5,7 @@ import { TextArea } from "../../kit/TextArea";
 import { TextField } from "../../kit/TextField";
 import type { Form } from "../../state/form";
 
-/** Takes no room while `form` is closed. */
+/** Renders nothing while `form` is closed. */
 export function TaskForm(props: {
   form: Form<TaskText>;
   label: string;

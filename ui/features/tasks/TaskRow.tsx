@@ -6,13 +6,14 @@ import { ask } from "../../bridge/engine";
 import type { Session, Task, TaskText } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
+import { formatDate } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import { keptForm } from "../../state/form";
-import { go, workspace } from "../../state/navigation";
+import { persistentForm } from "../../state/form";
+import { navigate, workspace } from "../../state/navigation";
 import { pickDir } from "../../state/new-session";
 import { sessions } from "../../state/sessions";
-import { Rendered } from "../../widgets/RenderedMarkdown";
+import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { TaskForm } from "./TaskForm";
 
 export function TaskRow(props: {
@@ -23,13 +24,13 @@ export function TaskRow(props: {
 }) {
   const { task } = props;
   const work = createWork();
-  const form = keptForm<TaskText>(`task:${task.id}`);
-  const created = new Date(task.createdAt).toLocaleDateString("en", { dateStyle: "medium" });
+  const form = persistentForm<TaskText>(`task:${task.id}`);
+
   const setClosed = (closed: boolean) => work.run(() => ask({ type: "closeTask", task: task.id, closed }));
 
   function startSession() {
     pickDir(workspace()?.dir ?? null);
-    go({ page: "new", task });
+    navigate({ page: "new", task });
   }
 
   return (
@@ -54,8 +55,8 @@ export function TaskRow(props: {
               <strong>{task.title}</strong>
               <span class="hint">
                 {task.closed && "Closed · "}
-                {props.sessions.length > 0 && `${counted(props.sessions.length, "session")} · `}
-                Created {created}
+                {props.sessions.length > 0 && `${pluralize(props.sessions.length, "session")} · `}
+                Created {formatDate(task.createdAt)}
               </span>
             </button>
             <div class="actions">
@@ -77,7 +78,7 @@ export function TaskRow(props: {
           <Show when={props.unfolded}>
             <div class="task-details">
               <Show when={task.description.trim()} fallback={<p class="empty">No description.</p>}>
-                <Rendered text={task.description} />
+                <RenderedMarkdown text={task.description} />
               </Show>
               <For each={props.sessions}>{(session) => <SessionLink session={sessions[session.id] ?? session} />}</For>
             </div>
@@ -90,7 +91,7 @@ export function TaskRow(props: {
 
 function SessionLink(props: { session: Session }) {
   return (
-    <button type="button" class="task-session" onClick={() => go({ page: "session", id: props.session.id })}>
+    <button type="button" class="task-session" onClick={() => navigate({ page: "session", id: props.session.id })}>
       <MessageSquare />
       <span class="clipped">{props.session.title}</span>
       <span class="hint">{props.session.agent}</span>

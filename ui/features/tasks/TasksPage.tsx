@@ -4,14 +4,14 @@ import { ask } from "../../bridge/engine";
 import type { Project, Subject, Task, TaskId, TaskText } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { Empty } from "../../kit/EmptyState";
+import { EmptyState } from "../../kit/EmptyState";
 import { Rows } from "../../kit/Rows";
-import { Filter } from "../../kit/SegmentedControl";
+import { SegmentedControl } from "../../kit/SegmentedControl";
 import { ShowMore } from "../../kit/ShowMore";
 import { TextField } from "../../kit/TextField";
-import { keptForm } from "../../state/form";
-import { go, place } from "../../state/navigation";
-import { createLive } from "../../state/query";
+import { persistentForm } from "../../state/form";
+import { navigate, route } from "../../state/navigation";
+import { createQuery } from "../../state/query";
 import { ProjectPage } from "../../widgets/page/ProjectPage";
 import { TaskForm } from "./TaskForm";
 import { TaskRow } from "./TaskRow";
@@ -19,8 +19,8 @@ import "./tasks.css";
 
 const PAGE = 40;
 /** Whether the tasks of each part are closed. */
-const PARTS = { Open: false, Closed: true, All: null };
-type Part = keyof typeof PARTS;
+const STATES = { Open: false, Closed: true, All: null };
+type State = keyof typeof STATES;
 
 const hasTask = (subject: Subject): subject is Subject & { task: Task } => subject.task !== null;
 
@@ -28,19 +28,19 @@ export function TasksPage(props: { project: Project }) {
   const project = props.project.id;
   const [query, setQuery] = createSignal({
     search: "",
-    part: "Open" as Part,
+    state: "Open" as State,
     limit: PAGE,
     including: null as TaskId | null,
   });
-  const narrow = (to: { search?: string; part?: Part; including?: TaskId }) =>
+  const filter = (to: { search?: string; state?: State; including?: TaskId }) =>
     setQuery({ ...query(), limit: PAGE, including: null, ...to });
-  const tasks = createLive({
+  const tasks = createQuery({
     topics: ["lineage"],
-    question: query,
-    load: async ({ part, ...asked }) => ({
-      part,
+    params: query,
+    load: async ({ state, ...asked }) => ({
+      state,
       search: asked.search,
-      ...(await ask({ type: "listTasks", project, closed: PARTS[part], ...asked })),
+      ...(await ask({ type: "listTasks", project, closed: STATES[state], ...asked })),
     }),
   });
   const [unfolded, unfold] = createSignal<TaskId>();
@@ -49,39 +49,39 @@ export function TasksPage(props: { project: Project }) {
 
   function reveal(task: TaskId) {
     setWanted(task);
-    narrow({ search: "", including: task });
+    filter({ search: "", including: task });
   }
 
   const loaded = () => tasks.value()?.subjects.filter(hasTask) ?? [];
-  const isWithin = (part: Part, task: Task) => (PARTS[part] ?? task.closed) === task.closed;
+  const isWithin = (state: State, task: Task) => (STATES[state] ?? task.closed) === task.closed;
   // A task that was asked for by its id comes in any state.
-  const listed = createMemo(() => loaded().filter(({ task }) => isWithin(tasks.value()?.part ?? "All", task)));
-  const count = (part: Part) => {
+  const listed = createMemo(() => loaded().filter(({ task }) => isWithin(tasks.value()?.state ?? "All", task)));
+  const count = (state: State) => {
     const { open = 0, closed = 0 } = tasks.value() ?? {};
-    return { Open: open, Closed: closed, All: open + closed }[part];
+    return { Open: open, Closed: closed, All: open + closed }[state];
   };
-  const unlisted = () => count(tasks.value()?.part ?? "All") - listed().length;
+  const unlisted = () => count(tasks.value()?.state ?? "All") - listed().length;
   const hasNone = () => tasks.value()?.search === "" && count("All") === 0;
 
   // A proposal has a form of its own, so that it never overwrites what the user was typing.
-  const own = keptForm<TaskText>(`task:${project}`);
-  const proposed = keptForm<TaskText>(`proposed-task:${project}`);
+  const own = persistentForm<TaskText>(`task:${project}`);
+  const proposed = persistentForm<TaskText>(`proposed-task:${project}`);
   const create = async (text: TaskText) => reveal(await ask({ type: "createTask", project, text }));
 
   createEffect(
-    on(place, (here) => {
+    on(route, (here) => {
       if (here?.page !== "tasks" || !(here.task || here.draft)) return;
       if (here.task) reveal(here.task);
       if (here.draft) proposed.change(here.draft);
       // It is for this project alone, not for the next one picked.
-      go({ page: "tasks" });
+      navigate({ page: "tasks" });
     }),
   );
 
   createEffect(() => {
     const task = loaded().find((subject) => subject.task.id === wanted())?.task;
     if (!task) return;
-    if (!isWithin(query().part, task)) narrow({ part: task.closed ? "Closed" : "Open", including: task.id });
+    if (!isWithin(query().state, task)) filter({ state: task.closed ? "Closed" : "Open", including: task.id });
     if (!listed().some((subject) => subject.task.id === task.id)) return;
     setWanted(undefined);
     unfold(task.id);
@@ -103,7 +103,7 @@ export function TasksPage(props: { project: Project }) {
         <TaskForm form={own} label="New task" submit="Create task" onSubmit={create} />
         <Alert message={tasks.failure()} />
         <Show when={hasNone()}>
-          <Empty
+          <EmptyState
             title="No tasks yet"
             text="A task is a piece of work that sessions are started from. Write one with New task, or confirm one that an agent proposes in a chat."
           />
@@ -114,17 +114,17 @@ export function TasksPage(props: { project: Project }) {
               aria-label="Filter tasks"
               placeholder="Filter tasks"
               value={query().search}
-              onValue={(search) => narrow({ search })}
+              onValue={(search) => filter({ search })}
             />
-            <Filter
+            <SegmentedControl
               label="State"
-              choices={(Object.keys(PARTS) as Part[]).map((name) => ({
+              choices={(Object.keys(STATES) as State[]).map((name) => ({
                 value: name,
                 name,
                 count: count(name),
               }))}
-              value={query().part}
-              onValue={(part) => narrow({ part })}
+              value={query().state}
+              onValue={(state) => filter({ state })}
             />
           </div>
           <Rows each={listed()}>
@@ -138,7 +138,7 @@ export function TasksPage(props: { project: Project }) {
             )}
           </Rows>
           <Show when={listed().length === 0}>
-            <Empty title="No task matches" text="Change the filter to see the others." />
+            <EmptyState title="No task matches" text="Change the filter to see the others." />
           </Show>
           <Show when={unlisted() > 0}>
             <ShowMore unlisted={unlisted()} onClick={() => setQuery({ ...query(), limit: query().limit + PAGE })} />

@@ -1,7 +1,7 @@
 import { createEffect, createMemo, Index, on, Show } from "solid-js";
 import type { ItemId, Location, Output } from "../../bridge/model";
 import { Button } from "../../kit/Button";
-import { scrollByKeys } from "../../kit/focus";
+import { makeKeyboardScrollable } from "../../kit/focus";
 import type { Tool } from "../../state/items";
 import { shortPath, useOpenSession } from "../../state/open-session";
 import { DiffView } from "../../widgets/diff/DiffView";
@@ -48,16 +48,20 @@ export function CallDetails(props: Props) {
 }
 
 function FileLink(props: Location) {
-  const { session, read } = useOpenSession();
+  const { session, openPane } = useOpenSession();
   return (
-    <button type="button" class="file-link" onClick={() => read({ kind: "file", path: props.path, line: props.line })}>
+    <button
+      type="button"
+      class="file-link"
+      onClick={() => openPane({ kind: "file", path: props.path, line: props.line })}
+    >
       {shortPath(session, props.path) + (props.line ? `:${props.line}` : "")}
     </button>
   );
 }
 
 function OutputView(props: Props & { output: Output }) {
-  const { read } = useOpenSession();
+  const { openPane } = useOpenSession();
   const html = createMemo(() => props.output.html);
   let text!: HTMLPreElement;
   /** Live output is followed until the user scrolls up in it. */
@@ -74,7 +78,7 @@ function OutputView(props: Props & { output: Output }) {
         <Show when={props.output.cut}>
           <Button
             look="quiet"
-            onClick={() => read({ kind: "output", item: props.id, title: titleOf(props.tool.call) })}
+            onClick={() => openPane({ kind: "output", item: props.id, title: titleOf(props.tool.call) })}
           >
             Show all
           </Button>
@@ -83,7 +87,7 @@ function OutputView(props: Props & { output: Output }) {
       <pre
         ref={(box) => {
           text = box;
-          scrollByKeys(box);
+          makeKeyboardScrollable(box);
         }}
         class="ansi"
         innerHTML={html()}
@@ -98,7 +102,7 @@ function Listing(props: { name: string; text: string | null }) {
     <Show when={props.text}>
       <figure class="listing">
         <figcaption>{props.name}</figcaption>
-        <pre ref={scrollByKeys}>{props.text}</pre>
+        <pre ref={makeKeyboardScrollable}>{props.text}</pre>
       </figure>
     </Show>
   );

@@ -5,7 +5,7 @@ import { createMediaQuery } from "../../kit/listen";
 import { preferences } from "../../state/preferences";
 import { drawDiagram } from "./mermaid";
 
-/** A Mermaid diagram. Its children show its source, which stays in view if it is `long` and so goes on in other rows. */
+/** A Mermaid diagram. The children show its source. A `long` source spans several rows, so it cannot be hidden. */
 export function Diagram(props: { source: string; long: boolean; children: JSX.Element }) {
   const systemIsDark = createMediaQuery("(prefers-color-scheme: dark)");
   const isDark = () => preferences.theme === "dark" || (preferences.theme !== "light" && systemIsDark());

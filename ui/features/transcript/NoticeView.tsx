@@ -8,11 +8,11 @@ import { ask } from "../../bridge/engine";
 import type { ItemId, Notice, Remedy } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { scrollByKeys } from "../../kit/focus";
+import { makeKeyboardScrollable } from "../../kit/focus";
 import { createWork } from "../../kit/work";
 import { openSessionDialog } from "../../state/dialogs";
 import { bodyOf } from "../../state/items";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { type OpenSession, useOpenSession } from "../../state/open-session";
 import { sessions } from "../../state/sessions";
 import { InstallButton } from "../../widgets/agent-setup/InstallButton";
@@ -21,7 +21,7 @@ import { Tour } from "../../widgets/Tour";
 
 const ICONS = { info: Info, warning: TriangleExclamationPoint, error: CircleExclamationPoint };
 
-/** The way on from how the last turn ended. */
+/** The remedy that the session's last notice offers, if the session is idle. */
 export function offeredRemedy({ session, items }: OpenSession): Remedy | undefined {
   const last = session.activity === "idle" ? items.last() : undefined;
   return (last && bodyOf(last, "notice")?.remedy) ?? undefined;
@@ -34,14 +34,14 @@ export function NoticeView(props: { id: ItemId; notice: Notice }) {
       <Dynamic component={ICONS[props.notice.level]} />
       <p>{props.notice.text}</p>
       <Show when={props.notice.detail}>
-        <pre class="output" ref={scrollByKeys}>
+        <pre class="output" ref={makeKeyboardScrollable}>
           {props.notice.detail}
         </pre>
       </Show>
       <Show when={props.notice.continuedIn ? sessions[props.notice.continuedIn] : undefined}>
         {(next) => (
           <div class="actions">
-            <Button look="quiet" title={next().title} onClick={() => go({ page: "session", id: next().id })}>
+            <Button look="quiet" title={next().title} onClick={() => navigate({ page: "session", id: next().id })}>
               Open it
             </Button>
           </div>
@@ -54,7 +54,7 @@ export function NoticeView(props: { id: ItemId; notice: Notice }) {
   );
 }
 
-/** Retry is among those of every failure, because the cause may have been mended outside Frond. */
+/** Retry is offered for most failures, because the user may have fixed the cause outside Frond. */
 function Remedies(props: { remedy: Remedy; stopped: boolean }) {
   const { session } = useOpenSession();
   const work = createWork();

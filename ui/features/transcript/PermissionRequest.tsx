@@ -6,27 +6,28 @@ import type { ItemId, ToolCall } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { shortcutLabel } from "../../kit/keys";
+import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import type { Tool } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
-import { answerOf, denialDigit, isAsking, planOf, rankedOptions } from "../../state/permission";
+import { answerOf, awaitsPermission, denialDigit, planOf, rankedOptions } from "../../state/permission";
 import { DenialForm } from "../corrections/DenialForm";
-import { denialOf } from "../corrections/drafts";
+import { denialDraftOf } from "../corrections/drafts";
 import { CallDetails } from "./CallDetails";
 import { firstRequest } from "./shortcuts";
 import { titleOf } from "./summary";
 
-/** A request that waits, or the one line that an agent's own plan keeps after its answer. */
+/** An open permission request. Once answered, only a request with the agent's plan keeps a row. */
 export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
-  const { read } = useOpenSession();
-  const readPlan = () => read({ kind: "plan", item: props.id });
-  const denial = denialOf(props.id);
+  const { openPane } = useOpenSession();
+  const readPlan = () => openPane({ kind: "plan", item: props.id });
+  const denial = denialDraftOf(props.id);
   return (
     <Show
-      when={isAsking(props.tool.call)}
+      when={awaitsPermission(props.tool.call)}
       fallback={
-        <article class="settled" aria-label="Agent's plan">
-          <div class="settled-line">
+        <article class="closed-card" aria-label="Agent's plan">
+          <div class="closed-line">
             <FileText />
             <span class="outcome">Agent's plan</span>
             <span class="subject clipped">{answerOf(props.tool.call)?.name ?? "Not answered"}</span>
@@ -86,8 +87,8 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
           digit={option().digit}
           look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
           aria-disabled={work.busy()}
-          // The second of two clicks was meant for what stood here before, such as a reason's Cancel.
-          onClick={(event) => event.detail <= 1 && answer(option().id)}
+          // The second half of a double click may be meant for the button that was here before, such as Cancel.
+          onClick={(event) => isFirstClick(event) && answer(option().id)}
         >
           {option().name}
         </Choice>

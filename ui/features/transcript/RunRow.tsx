@@ -8,14 +8,14 @@ import Trash from "lucide-solid/icons/trash";
 import Wrench from "lucide-solid/icons/wrench";
 import { createMemo, For, Index, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { elapsed, SECOND } from "../../kit/time";
 import { bodyOf, type Item, type Tool } from "../../state/items";
 import { Fold, ItemFold } from "../../widgets/Fold";
 import { BlockView } from "./BlockView";
 import { CallDetails } from "./CallDetails";
 import type { Run } from "./rows";
-import { kindOf, mishapOf, summarise, titleOf } from "./summary";
+import { failureOf, kindOf, summarise, titleOf } from "./summary";
 
 export function RunRow(props: { run: Run }) {
   const summary = createMemo(() => summarise(props.run.steps().flatMap((step) => bodyOf(step, "tool")?.call ?? [])));
@@ -88,7 +88,7 @@ const ICONS = {
 
 function Call(props: { item: Item; tool: Tool; run: Run }) {
   const call = () => props.tool.call;
-  const state = () => mishapOf(call()) ?? (call().status === "running" ? "running" : undefined);
+  const state = () => failureOf(call()) ?? (call().status === "running" ? "running" : undefined);
   const delegated = () => props.run.delegated().get(props.item) ?? [];
   return (
     <ItemFold
@@ -99,7 +99,7 @@ function Call(props: { item: Item; tool: Tool; run: Run }) {
           <Dynamic component={ICONS[kindOf(call())]} />
           <span class="clipped">{titleOf(call())}</span>
           <Show when={delegated().length > 0}>
-            <span class="hint">{counted(delegated().length, "call")}</span>
+            <span class="hint">{pluralize(delegated().length, "call")}</span>
           </Show>
           <span class="hint" data-state={state()}>
             {state()}

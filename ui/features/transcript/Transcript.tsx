@@ -11,7 +11,7 @@ import { markText } from "./highlight";
 import { ItemRow } from "./ItemRow";
 import { RunRow } from "./RunRow";
 import type { Row } from "./rows";
-import { answerByShortcut } from "./shortcuts";
+import { usePermissionShortcuts } from "./shortcuts";
 import { TurnFooter } from "./TurnFooter";
 import type { Viewport } from "./viewport";
 import "./transcript.css";
@@ -23,19 +23,19 @@ const START_MARGIN = 24;
 export function Transcript(props: { items: Items; viewport: Viewport }) {
   const { session } = useOpenSession();
   const viewport = props.viewport;
-  const inUse = createRowsInUse(viewport);
+  const pinned = createPinnedRows(viewport);
   let scroller!: HTMLDivElement;
   let content!: HTMLDivElement;
 
   onMount(() => {
     viewport.attachScroller(scroller);
-    const observer = new ResizeObserver(viewport.noteResize);
+    const observer = new ResizeObserver(viewport.onResize);
     observer.observe(scroller);
     observer.observe(content);
     onCleanup(() => observer.disconnect());
   });
 
-  answerByShortcut(props.items, viewport);
+  usePermissionShortcuts(props.items, viewport);
 
   function markWhileTarget(element: Element, row: Row) {
     const isTarget = createMemo(() => row === viewport.targetRow());
@@ -43,15 +43,15 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
       if (!isTarget()) return;
       if (row.kind === "run") row.setOpen(true);
       const text = viewport.target()?.text;
-      if (text) markText(element, text, viewport.noteResize);
+      if (text) markText(element, text, viewport.onResize);
     });
   }
 
   let pointer = "";
-  function notePointer(event: MouseEvent) {
+  function onMouseMove(event: MouseEvent) {
     // WebKit also reports a resting pointer when the page moves under it.
     const at = `${event.screenX},${event.screenY}`;
-    if (at !== pointer) viewport.aimAt(closest(event.target, ".row .button"));
+    if (at !== pointer) viewport.setHoveredButton(closest(event.target, ".row .button"));
     pointer = at;
   }
 
@@ -61,9 +61,9 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
     viewport.jumpToEnd();
   }
 
-  function noteClick(event: MouseEvent) {
+  function onClick(event: MouseEvent) {
     if (closest(event.target, "summary")) viewport.stopFollowing();
-    else viewport.aimAt(null);
+    else viewport.setHoveredButton(null);
   }
 
   return (
@@ -76,12 +76,12 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
         aria-busy={session.activity === "working"}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take the focus.
         tabIndex={0}
-        onScroll={viewport.noteScroll}
-        on:wheel={{ passive: true, handleEvent: viewport.noteWheel }}
+        onScroll={viewport.onScroll}
+        on:wheel={{ passive: true, handleEvent: viewport.onWheel }}
         onKeyDown={jumpOnEnd}
-        on:mousemove={notePointer}
-        on:mouseleave={() => viewport.aimAt(null)}
-        on:click={noteClick}
+        on:mousemove={onMouseMove}
+        on:mouseleave={() => viewport.setHoveredButton(null)}
+        on:click={onClick}
       >
         <div ref={content} class="column">
           <div class="transcript-start">
@@ -96,17 +96,17 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
             scrollRef={scroller}
             data={viewport.rows()}
             shift={viewport.shifting()}
-            keepMounted={[...inUse.indexes(), ...viewport.collapsed()]}
+            keepMounted={[...pinned.indexes(), ...viewport.collapsed()]}
             startMargin={START_MARGIN}
             itemSize={56}
             bufferSize={400}
             // The virtualiser calls this before it has drawn the new sizes.
-            onResize={() => queueMicrotask(viewport.noteResize)}
+            onResize={() => queueMicrotask(viewport.onResize)}
           >
             {(row) => (
               <div
                 ref={(element) => {
-                  inUse.register(element, row);
+                  pinned.register(element, row);
                   markWhileTarget(element, row);
                 }}
                 class="row"
@@ -157,7 +157,7 @@ function closest(target: EventTarget | null | undefined, selector: string): Elem
 }
 
 /** The rows that hold the selection or the focus. They stay mounted off screen, or both would be lost. */
-function createRowsInUse(viewport: Viewport) {
+function createPinnedRows(viewport: Viewport) {
   const rows = new WeakMap<Element, Row>();
   const [selected, setSelected] = createSignal<Row[]>([]);
   const [focused, setFocused] = createSignal<Row[]>([]);

@@ -5,7 +5,7 @@ import { CopyButton } from "../../widgets/CopyButton";
 import { TurnChanges } from "../changes/TurnChanges";
 import { TurnCorrections } from "../corrections/TurnCorrections";
 
-/** What stands under a finished turn. Unless it changed files or was corrected, that is one slim line. */
+/** The footer of a finished turn. It is one slim line, unless the turn changed files or was corrected. */
 export function TurnFooter({ turn }: { turn: Turn }) {
   return (
     <div class="turn-footer">

@@ -13,7 +13,7 @@ import type { Command } from "../../kit/commands";
 import { Menu } from "../../kit/Menu";
 import { createWork } from "../../kit/work";
 import { editInComposer } from "../../state/draft";
-import { report } from "../../state/errors";
+import { showError } from "../../state/errors";
 import { bodyOf } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { ItemFold } from "../../widgets/Fold";
@@ -28,12 +28,12 @@ const UNDELIVERED: Partial<Record<Delivery, string>> = {
 };
 
 /** Laying out more characters would freeze the window. `frond run` can send a whole log as a message. */
-const LONGEST_SHOWN = 64_000;
+const MAX_SHOWN_LENGTH = 64_000;
 
 export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
   const open = useOpenSession();
   const work = createWork();
-  /** A remedy ends by sending the last message again. */
+  /** A remedy resends the last message itself, so Resend is hidden while one is offered. */
   const isRemedied = () =>
     offeredRemedy(open) && open.items.inOrder().findLast((item) => bodyOf(item, "user"))?.id === props.id;
   const commands: Command[] = [
@@ -42,7 +42,7 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
       Icon: BookmarkPlus,
       run: () => draftRule(open.session.id, "message", props.id, props.prompt.text),
     },
-    { name: "Copy", Icon: Copy, run: () => copy(props.prompt.text).catch(report) },
+    { name: "Copy", Icon: Copy, run: () => copy(props.prompt.text).catch(showError) },
   ];
 
   return (
@@ -64,8 +64,8 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
                 <Ellipsis />
               </Menu>
               <p class="bubble">
-                {props.prompt.text.slice(0, LONGEST_SHOWN)}
-                <Show when={props.prompt.text.length > LONGEST_SHOWN}>
+                {props.prompt.text.slice(0, MAX_SHOWN_LENGTH)}
+                <Show when={props.prompt.text.length > MAX_SHOWN_LENGTH}>
                   <span class="hint">{"…\n\nThe rest is too long to show. Copy, in the menu, takes all of it."}</span>
                 </Show>
               </p>
@@ -100,7 +100,7 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
 function Attached(props: { attachment: Attachment }) {
   const [address] = createResource(
     () => props.attachment.imageType && props.attachment.id,
-    () => ask({ type: "attachedImage", attachment: props.attachment }).catch(report),
+    () => ask({ type: "attachedImage", attachment: props.attachment }).catch(showError),
   );
   return (
     <li classList={{ file: !address() }}>

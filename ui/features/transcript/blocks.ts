@@ -1,11 +1,11 @@
 import type { Location } from "../../bridge/model";
-import { parse } from "../../kit/Markdown";
+import { parseHtml } from "../../kit/Markdown";
 import type { Slot } from "../../state/items";
 
-const LONGEST_PATH = 500;
+const MAX_PATH_LENGTH = 500;
 
 /** Gives a block's code its Copy button, and makes links of its paths and of each `path:line` that exists. */
-export function equip(block: DocumentFragment, isFile: (path: string) => boolean) {
+export function addControls(block: DocumentFragment, isFile: (path: string) => boolean) {
   for (const code of block.querySelectorAll("pre.code:not(.continued)")) {
     const button = document.createElement("button");
     Object.assign(button, { type: "button", className: "copy-code", ariaLabel: "Copy code" });
@@ -16,7 +16,7 @@ export function equip(block: DocumentFragment, isFile: (path: string) => boolean
   }
   for (const code of block.querySelectorAll<HTMLElement>(":not(pre) > code")) {
     const title = code.textContent;
-    const location = title.length <= LONGEST_PATH && !code.closest("a, .path") ? locationOf(title) : undefined;
+    const location = title.length <= MAX_PATH_LENGTH && !code.closest("a, .path") ? locationOf(title) : undefined;
     if (location?.line && isFile(location.path)) {
       Object.assign(code, { className: "path", title, role: "link", tabIndex: 0 });
     }
@@ -28,7 +28,7 @@ export function wholeCode(first: Element, slot: Slot): string {
   let text = first.textContent;
   let run: Element | null = first;
   for (let next = slot.next(); next && run?.matches(".continues"); next = next.next()) {
-    run = parse(next.block().html).querySelector("pre.continued");
+    run = parseHtml(next.block().html).querySelector("pre.continued");
     text += run?.textContent ?? "";
   }
   return text.replace(/\n$/, "");

@@ -1,22 +1,22 @@
 import { createEffect, createSignal, on, type Signal } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Session } from "../../bridge/model";
-import { report } from "../../state/errors";
+import { showError } from "../../state/errors";
 
-/** Gives a reactive test of whether a path is a file of the session. It says no until the engine has answered. */
+/** Returns a reactive test of whether a path is a file of the session. It says no until the engine has answered. */
 export function createFileTest(session: Session): (path: string) => boolean {
   const answers = new Map<string, Signal<boolean>>();
-  const look = (path: string) =>
-    ask({ type: "isFile", session: session.id, path }).then((found) => answers.get(path)?.[1](found), report);
+  const check = (path: string) =>
+    ask({ type: "isFile", session: session.id, path }).then((found) => answers.get(path)?.[1](found), showError);
 
   // An agent often names a file before it writes it.
-  const lookAgain = () => [...answers.keys()].forEach(look);
-  createEffect(on(() => session.activity, lookAgain, { defer: true }));
+  const recheck = () => [...answers.keys()].forEach(check);
+  createEffect(on(() => session.activity, recheck, { defer: true }));
 
   return (path) => {
     if (!answers.has(path)) {
       answers.set(path, createSignal(false));
-      void look(path);
+      void check(path);
     }
     return answers.get(path)?.[0]() ?? false;
   };

@@ -9,7 +9,7 @@ const patternOf = (text: string) =>
     "giu",
   );
 
-export const holds = (whole: string, text: string) => patternOf(text).test(whole);
+export const containsText = (whole: string, text: string) => patternOf(text).test(whole);
 
 let marked: Range[] = [];
 

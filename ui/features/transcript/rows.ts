@@ -1,18 +1,18 @@
 import { createSignal } from "solid-js";
 import type { BodyView } from "../../bridge/model";
-import { parse } from "../../kit/Markdown";
+import { parseHtml } from "../../kit/Markdown";
 import { bodyOf, type Item, type Items, type Slot, type Turn } from "../../state/items";
-import { isAsking, planOf } from "../../state/permission";
-import { holds } from "./highlight";
+import { awaitsPermission, planOf } from "../../state/permission";
+import { containsText } from "./highlight";
 
-/** Thoughts and tool calls in a row, folded into one line. */
+/** Consecutive thoughts and tool calls, folded into one line. */
 export type Run = ReturnType<typeof createRun>;
 
 /** What the virtualiser mounts. A row is the same object for as long as it is in the viewed range. */
 export type Row = Slot | Item | Run | Turn;
 
-const folds = (body: BodyView) =>
-  body.kind === "thought" || (body.kind === "tool" && !isAsking(body.call) && !planOf(body.call));
+const isFoldable = (body: BodyView) =>
+  body.kind === "thought" || (body.kind === "tool" && !awaitsPermission(body.call) && !planOf(body.call));
 
 const sameItems = (a: Item[], b: Item[]) => a.length === b.length && a.every((item, index) => item === b[index]);
 
@@ -20,7 +20,7 @@ function createRun() {
   const [steps, setSteps] = createSignal<Item[]>([], { equals: sameItems });
   /** The calls of subagents, by the step that started each. */
   const [delegated, setDelegated] = createSignal(new Map<Item, Item[]>());
-  /** When the turn went on with something else. */
+  /** The time of the next item of the same turn. */
   const [endedAt, setEndedAt] = createSignal<string>();
   const [open, setOpen] = createSignal(false);
   return { kind: "run" as const, steps, setSteps, delegated, setDelegated, endedAt, setEndedAt, open, setOpen };
@@ -29,7 +29,10 @@ function createRun() {
 /** Remembers each step's run, so that a run that gains or loses steps at either end stays the same row. */
 const runs = new WeakMap<Item, Run>();
 
-/** The items that a turn was seen to end with. The next turn makes the session busy before its first item arrives. */
+/**
+ * The last items of finished turns. A new turn makes the session busy before its first item arrives, and the previous
+ * footer must not disappear meanwhile.
+ */
 const endings = new WeakSet<Item>();
 
 /** A subagent's call goes under the call that started it, unless it needs the user. */
@@ -37,7 +40,7 @@ function groupByParent(items: Item[]): Map<Item, Item[]> {
   const calls = new Map<string, Item>();
   const groups = new Map<Item, Item[]>();
   for (const item of items) {
-    const call = folds(item.body()) ? bodyOf(item, "tool")?.call : undefined;
+    const call = isFoldable(item.body()) ? bodyOf(item, "tool")?.call : undefined;
     if (!call) continue;
     const parent = call.parent === null ? undefined : calls.get(call.parent);
     if (parent) groups.set(parent, [...(groups.get(parent) ?? []), item]);
@@ -47,7 +50,7 @@ function groupByParent(items: Item[]): Map<Item, Item[]> {
 }
 
 /** `busy` says whether the session's last turn still runs. */
-export function layOut({ inOrder, range, turnOf }: Items, busy: boolean): Row[] {
+export function buildRows({ inOrder, range, turnOf }: Items, busy: boolean): Row[] {
   const items = inOrder();
   const rows: Row[] = [];
   const taken = new Set<Run>();
@@ -80,9 +83,9 @@ export function layOut({ inOrder, range, turnOf }: Items, busy: boolean): Row[] 
     rows.push(turn);
   }
 
-  function place(item: Item) {
+  function addItem(item: Item) {
     const body = item.body();
-    if (folds(body)) {
+    if (isFoldable(body)) {
       steps.push(item);
     } else if (body.kind !== "agent") {
       endRun(item);
@@ -96,7 +99,7 @@ export function layOut({ inOrder, range, turnOf }: Items, busy: boolean): Row[] 
   }
 
   for (const item of items) {
-    if (!grouped.has(item)) place(item);
+    if (!grouped.has(item)) addItem(item);
     if (item.turn && lastItems.get(item.turn) === item) endTurn(turnOf(item.turn), item);
   }
   endRun();
@@ -105,8 +108,8 @@ export function layOut({ inOrder, range, turnOf }: Items, busy: boolean): Row[] 
 
 /** The row that shows an item. In a reply, that is the block that holds `text`. */
 export function rowOf(item: Item, text: string | undefined): Row {
-  if (item.body().kind !== "agent") return (folds(item.body()) && runs.get(item)) || item;
-  const textOf = (slot: Slot) => parse(slot.block().html.replaceAll("<br>", "\n")).textContent ?? "";
-  const holder = text && item.slots().find((slot) => holds(textOf(slot), text));
+  if (item.body().kind !== "agent") return (isFoldable(item.body()) && runs.get(item)) || item;
+  const textOf = (slot: Slot) => parseHtml(slot.block().html.replaceAll("<br>", "\n")).textContent ?? "";
+  const holder = text && item.slots().find((slot) => containsText(textOf(slot), text));
   return holder || item.slots()[0] || item;
 }

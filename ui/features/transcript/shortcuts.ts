@@ -1,20 +1,20 @@
 import { isShortcut } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
-import { tell } from "../../state/errors";
+import { dispatch } from "../../state/errors";
 import { bodyOf, type Items } from "../../state/items";
-import { denialDigit, isAsking, rankedOptions } from "../../state/permission";
-import { denialOf } from "../corrections/drafts";
+import { awaitsPermission, denialDigit, rankedOptions } from "../../state/permission";
+import { denialDraftOf } from "../corrections/drafts";
 import type { Viewport } from "./viewport";
 
 /** The permission request that the shortcuts answer. */
 export const firstRequest = (items: Items) =>
   items.inOrder().find((item) => {
     const call = bodyOf(item, "tool")?.call;
-    return call && isAsking(call);
+    return call && awaitsPermission(call);
   });
 
 /** Ctrl or Cmd with a digit picks an option, wherever the focus is. A request out of sight is only brought into view. */
-export function answerByShortcut(items: Items, viewport: Viewport) {
+export function usePermissionShortcuts(items: Items, viewport: Viewport) {
   onDocument("keydown", (event) => {
     // Some layouts have other characters on the unshifted digit keys.
     const digit = /^(?:Digit)?([1-9])$/.exec(event.code.startsWith("Digit") ? event.code : event.key)?.[1];
@@ -26,7 +26,7 @@ export function answerByShortcut(items: Items, viewport: Viewport) {
     if (!option && Number(digit) !== denialDigit(call)) return;
     event.preventDefault();
     if (!viewport.isOnScreen(request)) viewport.reveal(request);
-    else if (option) void tell({ type: "answerPermission", item: request.id, option: option.id });
-    else denialOf(request.id).open({ text: "" });
+    else if (option) void dispatch({ type: "answerPermission", item: request.id, option: option.id });
+    else denialDraftOf(request.id).open({ text: "" });
   });
 }

@@ -1,7 +1,6 @@
 import type { ToolCall, ToolKind } from "../../bridge/model";
+import { pluralize } from "../../kit/format";
 import { answerOf } from "../../state/permission";
-
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 const capitalise = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 
@@ -10,10 +9,10 @@ function files(calls: ToolCall[]): string {
   const paths = calls.flatMap((call) =>
     call.locations.length > 0 ? call.locations.map((at) => at.path) : call.callId,
   );
-  return count(new Set(paths).size, "file");
+  return pluralize(new Set(paths).size, "file");
 }
 
-/** Words, and perhaps a command or a tool's name to follow them. */
+/** Text, optionally followed by a command or a tool's name in code style. */
 export type Phrase = [words: string, code?: string];
 
 function tools(calls: ToolCall[]): Phrase {
@@ -24,7 +23,7 @@ function tools(calls: ToolCall[]): Phrase {
 
 function commands(calls: ToolCall[]): Phrase {
   const only = calls.length === 1 && calls[0]?.command;
-  return only ? ["ran ", only] : [`ran ${count(calls.length, "command")}`];
+  return only ? ["ran ", only] : [`ran ${pluralize(calls.length, "command")}`];
 }
 
 const PHRASES: Record<ToolKind, (calls: ToolCall[]) => Phrase> = {
@@ -34,7 +33,7 @@ const PHRASES: Record<ToolKind, (calls: ToolCall[]) => Phrase> = {
   move: (calls) => [`moved ${files(calls)}`],
   search: (calls) => [calls.length === 1 ? "searched" : `searched ${calls.length} times`],
   execute: commands,
-  fetch: (calls) => [`fetched ${count(calls.length, "page")}`],
+  fetch: (calls) => [`fetched ${pluralize(calls.length, "page")}`],
   think: () => ["thought"],
   switch_mode: () => ["switched mode"],
   other: tools,
@@ -46,23 +45,23 @@ export const titleOf = ({ mcp, title }: ToolCall) => (mcp ? `${mcp.tool} (${mcp.
 export const kindOf = (call: ToolCall): ToolKind => (call.mcp ? "other" : call.toolKind);
 
 /** How a call ended, unless it simply worked or still runs. */
-export function mishapOf(call: ToolCall): "denied" | "failed" | "cancelled" | undefined {
+export function failureOf(call: ToolCall): "denied" | "failed" | "cancelled" | undefined {
   if (answerOf(call)?.kind.startsWith("reject")) return "denied";
   return call.status === "failed" || call.status === "cancelled" ? call.status : undefined;
 }
 
-/** One line for a run, such as "Read 4 files, ran cargo test, 1 call failed". It claims only what was done. */
+/** One line for a run, such as "Read 4 files, ran cargo test, 1 call failed". Only completed calls count as done. */
 export function summarise(calls: ToolCall[]): Phrase[] {
-  const done = calls.filter((call) => call.status === "completed" && !mishapOf(call));
+  const done = calls.filter((call) => call.status === "completed" && !failureOf(call));
   const phrases = [...new Set(done.map(kindOf))].map((kind) =>
     PHRASES[kind](done.filter((call) => kindOf(call) === kind)),
   );
-  for (const mishap of ["failed", "denied", "cancelled"]) {
-    const [first, ...others] = calls.filter((call) => mishapOf(call) === mishap);
-    if (first && others.length === 0) phrases.push([`1 call ${mishap}: ${titleOf(first)}`]);
-    else if (first) phrases.push([`${others.length + 1} calls ${mishap}`]);
+  for (const failure of ["failed", "denied", "cancelled"]) {
+    const [first, ...others] = calls.filter((call) => failureOf(call) === failure);
+    if (first && others.length === 0) phrases.push([`1 call ${failure}: ${titleOf(first)}`]);
+    else if (first) phrases.push([`${others.length + 1} calls ${failure}`]);
   }
-  const running = calls.findLast((call) => call.status === "running" && !mishapOf(call));
+  const running = calls.findLast((call) => call.status === "running" && !failureOf(call));
   if (running) phrases.push([`${titleOf(running)}…`]);
   if (phrases.length === 0) return [["Thought"]];
   return phrases.map(([words, code], index) => [index > 0 ? `, ${words}` : capitalise(words), code]);

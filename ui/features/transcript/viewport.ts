@@ -2,21 +2,21 @@ import { type Accessor, batch, createMemo, createSignal } from "solid-js";
 import type { VirtualizerHandle } from "virtua/solid";
 import { ask } from "../../bridge/engine";
 import type { Direction, ItemId, SessionId } from "../../bridge/model";
-import { report, tell } from "../../state/errors";
+import { dispatch, showError } from "../../state/errors";
 import type { Items } from "../../state/items";
 import { markedRectangle } from "./highlight";
-import { layOut, type Row, rowOf } from "./rows";
+import { buildRows, type Row, rowOf } from "./rows";
 
 /** How near an edge of the viewed range, in pixels, the next page is asked for. */
 const PAGING_DISTANCE = 600;
 /** Scroll positions are fractional, so the bottom is never met exactly. */
-const SLACK = 4;
+const BOTTOM_TOLERANCE = 4;
 /** Scrolling down to within this many pixels of the end is taken to mean the end, which a stream keeps moving. */
-const NEAR_THE_END = 40;
+const FOLLOW_DISTANCE = 40;
 /** How long a turn of the wheel may take to show in the scroll position, in milliseconds. */
-const WHEEL_LAG = 300;
+const WHEEL_LAG_MS = 300;
 /** Up to this many items, the engine adds a page at one end without dropping one at the other. */
-const ROOM_FOR_A_PAGE = 180;
+const MAX_ITEMS_BEFORE_DROPPING = 180;
 
 const sizeOf = (element: Element) => `${element.clientWidth}×${element.clientHeight}`;
 
@@ -48,39 +48,41 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   let scroller: HTMLElement | undefined;
   let list: VirtualizerHandle | undefined;
   let following = true;
-  let heldUntil = 0;
+  let pausedUntil = 0;
   let lastTop = 0;
   let lastSize = "";
-  let shown = { shape: 0, from: 0, to: 0, busy: false };
+  let shown = { version: 0, from: 0, to: 0, busy: false };
   let paging = false;
   /** A button that the pointer is on. Following waits, so that it does not slide away before the click. */
-  let aimedAt: Element | null = null;
+  let hoveredButton: Element | null = null;
 
   const reachesEnd = () => items.range().to === items.range().total;
   const below = () => (scroller ? scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight : 0);
 
-  /** Shows what the last batch of events changed. */
+  /** Rebuilds the rows after a batch of events. */
   function update() {
-    if (items.shape() === shown.shape && busy() === shown.busy) return;
+    if (items.version() === shown.version && busy() === shown.busy) return;
     const { from, to } = items.range();
-    const next = batch(() => layOut(items, busy()));
-    noteScroll();
+    const next = batch(() => buildRows(items, busy()));
+    onScroll();
     if (from !== shown.from) shiftStart(next);
     setRows(next);
-    // Losing rows can move the scroll position, which is not the user's doing.
+    // Removing rows can move the scroll position, which must not count as the user scrolling.
     if (from !== shown.from || to < shown.to) lastTop = scroller?.scrollTop ?? 0;
-    // Anywhere in the upper half counts, because a busy machine takes many items to answer.
+    // The whole upper half counts as near the start, because on a busy machine many items arrive before the page does.
     const nearStart = lastTop < Math.max(PAGING_DISTANCE, below());
     const overtaken = from > shown.from && !paging && !following && !revealed() && nearStart;
     if (from !== shown.from || to !== shown.to) paging = false;
     // The stream is about to push what the user is reading out of the range. Paging back makes the range stay.
     if (overtaken) page("earlier");
-    shown = { shape: items.shape(), from, to, busy: busy() };
+    shown = { version: items.version(), from, to, busy: busy() };
     centreRevealed();
     requestAnimationFrame(fillScreen);
   }
 
-  /** The virtualiser holds the reader's place only if rows come and go at one end at a time. */
+  /**
+   * The virtualiser keeps the scroll position only if rows change at one end at a time, so the start is updated first.
+   */
   function shiftStart(next: Row[]) {
     const places = new Map(rows().map((row, index) => [row, index]));
     const first = next.findIndex((row) => places.has(row));
@@ -91,43 +93,44 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     setShifting(false);
   }
 
-  /** Reacts to the user's scrolling. Every other move is written to `lastTop` as it is made. */
-  function noteScroll() {
+  /** Handles the user's scrolling. The code's own scrolling updates `lastTop`, and so is not seen as movement here. */
+  function onScroll() {
     if (!scroller) return;
     // A resized viewport drags the position along, and reports that before it reports its size.
     const moved = sizeOf(scroller) === lastSize ? scroller.scrollTop - lastTop : 0;
     lastTop = scroller.scrollTop;
     if (moved !== 0) setRevealed(undefined);
-    if (moved < 0 && below() > SLACK) following = false;
-    if (moved > 0 && below() <= NEAR_THE_END && reachesEnd() && performance.now() > heldUntil) following = true;
+    if (moved < 0 && below() > BOTTOM_TOLERANCE) following = false;
+    if (moved > 0 && below() <= FOLLOW_DISTANCE && reachesEnd() && performance.now() > pausedUntil) following = true;
     if (moved < 0 && !following && lastTop < PAGING_DISTANCE) page("earlier");
     if (moved > 0 && below() < PAGING_DISTANCE) page("later");
-    noteDistance();
+    updateAway();
   }
 
-  function noteDistance() {
-    setAway(!reachesEnd() || (below() > NEAR_THE_END && (!following || aimedAt?.isConnected === true)));
+  function updateAway() {
+    setAway(!reachesEnd() || (below() > FOLLOW_DISTANCE && (!following || hoveredButton?.isConnected === true)));
   }
 
   /** Call it once the content or the viewport has changed its size. */
-  function noteResize() {
+  function onResize() {
     if (!scroller) return;
     lastSize = sizeOf(scroller);
     setCollapsed([...rows().keys()].filter((index) => list?.getItemSize(index) === 0));
     centreRevealed();
-    if (below() <= SLACK && reachesEnd() && !revealed() && performance.now() > heldUntil) following = true;
+    if (below() <= BOTTOM_TOLERANCE && reachesEnd() && !revealed() && performance.now() > pausedUntil) following = true;
     const before = scroller.scrollTop;
-    if (following && reachesEnd() && !aimedAt?.isConnected) scroller.scrollTop = scroller.scrollHeight;
+    if (following && reachesEnd() && !hoveredButton?.isConnected) scroller.scrollTop = scroller.scrollHeight;
     lastTop = scroller.scrollTop;
-    // Told a frame later, the virtualiser would drop rows then, and the transcript would be painted twice.
+    // The real event comes a frame later. The virtualiser would drop rows only then, causing a second paint.
     if (lastTop !== before) scroller.dispatchEvent(new Event("scroll"));
-    noteDistance();
+    updateAway();
   }
 
-  /** Folded runs can leave a whole page too short to scroll. */
+  /** Loads more if the items are too short to scroll, which happens when most are folded. */
   function fillScreen() {
     const { from, to } = items.range();
-    if (scroller && scroller.scrollHeight <= scroller.clientHeight && to - from <= ROOM_FOR_A_PAGE) page("earlier");
+    if (scroller && scroller.scrollHeight <= scroller.clientHeight && to - from <= MAX_ITEMS_BEFORE_DROPPING)
+      page("earlier");
   }
 
   function page(direction: Direction) {
@@ -135,7 +138,7 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     paging = true;
     ask({ type: "page", direction }).catch((failure) => {
       paging = false;
-      report(failure);
+      showError(failure);
     });
   }
 
@@ -162,8 +165,8 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     targetRow,
     forgetRevealed: () => setRevealed(undefined),
     update,
-    noteScroll,
-    noteResize,
+    onScroll,
+    onResize,
     page,
     attachScroller(element: HTMLElement) {
       scroller = element;
@@ -171,26 +174,26 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     attachList(handle?: VirtualizerHandle) {
       list = handle;
     },
-    /** Stays put, because the user has turned to something on screen. */
+    /** Stops following the stream, because the user is interacting with something on screen. */
     stopFollowing() {
       following = false;
     },
-    noteWheel(event: WheelEvent) {
+    onWheel(event: WheelEvent) {
       if (event.deltaY >= 0 || lastTop === 0) return;
       following = false;
-      heldUntil = performance.now() + WHEEL_LAG;
+      pausedUntil = performance.now() + WHEEL_LAG_MS;
     },
-    aimAt(button: Element | null) {
-      if (button === aimedAt) return;
-      aimedAt = button;
-      if (!button) noteResize();
+    setHoveredButton(button: Element | null) {
+      if (button === hoveredButton) return;
+      hoveredButton = button;
+      if (!button) onResize();
     },
     jumpToEnd() {
       following = true;
       setRevealed(undefined);
-      aimedAt = null;
-      if (reachesEnd()) noteResize();
-      else void tell({ type: "view", session, around: null });
+      hoveredButton = null;
+      if (reachesEnd()) onResize();
+      else void dispatch({ type: "view", session, around: null });
     },
     isOnScreen(row: Row): boolean {
       const index = rows().indexOf(row);
@@ -203,8 +206,8 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
       setTarget({ id, position, text });
       setRevealed(id);
       // Until the effects have run, the last target's text is still marked, and would be centred.
-      if (items.find(id)) queueMicrotask(noteResize);
-      else void tell({ type: "view", session, around: position });
+      if (items.find(id)) queueMicrotask(onResize);
+      else void dispatch({ type: "view", session, around: position });
     },
   };
 }

@@ -5,27 +5,32 @@ import { onDocument } from "../../kit/listen";
 import { SECOND } from "../../kit/time";
 
 /** JFYI could not be reached, or took too long. */
-export class NoAnswer extends Error {}
+export class NoResponseError extends Error {}
 
 type Watch = { refresh: () => Promise<void>; unanswered: () => string | undefined };
 
 const PERIOD = 3 * SECOND;
 const watches = new Set<Watch>();
-const [silence, setSilence] = createSignal<string>();
+const [connectionError, setSilence] = createSignal<string>();
 
 /** Why a watch got no answer to its last request. A page says this once, for all of them. */
-export { silence };
+export { connectionError };
 
 const updateSilence = () => setSilence([...watches].map((watch) => watch.unanswered()).find(Boolean));
 
-export const refreshWatches = () => Promise.all([...watches].map((watch) => watch.refresh()));
+export const refreshJfyiQueries = () => Promise.all([...watches].map((watch) => watch.refresh()));
 
 /**
  * What `load` gives, kept fresh. Other processes write to JFYI's data unannounced, so it is loaded again every few
  * seconds while the page is visible. Answers are patched in by `key`, so rows keep their forms and their focus.
  * While it is `resting`, it keeps what it has. Unless it is `timed`, it waits for the window to come to the front.
  */
-export function createWatch<Value>(load: () => Promise<Value>, key = "id", resting = () => false, timed = () => true) {
+export function createJfyiQuery<Value>(
+  load: () => Promise<Value>,
+  key = "id",
+  resting = () => false,
+  timed = () => true,
+) {
   const [state, setState] = createStore<{ value?: Value; failure?: string }>({});
   let unanswered: string | undefined;
   let asked = 0;
@@ -43,7 +48,7 @@ export function createWatch<Value>(load: () => Promise<Value>, key = "id", resti
     );
     if (turn < answered) return;
     answered = turn;
-    unanswered = cause instanceof NoAnswer ? cause.message : undefined;
+    unanswered = cause instanceof NoResponseError ? cause.message : undefined;
     const failure = cause === undefined || unanswered ? undefined : messageOf(cause);
     setState(reconcile({ value, failure }, { key, merge: true }));
     updateSilence();

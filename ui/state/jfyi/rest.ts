@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import type { JsonValue } from "../../bridge/model";
 import { MINUTE, SECOND } from "../../kit/time";
-import { NoAnswer, refreshWatches } from "./query";
+import { NoResponseError, refreshJfyiQueries } from "./query";
 
 type Method = "GET" | "POST" | "PUT" | "DELETE";
 
@@ -14,66 +14,66 @@ export type Rest = (
 ) => Promise<{ status: number; body: unknown }>;
 
 const SLOW_AFTER = SECOND;
-const READ_LIMIT = 8 * SECOND;
-const WRITE_LIMIT = 30 * SECOND;
+const READ_TIMEOUT = 8 * SECOND;
+const WRITE_TIMEOUT = 30 * SECOND;
 /** The time limit of a request that goes through the whole database. */
-export const BULK_LIMIT = 10 * MINUTE;
+export const BULK_TIMEOUT = 10 * MINUTE;
 
 const FIELDS = new Map(Object.entries({ text: "Text", category: "Category", project_id: "Project", name: "Name" }));
 
 const [slowCalls, setSlowCalls] = createSignal(0);
 
 /** Whether a request is taking long enough for the user to notice. */
-export const isWaiting = () => slowCalls() > 0;
+export const isSlow = () => slowCalls() > 0;
 
-/** The body of the reply from a route under `/api`. A refusal is thrown, in JFYI's words. */
+/** Returns the response body of a route under `/api`. An error status is thrown with JFYI's message. */
 export async function call<Reply>(
   rest: Rest,
   method: Method,
   route: string,
   fields?: JsonValue,
-  limit = method === "GET" ? READ_LIMIT : WRITE_LIMIT,
+  timeout = method === "GET" ? READ_TIMEOUT : WRITE_TIMEOUT,
 ): Promise<Reply> {
-  const abandon = new AbortController();
-  const { status, body } = await within(limit, rest(method, `/api${route}`, fields, abandon.signal), () => {
-    // The request's own failure must not come before this one.
-    setTimeout(() => abandon.abort());
-    const doubt = method === "GET" ? "" : " It may still make the change, so look before you try again.";
-    return new NoAnswer(`JFYI did not answer within ${limit / SECOND} seconds.${doubt}`);
+  const controller = new AbortController();
+  const { status, body } = await withTimeout(timeout, rest(method, `/api${route}`, fields, controller.signal), () => {
+    // Abort later, so that the caller sees the timeout and not the abort.
+    setTimeout(() => controller.abort());
+    const advice = method === "GET" ? "" : " It may still make the change, so look before you try again.";
+    return new NoResponseError(`JFYI did not answer within ${timeout / SECOND} seconds.${advice}`);
   });
   if (status < 400) return body as Reply;
   const detail = body instanceof Object && "detail" in body ? body.detail : `JFYI answered with status ${status}.`;
-  throw new Error(typeof detail === "string" ? inPlainWords(detail) : JSON.stringify(detail));
+  throw new Error(typeof detail === "string" ? withFieldLabel(detail) : JSON.stringify(detail));
 }
 
-/** JFYI begins a refusal with the field's name in its API, which the forms do not use. */
-const inPlainWords = (detail: string) =>
+/** JFYI starts an error with the field's API name. This replaces it with the form's label. */
+const withFieldLabel = (detail: string) =>
   detail.replace(/^`(\w+)`/, (quoted, field: string) => FIELDS.get(field) ?? quoted);
 
-function within<Value>(limit: number, answer: Promise<Value>, giveUp: () => Error): Promise<Value> {
+function withTimeout<Value>(timeout: number, answer: Promise<Value>, timeoutError: () => Error): Promise<Value> {
   let slow = false;
   const notice = setTimeout(() => {
     slow = true;
     setSlowCalls((count) => count + 1);
   }, SLOW_AFTER);
   let deadline: ReturnType<typeof setTimeout>;
-  const silence = new Promise<never>((_, reject) => {
-    deadline = setTimeout(() => reject(giveUp()), limit);
+  const timedOut = new Promise<never>((_, reject) => {
+    deadline = setTimeout(() => reject(timeoutError()), timeout);
   });
-  return Promise.race([answer, silence]).finally(() => {
+  return Promise.race([answer, timedOut]).finally(() => {
     clearTimeout(notice);
     clearTimeout(deadline);
     if (slow) setSlowCalls((count) => count - 1);
   });
 }
 
-/** A call that changes something. When it returns, everything on the screen shows the change. */
+/** A call that writes. It reloads every query before it returns, so the screen already shows the change. */
 export async function change<Reply>(...request: Parameters<typeof call>): Promise<Reply> {
   const reply = await call<Reply>(...request).catch((refusal) => {
     // The cause may be a change elsewhere, which the screen should then show.
-    void refreshWatches();
+    void refreshJfyiQueries();
     throw refusal;
   });
-  await refreshWatches();
+  await refreshJfyiQueries();
   return reply;
 }

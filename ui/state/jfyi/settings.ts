@@ -1,4 +1,4 @@
-import { BULK_LIMIT, call, change, type Rest } from "./rest";
+import { BULK_TIMEOUT, call, change, type Rest } from "./rest";
 
 export type Embeddings = {
   state: "off" | "idle" | "downloading" | "ready" | "failed";
@@ -22,5 +22,5 @@ export const settingsApi = (rest: Rest) => ({
   read: () => call<Settings>(rest, "GET", "/settings"),
   readExcerpts: () => call<ExcerptSettings>(rest, "GET", "/settings/excerpts"),
   keepExcerpts: (store_excerpts: boolean) => change(rest, "PUT", "/settings", { store_excerpts }),
-  deleteExcerpts: () => change<{ deleted: number }>(rest, "DELETE", "/excerpts", undefined, BULK_LIMIT),
+  deleteExcerpts: () => change<{ deleted: number }>(rest, "DELETE", "/excerpts", undefined, BULK_TIMEOUT),
 });

@@ -1,6 +1,6 @@
-export const TABS = { rules: "Rules", notes: "Notes", connect: "Connect", data: "Data" };
+export const PROFILE_TABS = { rules: "Rules", notes: "Notes", connect: "Connect", data: "Data" };
 
-export type Tab = keyof typeof TABS;
+export type Tab = keyof typeof PROFILE_TABS;
 
 /** Where the user is within Profile. `promoted` lists the notes that are in a rule, in place of the inbox. */
 export type ProfileView = { tab: Tab; promoted?: boolean };
@@ -18,5 +18,8 @@ export type InsightsView = {
   session?: string;
 };
 
-/** The window and the dashboard each keep a page's view in their own way. With `replace`, Back skips the view that is left. */
+/**
+ * The window and the dashboard store a page's view differently. With `replace`, the current view is not added to the
+ * history.
+ */
 export type ViewProps<View> = { view: View; onView: (view: View, replace?: boolean) => void };

@@ -2,6 +2,7 @@ import { createSignal, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import { poll } from "./poll";
 import "./agent-setup.css";
@@ -19,11 +20,11 @@ export function InstallButton(props: {
   const running = () => work.busy() || progress() !== null;
   let cancelled = false;
 
-  // An installation outlives its page, so one that was begun elsewhere is picked up.
-  let looked = false;
+  // An installation continues after its page is left, so check for one that is already running.
+  let checked = false;
   poll(400, async () => {
-    if (looked && !running()) return;
-    looked = true;
+    if (checked && !running()) return;
+    checked = true;
     const isOwn = work.busy();
     const line = await ask({ type: "installProgress", agent: props.agent });
     if (isOwn && !work.busy()) return;
@@ -59,10 +60,10 @@ export function InstallButton(props: {
         <Show when={!running() && props.update?.pinned}>
           {(pinned) => <Button onClick={() => install(false)}>Use {pinned()}</Button>}
         </Show>
-        {/* One element throughout, so that it keeps the focus. */}
+        {/* Install and Cancel are the same element, so that it keeps the focus. */}
         <Button
           look={running() ? undefined : props.look}
-          onClick={(event) => event.detail < 2 && (running() ? cancel() : install(props.update !== undefined))}
+          onClick={(event) => isFirstClick(event) && (running() ? cancel() : install(props.update !== undefined))}
         >
           {running() ? "Cancel" : props.update ? "Update to latest" : `Install ${props.agent}`}
         </Button>

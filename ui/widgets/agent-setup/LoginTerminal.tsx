@@ -13,7 +13,7 @@ export default function LoginTerminal(props: { agent: string }) {
     const fontFamily = getComputedStyle(host).fontFamily;
     const terminal = new Terminal({ cols: 80, rows: 20, fontSize: 12, fontFamily, screenReaderMode: true });
     onCleanup(() => terminal.dispose());
-    // Tab has to leave, or the keyboard could never reach the dialog's buttons.
+    // The terminal must not consume Tab, or the keyboard could never reach the dialog's buttons.
     terminal.attachCustomKeyEventHandler((event) => event.key !== "Tab");
     terminal.open(host);
     adoptStyles(host);

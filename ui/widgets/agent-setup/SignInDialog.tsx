@@ -22,7 +22,7 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
   const [busy, setBusy] = createSignal(false);
   const [failure, setFailure] = createSignal<string>();
 
-  // The answer to a request that the user has walked away from is of no interest.
+  // The request whose reply is still wanted. Replies to abandoned ones are ignored.
   let current: object | undefined;
   async function request<Value>(answer: Promise<Value>, then: (value: Value) => void) {
     current = answer;

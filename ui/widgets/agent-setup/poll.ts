@@ -1,15 +1,15 @@
 import { onCleanup } from "solid-js";
 
-/** Calls `look` now and then again after each pause, for as long as the component lives and `look` succeeds. */
-export function poll(pause: number, look: () => Promise<unknown>) {
-  let gone = false;
+/** Calls `check` now and after each interval, until the component is unmounted or `check` fails. */
+export function poll(intervalMs: number, check: () => Promise<unknown>) {
+  let disposed = false;
   onCleanup(() => {
-    gone = true;
+    disposed = true;
   });
-  async function again() {
-    if (gone) return;
-    await look();
-    setTimeout(again, pause);
+  async function run() {
+    if (disposed) return;
+    await check();
+    setTimeout(run, intervalMs);
   }
-  void again();
+  void run();
 }

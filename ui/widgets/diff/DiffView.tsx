@@ -1,6 +1,6 @@
 import { Index, type JSX } from "solid-js";
 import type { Diff } from "../../bridge/model";
-import { scrollByKeys } from "../../kit/focus";
+import { makeKeyboardScrollable } from "../../kit/focus";
 import "./diff.css";
 
 /** Changed lines, under the file's path or under `caption`. */
@@ -12,7 +12,7 @@ export function DiffView(props: { diff: Diff; caption?: JSX.Element }) {
         <span class="added">+{props.diff.added}</span>
         <span class="removed">−{props.diff.removed}</span>
       </figcaption>
-      <pre ref={scrollByKeys}>
+      <pre ref={makeKeyboardScrollable}>
         <Index each={props.diff.lines}>
           {(line) => {
             const text = () => {

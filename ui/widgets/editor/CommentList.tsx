@@ -2,7 +2,7 @@ import MessageSquarePlus from "lucide-solid/icons/message-square-plus";
 import X from "lucide-solid/icons/x";
 import { createEffect, Index, on, Show } from "solid-js";
 import { Button, IconButton } from "../../kit/Button";
-import { counted } from "../../kit/format";
+import { pluralize } from "../../kit/format";
 import { isComposing, isShortcut, shortcutLabel } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
 import { TextArea } from "../../kit/TextArea";
@@ -12,7 +12,7 @@ export function CommentList(props: {
   comments: Comments;
   /** The text that is selected in the plan. */
   passage: string;
-  /** Whether there is a card to send them with. */
+  /** Whether the plan's card is still open. Comments cannot be sent without it. */
   open: boolean;
   /** Gives the focus back to the plan. */
   onDone: () => void;
@@ -22,7 +22,7 @@ export function CommentList(props: {
   let list!: HTMLOListElement;
 
   createEffect(
-    on(comments.begun, (index) => {
+    on(comments.focusRequest, (index) => {
       const row = index === undefined ? undefined : list.children[index];
       row?.querySelector("textarea")?.focus();
       row?.scrollIntoView({ block: "nearest" });
@@ -32,7 +32,7 @@ export function CommentList(props: {
   onDocument("keydown", (event) => {
     if (!props.open || !isShortcut(event, "l")) return;
     event.preventDefault();
-    comments.begin(passage());
+    comments.add(passage());
   });
 
   function remove(index: number) {
@@ -52,7 +52,7 @@ export function CommentList(props: {
       <header>
         <h3 class="label clipped">
           {comments.all().length > 0
-            ? `${counted(comments.all().length, "comment")}, not sent`
+            ? `${pluralize(comments.all().length, "comment")}, not sent`
             : "Select a passage to comment"}
         </h3>
         <Show when={props.open}>
@@ -62,12 +62,12 @@ export function CommentList(props: {
             title={shortcutLabel("l")}
             aria-disabled={!passage()}
             onMouseDown={(event) => event.preventDefault()}
-            onClick={() => passage() && comments.begin(passage())}
+            onClick={() => passage() && comments.add(passage())}
           >
             <MessageSquarePlus />
             Selection
           </Button>
-          <Button look="quiet" aria-label="Comment on the whole plan" onClick={() => comments.begin(null)}>
+          <Button look="quiet" aria-label="Comment on the whole plan" onClick={() => comments.add(null)}>
             <MessageSquarePlus />
             Whole plan
           </Button>
@@ -84,7 +84,7 @@ export function CommentList(props: {
                 aria-label={`Comment ${index + 1}`}
                 placeholder="What should change?"
                 value={comment().text}
-                onValue={(text) => comments.reword(index, text)}
+                onValue={(text) => comments.edit(index, text)}
                 onKeyDown={(event) => finishOnKey(event, index)}
               />
               <IconButton label={`Remove comment ${index + 1}`} onClick={() => remove(index)}>

@@ -1,24 +1,25 @@
-import { createEffect, createMemo, createSignal, For, lazy, Match, onCleanup, Show, Switch } from "solid-js";
+import { createEffect, createMemo, createSignal, lazy, Match, onCleanup, Show, Switch } from "solid-js";
 import { ask, subscribe } from "../../bridge/engine";
 import type { Choice, Removal } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { isShortcut, shortcutLabel } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
+import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createWork } from "../../kit/work";
 import { DiffView } from "../diff/DiffView";
 import { Pane } from "../pane/Pane";
-import { Page } from "../pane/PaneDocument";
-import { Rendered } from "../RenderedMarkdown";
+import { PaneDocument } from "../pane/PaneDocument";
+import { RenderedMarkdown } from "../RenderedMarkdown";
 import type { Buffer } from "./buffer";
 import { CommentList } from "./CommentList";
-import { Differences } from "./ConflictDiff";
+import { ConflictDiff } from "./ConflictDiff";
 import { createComments } from "./comments";
 import { EntryActions } from "./EntryActions";
 import type { Editor } from "./editor";
 import { Notices } from "./Notices";
 import { PlanActions } from "./PlanActions";
-import { LeavingDialog } from "./UnsavedDialog";
+import { UnsavedDialog } from "./UnsavedDialog";
 import "./editor.css";
 
 const Source = lazy(() => import("./Source"));
@@ -30,7 +31,7 @@ export function EditorPane(props: {
   buffer: Buffer;
   /** Whether the card that the buffer was opened from still waits for a decision. */
   awaitsUser?: boolean;
-  /** The ways out of the agent's read-only mode, if it is in one. */
+  /** The modes that the agent can switch to, if it is in a read-only mode. */
   readOnly?: Choice[] | null;
 }) {
   const { editor, buffer } = props;
@@ -48,18 +49,18 @@ export function EditorPane(props: {
     }),
   );
 
-  /** An entry that was never accepted has nothing to differ from. */
+  /** An entry that was never accepted has no earlier version to compare with. */
   const changes = () => (isPlan || buffer.saved().entry?.inUse ? buffer.saved().changes : null);
   const views = (): View[] => (changes() ? ["Changes", "Rendered", "Source"] : ["Rendered", "Source"]);
   // An entry's description is in its front matter, which only the source shows.
-  const usualView = isPlan ? "Rendered" : "Source";
+  const defaultView = isPlan ? "Rendered" : "Source";
   const [chosenView, chooseView] = createSignal<View>(
-    buffer.dirty() || buffer.saved().problem ? "Source" : changes() ? "Changes" : usualView,
+    buffer.dirty() || buffer.saved().problem ? "Source" : changes() ? "Changes" : defaultView,
   );
   const view = createMemo(() =>
-    buffer.conflict() ? "Source" : views().includes(chosenView()) ? chosenView() : usualView,
+    buffer.conflict() ? "Source" : views().includes(chosenView()) ? chosenView() : defaultView,
   );
-  // A view that has gone must not take the screen back when it returns.
+  // Remember the fallback, so that the editor does not jump back when the chosen view is available again.
   createEffect(() => chooseView(view()));
 
   const comments = createComments(buffer);
@@ -67,7 +68,7 @@ export function EditorPane(props: {
   const [pagePassage, setPagePassage] = createSignal("");
   const onSelect = () => (isPlan && card() ? setPagePassage : undefined);
   let body!: HTMLDivElement;
-  const focusBody = () => body.querySelector<HTMLElement>(".pane-page, .source > div")?.focus();
+  const focusBody = () => body.querySelector<HTMLElement>(".pane-document, .source > div")?.focus();
 
   const [removal, setRemoval] = createSignal<Removal>();
   /** A removal can be undone for as long as the file is as the removal left it. */
@@ -82,7 +83,7 @@ export function EditorPane(props: {
     void work.run(buffer.save);
   });
 
-  const Saving = () => (
+  const SaveControls = () => (
     <>
       <span class="hint clipped" role="status">
         {buffer.dirty() ? "Unsaved" : "Saved"}
@@ -102,16 +103,13 @@ export function EditorPane(props: {
       onClose={editor.close}
       tools={
         <Show when={!buffer.conflict()}>
-          <div class="segments" role="radiogroup" aria-label="View">
-            <For each={views()}>
-              {(name) => (
-                <label>
-                  <input type="radio" name="view" checked={view() === name} onChange={() => chooseView(name)} />
-                  {name}
-                </label>
-              )}
-            </For>
-          </div>
+          <SegmentedControl
+            compact
+            label="View"
+            choices={views().map((name) => ({ value: name, name }))}
+            value={view()}
+            onValue={chooseView}
+          />
         </Show>
       }
     >
@@ -130,23 +128,23 @@ export function EditorPane(props: {
       </Show>
       <div ref={body} class="pane-body">
         <Show when={buffer.conflict()}>
-          <Differences theirs={buffer.saved().text} mine={buffer.text()} />
+          <ConflictDiff theirs={buffer.saved().text} mine={buffer.text()} />
           <h3 class="label">Your version</h3>
         </Show>
         <Show when={view() === "Changes" && changes()}>
           {(diff) => (
-            <Page name="Changes" onSelect={onSelect()}>
+            <PaneDocument name="Changes" onSelect={onSelect()}>
               <DiffView
                 diff={diff()}
                 caption={`Since you last ${isPlan ? "reviewed" : "accepted"} it${buffer.dirty() ? ", without your unsaved edits" : ""}`}
               />
-            </Page>
+            </PaneDocument>
           )}
         </Show>
         <Show when={view() === "Rendered"}>
-          <Page name="Rendered document" onSelect={onSelect()}>
-            <Rendered text={buffer.text()} />
-          </Page>
+          <PaneDocument name="Rendered document" onSelect={onSelect()}>
+            <RenderedMarkdown text={buffer.text()} />
+          </PaneDocument>
         </Show>
         {/* The source stays mounted, to keep its undo history. */}
         <div class="source" hidden={view() !== "Source"}>
@@ -162,7 +160,7 @@ export function EditorPane(props: {
         />
       </Show>
       <footer>
-        {/* Down here it moves no text, and is beside the button that would approve the new version. */}
+        {/* In the footer this notice does not shift the text, and is next to the button that approves. */}
         <Show when={buffer.reloaded() && !buffer.deleted()}>
           <p class="reloaded" role="status">
             The file changed on disk. This is the new version.
@@ -172,7 +170,7 @@ export function EditorPane(props: {
         <Switch
           fallback={
             <div class="actions">
-              <Saving />
+              <SaveControls />
             </div>
           }
         >
@@ -199,19 +197,19 @@ export function EditorPane(props: {
                 work={work}
                 onDecided={close}
               >
-                <Saving />
+                <SaveControls />
               </PlanActions>
             )}
           </Match>
           <Match when={card() || entryWaits()}>
             <EntryActions buffer={buffer} card={card()} work={work} onDecided={close} onRemoved={setRemoval}>
-              <Saving />
+              <SaveControls />
             </EntryActions>
           </Match>
         </Switch>
       </footer>
       <Show when={editor.leaving()}>
-        <LeavingDialog editor={editor} buffer={buffer} work={work} />
+        <UnsavedDialog editor={editor} buffer={buffer} work={work} />
       </Show>
     </Pane>
   );

@@ -13,7 +13,7 @@ export function EntryActions(props: {
   card: ItemId | undefined;
   work: ReturnType<typeof createWork>;
   onDecided: () => void;
-  /** Without a card, nothing else would offer to undo a removal. */
+  /** Lets the editor offer Undo. With a card, the card offers it instead. */
   onRemoved: (removal: Removal) => void;
   children: JSX.Element;
 }) {
@@ -22,7 +22,7 @@ export function EntryActions(props: {
   const entry = () => buffer.saved().entry;
   const discards = () => props.card !== undefined || entry()?.byAgent;
   /** The version to accept, while the user is asked about its secrets. */
-  const [doubted, setDoubted] = createSignal<Document>();
+  const [unconfirmed, setUnconfirmed] = createSignal<Document>();
 
   async function sendAcceptance({ hash }: Document) {
     if (props.card) await ask({ type: "acceptEntry", card: props.card, hash });
@@ -31,17 +31,19 @@ export function EntryActions(props: {
   }
 
   const accept = () =>
-    work.run(() => buffer.decide(async (seen) => (seen.secrets.length > 0 ? setDoubted(seen) : sendAcceptance(seen))));
+    work.run(() =>
+      buffer.decide(async (seen) => (seen.secrets.length > 0 ? setUnconfirmed(seen) : sendAcceptance(seen))),
+    );
 
   function acceptAnyway(seen: Document) {
-    setDoubted(undefined);
+    setUnconfirmed(undefined);
     void work.run(() => buffer.attempt(() => sendAcceptance(seen)));
   }
 
   async function discard() {
     const card = props.card;
     let { hash } = buffer.saved();
-    // Saved edits leave with the version, and Undo brings them back. A file from outside is left alone.
+    // Save the edits first, so that Undo restores them too. A file that no agent wrote is not changed.
     if (entry()?.byAgent && !(await buffer.decide(async (seen) => ({ hash } = seen)))) return;
     await buffer.rewrite(async () => {
       const removal = card
@@ -65,14 +67,14 @@ export function EntryActions(props: {
           Accept
         </Button>
       </div>
-      <Show when={doubted()} keyed>
+      <Show when={unconfirmed()} keyed>
         {(seen) => (
           <Dialog
             title="Accept with a secret in it?"
             text={`${secretsIn(seen)} Once it is accepted, every agent in this project can read it.`}
-            onDismiss={() => setDoubted(undefined)}
+            onDismiss={() => setUnconfirmed(undefined)}
           >
-            <Button onClick={() => setDoubted(undefined)}>Go back</Button>
+            <Button onClick={() => setUnconfirmed(undefined)}>Go back</Button>
             <Button look="danger" onClick={() => acceptAnyway(seen)}>
               Accept anyway
             </Button>

@@ -18,11 +18,11 @@ export function PlanActions(props: {
   children: JSX.Element;
 }) {
   const { buffer, card, comments, work, onDecided } = props;
-  /** More freedom for an agent is never the default. */
+  /** The default is to stay read-only. */
   const [picked, pick] = createSignal("");
   const mode = () => props.readOnly?.find(({ id }) => id === picked())?.id;
   /** The version to approve, while the user is asked about unsent comments. */
-  const [doubted, setDoubted] = createSignal<Document>();
+  const [unconfirmed, setUnconfirmed] = createSignal<Document>();
 
   async function sendApproval({ hash }: Document) {
     await ask({ type: "approvePlan", card, hash, mode: mode() });
@@ -31,21 +31,21 @@ export function PlanActions(props: {
 
   const approve = () =>
     work.run(() =>
-      buffer.decide(async (seen) => (comments.written().length > 0 ? setDoubted(seen) : sendApproval(seen))),
+      buffer.decide(async (seen) => (comments.nonEmpty().length > 0 ? setUnconfirmed(seen) : sendApproval(seen))),
     );
 
   function approveAnyway(seen: Document) {
-    setDoubted(undefined);
+    setUnconfirmed(undefined);
     void work.run(() => buffer.attempt(() => sendApproval(seen)));
   }
 
   function requestChanges() {
-    const written = comments.written();
-    if (written.length === 0) return comments.begin(comments.all().at(-1)?.passage ?? null);
+    const nonEmpty = comments.nonEmpty();
+    if (nonEmpty.length === 0) return comments.add(comments.all().at(-1)?.passage ?? null);
     void work.run(() =>
       buffer.decide(async ({ hash }) => {
-        await ask({ type: "requestChanges", card, hash, comments: written });
-        comments.forget(written);
+        await ask({ type: "requestChanges", card, hash, comments: nonEmpty });
+        comments.removeSent(nonEmpty);
         onDecided();
       }),
     );
@@ -73,14 +73,14 @@ export function PlanActions(props: {
           Approve
         </Button>
       </div>
-      <Show when={doubted()} keyed>
+      <Show when={unconfirmed()} keyed>
         {(seen) => (
           <Dialog
             title="Approve without your comments?"
             text="Only Request changes sends them. If you approve now, the agent follows the plan as it stands."
-            onDismiss={() => setDoubted(undefined)}
+            onDismiss={() => setUnconfirmed(undefined)}
           >
-            <Button onClick={() => setDoubted(undefined)}>Go back</Button>
+            <Button onClick={() => setUnconfirmed(undefined)}>Go back</Button>
             <Button look="primary" onClick={() => approveAnyway(seen)}>
               Approve anyway
             </Button>

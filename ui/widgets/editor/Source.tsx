@@ -35,7 +35,7 @@ export default function Source(props: {
   onMount(() => {
     // In a shadow root CodeMirror adopts its style sheets. Elsewhere it adds a <style>, which the policy forbids.
     const root = host.attachShadow({ mode: "open" });
-    let following = false;
+    let applyingProps = false;
     const view = new EditorView({
       root,
       parent: root,
@@ -50,7 +50,7 @@ export default function Source(props: {
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "Document source" }),
         EditorView.updateListener.of((update) => {
-          if (update.docChanged && !following) props.onEdit(update.state.doc.toString());
+          if (update.docChanged && !applyingProps) props.onEdit(update.state.doc.toString());
           const { from, to } = update.state.selection.main;
           if (update.docChanged || update.selectionSet) props.onSelect(update.state.sliceDoc(from, to));
         }),
@@ -62,9 +62,9 @@ export default function Source(props: {
     createEffect(() => {
       const shown = view.state.doc.toString();
       if (props.text === shown) return;
-      following = true;
+      applyingProps = true;
       view.dispatch({ changes: changesBetween(shown, props.text) });
-      following = false;
+      applyingProps = false;
     });
   });
 

@@ -5,7 +5,7 @@ import type { createWork } from "../../kit/work";
 import type { Buffer } from "./buffer";
 import type { Editor } from "./editor";
 
-export function LeavingDialog(props: { editor: Editor; buffer: Buffer; work: ReturnType<typeof createWork> }) {
+export function UnsavedDialog(props: { editor: Editor; buffer: Buffer; work: ReturnType<typeof createWork> }) {
   const { editor, buffer, work } = props;
 
   function discardAndLeave() {

@@ -2,7 +2,7 @@ import { batch, createSignal } from "solid-js";
 import { ask, hasCode } from "../../bridge/engine";
 import type { Document, ItemId, ProjectId } from "../../bridge/model";
 import { messageOf } from "../../kit/failure";
-import { prefer, preferences } from "../../state/preferences";
+import { preferences, setPreference } from "../../state/preferences";
 
 export type Buffer = ReturnType<typeof createBuffer>;
 
@@ -20,18 +20,18 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
 
   const text = () => preferences[unsaved]?.text ?? saved().text;
   const dirty = () => text() !== saved().text;
-  /** The version that the text on screen descends from. */
+  /** The hash of the version that the current edits started from. */
   const base = () => (dirty() && preferences[unsaved]?.base) || saved().hash;
   const conflict = () => !deleted() && base() !== saved().hash;
 
   function edit(next: string, from = base()) {
-    prefer(unsaved, next === saved().text ? undefined : { text: next, base: from });
+    setPreference(unsaved, next === saved().text ? undefined : { text: next, base: from });
     setReloaded(false);
   }
 
-  // Edits that the disk has caught up with would come back as a conflict at its next change.
-  const forgetSpentEdits = () => dirty() || prefer(unsaved, undefined);
-  forgetSpentEdits();
+  // Stored edits that equal the file must be dropped, or its next change would look like a conflict.
+  const dropSavedEdits = () => dirty() || setPreference(unsaved, undefined);
+  dropSavedEdits();
 
   async function read() {
     try {
@@ -41,7 +41,7 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
         setSaved(found);
         setDeleted(false);
         setReadFailure(undefined);
-        forgetSpentEdits();
+        dropSavedEdits();
       });
     } catch (failure) {
       setDeleted(hasCode(failure, "missing"));
@@ -61,17 +61,17 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
     return written;
   }
 
-  /** Reads and writes take turns, so that a read never meets the editor's own save as an outside change. */
+  /** Reads and writes run one at a time, so that a read never mistakes the editor's own save for an outside change. */
   let previous: Promise<unknown> = Promise.resolve();
-  function inTurn<Value>(job: () => Promise<Value>): Promise<Value> {
+  function enqueue<Value>(job: () => Promise<Value>): Promise<Value> {
     const result = previous.then(job, job);
     previous = result;
     return result;
   }
 
-  /** Says whether the job was done. It was not if the user has to choose between two versions first. */
+  /** Runs `job`. Returns false if the file changed or was deleted, which the user must resolve first. */
   const attempt = (job: () => Promise<unknown>) =>
-    inTurn(async () => {
+    enqueue(async () => {
       try {
         await job();
         return true;
@@ -89,12 +89,12 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
     return attempt(async () => job(dirty() ? await write(base()) : seen));
   }
 
-  let readIsDue = false;
+  let refreshQueued = false;
   function refresh() {
-    if (readIsDue) return;
-    readIsDue = true;
-    void inTurn(() => {
-      readIsDue = false;
+    if (refreshQueued) return;
+    refreshQueued = true;
+    void enqueue(() => {
+      refreshQueued = false;
       return read();
     });
   }
@@ -111,7 +111,7 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
     reloaded,
     readFailure,
     edit: (next: string) => edit(next),
-    discardEdits: () => prefer(unsaved, undefined),
+    discardEdits: () => setPreference(unsaved, undefined),
     refresh,
     attempt,
     decide,
@@ -119,24 +119,24 @@ export function createBuffer(project: ProjectId, card: ItemId | undefined, opene
     /** Writes the text on screen over the other version, or in place of the deleted file. */
     keepMine() {
       const over = deleted() ? null : saved().hash;
-      if (over) prefer(aside, saved().text);
+      if (over) setPreference(aside, saved().text);
       return attempt(() => write(over));
     },
     takeTheirs() {
-      prefer(aside, text());
-      prefer(unsaved, undefined);
+      setPreference(aside, text());
+      setPreference(unsaved, undefined);
     },
-    /** The version that lost a conflict. It is kept until the user lets it go. */
+    /** The version that the user did not choose in a conflict. It is kept until they discard it. */
     setAside: () => preferences[aside],
-    dropSetAside: () => prefer(aside, undefined),
+    dropSetAside: () => setPreference(aside, undefined),
     /** Puts the version that was set aside on screen, unsaved, and sets the present one aside. */
     swapSetAside() {
       const other = preferences[aside];
       if (other === undefined) return;
-      prefer(aside, text());
+      setPreference(aside, text());
       edit(other);
     },
-    /** Runs a job that changes the file at the user's wish, so its result is no outside change. */
+    /** Runs a job that changes the file for the user, so that the result is not announced as an outside change. */
     rewrite: (job: () => Promise<unknown>) =>
       attempt(async () => {
         await job();

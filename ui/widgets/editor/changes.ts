@@ -12,16 +12,16 @@ function uniqueLines(text: string): Map<string, number> {
   return starts;
 }
 
-/** Edits that turn `old` into `next` and spare the lines they share, so the cursor and the scroll position stay. */
+/** Edits that turn `old` into `next` without touching their common lines, so the cursor and scroll position stay. */
 export function changesBetween(old: string, next: string): Change[] {
   const changes: Change[] = [];
   let [from, nextFrom] = [0, 0];
 
   function replaceUpTo(to: number, nextTo: number) {
-    const [gone, insert] = [old.slice(from, to), next.slice(nextFrom, nextTo)];
+    const [removed, insert] = [old.slice(from, to), next.slice(nextFrom, nextTo)];
     let same = 0;
-    while (same < gone.length && gone[same] === insert[same]) same++;
-    if (gone !== insert) changes.push({ from: from + same, to, insert: insert.slice(same) });
+    while (same < removed.length && removed[same] === insert[same]) same++;
+    if (removed !== insert) changes.push({ from: from + same, to, insert: insert.slice(same) });
   }
 
   const inNext = uniqueLines(next);

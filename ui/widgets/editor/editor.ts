@@ -24,7 +24,7 @@ export function createDocumentEditor(project: ProjectId, session?: SessionId) {
 
   function leaveFor(next: Buffer | undefined) {
     const current = buffer();
-    // Edits belong to the file, so another buffer of it goes on with them.
+    // Unsaved edits are stored by file, so reopening the same file needs no confirmation.
     if (current?.dirty() && !(next && sameKey(current.key, next.key))) setLeaving({ to: next });
     else show(next);
   }

@@ -4,7 +4,7 @@ import "./page.css";
 import "./sections.css";
 
 /** The bar and the scrolling column of a page. `notice` stays in view between them. */
-export function Frame(props: {
+export function PageFrame(props: {
   title: string;
   controls?: JSX.Element;
   notice?: JSX.Element;
@@ -12,7 +12,7 @@ export function Frame(props: {
   children: JSX.Element;
 }) {
   return (
-    <main ref={keepFocusWithin} class="page jfyi" tabIndex={-1}>
+    <main ref={keepFocusWithin} class="page sectioned-page" tabIndex={-1}>
       <header class="bar">
         <h1 class="clipped">{props.title}</h1>
         {props.controls}

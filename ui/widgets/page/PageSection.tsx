@@ -1,9 +1,9 @@
 import { type JSX, Show } from "solid-js";
 
-/** A titled part of a page. */
-export function Part(props: { title: string; hint?: string; control?: JSX.Element; children: JSX.Element }) {
+/** A section of a page, with a heading. */
+export function PageSection(props: { title: string; hint?: string; control?: JSX.Element; children: JSX.Element }) {
   return (
-    <section class="part" aria-label={props.title}>
+    <section class="page-section" aria-label={props.title}>
       <header>
         <div>
           <h2>{props.title}</h2>

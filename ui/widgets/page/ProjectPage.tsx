@@ -1,15 +1,15 @@
 import { type Component, createMemo, type JSX, Show } from "solid-js";
 import type { Project } from "../../bridge/model";
 import { Button } from "../../kit/Button";
-import { Empty } from "../../kit/EmptyState";
+import { EmptyState } from "../../kit/EmptyState";
 import { keepFocusWithin } from "../../kit/focus";
-import { late } from "../../kit/lazy";
-import { go, workspace } from "../../state/navigation";
+import { lazyComponent } from "../../kit/lazy";
+import { navigate, workspace } from "../../state/navigation";
 import type { Editor } from "../editor/editor";
-import { ProjectChoice } from "./ProjectSwitcher";
+import { ProjectSwitcher } from "./ProjectSwitcher";
 import "./page.css";
 
-const EditorPane = late("EditorPane", () => import("../editor/EditorPane"));
+const EditorPane = lazyComponent("EditorPane", () => import("../editor/EditorPane"));
 
 /** The frame of a page about the current project: its bar, its scrolling content, and the editor beside them. */
 export function ProjectPage(props: {
@@ -22,11 +22,11 @@ export function ProjectPage(props: {
   children: JSX.Element;
 }) {
   return (
-    <div class="with-editor">
+    <div class="with-pane">
       <main ref={keepFocusWithin} class="page" tabIndex={-1}>
         <header class="bar">
           <h1>{props.title}</h1>
-          <ProjectChoice />
+          <ProjectSwitcher />
           {props.action}
         </header>
         <div class="page-scroller">{props.children}</div>
@@ -39,7 +39,7 @@ export function ProjectPage(props: {
   );
 }
 
-/** Makes `page` anew for each project, so that nothing of one project is ever shown in another. */
+/** Recreates `page` for each project, so that no state carries over from one project to the next. */
 export function InProject(props: { title: string; page: Component<{ project: Project }> }) {
   const project = createMemo(() => workspace()?.project, undefined, { equals: (a, b) => a?.id === b?.id });
   return (
@@ -48,9 +48,9 @@ export function InProject(props: { title: string; page: Component<{ project: Pro
       keyed
       fallback={
         <ProjectPage title={props.title}>
-          <Empty title="No project is open" text="This page is about one project. Choose its folder to begin.">
-            <Button onClick={() => go({ page: "new" })}>Choose a folder</Button>
-          </Empty>
+          <EmptyState title="No project is open" text="This page is about one project. Choose its folder to begin.">
+            <Button onClick={() => navigate({ page: "new" })}>Choose a folder</Button>
+          </EmptyState>
         </ProjectPage>
       }
     >

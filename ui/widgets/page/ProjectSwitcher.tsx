@@ -1,15 +1,15 @@
 import { createResource, For, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Project } from "../../bridge/model";
-import { report } from "../../state/errors";
+import { showError } from "../../state/errors";
 import { setWorkspace, workspace } from "../../state/navigation";
 import { pickDir } from "../../state/new-session";
 
-/** The project that the user picked last, which wins over a slower answer about an earlier pick. */
+/** The latest pick. A slow reply about an earlier pick is ignored. */
 let picked: Project | undefined;
 
-export function ProjectChoice() {
-  const [listed] = createResource(() => ask({ type: "listProjects" }).catch(report));
+export function ProjectSwitcher() {
+  const [listed] = createResource(() => ask({ type: "listProjects" }).catch(showError));
   const projects = () => listed() ?? [workspace()?.project ?? []].flat();
   const label = (project: Project) =>
     projects().filter((other) => other.name === project.name).length > 1 ? project.root : project.name;
@@ -17,11 +17,11 @@ export function ProjectChoice() {
   async function pick(project: Project) {
     picked = project;
     // A project whose folder is gone still has its tasks and sessions.
-    const found = await ask({ type: "openWorkspace", dir: project.root }).catch(report);
+    const found = await ask({ type: "openWorkspace", dir: project.root }).catch(showError);
     if (picked !== project) return;
     pickDir(project.root);
     setWorkspace(found ?? { dir: project.root, project, branch: null });
-    // The page was made anew, and this list with it.
+    // Switching projects recreates the page, so the new select needs the focus.
     document.getElementById("project")?.focus();
   }
 

@@ -1,19 +1,19 @@
-import { prefer, preferences } from "../../state/preferences";
+import { preferences, setPreference } from "../../state/preferences";
 
 export const DEFAULT_SHARE = 0.52;
 
-const [LEAST, MOST] = [0.25, 0.75];
+const [MIN_SHARE, MAX_SHARE] = [0.25, 0.75];
 const STEPS: Record<string, number> = { ArrowLeft: 0.04, ArrowRight: -0.04 };
 
 /** The editor's left edge, which the pointer or the arrow keys move. */
 export function Divider() {
   const share = () => preferences.editorShare ?? DEFAULT_SHARE;
-  const resize = (to: number) => prefer("editorShare", Math.min(MOST, Math.max(LEAST, to)));
+  const resize = (to: number) => setPreference("editorShare", Math.min(MAX_SHARE, Math.max(MIN_SHARE, to)));
 
   function drag(event: PointerEvent & { currentTarget: HTMLElement }) {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const room = event.currentTarget.closest(".editor")?.parentElement?.getBoundingClientRect();
-    if (room) resize((room.right - event.clientX) / room.width);
+    const bounds = event.currentTarget.closest(".pane")?.parentElement?.getBoundingClientRect();
+    if (bounds) resize((bounds.right - event.clientX) / bounds.width);
   }
 
   return (
@@ -22,8 +22,8 @@ export function Divider() {
       tabIndex={0}
       aria-label="Editor width"
       aria-orientation="vertical"
-      aria-valuemin={LEAST * 100}
-      aria-valuemax={MOST * 100}
+      aria-valuemin={MIN_SHARE * 100}
+      aria-valuemax={MAX_SHARE * 100}
       aria-valuenow={Math.round(share() * 100)}
       onPointerDown={(event) => {
         event.preventDefault();

@@ -1,6 +1,7 @@
 import X from "lucide-solid/icons/x";
 import { type JSX, onMount } from "solid-js";
 import { IconButton } from "../../kit/Button";
+import { isFirstClick } from "../../kit/mouse";
 import { preferences } from "../../state/preferences";
 import { DEFAULT_SHARE, Divider } from "./Divider";
 import "./pane.css";
@@ -21,7 +22,7 @@ export function Pane(props: {
   return (
     <section
       ref={pane}
-      class="editor"
+      class="pane"
       aria-label={props.name}
       tabIndex={-1}
       style={{ "flex-basis": `${100 * (preferences.editorShare ?? DEFAULT_SHARE)}%` }}
@@ -44,9 +45,9 @@ export function Pane(props: {
 
 const buttonOf = (event: Event) => (event.target instanceof Element ? event.target.closest("button") : null);
 
-/** A decision takes its button away, and the rest of a double click must not press what comes in its place. */
+/** A decision replaces its button, and the second half of a double click must not press the replacement. */
 function dropSecondClick(first: MouseEvent) {
   if (!buttonOf(first)) return;
-  const drop = (next: MouseEvent) => next.detail > 1 && buttonOf(next) && next.stopPropagation();
+  const drop = (next: MouseEvent) => !isFirstClick(next) && buttonOf(next) && next.stopPropagation();
   document.addEventListener("click", drop, { capture: true, once: true });
 }

@@ -9,13 +9,13 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
  * The scrolling, read-only body of a pane. With `onSelect` it reports the selected text,
  * and since it has no caret, the arrow keys select one passage after another.
  */
-export function Page(props: { name: string; onSelect?: (passage: string) => void; children: JSX.Element }) {
+export function PaneDocument(props: { name: string; onSelect?: (passage: string) => void; children: JSX.Element }) {
   let page!: HTMLDivElement;
 
   onDocument("selectionchange", () => {
     const selection = getSelection();
     if (selection && page.contains(selection.anchorNode)) props.onSelect?.(selection.toString());
-    // Tabbing to the button that takes the passage drops the selection.
+    // Tabbing to the Selection button clears the selection, but the button still needs the passage.
     else if (!document.activeElement?.matches(".comments > header button")) props.onSelect?.("");
   });
   onCleanup(() => props.onSelect?.(""));
@@ -36,7 +36,7 @@ export function Page(props: { name: string; onSelect?: (passage: string) => void
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take the focus.
-    <div ref={page} class="pane-page" role="document" aria-label={props.name} tabIndex={0} on:keydown={step}>
+    <div ref={page} class="pane-document" role="document" aria-label={props.name} tabIndex={0} on:keydown={step}>
       {props.children}
     </div>
   );
