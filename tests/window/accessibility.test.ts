@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { type App, launch } from "../support/app";
 import { loadAxe } from "../support/axe";
-import { KEYS } from "../support/locator";
+import { KEYS, type Role } from "../support/locator";
 
 /** Runs in the page. The name of what has the focus, and whether a ring or a text cursor shows it. */
 function focused() {
@@ -38,11 +38,11 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   const findings = await loadAxe(app);
   const found: string[] = [];
   const check = async (view: string) => found.push(...(await findings()).map((finding) => `${view}, ${finding}`));
-  async function checkDialog(view: string) {
-    await app.get("dialog").appears();
+  async function checkDialog(view: string, role: Role = "dialog") {
+    await app.get(role).appears();
     await check(view);
     await app.press(KEYS.escape);
-    await app.get("dialog").disappears();
+    await app.get(role).disappears();
   }
 
   await app.get("button", "Take the scripted tour").appears();
@@ -88,7 +88,7 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   await app.press(KEYS.control, "k");
   await checkDialog("palette");
   await app.get("main").get("button", "Session menu").click();
-  await checkDialog("menu");
+  await checkDialog("menu", "menu");
   await app.get("main").get("button", "Session menu").click();
   await app.get("menuitem", "Continue with another agent").click();
   await checkDialog("handover");

@@ -6,6 +6,7 @@ import { Palette } from "../features/search/Palette";
 import { SessionView } from "../features/session/SessionView";
 import { SessionDialogs } from "../features/session-menu/SessionDialogs";
 import { Sidebar } from "../features/sidebar/Sidebar";
+import { isModalOpen } from "../kit/focus";
 import { shortcutOf } from "../kit/keys";
 import { lazyComponent } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
@@ -35,7 +36,7 @@ export function App() {
     const key = shortcutOf(event);
     if (!key || event.defaultPrevented) return;
     const search = { shortcut: "k", run: () => setPalette("everything") };
-    const available = document.querySelector("dialog:modal") ? ZOOMS : [search, ...commands()];
+    const available = isModalOpen() ? ZOOMS : [search, ...commands()];
     const run = available.find(({ shortcut }) => shortcut === key)?.run;
     if (!run) return;
     event.preventDefault();

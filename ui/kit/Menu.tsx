@@ -1,97 +1,95 @@
+import { MenuContent, MenuItem, MenuPortal, MenuRoot, useMenuContext } from "@kobalte/core/menu";
 import { createSignal, For, type JSX, onMount, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { IconButton } from "./Button";
-import { arrowStep, type Command } from "./commands";
+import type { Command } from "./commands";
 import { shortcutLabel } from "./keys";
 import "./menu.css";
 
-const MARGIN = 8;
-
-/** An icon button that opens a menu. Its children are its icon. */
+/**
+ * An icon button that opens a menu. Its children are its icon. Every session and message has one, so Kobalte's part is
+ * mounted only while the menu is open.
+ */
 export function Menu(props: { label: string; commands: Command[]; tabIndex?: number; children: JSX.Element }) {
-  const [open, setOpen] = createSignal(false);
+  const [anchor, setAnchor] = createSignal<DOMRect>();
   let button!: HTMLButtonElement;
 
-  function close() {
-    setOpen(false);
-    button.focus();
+  function close(picked?: Command) {
+    setAnchor(undefined);
+    // The menu traps the focus until it is unmounted.
+    queueMicrotask(() => {
+      button.focus({ preventScroll: true });
+      picked?.run();
+    });
   }
 
   return (
-    <span class="menu-button">
+    <>
       <IconButton
         ref={button}
         label={props.label}
         tabIndex={props.tabIndex}
         aria-haspopup="menu"
-        aria-expanded={open()}
-        onClick={() => setOpen(true)}
+        aria-expanded={anchor() !== undefined}
+        onClick={() => setAnchor(button.getBoundingClientRect())}
       >
         {props.children}
       </IconButton>
-      <Show when={open()}>
-        <Items label={props.label} commands={props.commands} anchor={button} onClose={close} />
+      <Show when={anchor()} keyed>
+        {(rectangle) => (
+          <MenuRoot
+            open
+            onOpenChange={(open) => open || close()}
+            getAnchorRect={() => rectangle}
+            placement="bottom-end"
+            gutter={4}
+            overlap
+            preventScroll={false}
+          >
+            <Items label={props.label} commands={props.commands} onClose={close} />
+          </MenuRoot>
+        )}
       </Show>
-    </span>
+    </>
   );
 }
 
-/** A modal dialog lifts the menu out of any scrolling pane, and takes the click that dismisses it. */
-function Items(props: { label: string; commands: Command[]; anchor: HTMLElement; onClose: () => void }) {
+function Items(props: { label: string; commands: Command[]; onClose: (picked?: Command) => void }) {
   // The entries stay as they were when it opened, so that none moves under the pointer.
   const commands = props.commands;
-  let popup!: HTMLDialogElement;
-
-  onMount(() => {
-    const { right, top, bottom } = props.anchor.getBoundingClientRect();
-    popup.showModal();
-    popup.querySelector("button")?.focus();
-    const { offsetWidth: width, offsetHeight: height } = popup;
-    popup.style.left = `${Math.max(MARGIN, right - width)}px`;
-    popup.style.top = `${bottom + height + MARGIN > innerHeight ? Math.max(MARGIN, top - height) : bottom}px`;
-  });
+  const menu = useMenuContext();
+  onMount(() => menu.open("first"));
 
   function onKeyDown(event: KeyboardEvent) {
-    const items = [...popup.querySelectorAll("button")];
-    const focused = items.indexOf(document.activeElement as HTMLButtonElement);
-    const step = arrowStep(event);
-    if (step) items.at((focused + step) % items.length)?.focus();
-    else if (event.key === "Escape" || event.key === "Tab") props.onClose();
-    else return;
-    event.preventDefault();
+    // Enter must not also press the button that gets the focus next.
+    if (event.key === "Enter" || event.key === " ") event.preventDefault();
+    if (event.key === "Tab") props.onClose();
   }
 
   return (
-    <dialog
-      ref={popup}
-      class="menu"
-      aria-label={props.label}
-      on:keydown={onKeyDown}
-      on:click={(event) => event.target === popup && props.onClose()}
-      onClose={() => props.onClose()}
-    >
-      <div role="menu" aria-label={props.label}>
+    <MenuPortal>
+      <MenuContent
+        class="menu"
+        aria-label={props.label}
+        onKeyDown={onKeyDown}
+        onCloseAutoFocus={(event) => event.preventDefault()}
+      >
         <For each={commands}>
           {(command) => (
-            <button
-              type="button"
-              role="menuitem"
+            <MenuItem
               classList={{ danger: command.danger }}
-              onPointerMove={(event) => event.currentTarget.focus()}
-              onClick={() => {
-                props.onClose();
-                command.run();
-              }}
+              onSelect={() => props.onClose(command)}
+              closeOnSelect={false}
             >
               <Dynamic component={command.Icon} />
               {command.name}
               <span class="shortcut" aria-hidden="true">
                 {command.shortcut && shortcutLabel(command.shortcut)}
               </span>
-            </button>
+            </MenuItem>
           )}
         </For>
-      </div>
-    </dialog>
+      </MenuContent>
+    </MenuPortal>
   );
 }

@@ -36,3 +36,6 @@ export function returnFocusOnRemoval(element: HTMLElement) {
     element.parentElement?.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
   });
 }
+
+/** Whether a dialog or a menu has taken over the keyboard. */
+export const isModalOpen = () => document.querySelector("dialog:modal, [role=menu]") !== null;

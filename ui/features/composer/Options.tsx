@@ -1,9 +1,9 @@
+import { Popover } from "@kobalte/core/popover";
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import Ellipsis from "lucide-solid/icons/ellipsis";
-import { createSignal, For, Show } from "solid-js";
+import { For, Show } from "solid-js";
 import type { AgentOption, OptionValue, SessionId } from "../../bridge/model";
 import { IconButton } from "../../kit/Button";
-import { onDocument } from "../../kit/listen";
 import { dispatch } from "../../state/errors";
 
 const IN_FOOTER = ["model", "effort", "mode"];
@@ -63,49 +63,33 @@ function Picker(props: { option: AgentOption; onSet: OnSet }) {
 }
 
 function MoreOptions(props: { options: AgentOption[]; onSet: OnSet }) {
-  const [open, setOpen] = createSignal(false);
-  let whole!: HTMLDivElement;
-
-  for (const name of ["pointerdown", "focusin"] as const) {
-    onDocument(name, (event) => event.composedPath().includes(whole) || setOpen(false));
-  }
-
-  function closeOnEscape(event: KeyboardEvent) {
-    if (event.key !== "Escape" || !open()) return;
-    event.preventDefault();
-    setOpen(false);
-    whole.querySelector("button")?.focus();
-  }
-
   return (
-    <div ref={whole} on:keydown={closeOnEscape}>
-      <IconButton label="More options" aria-expanded={open()} onClick={() => setOpen(!open())}>
+    <Popover placement="top-start" gutter={8}>
+      <Popover.Trigger as={IconButton} label="More options">
         <Ellipsis />
-      </IconButton>
-      <Show when={open()}>
-        <fieldset class="more-options floating" aria-label="More options">
-          <For each={props.options}>
-            {(option) => (
+      </Popover.Trigger>
+      <Popover.Content class="more-options floating" aria-label="More options">
+        <For each={props.options}>
+          {(option) => (
+            <div>
               <div>
-                <div>
-                  {option.name}
-                  <p class="hint">{option.description}</p>
-                </div>
-                <Show when={isSwitch(option)} fallback={<Picker option={option} onSet={props.onSet} />}>
-                  <button
-                    type="button"
-                    class="switch"
-                    role="switch"
-                    aria-label={option.name}
-                    aria-checked={option.value === true}
-                    onClick={() => props.onSet(option, !option.value)}
-                  />
-                </Show>
+                {option.name}
+                <p class="hint">{option.description}</p>
               </div>
-            )}
-          </For>
-        </fieldset>
-      </Show>
-    </div>
+              <Show when={isSwitch(option)} fallback={<Picker option={option} onSet={props.onSet} />}>
+                <button
+                  type="button"
+                  class="switch"
+                  role="switch"
+                  aria-label={option.name}
+                  aria-checked={option.value === true}
+                  onClick={() => props.onSet(option, !option.value)}
+                />
+              </Show>
+            </div>
+          )}
+        </For>
+      </Popover.Content>
+    </Popover>
   );
 }

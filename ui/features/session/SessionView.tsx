@@ -91,7 +91,7 @@ export function SessionView(props: { session: Session }) {
   onDocument("keydown", (event) => {
     if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-    if (within("dialog, [role=menu], .question")) return;
+    if (within("dialog, [role=dialog], [role=menu], .question")) return;
     if (pane() && (within(".pane") || !busy())) return closePane();
     if (within(".pane")) return;
     // Only the button forces a stop: a key is too easily pressed twice.

@@ -50,7 +50,7 @@ export function SessionList() {
     const ends: Record<string, number> = { Home: 0, End: stops().length - 1 };
     const step = arrowStep(event);
     const to = step ? stops().indexOf(stop()) + step : ends[event.key];
-    if (to === undefined || event.currentTarget.querySelector("dialog")) return;
+    if (to === undefined) return;
     event.preventDefault();
     setVisited(stops()[to] ?? stop());
     event.currentTarget.querySelector<HTMLElement>("[tabindex='0']")?.focus();

@@ -26,7 +26,7 @@ export function Sidebar(props: { rest: Rest }) {
   const [open, setOpen] = createSignal(false);
   createEffect(on(route, () => setOpen(false)));
   onDocument("pointerdown", ({ target }) => {
-    if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle")) setOpen(false);
+    if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle, [role=menu]")) setOpen(false);
   });
   keepBranchFresh();
   const notesExpected = createNotesExpected();

@@ -176,7 +176,8 @@ function createPinnedRows(viewport: Viewport) {
   });
 
   onDocument("focusin", (event) => {
-    setFocused(rowsOf(event.target));
+    // A row's menu is drawn outside the row, and would close with it.
+    if (!closest(event.target, "[role=menu]")) setFocused(rowsOf(event.target));
     if (closest(event.target, ".row :is(input, textarea)")) viewport.stopFollowing();
   });
 

@@ -1,3 +1,4 @@
+import { isModalOpen } from "../../kit/focus";
 import { isShortcut } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
 import { dispatch } from "../../state/errors";
@@ -21,7 +22,7 @@ export function usePermissionShortcuts(items: Items, viewport: Viewport) {
     if (!digit || event.repeat || !isShortcut(event, event.key.toLowerCase())) return;
     const request = firstRequest(items);
     const call = request && bodyOf(request, "tool")?.call;
-    if (!call || document.querySelector("dialog[open]")) return;
+    if (!call || isModalOpen()) return;
     const option = rankedOptions(call)[Number(digit) - 1];
     if (!option && Number(digit) !== denialDigit(call)) return;
     event.preventDefault();
