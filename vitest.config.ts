@@ -2,7 +2,13 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.ts"],
+    projects: [
+      "tests/ui",
+      {
+        extends: true,
+        test: { name: "programs", include: ["tests/**/*.test.ts"], exclude: ["tests/ui", "**/node_modules"] },
+      },
+    ],
     // These tests start real windows and agents, which would starve each other.
     fileParallelism: false,
     testTimeout: 120_000,
