@@ -8,7 +8,7 @@ use engine::Engine;
 use model::{Activity, BodyView, Event, ItemView, Session, SessionDetails, TurnId, TurnView};
 use serde_json::json;
 
-use crate::scene::{Scene, tag};
+use crate::scene::{Scene, assert_round_trip, tag};
 
 /// Applies events as the window does.
 pub(crate) struct Screen {
@@ -24,6 +24,10 @@ impl Screen {
     pub(crate) fn listen(engine: &Engine) -> Self {
         let (sender, batches) = mpsc::channel();
         engine.listen(move |batch| drop(sender.send(batch))).unwrap();
+        Self::new(batches)
+    }
+
+    pub(crate) fn new(batches: Receiver<Vec<Event>>) -> Self {
         Self {
             batches,
             items: BTreeMap::new(),
@@ -45,6 +49,7 @@ impl Screen {
     }
 
     fn apply(&mut self, event: Event) {
+        assert_round_trip(&event);
         self.log.push(event.clone());
         match event {
             Event::Sessions { sessions } => {
@@ -73,7 +78,7 @@ impl Screen {
         }
     }
 
-    fn html(&self) -> String {
+    pub(crate) fn html(&self) -> String {
         let blocks = self.items.values().flat_map(|item| match &item.body {
             BodyView::Agent { blocks } => blocks.as_slice(),
             _ => &[],

@@ -12,6 +12,8 @@ mod card_states;
 mod cards;
 mod changes;
 mod chat;
+#[cfg(unix)]
+mod clients;
 mod command_line;
 mod corrections;
 mod crashes;

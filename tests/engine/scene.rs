@@ -3,7 +3,9 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process, thread,
+    process,
+    sync::Arc,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -15,7 +17,7 @@ use tempfile::TempDir;
 pub(crate) const FROND: &str = env!("CARGO_BIN_EXE_frond");
 
 pub(crate) struct Scene {
-    engine: Option<Engine>,
+    engine: Option<Arc<Engine>>,
     pub archive: Archive,
     root: PathBuf,
     _scratch: Option<TempDir>,
@@ -58,10 +60,10 @@ impl Scene {
     pub(crate) fn restart(&mut self) {
         self.engine = None;
         let programs = Path::new(FROND).parent().unwrap().into();
-        self.engine = Some(Engine::open(Home::at(self.path("home")), programs).unwrap());
+        self.engine = Some(Engine::open(Home::at(self.path("home")), programs).unwrap().into());
     }
 
-    pub(crate) fn engine(&self) -> &Engine {
+    pub(crate) fn engine(&self) -> &Arc<Engine> {
         self.engine.as_ref().unwrap()
     }
 
@@ -80,7 +82,11 @@ impl Scene {
 
     /// Takes a command in the form that the window sends.
     pub(crate) fn try_ask(&self, command: Value) -> Result<Reply> {
-        self.engine().handle(serde_json::from_value::<Command>(command).unwrap())
+        let command: Command = serde_json::from_value(command).unwrap();
+        assert_round_trip(&command);
+        let reply = self.engine().handle(command);
+        assert_round_trip(&reply);
+        reply
     }
 
     #[track_caller]
@@ -280,6 +286,15 @@ pub(crate) fn wait<T: std::fmt::Debug>(mut condition: impl FnMut() -> bool, stat
         assert!(Instant::now() < deadline, "gave up waiting at {:#?}", state());
         thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// Every command, reply and event of these tests shows that the contract serialises both ways.
+pub(crate) fn assert_round_trip<T>(value: &T)
+where
+    T: serde::Serialize + serde::de::DeserializeOwned,
+{
+    let json = json!(value);
+    assert_eq!(json!(T::deserialize(&json).unwrap()), json);
 }
 
 pub(crate) fn text(value: &Value) -> String {
