@@ -9,11 +9,11 @@ mod documents {
     pub mod date;
     pub mod front_matter;
     pub mod line_ends;
+    pub mod problem;
     pub mod yaml;
 }
 
-use documents::{date, front_matter::Page, line_ends, yaml};
-use model::Problem;
+use documents::{date, front_matter::Page, line_ends, problem, yaml};
 use yaml::Value;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
@@ -57,9 +57,4 @@ fn outline(value: &Value) -> String {
             format!("{{{}}}", map.0.iter().map(field).collect::<Vec<_>>().join(", "))
         }
     }
-}
-
-/// The included modules expect it of their crate.
-fn problem(line: usize, cause: impl Into<String>) -> Problem {
-    Problem { line: line as u32, cause: cause.into() }
 }

@@ -1,4 +1,5 @@
-//! The tag scanner loses no text, closes only what it opened, and is blind to where a stream is cut.
+//! The tag scanner loses no text, closes only what it opened, and gives the same result wherever a
+//! stream is cut.
 
 #![no_main]
 

@@ -3,19 +3,19 @@ use model::Problem;
 
 use crate::{
     front_matter::Page,
-    problem,
+    problem::problem,
     yaml::{Field, Map, Node, Value},
 };
 
 const DEFAULT_MAX_AGE_DAYS: u32 = 90;
 const KINDS: [&str; 3] = ["file", "package", "url"];
 
-/// Something that an entry rests on, as it was when the entry was last verified.
+/// A file, package or URL that an entry depends on, as it was when the entry was last verified.
 ///
 /// One that lacks its hash, version or date cannot be checked, and neither can [`Anchor::Other`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Anchor {
-    /// `file` is meant to be relative to the checkout's root, but comes unchecked from the entry.
+    /// `file` should be relative to the checkout's root. It comes from the entry unchecked.
     File {
         file: String,
         hash: Option<String>,
@@ -78,7 +78,7 @@ impl Anchor {
     }
 
     /// `fields` with this anchor's subject and evidence. `maxAgeDays` is the user's to set.
-    fn written_over(&self, mut fields: Map, line: usize) -> Result<Node, Problem> {
+    fn merged_into(&self, mut fields: Map, line: usize) -> Result<Node, Problem> {
         let (kind, subject) = self.subject();
         fields.set("kind", kind)?;
         fields.set(kind, subject)?;
@@ -108,7 +108,7 @@ pub(crate) fn set_all(page: &mut Page, anchors: &[Anchor]) -> Result<(), Problem
         match new.map(|index| unplaced.remove(index)) {
             Some(new) => {
                 changed |= *new != old;
-                new_nodes.push(new.written_over(fields_of(node)?.clone(), node.line)?);
+                new_nodes.push(new.merged_into(fields_of(node)?.clone(), node.line)?);
             }
             None if matches!(old, Anchor::Other { .. }) => new_nodes.push(node.clone()),
             None => changed = true,
@@ -118,7 +118,7 @@ pub(crate) fn set_all(page: &mut Page, anchors: &[Anchor]) -> Result<(), Problem
         return Ok(());
     }
     for new in unplaced {
-        new_nodes.push(new.written_over(Map::default(), 0)?);
+        new_nodes.push(new.merged_into(Map::default(), 0)?);
     }
     page.set("anchors", Value::List(new_nodes))
 }

@@ -1,4 +1,4 @@
-//! Keeps what was worked out from a file until the file changes.
+//! Caches a value that is computed from a file until the file changes.
 
 use std::{
     collections::HashMap,
@@ -7,15 +7,16 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-/// File times tick coarsely, so a file this fresh could change again and keep its stamp.
+/// File times are coarse, so a file that was written this recently could change again and keep its
+/// time.
 const FINE_TICK: Duration = Duration::from_millis(20);
 /// The tick of file systems that keep whole seconds.
 const COARSE_TICK: Duration = Duration::from_secs(2);
 
 pub(crate) struct Cache<T> {
-    used: HashMap<PathBuf, (Stamp, T)>,
+    used: HashMap<PathBuf, (FileVersion, T)>,
     /// From before the last sweep, and not asked for since.
-    unused: HashMap<PathBuf, (Stamp, T)>,
+    unused: HashMap<PathBuf, (FileVersion, T)>,
 }
 
 impl<T> Default for Cache<T> {
@@ -25,20 +26,20 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T: Clone> Cache<T> {
-    /// Failures are not kept.
+    /// Errors are not cached.
     pub(crate) fn get<E>(
         &mut self,
         path: &Path,
         load: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let stamp = Stamp::of(path);
+        let version = FileVersion::of(path);
         let kept = self.used.remove(path).or_else(|| self.unused.remove(path));
         let value = match kept {
-            Some((old, value)) if Some(&old) == stamp.as_ref() => value,
+            Some((old, value)) if Some(&old) == version.as_ref() => value,
             _ => load()?,
         };
-        if let Some(stamp) = stamp {
-            self.used.insert(path.into(), (stamp, value.clone()));
+        if let Some(version) = version {
+            self.used.insert(path.into(), (version, value.clone()));
         }
         Ok(value)
     }
@@ -50,7 +51,7 @@ impl<T: Clone> Cache<T> {
 }
 
 #[derive(PartialEq)]
-struct Stamp {
+struct FileVersion {
     length: u64,
     modified: SystemTime,
     /// The inode and its change time catch a replacement that kept the modification time.
@@ -58,8 +59,8 @@ struct Stamp {
     inode: (u64, i64, i64),
 }
 
-impl Stamp {
-    /// Nothing if the file is absent or too fresh to be told from its next version.
+impl FileVersion {
+    /// `None` if the file is missing, or so new that its next version could look the same.
     fn of(path: &Path) -> Option<Self> {
         #[cfg(unix)]
         use std::os::unix::fs::MetadataExt;

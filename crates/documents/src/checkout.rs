@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use model::{Context, Error, Result};
 use sha2::{Digest, Sha256};
 
-use crate::{Anchor, EntryDraft, cache::Cache, disk, file::hex, lock_files::LockFiles};
+use crate::{Anchor, EntryDraft, cache::Cache, disk, lock_files::LockFiles};
 
 pub(crate) struct Checkout {
     root: PathBuf,
@@ -29,7 +29,7 @@ impl Checkout {
         Ok(Self { root, folder })
     }
 
-    /// The anchors that `draft` asks for, as things stand.
+    /// The anchors that `draft` asks for, with the current hashes, versions and time.
     pub(crate) fn anchors(&self, draft: &EntryDraft, now: Timestamp) -> Result<Vec<Anchor>> {
         let lock_files =
             std::cell::LazyCell::new(|| LockFiles::under(&self.root, &mut Cache::default()));
@@ -74,7 +74,7 @@ pub(crate) fn hash(path: &Path) -> io::Result<String> {
     let mut buffer = vec![0; 64 * 1024];
     loop {
         match file.read(&mut buffer) {
-            Ok(0) => return Ok(hex(&hasher.finalize())),
+            Ok(0) => return Ok(hex::encode(hasher.finalize())),
             Ok(count) => hasher.update(&buffer[..count]),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),

@@ -21,7 +21,7 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9]+|[a-z]+").expect("valid"));
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Unreadable {
+pub(crate) enum DateError {
     #[error("is not a date that Frond can read")]
     Unknown,
     #[error("could have the day or the month first")]
@@ -30,7 +30,7 @@ pub(crate) enum Unreadable {
     Year,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Timestamp, Unreadable> {
+pub(crate) fn parse(text: &str) -> Result<Timestamp, DateError> {
     let text = text.trim();
     if let Some(time) = text.parse().ok().or_else(|| unix_time(text)) {
         return Ok(time);
@@ -38,7 +38,7 @@ pub(crate) fn parse(text: &str) -> Result<Timestamp, Unreadable> {
     let text = text.to_lowercase();
     let day = day(&CLOCK.replace(&text, " "))?;
     let clock = CLOCK.captures(&text).map_or(Some("00:00Z".to_owned()), |it| iso_clock(&it));
-    clock.and_then(|clock| format!("{day}T{clock}").parse().ok()).ok_or(Unreadable::Unknown)
+    clock.and_then(|clock| format!("{day}T{clock}").parse().ok()).ok_or(DateError::Unknown)
 }
 
 fn unix_time(text: &str) -> Option<Timestamp> {
@@ -62,7 +62,7 @@ fn iso_clock(clock: &Captures<'_>) -> Option<String> {
     Some(format!("{hour:02}:{}:{second}{offset}", part("minute")?))
 }
 
-fn day(text: &str) -> Result<Date, Unreadable> {
+fn day(text: &str) -> Result<Date, DateError> {
     let abbreviates = |word: &str, names: &str| {
         names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))
     };
@@ -73,7 +73,7 @@ fn day(text: &str) -> Result<Date, Unreadable> {
         } else if let Some(index) = abbreviates(token, MONTHS) {
             months.push((index + 1).to_string());
         } else if abbreviates(token, WEEKDAYS).is_none() && !FILLERS.contains(&token) {
-            return Err(Unreadable::Unknown);
+            return Err(DateError::Unknown);
         }
     }
     let date = |year: &str, month: &str, day: &str| {
@@ -84,13 +84,13 @@ fn day(text: &str) -> Result<Date, Unreadable> {
         ([], [year, month, day]) if year.len() == 4 => date(year, month, day),
         ([], [first, second, year]) if year.len() == 4 => {
             match (date(year, second, first), date(year, first, second)) {
-                (Some(one), Some(other)) if one != other => return Err(Unreadable::Order),
+                (Some(one), Some(other)) if one != other => return Err(DateError::Order),
                 (one, other) => one.or(other),
             }
         }
         ([month], [year, day] | [day, year]) if year.len() == 4 => date(year, month, day),
-        ([], [_, _, _]) | ([_], [_] | [_, _]) => return Err(Unreadable::Year),
+        ([], [_, _, _]) | ([_], [_] | [_, _]) => return Err(DateError::Year),
         _ => None,
     };
-    found.ok_or(Unreadable::Unknown)
+    found.ok_or(DateError::Unknown)
 }

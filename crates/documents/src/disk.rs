@@ -18,7 +18,7 @@ pub(crate) fn open_regular(path: &Path) -> io::Result<fs::File> {
     };
     regular(fs::symlink_metadata(path)?)?;
     let mut options = fs::File::options();
-    // In case it was swapped for a link or a pipe since the look above.
+    // The file may have been swapped for a link or a pipe since the check above.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(
         &mut options,
@@ -67,7 +67,7 @@ pub(crate) fn stage(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<Name
     Ok(staged)
 }
 
-/// Removes what a crash left of [`stage`]. Only for the holder of the folder's lock.
+/// Removes the files that [`stage`] made before a crash. The caller must hold the folder's lock.
 pub(crate) fn clear_staged(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name();

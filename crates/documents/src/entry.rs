@@ -6,18 +6,19 @@ use model::{Error, Problem, Result, SessionId};
 use crate::{
     Anchor, File, anchor,
     front_matter::Page,
-    is_kebab_case, problem,
+    names::is_kebab_case,
+    problem::problem,
     yaml::{Field, Map, Value},
 };
 
-const LONGEST_NAME: usize = 120;
+const MAX_NAME_LENGTH: usize = 120;
 
 /// A knowledge entry.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// The file's stem, whatever the front matter says.
     pub name: String,
-    /// When to read it.
+    /// Tells an agent when to read the entry.
     pub description: String,
     pub entry_type: EntryType,
     pub created_at: Option<Timestamp>,
@@ -65,7 +66,7 @@ impl Entry {
             anchors: anchor::parse_all(&page.fields)?,
             body: page.body().to_owned(),
         };
-        if page.says_nothing("description")? {
+        if page.has_no_content("description")? {
             return Err(problem(
                 1,
                 "the entry is empty. Write what agents should know, or delete it.",
@@ -78,9 +79,9 @@ impl Entry {
 impl EntryDraft {
     pub(crate) fn validate(&self) -> Result<()> {
         let name = &self.name;
-        let message = if !is_kebab_case(name) || name.len() > LONGEST_NAME {
+        let message = if !is_kebab_case(name) || name.len() > MAX_NAME_LENGTH {
             format!(
-                "{name:?} is not an entry's name. Use 1 to {LONGEST_NAME} lower-case letters, \
+                "{name:?} is not an entry's name. Use 1 to {MAX_NAME_LENGTH} lower-case letters, \
                  digits and hyphens, and start with a letter or digit."
             )
         } else if self.description.trim().is_empty() {
@@ -117,7 +118,7 @@ impl EntryDraft {
     }
 }
 
-/// `old` with other evidence for its anchors.
+/// `old` with the hashes, versions and dates of `anchors`.
 pub(crate) fn with_anchors(old: &File, anchors: &[Anchor]) -> Result<File, Problem> {
     let mut page = Page::parse(old.checked_text()?)?;
     anchor::set_all(&mut page, anchors)?;
@@ -125,7 +126,7 @@ pub(crate) fn with_anchors(old: &File, anchors: &[Anchor]) -> Result<File, Probl
 }
 
 fn set_source(page: &mut Page, session: &str) -> Result<(), Problem> {
-    // These point into the old source, and would be false of the new one.
+    // These fields refer to the old source, so they do not apply to the new one.
     const POINTERS: [&str; 5] = ["messageId", "actionId", "commitHash", "subjectId", "proposalId"];
     let mut source = match page.fields.get("source")?.map(|field| &field.node.value) {
         Some(Value::Map(source)) => source.clone(),

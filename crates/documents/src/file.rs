@@ -1,11 +1,11 @@
-use std::{fmt, path::Path, sync::Arc};
+use std::{fmt, io, path::Path, sync::Arc};
 
-use model::{Context, DocumentKey, DocumentKind, Problem};
+use model::{Context, Error, ErrorCode, Problem, Result};
 use sha2::{Digest, Sha256};
 
-use crate::{Entry, Plan, disk, encoding::Encoding, line_ends, problem};
+use crate::{disk, encoding, line_ends};
 
-pub(crate) const LARGEST_FILE: u64 = disk::MIB;
+pub(crate) const MAX_FILE_BYTES: u64 = disk::MIB;
 
 /// One version of a document: its exact bytes, whatever they hold. Cheap to clone.
 #[derive(Clone, PartialEq, Eq)]
@@ -16,12 +16,12 @@ pub struct File {
 
 impl File {
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self { hash: hex(&Sha256::digest(&bytes)), bytes: bytes.into() }
+        Self { hash: hex::encode(Sha256::digest(&bytes)), bytes: bytes.into() }
     }
 
     /// Reads a regular file of at most 1 MiB, wherever it is.
-    pub fn read(path: &Path) -> model::Result<Self> {
-        let bytes = disk::read(path, LARGEST_FILE);
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = disk::read(path, MAX_FILE_BYTES);
         Ok(Self::from_bytes(bytes.context(format_args!("Cannot read {}", path.display()))?))
     }
 
@@ -34,50 +34,44 @@ impl File {
         &self.hash
     }
 
-    /// The text, with `\n` line ends and no BOM. A byte that is not Unicode appears as a
-    /// private-use character, which a save turns back into that byte.
+    /// The text, with `\n` line ends and no BOM. What does not decode appears as U+FFFD.
     pub fn text(&self) -> String {
-        line_ends::normalize(&Encoding::decode(&self.bytes).1)
-    }
-
-    /// Why this cannot be read as the plan or entry `key`, if it cannot.
-    pub fn problem(&self, key: &DocumentKey) -> Option<Problem> {
-        match key.kind {
-            DocumentKind::Plan => Plan::parse(&key.name, self).err(),
-            DocumentKind::Entry => Entry::parse(&key.name, self).err(),
-        }
+        line_ends::normalize(&encoding::decode(&self.bytes))
     }
 
     pub(crate) fn empty() -> Self {
         Self::from_bytes(Vec::new())
     }
 
-    /// The text, provided that all of it is text.
+    /// As [`Self::text`], but fails unless the whole file decodes.
     pub fn checked_text(&self) -> Result<String, Problem> {
-        let (encoding, text) = Encoding::decode(&self.bytes);
-        let text = line_ends::normalize(&text);
-        let stray = |character| encoding.stray_byte(character).or((character == '\0').then_some(0));
-        for (line, number) in text.lines().zip(1..) {
-            if let Some(byte) = line.chars().find_map(stray) {
-                let cause = format!(
-                    "the byte 0x{byte:02X} is not UTF-8 or UTF-16 text. \
-                     Retype that character, or convert the file to UTF-8."
-                );
-                return Err(problem(number, cause));
-            }
-        }
-        Ok(text)
+        Ok(line_ends::normalize(&encoding::decode_strictly(&self.bytes)?))
     }
 
-    /// The version that holds `text`, in this one's encoding and with its line ends.
+    /// The version that holds `text`, in this one's encoding and with its line ends. It fails
+    /// unless the whole file decodes, since the bytes that do not would be lost.
     pub fn with_text(&self, text: &str) -> Result<Self, Problem> {
-        let (encoding, original) = Encoding::decode(&self.bytes);
-        let bytes = encoding.encode(&line_ends::carry_over(&original, text)).ok_or_else(|| {
-            let damaged = |line: &str| line.chars().any(|it| encoding.stray_byte(it).is_some());
-            let line = text.lines().position(damaged).map_or(1, |index| index + 1);
-            problem(line, "text cannot follow half of a UTF-16 character. Delete that character.")
-        })?;
-        Ok(Self::from_bytes(bytes))
+        let text = line_ends::carry_over(&encoding::decode_strictly(&self.bytes)?, text);
+        Ok(Self::from_bytes(encoding::encode_like(&self.bytes, &text)))
+    }
+
+    /// Puts this version at `path`, whole or not at all, in place of `base` or else of no file.
+    /// Any other state gives [`ErrorCode::Conflict`].
+    pub fn write_over(&self, path: &Path, base: Option<&Self>) -> Result<()> {
+        let attempt = format!("Cannot write {}", path.display());
+        let folder = path.parent().unwrap_or(path);
+        disk::check_size(self.bytes(), MAX_FILE_BYTES).context(&attempt)?;
+        let staged = disk::stage(folder, path, self.bytes()).context(&attempt)?;
+        let current = match disk::read(path, MAX_FILE_BYTES) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            read => Some(read.context(&attempt)?),
+        };
+        if current.as_deref() != base.map(Self::bytes) {
+            let message = format!("{attempt}: something else has just changed it. Try again.");
+            return Err(Error::coded(ErrorCode::Conflict, message));
+        }
+        staged.persist(path).map_err(io::Error::from).context(&attempt)?;
+        disk::sync_folder(folder).context(&attempt)
     }
 }
 
@@ -85,8 +79,4 @@ impl fmt::Debug for File {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "File(b\"{}\")", self.bytes.escape_ascii())
     }
-}
-
-pub(crate) fn hex(digest: &[u8]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use model::{Context, DocumentKey, DocumentKind, Error, ErrorCode, Problem, Result, SessionId};
 
 use crate::{
-    Anchor, Checker, Entry, EntryDraft, File, checkout::Checkout, disk, entry, file::LARGEST_FILE,
-    plan, sharing,
+    Anchor, Checker, Entry, EntryDraft, File, checkout::Checkout, disk, entry,
+    file::MAX_FILE_BYTES, names::is_file_stem, plan, sharing,
 };
 
 const EXTENSIONS: [&str; 2] = [".md", ".MD"];
@@ -83,8 +83,8 @@ impl Folder {
     /// state gives [`ErrorCode::Conflict`], and nothing is written.
     pub fn save(&self, key: &DocumentKey, text: &str, base: Option<&str>) -> Result<File> {
         self.update(key, |path, current| {
-            check_base(path, current, base)?;
-            current.unwrap_or(&File::empty()).with_text(text).map_err(|it| unwritable(path, &it))
+            check_unchanged(path, current, base)?;
+            current.unwrap_or(&File::empty()).with_text(text).map_err(|it| write_error(path, &it))
         })
     }
 
@@ -96,7 +96,7 @@ impl Folder {
         base: Option<&str>,
     ) -> Result<()> {
         let restored = |path: &Path, current: Option<&File>| {
-            check_base(path, current, base).map(|()| file.cloned())
+            check_unchanged(path, current, base).map(|()| file.cloned())
         };
         self.update(key, restored).map(drop)
     }
@@ -113,7 +113,7 @@ impl Folder {
         plan::validate(slug, goal)?;
         self.update(&DocumentKey::plan(slug), |path, current| {
             plan::revise(current.unwrap_or(&File::empty()), slug, goal, body, now)
-                .map_err(|problem| unwritable(path, &problem))
+                .map_err(|problem| write_error(path, &problem))
         })
     }
 
@@ -153,23 +153,23 @@ impl Folder {
         self.update(&DocumentKey::entry(&draft.name), |path, current| {
             draft
                 .apply(current.unwrap_or(&File::empty()), &anchors, session, now)
-                .map_err(|problem| unwritable(path, &problem))
+                .map_err(|problem| write_error(path, &problem))
         })
     }
 
     /// Brings the anchors of the version `base` up to date, because the user says it is still true.
     pub fn renew_entry(&self, name: &str, base: &str, now: Timestamp) -> Result<File> {
         self.update(&DocumentKey::entry(name), |path, current| {
-            check_base(path, current, Some(base))?;
+            check_unchanged(path, current, Some(base))?;
             let old = current.ok_or_else(|| missing(path))?;
-            let entry = Entry::parse(name, old).map_err(|problem| unwritable(path, &problem))?;
+            let entry = Entry::parse(name, old).map_err(|problem| write_error(path, &problem))?;
             let mut checker = Checker::new(&self.project_root);
             let mut check = checker.begin(now);
             let known =
                 entry.anchors.iter().filter(|anchor| !matches!(anchor, Anchor::Other { .. }));
             let anchors: Result<Vec<_>, _> = known.map(|anchor| check.renewed(anchor)).collect();
             let anchors = anchors.context(format_args!("Edit the anchors of {name} first"))?;
-            entry::with_anchors(old, &anchors).map_err(|problem| unwritable(path, &problem))
+            entry::with_anchors(old, &anchors).map_err(|problem| write_error(path, &problem))
         })
     }
 
@@ -195,7 +195,8 @@ impl Folder {
     ) -> Result<T> {
         let (folder, path) = (self.subfolder(key.kind)?, self.path(key)?);
         let attempt = format!("Cannot write {}", path.display());
-        // Taken late, so that a refused write makes no folder, and then kept for the other attempts.
+        // The lock is taken late, so that a refused write creates no folder. It is kept across
+        // attempts.
         let mut lock = None;
         for _ in 0..ATTEMPTS {
             let current = read_if_present(&path)?;
@@ -205,7 +206,7 @@ impl Folder {
                 return Ok(edited);
             }
             let bytes = next.as_ref().map(File::bytes);
-            disk::check_size(bytes.unwrap_or_default(), LARGEST_FILE).context(&attempt)?;
+            disk::check_size(bytes.unwrap_or_default(), MAX_FILE_BYTES).context(&attempt)?;
             if lock.is_none() {
                 self.create(&folder).context(&attempt)?;
                 lock = Some(disk::lock_folder(&folder).context(&attempt)?);
@@ -213,7 +214,7 @@ impl Folder {
             }
             let staged = bytes.map(|bytes| disk::stage(&folder, &path, bytes));
             let staged = staged.transpose().context(&attempt)?;
-            // Editors and agents take no lock, so the last look comes after the slow part.
+            // Editors and agents take no lock, so the file is checked again after the slow part.
             if read_if_present(&self.path(key)?)? != current {
                 continue;
             }
@@ -253,12 +254,6 @@ fn subfolder_name(kind: DocumentKind) -> &'static str {
     }
 }
 
-fn is_file_stem(name: &str) -> bool {
-    // On Windows a colon starts a drive or a stream.
-    let leads_elsewhere = |it| matches!(it, '/' | '\\' | '\0') || (cfg!(windows) && it == ':');
-    !name.is_empty() && !name.starts_with('.') && !name.contains(leads_elsewhere)
-}
-
 /// A cloned repository can hold links to anywhere, so none is followed.
 fn refuse_link(path: PathBuf) -> Result<PathBuf> {
     if path.is_symlink() {
@@ -272,7 +267,7 @@ fn refuse_link(path: PathBuf) -> Result<PathBuf> {
 }
 
 fn read_if_present(path: &Path) -> Result<Option<File>> {
-    match disk::read(path, LARGEST_FILE) {
+    match disk::read(path, MAX_FILE_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         bytes => {
             Ok(Some(File::from_bytes(bytes.context(format!("Cannot read {}", path.display()))?)))
@@ -282,7 +277,7 @@ fn read_if_present(path: &Path) -> Result<Option<File>> {
 
 const CHANGED: &str = "has changed since it was opened";
 
-fn check_base(path: &Path, current: Option<&File>, base: Option<&str>) -> Result<()> {
+fn check_unchanged(path: &Path, current: Option<&File>, base: Option<&str>) -> Result<()> {
     match (current.map(File::hash), base) {
         (found, expected) if found == expected => Ok(()),
         (None, _) => Err(conflict(path, "was deleted since it was opened")),
@@ -303,6 +298,6 @@ fn missing(path: &Path) -> Error {
     Error::coded(ErrorCode::Missing, format!("{} does not exist.", path.display()))
 }
 
-fn unwritable(path: &Path, problem: &Problem) -> Error {
-    Error::new(format!("Cannot write {}: {problem}", path.display()))
+fn write_error(path: &Path, problem: &Problem) -> Error {
+    Error::new(format!("Cannot write {}: {problem}", path.display())).caused_by(problem.clone())
 }

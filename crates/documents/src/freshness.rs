@@ -1,4 +1,4 @@
-//! Whether what an entry rests on is still as it was.
+//! Checks whether an entry's anchors have changed.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -49,7 +49,7 @@ pub struct Checker {
     packages: Cache<Arc<Packages>>,
 }
 
-/// One look at the checkout, in which each file is looked at once.
+/// One pass over the checkout, which reads each file at most once.
 pub struct Check<'a> {
     checker: &'a mut Checker,
     now: Timestamp,
@@ -120,7 +120,7 @@ impl Check<'_> {
         Ok(renewed)
     }
 
-    /// What has changed, if anything. An error says why that cannot be told.
+    /// Describes what has changed, if anything. An error says why the anchor cannot be checked.
     fn change(&mut self, anchor: &Anchor) -> Result<Option<String>, String> {
         match anchor {
             Anchor::File { file, hash: Some(hash) } => {
@@ -157,7 +157,7 @@ impl Check<'_> {
         if let Some(known) = self.hashes.get(file) {
             return known.clone();
         }
-        let hash = self.hash_afresh(file).map_err(|cause| match cause.kind() {
+        let hash = self.hash_on_disk(file).map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => format!("{file} does not exist."),
             _ => format!("{file} cannot be read: {cause}."),
         });
@@ -165,7 +165,7 @@ impl Check<'_> {
         hash
     }
 
-    fn hash_afresh(&mut self, file: &str) -> io::Result<String> {
+    fn hash_on_disk(&mut self, file: &str) -> io::Result<String> {
         let Checker { root, hashes, .. } = &mut *self.checker;
         let outside = || io::Error::other("it is outside the project");
         let named = root.join(file);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use model::Problem;
 
 use crate::{
-    problem,
+    problem::problem,
     yaml::{self, Comment, Field, Map, Value},
 };
 
@@ -54,14 +54,14 @@ impl Page {
         without_blank_lines(&self.text[start..]).trim_end()
     }
 
-    /// The field `key`; failing that the body's first line of words, as people title a note.
+    /// The field `key`, or else the body's first line with words in it, which is usually a title.
     pub(crate) fn summary(&self, key: &str) -> Result<Option<&str>, Problem> {
         let mut lines = self.body().lines().map(|line| line.trim().trim_start_matches('#').trim());
         Ok(self.fields.text(key)?.or_else(|| lines.find(|it| it.contains(char::is_alphanumeric))))
     }
 
     /// Whether neither the field `key` nor the body holds more than space, punctuation and comments.
-    pub(crate) fn says_nothing(&self, key: &str) -> Result<bool, Problem> {
+    pub(crate) fn has_no_content(&self, key: &str) -> Result<bool, Problem> {
         let is_blank =
             |text: &str| text.chars().all(|it| it.is_whitespace() || it.is_ascii_punctuation());
         let mut parts = self.body().split("<!--");
@@ -165,7 +165,7 @@ fn locate(text: &str) -> Result<Option<Block>, Problem> {
     }))
 }
 
-/// Fields under a title, or with no opening line, would otherwise pass for a file that has none.
+/// Without this check, fields under a title or with no opening line would be silently ignored.
 fn reject_misplaced_fields(text: &str) -> Result<(), Problem> {
     const OWN_KEYS: [&str; 4] = ["description", "anchors", "slug", "goal"];
     let mut field_line = None;

@@ -19,9 +19,11 @@ mod front_matter;
 mod line_ends;
 mod lock_files;
 mod mounts;
+mod names;
 mod plan;
-mod rewrite;
+mod problem;
 mod sharing;
+mod validate;
 mod watcher;
 mod yaml;
 
@@ -34,13 +36,3 @@ pub use freshness::{Check, Checker, Freshness, Status};
 pub use front_matter::without_front_matter;
 pub use plan::Plan;
 pub use watcher::Watcher;
-
-fn problem(line: usize, cause: impl Into<String>) -> model::Problem {
-    model::Problem { line: u32::try_from(line).unwrap_or(u32::MAX), cause: cause.into() }
-}
-
-/// Whether `name` matches `^[a-z0-9][a-z0-9-]*$`, as the names that cards carry do.
-fn is_kebab_case(name: &str) -> bool {
-    let allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-    !name.is_empty() && !name.starts_with('-') && name.bytes().all(allowed)
-}

@@ -1,4 +1,4 @@
-//! Editing happens with `\n`; files keep the line ends they came with.
+//! Text is edited with `\n` line ends, and a file keeps the line ends that it had.
 
 use similar::{Algorithm, capture_diff_slices};
 

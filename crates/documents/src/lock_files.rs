@@ -13,16 +13,15 @@ use serde::Deserialize;
 use crate::{
     Anchor,
     cache::Cache,
-    disk,
-    encoding::Encoding,
+    disk, encoding,
     yaml::{self, Value},
 };
 
 /// Deep enough for `apps/web/` and the like, and shallow enough to stay quick in a large tree.
-const DEEPEST_FOLDER: usize = 3;
+const MAX_DEPTH: usize = 3;
 /// These hold other projects, with lock files of their own.
 const SKIPPED_FOLDERS: [&str; 4] = ["node_modules", "target", "vendor", "venv"];
-const LARGEST_FILE: u64 = 64 * disk::MIB;
+const MAX_FILE_BYTES: u64 = 64 * disk::MIB;
 
 /// Names, each with a version.
 pub(crate) type Packages = Vec<(String, String)>;
@@ -51,8 +50,8 @@ impl LockFiles {
         lock_files
     }
 
-    /// Every locked version of `package`. Failing its exact name, the one it is a spelling of:
-    /// Cargo and Python take `-` and `_` for the same, and Python ignores case and dots too.
+    /// Every locked version of `package`. If no package has that exact name, other spellings count:
+    /// Cargo and Python treat `-` and `_` alike, and Python also ignores case and dots.
     pub(crate) fn versions(&self, package: &str) -> Result<&BTreeSet<String>> {
         let fold = |name: &str| name.to_lowercase().replace(['_', '.'], "-");
         let respelled = || self.versions.iter().find(|(name, _)| fold(name) == fold(package));
@@ -86,18 +85,18 @@ impl LockFiles {
 
     fn visit(&mut self, folder: &Path, depth: usize, parsed: &mut Cache<Arc<Packages>>) {
         let children = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        for child in self.or_note(folder, children) {
+        for child in self.or_record_error(folder, children) {
             let (name, path) = (child.file_name(), child.path());
             let name = name.to_string_lossy();
             if let Some((_, parse)) = FORMATS.iter().find(|(known, _)| *known == name) {
                 let packages = parsed.get(&path, || {
-                    parse(&Encoding::decode(&disk::read(&path, LARGEST_FILE)?).1).map(Arc::new)
+                    parse(&encoding::decode(&disk::read(&path, MAX_FILE_BYTES)?)).map(Arc::new)
                 });
-                for (package, version) in self.or_note(&path, packages).iter().cloned() {
+                for (package, version) in self.or_record_error(&path, packages).iter().cloned() {
                     self.versions.entry(package).or_default().insert(version);
                 }
                 self.paths.push(path);
-            } else if depth < DEEPEST_FOLDER
+            } else if depth < MAX_DEPTH
                 && child.file_type().is_ok_and(|kind| kind.is_dir())
                 && !name.starts_with('.')
                 && !SKIPPED_FOLDERS.contains(&&*name)
@@ -108,7 +107,7 @@ impl LockFiles {
         }
     }
 
-    fn or_note<T: Default>(&mut self, path: &Path, found: io::Result<T>) -> T {
+    fn or_record_error<T: Default>(&mut self, path: &Path, found: io::Result<T>) -> T {
         found.unwrap_or_else(|cause| {
             self.unreadable.push(format!("\n{} could not be read: {cause}", path.display()));
             T::default()

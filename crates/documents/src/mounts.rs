@@ -3,7 +3,7 @@
 
 use std::{fs, path::Path};
 
-const SILENT: &[&str] = &[
+const WITHOUT_EVENTS: &[&str] = &[
     "9p",
     "afs",
     "ceph",
@@ -18,10 +18,12 @@ const SILENT: &[&str] = &[
     "virtiofs",
 ];
 
-/// Known on Linux only.
-pub(crate) fn is_silent(folder: &Path) -> bool {
+/// Always false outside Linux. `sysinfo` is no help here: it touches every mount point, and so
+/// hangs on a share that is offline.
+pub(crate) fn lacks_file_events(folder: &Path) -> bool {
     let table = fs::read("/proc/self/mounts").unwrap_or_default();
-    kind(&String::from_utf8_lossy(&table), folder).is_some_and(|kind| SILENT.contains(&kind))
+    kind(&String::from_utf8_lossy(&table), folder)
+        .is_some_and(|kind| WITHOUT_EVENTS.contains(&kind))
 }
 
 /// The deepest mount above `folder` counts, and of several in one place the last.

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use model::{Error, Problem, Result};
 
-use crate::{File, front_matter::Page, is_kebab_case};
+use crate::{File, front_matter::Page, names::is_kebab_case};
 
 const SECTIONS_AFTER_GOAL: [&str; 5] =
     ["Scope", "Constraints", "Trade-offs", "Steps", "Verification"];
@@ -34,7 +34,7 @@ impl Plan {
         let draft = || {
             Self::parse(slug, file).ok().filter(|plan| plan.approved)?;
             let mut page = Page::parse(file.text()).ok()?;
-            let swapped = respell_status(&page, "draft").and_then(|text| Page::parse(text).ok());
+            let swapped = with_status_word(&page, "draft").and_then(|text| Page::parse(text).ok());
             match swapped.filter(|page| is_approved(page) == Ok(false)) {
                 Some(swapped) => page = swapped,
                 None => page.set("status", "draft").ok()?,
@@ -44,7 +44,7 @@ impl Plan {
         draft().unwrap_or_else(|| file.clone())
     }
 
-    /// Whether a file from outside `.frond` calls itself a plan.
+    /// Whether a file outside `.frond` has the front matter of a plan.
     pub fn is_declared_by(file: &File) -> bool {
         let has = |page: &Page, key| page.fields.get(key).is_ok_and(|field| field.is_some());
         Page::parse(file.text()).is_ok_and(|page| has(&page, "slug") || has(&page, "goal"))
@@ -108,7 +108,7 @@ pub(crate) fn approve(slug: &str, file: &File) -> Result<File, Problem> {
     }
     let mut page = Page::parse(file.text())?;
     // Swapping the one word keeps the quotes and spacing around it.
-    let swapped = respell_status(&page, "approved").and_then(|text| Page::parse(text).ok());
+    let swapped = with_status_word(&page, "approved").and_then(|text| Page::parse(text).ok());
     match swapped.filter(|page| is_approved(page) == Ok(true)) {
         Some(swapped) => page = swapped,
         None => page.set("status", "approved")?,
@@ -122,7 +122,7 @@ pub(crate) fn approve(slug: &str, file: &File) -> Result<File, Problem> {
 pub(crate) fn is_approval_of(slug: &str, file: &File, base: &str) -> bool {
     let Ok(page) = Page::parse(file.text()) else { return false };
     let text = page.text();
-    let respelled = ["draft", "Draft", "DRAFT", ""].map(|word| respell_status(&page, word));
+    let respelled = ["draft", "Draft", "DRAFT", ""].map(|word| with_status_word(&page, word));
     let without_status = page.fields.get("status").ok().flatten().map(|field| {
         let lines = text.split_inclusive('\n').zip(1..);
         lines.filter(|&(_, number)| number != field.line).map(|(line, _)| line).collect()
@@ -139,7 +139,7 @@ pub(crate) fn is_approval_of(slug: &str, file: &File, base: &str) -> bool {
 }
 
 /// The page's text with `word` in place of its status.
-fn respell_status(page: &Page, word: &str) -> Option<String> {
+fn with_status_word(page: &Page, word: &str) -> Option<String> {
     let field = page.fields.get("status").ok()??;
     let status = field.text().ok()?.trim();
     let text = page.text();

@@ -12,7 +12,7 @@ pub(crate) fn is_shared(frond: &Path) -> io::Result<bool> {
 
 /// Makes `frond` with its `.gitignore` in one step, or a crash in between would share it.
 pub(crate) fn create_unshared(frond: &Path) -> io::Result<()> {
-    // The same name each time, so that the next attempt takes up what a crash left.
+    // The name is always the same, so that the next attempt reuses what a crash left.
     let staged = frond.with_extension("new");
     let create = || {
         if !disk::create_folder(&staged)? && staged.is_symlink() {

@@ -1,4 +1,4 @@
-//! Notices changes to a project's documents and to the files that its entries rest on.
+//! Notices changes to a project's documents and to the files that its entries are anchored to.
 //!
 //! It watches folders, not files, because editors and git replace a file by renaming another over
 //! it. It watches none recursively, because a project may hold a huge `node_modules`. Where
@@ -20,13 +20,13 @@ use notify::{
 
 use crate::mounts;
 
-/// A checkout touches many files, and is reported once.
-const BURST: Duration = Duration::from_millis(60);
+/// Events are collected for this long, so that a `git checkout` of many files is reported once.
+const DEBOUNCE: Duration = Duration::from_millis(60);
 /// Well under Linux's smallest default limit of 8,192 watches for a user.
-const MOST_FOLDERS: usize = 1000;
-const POLL_EVERY: Duration = Duration::from_secs(2);
+const MAX_WATCHED_FOLDERS: usize = 1000;
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
-type System = Box<dyn notify::Watcher + Send>;
+type Backend = Box<dyn notify::Watcher + Send>;
 
 /// Watches until it is dropped.
 pub struct Watcher(Sender<Message>);
@@ -41,17 +41,18 @@ impl Watcher {
     pub fn new(project_root: &Path, on_change: impl Fn() + Send + 'static) -> Result<Self> {
         let attempt = || format!("Cannot watch {} for changes", project_root.display());
         let (sender, messages) = mpsc::channel();
-        let native = (!mounts::is_silent(project_root)).then(|| native(&sender).ok()).flatten();
-        let mut watch = Watch {
+        let native =
+            (!mounts::lacks_file_events(project_root)).then(|| native(&sender).ok()).flatten();
+        let mut watch = WatchThread {
             polls: native.is_none(),
-            system: native.map_or_else(|| polling(&sender), Ok).context(attempt())?,
+            backend: native.map_or_else(|| polling(&sender), Ok).context(attempt())?,
             sender: sender.clone(),
             root: project_root.into(),
             frond: project_root.join(".frond"),
             followed: BTreeSet::new(),
             watched: BTreeSet::new(),
         };
-        watch.arm();
+        watch.update_watches();
         thread::Builder::new()
             .name("watcher".into())
             .spawn(move || watch.run(&messages, on_change))
@@ -71,13 +72,13 @@ impl Drop for Watcher {
     }
 }
 
-fn native(sender: &Sender<Message>) -> notify::Result<System> {
+fn native(sender: &Sender<Message>) -> notify::Result<Backend> {
     let config = Config::default().with_event_kinds(EventKindMask::CORE);
     Ok(Box::new(RecommendedWatcher::new(forward(sender), config)?))
 }
 
-fn polling(sender: &Sender<Message>) -> notify::Result<System> {
-    let config = Config::default().with_poll_interval(POLL_EVERY);
+fn polling(sender: &Sender<Message>) -> notify::Result<Backend> {
+    let config = Config::default().with_poll_interval(POLL_INTERVAL);
     Ok(Box::new(PollWatcher::new(forward(sender), config)?))
 }
 
@@ -86,8 +87,8 @@ fn forward(sender: &Sender<Message>) -> impl EventHandler {
     move |event| drop(sender.send(Message::Event(event)))
 }
 
-struct Watch {
-    system: System,
+struct WatchThread {
+    backend: Backend,
     polls: bool,
     sender: Sender<Message>,
     root: PathBuf,
@@ -96,14 +97,14 @@ struct Watch {
     watched: BTreeSet<PathBuf>,
 }
 
-impl Watch {
+impl WatchThread {
     fn run(mut self, messages: &Receiver<Message>, on_change: impl Fn()) {
         while let Some(first) = self.next(messages, &on_change) {
-            thread::sleep(BURST);
+            thread::sleep(DEBOUNCE);
             let mut changed = false;
             for message in [first].into_iter().chain(messages.try_iter()) {
                 changed |= match message {
-                    Message::Event(event) => self.note(event),
+                    Message::Event(event) => self.handle_event(event),
                     // A newly followed file may have changed before its watch is in place.
                     Message::Follow(files) => {
                         !std::mem::replace(&mut self.followed, files).is_superset(&self.followed)
@@ -112,8 +113,8 @@ impl Watch {
                 };
             }
             if changed {
-                // In this order, whatever the reader misses is reported again.
-                self.arm();
+                // Watching comes first, so that a change during `on_change` raises a new event.
+                self.update_watches();
                 on_change();
             }
         }
@@ -122,8 +123,8 @@ impl Watch {
     /// Nothing above the project is watched, so no event says that its folder is back.
     fn next(&mut self, messages: &Receiver<Message>, on_change: impl Fn()) -> Option<Message> {
         while !self.watched.contains(&self.root) {
-            match messages.recv_timeout(POLL_EVERY) {
-                Err(RecvTimeoutError::Timeout) => self.arm(),
+            match messages.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => self.update_watches(),
                 received => return received.ok(),
             }
             if self.watched.contains(&self.root) {
@@ -133,8 +134,8 @@ impl Watch {
         messages.recv().ok()
     }
 
-    /// Whether the event matters.
-    fn note(&mut self, event: notify::Result<Event>) -> bool {
+    /// Returns whether the event concerns a document or a followed file.
+    fn handle_event(&mut self, event: notify::Result<Event>) -> bool {
         let paths = match event {
             Ok(event) if !event.need_rescan() => event.paths,
             // Polling gives an error at each scan for a folder that it cannot read.
@@ -150,7 +151,7 @@ impl Watch {
         for path in paths {
             // A watch stays with a folder that is moved away or removed, not with its name.
             for stale in self.watched.extract_if(.., |folder| folder.starts_with(&path)) {
-                let _already_gone = self.system.unwatch(&stale);
+                let _already_gone = self.backend.unwatch(&stale);
                 matters = true;
             }
             let leads_to_followed = self
@@ -163,16 +164,16 @@ impl Watch {
         matters
     }
 
-    fn arm(&mut self) {
-        let mut armed = self.watch_folders();
-        if armed.is_err() && !self.polls {
-            armed = polling(&self.sender).and_then(|system| {
-                (self.system, self.polls) = (system, true);
+    fn update_watches(&mut self) {
+        let mut updated = self.watch_folders();
+        if updated.is_err() && !self.polls {
+            updated = polling(&self.sender).and_then(|backend| {
+                (self.backend, self.polls) = (backend, true);
                 self.watched.clear();
                 self.watch_folders()
             });
         }
-        if let Err(error) = armed {
+        if let Err(error) = updated {
             tracing::error!("Cannot watch {} for changes: {error}", self.root.display());
         }
     }
@@ -193,12 +194,12 @@ impl Watch {
             })
             .collect();
         for folder in own.iter().map(PathBuf::as_path).chain(above_followed) {
-            if self.watched.len() < MOST_FOLDERS
+            if self.watched.len() < MAX_WATCHED_FOLDERS
                 && !self.watched.contains(folder)
                 && folder.is_dir()
                 && !folder.is_symlink()
             {
-                match self.system.watch(folder, RecursiveMode::NonRecursive) {
+                match self.backend.watch(folder, RecursiveMode::NonRecursive) {
                     Ok(()) => drop(self.watched.insert(folder.into())),
                     Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
                         return Err(error);

@@ -3,11 +3,14 @@ use std::collections::HashMap;
 use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 use model::Problem;
 
-use super::{Comment, Field, Map, Node, Value, repair::repair};
-use crate::problem;
+use super::{
+    repair::repair,
+    tree::{Comment, Field, Map, Node, Value},
+};
+use crate::problem::problem;
 
 /// Each alias is a copy, so their number bounds the memory that a small file can claim.
-const MOST_ALIASES: usize = 64;
+const MAX_ALIASES: usize = 64;
 
 /// Reads the fields and comments of `source`, which follows `lines_before` lines of its file.
 pub(crate) fn read(source: &str, lines_before: usize) -> Result<(Map, Vec<Comment>), Problem> {
@@ -105,7 +108,7 @@ impl<'a> Reader<'a> {
 
     fn alias(&mut self, anchor_id: usize, line: usize) -> Result<Value, Problem> {
         self.aliases += 1;
-        let value = self.anchored.get(&anchor_id).filter(|_| self.aliases <= MOST_ALIASES);
+        let value = self.anchored.get(&anchor_id).filter(|_| self.aliases <= MAX_ALIASES);
         let cause = "this YAML alias names a list or map, or is one too many. Write the value out.";
         value.cloned().ok_or_else(|| problem(line, cause))
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{is_null, same_key};
+use super::{scalar::is_null, tree::same_key};
 
 /// Keys whose values are sentences, in which YAML's punctuation is only punctuation.
 const PROSE_KEYS: [&str; 2] = ["description", "goal"];
@@ -41,10 +41,12 @@ pub(super) fn repair(source: &str) -> Vec<String> {
     lines
 }
 
-/// How many of the lines `below` go on with a value. `None` if one may be a field out of line.
+/// How many of the lines `below` continue a value. `None` if one of them may be a wrongly indented
+/// field.
 fn continuation(below: &[String], margin: usize) -> Option<usize> {
-    let goes_on = |line: &&String| is_blank(line) || (indent(line) > margin && !is_comment(line));
-    let lines = &below[..below.iter().take_while(goes_on).count()];
+    let continues_value =
+        |line: &&String| is_blank(line) || (indent(line) > margin && !is_comment(line));
+    let lines = &below[..below.iter().take_while(continues_value).count()];
     let is_field =
         |line: &String| line.split_whitespace().next().is_some_and(|it| it.ends_with(':'));
     let count = lines.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
@@ -58,14 +60,14 @@ fn needs_quotes(key: &str, value: &str) -> bool {
         return value.starts_with(char::is_alphanumeric) && has_colon && !value.contains(" #");
     }
     // `[WIP] Retry` and `"Fast" mode` are sentences; `[a, b]` and `"unclosed` are not.
-    let goes_past = |closer: char| value[1..].contains(closer) && !value.ends_with(closer);
+    let has_text_after = |closer: char| value[1..].contains(closer) && !value.ends_with(closer);
     let is_escaped = |quote: &str| value[1..].contains(quote);
     match value.chars().next() {
         None => false,
-        Some('[') => goes_past(']'),
-        Some('{') => goes_past('}'),
-        Some('"') => goes_past('"') && !is_escaped("\\\"") && !value.contains("\" #"),
-        Some('\'') => goes_past('\'') && !is_escaped("''") && !value.contains("' #"),
+        Some('[') => has_text_after(']'),
+        Some('{') => has_text_after('}'),
+        Some('"') => has_text_after('"') && !is_escaped("\\\"") && !value.contains("\" #"),
+        Some('\'') => has_text_after('\'') && !is_escaped("''") && !value.contains("' #"),
         Some(_) => !is_null(value) && !value.starts_with("!!") && !BLOCK_HEADER.is_match(value),
     }
 }

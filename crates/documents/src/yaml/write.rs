@@ -1,4 +1,7 @@
-use super::{Comment, Field, Node, Value};
+use super::{
+    scalar::{is_safe_without_quotes, scalar},
+    tree::{Comment, Field, Node, Value},
+};
 
 /// Writes `fields` in block style, with each of `comments` beside or above what it was next to.
 pub(crate) fn write(fields: &[Field], comments: &[Comment], margin: &str) -> Vec<String> {
@@ -62,35 +65,4 @@ impl Writer<'_> {
         self.lines.extend(due.iter().map(|it| format!("{margin}{}", it.text.trim_start())));
         self.comments = later;
     }
-}
-
-/// Whether every YAML reader takes `text`, unquoted, for this text and not for a number or syntax.
-pub(super) fn is_safe_without_quotes(text: &str) -> bool {
-    const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
-    text.starts_with(char::is_alphanumeric)
-        && text.contains(char::is_alphabetic)
-        && !text.ends_with(|it: char| it == ':' || it.is_whitespace())
-        && !text.contains(|it| it == '#' || needs_escape(it))
-        && !text.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace))
-        && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
-        && !["0x", "0o", "0b"].iter().any(|radix| text.starts_with(radix))
-        && text.parse::<f64>().is_err()
-}
-
-fn scalar(text: &str, plain: bool) -> String {
-    if plain && !text.contains(needs_escape) {
-        return text.to_owned();
-    }
-    let escape = |character| match character {
-        '"' | '\\' => format!("\\{character}"),
-        '\n' => "\\n".to_owned(),
-        _ if needs_escape(character) => format!("\\u{:04x}", u32::from(character)),
-        _ => character.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
-
-fn needs_escape(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -86,7 +86,7 @@ fn approval_touches_only_the_status_and_can_be_repeated() {
         ("---\nstatus: Approved\n---\n", "---\nstatus: Approved\n---\n"),
     ] {
         let encodings: [fn(&str) -> Vec<u8>; 2] =
-            [|text| text.into(), |text| utf16(text, u16::to_le_bytes)];
+            [|text| text.into(), |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes)];
         for encode in encodings {
             let project = Project::new();
             let seen = project.put_document(&key(), encode(draft));

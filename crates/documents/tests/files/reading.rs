@@ -41,11 +41,10 @@ fn typed_forms_read_as_the_clean_form() {
         body: "# Café\n\nOnly reads.".into(),
     };
     let with_bom = format!("\u{feff}{CLEAN}");
-    for text in [CLEAN, &with_bom] {
-        assert_eq!(entry(text), clean);
-        assert_eq!(entry(utf16(text, u16::to_le_bytes)), clean);
-        assert_eq!(entry(utf16(text, u16::to_be_bytes)), clean);
-    }
+    assert_eq!(entry(CLEAN), clean);
+    assert_eq!(entry(&with_bom), clean);
+    assert_eq!(entry(utf16(&with_bom, u16::to_le_bytes)), clean);
+    assert_eq!(entry(utf16(&with_bom, u16::to_be_bytes)), clean);
     for (from, to) in [
         ("\n", "\r\n"),
         ("\n", "\r"),

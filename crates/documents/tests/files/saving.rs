@@ -98,7 +98,6 @@ fn restoring_is_byte_exact_and_removal_can_be_undone() {
 fn a_save_keeps_encoding_and_line_ends() {
     assert_eq!(edited("\u{feff}a\r\nb\r\n", "b", "é\nc"), "\u{feff}a\r\né\r\nc\r\n".as_bytes());
     assert_eq!(edited("a\r\nb\nc\r\nd\re\r\n", "a", "x\ny\na"), b"x\r\ny\r\na\r\nb\nc\r\nd\re\r\n");
-    assert_eq!(edited(b"caf\xe9\nb\n", "b", "c"), b"caf\xe9\nc\n");
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let saved = edited(utf16("\u{feff}a\r\n", order), "a", "🌿");
         assert_eq!(saved, utf16("\u{feff}🌿\r\n", order));
@@ -106,11 +105,20 @@ fn a_save_keeps_encoding_and_line_ends() {
 }
 
 #[test]
-fn half_a_utf16_character_cannot_garble_what_is_typed_after_it() {
-    let project = Project::new();
-    let cut = project.put_document(&key(), b"\xff\xfea\0b");
-    let error = project.folder.save(&key(), &(cut.text() + "more"), Some(cut.hash())).unwrap_err();
-    assert_mentions(&error, "line 1: text cannot follow half");
+fn a_file_that_does_not_decode_can_be_read_but_is_never_rewritten() {
+    for (bytes, text, cause) in [
+        (&b"a\rcaf\xe9\n"[..], "a\ncaf\u{fffd}\n", "line 2: the byte 0xE9 is not UTF-8"),
+        (b"\xef\xbf\xbd\n\x80", "\u{fffd}\n\u{fffd}", "line 2: the byte 0x80 is not UTF-8"),
+        (b"\xff\xfea\0b", "a\u{fffd}", "line 1: half of a UTF-16 character"),
+        (b"\xfe\xff\0\n\xd8\0\0a", "\n\u{fffd}a", "line 2: half of a UTF-16 character"),
+        (b"a\0b\0", "a\0b\0", "UTF-16 without a BOM"),
+    ] {
+        let project = Project::new();
+        let old = project.put_document(&key(), bytes);
+        assert_eq!(project.folder.read(&key()).unwrap().text(), text);
+        assert_mentions(&project.folder.save(&key(), "new", Some(old.hash())).unwrap_err(), cause);
+        assert_eq!(project.folder.read(&key()).unwrap(), old);
+    }
 }
 
 #[test]
@@ -208,7 +216,19 @@ proptest! {
 
     #[test]
     fn saving_unchanged_text_keeps_any_bytes(bytes in awkward_bytes()) {
-        prop_assert_eq!(edited(&bytes, "", ""), bytes);
+        let project = Project::new();
+        let old = project.put_document(&key(), &bytes);
+        let saved = project.folder.save(&key(), &old.text(), Some(old.hash()));
+        prop_assert_eq!(saved.is_ok(), old.checked_text().is_ok());
+        prop_assert_eq!(project.folder.read(&key()).unwrap(), old);
+    }
+
+    #[test]
+    fn utf16_with_a_bom_is_saved_without_loss(text in "\u{feff}[^\0b]{0,20}b\r\n") {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let saved = edited(utf16(&text, order), "b", "🌿");
+            prop_assert_eq!(saved, utf16(&text.replace('b', "🌿"), order));
+        }
     }
 
     #[test]
