@@ -11,10 +11,10 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::connection::{Connection, note_unsent};
-use crate::failure::{Wording, because};
+use crate::connection::Connection;
+use crate::errors::{AgentErrors, internal_error, log_if_unsent};
+use crate::handshake::{Handshake, OpenError};
 use crate::inbox::Inbox;
-use crate::opening::{NotOpened, Opening};
 use crate::process::Process;
 use crate::{AgentEvent, Opened, Part, Program, Setup, StopReason, group, options};
 
@@ -24,18 +24,18 @@ pub struct Agent {
     inbox: Arc<Inbox>,
     session: String,
     takes_images: bool,
-    wording: Wording,
+    errors: AgentErrors,
     stop: DropGuard,
-    over: CancellationToken,
+    ended: CancellationToken,
     group_id: Option<u32>,
 }
 
 impl Agent {
     /// Starts the agent and opens a session: by resuming, else by loading, else a new one.
     ///
-    /// History that the agent replays is never passed on. There is no time-out but the setup's,
-    /// since the agent may be downloading; dropping the future ends the process. While the events
-    /// are not read, neither is the agent's pipe.
+    /// History that the agent replays is never passed on. Only the setup's time limit applies,
+    /// since the agent may be downloading. Dropping the future ends the process. The agent's pipe
+    /// is read only as fast as the events are.
     pub async fn start(
         mut program: Program,
         setup: Setup,
@@ -43,18 +43,20 @@ impl Agent {
         program.dir =
             std::path::absolute(&program.dir).context("Could not find the agent's folder")?;
         let process = Process::spawn(&program, setup.diagnostics.clone())?;
-        let (stop, over) = (process.life.stop.clone().drop_guard(), process.life.over.clone());
+        let (stop, ended) =
+            (process.shutdown.stop.clone().drop_guard(), process.shutdown.ended.clone());
         let group_id = process.group_id;
         let (inbox, mut events) = Inbox::new();
         let inbox = Arc::new(inbox);
-        let wording = Wording { agent: program.name };
+        let errors = AgentErrors { agent: program.name };
 
         if let Some(connection) = Connection::open(process, inbox.clone()).await {
-            let opening = Opening { connection: &connection, inbox: &inbox };
+            let handshake = Handshake { connection: &connection, inbox: &inbox };
             let (limit, printed) =
                 (setup.limit.unwrap_or(Duration::MAX), setup.diagnostics.clone());
-            let Ok(opened) = timeout(limit, opening.run(&program.dir, setup)).await else {
-                return Err(wording.silence_at_start(limit, &printed.text()));
+            let Ok(opened) = timeout(limit, handshake.open_session(&program.dir, setup)).await
+            else {
+                return Err(errors.timed_out_at_start(limit, &printed.text()));
             };
             match opened {
                 Ok(opened) => {
@@ -65,29 +67,29 @@ impl Agent {
                             inbox,
                             session,
                             takes_images,
-                            wording,
+                            errors,
                             stop,
-                            over,
+                            ended,
                             group_id,
                         },
                         opened,
                         events,
                     ));
                 }
-                Err(NotOpened::Refused(error)) => {
-                    return Err(wording.failure("start a session", &error));
+                Err(OpenError::Refused(error)) => {
+                    return Err(errors.failure("start a session", &error));
                 }
-                Err(NotOpened::NotRestored(error)) => return Err(wording.not_restored(&error)),
-                Err(NotOpened::Gone) => {}
+                Err(OpenError::NotRestored(error)) => return Err(errors.not_restored(&error)),
+                Err(OpenError::AgentExited) => {}
             }
         }
         drop(stop);
         while let Some(event) = events.recv().await {
             if let AgentEvent::Exited { status, stderr } = event {
-                return Err(wording.exit_at_start(&status, &stderr));
+                return Err(errors.exited_at_start(&status, &stderr));
             }
         }
-        Err(wording.exit_at_start("ended", ""))
+        Err(errors.exited_at_start("ended", ""))
     }
 
     /// Whether the program says that it is Gemini CLI, whatever the user calls it.
@@ -103,11 +105,11 @@ impl Agent {
             self.session.clone(),
             parts.into_iter().map(|part| part.into_block(self.takes_images, raw_links)).collect(),
         );
-        let (inbox, wording) = (self.inbox.clone(), self.wording.clone());
-        note_unsent(self.connection.request(&request, async move |answer| {
+        let (inbox, errors) = (self.inbox.clone(), self.errors.clone());
+        log_if_unsent(self.connection.request(&request, async move |answer| {
             let system_error = inbox.session().take_system_error();
             let outcome = answer.and_then(|answer| stop_reason(&answer, system_error));
-            let outcome = outcome.map_err(|error| wording.failure("finish its turn", &error));
+            let outcome = outcome.map_err(|error| errors.failure("finish its turn", &error));
             inbox.emit([AgentEvent::TurnEnded(outcome)]).await;
         }));
     }
@@ -118,8 +120,8 @@ impl Agent {
         self.inbox.requests.cancel_all();
     }
 
-    /// Asks at once. The change arrives as an `Options` event, and the answer comes behind that and
-    /// the events before it, so keep reading those while waiting.
+    /// Sends the request at once. The change arrives as an `Options` event, and the future resolves
+    /// only after that event, so keep reading events while waiting for it.
     pub fn set_option(
         &self,
         id: String,
@@ -127,13 +129,13 @@ impl Agent {
     ) -> impl Future<Output = Result<()>> + Send + use<> {
         let (sender, outcome) = oneshot::channel();
         let asked = self.ask_for_option(id, value, sender);
-        let wording = self.wording.clone();
+        let errors = self.errors.clone();
         async move {
             let outcome = match asked {
-                Ok(()) => outcome.await.unwrap_or_else(|_| Err(because("it has exited."))),
+                Ok(()) => outcome.await.unwrap_or_else(|_| Err(internal_error("it has exited."))),
                 Err(error) => Err(error),
             };
-            outcome.map_err(|error| wording.failure("change that setting", &error))
+            outcome.map_err(|error| errors.failure("change that setting", &error))
         }
     }
 
@@ -144,7 +146,7 @@ impl Agent {
         outcome: oneshot::Sender<Result<(), rpc::Error>>,
     ) -> Result<(), rpc::Error> {
         if !self.inbox.session().options.offers(&id, &value) {
-            return Err(because(format!("it does not offer {}.", serde_json::json!(value))));
+            return Err(internal_error(format!("it does not offer {}.", serde_json::json!(value))));
         }
         let (method, params) = options::request(&self.session, &id, &value);
         let inbox = self.inbox.clone();
@@ -152,7 +154,7 @@ impl Agent {
             let event = answer.as_ref().ok().and_then(|answer| {
                 inbox.session().change_options(|options| {
                     options.set(&id, value);
-                    options.take_list(answer);
+                    options.apply_config_options(answer);
                 })
             });
             inbox.emit(event).await;
@@ -170,20 +172,20 @@ impl Agent {
     /// not depend on the events being read.
     pub async fn shutdown(self) {
         drop(self.stop);
-        self.over.cancelled().await;
+        self.ended.cancelled().await;
     }
 }
 
 fn stop_reason(answer: &Value, system_error: Option<String>) -> Result<StopReason, rpc::Error> {
     let reason = answer["stopReason"]
         .as_str()
-        .ok_or_else(|| because("its answer does not say why it stopped."))?;
+        .ok_or_else(|| internal_error("its answer does not say why it stopped."))?;
     match (StopReason::named(reason), system_error) {
         // Codex ends a failed turn like any other.
         (StopReason::EndTurn, Some(said)) if said.is_empty() => {
-            Err(because("it reported a system error."))
+            Err(internal_error("it reported a system error."))
         }
-        (StopReason::EndTurn, Some(said)) => Err(because(said)),
+        (StopReason::EndTurn, Some(said)) => Err(internal_error(said)),
         (reason, _) => Ok(reason),
     }
 }

@@ -16,20 +16,21 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::diagnostics::Diagnostics;
+use crate::errors::log_if_unsent;
 use crate::frame;
 use crate::inbox::Inbox;
 use crate::lines::Lines;
-use crate::process::{Life, Process};
+use crate::process::{Process, Shutdown};
 
 const UPDATE: &str = "session/update";
 const LINE_LIMIT_MIB: usize = 64;
 /// How many messages may be read ahead of the inbox. The protocol crate's own queues have no bound.
 const READ_AHEAD: usize = 32;
 /// How long a stream of updates collects in the pipe. Waking for each costs more than reading it.
-const GATHER: Duration = Duration::from_millis(1);
+const BATCH_DELAY: Duration = Duration::from_millis(1);
 /// How long to go on reading after the agent's group has gone, since a process that left the group
 /// can hold the pipe open for ever.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const READ_AFTER_EXIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(crate) struct Connection(rpc::ConnectionTo<rpc::Agent>);
@@ -37,19 +38,20 @@ pub(crate) struct Connection(rpc::ConnectionTo<rpc::Agent>);
 impl Connection {
     /// Feeds `inbox` until the process has ended, and then tells it so.
     pub(crate) async fn open(process: Process, inbox: Arc<Inbox>) -> Option<Self> {
-        let Process { stdin, stdout, life, status, diagnostics, .. } = process;
+        let Process { stdin, stdout, shutdown, status, diagnostics, .. } = process;
         let (ours, theirs) = rpc::Channel::duplex();
         let handler = Handler {
             inbox: inbox.clone(),
-            room: Arc::new(Semaphore::new(READ_AHEAD)),
+            read_ahead: Arc::new(Semaphore::new(READ_AHEAD)),
             updates: Arc::new(Semaphore::new(0)),
         };
-        tokio::spawn(write(ours.rx, stdin, life.clone()));
-        tokio::spawn(read(stdout, ours.tx, handler.clone(), diagnostics.clone(), life.clone()));
+        tokio::spawn(write(ours.rx, stdin, shutdown.clone()));
+        tokio::spawn(read(stdout, ours.tx, handler.clone(), diagnostics.clone(), shutdown.clone()));
 
         let (connected, connection) = oneshot::channel();
         tokio::spawn(async move {
-            // Without the crate's version guard: `opening` checks the version, and says what to do.
+            // This skips the crate's version check. The handshake makes its own, with a helpful
+            // message.
             let outcome = rpc::Builder::new(rpc::Client)
                 .with_handler(handler.clone())
                 .connect_with(theirs, async |connection| {
@@ -62,9 +64,9 @@ impl Connection {
             if let Err(error) = outcome {
                 tracing::warn!(%error, "the connection to an agent failed");
             }
-            handler.room.close();
+            handler.read_ahead.close();
             handler.updates.close();
-            life.stop.cancel();
+            shutdown.stop.cancel();
             let status =
                 status.await.unwrap_or_else(|error| format!("could not be watched ({error})"));
             inbox.exited(status, diagnostics.text()).await;
@@ -72,8 +74,8 @@ impl Connection {
         connection.await.ok()
     }
 
-    /// `answered` runs after the messages that came before the answer, and holds back those after
-    /// it. If the agent goes without answering, it is dropped unrun.
+    /// `answered` runs in order with the agent's other messages. It never runs if the agent exits
+    /// without answering.
     pub(crate) fn request<F>(
         &self,
         request: &impl JsonRpcMessage,
@@ -93,26 +95,19 @@ impl Connection {
             }
             Ok(())
         });
-        note_unsent(sent);
+        log_if_unsent(sent);
         Ok(())
     }
 
     pub(crate) fn notify(&self, notification: impl rpc::JsonRpcNotification) {
-        note_unsent(self.0.send_notification(notification));
-    }
-}
-
-/// Sending fails only once the agent has gone, which `Exited` reports.
-pub(crate) fn note_unsent(sent: Result<(), rpc::Error>) {
-    if let Err(error) = sent {
-        tracing::debug!(%error, "a message to an agent was not sent");
+        log_if_unsent(self.0.send_notification(notification));
     }
 }
 
 #[derive(Clone)]
 struct Handler {
     inbox: Arc<Inbox>,
-    room: Arc<Semaphore>,
+    read_ahead: Arc<Semaphore>,
     /// Gains a permit for each update that has come through the protocol crate.
     updates: Arc<Semaphore>,
 }
@@ -123,17 +118,19 @@ impl rpc::HandleDispatchFrom<rpc::Agent> for Handler {
         message: Dispatch,
         _: rpc::ConnectionTo<rpc::Agent>,
     ) -> Result<Handled<Dispatch>, rpc::Error> {
-        let took_room = takes_room(message.method());
+        let is_counted = counts_as_read_ahead(message.method());
         match message {
             Dispatch::Notification(notification) => {
                 let is_update = notification.method == UPDATE;
-                self.inbox.notified(notification).await;
+                self.inbox.handle_notification(notification).await;
                 self.updates.add_permits(is_update.into());
             }
-            Dispatch::Request(request, responder) => self.inbox.asked(request, responder).await,
+            Dispatch::Request(request, responder) => {
+                self.inbox.handle_request(request, responder).await
+            }
             Dispatch::Response(..) => return Ok(Handled::No { message, retry: false }),
         }
-        self.room.add_permits(took_room.into());
+        self.read_ahead.add_permits(is_counted.into());
         Ok(Handled::Yes)
     }
 
@@ -142,36 +139,37 @@ impl rpc::HandleDispatchFrom<rpc::Agent> for Handler {
     }
 }
 
-/// The protocol crate may keep a `$/` message to itself, and its room would never be given back.
-fn takes_room(method: &str) -> bool {
+/// The protocol crate may handle a `$/` message itself, and then its permit would never be
+/// returned.
+fn counts_as_read_ahead(method: &str) -> bool {
     !method.starts_with("$/")
 }
 
 async fn read(
     stdout: ChildStdout,
     frames: UnboundedSender<TransportFrame>,
-    Handler { inbox, room, updates }: Handler,
+    Handler { inbox, read_ahead, updates }: Handler,
     diagnostics: Arc<Diagnostics>,
-    life: Life,
+    shutdown: Shutdown,
 ) {
     let mut lines = Lines::new(stdout, LINE_LIMIT_MIB << 20);
     // Only time spent on the pipe counts, so a slow consumer loses nothing.
-    let mut patience = LAST_WORDS;
-    // Updates come by the thousand, so they go round the protocol crate while it holds nothing that
-    // they could overtake. That is so once an update has come through it.
+    let mut time_left = READ_AFTER_EXIT;
+    // Updates come by the thousand, so they bypass the protocol crate when it holds no earlier
+    // message that they could overtake. That is certain once an update has passed through it.
     let mut follows_update = false;
-    let mut gathered = Vec::new();
-    while !patience.is_zero() {
-        if !gathered.is_empty() && !lines.has_next() {
-            inbox.emit(gathered.drain(..)).await;
-            sleep(GATHER).await;
+    let mut batch = Vec::new();
+    while !time_left.is_zero() {
+        if !batch.is_empty() && !lines.has_next() {
+            inbox.emit(batch.drain(..)).await;
+            sleep(BATCH_DELAY).await;
         }
-        let line = match life.over.run_until_cancelled(lines.next()).await {
+        let line = match shutdown.ended.run_until_cancelled(lines.next()).await {
             Some(line) => line,
             None => {
                 let began = Instant::now();
-                let line = timeout(patience, lines.next()).await.ok().flatten();
-                patience = patience.saturating_sub(began.elapsed());
+                let line = timeout(time_left, lines.next()).await.ok().flatten();
+                time_left = time_left.saturating_sub(began.elapsed());
                 line
             }
         };
@@ -190,17 +188,19 @@ async fn read(
             && let RawJsonRpcMessage::Notification(update) = message
         {
             if let Some(rpc::RawJsonRpcParams::Object(params)) = update.params {
-                gathered.extend(inbox.events_of(UPDATE, params.into()));
+                batch.extend(inbox.events_of(UPDATE, params.into()));
             }
             continue;
         }
-        inbox.emit(gathered.drain(..)).await;
-        let needs_room = match &message {
-            RawJsonRpcMessage::Request(request) => takes_room(&request.method),
-            RawJsonRpcMessage::Notification(notification) => takes_room(&notification.method),
+        inbox.emit(batch.drain(..)).await;
+        let is_counted = match &message {
+            RawJsonRpcMessage::Request(request) => counts_as_read_ahead(&request.method),
+            RawJsonRpcMessage::Notification(notification) => {
+                counts_as_read_ahead(&notification.method)
+            }
             RawJsonRpcMessage::Response(_) => false,
         };
-        let Ok(permit) = room.acquire_many(needs_room.into()).await else { break };
+        let Ok(permit) = read_ahead.acquire_many(is_counted.into()).await else { break };
         permit.forget();
         if frames.unbounded_send(TransportFrame::Single(message)).is_err() {
             break;
@@ -208,7 +208,7 @@ async fn read(
         let Ok(handled) = updates.acquire_many(is_update.into()).await else { break };
         handled.forget();
     }
-    inbox.emit(gathered).await;
+    inbox.emit(batch).await;
 }
 
 /// Takes the place of a message that was too long, so that the user learns of it in order.
@@ -223,7 +223,11 @@ fn too_long() -> RawJsonRpcMessage {
     rpc::RawJsonRpcNotification { method: UPDATE.into(), params: Some(params) }.into()
 }
 
-async fn write(mut frames: UnboundedReceiver<TransportFrame>, mut stdin: ChildStdin, life: Life) {
+async fn write(
+    mut frames: UnboundedReceiver<TransportFrame>,
+    mut stdin: ChildStdin,
+    shutdown: Shutdown,
+) {
     let writing = async {
         while let Some(frame) = frames.next().await {
             let line = frame.to_json().map_err(std::io::Error::other)? + "\n";
@@ -232,11 +236,11 @@ async fn write(mut frames: UnboundedReceiver<TransportFrame>, mut stdin: ChildSt
         }
         std::io::Result::Ok(())
     };
-    if let Some(Err(error)) = life.stop.run_until_cancelled(writing).await {
+    if let Some(Err(error)) = shutdown.stop.run_until_cancelled(writing).await {
         tracing::debug!(%error, "could not write to an agent");
     }
     drop(stdin);
-    life.stop.cancel();
-    // Closing the queue would end the connection before it has passed on the agent's last words.
+    shutdown.stop.cancel();
+    // Closing the queue would end the connection before it has passed on the agent's last messages.
     while frames.next().await.is_some() {}
 }

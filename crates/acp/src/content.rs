@@ -3,19 +3,19 @@
 use model::Image;
 use serde_json::Value;
 
-/// A block's text, or a stand-in for what is not text. Never empty.
+/// A block's text, or a placeholder if it is not text. The result is never empty.
 pub(crate) fn text(block: &Value) -> Option<String> {
     let text = match block["type"].as_str()? {
         "text" => block["text"].as_str()?.to_owned(),
-        kind @ ("image" | "audio") => stand_in(kind, &block["mimeType"]),
-        "resource_link" => stand_in("link", &block["uri"]),
-        "resource" => stand_in("resource", &block["resource"]["uri"]),
-        _ => stand_in("unsupported content", &block["type"]),
+        kind @ ("image" | "audio") => placeholder(kind, &block["mimeType"]),
+        "resource_link" => placeholder("link", &block["uri"]),
+        "resource" => placeholder("resource", &block["resource"]["uri"]),
+        _ => placeholder("unsupported content", &block["type"]),
     };
     (!text.is_empty()).then_some(text)
 }
 
-pub(crate) fn stand_in(what: &str, which: &Value) -> String {
+pub(crate) fn placeholder(what: &str, which: &Value) -> String {
     match which.as_str() {
         // A `data:` address can hold a whole file.
         Some(which) => format!("[{what}: {}]", shorten(which, 200)),

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 
 pub(crate) const LINE_LIMIT: usize = 2000;
 const LINES_KEPT: usize = 300;
-/// How many of them explain an exit.
+/// How many lines of each pipe go into the message about an exit.
 const LAST_LINES: usize = 30;
 
 /// The last lines that an agent printed beside the protocol. The two pipes are kept apart, so that

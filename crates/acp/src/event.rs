@@ -5,7 +5,8 @@ use crate::{PermissionRequest, QuestionReply, ToolUpdate};
 /// What an agent did, in the order it did it. All but `TurnEnded` can also arrive between turns.
 #[derive(Debug)]
 pub enum AgentEvent {
-    /// A piece of a reply, never empty. Content other than text and images becomes a short stand-in.
+    /// A piece of a reply, never empty. Content other than text and images becomes a short
+    /// placeholder.
     Message {
         id: Option<String>,
         text: String,
@@ -26,12 +27,12 @@ pub enum AgentEvent {
         question: Question,
         reply: QuestionReply,
     },
-    /// The reply of some question now says that it is withdrawn.
+    /// The agent has withdrawn a question. [`QuestionReply::is_withdrawn`] tells which one.
     QuestionWithdrawn,
     /// Replaces the whole agenda.
     Agenda(Vec<AgendaEntry>),
     Title(String),
-    /// All of them, whenever one changes.
+    /// The full list of options, sent whenever one changes.
     Options(Vec<AgentOption>),
     Commands(Vec<SlashCommand>),
     Usage(Usage),

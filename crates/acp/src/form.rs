@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::content::string;
 
-/// Nothing if it is no form, or needs an answer of a kind that Frond cannot ask for.
+/// `None` if the request is not a form, or requires a kind of field that Frond cannot show.
 pub(crate) fn question(params: &Value) -> Option<Question> {
     if params["mode"].as_str().is_some_and(|mode| mode != "form") {
         return None;

@@ -30,8 +30,8 @@ pub(crate) fn parse(line: &str) -> Option<RawJsonRpcMessage> {
     }
 }
 
-/// The text and the answer on a line where a banner without a line end ran into an answer. Only
-/// answers are looked for, since a log entry may quote a message, and an answer counts only once.
+/// Splits a line on which a response follows a banner that had no line end. Only responses are
+/// looked for: a log entry may quote any message, and only a response is harmless when read twice.
 pub(crate) fn answer_behind_text(line: &str) -> Option<(&str, RawJsonRpcMessage)> {
     let (text, json) = line.split_at(line.find(r#"{"jsonrpc""#)?);
     parse(json).filter(|it| matches!(it, RawJsonRpcMessage::Response(_))).map(|it| (text, it))

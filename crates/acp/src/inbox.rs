@@ -1,4 +1,4 @@
-//! Where an agent's messages arrive, one at a time, and leave as events.
+//! Turns an agent's messages into events, one at a time.
 
 use agent_client_protocol::{self as rpc, Responder, UntypedMessage};
 use parking_lot::{Mutex, MutexGuard};
@@ -6,7 +6,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
 use crate::AgentEvent;
-use crate::connection::note_unsent;
+use crate::errors::log_if_unsent;
 use crate::requests::Requests;
 use crate::session::Session;
 
@@ -15,7 +15,7 @@ const CAPACITY: usize = 128;
 pub(crate) struct Inbox {
     session: Mutex<Session>,
     pub requests: Requests,
-    /// Given up after `Exited`, which closes the channel.
+    /// Dropped after `Exited`, which closes the channel.
     events: Mutex<Option<Sender<AgentEvent>>>,
 }
 
@@ -30,7 +30,10 @@ impl Inbox {
         self.session.lock()
     }
 
-    pub(crate) async fn notified(&self, UntypedMessage { method, params }: UntypedMessage) {
+    pub(crate) async fn handle_notification(
+        &self,
+        UntypedMessage { method, params }: UntypedMessage,
+    ) {
         self.emit(self.events_of(&method, params)).await;
     }
 
@@ -51,7 +54,7 @@ impl Inbox {
     fn event_of(&self, method: &str, mut params: Value) -> Option<AgentEvent> {
         match method {
             "$/cancel_request" => self.requests.withdraw(&params["requestId"]),
-            _ if !self.session().is_named_by(&params["sessionId"]) => None,
+            _ if !self.session().has_id(&params["sessionId"]) => None,
             "session/update" => {
                 let update = params.get_mut("update")?.take();
                 self.session().update(params["sessionId"].take(), update)
@@ -61,12 +64,12 @@ impl Inbox {
         }
     }
 
-    pub(crate) async fn asked(&self, request: UntypedMessage, responder: Responder) {
+    pub(crate) async fn handle_request(&self, request: UntypedMessage, responder: Responder) {
         let event = match request.method.as_str() {
             "session/request_permission" => self.requests.permission(request.params, responder),
             "elicitation/create" => self.requests.question(&request.params, responder),
             _ => {
-                return note_unsent(
+                return log_if_unsent(
                     responder
                         .respond_with_error(rpc::Error::method_not_found().data(request.method)),
                 );

@@ -1,4 +1,4 @@
-//! A program that runs to its end, as well watched as an agent is.
+//! Runs a program to its end, in a supervised process group like an agent's.
 
 use std::{future, sync::Arc};
 
@@ -17,7 +17,7 @@ pub struct Finished {
     pub output: String,
 }
 
-/// Dropping the future ends the program and all that it started. So does its own end.
+/// All that the program started is ended when it exits, or when the future is dropped.
 pub async fn run_to_end(program: Program) -> Result<Finished> {
     Ok(run(program, future::pending()).await?.0)
 }
@@ -33,9 +33,9 @@ pub async fn run_unless(
 
 async fn run(program: Program, cancelled: impl Future<Output = ()>) -> Result<(Finished, bool)> {
     let diagnostics = Arc::<Diagnostics>::default();
-    let Process { stdin, stdout, life, status, .. } =
+    let Process { stdin, stdout, shutdown, status, .. } =
         Process::spawn(&program, diagnostics.clone())?;
-    let _stop = life.stop.clone().drop_guard();
+    let _stop = shutdown.stop.clone().drop_guard();
     drop(stdin);
     let mut lines = Lines::new(stdout, LINE_LIMIT);
     let read = async {
@@ -44,11 +44,11 @@ async fn run(program: Program, cancelled: impl Future<Output = ()>) -> Result<(F
         }
     };
     let cancel = async {
-        let was_cancelled = life.stop.run_until_cancelled(cancelled).await.is_some();
-        life.stop.cancel();
+        let was_cancelled = shutdown.stop.run_until_cancelled(cancelled).await.is_some();
+        shutdown.stop.cancel();
         was_cancelled
     };
-    let (_, was_cancelled) = tokio::join!(life.over.run_until_cancelled(read), cancel);
+    let (_, was_cancelled) = tokio::join!(shutdown.ended.run_until_cancelled(read), cancel);
     let status = status.await.unwrap_or_else(|error| format!("could not be watched ({error})"));
     let succeeded = status == "exited with code 0";
     Ok((Finished { succeeded, status, output: diagnostics.text() }, was_cancelled))
@@ -56,8 +56,8 @@ async fn run(program: Program, cancelled: impl Future<Output = ()>) -> Result<(F
 
 /// What a program prints before `end`. It is then ended, as it is when the future is dropped.
 pub async fn read_until(program: Program, end: &[u8]) -> Result<Vec<u8>> {
-    let Process { stdin, stdout, life, .. } = Process::spawn(&program, Arc::default())?;
-    let _stop = life.stop.drop_guard();
+    let Process { stdin, stdout, shutdown, .. } = Process::spawn(&program, Arc::default())?;
+    let _stop = shutdown.stop.drop_guard();
     drop(stdin);
     let (name, mut stdout, mut printed) = (program.name, stdout.take(OUTPUT_LIMIT), Vec::new());
     while stdout.read_buf(&mut printed).await.context(format!("{name} could not be read"))? > 0 {

@@ -42,12 +42,12 @@ impl Options {
             choices(&models["availableModels"], "modelId"),
         );
         let mut options = Self(mode.into_iter().chain(model).collect());
-        options.take_list(answer);
+        options.apply_config_options(answer);
         options
     }
 
     /// Takes the `configOptions` of `holder`, if it has any. They replace older ways of offering the same.
-    pub(crate) fn take_list(&mut self, holder: &Value) -> bool {
+    pub(crate) fn apply_config_options(&mut self, holder: &Value) -> bool {
         let Some(list) = holder["configOptions"].as_array() else { return false };
         let list: Vec<_> = list.iter().filter_map(option).collect();
         self.0.retain(|old| {
@@ -75,7 +75,8 @@ impl Options {
     }
 }
 
-/// The mode that the answer to the call's request has put the agent in, where it does not say so.
+/// The mode that the user's answer to a permission request has switched the agent to, if the agent
+/// does not report that itself.
 pub fn unreported_mode(call: &ToolCall, mode: &AgentOption) -> Option<OptionValue> {
     let permission = call.permission.as_ref()?;
     let PermissionAnswer::Chosen { option } = &permission.answer else { return None };
@@ -104,7 +105,7 @@ pub(crate) fn request(session: &str, id: &str, value: &OptionValue) -> (&'static
     }
 }
 
-/// Nothing for a type that Frond does not know.
+/// `None` for a type of option that Frond does not know.
 fn option(option: &Value) -> Option<AgentOption> {
     let value = match option["type"].as_str()? {
         "select" => OptionValue::Choice(string(&option["currentValue"])?),

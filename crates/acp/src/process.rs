@@ -22,7 +22,7 @@ const GRACE: Duration = Duration::from_secs(1);
 pub(crate) struct Process {
     pub stdin: ChildStdin,
     pub stdout: ChildStdout,
-    pub life: Life,
+    pub shutdown: Shutdown,
     pub group_id: Option<u32>,
     /// How it ended, in words. It does not wait for anyone to read the agent's output.
     pub status: JoinHandle<String>,
@@ -30,11 +30,11 @@ pub(crate) struct Process {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Life {
+pub(crate) struct Shutdown {
     /// Cancel it to end the process. Whoever holds stdin closes it then.
     pub stop: CancellationToken,
     /// Cancelled once the whole group has been killed.
-    pub over: CancellationToken,
+    pub ended: CancellationToken,
 }
 
 impl Process {
@@ -46,10 +46,10 @@ impl Process {
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(Error::new(format!("{attempt}: it has no pipes")));
         };
-        let (life, group_id) = (Life::default(), group.id());
+        let (shutdown, group_id) = (Shutdown::default(), group.id());
         let stderr = tokio::spawn(drain(stderr, diagnostics.clone()));
-        let status = tokio::spawn(supervise(group, stderr, life.clone()));
-        Ok(Self { stdin, stdout, life, group_id, status, diagnostics })
+        let status = tokio::spawn(supervise(group, stderr, shutdown.clone()));
+        Ok(Self { stdin, stdout, shutdown, group_id, status, diagnostics })
     }
 }
 
@@ -60,11 +60,12 @@ async fn drain(stderr: ChildStderr, diagnostics: Arc<Diagnostics>) {
     }
 }
 
-async fn supervise(mut group: Group, mut stderr: JoinHandle<()>, life: Life) -> String {
-    let _over = life.over.drop_guard();
-    // Each wait ends early or runs out; the next step is the same, and `kill` has the status.
-    life.stop.run_until_cancelled(group.wait()).await;
-    life.stop.cancel();
+async fn supervise(mut group: Group, mut stderr: JoinHandle<()>, shutdown: Shutdown) -> String {
+    let _ended = shutdown.ended.drop_guard();
+    // The results of these waits are ignored: the next step is always the same, and `kill` returns
+    // the status.
+    shutdown.stop.run_until_cancelled(group.wait()).await;
+    shutdown.stop.cancel();
     timeout(GRACE, group.wait()).await.ok();
     group.terminate();
     // Behind a launcher such as npx the real agent is a grandchild, and needs its time to clean

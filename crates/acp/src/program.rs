@@ -56,7 +56,8 @@ pub fn find_program(command: &str, path: Option<&OsStr>) -> Result<PathBuf> {
 
 fn find_from(dir: &Path, command: &str, path: Option<&OsStr>) -> Result<PathBuf> {
     let path = path.map(OsStr::to_owned).or_else(|| env::var_os("PATH")).unwrap_or_default();
-    which::which_in(command, Some(&path), dir).map_err(|_| missing(dir, command, &path))
+    which::which_in(command, Some(&path), dir)
+        .map_err(|cause| missing(dir, command, &path).caused_by(cause))
 }
 
 fn missing(dir: &Path, command: &str, path: &OsStr) -> Error {

@@ -1,104 +1,15 @@
-//! What an agent asks of the user. Whichever of the user, a Stop and the agent ends a request, it
-//! is answered once.
+//! The permission requests and questions that wait for the user's answer.
 
-use std::fmt;
 use std::sync::Arc;
 
 use agent_client_protocol::{RawJsonRpcId, Responder};
-use model::{Answer, PermissionKind, PermissionOption};
+use model::{PermissionKind, PermissionOption};
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::connection::note_unsent;
+use crate::reply::{PermissionReply, PermissionRequest, QuestionReply, Reply, Request, Subject};
 use crate::{AgentEvent, ToolUpdate, form};
-
-#[derive(Debug)]
-pub struct PermissionRequest {
-    pub call: ToolUpdate,
-    /// Never empty. Options of a kind that Frond does not know are left out.
-    pub options: Vec<PermissionOption>,
-    pub reply: PermissionReply,
-}
-
-/// Dropping it answers `cancelled`. After a cancel or a withdrawal it does nothing.
-#[derive(Debug)]
-pub struct PermissionReply(Reply);
-
-impl PermissionReply {
-    pub fn choose(self, option_id: &str) {
-        self.0.0.answer(json!({"outcome": {"outcome": "selected", "optionId": option_id}}));
-    }
-
-    pub fn is_withdrawn(&self) -> bool {
-        !self.0.0.is_open()
-    }
-}
-
-/// Like [`PermissionReply`], for a question.
-#[derive(Debug)]
-pub struct QuestionReply(Reply);
-
-impl QuestionReply {
-    pub fn give(self, answer: &Answer) {
-        match answer {
-            Answer::Accepted { values } => {
-                self.0.0.answer(json!({"action": "accept", "content": values}))
-            }
-            Answer::Declined => self.0.0.answer(json!({"action": "decline"})),
-            Answer::Cancelled => self.0.0.cancel(),
-        };
-    }
-
-    pub fn is_withdrawn(&self) -> bool {
-        !self.0.0.is_open()
-    }
-}
-
-struct Reply(Arc<Request>);
-
-impl Drop for Reply {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-impl fmt::Debug for Reply {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.id.fmt(formatter)
-    }
-}
-
-struct Request {
-    id: RawJsonRpcId,
-    subject: Subject,
-    responder: Mutex<Option<Responder>>,
-}
-
-enum Subject {
-    Permission { call_id: String },
-    Question,
-}
-
-impl Request {
-    fn is_open(&self) -> bool {
-        self.responder.lock().is_some()
-    }
-
-    /// False if it had been answered before.
-    fn answer(&self, result: Value) -> bool {
-        let Some(responder) = self.responder.lock().take() else { return false };
-        note_unsent(responder.respond(result));
-        true
-    }
-
-    fn cancel(&self) -> bool {
-        self.answer(match self.subject {
-            Subject::Permission { .. } => json!({"outcome": {"outcome": "cancelled"}}),
-            Subject::Question => json!({"action": "cancel"}),
-        })
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Requests(Mutex<Vec<Arc<Request>>>);

@@ -23,7 +23,8 @@ pub(crate) struct Session {
     pub agent: String,
     /// Set once the session is open.
     id: Option<String>,
-    /// Events from before that, when nobody reads the channel yet, and the session that each names.
+    /// The events from before the session was open, each with the session id that it names. Nobody
+    /// reads the channel at that time.
     early: Vec<(Value, AgentEvent)>,
     /// From a restore to the first prompt, what looks like a transcript is history.
     replaying: bool,
@@ -41,7 +42,7 @@ impl Session {
         self.options = Options::default();
     }
 
-    /// Gives the events that came early, but for those of a session that could not be restored.
+    /// Returns the early events, except those of a session that could not be restored.
     pub(crate) fn open(&mut self, id: String, answer: &Value) -> Vec<AgentEvent> {
         self.id = Some(id);
         // A load may be answered with nothing, after its replay has told the options.
@@ -50,14 +51,14 @@ impl Session {
             self.options = options;
         }
         let early = mem::take(&mut self.early).into_iter();
-        early.filter(|(session, _)| self.is_named_by(session)).map(|(_, event)| event).collect()
+        early.filter(|(session, _)| self.has_id(session)).map(|(_, event)| event).collect()
     }
 
     pub(crate) fn is_open(&self) -> bool {
         self.id.is_some()
     }
 
-    pub(crate) fn is_named_by(&self, id: &Value) -> bool {
+    pub(crate) fn has_id(&self, id: &Value) -> bool {
         self.id.as_deref().zip(id.as_str()).is_none_or(|(ours, theirs)| ours == theirs)
     }
 
@@ -104,7 +105,9 @@ impl Session {
             "tool_call_update" => ToolUpdate::change(update).map(AgentEvent::Tool),
             "plan" => Some(AgentEvent::Agenda(agenda(update["entries"].as_array()?))),
             "current_mode_update" => self.mode_changed(&update),
-            "config_option_update" => self.change_options(|options| _ = options.take_list(&update)),
+            "config_option_update" => {
+                self.change_options(|options| _ = options.apply_config_options(&update))
+            }
             "available_commands_update" => Some(AgentEvent::Commands(
                 update["availableCommands"].as_array()?.iter().filter_map(command).collect(),
             )),
@@ -151,11 +154,11 @@ impl Session {
 
     fn compaction(&mut self, update: &Value) -> Option<AgentEvent> {
         // One that has ended may be updated again at any time, with its summary or its error.
-        let mut is_news =
+        let mut is_first_report =
             || string(&update["compactionId"]).is_none_or(|id| self.compactions.insert(id));
         match update["status"].as_str()? {
-            "completed" if is_news() => Some(AgentEvent::Compacted),
-            "failed" if is_news() && !self.replaying => Some(AgentEvent::warning(
+            "completed" if is_first_report() => Some(AgentEvent::Compacted),
+            "failed" if is_first_report() && !self.replaying => Some(AgentEvent::warning(
                 "The agent could not shorten its history. If it runs out of context, start a new session.".into(),
                 update["error"].as_str().map(str::to_owned),
             )),

@@ -1,20 +1,16 @@
-//! Signing in, through a process that lives only for that.
+//! Signs in through a short-lived agent process.
 
 use std::sync::Arc;
 
-use agent_client_protocol::UntypedMessage;
 use model::{Error, Result};
 use serde_json::{Value, json};
 
 use crate::connection::Connection;
-use crate::failure::Wording;
+use crate::errors::AgentErrors;
+use crate::handshake::{CODEX_KEY, Handshake, OpenError};
 use crate::inbox::Inbox;
-use crate::opening::{NotOpened, Opening};
 use crate::process::Process;
-use crate::{AgentEvent, Program};
-
-/// Codex's method. It writes the key to its own store, and wants it wrapped in an object.
-const CODEX_KEY: &str = "api-key";
+use crate::{AgentEvent, Credential, Program};
 
 /// Gemini's method. Gemini deletes this login as soon as another method is tried.
 const GOOGLE_LOGIN: &str = "oauth-personal";
@@ -33,33 +29,26 @@ pub enum Way {
     Terminal(Program),
     /// A key that the agent does not store has to be given to each of its processes.
     Key { agent_stores_it: bool },
-    /// The agent sees to it, often in a browser.
+    /// The agent handles the sign-in itself, often in a browser.
     Agent,
 }
 
-/// Without `Debug`, so that it cannot be logged.
-#[derive(Clone)]
-pub struct Credential {
-    pub method: String,
-    pub key: Option<String>,
-}
-
 pub async fn sign_in_methods(program: Program) -> Result<Vec<SignInMethod>> {
-    visit(&program, "list its ways to sign in", async |_, methods| Ok(methods)).await
+    with_temporary_agent(&program, "list its ways to sign in", async |_, methods| Ok(methods)).await
 }
 
-/// Signs in and says by which way, except that a terminal's program is left to the caller to run.
-/// There is no time-out; dropping the future ends the process.
+/// Signs in and returns the way that was used. For [`Way::Terminal`], the caller must run the
+/// program. There is no time-out; dropping the future ends the process.
 pub async fn sign_in(program: Program, credential: &Credential) -> Result<Way> {
     let name = &program.name;
-    visit(&program, "sign you in", async |opening, methods| {
+    with_temporary_agent(&program, "sign you in", async |handshake, methods| {
         let method = methods.into_iter().find(|method| method.id == credential.method);
         Ok(match method.map(|method| method.way) {
             None => Err(Error::new(format!("{name} no longer offers that way to sign in."))),
             Some(Way::Key { .. }) if credential.key.is_none() => Err(Error::new("Enter the key.")),
             Some(way @ Way::Terminal(_)) => Ok(way),
             Some(way) => {
-                opening.authenticate(credential).await?;
+                handshake.authenticate(credential).await?;
                 Ok(way)
             }
         })
@@ -67,33 +56,14 @@ pub async fn sign_in(program: Program, credential: &Credential) -> Result<Way> {
     .await?
 }
 
-impl Opening<'_> {
-    pub(crate) async fn authenticate(&self, credential: &Credential) -> Result<(), NotOpened> {
-        let Credential { method, key } = credential;
-        let mut params = json!({ "methodId": method });
-        if let Some(key) = key {
-            let key = if method == CODEX_KEY { json!({ "apiKey": key }) } else { json!(key) };
-            params["_meta"] = json!({ "api-key": key });
-        }
-        match (self.ask(&UntypedMessage::new("authenticate", params)?).await, key) {
-            // A refusal may quote the key, and is shown and stored.
-            (Err(NotOpened::Refused(mut error)), Some(key)) => {
-                error.message = error.message.replace(key, "[key]");
-                error.data = error.data.filter(|data| !data.to_string().contains(key));
-                Err(error.into())
-            }
-            (answer, _) => answer.map(drop),
-        }
-    }
-}
-
-async fn visit<T>(
+async fn with_temporary_agent<T>(
     program: &Program,
     attempt: &str,
-    work: impl AsyncFnOnce(&Opening, Vec<SignInMethod>) -> Result<T, NotOpened>,
+    work: impl AsyncFnOnce(&Handshake, Vec<SignInMethod>) -> Result<T, OpenError>,
 ) -> Result<T> {
     let process = Process::spawn(program, Arc::default())?;
-    let (stop, over) = (process.life.stop.clone().drop_guard(), process.life.over.clone());
+    let (stop, ended) =
+        (process.shutdown.stop.clone().drop_guard(), process.shutdown.ended.clone());
     let (inbox, mut events) = Inbox::new();
     let inbox = Arc::new(inbox);
     // Nobody reads the events, yet the agent must not be held up by them.
@@ -105,28 +75,29 @@ async fn visit<T>(
         }
     });
     let outcome = async {
-        let connection = Connection::open(process, inbox.clone()).await.ok_or(NotOpened::Gone)?;
-        let opening = Opening { connection: &connection, inbox: &inbox };
-        let (_, greeting) = opening.initialize().await?;
-        let listed = greeting["authMethods"].as_array().into_iter().flatten();
+        let connection =
+            Connection::open(process, inbox.clone()).await.ok_or(OpenError::AgentExited)?;
+        let handshake = Handshake { connection: &connection, inbox: &inbox };
+        let (_, raw_response) = handshake.initialize().await?;
+        let listed = raw_response["authMethods"].as_array().into_iter().flatten();
         let has_google = listed.clone().any(|method| method["id"] == GOOGLE_LOGIN);
         let methods = listed.filter_map(|method| read_method(method, program, has_google));
-        work(&opening, methods.collect()).await
+        work(&handshake, methods.collect()).await
     };
     let outcome = outcome.await;
     drop(stop);
-    // The agent may still be writing down the login.
-    over.cancelled().await;
-    let wording = Wording { agent: program.name.clone() };
+    // The agent may still be saving the login.
+    ended.cancelled().await;
+    let errors = AgentErrors { agent: program.name.clone() };
     match outcome {
         Ok(done) => Ok(done),
-        Err(NotOpened::Refused(error) | NotOpened::NotRestored(error)) => {
-            Err(wording.refusal(attempt, &error))
+        Err(OpenError::Refused(error) | OpenError::NotRestored(error)) => {
+            Err(errors.refusal(attempt, &error))
         }
-        Err(NotOpened::Gone) => {
+        Err(OpenError::AgentExited) => {
             let (status, stderr) =
                 exit.await.ok().flatten().unwrap_or(("ended".into(), String::new()));
-            Err(wording.exit_at_start(&status, &stderr))
+            Err(errors.exited_at_start(&status, &stderr))
         }
     }
 }

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use crate::content::{self, string};
 
-/// Some of the facts about one tool call.
+/// A partial description of one tool call.
 #[derive(Clone, Debug)]
-pub struct ToolUpdate(Box<Facts>);
+pub struct ToolUpdate(Box<Fields>);
 
 #[derive(Clone, Debug)]
-struct Facts {
+struct Fields {
     source: Source,
     call_id: String,
     parent: Option<String>,
@@ -62,7 +62,7 @@ impl ToolUpdate {
         let asked_for = string(&meta["toolName"]).filter(|_| source == Source::Request);
         let name = string(&meta["claudeCode"]["toolName"]).or(fields.name).or(asked_for);
         let mut input = fields.raw_input.unwrap_or_default();
-        let mcp = stated_mcp(&meta, name.as_deref(), &input);
+        let mcp = mcp_from_metadata(&meta, name.as_deref(), &input);
         if mcp.is_some() && meta["is_mcp_tool_call"] == true {
             input = input["arguments"].take();
         }
@@ -71,7 +71,7 @@ impl ToolUpdate {
             path: at.path.display().to_string(),
             line: at.line,
         };
-        Some(Self(Box::new(Facts {
+        Some(Self(Box::new(Fields {
             source,
             call_id: tool_call_id.to_string(),
             // Claude's spelling, and Qwen's.
@@ -121,37 +121,41 @@ impl ToolUpdate {
 
     /// Merges this into what is known of the call. It leaves `permission` alone.
     pub fn apply(self, call: &mut ToolCall) {
-        let facts = *self.0;
-        call.call_id = facts.call_id;
-        call.parent = facts.parent.or(call.parent.take());
-        call.exit_code = facts.exit_code.or(call.exit_code);
+        let update = *self.0;
+        call.call_id = update.call_id;
+        call.parent = update.parent.or(call.parent.take());
+        call.exit_code = update.exit_code.or(call.exit_code);
 
         // An id can be used again, and the new call must not inherit the trust given to the old.
-        let named_anew = facts.source == Source::Request && facts.name.is_some();
-        let known_mcp = call.mcp.take().filter(|_| facts.source != Source::Start && !named_anew);
-        call.mcp = facts.mcp.or(known_mcp).or_else(|| {
-            facts.name.as_deref().filter(|_| facts.source != Source::Change).and_then(mcp_from_name)
+        let named_anew = update.source == Source::Request && update.name.is_some();
+        let known_mcp = call.mcp.take().filter(|_| update.source != Source::Start && !named_anew);
+        call.mcp = update.mcp.or(known_mcp).or_else(|| {
+            update
+                .name
+                .as_deref()
+                .filter(|_| update.source != Source::Change)
+                .and_then(mcp_from_name)
         });
 
         // Codex gives MCP calls the kind `execute`.
-        call.tool_kind = match facts.kind.unwrap_or(call.tool_kind) {
+        call.tool_kind = match update.kind.unwrap_or(call.tool_kind) {
             ToolKind::Execute if call.mcp.is_some() => ToolKind::Other,
             kind => kind,
         };
 
         // Qwen titles an MCP request with its arguments.
-        let title = facts.title.filter(|title| call.mcp.is_none() || !title.starts_with('{'));
+        let title = update.title.filter(|title| call.mcp.is_none() || !title.starts_with('{'));
         if let Some(title) = title {
             call.title = title;
         } else if call.title.is_empty() {
             let mcp = call.mcp.as_ref().map(|mcp| format!("{}: {}", mcp.server, mcp.tool));
-            call.title = mcp.or(facts.name).unwrap_or_default();
+            call.title = mcp.or(update.name).unwrap_or_default();
         }
 
         // Progress that arrives late does not set a finished call running again.
-        match facts.outcome {
+        match update.outcome {
             Some(outcome) => call.status = outcome,
-            None if facts.source == Source::Change => {}
+            None if update.source == Source::Change => {}
             None => call.status = ToolStatus::Running,
         }
 
@@ -160,7 +164,7 @@ impl ToolUpdate {
             call.status = ToolStatus::Failed;
         }
 
-        if let Some(input) = facts.input {
+        if let Some(input) = update.input {
             if call.tool_kind == ToolKind::Execute {
                 call.command = command(&input).or(call.command.take());
             }
@@ -168,7 +172,7 @@ impl ToolUpdate {
         }
 
         // Gemini gives no input, and asks with the command as the title.
-        if facts.source == Source::Request
+        if update.source == Source::Request
             && call.tool_kind == ToolKind::Execute
             && call.input.is_none()
         {
@@ -176,8 +180,8 @@ impl ToolUpdate {
         }
 
         // A start and a request can come in either order, so their empty lists mean "not said".
-        let replaces = |is_empty: bool| !is_empty || facts.source == Source::Change;
-        if let Some(locations) = facts.locations.filter(|locations| replaces(locations.is_empty()))
+        let replaces = |is_empty: bool| !is_empty || update.source == Source::Change;
+        if let Some(locations) = update.locations.filter(|locations| replaces(locations.is_empty()))
         {
             call.locations = locations;
         }
@@ -186,14 +190,14 @@ impl ToolUpdate {
             && call.permission.is_some()
             && !call.content.is_empty();
         if let Some(content) =
-            facts.content.filter(|content| !holds_plan && replaces(content.is_empty()))
+            update.content.filter(|content| !holds_plan && replaces(content.is_empty()))
         {
             replace_content(call, content);
         }
         if call.content.is_empty() && call.mcp.is_some() {
-            call.content = facts.result;
+            call.content = update.result;
         }
-        call.terminal_output.push_str(&facts.terminal_output);
+        call.terminal_output.push_str(&update.terminal_output);
     }
 }
 
@@ -219,9 +223,9 @@ fn replace_content(call: &mut ToolCall, mut content: Vec<ToolContent>) {
     call.content.append(&mut content);
 }
 
-/// Frond allows calls to its own servers on the strength of this, so it reads only fields that the
-/// agent's program writes. The model chooses titles and arguments.
-fn stated_mcp(meta: &Value, name: Option<&str>, input: &Value) -> Option<McpCall> {
+/// Frond allows calls to its own servers based on this, so it reads only fields that the agent's
+/// program writes. The model chooses titles and arguments.
+fn mcp_from_metadata(meta: &Value, name: Option<&str>, input: &Value) -> Option<McpCall> {
     let both = |server: &Value, tool: &Value| {
         Some(McpCall { server: string(server)?, tool: string(tool)? })
     };
@@ -281,7 +285,7 @@ fn tool_content(item: &Value) -> Option<ToolContent> {
         }
         // Frond has no terminals. The output comes in `_meta`.
         "terminal" => return None,
-        _ => content::stand_in("unsupported content", &item["type"]),
+        _ => content::placeholder("unsupported content", &item["type"]),
     };
     (!text.is_empty()).then_some(ToolContent::Text { text })
 }

@@ -1,18 +1,25 @@
 use std::collections::HashSet;
-use std::fs;
 
-/// The living processes of a group, and their descendants in any group. Only Linux lists them.
+/// The ids of the living processes of a group, and of their descendants in any group.
+#[cfg(target_os = "linux")]
 pub(crate) fn members(group: u32) -> Option<HashSet<u32>> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let entries = fs::read_dir("/proc").ok()?.flatten();
-    let mut others: Vec<Status> =
-        entries.filter_map(|entry| Status::of(entry.file_name().to_str()?.parse().ok()?)).collect();
+    use nix::unistd::{Pid, getpgid};
+    use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, RefreshKind, System};
+
+    let details =
+        RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing().without_tasks());
+    let system = System::new_with_specifics(details).ok()?;
+    let living = system.processes().values().filter(|it| it.status() != ProcessStatus::Zombie);
+    let mut others: Vec<&Process> = living.collect();
+    let pid = |id: u32| Pid::from_raw(id.cast_signed());
     let mut members = HashSet::new();
     loop {
-        let joins = |it: &mut Status| it.group == group || members.contains(&it.parent);
-        let found: Vec<u32> = others.extract_if(.., joins).map(|it| it.id).collect();
+        let is_member = |process: &mut &Process| {
+            process.parent().is_some_and(|parent| members.contains(&parent.as_u32()))
+                || getpgid(Some(pid(process.pid().as_u32()))) == Ok(pid(group))
+        };
+        let found: Vec<u32> =
+            others.extract_if(.., is_member).map(|it| it.pid().as_u32()).collect();
         if found.is_empty() {
             return Some(members);
         }
@@ -20,20 +27,7 @@ pub(crate) fn members(group: u32) -> Option<HashSet<u32>> {
     }
 }
 
-struct Status {
-    id: u32,
-    parent: u32,
-    group: u32,
-}
-
-impl Status {
-    /// Nothing for a process that has ended, whether or not it has been reaped.
-    fn of(id: u32) -> Option<Self> {
-        let line = fs::read(format!("/proc/{id}/stat")).ok()?;
-        let line = String::from_utf8_lossy(&line);
-        // The program's name comes before these, in brackets, and may itself hold some.
-        let mut fields = line.rsplit_once(')')?.1.split_whitespace();
-        fields.next().filter(|state| *state != "Z")?;
-        Some(Self { id, parent: fields.next()?.parse().ok()?, group: fields.next()?.parse().ok()? })
-    }
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn members(_: u32) -> Option<HashSet<u32>> {
+    None
 }

@@ -6,7 +6,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use tokio::process::{Child, Command};
 
-use super::Pipes;
+use super::pipes::Pipes;
 
 /// Ends its own process group once its stdin closes, which happens however Frond ends.
 const WATCHDOG: &str = "\

@@ -4,7 +4,7 @@ use std::process::ExitStatus;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 use tokio::process::Command;
 
-use super::Pipes;
+use super::pipes::Pipes;
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
@@ -22,7 +22,7 @@ impl Group {
         Ok((Self(job), pipes))
     }
 
-    /// A job has no number.
+    /// Windows gives a job no id.
     pub(crate) fn id(&self) -> Option<u32> {
         None
     }

@@ -15,7 +15,7 @@ impl Fake {
     /// `script` has the steps for each method, over those of an agent that can do the least.
     pub(crate) fn new(mut script: Value) -> Self {
         let methods = script.as_object_mut().unwrap();
-        methods.entry("initialize").or_insert(greeting(json!({})));
+        methods.entry("initialize").or_insert(initialize_response(json!({})));
         methods.entry("session/new").or_insert(json!([new_session()]));
         methods.entry("session/prompt").or_insert(json!([end_turn()]));
         let dir = TempDir::new().unwrap();
@@ -33,7 +33,7 @@ impl Fake {
 
     pub(crate) async fn start_with(&self, setup: Setup) -> Running {
         let (agent, opened, events) =
-            in_time(Agent::start(program(self.dir()), setup)).await.unwrap();
+            with_timeout(Agent::start(program(self.dir()), setup)).await.unwrap();
         Running { agent, opened, events }
     }
 
@@ -75,7 +75,7 @@ pub(crate) fn program(dir: &Path) -> Program {
 }
 
 pub(crate) async fn refusal(program: Program) -> String {
-    in_time(Agent::start(program, Setup::default())).await.err().unwrap().message
+    with_timeout(Agent::start(program, Setup::default())).await.err().unwrap().message
 }
 
 pub(crate) struct Running {
@@ -86,7 +86,7 @@ pub(crate) struct Running {
 
 impl Running {
     pub(crate) async fn next(&mut self) -> AgentEvent {
-        in_time(self.events.recv()).await.unwrap()
+        with_timeout(self.events.recv()).await.unwrap()
     }
 
     /// The events up to the end of the turn or of the process.
@@ -131,13 +131,13 @@ pub(crate) fn show(event: &AgentEvent) -> String {
     }
 }
 
-pub(crate) async fn in_time<T>(future: impl Future<Output = T>) -> T {
+pub(crate) async fn with_timeout<T>(future: impl Future<Output = T>) -> T {
     tokio::time::timeout(Duration::from_secs(60), future).await.expect("it hangs")
 }
 
-pub(crate) async fn until(condition: impl Fn() -> bool) {
+pub(crate) async fn wait_until(condition: impl Fn() -> bool) {
     let mut ticks = tokio::time::interval(Duration::from_millis(20));
-    in_time(async {
+    with_timeout(async {
         while !condition() {
             ticks.tick().await;
         }
@@ -145,7 +145,7 @@ pub(crate) async fn until(condition: impl Fn() -> bool) {
     .await;
 }
 
-pub(crate) fn greeting(capabilities: Value) -> Value {
+pub(crate) fn initialize_response(capabilities: Value) -> Value {
     json!([{ "answer": { "protocolVersion": 1, "agentCapabilities": capabilities } }])
 }
 

@@ -3,7 +3,7 @@
 #![cfg(test)]
 
 mod fake;
-mod opening;
+mod handshake;
 mod permissions;
 #[cfg(unix)]
 mod processes;

@@ -22,7 +22,7 @@ async fn request(running: &mut Running) -> PermissionRequest {
 /// Sends a cancel behind the answers, to know when the agent has read them all.
 async fn outcomes(fake: &Fake, running: &Running) -> Vec<String> {
     running.agent.cancel();
-    until(|| fake.received().last().unwrap()["method"] == "session/cancel").await;
+    wait_until(|| fake.received().last().unwrap()["method"] == "session/cancel").await;
     let show = |answer: &Value| {
         let outcome = &answer["result"]["outcome"];
         format!(

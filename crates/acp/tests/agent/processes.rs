@@ -31,21 +31,21 @@ fn is_alive(pid: i32) -> bool {
 }
 
 async fn both_are_alive(fake: &Fake) {
-    until(|| pids(fake).len() == 2).await;
+    wait_until(|| pids(fake).len() == 2).await;
     assert!(pids(fake).into_iter().all(is_alive));
 }
 
 async fn all_end(fake: &Fake) {
-    until(|| !pids(fake).into_iter().any(is_alive)).await;
+    wait_until(|| !pids(fake).into_iter().any(is_alive)).await;
 }
 
 #[tokio::test]
 async fn shutdown_lets_a_willing_agent_exit_and_closes_the_events() {
     let fake = Fake::new(json!({}));
     let Running { agent, mut events, .. } = fake.start().await;
-    in_time(agent.shutdown()).await;
-    assert_eq!(show(&in_time(events.recv()).await.unwrap()), "exited with code 0");
-    assert!(in_time(events.recv()).await.is_none());
+    with_timeout(agent.shutdown()).await;
+    assert_eq!(show(&with_timeout(events.recv()).await.unwrap()), "exited with code 0");
+    assert!(with_timeout(events.recv()).await.is_none());
 }
 
 #[tokio::test]
@@ -53,9 +53,9 @@ async fn shutdown_goes_on_to_terminate_and_kill() {
     let fake = stubborn();
     let Running { agent, mut events, .. } = fake.prompted().await;
     both_are_alive(&fake).await;
-    in_time(agent.shutdown()).await;
+    with_timeout(agent.shutdown()).await;
     assert!(fake.dir().join("terminated").exists());
-    assert_eq!(show(&in_time(events.recv()).await.unwrap()), "was killed by signal 9");
+    assert_eq!(show(&with_timeout(events.recv()).await.unwrap()), "was killed by signal 9");
     all_end(&fake).await;
 }
 
@@ -83,13 +83,13 @@ async fn a_crash_keeps_the_text_before_it_and_ends_the_grandchild() {
         json!([{ "grandchild": {} }, { "repeat": [200, say("x")] }, { "signal": "SIGKILL" }]),
     );
     let mut running = fake.prompted().await;
-    until(|| pids(&fake).len() == 2).await;
+    wait_until(|| pids(&fake).len() == 2).await;
     all_end(&fake).await;
     let seen = running.rest().await;
     assert_eq!(seen[..200], ["says x"; 200]);
     assert_eq!(seen[200..], ["was killed by signal 9"]);
     running.agent.prompt(vec!["Anyone?".into()]);
-    assert!(in_time(running.events.recv()).await.is_none());
+    assert!(with_timeout(running.events.recv()).await.is_none());
 }
 
 #[tokio::test]
@@ -119,7 +119,7 @@ async fn a_mode_change_fails_when_the_agent_exits_instead() {
     }));
     let mut running = fake.start().await;
     for _ in 0..2 {
-        let error = in_time(running.set_mode("plan")).await.unwrap_err();
+        let error = with_timeout(running.set_mode("plan")).await.unwrap_err();
         assert_eq!(error.message, "Fake could not change that setting: it has exited.");
     }
     assert!(matches!(running.next().await, AgentEvent::Exited { .. }));

@@ -29,7 +29,7 @@ async fn a_shim_under_a_path_with_spaces_starts_with_its_arguments_intact() {
     program.command = "shim".into();
     program.args = args.map(Into::into).into();
     program.env = vec![("PATH".into(), env::join_paths([folder]).unwrap().into_string().unwrap())];
-    in_time(Agent::start(program, Setup::default())).await.unwrap();
+    with_timeout(Agent::start(program, Setup::default())).await.unwrap();
 
     let given = fs::read_to_string(fake.dir().join("given.json")).unwrap();
     assert_eq!(serde_json::from_str::<Value>(&given).unwrap(), json!(args));

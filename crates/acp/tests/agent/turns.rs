@@ -161,11 +161,11 @@ async fn a_cancel_gets_through_while_the_events_are_full() {
         "session/cancel": [{ "touch": "cancelled" }],
     }));
     let running = fake.prompted().await;
-    until(|| running.events.capacity() == 0).await;
+    wait_until(|| running.events.capacity() == 0).await;
     running.agent.cancel();
-    until(|| fake.dir().join("cancelled").exists()).await;
+    wait_until(|| fake.dir().join("cancelled").exists()).await;
     assert_eq!(fake.params("session/cancel"), json!({ "sessionId": "s" }));
-    in_time(running.agent.shutdown()).await;
+    with_timeout(running.agent.shutdown()).await;
 }
 
 #[tokio::test]
@@ -214,7 +214,7 @@ async fn updates_neither_overtake_nor_trail_the_other_messages_of_one_write() {
     let mut running = fake.prompted().await;
     // All are held, since dropping a request would answer it before it is withdrawn.
     let mut events = Vec::new();
-    while let Some(event) = in_time(running.events.recv()).await {
+    while let Some(event) = with_timeout(running.events.recv()).await {
         events.push(event);
     }
     assert_eq!(events.iter().map(show).collect::<Vec<_>>(), expected);

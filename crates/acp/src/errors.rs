@@ -12,11 +12,11 @@ use crate::content::shorten;
 const UNAUTHORIZED: ErrorCode = ErrorCode::new(401);
 
 #[derive(Clone)]
-pub(crate) struct Wording {
+pub(crate) struct AgentErrors {
     pub agent: String,
 }
 
-impl Wording {
+impl AgentErrors {
     /// `attempt` completes "The agent could not …".
     pub(crate) fn failure(&self, attempt: &str, error: &rpc::Error) -> Error {
         let agent = &self.agent;
@@ -26,7 +26,7 @@ impl Wording {
             let message = format!(
                 "{agent} needs you to sign in ({details}). Sign in from Frond's Settings or with the agent's own program, then try again."
             );
-            return Error::coded(model::ErrorCode::SignIn, message);
+            return Error::coded(model::ErrorCode::SignIn, message).caused_by(error.clone());
         }
         self.refusal(attempt, error)
     }
@@ -40,18 +40,19 @@ impl Wording {
             "{}. Try again. If it keeps refusing, choose “Go on from a recap” in the window.",
             failure.message.trim_end_matches('.')
         );
-        Error::coded(model::ErrorCode::NotRestored, message)
+        Error::coded(model::ErrorCode::NotRestored, message).caused_by(error.clone())
     }
 
     pub(crate) fn refusal(&self, attempt: &str, error: &rpc::Error) -> Error {
         Error::new(format!("{} could not {attempt}: {}", self.agent, details(error)))
+            .caused_by(error.clone())
     }
 
-    pub(crate) fn exit_at_start(&self, status: &str, stderr: &str) -> Error {
+    pub(crate) fn exited_at_start(&self, status: &str, stderr: &str) -> Error {
         Error::new(format!("{} {status} while starting. {}", self.agent, printed(stderr)))
     }
 
-    pub(crate) fn silence_at_start(&self, limit: Duration, stderr: &str) -> Error {
+    pub(crate) fn timed_out_at_start(&self, limit: Duration, stderr: &str) -> Error {
         Error::new(format!(
             "{} did not answer within {} s of its start. Check that its command speaks ACP, or allow more time with --timeout. {}",
             self.agent,
@@ -76,8 +77,8 @@ pub(crate) fn is_session_gone(error: &rpc::Error) -> bool {
             && says(&["not found", "not loaded", "does not exist"])
 }
 
-/// For a failure that the agent did not report as an error.
-pub(crate) fn because(cause: impl ToString) -> rpc::Error {
+/// Wraps a failure that the agent did not report as a JSON-RPC error.
+pub(crate) fn internal_error(cause: impl ToString) -> rpc::Error {
     rpc::Error::internal_error().data(cause.to_string())
 }
 
@@ -101,4 +102,11 @@ fn details(error: &rpc::Error) -> String {
 fn plain(text: &str) -> String {
     let body: Value = serde_json::from_str(text).unwrap_or_default();
     body["error"]["message"].as_str().unwrap_or(text).trim().to_owned()
+}
+
+/// Sending fails only once the agent has gone, which `Exited` reports.
+pub(crate) fn log_if_unsent(sent: Result<(), rpc::Error>) {
+    if let Err(error) = sent {
+        tracing::debug!(%error, "a message to an agent was not sent");
+    }
 }

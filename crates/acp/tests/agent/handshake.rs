@@ -23,9 +23,9 @@ fn setup(restore: Option<&str>) -> Setup {
     }
 }
 
-fn able() -> Value {
+fn all_capabilities() -> Value {
     let session = json!({ "resume": {}, "systemPrompt": {} });
-    greeting(
+    initialize_response(
         json!({ "loadSession": true, "mcpCapabilities": { "http": true }, "sessionCapabilities": session }),
     )
 }
@@ -66,7 +66,7 @@ async fn a_plain_agent_gets_a_new_session_with_the_bridge_and_no_system_prompt()
 async fn refused_restores_fall_back_to_a_new_session_with_the_same_setup() {
     let refuse = json!([say("history"), fail(-32002, "Resource not found")]);
     let fake = Fake::new(
-        json!({ "initialize": able(), "session/resume": refuse, "session/load": refuse }),
+        json!({ "initialize": all_capabilities(), "session/resume": refuse, "session/load": refuse }),
     );
     let mut running = fake.start_with(setup(Some("old"))).await;
     assert_eq!(
@@ -97,7 +97,9 @@ async fn refused_restores_fall_back_to_a_new_session_with_the_same_setup() {
 
 #[tokio::test]
 async fn resuming_comes_before_loading() {
-    let fake = Fake::new(json!({ "initialize": able(), "session/resume": [{ "answer": {} }] }));
+    let fake = Fake::new(
+        json!({ "initialize": all_capabilities(), "session/resume": [{ "answer": {} }] }),
+    );
     let opened = fake.start_with(setup(Some("old"))).await.opened;
     assert_eq!((opened.session.as_str(), opened.restored), ("old", true));
     assert_eq!(methods(&fake), ["initialize", "session/resume"]);
@@ -108,7 +110,7 @@ async fn replay_is_swallowed_on_both_sides_of_the_answer() {
     let replay = json!({ "repeat": [1000, say("history")] });
     let call = update("tool_call", json!({ "toolCallId": "old", "title": "Old" }));
     let fake = Fake::new(json!({
-        "initialize": greeting(json!({ "loadSession": true })),
+        "initialize": initialize_response(json!({ "loadSession": true })),
         "session/load": [replay, call, { "answer": null }, say("late history"), call],
         "session/prompt": [say("news"), end_turn()],
     }));
@@ -205,7 +207,7 @@ async fn a_mode_is_set_through_its_config_option() {
     }));
     let mut running = fake.start().await;
     assert_eq!(running.opened.options[0].choices[1].name, "Plan");
-    in_time(running.set_mode("plan")).await.unwrap();
+    with_timeout(running.set_mode("plan")).await.unwrap();
     assert_eq!(
         fake.params("session/set_config_option"),
         json!({ "sessionId": "s", "configId": "m", "value": "plan" })
@@ -225,7 +227,7 @@ async fn mode_changes_in_the_manner_of_gemini_and_qwen_become_events() {
         "session/prompt": [{ "send": qwen }, say("[MODE_UPDATE] is a marker"), end_turn()],
     }));
     let mut running = fake.start().await;
-    in_time(running.set_mode("plan")).await.unwrap();
+    with_timeout(running.set_mode("plan")).await.unwrap();
     assert_eq!(
         running.turn().await,
         ["mode plan", "mode ask", "says [MODE_UPDATE] is a marker", "EndTurn"]
@@ -240,7 +242,7 @@ async fn nothing_of_a_session_that_was_not_restored_reaches_the_new_one() {
     };
     let usage = of_old(update("usage_update", json!({ "used": 8, "size": 9 })));
     let fake = Fake::new(json!({
-        "initialize": greeting(json!({ "loadSession": true })),
+        "initialize": initialize_response(json!({ "loadSession": true })),
         "session/load": [usage, fail(-32603, "Damaged")],
         "session/new": [of_old(say("late history")), say("early"), new_session()],
     }));
@@ -253,7 +255,7 @@ async fn options_told_during_a_load_outlast_an_empty_answer() {
     let fast = json!({ "id": "fast", "name": "Fast", "type": "boolean", "currentValue": true });
     let told = update("config_option_update", json!({ "configOptions": [fast] }));
     let fake = Fake::new(json!({
-        "initialize": greeting(json!({ "loadSession": true })),
+        "initialize": initialize_response(json!({ "loadSession": true })),
         "session/load": [told, { "answer": {} }],
     }));
     let options = fake.start_with(setup(Some("s"))).await.opened.options;

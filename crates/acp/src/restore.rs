@@ -1,4 +1,4 @@
-//! Taking up an earlier session, and telling one that is gone from a refusal that may pass.
+//! Restores an earlier session, and tells one that is gone from a refusal that may be temporary.
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,16 +8,16 @@ use model::AgentOption;
 use serde_json::json;
 
 use crate::Credential;
-use crate::failure::is_session_gone;
-use crate::opening::{NotOpened, Opening};
+use crate::errors::is_session_gone;
+use crate::handshake::{Handshake, OpenError};
 
 /// The silence after which a replay that runs past the agent's answer is taken to be over.
 const REPLAY_PAUSE: Duration = Duration::from_millis(150);
 const REPLAY_PAUSES: usize = 40;
 /// Bounds the search through an agent's list of sessions.
-const MOST_PAGES: usize = 50;
+const MAX_PAGES: usize = 50;
 
-pub(crate) struct Earlier<'a> {
+pub(crate) struct EarlierSession<'a> {
     pub id: &'a str,
     pub dir: &'a Path,
     pub has_history: bool,
@@ -26,17 +26,17 @@ pub(crate) struct Earlier<'a> {
     pub is_listable: bool,
 }
 
-impl Opening<'_> {
-    /// Tries the requests in order. Nothing means that a new session may take the earlier one's place.
+impl Handshake<'_> {
+    /// Tries the requests in order. `None` means that a new session may replace the earlier one.
     pub(crate) async fn restore_any(
         &self,
         requests: Vec<rpc::UntypedMessage>,
-        Earlier { id, dir, has_history, sign_in, is_listable }: Earlier<'_>,
-    ) -> Result<Option<(String, Vec<AgentOption>)>, NotOpened> {
+        EarlierSession { id, dir, has_history, sign_in, is_listable }: EarlierSession<'_>,
+    ) -> Result<Option<(String, Vec<AgentOption>)>, OpenError> {
         let mut refusals = Vec::new();
         for request in requests {
             match self.restore(&request, id, sign_in).await {
-                Err(NotOpened::Refused(error)) => {
+                Err(OpenError::Refused(error)) => {
                     tracing::info!(%error, method = request.method(), "an agent could not restore its session");
                     refusals.push(error);
                 }
@@ -53,13 +53,13 @@ impl Opening<'_> {
         if is_listable && is_signed_in && self.lacks_session(dir, id).await {
             return Ok(None);
         }
-        Err(NotOpened::NotRestored(error))
+        Err(OpenError::NotRestored(error))
     }
 
     /// Whether the agent's whole list of sessions lacks this one. OpenCode says so in no other way.
     async fn lacks_session(&self, dir: &Path, id: &str) -> bool {
         let mut params = json!({ "cwd": dir });
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let page =
                 async { self.ask(&rpc::UntypedMessage::new("session/list", &params)?).await };
             let Ok(page) = page.await else { return false };
@@ -80,9 +80,9 @@ impl Opening<'_> {
         request: &(impl JsonRpcMessage + Sync),
         id: &str,
         sign_in: Option<&str>,
-    ) -> Result<(String, Vec<AgentOption>), NotOpened> {
+    ) -> Result<(String, Vec<AgentOption>), OpenError> {
         let session = match (self.open(request, Some(id.to_owned())).await, sign_in) {
-            (Err(NotOpened::Refused(error)), Some(method))
+            (Err(OpenError::Refused(error)), Some(method))
                 if error.code == rpc::ErrorCode::AUTH_REQUIRED =>
             {
                 self.authenticate(&Credential { method: method.into(), key: None }).await?;
@@ -90,7 +90,7 @@ impl Opening<'_> {
             }
             (session, _) => session?,
         };
-        // Once a prompt is out, history can no longer be told from the reply.
+        // Wait for the replay to end, because after a prompt it could not be told from the reply.
         for _ in 0..REPLAY_PAUSES {
             let before = self.inbox.session().replayed();
             tokio::time::sleep(REPLAY_PAUSE).await;

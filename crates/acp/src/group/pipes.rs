@@ -1,0 +1,3 @@
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+
+pub(crate) type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);

@@ -1,0 +1,94 @@
+//! What a session is opened with.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use agent_client_protocol::v1::schema::{
+    self, EnvVariable, HttpHeader, McpServerHttp, McpServerStdio,
+};
+use model::McpCall;
+
+use crate::Diagnostics;
+
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub mcp_servers: Vec<McpServer>,
+    /// The tools of those servers, which need no permission.
+    pub own_tools: Vec<McpCall>,
+    pub user_servers: Vec<UserServer>,
+    /// To sign in with before the session is opened.
+    pub credential: Option<Credential>,
+    /// Appended to the agent's own, if it takes one.
+    pub system_prompt: Option<String>,
+    /// The agent's id for an earlier session.
+    pub restore: Option<String>,
+    /// Whether that session has history. If so, a new one replaces it only when the agent has lost
+    /// it.
+    pub has_history: bool,
+    /// A sign-in method that needs no input, for an agent that restores only after signing in.
+    pub sign_in_to_restore: Option<String>,
+    /// How long the agent may take to open the session.
+    pub limit: Option<Duration>,
+    /// Where to keep what the agent prints beside the protocol.
+    pub diagnostics: Arc<Diagnostics>,
+}
+
+/// Reached over HTTP by an agent that can, and through the bridge by any other.
+#[derive(Clone)]
+pub struct McpServer {
+    pub name: String,
+    pub url: String,
+    /// Sent as a bearer token.
+    pub token: String,
+    pub bridge: StdioBridge,
+}
+
+/// An MCP server from the user's settings.
+#[derive(Clone)]
+pub enum UserServer {
+    Stdio { name: String, command: PathBuf, args: Vec<String>, env: Vec<(String, String)> },
+    Http { name: String, url: String, headers: Vec<(String, String)> },
+}
+
+#[derive(Clone)]
+pub struct StdioBridge {
+    pub command: PathBuf,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+}
+
+/// It has no `Debug`, so that the key cannot be logged.
+#[derive(Clone)]
+pub struct Credential {
+    pub method: String,
+    pub key: Option<String>,
+}
+
+impl McpServer {
+    pub(crate) fn over_http_or_bridge(self, http: bool) -> UserServer {
+        let Self { name, url, token, bridge: StdioBridge { command, args, env } } = self;
+        if http {
+            let headers = vec![("Authorization".into(), format!("Bearer {token}"))];
+            return UserServer::Http { name, url, headers };
+        }
+        UserServer::Stdio { name, command, args, env }
+    }
+}
+
+impl UserServer {
+    pub(crate) fn into_schema(self) -> schema::McpServer {
+        match self {
+            Self::Http { name, url, headers } => {
+                let headers = headers.into_iter().map(|(name, value)| HttpHeader::new(name, value));
+                schema::McpServer::Http(McpServerHttp::new(name, url).headers(headers.collect()))
+            }
+            Self::Stdio { name, command, args, env } => {
+                let env = env.into_iter().map(|(name, value)| EnvVariable::new(name, value));
+                schema::McpServer::Stdio(
+                    McpServerStdio::new(name, command).args(args).env(env.collect()),
+                )
+            }
+        }
+    }
+}
