@@ -15,9 +15,7 @@ use serde_json::{Value, json};
 pub use contract::{confirmation, contract};
 pub use limits::refusal;
 pub use scanner::{Piece, Scanner};
-
-/// A complete tag: what it proposes, or why it proposes nothing.
-pub type Tag = Result<model::Action, model::InvalidTag>;
+pub use validate::Tag;
 
 /// The tags of a whole reply, in order.
 pub fn scan(text: &str) -> Vec<Tag> {

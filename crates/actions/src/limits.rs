@@ -14,23 +14,23 @@ pub fn refusal<'a>(
     earlier
         .into_iter()
         .filter(|card| !matches!(card.state, CardState::Cancelled | CardState::Refused))
-        .find_map(|card| clash(action, card))
+        .find_map(|card| conflict(action, card))
 }
 
-fn clash(action: &Action, earlier: &Card) -> Option<String> {
+fn conflict(action: &Action, earlier: &Card) -> Option<String> {
     use Action::{CreateTask, FlagKnowledge, ReviewKnowledge, ReviewPlan};
-    let waits = earlier.state.is_open();
+    let is_open = earlier.state.is_open();
     match (action, &earlier.action) {
         (CreateTask { .. }, CreateTask { .. }) => Some(
             "A task was already proposed in this session, and a session can have only one.".into(),
         ),
-        (ReviewPlan { slug, .. }, ReviewPlan { slug: other, .. }) if waits && slug == other => {
+        (ReviewPlan { slug, .. }, ReviewPlan { slug: other, .. }) if is_open && slug == other => {
             Some(format!(
                 "The plan {slug} already waits for review. Its earlier card opens the latest version."
             ))
         }
         (ReviewKnowledge { name, .. }, ReviewKnowledge { name: other, .. })
-            if waits && name == other =>
+            if is_open && name == other =>
         {
             Some(format!(
                 "The entry {name} already waits for review. Its earlier card opens the latest version."

@@ -1,10 +1,10 @@
 //! Reads one tag, from just after its name to the end of its closing tag.
 
-use crate::{Tag, validate::validate};
+use crate::validate::{Attribute, Tag, validate};
 
 pub(crate) const OPENING: &str = "<fyllo-action";
 const CLOSING: &str = "</fyllo-action>";
-/// The most that the attributes, and then the body, may each take.
+/// The limit for the attributes, and also for the body.
 const MAX_BYTES: usize = 64 * 1024;
 
 pub(crate) enum Progress {
@@ -14,19 +14,14 @@ pub(crate) enum Progress {
     Broken,
 }
 
-pub(crate) struct Attribute {
-    pub(crate) name: String,
-    pub(crate) value: String,
-}
-
 pub(crate) struct OpenTag {
     source: String,
     attributes: Vec<Attribute>,
-    place: Place,
+    state: State,
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum State {
     Head(Head),
     Body {
         start: usize,
@@ -58,22 +53,22 @@ impl OpenTag {
         Self {
             source: OPENING.into(),
             attributes: Vec::new(),
-            place: Place::Head(Head::BeforeName),
+            state: State::Head(Head::BeforeName),
         }
     }
 
     pub(crate) fn push(&mut self, character: char) -> Progress {
         self.source.push(character);
-        match self.place {
-            Place::Head(head) => self.push_to_head(head, character),
-            Place::Body { start, json, closing } => {
+        match self.state {
+            State::Head(head) => self.push_to_head(head, character),
+            State::Body { start, json, closing } => {
                 let closing = match character {
                     _ if json != Json::OutsideString => 0,
                     '<' => 1,
                     _ if CLOSING[closing..].starts_with(character) => closing + 1,
                     _ => 0,
                 };
-                self.place = Place::Body { start, json: json.after(character), closing };
+                self.state = State::Body { start, json: json.after(character), closing };
                 let body = &self.source[start..self.source.len() - closing];
                 if body.len() > MAX_BYTES {
                     Progress::Broken
@@ -97,8 +92,8 @@ impl OpenTag {
             (_, '<') => return Progress::Broken,
             (_, '>') if self.source.ends_with("/>") => return Progress::Broken,
             (_, '>') => {
-                self.place =
-                    Place::Body { start: self.source.len(), json: Json::OutsideString, closing: 0 };
+                self.state =
+                    State::Body { start: self.source.len(), json: Json::OutsideString, closing: 0 };
                 return Progress::Open;
             }
             (Head::Name, _) if space => Head::AfterName,
@@ -121,7 +116,7 @@ impl OpenTag {
             }
             _ => {}
         }
-        self.place = Place::Head(next);
+        self.state = State::Head(next);
         Progress::Open
     }
 }

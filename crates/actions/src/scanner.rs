@@ -1,4 +1,5 @@
-//! Splits a streamed reply into text and tags, a character at a time, so that cuts cannot matter.
+//! Splits a streamed reply into text and tags. It reads a character at a time, so that the result
+//! does not depend on where the stream is cut.
 
 use std::mem;
 
@@ -28,10 +29,11 @@ pub enum Piece {
 #[derive(Default)]
 pub struct Scanner {
     /// The start of the current line, for as long as it may still begin a tag.
-    held: String,
+    pending: String,
     mid_line: bool,
-    /// Starts anew before and after a tag, as the text there is shown as a message of its own. It
-    /// reads an open tag as if it were prose, which it may yet become.
+    /// Tracks whether a line is in a code block. It is reset before and after a tag, because the
+    /// text there is shown as a separate message. It also reads an open tag, which may yet turn out
+    /// to be prose.
     outline: Outline,
     open: Option<OpenTag>,
     pieces: Vec<Piece>,
@@ -51,9 +53,9 @@ impl Scanner {
         mem::take(&mut self.pieces)
     }
 
-    /// Ends the turn: an open tag becomes text, and the scanner is as good as new.
+    /// Ends the turn: an open tag becomes text, and the scanner is reset.
     pub fn finish(&mut self) -> Vec<Piece> {
-        self.release();
+        self.flush_pending();
         self.abandon();
         mem::take(self).pieces
     }
@@ -61,10 +63,11 @@ impl Scanner {
     /// Notes that something else came between two chunks. Unless that was in the middle of a tag,
     /// the text that follows is a new message.
     pub fn interrupt(&mut self) -> Vec<Piece> {
-        if self.open.is_some() || self.held.contains('<') { Vec::new() } else { self.finish() }
+        if self.open.is_some() || self.pending.contains('<') { Vec::new() } else { self.finish() }
     }
 
-    /// No tag can begin within a line of prose, so that is taken at once. Gives what is left.
+    /// No tag can begin in the middle of a line, so the rest of the line is consumed at once.
+    /// Returns the text after it.
     fn take_prose<'a>(&mut self, text: &'a str) -> &'a str {
         if !self.mid_line || self.open.is_some() {
             return text;
@@ -81,13 +84,13 @@ impl Scanner {
     }
 
     fn take_at_line_start(&mut self, character: char) {
-        let name = self.held.trim_start_matches(' ');
-        let indent = self.held.len() - name.len();
+        let name = self.pending.trim_start_matches(' ');
+        let indent = self.pending.len() - name.len();
         let may_be_tag = || self.open.is_some() || !self.outline.is_code(indent);
 
         let indents = name.is_empty() && character == ' ' && indent < MAX_INDENT;
         if indents || (OPENING[name.len()..].starts_with(character) && may_be_tag()) {
-            return self.held.push(character);
+            return self.pending.push(character);
         }
         if name == OPENING && (character == '>' || character.is_ascii_whitespace()) {
             self.abandon();
@@ -95,12 +98,12 @@ impl Scanner {
                 self.open();
             }
         }
-        self.release();
+        self.flush_pending();
         self.take(character);
     }
 
     fn open(&mut self) {
-        let opening = mem::take(&mut self.held);
+        let opening = mem::take(&mut self.pending);
         (self.open, self.outline) = (Some(OpenTag::new()), Outline::default());
         self.outline.push_within_line(&opening);
         self.pieces.extend([Piece::Opened, Piece::TagText(opening)]);
@@ -112,8 +115,8 @@ impl Scanner {
         }
     }
 
-    fn release(&mut self) {
-        for character in mem::take(&mut self.held).chars() {
+    fn flush_pending(&mut self) {
+        for character in mem::take(&mut self.pending).chars() {
             self.take(character);
         }
     }

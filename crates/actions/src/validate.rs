@@ -3,11 +3,15 @@
 use model::{Action, InvalidTag, TagError};
 use serde_json::{Value, json};
 
-use crate::{
-    Tag,
-    kinds::{KINDS, Kind, is_name},
-    open_tag::Attribute,
-};
+use crate::kinds::{KINDS, Kind, is_name};
+
+/// A complete tag: what it proposes, or why it proposes nothing.
+pub type Tag = Result<Action, InvalidTag>;
+
+pub(crate) struct Attribute {
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
 
 pub(crate) fn validate(attributes: &[Attribute], body: &str, source: &str) -> Tag {
     let type_attribute = attributes.iter().rfind(|attribute| attribute.name == "type");

@@ -1,25 +1,26 @@
 //! A code block, or the part of one that lies in one run.
 
-use crate::{colour::Painter, escape::escape};
+use crate::{colour::Highlighter, escape::escape};
 
 pub(crate) struct Code {
     /// Where it belongs in its run's HTML.
     pub(crate) position: usize,
     language: String,
-    /// It goes on from the last code of the run before.
+    /// Whether it continues the last code of the previous run.
     pub(crate) continued: bool,
     pub(crate) text: String,
     /// The text, escaped.
     plain: String,
-    /// Whether its block has the colours. They may be worked out sooner, for the sake of a later run.
+    /// Whether the block is shown with its colours. They may be computed earlier, because a later
+    /// run needs them.
     pub(crate) shown: bool,
     colours: Option<Colours>,
 }
 
 struct Colours {
-    /// Has read the first `painted` bytes, which are whole lines.
-    painter: Painter,
-    painted: usize,
+    /// The state after the first `highlighted_bytes`, which are whole lines.
+    highlighter: Highlighter,
+    highlighted_bytes: usize,
     html: String,
     /// The last line if it is unfinished, and the end of the last span.
     ending: String,
@@ -48,7 +49,7 @@ impl Code {
             && !matches!(self.language.as_str(), "" | "text" | "txt" | "plain" | "plaintext")
     }
 
-    pub(crate) fn is_painted(&self) -> bool {
+    pub(crate) fn has_colours(&self) -> bool {
         self.colours.is_some()
     }
 
@@ -56,7 +57,7 @@ impl Code {
     pub(crate) fn inherit(&mut self, earlier: &mut Self) {
         let same_start = self.language == earlier.language && self.continued == earlier.continued;
         let still_fits = |colours: &mut Colours| {
-            same_start && self.text.starts_with(&earlier.text[..colours.painted])
+            same_start && self.text.starts_with(&earlier.text[..colours.highlighted_bytes])
         };
         let Some(mut colours) = earlier.colours.take_if(still_fits) else { return };
         if self.text != earlier.text {
@@ -75,17 +76,21 @@ impl Code {
     }
 
     /// Works out the colours, unless they depend on `previous` and it has none yet.
-    pub(crate) fn paint(&mut self, previous: Option<&Self>) {
-        if self.is_painted() || !self.needs_highlight() {
+    pub(crate) fn compute_colours(&mut self, previous: Option<&Self>) {
+        if self.has_colours() || !self.needs_highlight() {
             return;
         }
-        let painter = match previous.filter(|_| self.continued) {
-            None => Painter::new(&self.language),
-            Some(Self { colours: Some(colours), .. }) => colours.painter.for_next_run(),
+        let highlighter = match previous.filter(|_| self.continued) {
+            None => Highlighter::new(&self.language),
+            Some(Self { colours: Some(colours), .. }) => colours.highlighter.for_next_run(),
             Some(_) => return,
         };
-        let mut colours =
-            Colours { painter, painted: 0, html: String::new(), ending: String::new() };
+        let mut colours = Colours {
+            highlighter,
+            highlighted_bytes: 0,
+            html: String::new(),
+            ending: String::new(),
+        };
         colours.catch_up(&self.text);
         self.colours = Some(colours);
     }
@@ -101,16 +106,16 @@ impl Code {
 impl Colours {
     fn catch_up(&mut self, text: &str) {
         self.ending.clear();
-        for line in text[self.painted..].split_inclusive('\n') {
+        for line in text[self.highlighted_bytes..].split_inclusive('\n') {
             if !line.ends_with('\n') {
-                // It will be read again once it has grown, so the painter must not remember it.
-                let mut painter = self.painter.clone();
-                painter.line(line, &mut self.ending);
-                return painter.close_span(&mut self.ending);
+                // The line will be read again once it has grown, so only a copy may read it now.
+                let mut highlighter = self.highlighter.clone();
+                highlighter.line(line, &mut self.ending);
+                return highlighter.close_span(&mut self.ending);
             }
-            self.painter.line(line, &mut self.html);
-            self.painted += line.len();
+            self.highlighter.line(line, &mut self.html);
+            self.highlighted_bytes += line.len();
         }
-        self.painter.close_span(&mut self.ending);
+        self.highlighter.close_span(&mut self.ending);
     }
 }

@@ -8,7 +8,7 @@ use crate::escape::escape;
 
 /// Longer lines are data or minified code, on which some grammars take seconds.
 const MAX_LINE_BYTES: usize = 2000;
-const BARE: &str = "";
+const NO_CLASS: &str = "";
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 
@@ -19,7 +19,7 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
         ("string", "s"),
         ("constant support.constant", "n"),
         ("keyword.operator.word keyword.operator.expression keyword.operator.new", "k"),
-        ("keyword.operator meta.interpolation meta.template.expression", BARE),
+        ("keyword.operator meta.interpolation meta.template.expression", NO_CLASS),
         ("keyword storage variable.language markup.heading meta.diff.range", "k"),
         ("entity.name.function support.function support.macro variable.function", "f"),
         (
@@ -38,7 +38,7 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
 });
 
 #[derive(Clone)]
-pub(crate) struct Painter {
+pub(crate) struct Highlighter {
     /// Absent when the language is unknown or its grammar has failed.
     parser: Option<ParseState>,
     scopes: ScopeStack,
@@ -46,7 +46,7 @@ pub(crate) struct Painter {
     class: &'static str,
 }
 
-impl Painter {
+impl Highlighter {
     pub(crate) fn new(language: &str) -> Self {
         let token = match language {
             "shell" | "console" | "shellscript" => "sh",
@@ -58,11 +58,11 @@ impl Painter {
             other => other,
         };
         let parser = SYNTAXES.find_syntax_by_token(token).map(ParseState::new);
-        Self { parser, scopes: ScopeStack::new(), class: BARE }
+        Self { parser, scopes: ScopeStack::new(), class: NO_CLASS }
     }
 
     pub(crate) fn for_next_run(&self) -> Self {
-        Self { class: BARE, ..self.clone() }
+        Self { class: NO_CLASS, ..self.clone() }
     }
 
     pub(crate) fn line(&mut self, line: &str, html: &mut String) {
@@ -76,11 +76,11 @@ impl Painter {
             self.token(&line[start..end], class, html);
             start = end;
         }
-        self.token(&line[start..], BARE, html);
+        self.token(&line[start..], NO_CLASS, html);
     }
 
     pub(crate) fn close_span(&self, html: &mut String) {
-        if self.class != BARE {
+        if self.class != NO_CLASS {
             html.push_str("</span>");
         }
     }
@@ -113,7 +113,7 @@ impl Painter {
     fn token(&mut self, text: &str, class: &'static str, html: &mut String) {
         if !text.is_empty() && class != self.class {
             self.close_span(html);
-            if class != BARE {
+            if class != NO_CLASS {
                 html.extend(["<span class=\"", class, "\">"]);
             }
             self.class = class;
@@ -126,5 +126,5 @@ fn class_of(scopes: &ScopeStack) -> &'static str {
     let class = |&scope| {
         CLASSES.iter().find(|(prefix, _)| prefix.is_prefix_of(scope)).map(|&(_, class)| class)
     };
-    scopes.as_slice().iter().rev().find_map(class).unwrap_or(BARE)
+    scopes.as_slice().iter().rev().find_map(class).unwrap_or(NO_CLASS)
 }

@@ -11,7 +11,7 @@ use crate::{
     writer::{Written, write},
 };
 
-/// A push with more than this is a backlog, most of which nobody will look at.
+/// A larger push is a backlog, of which only the end is coloured at once.
 const MAX_COLOURED_PUSH: usize = 16 * 1024;
 /// A tail longer than this cannot be cut: a huge paragraph, say. Redoing it only once it has grown
 /// by a share of its length keeps the total work linear. Up to here the work is quadratic, so the
@@ -101,10 +101,10 @@ impl Document {
             return None;
         }
         let waits_for_previous =
-            |run: &Run| run.codes.first().is_some_and(|code| code.continued && !code.is_painted());
+            |run: &Run| run.codes.first().is_some_and(|code| code.continued && !code.has_colours());
         let first =
             self.runs[..=index].iter().rposition(|run| !waits_for_previous(run)).unwrap_or(0);
-        (first..index).for_each(|earlier| self.paint(earlier));
+        (first..index).for_each(|earlier| self.compute_colours(earlier));
         self.show_colours(index);
         Some(self.splice(index..index + 1, 1))
     }
@@ -129,7 +129,7 @@ impl Document {
             if previous_is_same || !code.continued {
                 code.inherit(earlier);
             }
-            previous_is_same = code.is_painted() && code.text == earlier.text;
+            previous_is_same = code.has_colours() && code.text == earlier.text;
         }
         self.runs.append(&mut runs);
         (self.rendered, self.open_end) = (self.text.len(), open_end);
@@ -139,15 +139,15 @@ impl Document {
         old
     }
 
-    fn paint(&mut self, index: usize) {
+    fn compute_colours(&mut self, index: usize) {
         let (before, rest) = self.runs.split_at_mut(index);
         let previous = before.last().and_then(|run| run.codes.last());
-        rest[0].codes.iter_mut().for_each(|code| code.paint(previous));
+        rest[0].codes.iter_mut().for_each(|code| code.compute_colours(previous));
     }
 
     fn show_colours(&mut self, index: usize) {
-        self.paint(index);
-        self.runs[index].codes.iter_mut().for_each(|code| code.shown = code.is_painted());
+        self.compute_colours(index);
+        self.runs[index].codes.iter_mut().for_each(|code| code.shown = code.has_colours());
     }
 
     /// The smallest splice that turns `old` into the runs from `from` on.

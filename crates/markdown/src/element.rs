@@ -5,7 +5,7 @@ use pulldown_cmark::Alignment;
 use crate::escape::attribute;
 
 /// A long table with more columns scrolls sideways, as they would be too narrow to read.
-const MOST_FITTED_COLUMNS: usize = 8;
+const MAX_FITTED_COLUMNS: usize = 8;
 const PIXELS_PER_CHARACTER: f64 = 9.0;
 
 #[derive(Clone)]
@@ -15,12 +15,12 @@ pub(crate) enum Element {
         name: &'static str,
         class: &'static str,
     },
-    /// `start` and `items` are those of the current run.
+    /// `start` and `items` count within the current run.
     List {
         start: Option<u64>,
         items: u64,
     },
-    /// With its number, if counting would give another.
+    /// `value` is its number, if that differs from the one that counting gives.
     Item {
         value: Option<u64>,
     },
@@ -52,7 +52,7 @@ pub(crate) struct Column {
 
 /// Whether an element was cut at its start and at its end.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Seams {
+pub(crate) struct Cuts {
     pub(crate) continued: bool,
     pub(crate) continues: bool,
 }
@@ -62,7 +62,7 @@ impl Element {
         Self::Plain { name, class: "" }
     }
 
-    pub(crate) fn open(&self, html: &mut String, seams: Seams) {
+    pub(crate) fn open(&self, html: &mut String, cuts: Cuts) {
         let (name, class) = match self {
             Self::Plain { name, class } => (*name, *class),
             Self::List { start: None, .. } => ("ul", ""),
@@ -77,9 +77,9 @@ impl Element {
         };
         html.push('<');
         html.push_str(name);
-        match seams {
-            Seams { continued: false, continues: false } => attribute(html, "class", class),
-            Seams { continued, continues } => {
+        match cuts {
+            Cuts { continued: false, continues: false } => attribute(html, "class", class),
+            Cuts { continued, continues } => {
                 let continued = if continued { " continued" } else { "" };
                 let continues = if continues { " continues" } else { "" };
                 attribute(html, "class", [class, continued, continues].concat().trim_start());
@@ -92,13 +92,13 @@ impl Element {
             Self::Item { value: Some(value) } => attribute(html, "value", &value.to_string()),
             Self::Code { language, label } => {
                 attribute(html, "data-language", language);
-                attribute(html, "data-label", if seams.continued { "" } else { label });
+                attribute(html, "data-label", if cuts.continued { "" } else { label });
                 html.push_str("><code");
             }
-            Self::Table { columns } if seams.continued || seams.continues => {
+            Self::Table { columns } if cuts.continued || cuts.continues => {
                 html.push_str("><table");
                 write_widths(html, columns);
-                return html.push_str(if seams.continued { "<tbody>" } else { "" });
+                return html.push_str(if cuts.continued { "<tbody>" } else { "" });
             }
             Self::Table { .. } => html.push_str("><table"),
             Self::Link { destination, title } if is_safe_to_open(destination) => {
@@ -158,7 +158,7 @@ fn write_widths(html: &mut String, columns: &[Column]) {
     let weight = |column: &Column| column.longest.clamp(8, 48) as f64;
     let total: f64 = columns.iter().map(weight).sum();
     let width = match columns.len() {
-        ..=MOST_FITTED_COLUMNS => "100%".into(),
+        ..=MAX_FITTED_COLUMNS => "100%".into(),
         _ => format!("{:.0}", total * PIXELS_PER_CHARACTER),
     };
     attribute(html, "width", &width);

@@ -29,6 +29,7 @@ mod lines;
 mod literal;
 mod open_end;
 mod outline;
+mod parser;
 mod resume;
 mod run;
 mod terminal;

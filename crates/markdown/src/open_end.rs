@@ -31,13 +31,13 @@ impl OpenEnd {
         // header. A `<` may yet start HTML, and `]:` a definition. The signs in the last word may
         // yet turn out to be those of a path, a price or an address.
         let last_word = block.trim_end_matches(' ').rsplit([' ', '\n']).next().unwrap_or_default();
-        let is_settled = last_word.chars().all(is_inert)
-            && !may_hold_address(last_word.as_bytes())
-            && words.ends_with(is_inert)
+        let is_final = last_word.chars().all(is_plain)
+            && !may_hold_url(last_word.as_bytes())
+            && words.ends_with(is_plain)
             && words.contains(char::is_alphabetic)
             && memchr(b'<', &block.as_bytes()[line_start(block, block.len())..]).is_none()
             && !block.contains("]:");
-        is_settled.then_some(Self::Words { position, bytes })
+        is_final.then_some(Self::Words { position, bytes })
     }
 
     /// Adds `text[from..]` to the run if that is safe, and says whether it was.
@@ -46,8 +46,8 @@ impl OpenEnd {
         match self {
             Self::Words { position, bytes }
                 if added.len() < *bytes
-                    && added.chars().all(is_inert)
-                    && !may_hold_address(&text.as_bytes()[from.saturating_sub("www".len())..]) =>
+                    && added.chars().all(is_plain)
+                    && !may_hold_url(&text.as_bytes()[from.saturating_sub("www".len())..]) =>
             {
                 *bytes -= added.len();
                 // Spaces show only once something follows them.
@@ -84,7 +84,7 @@ impl OpenEnd {
 }
 
 /// Whether the text has the `://` or the `www.` of a bare address.
-fn may_hold_address(text: &[u8]) -> bool {
+fn may_hold_url(text: &[u8]) -> bool {
     memchr2_iter(b':', b'.', text).any(|at| {
         text[at..].starts_with(b"://")
             || text[at.saturating_sub(3)..=at].eq_ignore_ascii_case(b"www.")
@@ -92,7 +92,7 @@ fn may_hold_address(text: &[u8]) -> bool {
 }
 
 /// Whether the character means nothing to Markdown in the middle of a line of words.
-fn is_inert(character: char) -> bool {
+fn is_plain(character: char) -> bool {
     match character {
         'a'..='z' | ' ' | ',' | '.' | ':' | '?' | '!' | '-' | '/' | '+' | '=' | '%' => true,
         _ => character.is_alphanumeric() && !is_right_to_left(character),

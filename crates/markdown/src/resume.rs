@@ -25,7 +25,7 @@ pub(crate) fn has_whole_lines(source: &str, start: usize, count: usize) -> bool 
 }
 
 /// Whether the top-level line at `start` can never join the block before it, however it ends.
-pub(crate) fn stands_apart(source: &str, start: usize) -> bool {
+pub(crate) fn starts_new_block(source: &str, start: usize) -> bool {
     let may_join_list = |first: char| first.is_ascii_digit() || " \t-+*".contains(first);
     source[..start].ends_with("\n\n") && source[start..].starts_with(|first| !may_join_list(first))
 }

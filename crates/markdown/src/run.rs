@@ -1,4 +1,5 @@
-//! A block before it is put together: its HTML, with its code kept apart to be coloured later.
+//! A run is the HTML of one [`Block`]: a top-level Markdown block, or a part of a long one. Its
+//! code is kept apart, to be coloured later.
 
 use std::ops::Range;
 

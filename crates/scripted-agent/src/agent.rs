@@ -13,11 +13,11 @@ use crate::prompt::Prompt;
 use crate::script::{Restore, Script};
 use crate::session::{Session, Setup};
 use crate::turn::Turn;
-use crate::wire::{Failure, Wire};
+use crate::wire::{RpcError, Wire};
 
 const PROTOCOL_VERSION: u16 = 1;
 
-/// Holds a tag, so that a client which scans replayed history gives itself away.
+/// Holds a tag, so that a test can tell whether a client scans replayed history.
 const REPLAYED_REPLY: &str = "A replayed reply.\n\n<fyllo-action type=\"task.create\">\n\
     {\"title\": \"A replayed task\"}\n</fyllo-action>\n";
 
@@ -29,7 +29,7 @@ pub(crate) async fn serve(script: Script) -> anyhow::Result<()> {
         script: Arc::new(script),
         wire,
         sessions: HashMap::new(),
-        last_said: HashMap::new(),
+        last_prompts: HashMap::new(),
     };
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = lines.next_line().await.context("cannot read from the client")? {
@@ -44,14 +44,14 @@ struct Agent {
     options: Vec<Value>,
     sessions: HashMap<String, Arc<Session>>,
     /// The user's latest words, by session.
-    last_said: HashMap<String, String>,
+    last_prompts: HashMap<String, String>,
 }
 
 impl Agent {
     fn receive(&mut self, line: &str) -> anyhow::Result<()> {
         let Ok(message) = serde_json::from_str::<Value>(line) else {
             self.wire.record(&json!({"unparsed": line}))?;
-            self.wire.reply(&Value::Null, Err(Failure::not_json()));
+            self.wire.reply(&Value::Null, Err(RpcError::not_json()));
             return Ok(());
         };
         self.wire.record(&message)?;
@@ -59,12 +59,12 @@ impl Agent {
         match (message["method"].as_str(), message.get("id")) {
             (Some("session/prompt"), Some(id)) => match self.session(params) {
                 Ok(session) => {
-                    let previous = self.last_said.remove(&session.id).unwrap_or_default();
+                    let previous = self.last_prompts.remove(&session.id).unwrap_or_default();
                     let prompt = Prompt::read(params, previous);
-                    self.last_said.insert(session.id.clone(), prompt.text.clone());
+                    self.last_prompts.insert(session.id.clone(), prompt.text.clone());
                     Turn::start(&self.script, session, id, prompt);
                 }
-                Err(failure) => self.wire.reply(id, Err(failure)),
+                Err(error) => self.wire.reply(id, Err(error)),
             },
             (Some(method), Some(id)) => {
                 let outcome = self.answer(method, params);
@@ -72,7 +72,7 @@ impl Agent {
             }
             (Some("session/cancel"), None) => match self.session(params) {
                 Ok(session) => session.cancel(),
-                Err(failure) => eprintln!("scripted-agent: cannot cancel: {}", failure.message),
+                Err(error) => eprintln!("scripted-agent: cannot cancel: {}", error.message),
             },
             (None, Some(_)) => self.wire.deliver(message),
             (_, None) => {}
@@ -80,9 +80,9 @@ impl Agent {
         Ok(())
     }
 
-    fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Failure> {
+    fn answer(&mut self, method: &str, params: &Value) -> Result<Value, RpcError> {
         match (method, self.script.restore) {
-            ("initialize", _) => Ok(self.introduction()),
+            ("initialize", _) => Ok(self.initialize_response()),
             ("session/new", _) => {
                 let session = self.open(&Uuid::new_v4().to_string(), params)?;
                 let mut state = self.session_state();
@@ -105,21 +105,21 @@ impl Agent {
                 if self.script.modes.iter().any(|mode| wanted == mode) {
                     Ok(json!({}))
                 } else {
-                    Err(Failure::invalid_params(format!("there is no mode {wanted}")))
+                    Err(RpcError::invalid_params(format!("there is no mode {wanted}")))
                 }
             }
             ("session/set_config_option", _) => {
                 let option =
                     self.options.iter_mut().find(|option| option["id"] == params["configId"]);
-                option.ok_or_else(|| Failure::invalid_params("there is no such option"))?["currentValue"] =
+                option.ok_or_else(|| RpcError::invalid_params("there is no such option"))?["currentValue"] =
                     params["value"].clone();
                 Ok(json!({"configOptions": self.options}))
             }
-            _ => Err(Failure::unknown_method(method)),
+            _ => Err(RpcError::unknown_method(method)),
         }
     }
 
-    fn introduction(&self) -> Value {
+    fn initialize_response(&self) -> Value {
         let mut sessions = json!({});
         if self.script.restore == Restore::Resume {
             sessions["resume"] = json!({});
@@ -157,10 +157,10 @@ impl Agent {
         state
     }
 
-    fn open(&mut self, id: &str, params: &Value) -> Result<Arc<Session>, Failure> {
-        let setup = Setup::deserialize(params).map_err(Failure::invalid_params)?;
+    fn open(&mut self, id: &str, params: &Value) -> Result<Arc<Session>, RpcError> {
+        let setup = Setup::deserialize(params).map_err(RpcError::invalid_params)?;
         if !self.script.http && setup.mcp_servers.iter().any(|server| server.is_http()) {
-            return Err(Failure::invalid_params("this agent takes no MCP server over HTTP"));
+            return Err(RpcError::invalid_params("this agent takes no MCP server over HTTP"));
         }
         let session = Arc::new(Session::new(id, setup, self.wire.clone()));
         if !self.script.commands.is_empty() {
@@ -170,12 +170,12 @@ impl Agent {
         Ok(session)
     }
 
-    fn session(&self, params: &Value) -> Result<Arc<Session>, Failure> {
+    fn session(&self, params: &Value) -> Result<Arc<Session>, RpcError> {
         let id = session_id(params)?;
-        self.sessions.get(id).cloned().ok_or_else(|| Failure::unknown_session(id))
+        self.sessions.get(id).cloned().ok_or_else(|| RpcError::unknown_session(id))
     }
 }
 
-fn session_id(params: &Value) -> Result<&str, Failure> {
-    params["sessionId"].as_str().ok_or_else(|| Failure::invalid_params("sessionId is missing"))
+fn session_id(params: &Value) -> Result<&str, RpcError> {
+    params["sessionId"].as_str().ok_or_else(|| RpcError::invalid_params("sessionId is missing"))
 }

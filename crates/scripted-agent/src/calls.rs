@@ -9,8 +9,22 @@ use uuid::Uuid;
 
 use crate::script::{Edit, McpCall, Resource, Tool};
 use crate::session::{Permission, Session};
-use crate::turn::Interruption;
 use crate::values::Values;
+
+/// Why a turn ends before its last step.
+pub(crate) enum Interruption {
+    Finished,
+    Cancelled,
+    /// The prompt is never to be answered.
+    Deaf,
+    Failed(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Interruption {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failed(error)
+    }
+}
 
 /// What an MCP server answered, or why it did not.
 pub(crate) struct Outcome {

@@ -102,8 +102,11 @@ impl Servers {
                 for Setting { name, value } in headers {
                     defaults.append(name.parse::<HeaderName>()?, value.parse()?);
                 }
+                #[expect(deprecated, reason = "reqwest needs a provider, though no TLS is used")]
+                rustls::crypto::ring::default_provider().install_default().ok();
                 // The servers are on loopback, which a proxy cannot reach.
-                let http = reqwest::Client::builder().no_proxy().default_headers(defaults);
+                let http = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+                let http = http.default_headers(defaults);
                 let config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
                 let transport = StreamableHttpClientTransport::with_client(http.build()?, config);
                 Ok(().serve(transport).await?)

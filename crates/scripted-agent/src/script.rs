@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::{Map, Value, json};
 
 use crate::values::Values;
-use crate::wire::Failure;
+use crate::wire::RpcError;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -80,8 +80,8 @@ fn is_word(prompt: &str, word: &str) -> bool {
 #[serde(remote = "Self", deny_unknown_fields)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Step {
-    Say(Speech),
-    Think(Speech),
+    Say(TextStream),
+    Think(TextStream),
     Update {
         update: Value,
     },
@@ -148,7 +148,7 @@ pub(crate) enum Step {
         exit: i32,
     },
     Fail {
-        fail: Failure,
+        fail: RpcError,
     },
     Stop {
         stop: String,
@@ -173,10 +173,10 @@ impl<'de> Deserialize<'de> for Step {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Speech {
+pub(crate) struct TextStream {
     #[serde(rename = "say", alias = "think", deserialize_with = "text_or_lines")]
     pub(crate) text: String,
-    #[serde(default = "usual_chunk")]
+    #[serde(default = "default_chunk")]
     pub(crate) chunk: NonZeroUsize,
     #[serde(default)]
     pub(crate) delay_ms: u64,
@@ -257,6 +257,6 @@ fn once() -> usize {
     1
 }
 
-fn usual_chunk() -> NonZeroUsize {
+fn default_chunk() -> NonZeroUsize {
     const { NonZeroUsize::new(20).expect("20 is not zero") }
 }

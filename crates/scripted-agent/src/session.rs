@@ -1,13 +1,14 @@
-//! What lasts from one turn to the next: the folder, MCP connections and standing permissions.
+//! What lasts from one turn to the next: the folder, MCP connections and "Always allow" choices.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, watch};
+use tokio::sync::watch;
 
 use crate::mcp::{Server, Servers};
 use crate::wire::Wire;
@@ -67,7 +68,7 @@ impl Session {
 
     /// Asks about one call, unless the user has chosen "Always allow" for its tool.
     pub(crate) async fn ask(&self, tool: &str, call: &Value) -> anyhow::Result<Permission> {
-        if self.always_allowed.lock().await.contains(tool) {
+        if self.always_allowed.lock().contains(tool) {
             return Ok(Permission::Allowed);
         }
         let options = json!([
@@ -81,7 +82,7 @@ impl Session {
         Ok(match (outcome["outcome"].as_str(), outcome["optionId"].as_str()) {
             (Some("selected"), Some("allow")) => Permission::Allowed,
             (Some("selected"), Some("always")) => {
-                self.always_allowed.lock().await.insert(tool.to_owned());
+                self.always_allowed.lock().insert(tool.to_owned());
                 Permission::Allowed
             }
             (Some("selected"), Some("reject")) => Permission::Rejected,

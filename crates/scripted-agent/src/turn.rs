@@ -8,31 +8,16 @@ use anyhow::anyhow;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::calls::{Calls, Outcome};
+use crate::calls::{Calls, Interruption, Outcome};
 use crate::prompt::Prompt;
-use crate::script::{Hang, Script, Speech, Step};
+use crate::script::{Hang, Script, Step, TextStream};
 use crate::session::Session;
 use crate::values::Values;
-use crate::wire::Failure;
+use crate::wire::RpcError;
 
 const FILE_POLL: Duration = Duration::from_millis(10);
 
-/// Why a turn ends before its last step.
-pub(crate) enum Interruption {
-    Finished,
-    Cancelled,
-    /// The prompt is never to be answered.
-    Deaf,
-    Broken(anyhow::Error),
-}
-
-impl From<anyhow::Error> for Interruption {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Broken(error)
-    }
-}
-
-type Played = Result<(), Interruption>;
+type StepResult = Result<(), Interruption>;
 
 pub(crate) struct Turn {
     session: Arc<Session>,
@@ -62,9 +47,9 @@ impl Turn {
                 Ok(()) | Err(Interruption::Finished) => turn.stop("end_turn"),
                 Err(Interruption::Cancelled) => turn.stop("cancelled"),
                 Err(Interruption::Deaf) => {}
-                Err(Interruption::Broken(error)) => {
+                Err(Interruption::Failed(error)) => {
                     eprintln!("scripted-agent: {error:#}");
-                    turn.answer(Err(Failure::internal(&error)));
+                    turn.answer(Err(RpcError::internal(&error)));
                 }
             }
         });
@@ -74,7 +59,7 @@ impl Turn {
     fn play<'a>(
         &'a mut self,
         steps: &'a [Step],
-    ) -> Pin<Box<dyn Future<Output = Played> + Send + 'a>> {
+    ) -> Pin<Box<dyn Future<Output = StepResult> + Send + 'a>> {
         Box::pin(async move {
             for step in steps {
                 self.step(step).await?;
@@ -83,12 +68,12 @@ impl Turn {
         })
     }
 
-    async fn step(&mut self, step: &Step) -> Played {
+    async fn step(&mut self, step: &Step) -> StepResult {
         let Self { session, values, .. } = &*self;
         let calls = Calls { session, values };
         match step {
-            Step::Say(speech) => self.stream("agent_message_chunk", speech).await,
-            Step::Think(speech) => self.stream("agent_thought_chunk", speech).await,
+            Step::Say(stream) => self.stream("agent_message_chunk", stream).await,
+            Step::Think(stream) => self.stream("agent_thought_chunk", stream).await,
             Step::Update { update } => session.update(values.fill_json(update)),
             Step::Tool { tool } => calls.report(tool),
             Step::Edit { edit, ask, allowed, denied } => {
@@ -146,14 +131,14 @@ impl Turn {
         Ok(())
     }
 
-    async fn stream(&self, kind: &str, speech: &Speech) {
-        let characters: Vec<char> = self.values.fill(&speech.text).chars().collect();
-        let chunks = (0..speech.repeat).flat_map(|_| characters.chunks(speech.chunk.get()));
-        // By the clock, because sleeps run over and would add up to a slower pace.
+    async fn stream(&self, kind: &str, stream: &TextStream) {
+        let characters: Vec<char> = self.values.fill(&stream.text).chars().collect();
+        let chunks = (0..stream.repeat).flat_map(|_| characters.chunks(stream.chunk.get()));
+        // Each chunk has a deadline, because sleeps overrun and would add up to a slower pace.
         let mut due = Instant::now();
         for (index, chunk) in chunks.enumerate() {
-            if speech.delay_ms > 0 {
-                due += Duration::from_millis(speech.delay_ms);
+            if stream.delay_ms > 0 {
+                due += Duration::from_millis(stream.delay_ms);
                 sleep_until(due).await;
             } else if index > 0 {
                 // Lets a cancellation interrupt a flood.
@@ -173,7 +158,7 @@ impl Turn {
         self.answer(Ok(json!({"stopReason": reason})));
     }
 
-    fn answer(&mut self, outcome: Result<Value, Failure>) {
+    fn answer(&mut self, outcome: Result<Value, RpcError>) {
         if let Some(id) = self.request.take() {
             self.session.wire.reply(&id, outcome);
         }

@@ -6,9 +6,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, bail};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
@@ -16,12 +16,12 @@ use tokio::sync::oneshot;
 /// A JSON-RPC error object.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Failure {
+pub(crate) struct RpcError {
     code: i64,
     pub(crate) message: String,
 }
 
-impl Failure {
+impl RpcError {
     pub(crate) fn not_json() -> Self {
         Self { code: -32700, message: "the line is not JSON".into() }
     }
@@ -78,7 +78,7 @@ impl Wire {
         self.write_line(json!({"jsonrpc": "2.0", "method": method, "params": params}));
     }
 
-    pub(crate) fn reply(&self, id: &Value, outcome: Result<Value, Failure>) {
+    pub(crate) fn reply(&self, id: &Value, outcome: Result<Value, RpcError>) {
         self.write_line(match outcome {
             Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
             Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
@@ -88,7 +88,7 @@ impl Wire {
     pub(crate) async fn request(&self, method: &str, params: Value) -> anyhow::Result<Value> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, receiver) = oneshot::channel();
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner).insert(id, sender);
+        self.waiting.lock().insert(id, sender);
         self.write_line(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
         let mut response = receiver.await?;
         if let Some(error) = response.get("error") {
@@ -99,7 +99,7 @@ impl Wire {
 
     /// Hands a response to the request that waits for it.
     pub(crate) fn deliver(&self, response: Value) {
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut waiting = self.waiting.lock();
         match response["id"].as_u64().and_then(|id| waiting.remove(&id)) {
             // The turn that asked may have been cancelled since.
             Some(sender) => drop(sender.send(response)),

@@ -1,18 +1,12 @@
 //! Lines such as `[1]: https://…` and `[ERROR]: timeout`. The parser hides them all as definitions of
 //! links, but those that no link uses were written to be read.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    ops::Range,
-};
+use std::{collections::BTreeSet, ops::Range};
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::Literals;
-use crate::writer::OPTIONS;
-
-/// The destination and title of each label, as the links spell it.
-pub(crate) type Definitions = HashMap<String, (String, String)>;
+use super::literals::{Definitions, Literals};
+use crate::parser::OPTIONS;
 
 impl Literals<'_> {
     /// `candidates` are the starts of the lines that look like definitions.

@@ -1,6 +1,6 @@
 //! Tells the stars, underscores and tildes of paths, globs and arithmetic from those of emphasis.
 
-use super::inline::Line;
+use super::line::{Line, OpenEmphasis};
 
 /// Words after which a star marks a pointer.
 const C_TYPES: &[&str] = &["char", "int", "void", "float", "double", "const", "FILE"];
@@ -8,23 +8,15 @@ const C_TYPES: &[&str] = &["char", "int", "void", "float", "double", "const", "F
 const KEYWORDS: &[&str] =
     &["class", "type", "id", "from", "lambda", "in", "async", "self", "input"];
 
-/// The emphasis with stars or tildes that is open.
-#[derive(Clone, Copy, Default)]
-pub(super) struct OpenStars {
-    italic: usize,
-    bold: usize,
-    is_struck: bool,
-}
-
 impl Line<'_, '_> {
     pub(super) fn stars(&mut self, at: usize) -> usize {
         let end = self.run_end(at);
         let (length, before, after) = (end - at, self.before(at), self.after(end));
         let (italic, bold) = (length % 2, length / 2);
-        let open = self.open_stars;
+        let open = self.open_emphasis;
         let matches_open = (italic > 0 && open.italic > 0) || (bold > 0 && open.bold > 0);
 
-        // The space in `**Note: **one` is on the wrong side. Hidden, it counts as punctuation.
+        // The space in `**Note: **one` is on the wrong side. Once hidden, it counts as punctuation.
         let ends_label = matches_open
             && length == 2
             && self.text[..at].strip_suffix(' ').is_some_and(|it| it.ends_with([':', '：']))
@@ -44,7 +36,7 @@ impl Line<'_, '_> {
                 self.hide(at..end);
                 return end;
             }
-            self.open_stars = OpenStars {
+            self.open_emphasis = OpenEmphasis {
                 italic: open.italic.saturating_sub(italic),
                 bold: open.bold.saturating_sub(bold),
                 ..open
@@ -59,8 +51,8 @@ impl Line<'_, '_> {
             // The underscore of `*_test.go` opens nothing either.
             self.hide(at..end + usize::from(after == '_'));
         } else if !after.is_whitespace() {
-            self.open_stars =
-                OpenStars { italic: open.italic + italic, bold: open.bold + bold, ..open };
+            self.open_emphasis =
+                OpenEmphasis { italic: open.italic + italic, bold: open.bold + bold, ..open };
             if before.is_alphanumeric() && !after.is_alphanumeric() {
                 self.hide(at - before.len_utf8()..at);
             }
@@ -68,7 +60,7 @@ impl Line<'_, '_> {
         end
     }
 
-    /// For stars that close nothing.
+    /// Whether stars that close no emphasis are meant literally.
     fn are_literal_stars(&self, at: usize, end: usize) -> bool {
         let (length, before, after) = (end - at, self.before(at), self.after(end));
         let earlier = self.before(at.saturating_sub(before.len_utf8()));
@@ -96,7 +88,7 @@ impl Line<'_, '_> {
         }
     }
 
-    /// For a star before a word, as in `*const T`, `char *name` or `*a and *b`.
+    /// Whether a star marks a pointer, as in `*const T`, `char *name` or `*a and *b`.
     fn is_pointer(&self, at: usize, end: usize) -> bool {
         let rest = &self.text[end..];
         let after_name = rest.trim_start_matches(|it: char| it.is_ascii_alphanumeric());
@@ -179,14 +171,14 @@ impl Line<'_, '_> {
         match end - at {
             1 => self.hide(at..end),
             // As with stars, a hidden letter lets them stand between punctuation and a word.
-            2 if self.open_stars.is_struck && !before.is_whitespace() => {
-                self.open_stars.is_struck = false;
+            2 if self.open_emphasis.is_struck && !before.is_whitespace() => {
+                self.open_emphasis.is_struck = false;
                 if after.is_alphanumeric() && !before.is_alphanumeric() {
                     self.hide(end..end + after.len_utf8());
                 }
             }
             2 if !after.is_whitespace() => {
-                self.open_stars.is_struck = true;
+                self.open_emphasis.is_struck = true;
                 if before.is_alphanumeric() && !after.is_alphanumeric() {
                     self.hide(at - before.len_utf8()..at);
                 }

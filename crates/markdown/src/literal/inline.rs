@@ -1,57 +1,24 @@
 //! Walks one line of prose, and hands each sign that may be markup to the rule for it.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
 use memchr::memchr;
 
-use super::{Kind, Literals, emphasis::OpenStars};
+use super::{
+    line::{Line, OpenEmphasis},
+    literals::Kind,
+};
 use crate::byte_set::ByteSet;
 
-const LONGEST_LABEL: usize = 40;
+const MAX_LABEL_BYTES: usize = 40;
 /// The signs that a writer has reason to escape. Before any other, a backslash is meant to be seen.
 const MARKUP: &str = "\\`*_[]<>#+-.!|~$&=";
 /// The bytes for which `Line::read` has a rule.
 static SIGNS: ByteSet = ByteSet::of(b"`\\$*_~[]<:.");
 
-/// Positions are relative to `text`. Each rule takes the position of its sign, and gives the one to go on from.
-pub(super) struct Line<'l, 'a> {
-    literals: &'l mut Literals<'a>,
-    start: usize,
-    pub(super) text: &'a str,
-    is_row: bool,
-    pub(super) open_stars: OpenStars,
-    /// The brackets that have not been closed.
-    pub(super) brackets: Vec<usize>,
-    /// Where the last run of backticks of each length starts, once one was found to have no match.
-    last_backticks: Option<HashMap<usize, usize>>,
-    /// The end of the last word that had a backslash, and whether its backslashes are literal.
-    backslashes: (usize, bool),
-    /// No address starts before this.
-    pub(super) addresses_from: usize,
-}
-
-impl<'l, 'a> Line<'l, 'a> {
-    pub(super) fn new(
-        literals: &'l mut Literals<'a>,
-        range: Range<usize>,
-        open_stars: OpenStars,
-        is_row: bool,
-    ) -> Self {
-        Self {
-            start: range.start,
-            text: &literals.source[range],
-            literals,
-            is_row,
-            open_stars,
-            brackets: Vec::new(),
-            last_backticks: None,
-            backslashes: (0, false),
-            addresses_from: 0,
-        }
-    }
-
+impl Line<'_, '_> {
     /// Gives the emphasis that is still open at the end.
-    pub(super) fn read(mut self) -> OpenStars {
+    pub(super) fn read(mut self) -> OpenEmphasis {
         let mut at = 0;
         while let Some(skipped) = SIGNS.find(self.text.as_bytes().get(at..).unwrap_or_default()) {
             at += skipped;
@@ -65,35 +32,11 @@ impl<'l, 'a> Line<'l, 'a> {
                 b'[' => self.footnote_reference(at).unwrap_or_else(|| self.open_bracket(at)),
                 b']' => self.close_bracket(at),
                 b'<' => self.autolink(at),
-                b':' | b'.' => self.address(at).unwrap_or(at + 1),
+                b':' | b'.' => self.bare_url(at).unwrap_or(at + 1),
                 _ => at + 1,
             };
         }
-        self.open_stars
-    }
-
-    pub(super) fn hide(&mut self, range: Range<usize>) {
-        self.literals.hide(self.start + range.start..self.start + range.end);
-    }
-
-    pub(super) fn span(&mut self, range: Range<usize>, kind: Kind) -> usize {
-        self.literals.span(self.start + range.start..self.start + range.end, kind);
-        range.end
-    }
-
-    /// The end of the run of equal signs that starts at `at`.
-    pub(super) fn run_end(&self, at: usize) -> usize {
-        let bytes = &self.text.as_bytes()[at..];
-        at + bytes.iter().take_while(|&&byte| byte == bytes[0]).count()
-    }
-
-    /// The character before a position. The start of the line counts as a space.
-    pub(super) fn before(&self, at: usize) -> char {
-        self.text[..at].chars().next_back().unwrap_or(' ')
-    }
-
-    pub(super) fn after(&self, at: usize) -> char {
-        self.text[at..].chars().next().unwrap_or(' ')
+        self.open_emphasis
     }
 
     /// Passes over a code span. In a table, its pipes do not end the cell.
@@ -167,7 +110,7 @@ impl<'l, 'a> Line<'l, 'a> {
 
     fn footnote_reference(&mut self, at: usize) -> Option<usize> {
         let rest = self.text[at..].strip_prefix("[^")?;
-        let (label, _) = rest[..rest.floor_char_boundary(LONGEST_LABEL + 1)].split_once(']')?;
+        let (label, _) = rest[..rest.floor_char_boundary(MAX_LABEL_BYTES + 1)].split_once(']')?;
         let end = at + label.len() + "[^]".len();
         (is_footnote_label(label) && self.after(end) != '(')
             .then(|| self.span(at..end, Kind::FootnoteReference))
@@ -175,7 +118,7 @@ impl<'l, 'a> Line<'l, 'a> {
 }
 
 pub(super) fn is_footnote_label(label: &str) -> bool {
-    (1..=LONGEST_LABEL).contains(&label.len())
+    (1..=MAX_LABEL_BYTES).contains(&label.len())
         && label.chars().all(|it| it.is_alphanumeric() || "-_.:".contains(it))
 }
 

@@ -2,14 +2,14 @@
 
 use linkify::{LinkFinder, LinkKind};
 
-use super::{Kind, inline::Line};
+use super::{line::Line, literals::Kind};
 use crate::element::is_safe_to_open;
 
-const LONGEST_ADDRESS: usize = 4096;
+const MAX_URL_BYTES: usize = 4096;
 
 impl<'a> Line<'_, 'a> {
     /// `at` is the colon after a scheme, or the dot after `www`.
-    pub(super) fn address(&mut self, at: usize) -> Option<usize> {
+    pub(super) fn bare_url(&mut self, at: usize) -> Option<usize> {
         let (text, head) = (self.text, &self.text.as_bytes()[..at]);
         let starts: &[&str] = if text[at..].starts_with("://") {
             &["https", "http"]
@@ -23,13 +23,13 @@ impl<'a> Line<'_, 'a> {
             head[offset..].eq_ignore_ascii_case(start.as_bytes()).then_some(offset)
         })?;
         let before = self.before(start);
-        if start < self.addresses_from || before.is_ascii_alphanumeric() || "/@".contains(before) {
+        if start < self.urls_from || before.is_ascii_alphanumeric() || "/@".contains(before) {
             return None;
         }
 
         let rest = &text[start..];
         let end = rest.char_indices().find(|&(offset, character)| {
-            ends_address(self.before(start + offset), character)
+            ends_url(self.before(start + offset), character)
                 || ["**", "]("].iter().any(|it| rest[offset..].starts_with(it))
         });
         let word = end
@@ -39,9 +39,9 @@ impl<'a> Line<'_, 'a> {
         finder.kinds(&[LinkKind::Url]).url_must_have_scheme(text[at..].starts_with(':'));
         let link = finder.links(word).next().filter(|it| it.start() == 0 && it.end() > at - start);
         // Searching a long word again for each address in it would take quadratic time.
-        self.addresses_from = start + word.len();
-        let end = link.filter(|it| it.end() <= LONGEST_ADDRESS)?.end();
-        Some(self.span(start..start + end, Kind::Address))
+        self.urls_from = start + word.len();
+        let end = link.filter(|it| it.end() <= MAX_URL_BYTES)?.end();
+        Some(self.span(start..start + end, Kind::Url))
     }
 
     /// Passes over `<https://…>`. The parser would take `<std::string>` for an address too.
@@ -127,7 +127,7 @@ fn is_path(destination: &str) -> bool {
 }
 
 /// Chinese, Japanese and Korean put no space between an address and what follows it.
-fn ends_address(before: char, character: char) -> bool {
+fn ends_url(before: char, character: char) -> bool {
     match character {
         // Punctuation, and the hiragana of Japanese particles.
         '\u{2010}'..='\u{206f}' | '\u{3000}'..='\u{309f}' | '\u{ff00}'..='\u{ffef}' => true,

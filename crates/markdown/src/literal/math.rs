@@ -1,6 +1,6 @@
 //! TeX within a line, told from prices, shell variables and escaped brackets.
 
-use super::{Kind, inline::Line};
+use super::{line::Line, literals::Kind};
 
 impl Line<'_, '_> {
     /// `\(…\)` and `\[…\]`.

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Literals, emphasis::OpenStars, inline::Line};
+use super::{
+    line::{Line, OpenEmphasis},
+    literals::Literals,
+};
 use crate::outline::MAX_COLUMNS;
 
 impl Literals<'_> {
@@ -38,7 +41,7 @@ impl Literals<'_> {
     /// Reads a row, and gives the places of the pipes between its cells.
     fn separators(&mut self, range: Range<usize>) -> Vec<usize> {
         self.keep_from_opening_a_block(range.clone());
-        Line::new(self, range.clone(), OpenStars::default(), true).read();
+        Line::new(self, range.clone(), OpenEmphasis::default(), true).read();
         let cells = &self.masked[range.clone()];
         let filled = cells.iter().rposition(|byte| !b"| \t".contains(byte)).unwrap_or(0);
         let separators = (1..filled).filter(|&at| cells[at] == b'|' && cells[at - 1] != b'\\');

@@ -24,7 +24,7 @@ pub(super) struct Fence {
 /// Where the code of a block in a list starts.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Margin {
-    /// It has no code yet.
+    /// The block has no code yet.
     Unknown,
     Item,
     Page,

@@ -6,7 +6,8 @@
 mod containers;
 mod fence;
 pub(crate) mod formula;
-mod slips;
+mod repairs;
+mod state;
 mod table;
 
 use std::mem;
@@ -15,57 +16,14 @@ use containers::{Container, is_rule, unindented};
 use fence::{Fence, Margin};
 use formula::Formula;
 use memchr::memchr;
-pub(crate) use slips::Slip;
+use state::Leaf;
+pub use state::Outline;
+pub(crate) use state::{Repair, Role};
 pub(crate) use table::{MAX_COLUMNS, delimiter_columns};
 
 /// Bounds the work per line. A tag is never indented enough to stay inside a deeper container.
 const MAX_DEPTH: usize = 32;
 const TAB_STOP: usize = 4;
-
-/// Knows whether the next line of a streamed text is inside a fenced code block.
-#[derive(Default)]
-pub struct Outline {
-    /// The unfinished line, with its tabs expanded.
-    line: String,
-    after_carriage_return: bool,
-    containers: Vec<Container>,
-    leaf: Leaf,
-    /// How far the bullets under the current numbered item are moved.
-    bullet_shift: usize,
-    /// What the latest line with a misplaced fence or bullet lacks, until the renderer takes it.
-    pub(crate) slip: Option<Slip>,
-}
-
-/// What is open in the innermost container.
-#[derive(Clone, Copy, Default)]
-enum Leaf {
-    #[default]
-    None,
-    /// A list marker with nothing after it: a blank line ends that item.
-    BareMarker,
-    /// With the number of cells that its last line would have as a table's header.
-    Paragraph(usize),
-    Table,
-    Fence(Fence),
-    Formula(Formula),
-}
-
-/// What a line is.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    /// A blank line, a rule, an underline or a line of code.
-    Other,
-    /// The first line of a paragraph, or a heading.
-    Opening,
-    Continuation,
-    /// The line under a table's header, with its number of columns.
-    Delimiter(usize),
-    Row,
-    /// A line of a code block within a `markdown` block, after its opening fence.
-    InnerCode,
-    /// A line of a formula, after the one that opened it.
-    Formula,
-}
 
 impl Outline {
     pub fn push(&mut self, character: char) {
@@ -80,7 +38,8 @@ impl Outline {
         self.after_carriage_return = character == '\r';
     }
 
-    /// For text without tabs, after the start of a line and before its end.
+    /// A quicker [`Self::push`] for text in the middle of a line. It must hold no tab and no line
+    /// end.
     pub fn push_within_line(&mut self, text: &str) {
         self.line.push_str(text);
     }
@@ -90,15 +49,6 @@ impl Outline {
         let Leaf::Fence(fence) = self.leaf else { return false };
         let may_be_unindented = fence.is_labelled && fence.margin != Margin::Item;
         self.item_indent().is_some_and(|needed| needed <= indent || may_be_unindented)
-    }
-
-    /// The indentation that keeps a line in all open containers, unless one is a quote.
-    fn item_indent(&self) -> Option<usize> {
-        let indents = self.containers.iter().map(|container| match container {
-            Container::Quote => None,
-            Container::Item { indent, .. } => Some(indent),
-        });
-        indents.sum()
     }
 
     /// Takes a whole line without its end. Gives its role, and its text without the marks of its
@@ -117,11 +67,6 @@ impl Outline {
         (role, text.trim_end_matches([' ', '\t']))
     }
 
-    /// Whether the last line left a formula open.
-    pub(crate) fn is_in_formula(&self) -> bool {
-        matches!(self.leaf, Leaf::Formula(_))
-    }
-
     fn end_line(&mut self) -> (Role, usize) {
         let mut line = mem::take(&mut self.line);
         let read = self.read(&line);
@@ -133,19 +78,19 @@ impl Outline {
     /// Gives the line's role, and how many of its characters other than spaces mark its containers.
     fn read(&mut self, line: &str) -> (Role, usize) {
         let line = line.trim_end_matches(' ');
-        let shift = self.slipped_bullet(line);
+        let shift = self.repair_bullet(line);
         if shift == 0 {
             return self.read_in_place(line);
         }
         let read = self.read_in_place(&format!("{:shift$}{line}", ""));
-        self.slip.get_or_insert_default().shift = shift;
+        self.repair.get_or_insert_default().shift = shift;
         read
     }
 
     fn read_in_place(&mut self, line: &str) -> (Role, usize) {
         let (depth, rest) = containers::follow(&self.containers, line);
         let continues_all = depth == self.containers.len();
-        if self.slipped_code(line, continues_all) {
+        if self.repair_code(line, continues_all) {
             return (Role::Other, 0);
         }
         let (role, rest) = match self.continue_leaf(rest, continues_all) {
@@ -156,7 +101,7 @@ impl Outline {
                     Leaf::Fence(fence) => {
                         fence.column = line.len() - rest.trim_start_matches(' ').len()
                     }
-                    _ => self.slipped_opening(line, role),
+                    _ => self.repair_opening(line, role),
                 }
                 (role, rest)
             }

@@ -2,37 +2,37 @@
 
 use std::mem;
 
-use super::{Frame, MAX_DEPTH, RUN_BYTES, Writer, run_lines};
+use super::state::{Frame, MAX_DEPTH, RUN_BYTES, Writer, run_lines};
 use crate::{
     direction,
-    element::{Element, Seams},
+    element::{Cuts, Element},
     escape::escape,
     lines::line_start,
     resume::{self, Resume},
     run::Run,
 };
 
-const USUAL_HTML: usize = 512;
+const TYPICAL_HTML_BYTES: usize = 512;
 /// A view lays out a screenful of runs before it knows their heights, so the parts of a huge line are small.
 const PART_BYTES: usize = 4 * 1024;
 
 impl Writer<'_> {
     pub(super) fn begin_block(&mut self, offset: usize, is_table: bool) {
         self.end_run();
-        self.run.html.reserve(USUAL_HTML);
+        self.run.html.reserve(TYPICAL_HTML_BYTES);
         let start = line_start(self.source, offset);
         // A table is not certain until the line under its header is.
-        let settled = resume::stands_apart(self.source, start)
+        let is_final = resume::starts_new_block(self.source, start)
             || resume::has_whole_lines(self.source, start, if is_table { 2 } else { 1 });
-        self.begin_run(start, settled);
+        self.begin_run(start, is_final);
     }
 
     /// Comes before each item, row and line of code: the places where a run may be cut.
     pub(super) fn begin_line(&mut self, offset: usize) {
-        if self.is_due(offset) {
+        if self.is_cut_due(offset) {
             let start = line_start(self.source, offset);
-            let settled = resume::has_whole_lines(self.source, start, 1);
-            self.cut(start, settled && !self.literals.is_inner_code(start));
+            let is_final = resume::has_whole_lines(self.source, start, 1);
+            self.cut(start, is_final && !self.literals.is_inner_code(start));
         }
         (self.lines, self.line_bytes) = (self.lines + 1, 0);
     }
@@ -40,7 +40,7 @@ impl Writer<'_> {
     /// Ends a line of prose. `offset` is in the next one.
     pub(super) fn line_break(&mut self, offset: usize) {
         let is_top_level = self.open.len() == 1;
-        if (is_top_level || !self.in_context) && self.is_due(offset) && !self.is_in_link() {
+        if (is_top_level || !self.in_context) && self.is_cut_due(offset) && !self.is_in_link() {
             let start = line_start(self.source, offset);
             // The line is not certain until the next cannot make it a table's header.
             self.cut(start, is_top_level && resume::has_whole_lines(self.source, start, 2));
@@ -92,7 +92,7 @@ impl Writer<'_> {
     }
 
     /// Whether the run is long enough to be cut before the line that `offset` is in.
-    fn is_due(&self, offset: usize) -> bool {
+    fn is_cut_due(&self, offset: usize) -> bool {
         let Some(&Frame { ref element, since: (first_line, first_offset), .. }) = self.open.last()
         else {
             return false;
@@ -108,10 +108,10 @@ impl Writer<'_> {
     }
 
     /// Closes all open elements, and opens them again in a new run.
-    fn cut(&mut self, start: usize, settled: bool) {
+    fn cut(&mut self, start: usize, is_final: bool) {
         for (outward, frame) in self.open.iter_mut().rev().enumerate() {
             let mut tag = String::new();
-            frame.element.open(&mut tag, Seams { continued: frame.continued, continues: true });
+            frame.element.open(&mut tag, Cuts { continued: frame.continued, continues: true });
             self.run.replace_tag(frame.tag.clone(), &tag);
             if self.has_right_to_left && frame.element.has_direction() {
                 direction::mark(&mut self.run, frame.tag.start);
@@ -133,19 +133,19 @@ impl Writer<'_> {
                 }
             }
         }
-        self.begin_run(start, settled);
+        self.begin_run(start, is_final);
         for frame in mem::take(&mut self.open) {
             self.open(frame.element, frame.offset, true);
         }
     }
 
-    fn begin_run(&mut self, start: usize, settled: bool) {
+    fn begin_run(&mut self, start: usize, is_final: bool) {
         let context = self.start.context.len();
         if self.in_context && start >= context {
             self.in_context = false;
             self.runs.clear();
         }
-        if settled && start > self.run_start {
+        if is_final && start > self.run_start {
             self.resume = Some(Resume {
                 run: self.start.run + self.runs.len(),
                 offset: self.start.offset + start - context,

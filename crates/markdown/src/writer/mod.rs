@@ -1,52 +1,31 @@
 //! Turns the parser's events into runs of HTML.
 
 mod cuts;
-mod mended;
+mod state;
 mod tags;
 mod text;
 
 use std::{borrow::Cow, ops::Range};
 
 use memchr::memchr;
-use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag};
+use pulldown_cmark::{BrokenLink, Event, Parser, Tag};
+use state::{RUN_BYTES, Writer, run_lines};
 
 use crate::{
     code::Code,
-    direction::{self, is_right_to_left},
-    element::{Element, Seams},
-    escape::escape,
+    direction::is_right_to_left,
+    element::Element,
     lines::{line_start, lines_with_ends},
     literal::Literals,
     open_end::OpenEnd,
+    parser::OPTIONS,
     resume::Resume,
     run::Run,
 };
 
-const RUN_LINES: usize = 100;
-/// A view redraws a growing run whole, and coloured code has a dozen spans to the line.
-const CODE_RUN_LINES: usize = 25;
-/// Long lines make for shorter runs.
-const RUN_BYTES: usize = 16 * 1024;
-const MAX_DEPTH: usize = 32;
-/// How much is shown in place of a link's missing text. A longer destination is an embedded image.
-const LONGEST_DESTINATION: usize = 500;
-/// Formulas and footnotes are found by `literal`.
-pub(crate) const OPTIONS: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_GFM);
-
-fn run_lines(element: &Element) -> usize {
-    match element {
-        // A view can hide a diagram's source only if it is one block.
-        Element::Code { language, .. } if language != "mermaid" => CODE_RUN_LINES,
-        _ => RUN_LINES,
-    }
-}
-
 pub(crate) struct Written {
     pub(crate) runs: Vec<Run>,
-    /// A later place to resume at, if one has settled.
+    /// A later place to resume at, if there is one that more text cannot change.
     pub(crate) resume: Option<Resume>,
     pub(crate) open_end: Option<OpenEnd>,
 }
@@ -61,8 +40,28 @@ pub(crate) fn write(text: &str, start: &Resume) -> Written {
     if literals.insertions.is_empty() {
         write_source(&source, &literals, start)
     } else {
-        mended::write(&source, &literals.insertions, start)
+        write_repaired(&source, &literals.insertions, start)
     }
+}
+
+/// Renders a text whose fences or bullets are out of place, from a copy that has the missing white
+/// space. Each of `insertions` is an offset in `source`, and what belongs there.
+fn write_repaired(source: &str, insertions: &[(usize, String)], start: &Resume) -> Written {
+    let (mut repaired, mut copied) = (String::new(), 0);
+    for (offset, space) in insertions {
+        repaired.extend([&source[copied..*offset], space]);
+        copied = *offset;
+    }
+    let (last_change, added) = (repaired.len(), repaired.len() - copied);
+    repaired.push_str(&source[copied..]);
+
+    let Written { runs, resume, .. } = write_source(&repaired, &Literals::find(&repaired), start);
+    // Only a top-level block after the last change starts the same in the text as in the copy.
+    let resume = resume.filter(|it| {
+        it.context.is_empty() && it.offset - start.offset + start.context.len() > last_change
+    });
+    let resume = resume.map(|it| Resume { offset: it.offset - added, ..it });
+    Written { runs, resume, open_end: None }
 }
 
 fn write_source(source: &str, literals: &Literals<'_>, start: &Resume) -> Written {
@@ -109,40 +108,6 @@ fn with_line_feeds(source: Cow<'_, str>) -> Cow<'_, str> {
     parts.collect::<Vec<_>>().join("\r\n").into()
 }
 
-struct Writer<'a> {
-    source: &'a str,
-    literals: &'a Literals<'a>,
-    /// Spares most texts the search for each block's direction.
-    has_right_to_left: bool,
-    start: &'a Resume,
-    /// Still reading the made-up lines of `start`.
-    in_context: bool,
-    runs: Vec<Run>,
-    run: Run,
-    /// Where the first line of `run` starts in the source.
-    run_start: usize,
-    open: Vec<Frame>,
-    /// Counts code lines, rows, items and line breaks.
-    lines: usize,
-    /// How much text the current line has in this run.
-    line_bytes: usize,
-    column: usize,
-    resume: Option<Resume>,
-    open_end: Option<OpenEnd>,
-}
-
-/// An open element.
-struct Frame {
-    element: Element,
-    continued: bool,
-    /// Where its opening tag is in the run's HTML.
-    tag: Range<usize>,
-    /// Where it, or for a list its latest item, begins in the source.
-    offset: usize,
-    /// The line count and the source offset at which its part of this run began.
-    since: (usize, usize),
-}
-
 impl Writer<'_> {
     fn event(&mut self, event: Event<'_>, range: Range<usize>) {
         if self.open.is_empty() {
@@ -182,7 +147,7 @@ impl Writer<'_> {
         }
     }
 
-    /// After the text at `range`, which only spaces follow.
+    /// The open end after the text at `range`, which only spaces follow.
     fn open_end(&self, range: Range<usize>) -> Option<OpenEnd> {
         let frame = self.open.last().filter(|_| !self.in_context && !self.has_right_to_left)?;
         let block = &self.source[frame.offset..];
@@ -218,45 +183,6 @@ impl Writer<'_> {
             self.fill(line);
             offset += line.len();
         }
-    }
-
-    fn open(&mut self, element: Element, offset: usize, continued: bool) {
-        let Run { html, codes } = &mut self.run;
-        let tag_start = html.len();
-        element.open(html, Seams { continued, continues: false });
-        if let Element::Code { language, .. } = &element {
-            codes.push(Code::new(html.len(), language.clone(), continued));
-        }
-        let since = (self.lines, if continued { self.run_start } else { offset });
-        self.open.push(Frame { element, continued, tag: tag_start..html.len(), offset, since });
-    }
-
-    fn close(&mut self) {
-        let Some(frame) = self.open.pop() else { return };
-        // An image without a description would leave nothing to see or click.
-        if let Element::Link { destination, .. } = &frame.element
-            && self.run.html.len() == frame.tag.end
-        {
-            let shown = destination.floor_char_boundary(LONGEST_DESTINATION);
-            escape(&mut self.run.html, &destination[..shown]);
-            self.run.html.push_str(if shown < destination.len() { "…" } else { "" });
-        }
-        if self.has_right_to_left && frame.element.has_direction() {
-            direction::mark(&mut self.run, frame.tag.start);
-        }
-        frame.element.close(&mut self.run.html);
-    }
-
-    fn is_in_code(&self) -> bool {
-        matches!(self.open.last(), Some(Frame { element: Element::Code { .. }, .. }))
-    }
-
-    fn is_in_table(&self) -> bool {
-        self.open.iter().take(MAX_DEPTH + 1).any(|it| matches!(it.element, Element::Table { .. }))
-    }
-
-    fn is_in_link(&self) -> bool {
-        self.open.iter().take(MAX_DEPTH).any(|it| matches!(it.element, Element::Link { .. }))
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, LinkType, Tag};
 
-use super::{Frame, MAX_DEPTH, Writer};
+use super::state::{Frame, MAX_DEPTH, Writer};
 use crate::{
     element::{Column, Element, language},
     literal::{Kind, Span},

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Writer;
+use super::state::Writer;
 use crate::{
     element::Element,
     escape::{attribute, escape},
@@ -10,8 +10,8 @@ use crate::{
 };
 
 /// Typesetting a longer formula would stall the window, so it stays text.
-const LONGEST_FORMULA: usize = 8 * 1024;
-const LONGEST_TOOLTIP: usize = 300;
+const MAX_FORMULA_BYTES: usize = 8 * 1024;
+const MAX_TOOLTIP_BYTES: usize = 300;
 
 impl Writer<'_> {
     /// `text` is what the parser made of `range`.
@@ -34,26 +34,26 @@ impl Writer<'_> {
         let label =
             source.trim_start_matches(['[', '^']).trim_end_matches(':').trim_end_matches(']');
         match kind {
-            Kind::Math(source) if source.len() <= LONGEST_FORMULA => self.formula(source),
+            Kind::Math(source) if source.len() <= MAX_FORMULA_BYTES => self.formula(source),
             Kind::Math(lines) | Kind::Verbatim(lines) => {
                 for (index, line) in lines.split('\n').enumerate() {
                     self.run.html.push_str(if index > 0 { "<br>" } else { "" });
                     self.fill(line);
                 }
             }
-            Kind::Address if !self.is_in_link() => {
+            Kind::Url if !self.is_in_link() => {
                 let scheme = if source.starts_with(['w', 'W']) { "https://" } else { "" };
                 let destination = [scheme, source].concat();
                 self.open(Element::Link { destination, title: String::new() }, range.start, false);
                 self.fill(source);
                 self.close();
             }
-            Kind::Address => self.fill(source),
+            Kind::Url => self.fill(source),
             Kind::FootnoteLabel => self.footnote_mark(label, ""),
             // Without a note, `[^a-z]` is more likely a pattern.
             Kind::FootnoteReference => match self.literals.footnotes.get(label) {
                 Some(note) => {
-                    self.footnote_mark(label, &note[..note.floor_char_boundary(LONGEST_TOOLTIP)])
+                    self.footnote_mark(label, &note[..note.floor_char_boundary(MAX_TOOLTIP_BYTES)])
                 }
                 None => self.fill(source),
             },

@@ -20,12 +20,12 @@ pub(crate) struct Client {
 }
 
 /// The session updates that came before a request or a response.
-pub(crate) struct Heard {
+pub(crate) struct Received {
     pub(crate) updates: Vec<Value>,
     pub(crate) message: Value,
 }
 
-impl Heard {
+impl Received {
     pub(crate) fn said(&self) -> String {
         let chunks = self.updates.iter().filter(|it| it["sessionUpdate"] == "agent_message_chunk");
         chunks.filter_map(|chunk| chunk["content"]["text"].as_str()).collect()
@@ -74,9 +74,9 @@ impl Client {
         self.folder.path().join(name)
     }
 
-    pub(crate) fn ask(&mut self, method: &str, params: Value) -> Heard {
+    pub(crate) fn ask(&mut self, method: &str, params: Value) -> Received {
         self.send(json!({"id": 0, "method": method, "params": params}));
-        self.listen()
+        self.receive()
     }
 
     pub(crate) fn prompt(&mut self, texts: &[&str]) -> &mut Self {
@@ -91,7 +91,7 @@ impl Client {
 
     /// Waits for a permission request, presses the option of that name, and returns the call.
     pub(crate) fn choose(&mut self, name: &str) -> Value {
-        let request = self.listen().message;
+        let request = self.receive().message;
         let options = request["params"]["options"].as_array().expect("a permission request");
         let option = options.iter().find(|option| option["name"] == name).expect("that option");
         let outcome = json!({"outcome": "selected", "optionId": option["optionId"]});
@@ -103,12 +103,12 @@ impl Client {
         self.lines.recv_timeout(DEADLINE).expect("a line from the agent")
     }
 
-    pub(crate) fn listen(&self) -> Heard {
+    pub(crate) fn receive(&self) -> Received {
         let mut updates = Vec::new();
         loop {
             let mut message: Value = serde_json::from_str(&self.line()).expect("JSON");
             if message["method"] != "session/update" {
-                return Heard { updates, message };
+                return Received { updates, message };
             }
             updates.push(message["params"]["update"].take());
         }

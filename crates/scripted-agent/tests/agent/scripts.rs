@@ -12,23 +12,23 @@ fn the_first_turn_that_matches_what_the_user_said_is_played() {
         {"steps": [{"say": "third"}]},
     ]})));
     let context = "<frond-context>valve</frond-context>";
-    assert_eq!(client.prompt(&["plan the valves"]).listen().said(), "first");
-    assert_eq!(client.prompt(&["valve", " Plan!", context]).listen().said(), "second");
-    assert_eq!(client.prompt(&["plants"]).listen().said(), "third");
+    assert_eq!(client.prompt(&["plan the valves"]).receive().said(), "first");
+    assert_eq!(client.prompt(&["valve", " Plan!", context]).receive().said(), "second");
+    assert_eq!(client.prompt(&["plants"]).receive().said(), "third");
 }
 
 #[test]
 fn a_prompt_that_no_turn_matches_fails() {
-    let heard = Client::in_session(Some(json!({"turns": []}))).prompt(&["Hello"]).listen();
-    assert_eq!(heard.message["error"]["message"], "no turn of the script matches \"Hello\"");
+    let received = Client::in_session(Some(json!({"turns": []}))).prompt(&["Hello"]).receive();
+    assert_eq!(received.message["error"]["message"], "no turn of the script matches \"Hello\"");
 }
 
 #[test]
 fn speech_is_cut_between_characters_and_repeated() {
-    let heard = Client::playing(json!([{"say": "é🌱z", "chunk": 2, "repeat": 2}])).listen();
-    let chunks: Vec<_> = heard.updates.iter().map(|update| &update["content"]["text"]).collect();
+    let received = Client::playing(json!([{"say": "é🌱z", "chunk": 2, "repeat": 2}])).receive();
+    let chunks: Vec<_> = received.updates.iter().map(|update| &update["content"]["text"]).collect();
     assert_eq!(chunks, ["é🌱", "z", "é🌱", "z"]);
-    assert_eq!(heard.stop_reason(), "end_turn");
+    assert_eq!(received.stop_reason(), "end_turn");
 }
 
 #[test]
@@ -42,16 +42,16 @@ fn an_edit_is_written_only_when_allowed() {
     let path = client.path("new/gap.txt");
     let diff = json!([{"type": "diff", "path": path, "oldText": null, "newText": "50"}]);
     assert_eq!(client.choose("Reject")["content"], diff);
-    assert_eq!(client.listen().said(), "left alone");
+    assert_eq!(client.receive().said(), "left alone");
     assert!(!path.exists());
 
     client.prompt(&["Again."]).choose("Allow");
-    assert_eq!(client.listen().said(), "written");
+    assert_eq!(client.receive().said(), "written");
     assert_eq!(fs::read_to_string(path).unwrap(), "50");
 
     client.prompt(&["Again."]).choose("Always allow");
-    client.listen();
-    assert_eq!(client.prompt(&["Again."]).listen().said(), "written");
+    client.receive();
+    assert_eq!(client.prompt(&["Again."]).receive().said(), "written");
 }
 
 #[test]
@@ -61,11 +61,11 @@ fn cancelling_ends_every_kind_of_wait() {
         json!({"waitFor": "never"}),
         json!({"say": "flood", "repeat": u32::MAX}),
     ] {
-        assert_eq!(Client::playing(json!([step])).cancel().listen().stop_reason(), "cancelled");
+        assert_eq!(Client::playing(json!([step])).cancel().receive().stop_reason(), "cancelled");
     }
     let mut client = Client::playing(json!([{"edit": {"path": "a", "text": ""}, "ask": true}]));
-    assert_eq!(client.listen().message["method"], "session/request_permission");
-    assert_eq!(client.cancel().listen().stop_reason(), "cancelled");
+    assert_eq!(client.receive().message["method"], "session/request_permission");
+    assert_eq!(client.cancel().receive().stop_reason(), "cancelled");
 }
 
 #[test]
@@ -74,8 +74,8 @@ fn a_deaf_turn_ignores_cancelling() {
         {"when": "hang", "steps": [{"hang": "deaf"}]},
         {"steps": [{"stop": "refusal"}]},
     ]})));
-    let heard = client.prompt(&["hang"]).cancel().prompt(&["Still there?"]).listen();
-    assert_eq!(heard.stop_reason(), "refusal");
+    let received = client.prompt(&["hang"]).cancel().prompt(&["Still there?"]).receive();
+    assert_eq!(received.stop_reason(), "refusal");
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn steps_after_the_answer_are_played_late() {
         {"stdout": "not JSON"},
         {"exit": 3},
     ]));
-    assert_eq!(client.listen().message["error"], json!({"code": -32000, "message": "Sign in."}));
+    assert_eq!(client.receive().message["error"], json!({"code": -32000, "message": "Sign in."}));
     fs::write(client.path("go"), "").unwrap();
     assert_eq!(client.line(), "not JSON");
     assert_eq!(client.exit_code(), Some(3));
@@ -105,7 +105,7 @@ fn a_failed_call_is_logged_and_takes_its_own_branch() {
     let call = client.prompt(&["Go."]).choose("Allow");
     assert_eq!(call["_meta"]["claudeCode"]["toolName"], "mcp__jfyi__ping");
     let cause = "the client offered no MCP server named jfyi";
-    assert_eq!(client.listen().said(), format!("{{{cause}}} {{{{unknown}}}}"));
+    assert_eq!(client.receive().said(), format!("{{{cause}}} {{{{unknown}}}}"));
 
     let log = fs::read_to_string(client.path("log")).unwrap();
     let entries: Vec<_> = log.lines().collect();
@@ -124,9 +124,9 @@ fn a_session_is_restored_only_in_the_way_that_was_offered() {
 
         let params = json!({"sessionId": "earlier", "cwd": client.path("")});
         for way in ["resume", "load"] {
-            let heard = client.ask(&format!("session/{way}"), params.clone());
-            assert_eq!(heard.message["result"].is_object(), way == restore);
-            assert_eq!(heard.said().contains("<fyllo-action"), [way, restore] == ["load"; 2]);
+            let received = client.ask(&format!("session/{way}"), params.clone());
+            assert_eq!(received.message["result"].is_object(), way == restore);
+            assert_eq!(received.said().contains("<fyllo-action"), [way, restore] == ["load"; 2]);
         }
     }
 }

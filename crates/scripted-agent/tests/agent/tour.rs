@@ -22,7 +22,7 @@ fn sample_test_output(client: &Client) -> String {
 
 #[test]
 fn the_tour_says_that_it_is_scripted_and_proposes_a_task() {
-    let said = start_tour().prompt(&[TOUR_OPENING]).listen().said();
+    let said = start_tour().prompt(&[TOUR_OPENING]).receive().said();
     assert!(said.contains("no model is running"), "{said}");
     assert!(said.contains("\n<fyllo-action type=\"task.create\">\n"), "{said}");
 }
@@ -32,7 +32,7 @@ fn the_bug_is_real_and_the_edit_mends_it() {
     let mut client = start_tour();
     assert!(sample_test_output(&client).contains("valves_due_together_all_open ... FAILED"));
     client.prompt(&["I approved the plan"]).choose("Allow");
-    assert!(client.listen().said().contains("knowledge.flag"));
+    assert!(client.receive().said().contains("knowledge.flag"));
     assert!(sample_test_output(&client).contains("valves_due_together_all_open ... ok"));
 }
 
@@ -40,7 +40,7 @@ fn the_bug_is_real_and_the_edit_mends_it() {
 fn the_tour_goes_on_after_a_rejected_edit() {
     let mut client = start_tour();
     client.prompt(&["I approved the plan"]).choose("Reject");
-    let said = client.listen().said();
+    let said = client.receive().said();
     assert!(said.contains("is unchanged") && said.contains("knowledge.flag"), "{said}");
 }
 
@@ -54,7 +54,7 @@ fn each_message_reaches_its_step_whatever_it_quotes() {
     ] {
         let mut client = start_tour();
         assert_eq!(client.prompt(&[message]).choose("Reject")["name"], format!("mcp__{tool}"));
-        let said = client.listen().said();
+        let said = client.receive().said();
         assert!(said.contains("try again") && !said.contains("<fyllo-action"), "{said}");
     }
 }
@@ -65,9 +65,9 @@ fn any_words_count_as_the_correction_whatever_became_of_the_command() {
         let mut client = start_tour();
         let call = client.prompt(&["dashboard"]).choose(option);
         assert_eq!(call["rawInput"]["command"], "npm install");
-        assert!(client.listen().said().contains(remark));
-        assert!(client.prompt(&["yarn, please"]).listen().said().contains("Make a rule"));
-        assert!(client.prompt(&["yarn, please"]).listen().said().contains("send one of these"));
+        assert!(client.receive().said().contains(remark));
+        assert!(client.prompt(&["yarn, please"]).receive().said().contains("Make a rule"));
+        assert!(client.prompt(&["yarn, please"]).receive().said().contains("send one of these"));
     }
 }
 
@@ -76,14 +76,14 @@ fn the_tour_quotes_only_rules_that_came_as_context() {
     let rules = "<jfyi:developer-profile readonly=\"true\">\n- use pnpm\n</jfyi:developer-profile>";
     let context = format!("<frond-context>\nOther news.\n{rules}\n</frond-context>");
     let mut client = start_tour();
-    let said = client.prompt(&[&context, "again"]).listen().said();
+    let said = client.prompt(&[&context, "again"]).receive().said();
     assert!(said.contains(rules) && !said.contains("Other news"), "{said}");
-    let said = client.prompt(&[rules, "again"]).listen().said();
+    let said = client.prompt(&[rules, "again"]).receive().said();
     assert!(said.contains("No new rule") && !said.contains("pnpm"), "{said}");
 }
 
 #[test]
 fn any_other_message_is_told_how_to_go_on() {
-    let said = start_tour().prompt(&["Do the plants need water?"]).listen().said();
+    let said = start_tour().prompt(&["Do the plants need water?"]).receive().said();
     assert!(said.contains("send one of these"), "{said}");
 }

@@ -7,31 +7,18 @@
 use memchr::{memchr, memchr3_iter};
 
 use super::{
-    Leaf, Outline, Role,
     containers::Container,
     fence::{Fence, Margin},
+    state::{Leaf, Outline, Repair, Role},
 };
 
 const FENCE: &str = "```";
 /// A fence that is indented this much within its item closes nothing.
 const CODE_INDENT: usize = 4;
 
-/// The white space that a line lacks.
-#[derive(Default)]
-pub(crate) struct Slip {
-    /// Spaces for the start of the line.
-    pub(crate) indent: usize,
-    /// Spaces for the end of its indentation, where no tab can swallow them.
-    pub(crate) shift: usize,
-    /// The length of the fence that ends the line, and what belongs before it.
-    pub(crate) fence: Option<(usize, String)>,
-    /// More text in the line would make it prose again.
-    pub(crate) needs_line_end: bool,
-}
-
 impl Outline {
     /// Takes a line of an open block if it lacks its item's indentation, or ends with the closing fence.
-    pub(super) fn slipped_code(&mut self, line: &str, continues_all: bool) -> bool {
+    pub(super) fn repair_code(&mut self, line: &str, continues_all: bool) -> bool {
         let Leaf::Fence(fence) = &mut self.leaf else { return false };
         if line.is_empty() || !fence.is_labelled {
             return false;
@@ -51,26 +38,26 @@ impl Outline {
         let typed = line.len() - text.len();
         let indent = if is_unindented { fence.column } else { 0 };
 
-        let (after, slip) = if fence.is_closed_by(text) && typed < needed + CODE_INDENT {
+        let (after, repair) = if fence.is_closed_by(text) && typed < needed + CODE_INDENT {
             if continues_all {
                 return false;
             }
             let gap = " ".repeat(needed - typed);
-            (fence.after(text), Slip { fence: Some((text.len(), gap)), ..Slip::default() })
+            (fence.after(text), Repair { fence: Some((text.len(), gap)), ..Repair::default() })
         } else if (continues_all || is_unindented) && ends_with_closing(text, fence) {
             let gap = format!("\n{:needed$}", "");
-            (None, Slip { indent, fence: Some((FENCE.len(), gap)), ..Slip::default() })
+            (None, Repair { indent, fence: Some((FENCE.len(), gap)), ..Repair::default() })
         } else if is_unindented {
-            (fence.after(line), Slip { indent, ..Slip::default() })
+            (fence.after(line), Repair { indent, ..Repair::default() })
         } else {
             return false;
         };
-        (self.leaf, self.slip) = (after.map_or(Leaf::None, Leaf::Fence), Some(slip));
+        (self.leaf, self.repair) = (after.map_or(Leaf::None, Leaf::Fence), Some(repair));
         true
     }
 
     /// How many spaces a bullet lacks to be in the numbered item above it. The bullets below it move as far.
-    pub(super) fn slipped_bullet(&mut self, line: &str) -> usize {
+    pub(super) fn repair_bullet(&mut self, line: &str) -> usize {
         let Some(&Container::Item { indent, is_numbered: true }) = self.containers.first() else {
             self.bullet_shift = 0;
             return 0;
@@ -94,7 +81,7 @@ impl Outline {
     }
 
     /// Opens a block if a line of prose ends with a labelled fence, right after a sentence.
-    pub(super) fn slipped_opening(&mut self, line: &str, role: Role) {
+    pub(super) fn repair_opening(&mut self, line: &str, role: Role) {
         let label = line
             .bytes()
             .rev()
@@ -113,7 +100,7 @@ impl Outline {
             fence.column = needed;
             self.leaf = Leaf::Fence(fence);
             let fence = Some((FENCE.len() + label, format!("\n{:needed$}", "")));
-            self.slip = Some(Slip { fence, needs_line_end: true, ..Slip::default() });
+            self.repair = Some(Repair { fence, needs_line_end: true, ..Repair::default() });
         }
     }
 }
