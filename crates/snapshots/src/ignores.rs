@@ -78,13 +78,13 @@ impl Ignores {
 
     pub(crate) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
         let mut files = self.files.iter().rev();
-        files.find_map(|file| file.matches_path(path, is_folder, self.case)).unwrap_or(false)
+        files.find_map(|file| file.is_ignored(path, is_folder, self.case)).unwrap_or(false)
     }
 }
 
 impl IgnoreFile {
-    /// The last pattern that matches decides.
-    fn matches_path(&self, path: &Path, is_folder: bool, case: Case) -> Option<bool> {
+    /// The last pattern that matches decides. `None` if no pattern matches.
+    fn is_ignored(&self, path: &Path, is_folder: bool, case: Case) -> Option<bool> {
         // This runs for every file, and cutting bytes is much quicker than comparing components.
         let path = gix_path::os_str_into_bstr(path.as_os_str()).ok()?;
         let rest = path.strip_prefix(self.folder.as_os_str().as_encoded_bytes())?;

@@ -1,4 +1,4 @@
-//! The files that turns changed, and the undos of that. Their versions are opaque here.
+//! The files that turns changed, and the undos of those changes. File versions are opaque here.
 
 use model::{ChangedFile, Redo, Result, SessionId, Topic, TurnId};
 use rusqlite::{Params, params};
@@ -35,7 +35,7 @@ impl Db<'_> {
         self.touch_changes(turn)
     }
 
-    /// Stores a change of which more or less is now undone.
+    /// Updates a change after an undo or a redo.
     pub fn set_undone(
         &self,
         turn: TurnId,
@@ -55,7 +55,7 @@ impl Db<'_> {
         self.rows(sql, [Text(turn)], |row| row.json("file"))
     }
 
-    /// The changes that have not been pruned, of one turn or all and of one path or all, oldest first.
+    /// The changes that have not been pruned, oldest first. `turn` and `path` narrow them down.
     pub fn changes<V: DeserializeOwned>(
         &self,
         session: SessionId,
@@ -71,7 +71,8 @@ impl Db<'_> {
         )
     }
 
-    /// What the session's turns changed, less what was undone whole or was not their doing.
+    /// The paths that the session's turns changed, except those that were fully undone or changed
+    /// from outside.
     pub fn changed_paths(&self, session: SessionId) -> Result<Vec<String>> {
         self.rows(
             "SELECT DISTINCT path FROM turns CROSS JOIN changes ON turn_id = id
@@ -109,7 +110,8 @@ impl Db<'_> {
         self.execute("DELETE FROM undos WHERE turn_id = ?1", [Text(turn)]).map(drop)
     }
 
-    /// An undo that has yet to be applied to the files. `redo` says what taking it back would do.
+    /// Stores an undo that has not been applied to the files yet. `redo` says what reversing it
+    /// would do.
     pub fn push_undo(&self, turn: TurnId, redo: Redo, steps: &impl Serialize) -> Result<i64> {
         let sql = "INSERT INTO undos (turn_id, redo, steps) VALUES (?1, ?2, ?3) RETURNING number";
         self.value(sql, params![Text(turn), Json(redo), Json(steps)])

@@ -11,7 +11,7 @@ pub struct StoredCorrection {
     pub correction: Correction,
     pub session: SessionId,
     pub turn: TurnId,
-    /// That of the item which the user reacted to.
+    /// The position of the item that the user reacted to.
     pub position: u32,
     pub edits: u32,
     pub latency: SignedDuration,
@@ -19,7 +19,7 @@ pub struct StoredCorrection {
 }
 
 impl Db<'_> {
-    /// Adds it, or replaces the one with its id.
+    /// Adds the correction, or replaces the one with the same id.
     pub fn put_correction(&self, stored: &StoredCorrection) -> Result<()> {
         let Correction { id, cause, deed, words } = &stored.correction;
         self.execute(

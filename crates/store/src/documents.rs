@@ -1,4 +1,4 @@
-//! Versions of plans and entries, and what the user made of them.
+//! Versions of plans and entries, and the user's decisions on them.
 
 use std::collections::HashMap;
 
@@ -82,7 +82,7 @@ impl Db<'_> {
         self.touch(Topic::Documents)
     }
 
-    /// By name, the hash of what was there before the agent wrote.
+    /// Maps each entry's name to the hash that it had before an agent wrote it.
     pub fn agent_writes(&self, project: ProjectId) -> Result<HashMap<String, Option<String>>> {
         let sql = "SELECT name, hash_before FROM agent_writes WHERE project_id = ?1";
         Ok(self

@@ -43,7 +43,7 @@ impl Db<'_> {
                 origin.turn.map(Text),
                 origin.at.as_millisecond(),
                 kind(body),
-                is_unsettled(body),
+                is_unfinished(body),
                 Json(body)
             ],
         )?;
@@ -59,8 +59,8 @@ impl Db<'_> {
         self.put_item(Origin { session, turn: item.turn, at: item.at }, item.id, &item.body)
     }
 
-    /// Adds to the text of a streaming item, or to the growing output of a tool call. So far that is
-    /// `start` bytes long.
+    /// Appends to the text of a streaming item, or to the output of a tool call. `start` is its
+    /// length so far, in bytes.
     pub fn append_text(&self, id: ItemId, start: usize, text: &str) -> Result<()> {
         self.execute(
             "INSERT INTO pieces (item_id, start, text) VALUES (?1, ?2, ?3)",
@@ -99,13 +99,13 @@ impl Db<'_> {
             Ok((row.text("session_id")?, read_item(row)?))
         })?;
         let Some((session, item)) = found else { return Ok(None) };
-        Ok(Some((session, self.whole(self.with_output(item)?)?)))
+        Ok(Some((session, self.with_streamed_text(self.with_output(item)?)?)))
     }
 
     pub fn items(&self, session: SessionId, positions: Range<u32>) -> Result<Vec<Item>> {
         self.changed_items(session, positions, 0)?
             .into_iter()
-            .map(|item| self.whole(item))
+            .map(|item| self.with_streamed_text(item))
             .collect()
     }
 
@@ -155,15 +155,20 @@ impl Db<'_> {
 
     /// The agent's messages in one turn, in order.
     pub fn replies(&self, session: SessionId, turn: Option<TurnId>) -> Result<Vec<Item>> {
-        self.of_turn(session, turn, "agent")
+        self.items_of_turn(session, turn, "agent")
     }
 
     /// The tool calls of one turn, in order.
     pub fn calls(&self, session: SessionId, turn: TurnId) -> Result<Vec<Item>> {
-        self.of_turn(session, Some(turn), "tool")
+        self.items_of_turn(session, Some(turn), "tool")
     }
 
-    fn of_turn(&self, session: SessionId, turn: Option<TurnId>, kind: &str) -> Result<Vec<Item>> {
+    fn items_of_turn(
+        &self,
+        session: SessionId,
+        turn: Option<TurnId>,
+        kind: &str,
+    ) -> Result<Vec<Item>> {
         self.whole_items(
             "SELECT * FROM items WHERE session_id = ?1 AND turn_id IS ?2 AND kind = ?3
              AND position >= coalesce((SELECT position FROM turns WHERE id = ?2), 0) ORDER BY position",
@@ -178,12 +183,15 @@ impl Db<'_> {
     }
 
     /// The items that stream, run, wait for an answer or are being sent.
-    pub fn unsettled_items(&self, session: SessionId) -> Result<Vec<Item>> {
+    pub fn unfinished_items(&self, session: SessionId) -> Result<Vec<Item>> {
         self.whole_items("SELECT * FROM items WHERE session_id = ?1 AND unsettled", [Text(session)])
     }
 
     fn whole_items(&self, sql: &str, params: impl Params) -> Result<Vec<Item>> {
-        self.read_items(sql, params)?.into_iter().map(|item| self.whole(item)).collect()
+        self.read_items(sql, params)?
+            .into_iter()
+            .map(|item| self.with_streamed_text(item))
+            .collect()
     }
 
     fn read_items(&self, sql: &str, params: impl Params) -> Result<Vec<Changed>> {
@@ -198,7 +206,7 @@ impl Db<'_> {
         Ok(changed)
     }
 
-    fn whole(&self, Changed { mut item, streaming }: Changed) -> Result<Item> {
+    fn with_streamed_text(&self, Changed { mut item, streaming }: Changed) -> Result<Item> {
         if streaming && let Some(text) = item.body.streamed_text() {
             *text = self.streamed_text(item.id, 0)?;
         }
@@ -233,7 +241,7 @@ fn kind(body: &Body) -> &'static str {
     }
 }
 
-fn is_unsettled(body: &Body) -> bool {
+fn is_unfinished(body: &Body) -> bool {
     match body {
         Body::User(prompt) => matches!(prompt.delivery, Delivery::Waiting | Delivery::Sending),
         Body::Agent { text } | Body::Thought { text } => text.is_empty(),

@@ -3,10 +3,12 @@
 //! Several processes use it at once. It blocks, so callers keep it off async threads. It knows what
 //! is stored, never why: agents, files and views are the engine's business.
 
+mod briefings;
 mod changes;
+mod cleanup;
 mod corrections;
+mod deprecated;
 mod documents;
-mod forgetting;
 mod items;
 mod lineage;
 mod options;
@@ -17,7 +19,6 @@ mod search;
 mod sessions;
 mod sql;
 mod store;
-mod tellings;
 mod topics;
 mod turns;
 

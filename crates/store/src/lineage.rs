@@ -13,7 +13,7 @@ use crate::{
     sql::{Columns, Text},
 };
 
-const FILES_NAMED: usize = 5;
+const MAX_LISTED_FILES: usize = 5;
 
 impl Db<'_> {
     /// A task that starts a subject of its own.
@@ -72,7 +72,7 @@ impl Db<'_> {
         self.touch(Topic::Lineage)
     }
 
-    /// The session that a notice says the work went on in, if there is such a notice.
+    /// The session in which the work was continued, if this notice names one.
     pub fn continuation(&self, notice: ItemId) -> Result<Option<SessionId>> {
         let sql = "SELECT body ->> 'continuedIn' AS next FROM items WHERE id = ?1 AND next NOTNULL";
         self.row(sql, [Text(notice)], |row| row.text("next"))
@@ -127,7 +127,7 @@ impl Db<'_> {
         )
     }
 
-    /// Oldest first. Whether a plan is approved is in its file, and is left open here.
+    /// Oldest first. `approved` is left unset, because only the plan's file says that.
     pub fn plans_of(&self, session: SessionId) -> Result<Vec<PlanLink>> {
         self.rows(
             "SELECT slug, goal FROM plans WHERE session_id = ?1 ORDER BY rowid",
@@ -172,7 +172,7 @@ impl Db<'_> {
             let with_plans = |session: Session| {
                 let mut changed_files = self.changed_paths(session.id)?;
                 let changed_count = changed_files.len() as u32;
-                changed_files.truncate(FILES_NAMED);
+                changed_files.truncate(MAX_LISTED_FILES);
                 Ok(SubjectSession {
                     plans: self.plans_of(session.id)?,
                     session,

@@ -14,9 +14,9 @@ pub(crate) const SAME_PROJECT: &str =
 #[derive(Clone, PartialEq)]
 pub struct Checkout {
     pub project: Project,
-    /// The last one that it had, as a key.
+    /// The last remote that it had, in the form of a project key.
     pub remote: Option<String>,
-    /// A commit that it had: the latest, or the first while it has no remote.
+    /// A commit that identifies it: the latest one, or the first one while it has no remote.
     pub head: Option<String>,
     pub folder_stamp: Option<String>,
     /// Another repository has taken its path.
@@ -51,7 +51,7 @@ impl Db<'_> {
 
     pub fn update_checkout(&self, checkout: &Checkout) -> Result<()> {
         let Project { id, root, key, name } = &checkout.project;
-        let is_news = self.project(*id)? != checkout.project;
+        let has_changed = self.project(*id)? != checkout.project;
         self.execute(
             "UPDATE projects SET root = ?2, key = ?3, name = ?4, remote = ?5, head = ?6,
              folder_stamp = ?7, replaced = ?8, may_have_stranded_rules = ?9 WHERE id = ?1",
@@ -67,7 +67,7 @@ impl Db<'_> {
                 checkout.may_have_stranded_rules,
             ],
         )?;
-        if !is_news {
+        if !has_changed {
             return Ok(());
         }
         // Views get a session's project with the session.
@@ -95,7 +95,7 @@ impl Db<'_> {
         })
     }
 
-    /// Those of the latest sessions first.
+    /// The projects with the most recent sessions come first.
     pub fn projects(&self) -> Result<Vec<Project>> {
         self.rows(
             "SELECT projects.id AS project_id, root, key, name FROM projects
@@ -106,7 +106,7 @@ impl Db<'_> {
         )
     }
 
-    /// Hands all that belongs to a checkout over to another.
+    /// Moves everything that belongs to one checkout to another.
     pub fn merge_project(&self, old: ProjectId, new: ProjectId) -> Result<()> {
         let tables = [
             "tasks",

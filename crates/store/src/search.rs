@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A short term with this many entries in the index is found sooner by reading the newest messages.
-const COMMON: usize = 5000;
+const MAX_SHORT_TERM_ENTRIES: usize = 5000;
 
 impl Db<'_> {
     /// The messages that hold all of `terms`, newest first. Each hit has the whole message as its match.
@@ -41,7 +41,7 @@ impl Db<'_> {
         })
     }
 
-    /// The messages worth reading, oldest first, as SQL and its parameter.
+    /// The SQL that selects the messages which may match, oldest first, and its parameter.
     fn candidates(
         &self,
         terms: &[&str],
@@ -61,7 +61,7 @@ impl Db<'_> {
             return Ok((sql, Some(trigrams.join(" "))));
         }
         for term in terms {
-            if let Some(numbers) = self.holders(term)? {
+            if let Some(numbers) = self.messages_with_short_term(term)? {
                 let sql =
                     "messages WHERE number IN (SELECT value FROM json_each(?1)) ORDER BY number";
                 return Ok((sql, Some(serde_json::json!(numbers).to_string())));
@@ -71,18 +71,22 @@ impl Db<'_> {
     }
 
     /// The messages with a trigram that begins with a term of one or two characters, unless they are many.
-    fn holders(&self, term: &str) -> Result<Option<Vec<i64>>> {
-        let spellings = term.chars().map(folds).fold(vec![String::new()], |starts, folds| {
-            starts.iter().flat_map(|start| folds.iter().map(move |it| start.clone() + it)).collect()
-        });
+    fn messages_with_short_term(&self, term: &str) -> Result<Option<Vec<i64>>> {
+        let spellings =
+            term.chars().map(case_foldings).fold(vec![String::new()], |starts, letters| {
+                starts
+                    .iter()
+                    .flat_map(|start| letters.iter().map(move |it| start.clone() + it))
+                    .collect()
+            });
         let numbers = self.first_rows(
             "SELECT doc FROM json_each(?1) CROSS JOIN message_trigrams
              WHERE term >= value AND term <= value || char(0x10FFFF, 0x10FFFF)",
             [Json(spellings)],
-            COMMON,
+            MAX_SHORT_TERM_ENTRIES,
             |row| row.get(0),
         )?;
-        Ok((numbers.len() < COMMON).then_some(numbers))
+        Ok((numbers.len() < MAX_SHORT_TERM_ENTRIES).then_some(numbers))
     }
 
     /// Newest first.
@@ -104,13 +108,14 @@ impl Db<'_> {
 
 /// What the index may hold for a letter. SQLite folds case by older tables than Rust's, turns a
 /// final sigma into a plain one, and replaces two non-characters.
-fn folds(letter: char) -> BTreeSet<String> {
+fn case_foldings(letter: char) -> BTreeSet<String> {
     let kept = if matches!(letter, '\u{fffe}' | '\u{ffff}') { '\u{fffd}' } else { letter };
     let folded = letter.to_uppercase().flat_map(char::to_lowercase).collect();
     BTreeSet::from([kept.into(), letter.to_lowercase().collect(), folded])
 }
 
-/// Enough to cover the term. Each further one costs more than the candidates that it rules out.
+/// Just enough trigrams to cover the term. Each further one costs more than the candidates that it
+/// rules out.
 fn quoted_trigrams(term: &str) -> Vec<String> {
     let letters: Vec<char> = term.chars().collect();
     let quoted =

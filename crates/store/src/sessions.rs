@@ -42,7 +42,7 @@ impl Db<'_> {
         Ok(id)
     }
 
-    /// Its task stays, and with it its subject.
+    /// The session's task is kept, and so is the subject of that task.
     pub fn delete_session(&self, id: SessionId) -> Result<()> {
         self.delete_preferences_of(id)?;
         self.execute("DELETE FROM sessions WHERE id = ?1", [Text(id)])?;
@@ -69,7 +69,9 @@ impl Db<'_> {
     }
 
     pub fn session(&self, id: SessionId) -> Result<Session> {
-        self.sessions_where("sessions.id = ?1", [Text(id)])?.pop().ok_or_else(|| unknown(id))
+        self.sessions_where("sessions.id = ?1", [Text(id)])?
+            .pop()
+            .ok_or_else(|| no_such_session(id))
     }
 
     /// The sessions that changed after `since`, newest first.
@@ -77,7 +79,7 @@ impl Db<'_> {
         self.sessions_where("revision > ?1 AND title IS NOT NULL", [since])
     }
 
-    /// The sessions that are in a state which only a process that drives them can end.
+    /// The sessions that are active, or have unfinished items or queued messages to send.
     pub fn busy_sessions(&self) -> Result<Vec<SessionId>> {
         self.rows(
             r#"SELECT id FROM sessions WHERE activity != '"idle"'
@@ -193,7 +195,7 @@ impl Db<'_> {
         self.set_column(id, "report", Json(report))
     }
 
-    /// What the engine needs to take the session up again with a new agent process.
+    /// What the engine needs to resume the session with a new agent process.
     pub fn agent_state<T: DeserializeOwned>(&self, id: SessionId) -> Result<Option<T>> {
         Ok(self.column::<Option<Json<T>>>(id, "agent_state")?.map(|Json(state)| state))
     }
@@ -213,7 +215,7 @@ impl Db<'_> {
 
     pub(crate) fn column<T: FromSql>(&self, id: SessionId, column: &'static str) -> Result<T> {
         let sql = format!("SELECT {column} FROM sessions WHERE id = ?1");
-        self.row(&sql, [Text(id)], |row| row.get(0))?.ok_or_else(|| unknown(id))
+        self.row(&sql, [Text(id)], |row| row.get(0))?.ok_or_else(|| no_such_session(id))
     }
 
     pub(crate) fn set_column(
@@ -226,13 +228,13 @@ impl Db<'_> {
             "UPDATE sessions SET {column} = ?2, revision = (SELECT revision FROM clock) WHERE id = ?1"
         );
         match self.execute(&sql, params![Text(id), value])? {
-            0 => Err(unknown(id)),
+            0 => Err(no_such_session(id)),
             _ => Ok(()),
         }
     }
 }
 
-fn unknown(id: SessionId) -> Error {
+fn no_such_session(id: SessionId) -> Error {
     Error::new(format!("There is no session {id}. `frond sessions` lists them."))
 }
 

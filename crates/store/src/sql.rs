@@ -30,7 +30,7 @@ impl<'a> Db<'a> {
 
     pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
         let statement = self.connection.prepare_cached(sql);
-        statement.and_then(|mut statement| statement.execute(params)).map_err(failure)
+        statement.and_then(|mut statement| statement.execute(params)).map_err(database_error)
     }
 
     pub(crate) fn rows<T>(
@@ -42,7 +42,7 @@ impl<'a> Db<'a> {
         let statement = self.connection.prepare_cached(sql);
         statement
             .and_then(|mut statement| statement.query_map(params, read)?.collect())
-            .map_err(failure)
+            .map_err(database_error)
     }
 
     /// Stops once `pick` has given `limit` values.
@@ -53,9 +53,9 @@ impl<'a> Db<'a> {
         limit: usize,
         pick: impl FnMut(&Row) -> rusqlite::Result<Option<T>>,
     ) -> Result<Vec<T>> {
-        let mut statement = self.connection.prepare_cached(sql).map_err(failure)?;
-        let rows = statement.query_map(params, pick).map_err(failure)?;
-        rows.filter_map(|row| row.map_err(failure).transpose()).take(limit).collect()
+        let mut statement = self.connection.prepare_cached(sql).map_err(database_error)?;
+        let rows = statement.query_map(params, pick).map_err(database_error)?;
+        rows.filter_map(|row| row.map_err(database_error).transpose()).take(limit).collect()
     }
 
     pub(crate) fn row<T>(
@@ -67,17 +67,17 @@ impl<'a> Db<'a> {
         let statement = self.connection.prepare_cached(sql);
         statement
             .and_then(|mut statement| statement.query_row(params, read).optional())
-            .map_err(failure)
+            .map_err(database_error)
     }
 
     /// The one column of a query that always has a row.
     pub(crate) fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
         self.row(sql, params, |row| row.get(0))?
-            .ok_or_else(|| failure(rusqlite::Error::QueryReturnedNoRows))
+            .ok_or_else(|| database_error(rusqlite::Error::QueryReturnedNoRows))
     }
 }
 
-pub(crate) fn failure(cause: rusqlite::Error) -> Error {
+pub(crate) fn database_error(cause: rusqlite::Error) -> Error {
     let mut error =
         Error::new(format!("Frond's database failed: {}", sqlite_file::explain(&cause)));
     error.code = sqlite_file::is_transient(&cause).then_some(ErrorCode::Storage);

@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use rusqlite_migration::M;
 use sqlite_file::Pool;
 
-use crate::{Db, sql::failure};
+use crate::{Db, sql::database_error};
 
 /// Append only: a released migration never changes.
 const MIGRATIONS: &[M] = &[
@@ -38,7 +38,7 @@ impl Store {
 
     /// Reads from one consistent snapshot.
     pub fn read<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        self.pool.read(|connection| work(&Db::new(connection))).map_err(failure)?
+        self.pool.read(|connection| work(&Db::new(connection))).map_err(database_error)?
     }
 
     /// Writes in one transaction that survives a crash of Frond, but maybe not a power cut.
@@ -54,13 +54,13 @@ impl Store {
     /// Wipes the traces of deleted rows from the search index, the file and its log.
     pub fn scrub(&self) -> Result<()> {
         self.merge_search_index()?;
-        self.pool.scrub().map_err(failure)
+        self.pool.scrub().map_err(database_error)
     }
 
     /// As [`Self::scrub`], but does not rewrite the file, which would keep other writers waiting.
     pub fn scrub_without_rewriting(&self) -> Result<()> {
         self.merge_search_index()?;
-        self.pool.truncate_log().map_err(failure)
+        self.pool.truncate_log().map_err(database_error)
     }
 
     fn merge_search_index(&self) -> Result<()> {
@@ -76,7 +76,7 @@ impl Store {
     }
 
     fn after_commit<T>(&self, committed: rusqlite::Result<Result<T>>) -> Result<T> {
-        committed.map_err(failure)?.inspect(|_| (self.on_commit)())
+        committed.map_err(database_error)?.inspect(|_| (self.on_commit)())
     }
 }
 

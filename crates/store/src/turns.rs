@@ -12,7 +12,7 @@ use crate::{
 pub struct Turn {
     pub id: TurnId,
     pub session: SessionId,
-    /// That of its message.
+    /// The position of the message that began the turn.
     pub position: u32,
     pub began_at: Timestamp,
     pub ended_at: Option<Timestamp>,
@@ -27,7 +27,7 @@ pub struct Turn {
 }
 
 impl Db<'_> {
-    /// The turn's message is the session's last item.
+    /// The message that begins the turn must be the session's last item.
     pub fn begin_turn(&self, session: SessionId, id: TurnId, now: Timestamp) -> Result<()> {
         self.execute(
             "INSERT INTO turns (id, session_id, position, began_at, revision)
@@ -38,16 +38,16 @@ impl Db<'_> {
     }
 
     pub fn end_turn(&self, id: TurnId, now: Timestamp) -> Result<()> {
-        self.set_of_turn(id, "ended_at", now.as_millisecond())
+        self.set_turn_column(id, "ended_at", now.as_millisecond())
     }
 
     pub fn mark_stopped(&self, id: TurnId) -> Result<()> {
-        self.set_of_turn(id, "stopped", true)
+        self.set_turn_column(id, "stopped", true)
     }
 
     pub fn set_working_tree(&self, id: TurnId, root: &str, head: Option<&str>) -> Result<()> {
-        self.set_of_turn(id, "root", root)?;
-        self.set_of_turn(id, "head", head)
+        self.set_turn_column(id, "root", root)?;
+        self.set_turn_column(id, "head", head)
     }
 
     /// The project's folder has moved, and with it the working trees of its turns.
@@ -62,7 +62,7 @@ impl Db<'_> {
     }
 
     pub fn set_gaps(&self, id: TurnId, gaps: &Gaps) -> Result<()> {
-        self.set_of_turn(id, "gaps", Json(gaps))?;
+        self.set_turn_column(id, "gaps", Json(gaps))?;
         self.touch(Topic::Changes)
     }
 
@@ -108,10 +108,10 @@ impl Db<'_> {
     }
 
     pub fn mark_unrecorded(&self, id: TurnId) -> Result<()> {
-        self.set_of_turn(id, "unrecorded", self.revision()?)
+        self.set_turn_column(id, "unrecorded", self.revision()?)
     }
 
-    /// The turns that JFYI has yet to hear the latest of, oldest first.
+    /// The turns whose latest state has not been sent to JFYI, oldest first.
     pub fn unrecorded_turns(&self) -> Result<Vec<Turn>> {
         let mut turns = self.turns_where("unrecorded IS NOT NULL", [])?;
         turns.sort_by_key(|turn| turn.began_at);
@@ -125,10 +125,10 @@ impl Db<'_> {
     }
 
     pub(crate) fn touch_turn(&self, id: TurnId) -> Result<()> {
-        self.set_of_turn(id, "revision", self.revision()?)
+        self.set_turn_column(id, "revision", self.revision()?)
     }
 
-    fn set_of_turn(&self, id: TurnId, column: &'static str, value: impl ToSql) -> Result<()> {
+    fn set_turn_column(&self, id: TurnId, column: &'static str, value: impl ToSql) -> Result<()> {
         let sql = format!(
             "UPDATE turns SET {column} = ?2, revision = (SELECT revision FROM clock) WHERE id = ?1"
         );

@@ -1,3 +1,5 @@
+//! The context that Frond has sent to each session's agent.
+
 use model::{Result, SessionId, Telling, ToldCounts};
 use rusqlite::params;
 
@@ -7,27 +9,27 @@ use crate::{
 };
 
 impl Db<'_> {
-    pub fn add_telling(
+    pub fn add_briefing(
         &self,
         session: SessionId,
-        telling: &Telling,
+        briefing: &Telling,
         counts: ToldCounts,
     ) -> Result<()> {
         self.execute(
             "INSERT INTO tellings VALUES (?1, ?2, ?3, ?4, ?5)",
             params![
                 Text(session),
-                telling.at.as_millisecond(),
-                telling.as_system_prompt,
+                briefing.at.as_millisecond(),
+                briefing.as_system_prompt,
                 Json(counts),
-                telling.text
+                briefing.text
             ],
         )?;
         self.touch_session(session)
     }
 
     /// Oldest first.
-    pub fn tellings(&self, session: SessionId) -> Result<Vec<Telling>> {
+    pub fn briefings(&self, session: SessionId) -> Result<Vec<Telling>> {
         self.rows(
             "SELECT * FROM tellings WHERE session_id = ?1 ORDER BY rowid",
             [Text(session)],
@@ -41,7 +43,7 @@ impl Db<'_> {
         )
     }
 
-    pub fn told_counts(&self, session: SessionId) -> Result<Option<ToldCounts>> {
+    pub fn briefing_counts(&self, session: SessionId) -> Result<Option<ToldCounts>> {
         let sql = "SELECT counts FROM tellings WHERE session_id = ?1 ORDER BY rowid DESC LIMIT 1";
         self.row(sql, [Text(session)], |row| row.json("counts"))
     }

@@ -1,4 +1,4 @@
-//! What has to go with a session besides its own rows.
+//! What must be removed with a session besides its own rows.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use model::{AttachmentId, Result, SessionId};
 
 use crate::{Db, sql::Text};
 
-const PAGES_A_STEP: i32 = 100;
+const PAGES_PER_STEP: i32 = 100;
 
 impl Db<'_> {
     /// The attachments of all messages, queues and drafts.
@@ -41,10 +41,11 @@ impl Db<'_> {
         Ok(())
     }
 
-    /// One step towards a search index of a single segment. False if there was nothing left to do.
+    /// Does one step of merging the search index into one segment. Returns false if nothing was
+    /// left to do.
     pub(crate) fn merge_search_index(&self, begin: bool) -> Result<bool> {
         // To FTS5, a negative amount of work means that all segments are to be merged.
-        let pages = if begin { -PAGES_A_STEP } else { PAGES_A_STEP };
+        let pages = if begin { -PAGES_PER_STEP } else { PAGES_PER_STEP };
         let changes = || self.value::<i64>("SELECT total_changes()", []);
         let before = changes()?;
         self.execute(
