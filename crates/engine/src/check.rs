@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use model::{Context, DocumentKey, DocumentKind, Error, Result};
 use serde::Serialize;
 
-use crate::{environment::Environment, workspace};
+use crate::{environment, workspace};
 
 /// Serialises to the public format of `frond check --json`.
 #[derive(Serialize)]
@@ -23,7 +23,7 @@ pub enum Verdict {
     Valid {
         name: String,
         description: String,
-        /// A plan's own, or that of an entry's anchors.
+        /// Whether a plan is approved, or whether an entry's anchors still hold.
         status: &'static str,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         reasons: Vec<String>,
@@ -35,7 +35,7 @@ pub enum Verdict {
 
 /// `path` is a folder of a project, its `.frond`, a folder in that, or one file anywhere.
 pub fn check(path: &Path) -> Result<Vec<Checked>> {
-    Environment.keep_own();
+    environment::skip_login_shell();
     let resolved =
         dunce::canonicalize(path).context(format_args!("Cannot open {}", path.display()))?;
     let dir = if resolved.is_dir() { &resolved } else { resolved.parent().unwrap_or(&resolved) };

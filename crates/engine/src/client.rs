@@ -5,7 +5,9 @@ use std::sync::Arc;
 use model::{Command, Event, Reply, Result};
 
 use crate::{
-    Engine,
+    commands,
+    engine::Engine,
+    environment,
     feed::{self, View},
     files::attachments,
 };
@@ -20,7 +22,7 @@ pub struct Client {
 impl Client {
     /// Carries out a command. Those that move a view apply to this client's alone.
     pub fn handle(&self, command: Command) -> Result<Reply> {
-        self.engine.handle_for(Some(&self.view), command)
+        commands::handle(&self.engine, Some(&self.view), command)
     }
 
     /// The viewed session counts as seen only while the client has the focus.
@@ -46,6 +48,12 @@ impl Engine {
         Ok(())
     }
 
+    /// Carries out a command. Those that move a view apply to that of [`Self::listen`].
+    pub fn handle(&self, command: Command) -> Result<Reply> {
+        let view = self.own_view.lock().clone();
+        commands::handle(self, view.as_deref(), command)
+    }
+
     /// As [`Client::set_focused`], for the client of [`Self::listen`].
     pub fn set_focused(&self, focused: bool) {
         if let Some(view) = &*self.own_view.lock() {
@@ -55,18 +63,17 @@ impl Engine {
 
     fn start_feed(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<Arc<View>> {
         // Asking the login shell is slow, and a client will soon want its variables.
-        let services = self.services.clone();
-        self.runtime.spawn_blocking(move || services.environment.added().count());
+        self.runtime.spawn_blocking(|| environment::added().count());
         // While a message is being sent, its files belong to neither a draft nor the queue. So
         // unused files are removed only before the first client can send one.
         self.first_client.call_once(|| {
-            let services = self.services.clone();
+            let cx = self.cx.clone();
             self.runtime.spawn_blocking(move || {
-                if let Err(error) = attachments::remove_unused(&services) {
-                    services.report(&error);
+                if let Err(error) = attachments::remove_unused(&cx) {
+                    cx.report(&error);
                 }
             });
         });
-        feed::start(self.services.clone(), sink).map(Arc::new)
+        feed::start(self.cx.clone(), sink).map(Arc::new)
     }
 }

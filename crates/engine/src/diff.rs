@@ -5,11 +5,11 @@ use similar::{ChangeTag, TextDiff};
 
 const CONTEXT_LINES: usize = 3;
 const MOST_LINES: usize = 2000;
-/// Past this the diff is still right, only not the shortest.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// After this long the diff is finished roughly: still right, but not the shortest.
+const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 pub(crate) fn between(path: &str, old: &str, new: &str) -> Diff {
-    let changes = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let changes = TextDiff::configure().timeout(TIME_LIMIT).diff_lines(old, new);
     let mut diff = Diff { path: path.into(), added: 0, removed: 0, lines: Vec::new() };
     for group in changes.grouped_ops(CONTEXT_LINES) {
         if !diff.lines.is_empty() {

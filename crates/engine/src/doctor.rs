@@ -1,11 +1,16 @@
 //! What works on this machine, and how to mend the rest.
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, process::Command};
 
-use model::{Error, Result};
-use serde_json::Value;
+use acp::UserServer;
+use model::{Context, Error, Result, Section};
 
-use crate::{Engine, Home, agents, environment::GIT};
+use crate::{
+    agents::{AgentCatalog, Package, servers},
+    engine::Engine,
+    environment::{self, GIT},
+    home::Home,
+};
 
 pub struct Finding {
     pub subject: String,
@@ -22,7 +27,7 @@ pub enum Health {
 }
 
 impl Finding {
-    pub(crate) fn of(subject: &str, outcome: Result<String>, otherwise: Health) -> Self {
+    fn of(subject: &str, outcome: Result<String>, otherwise: Health) -> Self {
         let (health, detail) = outcome
             .map_or_else(|error| (otherwise, error.message), |detail| (Health::Works, detail));
         Self { subject: subject.into(), health, detail }
@@ -39,16 +44,16 @@ pub fn examine(home: Home, programs: PathBuf) -> Vec<Finding> {
     };
     let mut findings = vec![
         Finding::of("Data", data, Health::Broken),
-        Finding::of("jfyi", bridge(&engine), Health::Broken),
+        Finding::of("jfyi", bridge(&engine.agents), Health::Broken),
         Finding::of("Git", git_version(), Health::Absent),
         Finding::of("Sandbox", sandbox(&engine), Health::Absent),
     ];
-    findings.extend(agents::findings(&engine.services));
+    findings.extend(of_agents(&engine.agents));
     findings
 }
 
-fn bridge(engine: &Engine) -> Result<String> {
-    let path = engine.services.program("jfyi");
+fn bridge(agents: &AgentCatalog) -> Result<String> {
+    let path = agents.own_program("jfyi");
     if !path.is_file() {
         return Err(Error::new(format!(
             "There is no {}. Keep `jfyi` beside `frond`: some agents reach Frond's tools through it.",
@@ -67,11 +72,70 @@ fn git_version() -> Result<String> {
 }
 
 fn sandbox(engine: &Engine) -> Result<String> {
-    let (_, settings) =
-        engine.runtime.block_on(engine.services.jfyi.request("GET", "/api/settings", None));
-    if settings["sandbox"]["available"] == Value::Bool(true) {
-        return Ok("Agents' scripts run in one.".into());
+    let problem = engine.profile.sandbox_problem();
+    problem.map_or(Ok("Agents' scripts run in one.".into()), |problem| Err(Error::new(problem)))
+}
+
+fn of_agents(agents: &AgentCatalog) -> Vec<Finding> {
+    let (settings, problem) = agents.settings_or_problem();
+    let path = agents.home.settings().display().to_string();
+    let mut findings = vec![
+        Finding::of("Settings", problem.map_or(Ok(path), |it| Err(Error::new(it))), Health::Broken),
+        Finding::of("Node", node(), Health::Absent),
+    ];
+    let shell = environment::problem();
+    findings
+        .extend(shell.map(|it| Finding::of("Login shell", Err(Error::new(it)), Health::Absent)));
+    findings.extend(agents.packages(&settings).map(|package| of_preset(agents, package)));
+    for entry in settings.listed(Section::Agents) {
+        let found =
+            entry.problem.map_or_else(|| custom(agents, &entry.name), |it| Err(Error::new(it)));
+        findings.push(Finding::of(&entry.name, found, Health::Broken));
     }
-    let reason = settings["sandbox"]["reason"].as_str().or(settings["detail"].as_str());
-    Err(Error::new(reason.unwrap_or("JFYI did not say whether there is one.")))
+    for (name, entry) in settings.servers {
+        if entry.as_ref().is_ok_and(|endpoint| !endpoint.enabled) {
+            continue;
+        }
+        let subject = format!("MCP {name}");
+        let found = entry.and_then(|it| servers::resolve(name, it)).map(|it| match it {
+            UserServer::Stdio { command, .. } => command.display().to_string(),
+            // The address may hold a key.
+            UserServer::Http { .. } => "A remote server, which was not contacted.".into(),
+        });
+        findings.push(Finding::of(&subject, found, Health::Broken));
+    }
+    findings
+}
+
+fn node() -> Result<String> {
+    let node = environment::find("node")?;
+    let output = Command::new(&node).arg("--version").output().context("Cannot run Node")?;
+    Ok(format!("{} at {}", String::from_utf8_lossy(&output.stdout).trim(), node.display()))
+}
+
+fn of_preset(agents: &AgentCatalog, package: Package) -> Finding {
+    let (preset, node) = (package.preset, package.check_node());
+    if !package.is_installed() {
+        let advice = node.err().map_or("Install it in Settings.".into(), |error| error.message);
+        return Finding::of(
+            preset.name,
+            Err(Error::new(format!("Not installed. {advice}"))),
+            Health::Absent,
+        );
+    }
+    let status = package.status();
+    let version = status.version.unwrap_or_else(|| "An unknown version".into());
+    let place = status.found_at.map_or(", installed by Frond".into(), |path| format!(" at {path}"));
+    // Unreadable settings have a line of their own.
+    let startable = if agents.settings_or_problem().1.is_some() {
+        package.program(&env::temp_dir())
+    } else {
+        agents.program(preset.name, &env::temp_dir())
+    };
+    Finding::of(preset.name, startable.map(|_| format!("{version}{place}")), Health::Broken)
+}
+
+fn custom(agents: &AgentCatalog, name: &str) -> Result<String> {
+    let command = agents.program(name, &env::temp_dir())?.command;
+    Ok(environment::find(&command)?.display().to_string())
 }

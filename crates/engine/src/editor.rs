@@ -4,32 +4,34 @@ use documents::{File, Folder};
 use model::{Document, DocumentKey, DocumentKind, ProjectId, Result};
 
 use crate::{
+    context::AppContext,
     diff,
-    knowledge::{decisions::Entries, page},
-    services::Services,
+    knowledge::{Library, decisions::Entries, page},
 };
 
-pub(crate) fn read(services: &Services, project: ProjectId, key: DocumentKey) -> Result<Document> {
-    let project = services.watched_project(project)?;
+pub(crate) fn read(
+    cx: &AppContext,
+    library: &Library,
+    project: ProjectId,
+    key: DocumentKey,
+) -> Result<Document> {
+    let project = library.watch(project)?;
     let folder = Folder::new(&project.root);
     let file = folder.read(&key)?;
-    let (baseline, entry) = services.store.read(|db| match key.kind {
+    let (baseline, entry) = match key.kind {
         DocumentKind::Plan => {
-            let reviewed = db.reviewed_plan(project.id, &key.name)?.map(|hash| db.version(&hash));
-            Ok((reviewed.transpose()?.map(File::from_bytes), None))
+            let reviewed = cx.store.read(|db| {
+                db.reviewed_plan(project.id, &key.name)?.map(|hash| db.version(&hash)).transpose()
+            })?;
+            (reviewed.map(File::from_bytes), None)
         }
         DocumentKind::Entry => {
-            let standing = services
-                .library
-                .standings(db, &project)?
-                .into_iter()
-                .find(|it| it.name == key.name);
-            let entry = standing.as_ref().map(page::row);
-            let accepted =
-                standing.and_then(|it| it.served).map(|(version, _)| version.file.clone());
-            Ok((Some(accepted.unwrap_or_else(|| File::from_bytes(Vec::new()))), entry))
+            let state = library.entries(&project)?.into_iter().find(|it| it.name == key.name);
+            let entry = state.as_ref().map(page::row);
+            let accepted = state.and_then(|it| it.served).map(|(version, _)| version.file.clone());
+            (Some(accepted.unwrap_or_else(|| File::from_bytes(Vec::new()))), entry)
         }
-    })?;
+    };
     let (path, text) = (folder.path(&key)?.display().to_string(), file.text());
     let changes = baseline
         .map(|old| old.text())
@@ -48,13 +50,14 @@ pub(crate) fn read(services: &Services, project: ProjectId, key: DocumentKey) ->
 }
 
 pub(crate) fn save(
-    services: &Services,
+    cx: &AppContext,
+    library: &Library,
     id: ProjectId,
     key: DocumentKey,
     text: &str,
     base: Option<&str>,
 ) -> Result<Document> {
-    let saved = services.store.write_synced(|db| {
+    let saved = cx.store.write_synced(|db| {
         let project = db.project(id)?;
         let file = Folder::new(&project.root).save(&key, text, base)?;
         if key.kind == DocumentKind::Entry {
@@ -64,5 +67,5 @@ pub(crate) fn save(
     })?;
     // Should another program write in between, the editor must not take that version for its own.
     let (hash, text) = (saved.hash().into(), saved.text());
-    Ok(Document { hash, text, ..read(services, id, key)? })
+    Ok(Document { hash, text, ..read(cx, library, id, key)? })
 }

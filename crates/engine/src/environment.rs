@@ -22,7 +22,7 @@ const BEGIN: &str = "<frond-environment>";
 const END: &str = "</frond-environment>";
 const DEADLINE: Duration = Duration::from_secs(5);
 /// These describe the shell that was asked, not the user's set-up.
-const OF_THE_SHELL: [&str; 5] = ["_", "OLDPWD", "PWD", "SHLVL", "TERM"];
+const SHELL_STATE: [&str; 5] = ["_", "OLDPWD", "PWD", "SHLVL", "TERM"];
 
 type Variables = BTreeMap<String, String>;
 
@@ -30,49 +30,38 @@ type Variables = BTreeMap<String, String>;
 static LOGIN: OnceLock<Result<Variables>> = OnceLock::new();
 
 /// Runs git as the user's shell would. Its first command waits for the login shell.
-pub(crate) const GIT: Git = Git::with_variables(|| {
-    Environment.added().map(|(name, value)| (name.clone(), value.clone())).collect()
-});
+pub(crate) const GIT: Git =
+    Git::with_variables(|| added().map(|(name, value)| (name.clone(), value.clone())).collect());
 
-pub(crate) struct Environment;
+/// Keeps the login shell from being asked, because whoever runs a subcommand has chosen its variables.
+pub(crate) fn skip_login_shell() {
+    LOGIN.get_or_init(|| Ok(Variables::new()));
+}
 
-impl Environment {
-    /// Leaves the login shell unasked: whoever runs a subcommand has chosen its variables.
-    pub(crate) fn keep_own(&self) {
-        LOGIN.get_or_init(|| Ok(Variables::new()));
-    }
+/// What to add to Frond's own variables. The first call waits for the shell.
+pub(crate) fn added() -> impl Iterator<Item = (&'static String, &'static String)> {
+    LOGIN.get_or_init(read_login).iter().flatten()
+}
 
-    /// What to add to Frond's own variables. The first call waits for the shell.
-    pub(crate) fn added(&self) -> impl Iterator<Item = (&String, &String)> {
-        LOGIN.get_or_init(read_login).iter().flatten()
-    }
+pub(crate) fn problem() -> Option<String> {
+    let error = LOGIN.get_or_init(read_login).as_ref().err()?;
+    Some(format!(
+        "{error} Programs and variables that only your shell knows are missing. Mend its start-up files, or start Frond from a terminal."
+    ))
+}
 
-    pub(crate) fn problem(&self) -> Option<String> {
-        let error = LOGIN.get_or_init(read_login).as_ref().err()?;
-        Some(format!(
-            "{error} Programs and variables that only your shell knows are missing. Mend its start-up files, or start Frond from a terminal."
-        ))
-    }
+pub(crate) fn variable(name: &str) -> Option<String> {
+    let added = added().find(|(added, _)| *added == name);
+    added.map(|(_, value)| value.clone()).or_else(|| env::var(name).ok())
+}
 
-    pub(crate) fn variable(&self, name: &str) -> Option<String> {
-        let added = self.added().find(|(added, _)| *added == name);
-        added.map(|(_, value)| value.clone()).or_else(|| env::var(name).ok())
-    }
+pub(crate) fn find(command: &str) -> Result<PathBuf> {
+    acp::find_program(command, variable("PATH").as_deref().map(OsStr::new))
+}
 
-    pub(crate) fn find(&self, command: &str) -> Result<PathBuf> {
-        acp::find_program(command, self.variable("PATH").as_deref().map(OsStr::new))
-    }
-
-    pub(crate) fn program(
-        &self,
-        name: &str,
-        command: String,
-        args: Vec<String>,
-        dir: &Path,
-    ) -> Program {
-        let env = self.added().map(|(name, value)| (name.clone(), value.clone())).collect();
-        Program { name: name.into(), command, args, env, dir: dir.into() }
-    }
+pub(crate) fn program(name: &str, command: String, args: Vec<String>, dir: &Path) -> Program {
+    let env = added().map(|(name, value)| (name.clone(), value.clone())).collect();
+    Program { name: name.into(), command, args, env, dir: dir.into() }
 }
 
 fn read_login() -> Result<Variables> {
@@ -82,7 +71,7 @@ fn read_login() -> Result<Variables> {
     let Some(shell) = env::var("SHELL").ok().filter(|_| cfg!(unix) && !has_terminal) else {
         return Ok(Variables::new());
     };
-    // On a thread of its own, since the caller may be inside a runtime.
+    // It runs on a thread of its own, since the caller may be inside a runtime.
     let asked = thread::spawn(move || ask(&shell)).join();
     let printed = asked.map_err(|_| Error::new("Frond failed to ask your login shell."))??;
     let mut variables = parse(&String::from_utf8_lossy(&printed));
@@ -117,7 +106,7 @@ fn parse(printed: &str) -> Variables {
     listed
         .split('\0')
         .filter_map(|variable| variable.split_once('='))
-        .filter(|(name, _)| !name.is_empty() && !OF_THE_SHELL.contains(name))
+        .filter(|(name, _)| !name.is_empty() && !SHELL_STATE.contains(name))
         .map(|(name, value)| (name.into(), value.into()))
         .collect()
 }

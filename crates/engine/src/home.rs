@@ -1,6 +1,7 @@
 use std::{
     env,
-    fs::{DirBuilder, File},
+    fs::{DirBuilder, File, TryLockError},
+    io,
     path::{self, PathBuf},
 };
 
@@ -39,7 +40,7 @@ impl Home {
         #[cfg(unix)]
         for folder in [&data, &self.config].into_iter().filter(|folder| folder.exists()) {
             // Some file systems have no modes, which is no reason not to start.
-            if let Err(error) = close_to_others(folder) {
+            if let Err(error) = make_private(folder) {
                 tracing::error!("Cannot make {} private: {error}", folder.display());
             }
         }
@@ -48,9 +49,26 @@ impl Home {
 
     /// Waits until no other thread or process holds the lock of that name. Dropping the file frees it.
     pub(crate) fn lock(&self, name: &str) -> Result<File> {
+        self.with_lock_file(name, |file| file.lock().map(|()| file))
+    }
+
+    /// Takes a lock that others may hold too, as long as none of them used [`Self::lock`].
+    pub(crate) fn lock_shared(&self, name: &str) -> Result<File> {
+        self.with_lock_file(name, |file| file.lock_shared().map(|()| file))
+    }
+
+    /// Returns `None` where [`Self::lock`] would wait.
+    pub(crate) fn try_lock(&self, name: &str) -> Result<Option<File>> {
+        self.with_lock_file(name, |file| match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(cause),
+        })
+    }
+
+    fn with_lock_file<T>(&self, name: &str, lock: impl FnOnce(File) -> io::Result<T>) -> Result<T> {
         let path = self.folder("locks")?.join(name);
-        let locked = File::create(&path).and_then(|file| file.lock().map(|()| file));
-        locked.context(format_args!("Cannot lock {}", path.display()))
+        File::create(&path).and_then(lock).context(format_args!("Cannot lock {}", path.display()))
     }
 
     /// A folder among the data, made readable by its owner alone if it is new.
@@ -67,15 +85,15 @@ impl Home {
     }
 }
 
-/// For a folder that was there before Frond. One that is everybody's, like `/tmp`, stays so.
+/// A folder that Frond did not create may be open to others. One that all users share, like `/tmp`, is left alone.
 #[cfg(unix)]
-fn close_to_others(folder: &path::Path) -> std::io::Result<()> {
+fn make_private(folder: &path::Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
     const STICKY: u32 = 0o1000;
     match folder.metadata()?.permissions().mode() {
         mode if mode & 0o077 == 0 => Ok(()),
-        mode if mode & STICKY != 0 => Err(std::io::Error::other("it is shared by all users")),
+        mode if mode & STICKY != 0 => Err(io::Error::other("it is shared by all users")),
         mode => std::fs::set_permissions(folder, PermissionsExt::from_mode(mode & 0o700)),
     }
 }

@@ -5,18 +5,18 @@ use jiff::Timestamp;
 use model::{
     DocumentKey, Error, ProjectId, Result, Subject, SubjectSession, Task, TaskId, TaskText, Tasks,
 };
+use store::Store;
 
-use crate::{quote::one_line, services::Services};
+use crate::quote::one_line;
 
 const LONGEST_TITLE: usize = 500;
 
 pub(crate) fn subjects(
-    services: &Services,
+    store: &Store,
     project: ProjectId,
     limit: Option<u32>,
 ) -> Result<Vec<Subject>> {
-    services.watched_project(project)?;
-    let mut subjects = services.store.read(|db| match limit {
+    let mut subjects = store.read(|db| match limit {
         Some(limit) => db.newest_subjects(project, limit),
         None => db.subjects(project),
     })?;
@@ -36,7 +36,7 @@ pub(crate) fn subjects(
 }
 
 pub(crate) fn tasks(
-    services: &Services,
+    store: &Store,
     project: ProjectId,
     search: &str,
     only_closed: Option<bool>,
@@ -44,7 +44,7 @@ pub(crate) fn tasks(
     including: Option<TaskId>,
 ) -> Result<Tasks> {
     let search = search.to_lowercase();
-    services.store.read(|db| {
+    store.read(|db| {
         let mut tasks = db.tasks(db.project(project)?.id)?;
         let including = including.filter(|id| tasks.iter().any(|task| task.id == *id));
         tasks.retain(|task| {
@@ -60,24 +60,18 @@ pub(crate) fn tasks(
     })
 }
 
-pub(crate) fn create_task(
-    services: &Services,
-    project: ProjectId,
-    text: TaskText,
-) -> Result<TaskId> {
+pub(crate) fn create_task(store: &Store, project: ProjectId, text: TaskText) -> Result<TaskId> {
     let text = checked(text)?;
-    services
-        .store
-        .write_synced(|db| db.create_task(db.project(project)?.id, &text, Timestamp::now()))
+    store.write_synced(|db| db.create_task(db.project(project)?.id, &text, Timestamp::now()))
 }
 
-pub(crate) fn edit_task(services: &Services, id: TaskId, text: TaskText) -> Result<()> {
+pub(crate) fn edit_task(store: &Store, id: TaskId, text: TaskText) -> Result<()> {
     let TaskText { title, description } = checked(text)?;
-    services.store.write_synced(|db| db.update_task(&Task { title, description, ..db.task(id)? }))
+    store.write_synced(|db| db.update_task(&Task { title, description, ..db.task(id)? }))
 }
 
-pub(crate) fn close_task(services: &Services, id: TaskId, closed: bool) -> Result<()> {
-    services.store.write_synced(|db| db.update_task(&Task { closed, ..db.task(id)? }))
+pub(crate) fn close_task(store: &Store, id: TaskId, closed: bool) -> Result<()> {
+    store.write_synced(|db| db.update_task(&Task { closed, ..db.task(id)? }))
 }
 
 pub(crate) fn checked(text: TaskText) -> Result<TaskText> {

@@ -30,6 +30,15 @@ pub(crate) fn one_line(text: &str, limit: usize) -> String {
     line
 }
 
+/// Names the first `most` of the paths.
+pub(crate) fn name_some(paths: &[String], most: usize) -> String {
+    let (named, rest) = paths.split_at(paths.len().min(most));
+    match rest.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
 /// A Markdown code block whose fence is longer than any in the text.
 pub(crate) fn fenced(language: &str, text: &str) -> String {
     let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);

@@ -4,7 +4,7 @@ use documents::{File, Plan, without_front_matter};
 use model::{Block, Body, Error, Image, ItemId, Result, SessionId, ToolContent, TurnId};
 use store::Db;
 
-const RUN_LINES: usize = 200;
+const LINES_PER_CHUNK: usize = 200;
 
 /// A whole text without its front matter. In its place a plan gets its status and its goal.
 pub(crate) fn render(text: &str) -> Vec<Block> {
@@ -20,10 +20,10 @@ pub(crate) fn render(text: &str) -> Vec<Block> {
 
 pub(crate) fn images(db: &Db, id: ItemId) -> Result<Vec<String>> {
     Ok(match db.item(id)?.1.body {
-        Body::Image(image) => vec![address(&image)],
+        Body::Image(image) => vec![data_url(&image)],
         Body::Tool(call) => {
             let images = call.content.iter().filter_map(|content| match content {
-                ToolContent::Image(image) => Some(address(image)),
+                ToolContent::Image(image) => Some(data_url(image)),
                 _ => None,
             });
             images.collect()
@@ -32,24 +32,24 @@ pub(crate) fn images(db: &Db, id: ItemId) -> Result<Vec<String>> {
     })
 }
 
-pub(crate) fn address(Image { media_type, data }: &Image) -> String {
+pub(crate) fn data_url(Image { media_type, data }: &Image) -> String {
     format!("data:{media_type};base64,{data}")
 }
 
 pub(crate) fn whole_output(db: &Db, id: ItemId) -> Result<Vec<String>> {
     let Body::Tool(call) = db.item(id)?.1.body else { return Ok(Vec::new()) };
     Ok(markdown::terminal_lines(&call.output())
-        .chunks(RUN_LINES)
+        .chunks(LINES_PER_CHUNK)
         .map(|lines| lines.join("\n"))
         .collect())
 }
 
 pub(crate) fn reply_text(db: &Db, id: ItemId) -> Result<String> {
     let (session, item) = db.item(id)?;
-    said_in(db, session, item.turn)
+    turn_reply(db, session, item.turn)
 }
 
-pub(crate) fn said_in(db: &Db, session: SessionId, turn: Option<TurnId>) -> Result<String> {
+pub(crate) fn turn_reply(db: &Db, session: SessionId, turn: Option<TurnId>) -> Result<String> {
     let mut replies = db.replies(session, turn)?;
     let texts =
         replies.iter_mut().filter_map(|item| item.body.streamed_text()).map(|text| text.trim_end());

@@ -12,14 +12,20 @@ use model::{
 use store::{Changed, Db};
 
 use crate::{
-    Engine, agents,
-    session::{self, Attendance},
+    agents,
+    engine::Engine,
+    environment,
+    prompts::user_prompt,
+    session::{
+        Unattended,
+        create::{self, Location},
+    },
     workspace,
 };
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
-const USUAL_START_LIMIT: Duration = Duration::from_secs(60);
-/// An agent that takes longer than this to start is said to be waited for.
+const POLL_EVERY: Duration = Duration::from_millis(50);
+const DEFAULT_START_LIMIT: Duration = Duration::from_secs(60);
+/// If an agent takes longer than this to start, the user is told that Frond waits for it.
 const SLOW_START: Duration = Duration::from_secs(10);
 /// How long an agent that is out of time has to stop by itself.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
@@ -78,11 +84,14 @@ impl Engine {
         RunOptions { mode, timeout, trust }: RunOptions,
         mut report: impl FnMut(Progress),
     ) -> Result<Ran> {
-        let (services, store) = (&self.services, &self.services.store);
-        services.environment.keep_own();
-        let prompt = session::user_prompt(run.prompt, Vec::new())?;
-        let mut install =
-            |agent: &str| self.ensure_installed(agent, |line| report(Progress::Installing(&line)));
+        let (cx, store) = (&self.cx, &self.cx.store);
+        environment::skip_login_shell();
+        let prompt = user_prompt(run.prompt, Vec::new())?;
+        let mut install = |agent: &str| {
+            let Some(package) = self.agents.missing_package(agent)? else { return Ok(()) };
+            let progress = |line: String| report(Progress::Installing(&line));
+            self.runtime.block_on(agents::install(&self.installs, package, false, progress))
+        };
         let session = match run.target {
             Target::Existing(session) => {
                 install(&store.read(|db| db.session(session))?.agent)?;
@@ -90,12 +99,12 @@ impl Engine {
             }
             Target::New { dir, agent } => {
                 let agent = agent.map_or_else(
-                    || agents::usual(services),
-                    |name| agents::listed_name(services, &name),
+                    || self.agents.default_agent(store),
+                    |name| self.agents.listed_name(&name),
                 )?;
-                let workspace = workspace::open(services, &dir)?;
+                let workspace = workspace::open(cx, &self.profile, &dir)?;
                 install(&agent)?;
-                session::create_draft(services, &workspace, &agent)?
+                create::draft(cx, Location::Folder(&workspace), &agent)?
             }
         };
         if trust {
@@ -103,15 +112,10 @@ impl Engine {
             agents::trust::set(store, &project.root, Some(true))?;
         }
         let (sender, outcomes) = mpsc::channel();
-        let start_limit = timeout.unwrap_or(USUAL_START_LIMIT);
-        let attendance =
-            Attendance::Unattended { allow: run.allow, mode, start_limit, outcome: sender };
-        let driver = self.drivers.driver(session, attendance)?;
-        let first = store.write_synced(|db| {
-            session::put_first(db, session, &prompt)?;
-            db.item_count(session)
-        })?;
-        driver.wake()?;
+        let start_limit = timeout.unwrap_or(DEFAULT_START_LIMIT);
+        let driver = self.drivers.get_or_start(session)?;
+        let first = store.read(|db| db.item_count(session))?;
+        driver.run(prompt, Unattended { allow: run.allow, mode, start_limit, outcome: sender })?;
         let interrupted = driver.clone();
         let interrupts = self.runtime.spawn(async move {
             while tokio::signal::ctrl_c().await.is_ok() {
@@ -121,12 +125,12 @@ impl Engine {
 
         let mut reader = Reader { session, position: first + 1, shown: 0, trailing_newlines: None };
         let began = Instant::now();
-        let mut status = Status { session, first, began, start_limit, said: None };
+        let mut status = Status { session, first, began, start_limit, last_line: None };
         let (mut stops, mut has_started) = (0, false);
         let (outcome, agent) = loop {
-            let ended = outcomes.recv_timeout(LOOK_EVERY);
+            let ended = outcomes.recv_timeout(POLL_EVERY);
             let Session { activity, agent, .. } = store.read(|db| {
-                status.tell(db, &mut report)?;
+                status.report(db, &mut report)?;
                 reader.read(db, ended.is_ok(), &mut report)?;
                 db.session(session)
             })?;
@@ -147,9 +151,10 @@ impl Engine {
             }
         };
         interrupts.abort();
-        self.drivers.close();
+        self.drivers.close(&[session]);
+        self.profile.flush();
         // There is no window to show what went wrong beside the turn, such as at the start.
-        for error in services.signals.take_unreported() {
+        for error in cx.signals.take_unreported() {
             report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Warning, &error))));
         }
         let outcome = timeout.filter(|_| stops > 0).map_or(outcome, |timeout| {
@@ -174,16 +179,16 @@ struct Status {
     first: u32,
     began: Instant,
     start_limit: Duration,
-    said: Option<String>,
+    last_line: Option<String>,
 }
 
 impl Status {
-    fn tell(&mut self, db: &Db, report: &mut impl FnMut(Progress)) -> Result<()> {
-        let Some(line) = self.line(db)?.filter(|line| self.said.as_ref() != Some(line)) else {
+    fn report(&mut self, db: &Db, report: &mut impl FnMut(Progress)) -> Result<()> {
+        let Some(line) = self.line(db)?.filter(|line| self.last_line.as_ref() != Some(line)) else {
             return Ok(());
         };
         report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Info, &line))));
-        self.said = Some(line);
+        self.last_line = Some(line);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ const MOST_TERMS: usize = 12;
 const LONGEST_TERM: usize = 500;
 const MOST_FINDS: u32 = 1000;
 /// How many bytes of a message are shown before a match, and three times as many after it.
-const LEAD: usize = 40;
+const CONTEXT_BYTES: usize = 40;
 
 pub(crate) fn search(db: &Db, text: &str, limit: u32) -> Result<Vec<Hit>> {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
@@ -39,8 +39,8 @@ fn hits<'a>(
     let cut = |hit: Hit| {
         let text = &hit.matched;
         let found = pattern.find(text).map_or(0..0, |found| found.range());
-        let start = text.ceil_char_boundary(found.start.saturating_sub(LEAD));
-        let end = text.floor_char_boundary(found.end + 3 * LEAD);
+        let start = text.ceil_char_boundary(found.start.saturating_sub(CONTEXT_BYTES));
+        let end = text.floor_char_boundary(found.end + 3 * CONTEXT_BYTES);
         let flat = |part: &str| part.replace(char::is_whitespace, " ");
         let dots = |is_cut: bool| if is_cut { "…" } else { "" };
         Hit {

@@ -5,17 +5,18 @@ use std::{
     collections::HashMap,
     fs::{self, File},
     io,
-    path::{Path, PathBuf},
+    path::Path,
     pin::pin,
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::Duration,
 };
 
 use model::{Context, Error, Result};
+use parking_lot::Mutex;
 use tokio::{sync::Notify, time::sleep};
 
-use super::preset::Preset;
-use crate::{locked, services::Services};
+use super::package::Package;
+use crate::{environment, presets::Preset, profile::redact};
 
 const MEASURE_EVERY: Duration = Duration::from_secs(2);
 
@@ -29,60 +30,53 @@ struct Install {
 }
 
 impl Installs {
-    pub(super) fn progress(&self, preset: &Preset) -> Option<String> {
-        Some(locked(&self.0).get(preset.name)?.progress.clone())
+    pub(crate) fn progress(&self, preset: &Preset) -> Option<String> {
+        Some(self.0.lock().get(preset.name)?.progress.clone())
     }
 
-    pub(super) fn cancel(&self, preset: &Preset) {
-        if let Some(install) = locked(&self.0).get(preset.name) {
+    pub(crate) fn cancel(&self, preset: &Preset) {
+        if let Some(install) = self.0.lock().get(preset.name) {
             install.cancel.notify_one();
         }
     }
 }
 
-fn folder(services: &Services, preset: &Preset) -> Result<PathBuf> {
-    Ok(services.home.folder("agents")?.join(preset.command))
-}
-
-pub(super) fn current(services: &Services, preset: &Preset) -> Option<PathBuf> {
-    let folder = folder(services, preset).ok()?;
-    Some(folder.join(fs::read_to_string(folder.join("current")).ok()?.trim()))
-}
-
-/// `report` hears each new line of progress.
-pub(super) async fn install(
-    services: &Services,
-    preset: &'static Preset,
+/// `report` receives each new line of progress.
+pub(crate) async fn install(
+    installs: &Installs,
+    package: Package<'_>,
     latest: bool,
     mut report: impl FnMut(String),
 ) -> Result<()> {
-    let Preset { name, package, .. } = preset;
-    preset.check_node(&services.environment)?;
+    let (preset, name) = (package.preset, package.preset.name);
+    package.check_node()?;
     let attempt = format!("Cannot install {name}");
-    services.environment.find("npm").map_err(|_| {
+    environment::find("npm").map_err(|_| {
         Error::new(format!(
             "{attempt}: Frond found no npm. Install Node with npm from nodejs.org, then start Frond again."
         ))
     })?;
-    let folder = folder(services, preset)?;
+    let folder = package.folder()?;
     fs::create_dir_all(&folder).context(&attempt)?;
     let lock = File::create(folder.join("lock")).context(&attempt)?;
     lock.try_lock().map_err(|error| match error {
         fs::TryLockError::WouldBlock => {
             Error::new(format!("{name} is already being installed. Wait for that to end."))
         }
-        fs::TryLockError::Error(error) => Error::new(format!("{attempt}: {error}")),
+        fs::TryLockError::Error(error) => {
+            Error::new(format!("{attempt}: {error}")).caused_by(error)
+        }
     })?;
 
     let staging = folder.join("staging");
     // One may be left from a time when Frond was killed.
     remove(&staging).and_then(|()| fs::create_dir(&staging)).context(&attempt)?;
     let version = if latest { "latest" } else { preset.version };
-    let (prefix, release) = (staging.display().to_string(), format!("{package}@{version}"));
+    let (prefix, release) =
+        (staging.display().to_string(), format!("{}@{version}", preset.package));
     let args =
         ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", &prefix, &release];
-    let npm =
-        services.environment.program("npm", "npm".into(), args.map(Into::into).into(), &staging);
+    let npm = environment::program("npm", "npm".into(), args.map(Into::into).into(), &staging);
 
     let cancel = Arc::new(Notify::new());
     let mut running = pin!(acp::run_unless(npm, cancel.notified()));
@@ -93,7 +87,7 @@ pub(super) async fn install(
             let so_far = if megabytes > 0 { format!(" {megabytes} MB") } else { String::new() };
             let progress = format!("Installing {name} {version}…{so_far}");
             report(progress.clone());
-            locked(&services.installs.0).insert(name, Install { progress, cancel: cancel.clone() });
+            installs.0.lock().insert(name, Install { progress, cancel: cancel.clone() });
         }
         tokio::select! {
             ran = &mut running => break ran,
@@ -103,33 +97,28 @@ pub(super) async fn install(
     let outcome = ran.context(&attempt).and_then(|finished| match finished {
         None => Err(Error::new(format!("The installation of {name} was cancelled."))),
         Some(npm) if npm.succeeded => {
-            put_in_use(services, preset, &folder, &staging).context(&attempt)
+            put_in_use(package, &folder, &staging).context(&attempt)
         }
         Some(npm) => Err(Error::new(format!(
             "{attempt}: npm {}. Nothing was changed. Check your network and what npm says below, then try again.\n{}",
             npm.status,
-            jfyi::redact(&npm.output)
+            redact(&npm.output)
         ))),
     });
     let cleared = remove(&staging).context(format_args!("Cannot remove {prefix}"));
-    locked(&services.installs.0).remove(name);
+    installs.0.lock().remove(name);
     outcome.and(cleared)
 }
 
-fn put_in_use(
-    services: &Services,
-    preset: &Preset,
-    folder: &Path,
-    staging: &Path,
-) -> io::Result<()> {
-    let (_, version) = preset
+fn put_in_use(package: Package, folder: &Path, staging: &Path) -> io::Result<()> {
+    let (_, version) = package
         .contents(staging)
         .filter(|(_, version)| {
             version.starts_with(char::is_numeric) && !version.contains(['/', '\\'])
         })
         .ok_or_else(|| io::Error::other("its package has no program for this system."))?;
-    let (before, installed) = (current(services, preset), folder.join(&version));
-    if preset.contents(&installed).is_none() {
+    let (before, installed) = (package.current(), folder.join(&version));
+    if package.contents(&installed).is_none() {
         remove(&installed)?;
         fs::rename(staging, &installed)?;
     }
@@ -156,7 +145,7 @@ fn remove(folder: &Path) -> io::Result<()> {
     if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
 }
 
-/// npm tells no progress when it has no terminal, but its folder grows.
+/// npm reports no progress when it has no terminal, but its folder grows.
 fn size(folder: &Path) -> u64 {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
     entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()

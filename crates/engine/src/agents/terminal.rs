@@ -3,22 +3,21 @@
 use std::{
     io::{Read, Write},
     mem,
-    sync::{Arc, Mutex},
+    sync::Arc,
     thread,
     time::Duration,
 };
 
 use acp::Program;
 use model::{Context, Error, Result};
+use parking_lot::Mutex;
 use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 use tokio::time::sleep;
-
-use crate::locked;
 
 /// The same as in the window's `LoginTerminal`.
 const SIZE: PtySize = PtySize { rows: 20, cols: 80, pixel_width: 0, pixel_height: 0 };
 const OUTPUT_LIMIT: usize = 256 * 1024;
-const LOOK_EVERY: Duration = Duration::from_millis(100);
+const POLL_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Terminal {
@@ -51,20 +50,20 @@ impl Terminal {
         command.env("TERM", "xterm-256color");
         let mut login = Login(pty.slave.spawn_command(command).context(&attempt)?);
         drop(pty.slave);
-        *locked(&self.input) = Some(pty.master.take_writer().context(&attempt)?);
+        *self.input.lock() = Some(pty.master.take_writer().context(&attempt)?);
         let (reader, output) =
             (pty.master.try_clone_reader().context(&attempt)?, self.output.clone());
         thread::spawn(move || collect(reader, &output));
 
         let status = loop {
             let status = login.0.try_wait().context(&attempt)?;
-            // Also after the end, which gives its last words time to be read.
-            sleep(LOOK_EVERY).await;
+            // Sleeping after its exit too leaves time to read its last output.
+            sleep(POLL_EVERY).await;
             if let Some(status) = status {
                 break status;
             }
         };
-        locked(&self.input).take();
+        self.input.lock().take();
         if status.success() {
             return Ok(());
         }
@@ -76,12 +75,12 @@ impl Terminal {
     }
 
     pub(super) fn take_output(&self) -> Vec<u8> {
-        mem::take(&mut locked(&self.output))
+        mem::take(&mut self.output.lock())
     }
 
     /// What is typed while no login runs goes nowhere, as in any terminal.
     pub(super) fn write(&self, text: &str) -> Result<()> {
-        let Some(input) = &mut *locked(&self.input) else { return Ok(()) };
+        let Some(input) = &mut *self.input.lock() else { return Ok(()) };
         input
             .write_all(text.as_bytes())
             .and_then(|()| input.flush())
@@ -92,7 +91,7 @@ impl Terminal {
 fn collect(mut reader: impl Read, output: &Mutex<Vec<u8>>) {
     let mut chunk = [0; 4096];
     while let Ok(length @ 1..) = reader.read(&mut chunk) {
-        let mut output = locked(output);
+        let mut output = output.lock();
         output.extend(&chunk[..length]);
         let excess = output.len().saturating_sub(OUTPUT_LIMIT);
         output.drain(..excess);

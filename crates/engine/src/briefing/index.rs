@@ -4,7 +4,7 @@ use documents::Status;
 
 use crate::{
     knowledge::{
-        Standing,
+        EntryState,
         search::{self, Words},
     },
     quote::{one_line, quote},
@@ -15,8 +15,8 @@ const BUDGET: usize = 4000;
 const LONGEST_DESCRIPTION: usize = 200;
 
 /// The section, and how many entries it names.
-pub(super) fn of(standings: &[Standing]) -> (Option<String>, usize) {
-    let entries = search::ranked(standings, &Words::of(""));
+pub(super) fn of(states: &[EntryState]) -> (Option<String>, usize) {
+    let entries = search::ranked(states, &Words::of(""));
     let (mut index, mut listed) = (String::new(), 0);
     for (entry, freshness) in &entries {
         let status = if freshness.status == Status::Active {

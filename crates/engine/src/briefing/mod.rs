@@ -4,16 +4,20 @@ mod index;
 mod outcomes;
 mod recap;
 mod sections;
+mod undone;
 
 use std::collections::BTreeSet;
 
 use acp::Opened;
 use jiff::Timestamp;
-use model::{Context, Result, Session, SessionId, Telling};
+use model::{Result, Session, SessionId, Telling};
 use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
-use crate::{changes::telling, rule_files, services::Services};
+use crate::{
+    context::AppContext, knowledge::Library, profile::Profile, prompts::is_slash_command,
+    rule_files,
+};
 use sections::Sections;
 
 const BLOCK: &str = "frond-context";
@@ -56,23 +60,6 @@ pub(crate) struct Opening {
     pub has_history: bool,
 }
 
-pub(crate) fn opening(services: &Services, session: &Session) -> Result<Opening> {
-    let in_files = rule_files::read_by_agent(services, session);
-    let current = Sections::current(services, session, &in_files)?;
-    services.store.write(|db| {
-        let has_history = recap::of(db, session.id)?.is_some();
-        AgentState::update(db, session.id, |state| {
-            if state.session.is_none() {
-                (state.opening, state.in_files) = (current, in_files);
-            } else {
-                state.in_files.retain(|item| in_files.contains(item));
-            }
-            let system_prompt = system_prompt(&state.opening);
-            Opening { system_prompt, restore: state.session.clone(), has_history }
-        })
-    })
-}
-
 #[derive(PartialEq)]
 pub(crate) enum Memory {
     Whole,
@@ -80,35 +67,26 @@ pub(crate) enum Memory {
     Lost,
 }
 
-pub(crate) fn agent_started(
-    services: &Services,
-    session: &Session,
-    opened: &Opened,
-) -> Result<Memory> {
-    services.store.write(|db| {
-        let lost = !opened.restored && recap::of(db, session.id)?.is_some();
-        AgentState::update(db, session.id, |state| {
-            state.session = Some(opened.session.clone());
-            if !opened.restored {
-                state.known = if opened.takes_system_prompt {
-                    state.opening.clone()
-                } else {
-                    Sections::default()
-                };
-                state.needs_recap = lost;
-            }
-        })?;
-        if !opened.restored && opened.takes_system_prompt {
-            let opening = AgentState::read(db, session.id)?.opening;
-            let telling = Telling {
-                at: Timestamp::now(),
-                as_system_prompt: true,
-                text: system_prompt(&opening),
+pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Result<Memory> {
+    let lost = !opened.restored && recap::of(db, session)?.is_some();
+    AgentState::update(db, session, |state| {
+        state.session = Some(opened.session.clone());
+        if !opened.restored {
+            state.known = if opened.takes_system_prompt {
+                state.opening.clone()
+            } else {
+                Sections::default()
             };
-            db.add_telling(session.id, &telling, opening.counts)?;
+            state.needs_recap = lost;
         }
-        Ok(if lost { Memory::Lost } else { Memory::Whole })
-    })
+    })?;
+    if !opened.restored && opened.takes_system_prompt {
+        let opening = AgentState::read(db, session)?.opening;
+        let telling =
+            Telling { at: Timestamp::now(), as_system_prompt: true, text: system_prompt(&opening) };
+        db.add_briefing(session, &telling, opening.counts)?;
+    }
+    Ok(if lost { Memory::Lost } else { Memory::Whole })
 }
 
 pub(crate) fn forget_agent_session(db: &Db, session: SessionId) -> Result<()> {
@@ -116,8 +94,10 @@ pub(crate) fn forget_agent_session(db: &Db, session: SessionId) -> Result<()> {
 }
 
 /// After a compaction the agent is told everything again.
-pub(crate) fn forget(db: &Db, session: SessionId) -> Result<()> {
-    AgentState::update(db, session, |state| state.known = state.known.blurred(&state.opening))
+pub(crate) fn agent_compacted(db: &Db, session: SessionId) -> Result<()> {
+    AgentState::update(db, session, |state| {
+        state.known = state.known.after_compaction(&state.opening)
+    })
 }
 
 /// The news that goes ahead of one prompt.
@@ -129,65 +109,79 @@ pub(crate) struct Briefing {
     revision: Revision,
 }
 
-/// Nothing if there is no news. News waits while the prompt is a slash command, which agents
-/// recognise only when it stands alone.
-pub(crate) fn for_prompt(
-    services: &Services,
-    session: &Session,
-    prompt: &str,
-) -> Result<Option<Briefing>> {
-    if is_slash_command(prompt) {
-        return Ok(None);
+/// Gathers what one session's agent is told.
+pub(crate) struct Briefer<'a> {
+    pub cx: &'a AppContext,
+    pub profile: &'a Profile,
+    pub library: &'a Library,
+    pub session: &'a Session,
+}
+
+impl Briefer<'_> {
+    pub(crate) fn opening(&self) -> Result<Opening> {
+        let Self { cx, session, .. } = *self;
+        let in_files = rule_files::read_by_agent(&cx.home, session);
+        let current = self.sections(&in_files)?;
+        cx.store.write(|db| {
+            let has_history = recap::of(db, session.id)?.is_some();
+            AgentState::update(db, session.id, |state| {
+                if state.session.is_none() {
+                    (state.opening, state.in_files) = (current, in_files);
+                } else {
+                    state.in_files.retain(|item| in_files.contains(item));
+                }
+                let system_prompt = system_prompt(&state.opening);
+                Opening { system_prompt, restore: state.session.clone(), has_history }
+            })
+        })
     }
-    let state = services.store.read(|db| AgentState::read(db, session.id))?;
-    let in_files = still_in_files(services, session, state.in_files)?;
-    let sections = Sections::current(services, session, &in_files)?;
-    // The system prompt, a file or an earlier message has given them, so no briefing will.
-    if sections.has_rules_of(&state.known) {
-        note_given(services, session, &sections);
-    }
-    services.store.read(|db| {
-        let mut parts = sections.changes_from(&state.known);
-        if state.needs_recap {
-            parts.extend(recap::of(db, session.id)?);
+
+    /// Returns `None` if there is no news. News waits while the prompt is a slash command, which agents
+    /// recognise only when it stands alone.
+    pub(crate) fn for_prompt(&self, prompt: &str) -> Result<Option<Briefing>> {
+        let Self { cx, session, .. } = *self;
+        if is_slash_command(prompt) {
+            return Ok(None);
         }
-        parts.extend(outcomes::since(db, session.id, state.outcomes_since)?);
-        parts.extend(telling::undone_since(db, session.id, state.outcomes_since)?);
-        let revision = db.revision()?;
-        Ok((!parts.is_empty()).then_some(Briefing {
-            session: session.id,
-            parts,
-            sections,
-            revision,
-        }))
-    })
-}
+        let state = cx.store.read(|db| AgentState::read(db, session.id))?;
+        let in_files = self.still_in_files(state.in_files)?;
+        let sections = self.sections(&in_files)?;
+        // The agent has these rules from the system prompt, a file or an earlier message.
+        if sections.has_rules_of(&state.known) {
+            self.profile.note_rules_given(session, &sections.rule_ids);
+        }
+        cx.store.read(|db| {
+            let mut parts = sections.changes_from(&state.known);
+            if state.needs_recap {
+                parts.extend(recap::of(db, session.id)?);
+            }
+            parts.extend(outcomes::since(db, session.id, state.outcomes_since)?);
+            parts.extend(undone::since(db, session.id, state.outcomes_since)?);
+            let revision = db.revision()?;
+            Ok((!parts.is_empty()).then_some(Briefing {
+                session: session.id,
+                parts,
+                sections,
+                revision,
+            }))
+        })
+    }
 
-fn still_in_files(
-    services: &Services,
-    session: &Session,
-    before: BTreeSet<String>,
-) -> Result<BTreeSet<String>> {
-    if before.is_empty() {
-        return Ok(before);
+    fn still_in_files(&self, before: BTreeSet<String>) -> Result<BTreeSet<String>> {
+        let Self { cx, session, .. } = *self;
+        if before.is_empty() {
+            return Ok(before);
+        }
+        let still = &before & &rule_files::read_by_agent(&cx.home, session);
+        if still != before {
+            let keep = |state: &mut AgentState| state.in_files.clone_from(&still);
+            cx.store.write(|db| AgentState::update(db, session.id, keep))?;
+        }
+        Ok(still)
     }
-    let still = &before & &rule_files::read_by_agent(services, session);
-    if still != before {
-        let keep = |state: &mut AgentState| state.in_files.clone_from(&still);
-        services.store.write(|db| AgentState::update(db, session.id, keep))?;
-    }
-    Ok(still)
-}
 
-/// A failure here is no reason to fail the turn.
-fn note_given(services: &Services, session: &Session, sections: &Sections) {
-    if sections.rule_ids.is_empty() {
-        return;
-    }
-    let noted =
-        services.jfyi.note_given(&session.id.to_string(), &session.agent, &sections.rule_ids);
-    if let Err(error) = noted.context("Cannot record which rules the session was given") {
-        services.report(&error);
+    fn sections(&self, in_files: &BTreeSet<String>) -> Result<Sections> {
+        Sections::current(self.cx, self.profile, self.library, self.session, in_files)
     }
 }
 
@@ -199,12 +193,11 @@ impl Briefing {
     /// Keeps the exact text for the user to read.
     pub(crate) fn log(&self, db: &Db) -> Result<()> {
         let telling = Telling { at: Timestamp::now(), as_system_prompt: false, text: self.block() };
-        db.add_telling(self.session, &telling, self.sections.counts)
+        db.add_briefing(self.session, &telling, self.sections.counts)
     }
 
-    /// The agent has the prompt that this went ahead of.
-    pub(crate) fn arrived(&self, services: &Services, session: &Session) {
-        note_given(services, session, &self.sections);
+    pub(crate) fn rule_ids(&self) -> &[i64] {
+        &self.sections.rule_ids
     }
 
     /// Until this is called the news is repeated, which does less harm than losing it.
@@ -224,12 +217,4 @@ fn system_prompt(sections: &Sections) -> String {
 fn block(parts: &[String]) -> String {
     let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).collect();
     format!("<{BLOCK}>\n{}\n</{BLOCK}>\n", parts.join("\n\n"))
-}
-
-pub(crate) fn is_slash_command(prompt: &str) -> bool {
-    let name = prompt.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
-    name.is_some_and(|name| {
-        !name.is_empty()
-            && name.chars().all(|letter| letter.is_alphanumeric() || "-_:$".contains(letter))
-    })
 }

@@ -9,7 +9,7 @@ const ITEMS_SEARCHED: u32 = 200;
 const MOST_MESSAGES: usize = 12;
 const LONGEST_MESSAGE: usize = 1000;
 
-/// Nothing if no agent has seen or said anything in the session yet.
+/// Returns `None` if no agent has seen or said anything in the session yet.
 pub(super) fn of(db: &Db, session: SessionId) -> Result<Option<String>> {
     let total = db.item_count(session)?;
     let items = db.items(session, total.saturating_sub(ITEMS_SEARCHED)..total)?;

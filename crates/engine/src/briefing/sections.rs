@@ -1,17 +1,17 @@
-//! The standing parts of a briefing.
+//! The parts of a briefing that stay true from one prompt to the next.
 
 use std::collections::BTreeSet;
 
-use jfyi::Profile;
-use model::{Context, Result, Session, ToldCounts};
+use model::{Result, Session, ToldCounts};
 use serde::{Deserialize, Serialize};
 
 use super::index;
 use crate::{
+    context::AppContext,
+    knowledge::Library,
+    profile::{Profile, ServedRules},
     quote::{one_line, quote},
-    rule_files,
-    services::Services,
-    workspace,
+    rule_files, workspace,
 };
 
 const LONGEST_HINT: usize = 600;
@@ -32,24 +32,25 @@ pub(super) struct Sections {
 impl Sections {
     /// Leaves out the rules whose keys are `in_files`.
     pub(super) fn current(
-        services: &Services,
+        cx: &AppContext,
+        profile: &Profile,
+        library: &Library,
         session: &Session,
         in_files: &BTreeSet<String>,
     ) -> Result<Self> {
         let is_known =
             |rule: &str| !in_files.is_empty() && in_files.contains(&rule_files::key(rule));
-        let project = workspace::current_key(services, &session.project)?;
-        let profile = services.jfyi.profile_without(&project, is_known);
-        let profile = profile.context("Cannot read your rules")?;
-        let task = services.store.read(|db| db.task_of(session.id))?;
+        let project = workspace::current_key(cx, profile, &session.project)?;
+        let served = profile.served_rules(&project, is_known)?;
+        let task = cx.store.read(|db| db.task_of(session.id))?;
         // A `.frond` that cannot be listed must not keep the user from chatting.
-        let standings = services.store.read(|db| services.library.standings(db, &session.project));
+        let states = library.entries(&session.project);
         let (knowledge, entries) =
-            index::of(&standings.inspect_err(|error| services.report(error)).unwrap_or_default());
+            index::of(&states.inspect_err(|error| cx.report(error)).unwrap_or_default());
         Ok(Self {
             counts: ToldCounts {
-                rules: profile.rule_ids.len() as u32,
-                rules_left_out: profile.left_out as u32,
+                rules: served.rule_ids.len() as u32,
+                rules_left_out: served.left_out as u32,
                 entries: entries as u32,
             },
             knowledge,
@@ -58,8 +59,8 @@ impl Sections {
                 tags = actions::contract().trim_end(),
                 session = session.id
             )),
-            rules: rules(&profile),
-            rule_ids: profile.rule_ids,
+            rules: rules(&served),
+            rule_ids: served.rule_ids,
             task: task.map(|task| {
                 format!(
                     include_str!("task.md"),
@@ -67,7 +68,7 @@ impl Sections {
                     description = quote(&task.description)
                 )
             }),
-            hints: hints(services, session),
+            hints: hints(cx, profile, session),
         })
     }
 
@@ -84,7 +85,7 @@ impl Sections {
             (&self.rules, &known.rules, rules_withdrawn),
             (&self.knowledge, &known.knowledge, withdrawn("knowledge index")),
             (&self.task, &known.task, withdrawn("task")),
-            // What went wrong stays true when the session recovers.
+            // Hints are never withdrawn, because what went wrong stays true when the session recovers.
             (&self.hints, &known.hints, None),
         ]
         .into_iter()
@@ -99,31 +100,29 @@ impl Sections {
 
     /// What is known after a compaction. The summary or the system prompt may still hold an old
     /// version of a part, so each part that was ever given is sent or withdrawn again.
-    pub(super) fn blurred(&self, opening: &Self) -> Self {
-        let blur = |known: &Option<String>, opening: &Option<String>| {
+    pub(super) fn after_compaction(&self, opening: &Self) -> Self {
+        let outdated = |known: &Option<String>, opening: &Option<String>| {
             known.as_ref().or(opening.as_ref()).map(|_| String::new())
         };
         Self {
-            rules: blur(&self.rules, &opening.rules),
-            knowledge: blur(&self.knowledge, &opening.knowledge),
-            task: blur(&self.task, &opening.task),
+            rules: outdated(&self.rules, &opening.rules),
+            knowledge: outdated(&self.knowledge, &opening.knowledge),
+            task: outdated(&self.task, &opening.task),
             ..Self::default()
         }
     }
 }
 
-fn rules(profile: &Profile) -> Option<String> {
-    let left_out = (profile.left_out > 0)
-        .then(|| format!(include_str!("rules-left-out.md"), count = profile.left_out));
-    let parts: Vec<&str> = profile.block.iter().chain(&left_out).map(|it| it.trim_end()).collect();
+fn rules(served: &ServedRules) -> Option<String> {
+    let left_out = (served.left_out > 0)
+        .then(|| format!(include_str!("rules-left-out.md"), count = served.left_out));
+    let parts: Vec<&str> = served.block.iter().chain(&left_out).map(|it| it.trim_end()).collect();
     (!parts.is_empty()).then(|| format!(include_str!("rules.md"), rules = parts.join("\n")))
 }
 
 /// A message is better sent without its hints than not at all.
-fn hints(services: &Services, session: &Session) -> Option<String> {
-    let hints = services.jfyi.hints_if_worsening(&session.id.to_string());
-    let hints = hints.context("Cannot read the session's hints");
-    let hints = hints.inspect_err(|error| services.report(error)).ok()?;
+fn hints(cx: &AppContext, profile: &Profile, session: &Session) -> Option<String> {
+    let hints = profile.hints(session.id).inspect_err(|error| cx.report(error)).ok()?;
     let lines: Vec<String> =
         hints.iter().map(|hint| format!("- {}", quote(&one_line(hint, LONGEST_HINT)))).collect();
     (!lines.is_empty()).then(|| format!(include_str!("hints.md"), hints = lines.join("\n")))

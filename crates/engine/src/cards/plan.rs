@@ -4,65 +4,67 @@ use model::{
 };
 use store::Db;
 
-use super::{Cards, wrong_kind};
-use crate::{corrections, knowledge::decisions::read_as_seen, quote::quote};
+use super::decision::{decide, wrong_kind};
+use crate::{corrections, knowledge::decisions::read_unchanged, quote::quote};
 
-impl Cards<'_> {
-    pub(crate) fn approve_plan(&self, id: ItemId, hash: &str, mode: Option<String>) -> Result<()> {
-        self.decide_and_send(id, CardState::Confirmed, |db, session, card| {
-            let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?);
-            let path = folder.path(&DocumentKey::plan(slug))?;
-            let approved = folder.approve_plan(slug, hash)?;
-            mark_reviewed(db, session, slug, &approved)?;
-            let text = format!(
-                include_str!("approved.md"),
-                slug = slug,
-                path = path.display(),
-                plan = quote(approved.text().trim_end())
-            );
-            Ok(Prompt { mode, ..Prompt::labelled(format!("Approved the plan {slug}"), text) })
-        })
-    }
+pub(crate) fn approve(
+    db: &Db,
+    id: ItemId,
+    hash: &str,
+    mode: Option<String>,
+) -> Result<Option<Prompt>> {
+    decide(db, id, CardState::Confirmed, |db, session, card| {
+        let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?);
+        let path = folder.path(&DocumentKey::plan(slug))?;
+        let approved = folder.approve_plan(slug, hash)?;
+        mark_reviewed(db, session, slug, &approved)?;
+        let text = format!(
+            include_str!("approved.md"),
+            slug = slug,
+            path = path.display(),
+            plan = quote(approved.text().trim_end())
+        );
+        let label = format!("Approved the plan {slug}");
+        Ok(Prompt { mode, cards: vec![id], ..Prompt::labelled(label, text) })
+    })
+}
 
-    /// Cancels the card, so that the revised plan can get a new one.
-    pub(crate) fn request_changes(
-        &self,
-        id: ItemId,
-        hash: &str,
-        mut comments: Vec<Comment>,
-    ) -> Result<()> {
-        comments.retain(|comment| !comment.text.trim().is_empty());
-        if comments.is_empty() {
-            return Err(Error::new("Say what should change: add at least one comment."));
-        }
-        self.decide_and_send(id, CardState::Cancelled, |db, session, card| {
-            let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?.to_owned());
-            let key = DocumentKey::plan(&slug);
-            mark_reviewed(db, session, &slug, &read_as_seen(&folder, &key, hash)?)?;
-            card.reason = Some("Changes were requested.".into());
-            let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
-            corrections::changes_requested(db, &db.item(id)?.1, &words)?;
-            let comments: Vec<String> = comments
-                .iter()
-                .zip(1..)
-                .map(|(comment, number)| numbered(comment, number))
-                .collect();
-            let text = format!(
-                include_str!("changes.md"),
-                slug = slug,
-                path = folder.path(&key)?.display(),
-                comments = quote(&comments.join("\n\n"))
-            );
-            Ok(Prompt::labelled(format!("Requested changes to the plan {slug}"), text))
-        })
+/// Cancels the card, so that the revised plan can get a new one.
+pub(crate) fn request_changes(
+    db: &Db,
+    id: ItemId,
+    hash: &str,
+    mut comments: Vec<Comment>,
+) -> Result<Option<Prompt>> {
+    comments.retain(|comment| !comment.text.trim().is_empty());
+    if comments.is_empty() {
+        return Err(Error::new("Say what should change: add at least one comment."));
     }
+    decide(db, id, CardState::Cancelled, |db, session, card| {
+        let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?.to_owned());
+        let key = DocumentKey::plan(&slug);
+        mark_reviewed(db, session, &slug, &read_unchanged(&folder, &key, hash)?)?;
+        card.reason = Some("Changes were requested.".into());
+        let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
+        corrections::on_plan_changes(db, &db.item(id)?.1, &words)?;
+        let comments: Vec<String> =
+            comments.iter().zip(1..).map(|(comment, number)| numbered(comment, number)).collect();
+        let text = format!(
+            include_str!("changes.md"),
+            slug = slug,
+            path = folder.path(&key)?.display(),
+            comments = quote(&comments.join("\n\n"))
+        );
+        let label = format!("Requested changes to the plan {slug}");
+        Ok(Prompt { cards: vec![id], ..Prompt::labelled(label, text) })
+    })
 }
 
 /// Undoes the effect of approving a plan or of requesting changes to it. Other cards are left alone.
-pub(super) fn take_back(db: &Db, session: &Session, item: &Item, card: &Card) -> Result<()> {
+pub(super) fn undo_decision(db: &Db, session: &Session, item: &Item, card: &Card) -> Result<()> {
     let Action::ReviewPlan { slug, .. } = &card.action else { return Ok(()) };
     if card.state != CardState::Confirmed {
-        return corrections::changes_withdrawn(db, item);
+        return corrections::on_plan_changes_withdrawn(db, item);
     }
     let (folder, project) = (Folder::new(&session.project.root), session.project.id);
     folder.withdraw_approval(slug)?;

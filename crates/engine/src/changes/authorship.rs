@@ -1,5 +1,5 @@
-//! Whose change is it? Snapshots see all that happens in a folder, the user's own work included, so
-//! each change is held against the calls that the agent reported.
+//! Decides whose change each one is. Snapshots see all that happens in a folder, the user's own work
+//! included, so each change is compared with the calls that the agent reported.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -21,7 +21,7 @@ pub(super) struct Evidence<'a> {
     snapshots: &'a Snapshots,
     /// Whether some call, such as a command, may have written to any file.
     pub may_write_anywhere: bool,
-    /// By path. A file that a call only names has no edits.
+    /// The edits by path. A file that a call only names has no edits.
     edits: HashMap<String, Vec<Edit<'a>>>,
     /// What calls that did not fail say they deleted or moved.
     removed: HashSet<String>,

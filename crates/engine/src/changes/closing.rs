@@ -10,12 +10,13 @@ use snapshots::{History, Snapshot};
 
 use super::{
     authorship::{Evidence, Verdict, edited_paths},
-    describe, lock, pruning,
+    locks, pruning,
+    versions::describe,
 };
-use crate::services::Services;
+use crate::context::AppContext;
 
 const MOST_UNRESTORABLE: usize = 200;
-/// How long after the last word of a turn that was cut off a change still counts as its own.
+/// How long after the last item of a turn that was cut off a change still counts as its own.
 const LAST_WRITES: SignedDuration = SignedDuration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,20 +28,24 @@ pub(super) enum Ending {
     Interrupted,
 }
 
-/// Compares the turns that were left open by a process that has ended.
-pub(crate) fn close_interrupted(services: &Services) -> Result<()> {
-    let snapshots = &services.snapshots;
+/// Compares the turns that were left open by a process that has ended. With `near`, it leaves out
+/// the turns of unrelated folders.
+pub(crate) fn close_interrupted(cx: &AppContext, near: Option<&Path>) -> Result<()> {
+    let snapshots = &cx.snapshots;
     for name in snapshots.held()? {
         // The turn may have been deleted with its session.
-        let turn = name.parse().ok().and_then(|id| services.store.read(|db| db.turn(id)).ok());
+        let turn = name.parse().ok().and_then(|id| cx.store.read(|db| db.turn(id)).ok());
         let root = turn.as_ref().and_then(|turn| turn.root.as_deref()).map(Path::new);
         // The folder may only have been moved since, and the turn follows it once it is opened.
         if root.is_some_and(|root| !root.is_dir()) {
             continue;
         }
+        if root.zip(near).is_some_and(|(root, near)| !locks::overlap(root, near)) {
+            continue;
+        }
         let Some(held) = snapshots.adopt(&name, root.unwrap_or(Path::new("")))? else { continue };
         if let Some(turn) = turn.as_ref().filter(|_| root.is_some()) {
-            close(services, turn.id, &held.snapshot, Ending::Interrupted)?;
+            close(cx, turn.id, &held.snapshot, Ending::Interrupted)?;
         }
         snapshots.release(held)?;
     }
@@ -48,21 +53,21 @@ pub(crate) fn close_interrupted(services: &Services) -> Result<()> {
 }
 
 pub(super) fn close(
-    services: &Services,
+    cx: &AppContext,
     turn: TurnId,
     before: &Snapshot,
     ending: Ending,
 ) -> Result<()> {
-    let Err(error) = store_changes(services, turn, before, ending) else { return Ok(()) };
+    let Err(error) = store_changes(cx, turn, before, ending) else { return Ok(()) };
     // What was copied before the failure may be what has filled the disk.
-    pruning::prune(services).unwrap_or_else(|error| services.report(&error));
-    explain(services, turn, error)
+    pruning::prune(cx).unwrap_or_else(|error| cx.report(&error));
+    note_unavailable(cx, turn, error)
 }
 
 /// Says why there is nothing to review, on a session's first turn and on those that used tools.
-pub(super) fn explain(services: &Services, turn: TurnId, why: Error) -> Result<()> {
-    let used_tools = calls(services, turn)?.iter().any(|call| call.tool_kind != ToolKind::Read);
-    services.store.write(|db| {
+pub(super) fn note_unavailable(cx: &AppContext, turn: TurnId, why: Error) -> Result<()> {
+    let used_tools = calls(cx, turn)?.iter().any(|call| call.tool_kind != ToolKind::Read);
+    cx.store.write(|db| {
         if used_tools || db.turn(turn)?.position == 0 {
             db.set_gaps(turn, &Gaps { unavailable: Some(why.message), ..Gaps::default() })?;
         }
@@ -70,8 +75,8 @@ pub(super) fn explain(services: &Services, turn: TurnId, why: Error) -> Result<(
     })
 }
 
-fn store_changes(services: &Services, id: TurnId, before: &Snapshot, ending: Ending) -> Result<()> {
-    let (store, snapshots) = (&services.store, &services.snapshots);
+fn store_changes(cx: &AppContext, id: TurnId, before: &Snapshot, ending: Ending) -> Result<()> {
+    let (store, snapshots) = (&cx.store, &cx.snapshots);
     let turn = store.read(|db| db.turn(id))?;
     let is_interrupted = ending == Ending::Interrupted;
     if is_interrupted && !turn.sent {
@@ -79,20 +84,20 @@ fn store_changes(services: &Services, id: TurnId, before: &Snapshot, ending: End
     }
     let after = snapshots.take_again(before)?;
     let mut history = snapshots.history(before, &after);
-    let (dir, calls) = (store.read(|db| db.session(turn.session))?.dir, calls(services, id)?);
+    let (dir, calls) = (store.read(|db| db.session(turn.session))?.dir, calls(cx, id)?);
     let mut evidence = Evidence::of(snapshots, &calls, Path::new(&dir), before);
     // The last calls of such a turn may not have been saved.
     evidence.may_write_anywhere |= is_interrupted;
-    let last_word = store.read(|db| db.last_item(turn.session, id))?.at;
+    let last_item_at = store.read(|db| db.last_item(turn.session, id))?.at;
     let is_later = |path: &str| {
         let changed = after.changed_at(path).and_then(|at| Timestamp::try_from(at).ok());
-        is_interrupted && changed.is_some_and(|at| at > last_word + LAST_WRITES)
+        is_interrupted && changed.is_some_and(|at| at > last_item_at + LAST_WRITES)
     };
 
     let mut changes = Vec::new();
     for Verdict { operation, is_reported, doubt } in evidence.judge(&mut history)? {
         let later = (!is_reported && is_later(&operation.change.path)).then_some(Doubt::Later);
-        changes.push(describe(services, operation, is_reported, doubt.or(later))?);
+        changes.push(describe(snapshots, operation, is_reported, doubt.or(later))?);
     }
     history.unrestorable.retain(|path, _| evidence.may_write_anywhere || evidence.names(path));
     let gaps = Gaps {
@@ -104,7 +109,8 @@ fn store_changes(services: &Services, id: TurnId, before: &Snapshot, ending: End
     if changes.is_empty() && turn.gaps == gaps {
         return Ok(());
     }
-    let _lock = lock(services)?;
+    let _lock =
+        locks::working_tree(&cx.home, turn.root.as_deref().map_or(before.root(), Path::new))?;
     store.write(|db| {
         db.put_changes(id, &changes)?;
         db.set_gaps(id, &gaps)
@@ -132,8 +138,8 @@ fn unrestorable(
     listed.map(|(path, reason)| Unrestorable { path, reason }).collect()
 }
 
-fn calls(services: &Services, turn: TurnId) -> Result<Vec<ToolCall>> {
-    let items = services.store.read(|db| db.calls(db.turn(turn)?.session, turn))?;
+fn calls(cx: &AppContext, turn: TurnId) -> Result<Vec<ToolCall>> {
+    let items = cx.store.read(|db| db.calls(db.turn(turn)?.session, turn))?;
     let call = |body| if let Body::Tool(call) = body { Some(call) } else { None };
     Ok(items.into_iter().filter_map(|item| call(item.body)).collect())
 }

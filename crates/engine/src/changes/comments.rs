@@ -5,10 +5,10 @@ use std::path::Path;
 use model::{ChangedFile, DiffLine, Error, LineComment, Prompt, Result, SessionId};
 use snapshots::{Change, Hunk, Undone};
 
-use super::{Versions, review};
+use super::{review, versions::Versions};
 use crate::{
+    context::AppContext,
     quote::{one_line, quote},
-    services::Services,
 };
 
 const LONGEST_QUOTE: usize = 200;
@@ -28,7 +28,7 @@ struct Place {
 }
 
 pub(crate) fn gather(
-    services: &Services,
+    cx: &AppContext,
     session: SessionId,
     mut comments: Vec<LineComment>,
 ) -> Result<Comments> {
@@ -43,7 +43,7 @@ pub(crate) fn gather(
         comments.iter().zip(1..)
     {
         // The comment matters more than its number, so it also goes if the file cannot be read.
-        let found = find(services, session, comment).inspect_err(|it| tracing::warn!("{it}"));
+        let found = find(cx, session, comment).inspect_err(|it| tracing::warn!("{it}"));
         let as_given = Place { line: *line, is_in_file: !removed, is_undone: false };
         let Place { line, is_in_file, is_undone } = found.ok().flatten().unwrap_or(as_given);
         let which = match (is_in_file, removed) {
@@ -60,12 +60,12 @@ pub(crate) fn gather(
 }
 
 /// The comment was made on the diff of a turn or of the session: the newest that has its line.
-fn find(services: &Services, session: SessionId, comment: &LineComment) -> Result<Option<Place>> {
-    let (store, snapshots, path) = (&services.store, &services.snapshots, &comment.path);
+fn find(cx: &AppContext, session: SessionId, comment: &LineComment) -> Result<Option<Place>> {
+    let (store, snapshots, path) = (&cx.store, &cx.snapshots, &comment.path);
     let stored: Vec<(ChangedFile, Versions)> =
         store.read(|db| db.changes(session, None, Some(path)))?;
     let of_turns = stored.into_iter().rev().map(|(_, it)| (it.operation, it.undone));
-    let of_session = review::net_change(services, session, path)?.map(|it| (it, Undone::default()));
+    let of_session = review::net_change(cx, session, path)?.map(|it| (it, Undone::default()));
     for (operation, undone) in of_turns.chain(of_session) {
         let Change { before, after, .. } = &operation.change;
         let hunks = snapshots.difference(&operation.change)?.hunks;

@@ -1,48 +1,53 @@
 //! Keeps the snapshots within their size.
 
-use std::{collections::HashSet, fs, path::Path, time::Duration};
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    path::Path,
+    time::Duration,
+};
 
 use model::{ChangedFile, Context, Gaps, Result};
 use snapshots::{MOST_STORED, Version};
 
-use super::{Versions, lock, steps::Steps};
-use crate::services::Services;
+use super::{locks, steps::Steps, versions::Versions};
+use crate::context::AppContext;
 
 /// The other half is for the latest state of each folder.
 const MOST_FOR_TURNS: u64 = MOST_STORED / 2;
 const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
-pub(super) fn prune_if_due(services: &Services) -> Result<()> {
-    let stamp = services.home.folder("locks")?.join("pruned");
+pub(super) fn prune_if_due(cx: &AppContext) -> Result<()> {
+    let stamp = cx.home.folder("locks")?.join("pruned");
     let age = fs::metadata(&stamp)
         .and_then(|it| it.modified())
         .map(|at| at.elapsed().unwrap_or(PRUNE_EVERY));
-    if age.is_ok_and(|age| age < PRUNE_EVERY) && !services.snapshots.has_outgrown_last_prune() {
+    if age.is_ok_and(|age| age < PRUNE_EVERY) && !cx.snapshots.has_outgrown_last_prune() {
         return Ok(());
     }
-    // The job that keeps the store busy looks again when it ends.
-    if services.snapshots.is_busy() {
+    // A session must not wait here for another's snapshot or undo. The next job looks again.
+    let Some(lock) = cx.home.try_lock(locks::VERSIONS)?.filter(|_| !cx.snapshots.is_busy()) else {
         return Ok(());
-    }
-    prune(services)?;
+    };
+    prune_to(cx, lock, MOST_FOR_TURNS)?;
     fs::write(&stamp, "\n").context(format_args!("Cannot write {}", stamp.display()))
 }
 
-pub(super) fn prune(services: &Services) -> Result<()> {
-    // The end of every turn needs the lock that a prune holds, so the waiting is done before.
-    services.snapshots.wait_while_busy()?;
-    prune_to(services, MOST_FOR_TURNS)
+pub(super) fn prune(cx: &AppContext) -> Result<()> {
+    // The end of every turn needs the lock that a prune holds, so this waits before it takes the lock.
+    cx.snapshots.wait_while_busy()?;
+    prune_to(cx, cx.home.lock(locks::VERSIONS)?, MOST_FOR_TURNS)
 }
 
 /// Deletes the contents that only a deleted session needed. Nobody else has worked in `roots`.
-pub(crate) fn after_deletion(services: &Services, roots: &[String]) -> Result<()> {
-    roots.iter().try_for_each(|root| services.snapshots.forget(Path::new(root)))?;
-    prune(services)
+pub(crate) fn after_deletion(cx: &AppContext, roots: &[String]) -> Result<()> {
+    roots.iter().try_for_each(|root| cx.snapshots.forget(Path::new(root)))?;
+    prune(cx)
 }
 
 /// Keeps the versions of the newest turns, as far as `room` bytes go, and always those of the latest.
-fn prune_to(services: &Services, room: u64) -> Result<()> {
-    let (_lock, store) = (lock(services)?, &services.store);
+fn prune_to(cx: &AppContext, _lock: File, room: u64) -> Result<()> {
+    let store = &cx.store;
     let (mut keep, mut size) = (HashSet::new(), 0);
     for id in store.read(|db| db.undoable_turns())? {
         let versions: HashSet<Version> = store.read(|db| {
@@ -55,7 +60,7 @@ fn prune_to(services: &Services, room: u64) -> Result<()> {
                 db.undos::<Steps>(id)?.into_iter().flat_map(|undo| undo.steps.versions());
             Ok(changed.flatten().chain(displaced).collect())
         })?;
-        size += versions.difference(&keep).map(|it| services.snapshots.size_of(it)).sum::<u64>();
+        size += versions.difference(&keep).map(|it| cx.snapshots.size_of(it)).sum::<u64>();
         if size <= room || keep.is_empty() {
             keep.extend(versions);
             continue;
@@ -67,7 +72,7 @@ fn prune_to(services: &Services, room: u64) -> Result<()> {
             db.set_gaps(id, &Gaps { unavailable, ..Gaps::default() })
         })?;
     }
-    services.snapshots.prune(&keep)
+    cx.snapshots.prune(&keep)
 }
 
 #[cfg(test)]
@@ -76,17 +81,15 @@ mod tests {
 
     use jiff::Timestamp;
     use model::{Body, ItemId, Prompt, TurnId};
-    use store::Origin;
+    use store::{NewSession, Origin};
 
     use super::*;
     use crate::{
-        Home,
         changes::{
             Tracker,
             undo::{Target, undo},
         },
-        session::create_draft,
-        workspace,
+        home::Home,
     };
 
     #[tokio::test]
@@ -94,11 +97,16 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let (home, dir) = (Home::at(scratch.path().join("home")), scratch.path().join("project"));
         fs::create_dir(&dir).unwrap();
-        let services = Arc::new(Services::open(home, "".into()).unwrap());
-        let workspace = workspace::open(&services, dir.to_str().unwrap()).unwrap();
-        let session = create_draft(&services, &workspace, "Test").unwrap();
+        let cx = Arc::new(AppContext::open(home).unwrap());
+        let root = dir.to_str().unwrap();
+        let create = |db: &store::Db| {
+            let project = db.put_project(root, root, "project")?.id;
+            let new = NewSession { project, dir: root, agent: "Test", worktree: None, setup: None };
+            db.create_session(&new, Timestamp::now())
+        };
+        let session = cx.store.write(create).unwrap();
         let mut tracker =
-            Tracker::new(services.clone(), &services.store.read(|db| db.session(session)).unwrap());
+            Tracker::new(cx.clone(), &cx.store.read(|db| db.session(session)).unwrap());
         let mut turns = Vec::new();
         for name in ["a", "b", "c"] {
             let (turn, at) = (TurnId::generate(), Timestamp::now());
@@ -112,7 +120,7 @@ mod tests {
                 db.begin_turn(session, turn, at)?;
                 db.end_turn(turn, at)
             };
-            services.store.write(begin).unwrap();
+            cx.store.write(begin).unwrap();
             tracker.open(turn).unwrap();
             tracker.progressed().await;
             fs::write(dir.join(name), name.repeat(1000)).unwrap();
@@ -121,10 +129,10 @@ mod tests {
             turns.push(turn);
         }
 
-        prune_to(&services, 2500).unwrap();
+        prune_to(&cx, cx.home.lock(locks::VERSIONS).unwrap(), 2500).unwrap();
 
         let outcomes = turns.iter().zip(["a", "b", "c"]).map(|(&turn, name)| {
-            undo(&services, Target { turn, path: Some(name), hunk: None }, true, None)
+            undo(&cx, Target { turn, path: Some(name), hunk: None }, true, None)
         });
         assert_eq!(
             outcomes.map(|outcome| outcome.err().map(|it| it.message)).collect::<Vec<_>>(),

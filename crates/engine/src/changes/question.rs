@@ -11,12 +11,13 @@ use model::{ChangedFile, Doubt, Error, ErrorCode, FileGroup, Result, UndoQuestio
 use snapshots::LaterEdits;
 use store::{Db, Turn};
 
-use super::{head, list};
+use super::locks::overlap;
+use crate::{quote::name_some, workspace::head};
 
 /// How many files a sentence names. The window lists them all.
 const FILES_NAMED: usize = 20;
 
-/// Why a file is named in the question, the gravest first.
+/// Why a file is named in the question, the most serious first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Concern {
     MovedIn,
@@ -39,7 +40,7 @@ impl Concern {
         }
     }
 
-    /// A file stands in one group only, so this gives way to what is graver.
+    /// A file is listed in one group only, so the more serious concern wins.
     pub(super) fn with(own: Option<Self>, later_edits: LaterEdits) -> Option<Self> {
         let later = match later_edits {
             LaterEdits::None => None,
@@ -103,9 +104,7 @@ impl Question {
         }
         for other in db.turns_during(turn.began_at, turn.ended_at.unwrap_or_else(Timestamp::now))? {
             let other_root = other.root.as_deref().map(Path::new);
-            if other.id == turn.id
-                || !other_root.is_some_and(|it| it.starts_with(root) || root.starts_with(it))
-            {
+            if other.id == turn.id || !other_root.is_some_and(|it| overlap(it, root)) {
                 continue;
             }
             let title = db.session(other.session)?.title;
@@ -135,7 +134,7 @@ impl Question {
 
     pub(super) fn add_broken_links(&mut self, paths: &[String]) {
         if !paths.is_empty() {
-            let paths = list(paths, FILES_NAMED);
+            let paths = name_some(paths, FILES_NAMED);
             self.add_reason(format!(
                 "Hard links will be broken. Each of these becomes a copy of its own: {paths}."
             ));
@@ -155,7 +154,7 @@ impl Question {
 
     pub(super) fn into_error(self) -> Error {
         let sentence = |(concern, paths): (&Concern, &Vec<String>)| {
-            format!("{} {}", list(paths, FILES_NAMED), concern.text())
+            format!("{} {}", name_some(paths, FILES_NAMED), concern.text())
         };
         let lines: Vec<_> =
             self.reasons.into_iter().chain(self.files.iter().map(sentence)).collect();

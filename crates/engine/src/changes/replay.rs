@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy)]
 pub(super) struct Edit<'a> {
-    /// Nothing if the call wrote the whole file.
+    /// `None` if the call wrote the whole file.
     pub old: Option<&'a str>,
     pub new: &'a str,
 }
@@ -21,16 +21,16 @@ enum Match {
 pub(super) fn leads_to(before: &str, edits: &[Edit], after: &str) -> bool {
     let exact = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let loose = |text: &str| exact(text).split_whitespace().collect::<String>();
-    let outcome = |spell: &dyn Fn(&str) -> String| {
-        let goal = spell(after);
+    let outcome = |normalize: &dyn Fn(&str) -> String| {
+        let goal = normalize(after);
         let results = [Match::First, Match::AtDifference, Match::All].map(|which| {
             let step = |text: String, edit: &Edit| match edit.old {
-                Some(old) => replace(&text, &spell(old), &spell(edit.new), which, &goal),
-                None => Some(spell(edit.new)),
+                Some(old) => replace(&text, &normalize(old), &normalize(edit.new), which, &goal),
+                None => Some(normalize(edit.new)),
             };
             edits
                 .iter()
-                .try_fold(spell(before), step)
+                .try_fold(normalize(before), step)
                 .map(|text| text.trim_end() == goal.trim_end())
         });
         results.into_iter().max().flatten()
@@ -38,7 +38,7 @@ pub(super) fn leads_to(before: &str, edits: &[Edit], after: &str) -> bool {
     outcome(&exact).or_else(|| outcome(&loose)).unwrap_or(false)
 }
 
-/// Nothing if `old` is not in the text.
+/// Returns `None` if `old` is not in the text.
 fn replace(text: &str, old: &str, new: &str, which: Match, goal: &str) -> Option<String> {
     let first = text.find(old)?;
     let start = match which {

@@ -9,8 +9,8 @@ use model::{
 use snapshots::{Operation, Undone};
 use store::{Db, Turn};
 
-use super::{Versions, describe};
-use crate::services::Services;
+use super::versions::{Versions, describe};
+use crate::context::AppContext;
 
 const FILES_NAMED: usize = 5;
 const MOST_LINES: usize = 5000;
@@ -48,17 +48,17 @@ pub(crate) fn of_turn(db: &Db, id: TurnId) -> Result<Review> {
     })
 }
 
-pub(crate) fn of_session(services: &Services, session: SessionId) -> Result<Review> {
-    let (root, turns, stored) = services.store.read(|db| {
+pub(crate) fn of_session(cx: &AppContext, session: SessionId) -> Result<Review> {
+    let (root, turns, stored) = cx.store.read(|db| {
         Ok((
             root(db, session)?,
             db.turns(session, 0..u32::MAX, 0)?,
             db.changes(session, None, None)?,
         ))
     })?;
-    let files = net_changes(services, stored)?
+    let files = net_changes(cx, stored)?
         .into_values()
-        .map(|net| Ok(describe(services, net.operation, net.reported, net.doubt)?.0))
+        .map(|net| Ok(describe(&cx.snapshots, net.operation, net.reported, net.doubt)?.0))
         .collect::<Result<Vec<_>>>()?;
     let mut gaps = Gaps::default();
     for turn in turns {
@@ -80,21 +80,20 @@ pub(super) fn root(db: &Db, session: SessionId) -> Result<String> {
 }
 
 pub(crate) fn file_diff(
-    services: &Services,
+    cx: &AppContext,
     session: SessionId,
     turn: Option<TurnId>,
     path: &str,
 ) -> Result<FileDiff> {
     let found = if turn.is_some() {
-        let stored =
-            services.store.read(|db| db.changes::<Versions>(session, turn, Some(path)))?.pop();
+        let stored = cx.store.read(|db| db.changes::<Versions>(session, turn, Some(path)))?.pop();
         stored.map(|(_, versions)| (versions.operation, versions.undone))
     } else {
-        net_change(services, session, path)?.map(|operation| (operation, Undone::default()))
+        net_change(cx, session, path)?.map(|operation| (operation, Undone::default()))
     };
     let (operation, undone) =
         found.ok_or_else(|| Error::new(format!("No change to {path} is kept here.")))?;
-    let difference = services.snapshots.difference(&operation.change)?;
+    let difference = cx.snapshots.difference(&operation.change)?;
     let remark = match operation.from {
         Some(_) if operation.moves_omitted() => {
             Some("Snapshots have no copy of it. Undo moves it back as it is.".into())
@@ -125,7 +124,7 @@ pub(crate) fn file_diff(
 }
 
 /// A file from before the first turn that changed it to what is left of the last.
-struct Net {
+struct NetChange {
     operation: Operation,
     /// Whether edit tools reported all of that.
     reported: bool,
@@ -133,30 +132,30 @@ struct Net {
 }
 
 pub(super) fn net_change(
-    services: &Services,
+    cx: &AppContext,
     session: SessionId,
     path: &str,
 ) -> Result<Option<Operation>> {
-    let stored = services.store.read(|db| {
+    let stored = cx.store.read(|db| {
         let own: Vec<(ChangedFile, Versions)> = db.changes(session, None, Some(path))?;
         // After a move, its earlier changes are under other names.
         let was_moved = own.iter().any(|(file, _)| file.from.is_some());
         if was_moved { db.changes(session, None, None) } else { Ok(own) }
     })?;
-    Ok(net_changes(services, stored)?.remove(path).map(|net| net.operation))
+    Ok(net_changes(cx, stored)?.remove(path).map(|net| net.operation))
 }
 
-/// By each file's latest name.
+/// The result is keyed by each file's latest name.
 fn net_changes(
-    services: &Services,
+    cx: &AppContext,
     stored: Vec<(ChangedFile, Versions)>,
-) -> Result<BTreeMap<String, Net>> {
-    let mut all: BTreeMap<String, Net> = BTreeMap::new();
+) -> Result<BTreeMap<String, NetChange>> {
+    let mut all: BTreeMap<String, NetChange> = BTreeMap::new();
     for (file, Versions { mut operation, undone, .. }) in stored {
         if undone.whole || !file.is_of_turn() {
             continue;
         }
-        operation.change.after = services.snapshots.version_with(&operation.change, &undone)?;
+        operation.change.after = cx.snapshots.version_with(&operation.change, &undone)?;
         let (mut reported, mut doubt) = (file.reported, file.doubt);
         if let Some(earlier) = all.remove(operation.source()) {
             let first_name = earlier.operation.source().to_owned();
@@ -168,9 +167,9 @@ fn net_changes(
             operation.from = (!is_new && first_name != file.path).then_some(first_name);
             (reported, doubt) = (reported && earlier.reported, doubt.or(earlier.doubt));
         }
-        all.insert(file.path, Net { operation, reported, doubt });
+        all.insert(file.path, NetChange { operation, reported, doubt });
     }
-    all.retain(|_, Net { operation, .. }| {
+    all.retain(|_, NetChange { operation, .. }| {
         operation.from.is_some() || operation.change.before != operation.change.after
     });
     Ok(all)

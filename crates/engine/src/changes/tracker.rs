@@ -5,27 +5,28 @@ use std::{
     collections::HashSet,
     future, mem,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::Arc,
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 use model::{Context, Error, Gaps, Result, Session, SessionId, SnapshotProgress, TurnId};
+use parking_lot::Mutex;
 use snapshots::{Held, Progress, Snapshot, Taken};
 use tokio::{sync::oneshot, time};
 
 use super::{
     closing::{self, Ending},
-    head, pruning, undo,
+    pruning, undo,
 };
-use crate::{locked, services::Services, workspace};
+use crate::{context::AppContext, workspace};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 /// How long a stopped turn waits for its changes, so that they usually appear together with its end.
-const PATIENCE_AFTER_STOP: Duration = Duration::from_millis(300);
+const WAIT_AFTER_STOP: Duration = Duration::from_millis(300);
 
 pub(crate) struct Tracker {
-    services: Arc<Services>,
+    cx: Arc<AppContext>,
     session: SessionId,
     dir: PathBuf,
     state: State,
@@ -33,7 +34,7 @@ pub(crate) struct Tracker {
     /// The latest job. It waits for the one before it.
     worker: Option<JoinHandle<()>>,
     /// Whether some job stores changes, and so must not be cut off.
-    has_closed: bool,
+    must_finish: bool,
 }
 
 #[derive(Default)]
@@ -54,16 +55,16 @@ struct Closing {
 }
 
 impl Tracker {
-    pub(crate) fn new(services: Arc<Services>, session: &Session) -> Self {
+    pub(crate) fn new(cx: Arc<AppContext>, session: &Session) -> Self {
         let dir = session.dir.clone().into();
         Self {
-            services,
+            cx,
             session: session.id,
             dir,
             state: State::Idle,
             closing: None,
             worker: None,
-            has_closed: false,
+            must_finish: false,
         }
     }
 
@@ -71,30 +72,28 @@ impl Tracker {
     pub(crate) fn warm_up(&mut self) -> Result<()> {
         let (session, dir) = (self.session, self.dir.clone());
         // The first turn tries again, and says what is wrong.
-        self.in_background(move |services| _ = take(services, session, &workspace::checkout(&dir)))
-            .map(drop)
+        self.in_background(move |cx| _ = take(cx, session, &workspace::checkout(&dir))).map(drop)
     }
 
     pub(crate) fn open(&mut self, turn: TurnId) -> Result<()> {
         self.stop_waiting()?;
         let (session, dir) = (self.session, self.dir.clone());
-        let taken =
-            self.in_background(move |services| take_opening(services, session, &dir, turn))?;
+        let taken = self.in_background(move |cx| take_opening(cx, session, &dir, turn))?;
         self.state = State::Opening(turn, taken);
         Ok(())
     }
 
-    /// While it is, the agent must not be prompted.
+    /// The agent must not be prompted until the opening snapshot is taken.
     pub(crate) fn is_opening(&self) -> bool {
         matches!(self.state, State::Opening(..))
     }
 
-    /// While it is, the session still counts as busy.
+    /// The session counts as busy until the turn's changes are stored.
     pub(crate) fn is_closing(&self) -> bool {
         self.closing.is_some()
     }
 
-    /// Cancel-safe, and ready only when opening or closing has just ended.
+    /// This is cancel-safe, and ready only when opening or closing has just ended.
     pub(crate) async fn progressed(&mut self) {
         if let Some(Closing { done, give_up_at }) = &mut self.closing {
             match give_up_at {
@@ -109,7 +108,7 @@ impl Tracker {
         self.state = State::Open(*turn, held);
     }
 
-    /// For a turn that ended before its message went out. The store clears its snapshot away.
+    /// Drops the snapshot of a turn that ended before its message went out.
     pub(crate) fn abandon(&mut self) {
         self.state = State::Idle;
     }
@@ -121,40 +120,41 @@ impl Tracker {
         if let (Ok(held), Ending::Waiting) = (&held, ending) {
             self.state = State::Lingering(turn, held.snapshot.clone(), running);
         }
-        let done = self.report_from_background(move |services| match held {
+        let done = self.report_from_background(move |cx| match held {
             Ok(held) => {
                 // If that fails, as on a full disk, the snapshot stays held for another try.
-                closing::close(services, turn, &held.snapshot, ending)?;
-                services.snapshots.release(held)
+                closing::close(cx, turn, &held.snapshot, ending)?;
+                cx.snapshots.release(held)
             }
-            Err(why) => closing::explain(services, turn, why),
+            Err(why) => closing::note_unavailable(cx, turn, why),
         })?;
         self.closing = Some(Closing { done, give_up_at: None });
         Ok(())
     }
 
-    /// The user wants the session back. The changes still appear once they are known.
+    /// Stops waiting for the changes soon, because the user wants the session back. They still appear later.
     pub(crate) fn hurry(&mut self) {
         if let Some(closing) = &mut self.closing {
-            closing.give_up_at.get_or_insert(time::Instant::now() + PATIENCE_AFTER_STOP);
+            closing.give_up_at.get_or_insert(time::Instant::now() + WAIT_AFTER_STOP);
         }
     }
 
     /// Blocks until what the turns changed is stored.
     pub(crate) fn finish(&mut self) {
         // A first snapshot that nobody needs any more is not worth the wait.
-        if self.has_closed && !self.is_opening() {
+        if self.must_finish && !self.is_opening() {
             let _panic_was_reported = self.worker.take().map(JoinHandle::join);
         }
         self.closing = None;
     }
 
+    /// Returns true if it was the last call that outlasted its turn.
     pub(crate) fn call_ended(&mut self, call_id: &str) -> bool {
         let State::Lingering(_, _, running) = &mut self.state else { return false };
         running.remove(call_id) && running.is_empty()
     }
 
-    /// For when [`Self::call_ended`] has said that it was the last.
+    /// Stores the turn's changes again, once [`Self::call_ended`] has returned true.
     pub(crate) fn close_again(&mut self) -> Result<()> {
         let State::Lingering(turn, before, _) = mem::take(&mut self.state) else { return Ok(()) };
         self.report_from_background(move |it| closing::close(it, turn, &before, Ending::Complete))
@@ -165,8 +165,8 @@ impl Tracker {
     pub(crate) fn stop_waiting(&mut self) -> Result<()> {
         let State::Lingering(turn, ..) = self.state else { return Ok(()) };
         self.state = State::Idle;
-        let end = move |services: &Services| {
-            let store = &services.store;
+        let end = move |cx: &AppContext| {
+            let store = &cx.store;
             store.write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
         };
         self.report_from_background(end).map(drop)
@@ -174,23 +174,23 @@ impl Tracker {
 
     fn report_from_background(
         &mut self,
-        job: impl FnOnce(&Services) -> Result<()> + Send + 'static,
+        job: impl FnOnce(&AppContext) -> Result<()> + Send + 'static,
     ) -> Result<oneshot::Receiver<()>> {
-        self.has_closed = true;
-        self.in_background(|services| job(services).unwrap_or_else(|it| services.report(&it)))
+        self.must_finish = true;
+        self.in_background(|cx| job(cx).unwrap_or_else(|it| cx.report(&it)))
     }
 
     fn in_background<T: Send + 'static>(
         &mut self,
-        job: impl FnOnce(&Services) -> T + Send + 'static,
+        job: impl FnOnce(&AppContext) -> T + Send + 'static,
     ) -> Result<oneshot::Receiver<T>> {
-        let (services, earlier) = (self.services.clone(), self.worker.take());
+        let (cx, earlier) = (self.cx.clone(), self.worker.take());
         let (sender, result) = oneshot::channel();
         let work = move || {
             let _panic_was_reported = earlier.map(JoinHandle::join);
-            let _no_longer_awaited = sender.send(job(&services));
-            if let Err(error) = pruning::prune_if_due(&services) {
-                services.report(&error);
+            let _no_longer_awaited = sender.send(job(&cx));
+            if let Err(error) = pruning::prune_if_due(&cx) {
+                cx.report(&error);
             }
         };
         let worker = thread::Builder::new().name("snapshot".into()).spawn(work);
@@ -199,23 +199,21 @@ impl Tracker {
     }
 }
 
-fn take_opening(services: &Services, session: SessionId, dir: &Path, turn: TurnId) -> Result<Held> {
-    // Otherwise the work of this turn would be mixed up with what a crash has left half done.
-    for outcome in [undo::recover(services), closing::close_interrupted(services)] {
-        outcome.unwrap_or_else(|error| services.report(&error));
-    }
+fn take_opening(cx: &AppContext, session: SessionId, dir: &Path, turn: TurnId) -> Result<Held> {
     let root = workspace::checkout(dir);
-    let head = head(&root);
-    services
-        .store
-        .write(|db| db.set_working_tree(turn, &root.to_string_lossy(), head.as_deref()))?;
-    services.snapshots.hold(&turn.to_string(), take(services, session, &root)?)
+    // Otherwise the work of this turn would be mixed up with what a crash has left half done.
+    for outcome in [undo::recover(cx, Some(&root)), closing::close_interrupted(cx, Some(&root))] {
+        outcome.unwrap_or_else(|error| cx.report(&error));
+    }
+    let head = workspace::head(&root);
+    cx.store.write(|db| db.set_working_tree(turn, &root.to_string_lossy(), head.as_deref()))?;
+    cx.snapshots.hold(&turn.to_string(), take(cx, session, &root)?)
 }
 
-fn take(services: &Services, session: SessionId, root: &Path) -> Result<Snapshot> {
-    let (store, began, shown_at) = (&services.store, Instant::now(), Mutex::new(None));
-    let taken = services.snapshots.take(root, |Progress { done, total }| {
-        let mut shown_at = locked(&shown_at);
+fn take(cx: &AppContext, session: SessionId, root: &Path) -> Result<Snapshot> {
+    let (store, began, shown_at) = (&cx.store, Instant::now(), Mutex::new(None));
+    let taken = cx.snapshots.take(root, |Progress { done, total }| {
+        let mut shown_at = shown_at.lock();
         if shown_at.unwrap_or(began).elapsed() > PROGRESS_EVERY {
             *shown_at = Some(Instant::now());
             let progress = Some(SnapshotProgress { done, total });
@@ -226,9 +224,9 @@ fn take(services: &Services, session: SessionId, root: &Path) -> Result<Snapshot
     });
     // Half a snapshot is of no use, and may be what has filled the disk.
     if taken.is_err() {
-        pruning::prune(services).unwrap_or_else(|error| services.report(&error));
+        pruning::prune(cx).unwrap_or_else(|error| cx.report(&error));
     }
-    if locked(&shown_at).is_some() {
+    if shown_at.lock().is_some() {
         store.write(|db| db.set_snapshot_progress(session, None))?;
     }
     match taken? {

@@ -5,7 +5,8 @@
 
 use std::{
     collections::HashSet,
-    path::PathBuf,
+    fs::File,
+    path::{Path, PathBuf},
     sync::{Arc, mpsc},
     thread,
     time::Duration,
@@ -18,14 +19,15 @@ use snapshots::{Change, LaterEdits, Operation, Undone};
 use store::{Db, Turn, Undo};
 
 use super::{
-    Versions, list, lock,
+    locks,
     question::{Concern, Question},
     steps::{Step, Steps},
+    versions::Versions,
 };
-use crate::{corrections, services::Services};
+use crate::{context::AppContext, corrections, quote::name_some};
 
 const FILES_NAMED: usize = 3;
-const PATIENCE_AT_START: Duration = Duration::from_secs(4);
+const WAIT_AT_START: Duration = Duration::from_secs(4);
 
 /// A turn, one of its files, or one hunk of that.
 #[derive(Clone, Copy)]
@@ -43,67 +45,73 @@ struct Planned {
     replaces_later_edits: bool,
 }
 
-pub(crate) fn question(services: &Services, target: Target) -> Result<UndoQuestion> {
-    let _lock = lock(services)?;
-    let Planned { steps, question, .. } = plan_undo(services, target)?;
+pub(crate) fn question(cx: &AppContext, target: Target) -> Result<UndoQuestion> {
+    let _lock = lock(cx, target.turn)?;
+    let Planned { steps, question, .. } = plan_undo(cx, target)?;
     Ok(question.into_view(steps.len(), target.path.is_some()))
 }
 
 pub(crate) fn undo(
-    services: &Services,
+    cx: &AppContext,
     target: Target,
     force: bool,
     answer: Option<UndoAnswer>,
 ) -> Result<()> {
-    let _lock = lock(services)?;
-    let Planned { turn, mut steps, question, .. } = plan_undo(services, target)?;
+    let _lock = lock(cx, target.turn)?;
+    let Planned { turn, mut steps, question, .. } = plan_undo(cx, target)?;
     let is_answered = answer.as_ref().map_or(force, |it| it.question == question.id());
     if !is_answered && !question.is_empty() {
         return Err(question.into_error());
     }
     let left_out: HashSet<String> = answer.into_iter().flat_map(|it| it.leave_out).collect();
     steps.retain(|step| !left_out.contains(step.path()));
-    perform(services, &turn, Steps { files: steps, cancels: None }, Redo::AgentsChanges)
+    perform(cx, &turn, Steps { files: steps, cancels: None }, Redo::AgentsChanges)
 }
 
-pub(crate) fn redo(services: &Services, id: TurnId, force: bool) -> Result<()> {
-    let _lock = lock(services)?;
-    let (turn, mut undos) = services.store.read(|db| Ok((db.turn(id)?, db.undos::<Steps>(id)?)))?;
+pub(crate) fn redo(cx: &AppContext, id: TurnId, force: bool) -> Result<()> {
+    let _lock = lock(cx, id)?;
+    let (turn, mut undos) = cx.store.read(|db| Ok((db.turn(id)?, db.undos::<Steps>(id)?)))?;
     let Some(Undo { number, steps, .. }) = undos.pop() else { return Ok(()) };
-    let planned =
-        plan(services, turn, steps.files.iter().map(|it| (it.reversed(), None)).collect())?;
+    let planned = plan(cx, turn, steps.files.iter().map(|it| (it.reversed(), None)).collect())?;
     if !force && !planned.question.is_empty() {
         return Err(planned.question.into_error());
     }
     // The undo stays on the stack for as long as it holds a version that is nowhere else.
     let is_whole = !planned.replaces_later_edits && planned.steps.len() == steps.files.len();
     let steps = Steps { files: planned.steps, cancels: is_whole.then_some(number) };
-    perform(services, &planned.turn, steps, Redo::LaterEdits)
+    perform(cx, &planned.turn, steps, Redo::LaterEdits)
 }
 
 /// Finishes the undos that a crash cut short. One of thousands of files goes on in the background.
-pub(crate) fn recover_at_start(services: &Arc<Services>) -> Result<()> {
-    let (services, (sender, done)) = (services.clone(), mpsc::channel::<()>());
+pub(crate) fn recover_at_start(cx: &Arc<AppContext>) -> Result<()> {
+    let (cx, (sender, done)) = (cx.clone(), mpsc::channel::<()>());
     let work = move || {
-        recover(&services).unwrap_or_else(|error| services.report(&error));
-        drop((services, sender));
+        recover(&cx, None).unwrap_or_else(|error| cx.report(&error));
+        drop((cx, sender));
     };
     thread::Builder::new().name("undo".into()).spawn(work).context("Cannot finish undos")?;
-    let _ended_or_still_working = done.recv_timeout(PATIENCE_AT_START);
+    let _ended_or_still_working = done.recv_timeout(WAIT_AT_START);
     Ok(())
 }
 
-/// It also waits for an undo that is under way.
-pub(super) fn recover(services: &Services) -> Result<()> {
-    let unapplied = || services.store.read(|db| db.unapplied_undos::<Steps>());
-    if unapplied()?.is_empty() {
-        return Ok(());
-    }
-    let _lock = lock(services)?;
-    for Undo { number, turn, mut steps } in unapplied()? {
-        let turn = services.store.read(|db| db.turn(turn))?;
-        let resumed =
-            root(&turn).and_then(|it| services.snapshots.resume(&it, &steps.operations()));
+/// Finishes the undos that a crash cut short, and waits for those that are under way. With `near`, it
+/// leaves out the undos of unrelated folders.
+pub(super) fn recover(cx: &AppContext, near: Option<&Path>) -> Result<()> {
+    let unapplied = || cx.store.read(|db| db.unapplied_undos::<Steps>());
+    for Undo { number, turn, .. } in unapplied()? {
+        let turn = cx.store.read(|db| db.turn(turn))?;
+        if root(&turn).is_ok_and(|root| near.is_some_and(|near| !locks::overlap(&root, near))) {
+            continue;
+        }
+        let _lock = lock(cx, turn.id)?;
+        // It may have been finished during the wait, and its number given to another.
+        let Some(undo) =
+            unapplied()?.into_iter().find(|it| (it.number, it.turn) == (number, turn.id))
+        else {
+            continue;
+        };
+        let mut steps = undo.steps;
+        let resumed = root(&turn).and_then(|it| cx.snapshots.resume(&it, &steps.operations()));
         let message = match resumed {
             Ok(left) if left.is_empty() => None,
             Ok(left) => {
@@ -113,7 +121,7 @@ pub(super) fn recover(services: &Services) -> Result<()> {
                     .files
                     .extract_if(.., |_| each.next().is_some_and(|it| places.contains(&it)));
                 let paths: Vec<_> = alone.map(|step| step.path().to_owned()).collect();
-                let (paths, cause) = (list(&paths, FILES_NAMED), &left[0].1);
+                let (paths, cause) = (name_some(&paths, FILES_NAMED), &left[0].1);
                 Some(match left.len() {
                     1 => format!(
                         "An undo that was cut short is finished now, but for one file. {cause}"
@@ -130,18 +138,18 @@ pub(super) fn recover(services: &Services) -> Result<()> {
         };
         // The stored steps stay whole and on the stack, from where Redo reaches all their versions.
         steps.cancels = steps.cancels.filter(|_| message.is_none());
-        services.store.write_synced(|db| finish(db, &turn, number, &steps))?;
+        cx.store.write_synced(|db| finish(db, &turn, number, &steps))?;
         if let Some(message) = message {
-            services.report(&Error::new(message));
+            cx.report(&Error::new(message));
         }
     }
     Ok(())
 }
 
-fn plan_undo(services: &Services, Target { turn, path, hunk }: Target) -> Result<Planned> {
-    let turn = services.store.read(|db| db.turn(turn))?;
+fn plan_undo(cx: &AppContext, Target { turn, path, hunk }: Target) -> Result<Planned> {
+    let turn = cx.store.read(|db| db.turn(turn))?;
     let changes: Vec<(ChangedFile, Versions)> =
-        services.store.read(|db| db.changes(turn.session, Some(turn.id), path))?;
+        cx.store.read(|db| db.changes(turn.session, Some(turn.id), path))?;
     if changes.is_empty() || (hunk.is_some() && path.is_none()) {
         let why = turn.gaps.unavailable.unwrap_or_else(|| "The turn made no such change.".into());
         return Err(Error::new(why));
@@ -160,16 +168,16 @@ fn plan_undo(services: &Services, Target { turn, path, hunk }: Target) -> Result
             (Some(Concern::AlsoEdited), Some(_)) if hunk.is_some() => None,
             (concern, _) => concern,
         };
-        steps.extend(step_back(services, versions, hunk)?.map(|step| (step, concern)));
+        steps.extend(step_back(cx, versions, hunk)?.map(|step| (step, concern)));
     }
-    plan(services, turn, steps)
+    plan(cx, turn, steps)
 }
 
-/// Nothing if that much is undone already.
-fn step_back(services: &Services, versions: Versions, hunk: Option<u32>) -> Result<Option<Step>> {
+/// Returns `None` if that much is undone already.
+fn step_back(cx: &AppContext, versions: Versions, hunk: Option<u32>) -> Result<Option<Step>> {
     let Versions { operation, hunks, undone: before } = versions;
     let change = &operation.change;
-    let version = |undone: &Undone| services.snapshots.version_with(change, undone);
+    let version = |undone: &Undone| cx.snapshots.version_with(change, undone);
     let mut after = before.clone();
     match hunk {
         Some(hunk) if hunk >= hunks => return Err(Error::new("The file has no such change.")),
@@ -191,7 +199,7 @@ fn step_back(services: &Services, versions: Versions, hunk: Option<u32>) -> Resu
 }
 
 /// A file that cannot be restored is named and left, unless there is no other.
-fn plan(services: &Services, turn: Turn, wanted: Vec<(Step, Option<Concern>)>) -> Result<Planned> {
+fn plan(cx: &AppContext, turn: Turn, wanted: Vec<(Step, Option<Concern>)>) -> Result<Planned> {
     let root = root(&turn)?;
     let mut planned = Planned {
         turn,
@@ -206,10 +214,10 @@ fn plan(services: &Services, turn: Turn, wanted: Vec<(Step, Option<Concern>)>) -
         let root = root.display();
         return Err(Error::new(format!("The folder that this turn worked in is gone: {root}")));
     }
-    planned.question = services.store.read(|db| Question::about(db, &planned.turn, &root))?;
+    planned.question = cx.store.read(|db| Question::about(db, &planned.turn, &root))?;
     let (mut refusals, mut broken_links) = (Vec::new(), Vec::new());
     for (mut step, concern) in wanted {
-        let plan = match services.snapshots.plan_operation(&root, &step.operation) {
+        let plan = match cx.snapshots.plan_operation(&root, &step.operation) {
             Ok(plan) => plan,
             Err(error) => {
                 refusals.push((step, error));
@@ -235,13 +243,13 @@ fn plan(services: &Services, turn: Turn, wanted: Vec<(Step, Option<Concern>)>) -
 }
 
 /// With no steps, as after a double click, it does nothing.
-fn perform(services: &Services, turn: &Turn, steps: Steps, redo: Redo) -> Result<()> {
+fn perform(cx: &AppContext, turn: &Turn, steps: Steps, redo: Redo) -> Result<()> {
     if steps.files.is_empty() {
         return Ok(());
     }
-    let (store, root) = (&services.store, root(turn)?);
+    let (store, root) = (&cx.store, root(turn)?);
     let number = store.write_synced(|db| db.push_undo(turn.id, redo, &steps))?;
-    if let Err(error) = services.snapshots.perform(&root, &steps.operations()) {
+    if let Err(error) = cx.snapshots.perform(&root, &steps.operations()) {
         store.write_synced(|db| db.remove_undo(number))?;
         return Err(error);
     }
@@ -270,7 +278,12 @@ fn finish(db: &Db, turn: &Turn, number: i64, steps: &Steps) -> Result<()> {
     };
     let paths: Vec<String> = changes.iter().map(|(file, _)| file.path.clone()).collect();
     let edits = changes.iter().map(|(_, versions)| edits(versions)).sum();
-    corrections::undone(db, turn.id, &list(&paths, FILES_NAMED), edits)
+    corrections::on_undo(db, turn.id, &name_some(&paths, FILES_NAMED), edits)
+}
+
+fn lock(cx: &AppContext, turn: TurnId) -> Result<[File; 2]> {
+    let root = cx.store.read(|db| db.turn(turn))?.root.unwrap_or_default();
+    locks::working_tree(&cx.home, Path::new(&root))
 }
 
 fn root(turn: &Turn) -> Result<PathBuf> {

@@ -1,24 +1,22 @@
 use model::{CorrectionCommand, Reply, Result};
 
-use super::done;
-use crate::{Engine, corrections::rules};
+use super::reply::done;
+use crate::{corrections, engine::Engine, session::messages};
 
-impl Engine {
-    pub(super) fn on_corrections(&self, command: CorrectionCommand) -> Result<Reply> {
-        use CorrectionCommand::*;
-        let store = &self.services.store;
-        done(match command {
-            Correct { turn, text } => self.drivers.correct(turn, text),
-            DenyWithReason { item, reason } => self.drivers.deny(item, reason),
-            TakeBackCorrection { correction } => {
-                store.write_synced(|db| db.remove_correction(&db.correction(correction)?))
-            }
-            DismissOffer { correction } => {
-                store.write_synced(|db| rules::dismiss_offer(db, correction))
-            }
-            MakeRule { source, text, everywhere } => {
-                rules::make(&self.services, source, &text, everywhere)
-            }
-        })
-    }
+pub(super) fn handle(engine: &Engine, command: CorrectionCommand) -> Result<Reply> {
+    use CorrectionCommand::*;
+    let store = &engine.cx.store;
+    done(match command {
+        Correct { turn, text } => messages::correct(&engine.drivers, turn, text),
+        DenyWithReason { item, reason } => messages::deny(&engine.drivers, item, reason),
+        TakeBackCorrection { correction } => {
+            store.write_synced(|db| db.remove_correction(&db.correction(correction)?))
+        }
+        DismissOffer { correction } => {
+            store.write_synced(|db| corrections::dismiss_offer(db, correction))
+        }
+        MakeRule { source, text, everywhere } => {
+            engine.profile.make_rule(source, &text, everywhere)
+        }
+    })
 }

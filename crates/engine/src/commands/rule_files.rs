@@ -1,25 +1,24 @@
 use model::{Reply, Result, RuleFileCommand};
 
-use super::done;
-use crate::Engine;
+use super::reply::done;
+use crate::{engine::Engine, rule_files};
 
-impl Engine {
-    pub(super) fn on_rule_files(&self, command: RuleFileCommand) -> Result<Reply> {
-        use RuleFileCommand::*;
-        let find = |id| self.services.store.read(|db| db.project(id));
-        match command {
-            PreviewImport { project, file } => {
-                self.rule_candidates(&find(project)?, file).map(Reply::PreviewImport)
-            }
-            ImportRules { project, texts, everywhere } => {
-                done(self.import_rules(&find(project)?, &texts, everywhere))
-            }
-            PreviewExport { project, file, global } => {
-                Ok(Reply::PreviewExport(self.draft_export(&find(project)?, file, global)?.preview))
-            }
-            ExportRules { project, file, global, version } => {
-                done(self.draft_export(&find(project)?, file, global)?.write(&version))
-            }
+pub(super) fn handle(engine: &Engine, command: RuleFileCommand) -> Result<Reply> {
+    use RuleFileCommand::*;
+    let Engine { cx, profile, .. } = engine;
+    let find = |id| cx.store.read(|db| db.project(id));
+    match command {
+        PreviewImport { project, file } => {
+            rule_files::candidates(profile, &find(project)?, file).map(Reply::PreviewImport)
+        }
+        ImportRules { project, texts, everywhere } => {
+            done(rule_files::import(profile, &find(project)?, &texts, everywhere))
+        }
+        PreviewExport { project, file, global } => Ok(Reply::PreviewExport(
+            rule_files::draft_export(profile, &find(project)?, file, global)?.preview,
+        )),
+        ExportRules { project, file, global, version } => {
+            done(rule_files::draft_export(profile, &find(project)?, file, global)?.write(&version))
         }
     }
 }

@@ -1,7 +1,12 @@
-use model::{Body, Item, PermissionAnswer, PermissionKind, Session, ToolCall};
+use model::{Body, Item, PermissionAnswer, PermissionKind, Session, Task, ToolCall};
 use serde_json::{Value, json};
 
-use super::Export;
+pub(super) struct Export {
+    pub session: Session,
+    pub task: Option<Task>,
+    pub plans: Vec<String>,
+    pub items: Vec<Item>,
+}
 
 pub(super) fn session(session: &Session) -> Value {
     json!({

@@ -1,6 +1,6 @@
 use model::{Answer, Body, CardState, ToolStatus};
 
-use super::{Export, json};
+use super::json::{self, Export};
 use crate::quote::{self, one_line};
 
 pub(super) fn export(Export { session, task, plans, items }: &Export) -> String {

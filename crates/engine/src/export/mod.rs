@@ -5,22 +5,16 @@ mod markdown;
 
 use std::collections::HashSet;
 
-use model::{Item, Result, Session, SessionId, Task};
+use model::{Result, Session, SessionId};
 use serde_json::Value;
 use store::Store;
 
-use crate::{Home, search};
+use crate::{home::Home, search};
+use json::Export;
 pub use markdown::summary;
 
 /// Read access to the sessions, without starting any service.
 pub struct Archive(Store);
-
-struct Export {
-    session: Session,
-    task: Option<Task>,
-    plans: Vec<String>,
-    items: Vec<Item>,
-}
 
 impl Archive {
     pub fn open(home: &Home) -> Result<Self> {

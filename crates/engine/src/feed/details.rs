@@ -69,7 +69,7 @@ fn read(db: &Db, session: SessionId) -> Result<SessionDetails> {
         queue_paused,
         read_only: writable_modes(&report),
         report,
-        told: db.told_counts(session)?,
+        told: db.briefing_counts(session)?,
         offer: db.offer(session)?,
         snapshot: db.snapshot_progress(session)?,
     })

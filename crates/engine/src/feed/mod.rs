@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use store::{Flag, Revision};
 
 use crate::{
-    services::Services,
+    context::AppContext,
     session,
     signals::{Inbox, News},
 };
@@ -40,18 +40,18 @@ const RECOVERY: Duration = Duration::from_secs(3);
 /// The next batch is made only when `sink` has returned, from what the store holds by then. So a
 /// slow client gets fewer batches, and nothing queues up for it.
 pub(crate) fn start(
-    services: Arc<Services>,
+    cx: Arc<AppContext>,
     sink: impl FnMut(Vec<Event>) + Send + 'static,
 ) -> Result<View> {
-    let (inbox, requests) = (services.signals.subscribe_client(), Arc::default());
+    let (inbox, requests) = (cx.signals.subscribe_client(), Arc::default());
     let view = View::new(Arc::clone(&requests), inbox.clone());
-    let run = move || Feed::new(services, requests).run(&inbox, sink);
+    let run = move || Feed::new(cx, requests).run(&inbox, sink);
     thread::Builder::new().name("feed".into()).spawn(run).context("Cannot start the feed")?;
     Ok(view)
 }
 
 struct Feed {
-    services: Arc<Services>,
+    cx: Arc<AppContext>,
     requests: Arc<Mutex<Requests>>,
     /// Nothing before the first batch.
     seen: Option<Revision>,
@@ -64,9 +64,9 @@ struct Feed {
 }
 
 impl Feed {
-    fn new(services: Arc<Services>, requests: Arc<Mutex<Requests>>) -> Self {
+    fn new(cx: Arc<AppContext>, requests: Arc<Mutex<Requests>>) -> Self {
         Self {
-            services,
+            cx,
             requests,
             seen: None,
             sessions: SessionList::default(),
@@ -122,9 +122,9 @@ impl Feed {
     fn refresh(&mut self, batch: &mut Vec<Event>) -> Result<()> {
         if self.recovered_at.elapsed() > RECOVERY {
             self.recovered_at = Instant::now();
-            session::recover_abandoned(&self.services)?;
+            session::recover_abandoned(&self.cx)?;
         }
-        let store = &self.services.store;
+        let store = &self.cx.store;
         let now_seen = store.read(|db| {
             let (revision, viewed) =
                 (db.revision()?, self.transcript.as_ref().map(|it| it.session));

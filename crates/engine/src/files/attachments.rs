@@ -11,7 +11,7 @@ use acp::Part;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use model::{Attachment, AttachmentId, Context, Error, Image, Result};
 
-use crate::{Home, quote::quote, services::Services};
+use crate::{context::AppContext, home::Home, quote::quote};
 
 const LARGEST: usize = 20 * 1024 * 1024;
 /// Text up to this size goes into the prompt itself, where no agent needs permission to read it.
@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 150;
 /// A younger copy may be on its way into a draft.
 const GRACE: Duration = Duration::from_hours(1);
 
-pub(crate) fn keep(home: &Home, name: &str, data: &str) -> Result<Attachment> {
+pub(crate) fn save(home: &Home, name: &str, data: &str) -> Result<Attachment> {
     if data.len() / 4 * 3 > LARGEST + 2 {
         return Err(Error::new(format!(
             "{name} is over the limit of 20 MiB. Put it in the project and mention it with @."
@@ -54,7 +54,7 @@ pub(crate) fn part(home: &Home, attachment: &Attachment) -> Result<Part> {
             path,
         });
     }
-    // Not an embedded resource, because Gemini drops the images of a prompt that has one.
+    // Text is not sent as an embedded resource, because Gemini drops the images of a prompt that has one.
     Ok(match String::from_utf8(bytes) {
         Ok(text) if text.len() <= LARGEST_INLINED && !text.contains('\0') => Part::Text(format!(
             include_str!("attached.md"),
@@ -81,11 +81,10 @@ pub(crate) fn remove(home: &Home, id: AttachmentId) -> Result<()> {
 }
 
 /// Deletes the copies that were taken out of their draft or queue again.
-pub(crate) fn remove_unused(services: &Services) -> Result<()> {
-    let all = services.home.folder("attachments")?;
+pub(crate) fn remove_unused(cx: &AppContext) -> Result<()> {
+    let all = cx.home.folder("attachments")?;
     // An older copy may belong to a database that has been moved away, or replaced by its backup.
-    let Ok(database_made) = fs::metadata(services.home.database()?).and_then(|it| it.created())
-    else {
+    let Ok(database_made) = fs::metadata(cx.home.database()?).and_then(|it| it.created()) else {
         return Ok(());
     };
     let old: Vec<AttachmentId> = fs::read_dir(&all)
@@ -105,8 +104,8 @@ pub(crate) fn remove_unused(services: &Services) -> Result<()> {
     if old.is_empty() {
         return Ok(());
     }
-    let used = services.store.read(|db| db.attachments_in_use())?;
-    old.into_iter().filter(|id| !used.contains(id)).try_for_each(|id| remove(&services.home, id))
+    let used = cx.store.read(|db| db.attachments_in_use())?;
+    old.into_iter().filter(|id| !used.contains(id)).try_for_each(|id| remove(&cx.home, id))
 }
 
 fn folder(id: AttachmentId) -> String {
@@ -125,7 +124,7 @@ fn file_name(given: &str) -> String {
     if name.trim_matches('.').is_empty() { "file".into() } else { name.into() }
 }
 
-/// By its first bytes, since models refuse an image whose stated type is wrong.
+/// Finds the type from the first bytes, since models refuse an image whose stated type is wrong.
 fn image_type(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some("image/png"),

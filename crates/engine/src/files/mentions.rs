@@ -1,8 +1,9 @@
 //! `@path` in a message: finding the file while typing, and linking it when sending.
 
 use std::{
+    collections::HashMap,
     path::{Component, Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -11,8 +12,9 @@ use nucleo_matcher::{
     Config, Matcher,
     pattern::{AtomKind, CaseMatching, Normalization, Pattern},
 };
+use parking_lot::Mutex;
 
-use crate::{locked, workspace};
+use crate::workspace;
 
 const MOST_FILES: usize = 200_000;
 const MOST_RESULTS: usize = 30;
@@ -20,20 +22,22 @@ const LONGEST_PATH: usize = 4096;
 /// One listing serves the keystrokes of one mention.
 const LISTING_LASTS: Duration = Duration::from_secs(4);
 
+/// A folder is listed outside the lock, so a slow one holds up no other.
 #[derive(Default)]
-pub(crate) struct FileFinder(Mutex<Option<Listing>>);
+pub(crate) struct FileFinder(Mutex<HashMap<PathBuf, Arc<OnceLock<Listing>>>>);
 
 struct Listing {
-    dir: PathBuf,
     made_at: Instant,
     /// The shallow ones first.
-    paths: Arc<[String]>,
+    paths: Vec<String>,
 }
 
 impl FileFinder {
-    /// Relative paths with `/`, which a folder's also ends in.
+    /// Returns relative paths with `/` between their parts. A folder's path also ends in `/`.
     pub(crate) fn find(&self, dir: &Path, query: &str) -> Vec<String> {
-        let paths = self.paths(dir);
+        let listing = self.listing(dir);
+        let Listing { paths, .. } =
+            listing.get_or_init(|| Listing { paths: list(dir), made_at: Instant::now() });
         let pattern =
             Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
         let matches =
@@ -41,21 +45,15 @@ impl FileFinder {
         matches.into_iter().take(MOST_RESULTS).map(|(path, _)| path.clone()).collect()
     }
 
-    fn paths(&self, dir: &Path) -> Arc<[String]> {
-        let mut kept = locked(&self.0);
-        kept.take_if(|listing| listing.dir != dir || listing.made_at.elapsed() > LISTING_LASTS);
-        kept.get_or_insert_with(|| Listing {
-            paths: list(dir),
-            dir: dir.into(),
-            made_at: Instant::now(),
-        })
-        .paths
-        .clone()
+    fn listing(&self, dir: &Path) -> Arc<OnceLock<Listing>> {
+        let mut listings = self.0.lock();
+        listings.retain(|_, it| it.get().is_none_or(|it| it.made_at.elapsed() <= LISTING_LASTS));
+        listings.entry(dir.into()).or_default().clone()
     }
 }
 
 /// Folders that cannot be read are passed over.
-fn list(dir: &Path) -> Arc<[String]> {
+fn list(dir: &Path) -> Vec<String> {
     let walk = WalkBuilder::new(dir)
         .hidden(false)
         .require_git(false)
@@ -91,14 +89,15 @@ pub(crate) fn in_text(text: &str, dir: &Path) -> Vec<PathBuf> {
             .filter(|name| !name.is_empty())
             .map(|name| dir.join(name))
             .find(|path| path.exists());
-        paths.extend(found.filter(|path| !paths.contains(path) && !slips_out(path, dir)));
+        paths
+            .extend(found.filter(|path| !paths.contains(path) && !escapes_through_link(path, dir)));
     }
     paths
 }
 
 /// Whether a path that reads like one of the project's leads out of it through a link. Agents read
 /// a mentioned file without asking.
-fn slips_out(path: &Path, dir: &Path) -> bool {
+fn escapes_through_link(path: &Path, dir: &Path) -> bool {
     let reads_inside =
         path.starts_with(dir) && path.components().all(|it| it != Component::ParentDir);
     let leads_inside =

@@ -1,5 +1,5 @@
 //! What the user can do with an entry. Each decision names the version that the user saw, and
-//! carries the entry's review cards along.
+//! also updates the entry's review cards.
 
 use std::path::Path;
 
@@ -11,8 +11,8 @@ use model::{
 };
 use store::{Db, Store};
 
-use super::Standing;
-use crate::{cards, quote::quote};
+use super::EntryState;
+use crate::{card_store, quote::quote};
 
 /// A project's entries, within one transaction.
 pub(crate) struct Entries<'a> {
@@ -55,7 +55,7 @@ impl<'a> Entries<'a> {
     }
 
     pub(crate) fn accept(&self, version: &EntryVersion) -> Result<()> {
-        let (name, file) = (&version.name, seen(&self.folder, version)?);
+        let (name, file) = (&version.name, read_version(&self.folder, version)?);
         if let Some(problem) = file.problem(&DocumentKey::entry(name)) {
             return Err(Error::new(format!("{name} cannot be accepted as it is: {problem}")));
         }
@@ -63,7 +63,7 @@ impl<'a> Entries<'a> {
         self.end_reviews(name, |card| Card { state: CardState::Confirmed, reason: None, ..card })
     }
 
-    /// What the user makes of an accepted entry needs no second look.
+    /// The user's own edit of an accepted entry is accepted too.
     pub(crate) fn note_edit(&self, name: &str, base: Option<&str>, edited: &File) -> Result<()> {
         let was_accepted =
             base.map_or(Ok(true), |base| self.db.is_accepted(self.project.id, name, base))?;
@@ -84,10 +84,10 @@ impl<'a> Entries<'a> {
         self.db.note_agent_write(self.project.id, name, before.map(File::hash))
     }
 
-    /// Needs [`keep`] first.
+    /// Needs [`back_up`] first.
     pub(crate) fn discard(&self, version: &EntryVersion) -> Result<Option<Removal>> {
         let (name, project) = (&version.name, self.project.id);
-        let file = seen(&self.folder, version)?;
+        let file = read_version(&self.folder, version)?;
         let (removal, reason) = if self.db.is_accepted(project, name, file.hash())? {
             (None, "The entry stays as it was accepted.")
         } else if let Some(before) = self.db.agent_writes(project)?.remove(name) {
@@ -100,7 +100,7 @@ impl<'a> Entries<'a> {
         Ok(removal)
     }
 
-    /// Needs [`keep`] first.
+    /// Needs [`back_up`] first.
     pub(crate) fn delete(&self, version: &EntryVersion) -> Result<Removal> {
         let removal = self.replace(version, None)?;
         self.cancel_reviews(&version.name, "The entry was deleted.", Some(&removal))?;
@@ -123,7 +123,7 @@ impl<'a> Entries<'a> {
         }
         for item in self.db.reviews_of(self.project.id, name)? {
             if item.body.card().is_some_and(|card| card.removal.as_ref() == Some(removal)) {
-                cards::revive(self.db, item.id)?;
+                card_store::revive(self.db, item.id)?;
             }
         }
         Ok(())
@@ -160,7 +160,7 @@ impl<'a> Entries<'a> {
     fn end_reviews(&self, name: &str, end: impl Fn(Card) -> Card) -> Result<()> {
         for item in self.db.reviews_of(self.project.id, name)? {
             if let Some(card) = item.body.card().filter(|card| card.state.is_open()) {
-                cards::write(self.db, item.id, end(card.clone()))?;
+                card_store::write(self.db, item.id, end(card.clone()))?;
             }
         }
         Ok(())
@@ -168,17 +168,17 @@ impl<'a> Entries<'a> {
 }
 
 /// Stores a version that is about to leave the disk. It commits first, so no crash can lose it.
-pub(crate) fn keep(store: &Store, project: &Project, version: &EntryVersion) -> Result<()> {
-    let file = seen(&Folder::new(&project.root), version)?;
+pub(crate) fn back_up(store: &Store, project: &Project, version: &EntryVersion) -> Result<()> {
+    let file = read_version(&Folder::new(&project.root), version)?;
     store.write_synced(|db| db.put_version(file.hash(), file.bytes()))
 }
 
-fn seen(folder: &Folder, EntryVersion { name, hash }: &EntryVersion) -> Result<File> {
-    read_as_seen(folder, &DocumentKey::entry(name), hash)
+fn read_version(folder: &Folder, EntryVersion { name, hash }: &EntryVersion) -> Result<File> {
+    read_unchanged(folder, &DocumentKey::entry(name), hash)
 }
 
 /// The file, provided that it is still the version that the user saw.
-pub(crate) fn read_as_seen(folder: &Folder, key: &DocumentKey, hash: &str) -> Result<File> {
+pub(crate) fn read_unchanged(folder: &Folder, key: &DocumentKey, hash: &str) -> Result<File> {
     let file = folder.read(key)?;
     if file.hash() != hash {
         let message = format!(
@@ -191,9 +191,9 @@ pub(crate) fn read_as_seen(folder: &Folder, key: &DocumentKey, hash: &str) -> Re
 }
 
 /// The message that has an agent check an entry again.
-pub(crate) fn recheck_prompt(standing: &Standing) -> Result<Prompt> {
-    let name = &standing.name;
-    let (version, freshness) = standing.served.as_ref().ok_or_else(|| {
+pub(crate) fn recheck_prompt(state: &EntryState) -> Result<Prompt> {
+    let name = &state.name;
+    let (version, freshness) = state.served.as_ref().ok_or_else(|| {
         Error::new(format!("Accept {name} first: agents get only accepted entries."))
     })?;
     let reasons: String = freshness.reasons.iter().map(|reason| format!("- {reason}\n")).collect();

@@ -1,32 +1,29 @@
-//! Where each of a project's entries stands: what is on disk, what the user accepted, what agents get.
+//! A project's knowledge entries: what is on disk, what the user accepted, and what agents get.
 
 pub(crate) mod decisions;
 pub(crate) mod page;
 pub(crate) mod search;
 
-use std::{
-    collections::HashMap,
-    path::Path,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use documents::{Catalogue, Checker, Entry, File, Folder, Freshness, Listed, Version, Watcher};
 use jiff::Timestamp;
-use model::{Project, ProjectId, Result};
+use model::{Project, ProjectId, Result, Topic};
+use parking_lot::Mutex;
 use store::{Db, EntryDecision};
 
-use crate::{locked, signals::Signals};
+use crate::context::AppContext;
 
 /// What has been read of each project's entries, so that only changes are read again.
-#[derive(Default)]
 pub(crate) struct Library {
-    shelves: Mutex<HashMap<Location, Arc<Mutex<Shelf>>>>,
+    cx: Arc<AppContext>,
+    caches: Mutex<HashMap<Location, Arc<Mutex<ProjectCache>>>>,
 }
 
 /// A project and its root, which changes when the folder is moved.
 type Location = (ProjectId, String);
 
-struct Shelf {
+struct ProjectCache {
     catalogue: Catalogue,
     checker: Checker,
     /// Accepted versions that are not the one on disk, by name.
@@ -34,7 +31,7 @@ struct Shelf {
     watcher: Option<Watcher>,
 }
 
-pub(crate) struct Standing {
+pub(crate) struct EntryState {
     pub name: String,
     pub on_disk: Result<Arc<Version>>,
     /// Whether the version on disk was accepted or declined, if the user has decided.
@@ -44,7 +41,7 @@ pub(crate) struct Standing {
     pub served: Option<(Arc<Version>, Freshness)>,
 }
 
-impl Standing {
+impl EntryState {
     pub(crate) fn served_entry(&self) -> Option<(&Entry, &Freshness)> {
         let (version, freshness) = self.served.as_ref()?;
         Some((version.entry.as_ref().ok()?, freshness))
@@ -55,18 +52,26 @@ impl Standing {
 pub(crate) type EntryFiles = HashMap<String, File>;
 
 impl Library {
-    /// By name. An entry whose file is gone, as on another branch, is not among them.
-    pub(crate) fn standings(&self, db: &Db, project: &Project) -> Result<Vec<Standing>> {
+    pub(crate) fn new(cx: Arc<AppContext>) -> Self {
+        Self { cx, caches: Mutex::default() }
+    }
+
+    /// They are sorted by name. An entry whose file is gone, as on another branch, is not among them.
+    pub(crate) fn entries(&self, project: &Project) -> Result<Vec<EntryState>> {
+        self.cx.store.read(|db| self.read_entries(db, project))
+    }
+
+    fn read_entries(&self, db: &Db, project: &Project) -> Result<Vec<EntryState>> {
         let mut decisions: HashMap<String, Vec<EntryDecision>> = HashMap::new();
         for decision in db.entry_decisions(project.id)? {
             decisions.entry(decision.name.clone()).or_default().push(decision);
         }
         let agent_writes = db.agent_writes(project.id)?;
 
-        let shelf = self.shelf(project);
-        let Shelf { catalogue, checker, earlier, watcher } = &mut *locked(&shelf);
+        let cache = self.cache(project);
+        let ProjectCache { catalogue, checker, earlier, watcher } = &mut *cache.lock();
         let mut check = checker.begin(Timestamp::now());
-        let mut standings = Vec::new();
+        let mut states = Vec::new();
         for Listed { name, version: on_disk } in catalogue.entries()? {
             let decisions = decisions.remove(&name).unwrap_or_default();
             let hash = on_disk.as_ref().ok().map(|version| version.file.hash());
@@ -83,45 +88,49 @@ impl Library {
                 (version, freshness)
             });
             let by_agent = accepted != Some(true) && agent_writes.contains_key(&name);
-            standings.push(Standing { name, on_disk, accepted, by_agent, served });
+            states.push(EntryState { name, on_disk, accepted, by_agent, served });
         }
         if let Some(watcher) = watcher {
             watcher.follow(check.consulted());
         }
-        Ok(standings)
+        Ok(states)
     }
 
     pub(crate) fn entry_files(&self, project: &Project) -> Result<EntryFiles> {
-        let entries = locked(&self.shelf(project)).catalogue.entries()?;
+        let entries = self.cache(project).lock().catalogue.entries()?;
         Ok(entries
             .into_iter()
             .filter_map(|listed| Some((listed.name, listed.version.ok()?.file.clone())))
             .collect())
     }
 
-    /// From now on, changes to the project's documents reach the window.
-    pub(crate) fn watch(&self, project: &Project, signals: &Signals) -> Result<()> {
-        let shelf = self.shelf(project);
-        let watcher = &mut locked(&shelf).watcher;
+    /// Looks up a project whose documents a client is about to show, and from now on reports changes to them.
+    pub(crate) fn watch(&self, id: ProjectId) -> Result<Project> {
+        let project = self.cx.store.read(|db| db.project(id))?;
+        let cache = self.cache(&project);
+        let watcher = &mut cache.lock().watcher;
         if watcher.is_none() {
-            let signals = signals.clone();
-            *watcher = Some(Watcher::new(Path::new(&project.root), move || signals.changed(model::Topic::Documents))?);
+            let signals = self.cx.signals.clone();
+            let started =
+                Watcher::new(Path::new(&project.root), move || signals.changed(Topic::Documents));
+            // A page that does not refresh by itself is better than none.
+            *watcher = started.inspect_err(|error| self.cx.report(error)).ok();
         }
-        Ok(())
+        Ok(project)
     }
 
-    fn shelf(&self, project: &Project) -> Arc<Mutex<Shelf>> {
+    fn cache(&self, project: &Project) -> Arc<Mutex<ProjectCache>> {
         let new = || {
             let (catalogue, checker) =
                 (Catalogue::new(Folder::new(&project.root)), Checker::new(&project.root));
-            Arc::new(Mutex::new(Shelf {
+            Arc::new(Mutex::new(ProjectCache {
                 catalogue,
                 checker,
                 earlier: HashMap::new(),
                 watcher: None,
             }))
         };
-        locked(&self.shelves).entry((project.id, project.root.clone())).or_insert_with(new).clone()
+        self.caches.lock().entry((project.id, project.root.clone())).or_insert_with(new).clone()
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use documents::{Entry, Freshness, Status};
 
-use super::Standing;
+use super::EntryState;
 
 /// The lower-case words of a query. Each matches anywhere in a text, so `valve` finds `valves`.
 pub(crate) struct Words(Vec<String>);
@@ -36,10 +36,10 @@ impl Words {
 /// The entries that agents get, best first: by the words that they hold, rare ones counting more,
 /// and then the trustworthy and recent before the rest. With no words, all of them.
 pub(crate) fn ranked<'a>(
-    standings: &'a [Standing],
+    states: &'a [EntryState],
     words: &Words,
 ) -> Vec<(&'a Entry, &'a Freshness)> {
-    let mut served: Vec<_> = standings.iter().filter_map(Standing::served_entry).collect();
+    let mut served: Vec<_> = states.iter().filter_map(EntryState::served_entry).collect();
     served.sort_by_key(|(entry, freshness)| {
         (freshness.status != Status::Active, Reverse(entry.updated_at))
     });

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+use crate::profile::redact_credentials;
+
 pub(super) const BEGIN: &str = "<!-- frond:rules";
 pub(super) const END: &str = "<!-- /frond:rules";
 
@@ -75,7 +77,7 @@ fn content(item: &str) -> String {
 }
 
 /// Text pasted from a web page or a word processor has spaces and bullets that Markdown does not know.
-pub(super) fn retyped(text: &str) -> String {
+pub(super) fn normalize_pasted(text: &str) -> String {
     let line = |line: &str| {
         if line.trim_start().starts_with("• ") {
             line.replacen('•', "-", 1)
@@ -86,8 +88,8 @@ pub(super) fn retyped(text: &str) -> String {
     text.replace('\u{a0}', " ").split_inclusive('\n').map(line).collect()
 }
 
-/// Two texts with the same key are the same rule. Editors wrap lines anew. Keys are stored, so
-/// they hold no credential.
+/// Two texts with the same key are the same rule. A key ignores line breaks, which editors change,
+/// and holds no credential, because keys are stored.
 pub(crate) fn key(text: &str) -> String {
-    jfyi::redact_credentials(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    redact_credentials(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -3,6 +3,8 @@
 use acp::StopReason;
 use model::{Error, ErrorCode, Notice, NoticeLevel, Remedy, Result};
 
+use crate::profile::redact;
+
 pub(super) struct Ending {
     pub notice: Option<Notice>,
     /// Whether the work is unfinished against the user's will, so that queued messages should wait.
@@ -77,9 +79,9 @@ impl Ending {
     pub(super) fn outcome(&self) -> Result<()> {
         match self.notice.as_ref().filter(|_| self.failed) {
             Some(Notice { text, detail: Some(detail), .. }) => {
-                Err(Error::new(jfyi::redact(&format!("{text}\n{detail}"))))
+                Err(Error::new(redact(&format!("{text}\n{detail}"))))
             }
-            Some(Notice { text, .. }) => Err(Error::new(jfyi::redact(text))),
+            Some(Notice { text, .. }) => Err(Error::new(redact(text))),
             None => Ok(()),
         }
     }

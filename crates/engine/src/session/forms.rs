@@ -41,7 +41,7 @@ fn fits(input: &Input, value: &Value) -> bool {
     }
 }
 
-/// Completes a sentence about the field.
+/// Says which limit the value breaks, in words that follow the field's title.
 fn broken_limit(input: &Input, value: &Value) -> Option<String> {
     match (input, value) {
         (Input::Text { length, pattern, format }, Value::String(text)) => {

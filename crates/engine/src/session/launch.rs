@@ -2,15 +2,20 @@
 
 use std::{path::Path, sync::Arc};
 
-use acp::{McpServer, Program, Setup, StdioBridge};
-use jfyi::{SessionBinding, SessionToken};
-use model::{Context, Error, ErrorCode, McpCall, Notice, Result, Session};
+use acp::{McpServer, Opened, Program, Setup, StdioBridge};
 
-use super::Attendance;
+use model::{Error, ErrorCode, McpCall, Notice, Result, Session};
+
+use super::handle::Unattended;
 use crate::{
-    agents::{self, trust::Distrust},
+    agents::{
+        self, AgentCatalog, SignIns, servers,
+        trust::{self, Distrust},
+    },
     briefing::Opening,
-    services::Services,
+    context::AppContext,
+    presets::TOUR,
+    profile::{self, Profile, SessionToken},
     tools,
 };
 
@@ -23,18 +28,24 @@ pub(super) struct Launch {
     pub setup: Setup,
     pub token: SessionToken,
     pub distrust: Option<Distrust>,
-    /// About the user's MCP servers that were left out.
+    /// One for each of the user's MCP servers that was left out.
     pub notices: Vec<Notice>,
 }
 
-impl Launch {
+pub(crate) struct Launcher {
+    pub cx: Arc<AppContext>,
+    pub profile: Arc<Profile>,
+    pub agents: AgentCatalog,
+    pub sign_ins: Arc<SignIns>,
+}
+
+impl Launcher {
     pub(super) fn prepare(
-        services: &Services,
+        &self,
         session: &Session,
         opening: Opening,
-        attendance: &Attendance,
-        server_url: &str,
-    ) -> Result<Self> {
+        unattended: Option<&Unattended>,
+    ) -> Result<Launch> {
         let dir = Path::new(&session.dir);
         if !dir.is_dir() {
             let message = format!(
@@ -43,38 +54,26 @@ impl Launch {
             );
             return Err(Error::coded(ErrorCode::FolderGone, message));
         }
-        let mut program = agents::program(services, &session.agent, dir)?;
-        // In the window the user sees a slow start, and can stop it.
-        let (is_watched, limit) = match attendance {
-            Attendance::Window => (true, None),
-            Attendance::Unattended { start_limit, .. } => (false, Some(*start_limit)),
+        let mut program = self.agents.program(&session.agent, dir)?;
+        let preset = agents::preset_of(&self.cx.home, &session.agent);
+        let distrust = match preset.and_then(|preset| preset.folder_trust) {
+            Some(rules) => {
+                trust::apply(&self.cx.store, rules, session, &mut program, unattended.is_none())?
+            }
+            None => None,
         };
-        let preset = agents::preset_behind(services, &session.agent);
-        let (distrust, sign_in_to_restore) = if preset == Some("Gemini") {
-            let distrust =
-                agents::trust::apply(&services.store, session, &mut program, is_watched)?;
-            (distrust, agents::gemini::sign_in_to_restore(&program))
-        } else {
-            (None, None)
-        };
-        let binding = SessionBinding {
-            session_id: session.id.to_string(),
-            project_key: session.project.key.clone(),
-        };
-        let token =
-            services.jfyi.session_token(binding).context("Cannot make a token for the session")?;
-        // Claude's adapter puts its MCP servers on a command line, which every user of the machine
-        // can read. Claude fills in variables there.
-        let secret = if preset == Some("Claude") {
+        let sign_in_to_restore = preset.and_then(|preset| preset.sign_in_to_restore?(&program));
+        let token = self.profile.session_token(session)?;
+        let secret = if preset.is_some_and(|preset| preset.needs_token_in_variable) {
             program.env.push((TOKEN_VARIABLE.into(), token.secret().into()));
             format!("${{{TOKEN_VARIABLE}}}")
         } else {
             token.secret().into()
         };
         let server = |(name, route): (&str, &str)| {
-            let url = format!("{server_url}{route}");
+            let url = format!("{}{route}", self.profile.server_url());
             let bridge = StdioBridge {
-                command: services.program("jfyi"),
+                command: self.agents.own_program("jfyi"),
                 args: vec!["bridge".into()],
                 env: vec![
                     ("JFYI_BRIDGE_URL".into(), url.clone()),
@@ -83,24 +82,36 @@ impl Launch {
             };
             McpServer { name: name.into(), url, token: secret.clone(), bridge }
         };
-        let (user_servers, notices) = if session.agent == agents::TOUR {
+        let (user_servers, notices) = if session.agent == TOUR {
             Default::default()
         } else {
-            agents::user_servers(services)?
+            servers::of_user(&self.cx.home)?
         };
         let setup = Setup {
             user_servers,
-            credential: services.sign_ins.credential(&session.agent),
+            credential: self.sign_ins.credential(&session.agent),
             mcp_servers: OWN_SERVERS.map(server).into(),
             own_tools: own_tools().collect(),
             system_prompt: Some(opening.system_prompt),
             restore: opening.restore,
             has_history: opening.has_history,
             sign_in_to_restore,
-            limit,
+            // A user who watches can see a slow start, and stop it.
+            limit: unattended.map(|it| it.start_limit),
             diagnostics: Arc::default(),
         };
-        Ok(Self { program, setup, token, distrust, notices })
+        Ok(Launch { program, setup, token, distrust, notices })
+    }
+
+    /// The cost that an agent which has just started counts on from, if that is known.
+    pub(super) fn starting_cost(&self, session: &Session, opened: &Opened) -> Result<Option<f64>> {
+        if !opened.restored {
+            return Ok(Some(0.0));
+        }
+        let preset = agents::preset_of(&self.cx.home, &session.agent);
+        let Some(saved_cost) = preset.and_then(|preset| preset.saved_cost) else { return Ok(None) };
+        let program = self.agents.program(&session.agent, Path::new(&session.dir))?;
+        Ok(Some(saved_cost(&program, &opened.session).unwrap_or(0.0)))
     }
 }
 
@@ -108,5 +119,5 @@ pub(super) fn own_tools() -> impl Iterator<Item = McpCall> {
     let of = |server: &'static str| {
         move |tool: &str| McpCall { server: server.into(), tool: tool.into() }
     };
-    tools::names().map(of("frond")).chain(jfyi::tool_names().map(of("jfyi")))
+    tools::names().map(of("frond")).chain(profile::tool_names().map(of("jfyi")))
 }

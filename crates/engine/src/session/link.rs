@@ -9,27 +9,24 @@ use std::{
 };
 
 use acp::{Agent, AgentEvent, Finished, Opened, Part};
-use jfyi::SessionToken;
+
 use model::{
     AgentOption, Diagnostics, Error, McpCall, Notice, OptionCategory, OptionValue, Result,
     ServerStatus, Session,
 };
 use tokio::sync::mpsc::Receiver;
 
-use super::{
-    Attendance,
-    launch::{Launch, OWN_SERVERS, own_tools},
-};
+use super::launch::{Launch, OWN_SERVERS, own_tools};
 use crate::{
-    agents::{self, trust::Distrust},
-    briefing::Opening,
-    services::Services,
+    agents::trust::Distrust,
+    environment,
+    profile::{SessionToken, redact},
 };
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
+#[derive(Default)]
 pub(super) struct Link {
-    server_url: String,
     state: State,
     /// What the latest process printed, which matters most once it has ended.
     printed: Arc<acp::Diagnostics>,
@@ -48,18 +45,18 @@ enum State {
 struct Connection {
     agent: Agent,
     events: Receiver<AgentEvent>,
-    /// About the MCP servers that the agent will lack. They come before any event.
+    /// These name the MCP servers that the agent will lack. They are delivered before any event.
     notices: VecDeque<Notice>,
-    /// Until the user has answered it, the agent only lends its options.
+    /// While the user has not answered this, the agent may list its options but gets no prompt.
     trust_question: Option<Error>,
     options: Vec<AgentOption>,
     /// Options are set one at a time, because a model decides which efforts there are.
-    wishes: VecDeque<(String, OptionValue)>,
+    queued_options: VecDeque<(String, OptionValue)>,
     setting: Option<Pending<()>>,
-    /// The agent's way to Frond's tools dies with it.
+    /// Dropping it ends the agent's access to Frond's tools.
     token: SessionToken,
     restorable: bool,
-    /// The agent's own processes, such as a launcher and MCP servers: those before its first prompt.
+    /// The processes that the agent had before its first prompt, such as a launcher and MCP servers.
     own_processes: Option<HashSet<u32>>,
     has_run_commands: bool,
 }
@@ -73,35 +70,32 @@ pub(super) enum LinkEvent {
 }
 
 impl Link {
-    pub(super) fn new(server_url: String) -> Self {
-        Self { server_url, state: State::Down, printed: Arc::default() }
-    }
-
-    pub(super) fn set_up(&mut self, services: &Services, session: &Session, command: String) {
-        let dir = session.worktree.as_ref().unwrap_or(&session.dir);
-        self.state = State::SettingUp(Box::pin(acp::run_to_end(agents::shell_program(
-            services,
-            command,
-            Path::new(dir),
-        ))));
+    /// Runs a worktree's set-up command in the system's shell.
+    pub(super) fn set_up(&mut self, session: &Session, command: String) {
+        let dir = Path::new(session.worktree.as_ref().unwrap_or(&session.dir));
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+        let program = environment::program(
+            "the set-up command",
+            shell.into(),
+            vec![flag.into(), command],
+            dir,
+        );
+        self.state = State::SettingUp(Box::pin(acp::run_to_end(program)));
     }
 
     pub(super) fn start(
         &mut self,
-        services: &Services,
-        session: &Session,
-        opening: Opening,
-        attendance: &Attendance,
-    ) -> Result<()> {
-        let Launch { program, setup, token, distrust, mut notices } =
-            Launch::prepare(services, session, opening, attendance, &self.server_url)?;
+        Launch { program, setup, token, distrust, mut notices }: Launch,
+    ) {
         self.printed = setup.diagnostics.clone();
         self.state = State::Starting(Box::pin(async move {
             let (agent, opened, events) = Agent::start(program, setup).await?;
             let options = opened.options.clone();
             let mut trust_question = None;
             match distrust {
-                Some(Distrust::Question(it)) => trust_question = agent.is_gemini().then_some(it),
+                Some(Distrust::Question { question, applies_to }) => {
+                    trust_question = applies_to(&agent).then_some(question)
+                }
                 Some(Distrust::Notice(notice)) => notices.insert(0, notice),
                 None => {}
             }
@@ -112,7 +106,7 @@ impl Link {
                     notices: notices.into(),
                     trust_question,
                     options,
-                    wishes: VecDeque::new(),
+                    queued_options: VecDeque::new(),
                     setting: None,
                     token,
                     restorable: opened.restorable,
@@ -122,10 +116,9 @@ impl Link {
                 opened,
             ))
         }));
-        Ok(())
     }
 
-    pub(super) fn cut(&mut self) {
+    pub(super) fn kill(&mut self) {
         self.state = State::Down;
     }
 
@@ -144,7 +137,7 @@ impl Link {
         matches!(self.state, State::SettingUp(_))
     }
 
-    /// Up, and with every wish dealt with.
+    /// Whether the agent is running and has been given all its options.
     pub(super) fn is_ready(&self) -> bool {
         self.connection().is_some_and(|connection| connection.setting.is_none())
     }
@@ -154,11 +147,11 @@ impl Link {
     }
 
     /// Fails with the question if the user has yet to say whether the agent may trust the project.
-    /// It ends the agent then, which learns the answer only as it starts.
+    /// The agent is then ended, because it can be given the answer only as it starts.
     pub(super) fn require_trust_answer(&mut self) -> Result<()> {
         let question = self.connection().and_then(|connection| connection.trust_question.clone());
         question.map_or(Ok(()), |question| {
-            self.cut();
+            self.kill();
             Err(question)
         })
     }
@@ -172,7 +165,7 @@ impl Link {
         }
     }
 
-    /// The agent has made a call that may have left something running.
+    /// Notes that the agent has made a call that may have left something running.
     pub(super) fn note_command(&mut self) {
         if let State::Up(connection) = &mut self.state {
             connection.has_run_commands = true;
@@ -180,7 +173,7 @@ impl Link {
     }
 
     /// Whether ending the process would lose neither the agent's memory nor a running command.
-    pub(super) fn is_dispensable(&self) -> bool {
+    pub(super) fn can_end_without_loss(&self) -> bool {
         self.is_down() || self.connection().is_some_and(|it| it.restorable && !it.may_run_command())
     }
 
@@ -199,10 +192,16 @@ impl Link {
     }
 
     /// Sets an option of a running agent, unless it has that value or no longer offers it.
-    pub(super) fn wish(&mut self, option: String, value: OptionValue) {
+    pub(super) fn set_option(&mut self, option: String, value: OptionValue) {
         if let State::Up(connection) = &mut self.state {
-            connection.wishes.push_back((option, value));
-            connection.grant_wishes();
+            connection.queued_options.push_back((option, value));
+            connection.set_next_option();
+        }
+    }
+
+    pub(super) fn set_mode(&mut self, mode: String) {
+        if let Some(option) = self.mode_option() {
+            self.set_option(option.id.clone(), OptionValue::Choice(mode));
         }
     }
 
@@ -213,7 +212,7 @@ impl Link {
                 .connection()
                 .is_some_and(|connection| connection.token.has_reached(route)),
         };
-        let redacted = |lines: Vec<String>| lines.iter().map(|line| jfyi::redact(line)).collect();
+        let redacted = |lines: Vec<String>| lines.iter().map(|line| redact(line)).collect();
         Diagnostics {
             running: self.connection().is_some(),
             servers: OWN_SERVERS.map(status).into(),
@@ -222,7 +221,7 @@ impl Link {
         }
     }
 
-    /// Cancel-safe, and never ready while the link is down.
+    /// This is cancel-safe, and never ready while the link is down.
     pub(super) async fn next(&mut self) -> LinkEvent {
         match &mut self.state {
             State::Down => future::pending().await,
@@ -281,15 +280,15 @@ impl Connection {
             }
             set = setting => {
                 self.setting = None;
-                self.grant_wishes();
+                self.set_next_option();
                 LinkEvent::OptionSet(set)
             }
         }
     }
 
-    fn grant_wishes(&mut self) {
+    fn set_next_option(&mut self) {
         while self.setting.is_none()
-            && let Some((id, value)) = self.wishes.pop_front()
+            && let Some((id, value)) = self.queued_options.pop_front()
         {
             if self
                 .options

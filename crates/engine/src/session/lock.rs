@@ -1,12 +1,8 @@
-use std::{
-    fs::{File, TryLockError},
-    thread,
-    time::Duration,
-};
+use std::{fs::File, thread, time::Duration};
 
-use model::{Context, Error, Result, SessionId};
+use model::{Error, Result, SessionId};
 
-use crate::Home;
+use crate::home::Home;
 
 /// The right to drive a session. The system takes it back when the process ends, however it ends.
 pub(super) struct SessionLock {
@@ -16,14 +12,7 @@ pub(super) struct SessionLock {
 
 impl SessionLock {
     pub(super) fn try_acquire(home: &Home, session: SessionId) -> Result<Option<Self>> {
-        let path = home.folder("locks")?.join(session.to_string());
-        let attempt = || format!("Cannot lock {}", path.display());
-        let file = File::create(&path).context(attempt())?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Self { session, _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(cause).context(attempt()),
-        }
+        Ok(home.try_lock(&session.to_string())?.map(|file| Self { session, _file: file }))
     }
 
     /// Waits a moment, because recovery holds the lock briefly without driving the session.

@@ -4,14 +4,14 @@ use std::{collections::HashMap, path::Path};
 
 use acp::{PermissionReply, PermissionRequest};
 use model::{
-    Error, ItemId, Permission, PermissionAnswer, PermissionKind, PermissionOption, Project, Result,
-    ToolCall, ToolKind, ToolStatus,
+    Body, Error, Item, ItemId, Permission, PermissionAnswer, PermissionKind, PermissionOption,
+    Project, Result, ToolCall, ToolKind, ToolStatus,
 };
-
+use store::Store;
 use tokio::sync::oneshot;
 
 use super::recorder::Recorder;
-use crate::Home;
+use crate::home::Home;
 
 /// What to do with a request that is not for one of Frond's own tools.
 #[derive(Clone, Copy)]
@@ -55,12 +55,18 @@ impl Permissions {
         !self.waiting.is_empty()
     }
 
-    /// Whether an answer would still reach whoever asked.
-    pub(super) fn is_waiting(&self, item: ItemId) -> bool {
-        self.waiting.get(&item).is_some_and(|waiting| match &waiting.reply {
+    /// The item and its request, if an answer would still reach whoever asked.
+    pub(super) fn waiting(&self, store: &Store, id: ItemId) -> Result<Option<(Item, Permission)>> {
+        let is_waiting = self.waiting.get(&id).is_some_and(|waiting| match &waiting.reply {
             Reply::Agent(reply) => !reply.is_withdrawn(),
             Reply::Script(reply) => !reply.is_closed(),
-        })
+        });
+        if !is_waiting {
+            return Ok(None);
+        }
+        let (_, item) = store.read(|db| db.item(id))?;
+        let Body::Tool(call) = &item.body else { return Ok(None) };
+        Ok(call.permission.clone().map(|permission| (item, permission)))
     }
 
     pub(super) fn receive(
@@ -71,9 +77,8 @@ impl Permissions {
         is_own: impl FnOnce(&ToolCall) -> bool,
     ) -> Result<()> {
         let PermissionRequest { call: update, options, reply } = request;
-        recorder.expect_call(&update);
         let call_id = update.call_id().to_owned();
-        let (_, call) = recorder.tool_call(&call_id)?;
+        let (_, call) = recorder.call_for(&update)?;
         update.apply(call);
         if is_own(call)
             && !matches!(policy, Policy::Cancel)
@@ -85,7 +90,7 @@ impl Permissions {
         self.ask(recorder, Waiting { call_id, reply: Reply::Agent(reply) }, options, policy)
     }
 
-    /// Frond's own request, since an agent may have been allowed the tool once and for all.
+    /// Frond asks about a script itself, because the agent may have been allowed the tool for good.
     pub(super) fn receive_script(
         &mut self,
         recorder: &mut Recorder,
@@ -152,8 +157,8 @@ impl Permissions {
             return Err(Error::new(format!("The agent did not offer the option \"{option}\".")));
         };
         permission.answer = PermissionAnswer::Chosen { option: option.clone() };
-        // Saved first, so that nothing is done on an answer that a crash could lose. If the disk
-        // is full the agent still gets it.
+        // The answer is saved first, so that nothing is done on an answer that a crash could lose. If
+        // the disk is full, the agent still gets it.
         recorder.sync_next_save();
         let saved = recorder.save();
         if let Some(waiting) = self.waiting.remove(&item) {

@@ -7,7 +7,7 @@ use model::{Answer, Body, ItemId, Question};
 
 use super::{permissions::Policy, recorder::Recorder};
 
-/// Dropping it answers `cancel` to each.
+/// Dropping it answers `cancel` to each question that still waits.
 #[derive(Default)]
 pub(super) struct Questions(HashMap<ItemId, (Question, QuestionReply)>);
 

@@ -1,4 +1,4 @@
-//! Brings a session to rest: at the end of a turn, and after a process that died in the middle of one.
+//! Ends what a session was doing: at the end of a turn, and after a process died in the middle of one.
 
 use jiff::{SignedDuration, Timestamp};
 use model::{
@@ -8,22 +8,22 @@ use model::{
 use store::{Db, Flag, Origin, Store};
 
 use super::lock::SessionLock;
-use crate::{changes, corrections, services::Services};
+use crate::{changes, context::AppContext, corrections};
 
 /// A draft that is younger may just not have its driver yet.
 const DRAFT_GRACE: SignedDuration = SignedDuration::from_mins(1);
 
 /// Recovers each session that looks busy although no process drives it, and deletes such drafts.
-pub(crate) fn recover_abandoned(services: &Services) -> Result<()> {
-    for session in services.store.read(|db| db.busy_sessions())? {
-        if let Some(lock) = SessionLock::try_acquire(&services.home, session)? {
-            recover(&services.store, &lock)?;
+pub(crate) fn recover_abandoned(cx: &AppContext) -> Result<()> {
+    for session in cx.store.read(|db| db.busy_sessions())? {
+        if let Some(lock) = SessionLock::try_acquire(&cx.home, session)? {
+            recover(&cx.store, &lock)?;
         }
     }
-    changes::close_interrupted(services).unwrap_or_else(|error| services.report(&error));
-    for draft in services.store.read(|db| db.drafts(Timestamp::now() - DRAFT_GRACE))? {
-        if let Some(_lock) = SessionLock::try_acquire(&services.home, draft)? {
-            services.store.write(|db| {
+    changes::close_interrupted(cx, None).unwrap_or_else(|error| cx.report(&error));
+    for draft in cx.store.read(|db| db.drafts(Timestamp::now() - DRAFT_GRACE))? {
+        if let Some(_lock) = SessionLock::try_acquire(&cx.home, draft)? {
+            cx.store.write(|db| {
                 if db.session(draft)?.title.is_empty() { db.delete_session(draft) } else { Ok(()) }
             })?;
         }
@@ -32,12 +32,12 @@ pub(crate) fn recover_abandoned(services: &Services) -> Result<()> {
 }
 
 pub(super) fn recover(store: &Store, lock: &SessionLock) -> Result<()> {
-    store.write(|db| put_to_rest(db, lock.session))
+    store.write(|db| reset_to_idle(db, lock.session))
 }
 
 /// Ends whatever the session was doing. Its queue is kept, and waits for the user.
-pub(super) fn put_to_rest(db: &Db, session: SessionId) -> Result<()> {
-    settle(db, session)?;
+pub(super) fn reset_to_idle(db: &Db, session: SessionId) -> Result<()> {
+    finish_items(db, session)?;
     db.set_snapshot_progress(session, None)?;
     if let Some(turn) = db.latest_turn(session)? {
         let mut gaps = Gaps { waiting: false, ..turn.gaps.clone() };
@@ -79,8 +79,8 @@ pub(super) fn end_turn(db: &Db, turn: TurnId, at: Timestamp) -> Result<()> {
 }
 
 /// Gives every item that waits on a running turn its final form.
-pub(super) fn settle(db: &Db, session: SessionId) -> Result<()> {
-    for mut item in db.unsettled_items(session)? {
+pub(super) fn finish_items(db: &Db, session: SessionId) -> Result<()> {
+    for mut item in db.unfinished_items(session)? {
         match &mut item.body {
             Body::User(prompt) if prompt.delivery == Delivery::Sending => {
                 prompt.delivery = Delivery::Uncertain
@@ -98,7 +98,7 @@ pub(super) fn settle(db: &Db, session: SessionId) -> Result<()> {
                 }
             }
             Body::Question(question) => question.answer = Some(Answer::Cancelled),
-            // Storing streamed text whole is what settles it.
+            // Storing streamed text whole gives it its final form.
             _ => {}
         }
         db.update_item(session, &item)?;

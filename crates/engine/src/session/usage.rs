@@ -4,23 +4,23 @@ use model::{AgentReport, Cost, Usage};
 
 /// Notices when an agent shortens its history without saying so, as Gemini does.
 #[derive(Default)]
-pub(super) struct ContextWatch {
+pub(super) struct CompactionDetector {
     /// Only an agent without a system prompt keeps its briefing where a summary can drop it.
     is_on: bool,
     used: u64,
 }
 
-impl ContextWatch {
+impl CompactionDetector {
     pub(super) fn new(is_on: bool, before: Option<&Usage>) -> Self {
         Self { is_on, used: before.map_or(0, |usage| usage.used) }
     }
 
-    /// The agent has announced a compaction, so the next drop is no news.
+    /// The agent has announced a compaction, so the next drop must not count as another.
     pub(super) fn expect_drop(&mut self) {
         self.used = 0;
     }
 
-    /// Zero means that the model gave no count.
+    /// Whether the context has shrunk by over a quarter. Zero means that the model gave no count.
     pub(super) fn has_dropped(&mut self, usage: &Usage) -> bool {
         usage.used > 0
             && usage.used < std::mem::replace(&mut self.used, usage.used) / 4 * 3
@@ -33,7 +33,7 @@ pub(super) fn restart_cost(report: &mut AgentReport, from: f64) {
     report.earlier_cost = total(report).map(|total| (total - from).max(0.0));
 }
 
-/// Keeps the cost as that of the whole session.
+/// Stores the usage, with the cost of the session's earlier agent processes added.
 pub(super) fn record(report: &mut AgentReport, usage: Usage) {
     let with_earlier =
         |report: &AgentReport, cost: &Cost| report.earlier_cost.unwrap_or(0.0) + cost.amount;

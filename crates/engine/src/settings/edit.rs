@@ -4,16 +4,19 @@ use std::{
     fs,
     io::{self, Write},
     path::Path,
-    sync::Mutex,
 };
 
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode, ObjectPropName};
 use model::{Context, Entry, Error, Result, Section};
+use parking_lot::Mutex;
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::{Settings, check_name, expand::holds_key, key, parse_options, read_text};
-use crate::{agents::TOUR, locked};
+use super::{
+    expand::holds_key,
+    file::{Settings, check_name, key, parse_options, read_text},
+};
+use crate::presets::TOUR;
 
 /// Commands run side by side, and each edit must see the one before.
 static EDITING: Mutex<()> = Mutex::new(());
@@ -152,10 +155,11 @@ fn remove(object: &CstObject, key: &str) {
 }
 
 fn edit(path: &Path, change: impl FnOnce(&CstObject, &Settings) -> Result<()>) -> Result<()> {
-    let _editing = locked(&EDITING);
+    let _editing = EDITING.lock();
     let text = read_text(path)?;
     let settings = Settings::parse(&text, path).map_err(|error| {
         Error::new(format!("{error}. Nothing was saved. Mend the file, then try again."))
+            .caused_by(error)
     })?;
     let attempt = format!("Cannot save {}", path.display());
     let root = CstRootNode::parse(&text, &parse_options()).context(&attempt)?;

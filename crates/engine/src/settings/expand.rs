@@ -5,7 +5,7 @@ use std::{env, sync::LazyLock};
 use model::{Error, Result};
 use regex::Regex;
 
-use crate::agents::Environment;
+use crate::{environment, profile::secret_kinds};
 
 /// `${NAME}`, `${NAME:-default}`, whose default may hold another, and VS Code's `${env:NAME}`.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -14,20 +14,20 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `owner` is the agent, server or editor that an error names.
-pub(crate) fn expand(text: &str, owner: &str, environment: &Environment) -> Result<String> {
+pub(crate) fn expand(text: &str, owner: &str) -> Result<String> {
     let (first, rest) = text.split_at(text.find(['/', '\\']).unwrap_or(text.len()));
     // Elsewhere a `$NAME` without braces may be part of a password, or be meant for `sh -c`.
     let start = match first {
         "~" => env::home_dir().map(|home| home.display().to_string()),
-        _ => first.strip_prefix('$').and_then(|name| environment.variable(name)),
+        _ => first.strip_prefix('$').and_then(|name| environment::variable(name)),
     };
     let (mut expanded, text) = start.map_or((String::new(), text), |start| (start, rest));
     let mut copied = 0;
     for found in VARIABLE.captures_iter(text) {
         let (whole, name) = (found.get_match(), &found[1]);
-        let value = match (environment.variable(name), found.get(2)) {
+        let value = match (environment::variable(name), found.get(2)) {
             (Some(value), default) if !value.is_empty() || default.is_none() => value,
-            (_, Some(default)) => expand(default.as_str(), owner, environment)?,
+            (_, Some(default)) => expand(default.as_str(), owner)?,
             (_, None) => {
                 return Err(Error::new(format!(
                     "{owner} needs the variable {name}, which is not set. Export it in your shell's profile, then start Frond again."
@@ -41,21 +41,21 @@ pub(crate) fn expand(text: &str, owner: &str, environment: &Environment) -> Resu
 }
 
 /// As [`expand`], but in a list such as `~/bin:$PATH` each path has a start of its own.
-pub(super) fn expand_paths(text: &str, owner: &str, environment: &Environment) -> Result<String> {
+pub(super) fn expand_paths(text: &str, owner: &str) -> Result<String> {
     let is_path = |part: &str| {
         let is_cut_variable = part.matches("${").count() > part.matches('}').count();
         !is_cut_variable && (part.contains('/') || part.starts_with(['$', '~', '.']))
     };
     if !text.split(':').all(|part| part.is_empty() || is_path(part)) {
-        return expand(text, owner, environment);
+        return expand(text, owner);
     }
-    let paths = text.split(':').map(|part| expand(part, owner, environment));
+    let paths = text.split(':').map(|part| expand(part, owner));
     Ok(paths.collect::<Result<Vec<_>>>()?.join(":"))
 }
 
 /// Whether the text holds a key of its own, also as a variable's default.
 pub(super) fn holds_key(text: &str) -> bool {
-    let is_key = |text: &str| !jfyi::secret_kinds(text).is_empty();
+    let is_key = |text: &str| !secret_kinds(text).is_empty();
     let mut defaults = VARIABLE.captures_iter(text).filter_map(|found| found.get(2));
     is_key(&VARIABLE.replace_all(text, " ")) || defaults.any(|it| holds_key(it.as_str()))
 }

@@ -5,15 +5,16 @@ use jiff::Timestamp;
 use model::{DocumentKey, Result, Session};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use store::Store;
 
 use crate::{
     knowledge::{
+        Library,
         decisions::Entries,
         page,
         search::{self, Words},
     },
     quote::quote,
-    services::Services,
 };
 
 const MOST_RESULTS: usize = 8;
@@ -44,7 +45,7 @@ pub(super) struct SaveKnowledge {
     urls: Vec<String>,
 }
 
-pub(super) fn save(services: &Services, session: &Session, entry: SaveKnowledge) -> Result<String> {
+pub(super) fn save(store: &Store, session: &Session, entry: SaveKnowledge) -> Result<String> {
     let SaveKnowledge { name, description, entry_type, body, files, packages, urls } = entry;
     let draft = EntryDraft {
         name,
@@ -56,7 +57,7 @@ pub(super) fn save(services: &Services, session: &Session, entry: SaveKnowledge)
         urls,
     };
     let (folder, key) = (Folder::new(&session.project.root), DocumentKey::entry(&draft.name));
-    let written = services.store.write_synced(|db| {
+    let written = store.write_synced(|db| {
         // If the file cannot be read, the write says why.
         let before = folder.read(&key).ok();
         Entries::new(db, &session.project).note_agent_write(&key.name, before.as_ref())?;
@@ -80,12 +81,12 @@ pub(super) struct SearchKnowledge {
 }
 
 pub(super) fn search(
-    services: &Services,
+    library: &Library,
     session: &Session,
     SearchKnowledge { query }: SearchKnowledge,
 ) -> Result<String> {
-    let standings = services.store.read(|db| services.library.standings(db, &session.project))?;
-    let mut found = search::ranked(&standings, &Words::of(&query));
+    let states = library.entries(&session.project)?;
+    let mut found = search::ranked(&states, &Words::of(&query));
     found.sort_by_key(|(entry, _)| entry.name != query.trim());
     let mut reply = String::new();
     for (index, (entry, freshness)) in found.iter().enumerate() {

@@ -6,8 +6,8 @@ mod plan;
 use std::sync::{Arc, LazyLock};
 
 use axum::{Router, http::request::Parts};
-use jfyi::SessionBinding;
-use model::{Context, Result, Session};
+
+use model::{Context, Result, Session, SessionId};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -24,27 +24,36 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::services::Services;
+use crate::{context::AppContext, knowledge::Library, profile};
 
 pub(crate) const ROUTE: &str = "/frond/mcp";
 
-static OFFERS: LazyLock<[Offer; 3]> = LazyLock::new(|| {
+static TOOLS: LazyLock<[Definition; 3]> = LazyLock::new(|| {
     [
         // Plan modes refuse any tool without this mark. A plan is a draft that changes none of the
         // user's files, like the one that an agent's own plan mode writes.
-        offer("create-plan", include_str!("create-plan.md"), plan::create).read_only(),
-        offer("save-knowledge", include_str!("save-knowledge.md"), knowledge::save),
-        offer("search-knowledge", include_str!("search-knowledge.md"), knowledge::search)
-            .read_only(),
+        define("create-plan", include_str!("create-plan.md"), |server, session, plan| {
+            plan::create(&server.cx.store, session, plan)
+        })
+        .read_only(),
+        define("save-knowledge", include_str!("save-knowledge.md"), |server, session, entry| {
+            knowledge::save(&server.cx.store, session, entry)
+        }),
+        define(
+            "search-knowledge",
+            include_str!("search-knowledge.md"),
+            |server, session, query| knowledge::search(&server.library, session, query),
+        )
+        .read_only(),
     ]
 });
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    OFFERS.iter().map(|offer| &*offer.tool.name)
+    TOOLS.iter().map(|definition| &*definition.tool.name)
 }
 
-pub(crate) fn router(services: Arc<Services>) -> Router {
-    let server = Server { services };
+pub(crate) fn router(cx: Arc<AppContext>, library: Arc<Library>) -> Router {
+    let server = Server { cx, library };
     // Without MCP sessions there is nothing to expire while an agent sits idle.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -57,35 +66,36 @@ pub(crate) fn router(services: Arc<Services>) -> Router {
     Router::new().route_service(ROUTE, service)
 }
 
-type Handler = Box<dyn Fn(&Services, &Session, JsonObject) -> Result<String> + Send + Sync>;
+type Handler = Box<dyn Fn(&Server, &Session, JsonObject) -> Result<String> + Send + Sync>;
 
-struct Offer {
+struct Definition {
     tool: Tool,
     handler: Handler,
 }
 
-fn offer<Arguments: DeserializeOwned + JsonSchema + 'static>(
+fn define<Arguments: DeserializeOwned + JsonSchema + 'static>(
     name: &'static str,
     description: &'static str,
-    handler: fn(&Services, &Session, Arguments) -> Result<String>,
-) -> Offer {
-    Offer {
+    handler: fn(&Server, &Session, Arguments) -> Result<String>,
+) -> Definition {
+    Definition {
         tool: Tool::new(name, description.trim_end(), JsonObject::new())
             .with_input_schema::<Arguments>(),
-        handler: Box::new(move |services, session, arguments| {
+        handler: Box::new(move |server, session, arguments| {
             let arguments = serde_path_to_error::deserialize(Value::Object(arguments))
                 .context("Invalid arguments")?;
-            handler(services, session, arguments)
+            handler(server, session, arguments)
         }),
     }
 }
 
 #[derive(Clone)]
 struct Server {
-    services: Arc<Services>,
+    cx: Arc<AppContext>,
+    library: Arc<Library>,
 }
 
-impl Offer {
+impl Definition {
     fn read_only(mut self) -> Self {
         self.tool.annotations = Some(ToolAnnotations::new().read_only(true));
         self
@@ -93,14 +103,13 @@ impl Offer {
 
     fn call(
         &self,
-        services: &Services,
-        binding: &SessionBinding,
+        server: &Server,
+        session: SessionId,
         mut arguments: JsonObject,
     ) -> Result<String> {
-        jfyi::coerce_arguments(&self.tool.input_schema, &mut arguments);
-        let id = binding.session_id.parse().context("The token names no session")?;
-        let session = services.store.read(|db| db.session(id))?;
-        (self.handler)(services, &session, arguments)
+        profile::coerce_arguments(&self.tool.input_schema, &mut arguments);
+        let session = server.cx.store.read(|db| db.session(session))?;
+        (self.handler)(server, &session, arguments)
     }
 }
 
@@ -115,7 +124,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(OFFERS.iter().map(|offer| offer.tool.clone()).collect()))
+        Ok(ListToolsResult::with_all_items(
+            TOOLS.iter().map(|definition| definition.tool.clone()).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -123,19 +134,17 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let binding = context
+        let session = context
             .extensions
             .get::<Parts>()
-            .and_then(|parts| parts.extensions.get::<SessionBinding>());
-        let binding = binding
-            .cloned()
+            .and_then(profile::session_of)
             .ok_or_else(|| ErrorData::invalid_request("This needs a session's token.", None))?;
-        let offer = OFFERS.iter().find(|offer| offer.tool.name == request.name);
-        let offer = offer.ok_or_else(|| {
+        let definition = TOOLS.iter().find(|definition| definition.tool.name == request.name);
+        let definition = definition.ok_or_else(|| {
             ErrorData::invalid_params(format!("There is no tool named {}.", request.name), None)
         })?;
-        let (services, arguments) = (self.services.clone(), request.arguments.unwrap_or_default());
-        let call = move || offer.call(&services, &binding, arguments);
+        let (server, arguments) = (self.clone(), request.arguments.unwrap_or_default());
+        let call = move || definition.call(&server, session, arguments);
         let reply = tokio::task::spawn_blocking(call).await;
         Ok(match reply.context("The tool failed").flatten() {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

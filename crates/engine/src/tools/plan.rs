@@ -3,9 +3,7 @@ use jiff::{ZonedDateTime, civil::Date};
 use model::{DocumentKey, Error, ErrorCode, Result, Session};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use store::Db;
-
-use crate::services::Services;
+use store::{Db, Store};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -18,14 +16,14 @@ pub(super) struct CreatePlan {
     body: Option<String>,
 }
 
-pub(super) fn create(services: &Services, session: &Session, plan: CreatePlan) -> Result<String> {
+pub(super) fn create(store: &Store, session: &Session, plan: CreatePlan) -> Result<String> {
     if plan.goal.trim().is_empty() {
         return Err(Error::new("goal: must not be empty."));
     }
     let now = ZonedDateTime::now();
     let folder = Folder::new(&session.project.root);
     // One transaction, so that two sessions cannot both find a slug free.
-    let slug = services.store.write_synced(|db| {
+    let slug = store.write_synced(|db| {
         let slug = match own_draft(db, &folder, session, &plan.slug)? {
             Some(slug) => slug,
             None => free_slug(

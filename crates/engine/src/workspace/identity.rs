@@ -5,43 +5,57 @@
 
 use std::path::{Path, PathBuf};
 
-use model::{Context, Project, Result};
+use model::{Project, Result};
 use store::{Checkout, Db};
 
-use super::traces::{self, Traces};
-use crate::{environment::GIT, services::Services};
+use super::fingerprint::{self, Fingerprint};
+use crate::{
+    context::AppContext,
+    environment::GIT,
+    profile::{Profile, ProjectKeys},
+};
 
-pub(super) const ATTEMPT: &str = "Cannot keep the project's rules with it";
 pub(super) const LOCK: &str = "projects";
 
-/// The project of the checkout that has these traces. `top` is the working tree that was opened.
-pub(super) fn identify(services: &Services, traces: &Traces, top: &str) -> Result<Project> {
-    let _lock = services.home.lock(LOCK)?;
-    let mut stored = services.store.read(|db| db.checkouts())?;
-    let found = traces.find_in(&stored);
-    if let Some(holder) = traces.holder_of_path(&stored).filter(|holder| Some(*holder) != found) {
-        stored = give_up_path(services, &stored, holder)?;
+/// The project of the checkout that has this fingerprint. `top` is the working tree that was opened.
+pub(super) fn identify(
+    cx: &AppContext,
+    keys: ProjectKeys,
+    fingerprint: &Fingerprint,
+    top: &str,
+) -> Result<Project> {
+    // Usually nothing has changed, and then there is no need to wait for other projects.
+    let known = cx.store.read(|db| db.checkouts())?;
+    if let Some(same) = known.into_iter().find(|known| *known == updated(known, fingerprint)) {
+        set_folders(keys, &same.project.key, fingerprint, top)?;
+        return Ok(same.project);
     }
-    let Some(index) = found else { return add(services, traces, top) };
+    let _lock = cx.home.lock(LOCK)?;
+    let mut stored = cx.store.read(|db| db.checkouts())?;
+    let found = fingerprint.find_in(&stored);
+    if let Some(here) = fingerprint.last_seen_here(&stored).filter(|here| Some(*here) != found) {
+        stored = give_up_path(cx, keys, &stored, here)?;
+    }
+    let Some(index) = found else { return add(cx, keys, fingerprint, top) };
     let mut all = stored.clone();
     let before = &stored[index];
-    let has_moved = before.project.root != traces.root;
+    let has_moved = before.project.root != fingerprint.root;
     if (has_moved || before.replaced) && before.remote.is_none() {
         // The path may still be a name of the project that was there before.
-        set_folders(services, &before.project.key, traces, top)?;
-        rename(services, &mut all, &before.project.key, &traces.root)?;
+        set_folders(keys, &before.project.key, fingerprint, top)?;
+        rename(keys, &mut all, &before.project.key, &fingerprint.root)?;
     }
-    let has_left = match &traces.remote {
+    let has_left = match &fingerprint.remote {
         Some(remote) if before.remote.as_ref() != Some(remote) => {
-            follow_remote(services, &mut all, index, traces, remote)?
+            follow_remote(keys, &mut all, index, fingerprint, remote)?
         }
         _ => false,
     };
-    update(&mut all[index], traces);
+    all[index] = updated(&all[index], fingerprint);
     let project = all[index].project.clone();
-    set_folders(services, &project.key, traces, top)?;
+    set_folders(keys, &project.key, fingerprint, top)?;
     if all != stored {
-        services.store.write(|db| {
+        cx.store.write(|db| {
             if has_left {
                 db.copy_entry_decisions_to(project.id)?;
             }
@@ -52,51 +66,67 @@ pub(super) fn identify(services: &Services, traces: &Traces, top: &str) -> Resul
         })?;
     }
     if has_moved {
-        repair_worktrees(services, &project);
+        repair_worktrees(cx, &project);
     }
     Ok(project)
 }
 
 /// Brings the rules of a folder that is gone to the one that the user says is its new place.
-pub(crate) fn follow_relink(services: &Services, old: &Project, new: &Project) -> Result<()> {
-    let _lock = services.home.lock(LOCK)?;
-    let stored = services.store.read(|db| db.checkouts())?;
+pub(crate) fn follow_relink(
+    cx: &AppContext,
+    profile: &Profile,
+    old: &Project,
+    new: &Project,
+) -> Result<()> {
+    let keys = profile.project_keys();
+    let _lock = cx.home.lock(LOCK)?;
+    let stored = cx.store.read(|db| db.checkouts())?;
     let mut all = stored.clone();
     if stored.iter().any(|it| it.project.id == old.id && it.remote.is_none()) {
-        rename(services, &mut all, &old.key, &new.key)?;
+        rename(keys, &mut all, &old.key, &new.key)?;
     } else {
         // The remote is still a project, and may have other clones.
-        services.jfyi.copy_project_rules(&old.key, &new.key).context(ATTEMPT)?;
+        keys.copy_rules(&old.key, &new.key)?;
     }
-    repair_worktrees(services, new);
-    services.store.write(|db| save(db, &stored, &all))
+    repair_worktrees(cx, new);
+    cx.store.write(|db| save(db, &stored, &all))
 }
 
 /// Sets a checkout aside until it turns up again. If its path is its key, it needs another.
-fn give_up_path(services: &Services, stored: &[Checkout], index: usize) -> Result<Vec<Checkout>> {
+fn give_up_path(
+    cx: &AppContext,
+    keys: ProjectKeys,
+    stored: &[Checkout],
+    index: usize,
+) -> Result<Vec<Checkout>> {
     let mut all = stored.to_vec();
     let Project { id, root, key, .. } = &stored[index].project;
     if key == root {
-        rename(services, &mut all, key, &format!("{root} (replaced, {id})"))?;
+        rename(keys, &mut all, key, &format!("{root} (replaced, {id})"))?;
     }
     all[index].replaced = true;
-    services.store.write(|db| save(db, stored, &all))?;
+    cx.store.write(|db| save(db, stored, &all))?;
     Ok(all)
 }
 
-fn add(services: &Services, traces: &Traces, top: &str) -> Result<Project> {
-    let key = match &traces.remote {
-        Some(remote) => services.jfyi.current_project_key(remote).context(ATTEMPT)?,
-        None => traces.root.clone(),
+fn add(
+    cx: &AppContext,
+    keys: ProjectKeys,
+    fingerprint: &Fingerprint,
+    top: &str,
+) -> Result<Project> {
+    let key = match &fingerprint.remote {
+        Some(remote) => keys.current(remote)?,
+        None => fingerprint.root.clone(),
     };
-    set_folders(services, &key, traces, top)?;
-    services.store.write(|db| {
-        let project = db.put_project(&traces.root, &key, traces.name())?;
+    set_folders(keys, &key, fingerprint, top)?;
+    cx.store.write(|db| {
+        let project = db.put_project(&fingerprint.root, &key, fingerprint.name())?;
         db.update_checkout(&Checkout {
             project: project.clone(),
-            remote: traces.remote.clone(),
-            head: traces.head.clone(),
-            folder_stamp: traces.folder_stamp.clone(),
+            remote: fingerprint.remote.clone(),
+            head: fingerprint.head.clone(),
+            folder_stamp: fingerprint.folder_stamp.clone(),
             replaced: false,
             may_have_stranded_rules: false,
         })?;
@@ -105,42 +135,43 @@ fn add(services: &Services, traces: &Traces, top: &str) -> Result<Project> {
 }
 
 /// A checkout that has lost its remote stays in that remote's project.
-fn update(checkout: &mut Checkout, traces: &Traces) {
-    checkout.project.root.clone_from(&traces.root);
-    checkout.project.name = traces.name().into();
-    checkout.remote = traces.remote.clone().or(checkout.remote.take());
-    checkout.head = traces.head.clone().or(checkout.head.take());
-    checkout.folder_stamp.clone_from(&traces.folder_stamp);
+fn updated(checkout: &Checkout, fingerprint: &Fingerprint) -> Checkout {
+    let mut checkout = checkout.clone();
+    checkout.project.root.clone_from(&fingerprint.root);
+    checkout.project.name = fingerprint.name().into();
+    checkout.remote = fingerprint.remote.clone().or(checkout.remote.take());
+    checkout.head = fingerprint.head.clone().or(checkout.head.take());
+    checkout.folder_stamp.clone_from(&fingerprint.folder_stamp);
     checkout.replaced = false;
+    checkout
 }
 
 /// The last checkout to go to a new remote takes the project with it. Any other leaves with a copy
-/// of the rules, and then the answer is true.
+/// of the rules, and then this returns true.
 fn follow_remote(
-    services: &Services,
+    keys: ProjectKeys,
     all: &mut [Checkout],
     index: usize,
-    traces: &Traces,
+    fingerprint: &Fingerprint,
     remote: &str,
 ) -> Result<bool> {
-    let jfyi = &services.jfyi;
     let checkout = all[index].clone();
-    let (id, key) = (checkout.project.id.to_string(), &checkout.project.key);
+    let (id, key) = (checkout.project.id, &checkout.project.key);
     if remote == key {
         return Ok(false);
     }
-    let named = jfyi.current_project_key(remote).context(ATTEMPT)?;
+    let named = keys.current(remote)?;
     let target = if named == *key { remote } else { &named };
     let staying: Vec<_> = all.iter().filter(|other| stays(other, &checkout, remote)).collect();
     if staying.is_empty() {
         if all.iter().any(|other| other.project.key == target) {
-            jfyi.note_rule_sides(key, target, &id).context(ATTEMPT)?;
+            keys.before_merge(key, target, id)?;
         }
-        rename(services, all, key, target)?;
+        rename(keys, all, key, target)?;
         return Ok(false);
     }
-    let is_stranger = !traces.shares_history_with(&staying);
-    jfyi.split_project(key, target, &id, is_stranger).context(ATTEMPT)?;
+    let is_unrelated = !fingerprint.shares_history_with(&staying);
+    keys.split(key, target, id, is_unrelated)?;
     all[index].project.key = target.into();
     Ok(true)
 }
@@ -153,7 +184,7 @@ fn stays(other: &Checkout, leaver: &Checkout, remote: &str) -> bool {
     }
     let root = Path::new(root);
     let is_there = !other.replaced && root.is_dir();
-    if is_there && traces::remote(root, root).as_deref() == Some(remote) {
+    if is_there && fingerprint::remote(root, root).as_deref() == Some(remote) {
         return false;
     }
     if other.remote == leaver.remote {
@@ -163,8 +194,8 @@ fn stays(other: &Checkout, leaver: &Checkout, remote: &str) -> bool {
     other.remote.as_ref().is_none_or(|remote| remote == key)
 }
 
-fn rename(services: &Services, all: &mut [Checkout], old: &str, new: &str) -> Result<()> {
-    services.jfyi.rename_project(old, new).context(ATTEMPT)?;
+fn rename(keys: ProjectKeys, all: &mut [Checkout], old: &str, new: &str) -> Result<()> {
+    keys.rename(old, new)?;
     for checkout in all.iter_mut().filter(|checkout| checkout.project.key == old) {
         checkout.project.key = new.into();
     }
@@ -172,10 +203,9 @@ fn rename(services: &Services, all: &mut [Checkout], old: &str, new: &str) -> Re
 }
 
 /// Agents in a terminal name a project by the folder that they work in.
-fn set_folders(services: &Services, key: &str, traces: &Traces, top: &str) -> Result<()> {
-    let set = |folder| services.jfyi.set_project_folder(key, folder).context(ATTEMPT);
-    set(&traces.root)?;
-    set(top)
+fn set_folders(keys: ProjectKeys, key: &str, fingerprint: &Fingerprint, top: &str) -> Result<()> {
+    keys.set_folder(key, &fingerprint.root)?;
+    keys.set_folder(key, top)
 }
 
 fn save(db: &Db, stored: &[Checkout], all: &[Checkout]) -> Result<()> {
@@ -194,11 +224,11 @@ fn move_sessions(db: &Db, old: &Project, root: &str) -> Result<()> {
 }
 
 /// A worktree names its main checkout by path, and git cannot use it until that is put right.
-fn repair_worktrees(services: &Services, project: &Project) {
+fn repair_worktrees(cx: &AppContext, project: &Project) {
     let root = Path::new(&project.root);
     if root.join(".git/worktrees").is_dir()
         && let Err(error) = GIT.run(root, &["worktree", "repair"])
     {
-        services.report(&error);
+        cx.report(&error);
     }
 }

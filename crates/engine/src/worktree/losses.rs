@@ -8,14 +8,14 @@ use std::{
 
 use model::{Context, Result};
 
-use crate::environment::GIT;
+use crate::{environment::GIT, quote::name_some};
 
 /// How git's index marks a submodule.
 const SUBMODULE_MODE: &str = "160000 ";
 
 #[derive(Default)]
 pub(crate) struct Losses {
-    /// Each reads well after "The worktree has".
+    /// Each completes a sentence that begins "The worktree has".
     pub lines: Vec<String>,
     /// The worktree's branch, if all its commits are also elsewhere.
     pub(super) merged_branch: Option<String>,
@@ -59,7 +59,7 @@ impl Losses {
             .map(|(_, path)| format!("{prefix}{path}"))
             .collect();
         if !changed.is_empty() {
-            let (count, names) = (counted(changed.len(), "changed file"), some_of(&changed));
+            let (count, names) = (counted(changed.len(), "changed file"), name_some(&changed, 3));
             self.lines.push(format!("{count} not committed, which would be lost ({names})"));
         }
 
@@ -156,13 +156,4 @@ fn git_folder(tree: &Path) -> Result<PathBuf> {
 
 fn counted(count: usize, what: &str) -> String {
     format!("{count} {what}{}", if count == 1 { "" } else { "s" })
-}
-
-fn some_of(names: &[String]) -> String {
-    match names.split_at_checked(3) {
-        Some((first, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
 }

@@ -7,7 +7,7 @@ use std::{fs, path::Path, time::Duration};
 use model::{Context, Error, ErrorCode, Result, SessionId, Workspace};
 
 pub(crate) use self::losses::Losses;
-use crate::{Home, environment::GIT};
+use crate::{environment::GIT, home::Home};
 
 /// Checking out a large repository takes long, and Git LFS may download files meanwhile.
 const CHECKOUT_LIMIT: Duration = Duration::from_mins(10);
@@ -46,7 +46,7 @@ pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<
     let mut made = Worktree { dir: path.clone(), root: path, branch: format!("frond/{name}") };
     let add = ["worktree", "add", "--quiet", "-b", &made.branch, &made.root, "HEAD"];
     GIT.run_checkout(CHECKOUT_LIMIT, picked, &add)
-        .map_err(|error| made.take_back(picked, error))?;
+        .map_err(|error| made.roll_back(picked, error))?;
     let dir = root.join(inside.trim_end_matches('/'));
     if !inside.is_empty() && dir.is_dir() {
         made.dir = dir.display().to_string();
@@ -56,7 +56,7 @@ pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<
 
 impl Worktree {
     /// Removes whatever was made before `cause`, and adds to it what could not be removed.
-    pub(crate) fn take_back(&self, checkout: &Path, cause: Error) -> Error {
+    pub(crate) fn roll_back(&self, checkout: &Path, cause: Error) -> Error {
         let remove = || -> Result<()> {
             // A git that was killed leaves its worktree locked, which takes the second `--force`.
             let remove = ["worktree", "remove", "--force", "--force", &self.root];
@@ -73,7 +73,9 @@ impl Worktree {
         };
         match remove() {
             Ok(()) => cause,
-            Err(left) => Error::new(format!("{cause}\nCleaning up failed too. {left}")),
+            Err(left) => {
+                Error::new(format!("{cause}\nCleaning up failed too. {left}")).caused_by(cause)
+            }
         }
     }
 }

@@ -2,81 +2,69 @@
 
 mod recap;
 
-use std::sync::mpsc;
-
 use jiff::Timestamp;
 use model::{
-    Body, Context, Delivery, Error, Handover, Item, ItemId, Notice, NoticeLevel, Prompt, Result,
-    Session, SessionId,
+    Body, Delivery, Error, Handover, Item, ItemId, Notice, NoticeLevel, Prompt, Result, Session,
+    SessionId,
 };
-use store::{Db, Flag, NewSession, Origin, Place};
+use store::{Db, Flag, Origin, Place};
 
-use super::{Drivers, Request};
-use crate::{agents, quote::quote, workspace};
+use super::{
+    create::{self, Location},
+    handle::Request,
+    registry::Drivers,
+};
+use crate::{agents::AgentCatalog, profile::Profile, quote::quote, workspace};
 
 const LONGEST_RECAP: usize = 100_000;
 const CONTINUED: &str = " (continued)";
 
-impl Drivers {
-    pub(crate) fn preview_handover(&self, id: SessionId) -> Result<Handover> {
-        self.services.store.read(|db| {
-            let unsent = unsent(db, id)?.into_iter().map(|(_, prompt)| prompt);
-            let queued = db.queue(id)?.into_iter().map(|queued| queued.prompt);
-            Ok(Handover {
-                key: ItemId::generate(),
-                recap: recap::of(db, &db.session(id)?)?,
-                waiting: unsent.chain(queued).filter(|it| recap_in(it).is_none()).collect(),
-            })
-        })
+pub(crate) fn preview(db: &Db, id: SessionId) -> Result<Handover> {
+    let unsent = unsent(db, id)?.into_iter().map(|(_, prompt)| prompt);
+    let queued = db.queue(id)?.into_iter().map(|queued| queued.prompt);
+    Ok(Handover {
+        key: ItemId::generate(),
+        recap: recap::of(db, &db.session(id)?)?,
+        waiting: unsent.chain(queued).filter(|it| recap::in_prompt(it).is_none()).collect(),
+    })
+}
+
+/// `key` becomes the id of the old session's notice, which is how a repeat is recognised.
+pub(crate) fn hand_over(
+    drivers: &Drivers,
+    profile: &Profile,
+    agents: &AgentCatalog,
+    id: SessionId,
+    key: ItemId,
+    agent: &str,
+    recap: &str,
+) -> Result<SessionId> {
+    let store = &drivers.cx.store;
+    if let Some(next) = store.read(|db| db.continuation(key))? {
+        return Ok(next);
     }
+    let recap = checked(recap)?;
+    let agent = agents.listed_name(agent)?;
+    let old = store.read(|db| db.session(id))?;
+    // If the folder is gone, fail now, while the queue is still in a session that can be relinked.
+    workspace::open(&drivers.cx, profile, &old.dir)?;
 
-    /// `key` becomes the id of the old session's notice, which is how a repeat is recognised.
-    pub(crate) fn hand_over(
-        &self,
-        id: SessionId,
-        key: ItemId,
-        agent: &str,
-        recap: &str,
-    ) -> Result<SessionId> {
-        let store = &self.services.store;
-        if let Some(next) = store.read(|db| db.continuation(key))? {
-            return Ok(next);
+    drivers.get_or_start(id)?.ask(Request::Kill)??;
+
+    let draft = create::draft(&drivers.cx, Location::SameAs(&old), &agent)?;
+    let mut next = draft;
+    let moved = drivers.change_queue(draft, |db| {
+        match db.continuation(key)? {
+            Some(earlier) => next = earlier,
+            None => move_work(db, &old, &db.session(draft)?, key, recap)?,
         }
-        let recap = checked(recap)?;
-        let agent = agents::listed_name(&self.services, agent)?;
-        let old = store.read(|db| db.session(id))?;
-        // A folder that is gone must be found out while the queue is still where Relink can save it.
-        workspace::open(&self.services, &old.dir)?;
-
-        let (done, killed) = mpsc::channel();
-        self.attended(id)?.send(Request::Kill(done))?;
-        killed.recv().context("The session has closed")??;
-
-        let draft = store.write(|db| {
-            let setup = db.setup(id)?;
-            let new = NewSession {
-                project: old.project.id,
-                dir: &old.dir,
-                agent: &agent,
-                worktree: old.worktree.as_deref(),
-                setup: setup.as_deref(),
-            };
-            db.create_session(&new, Timestamp::now())
-        })?;
-        let mut next = draft;
-        let moved = self.change_queue(draft, |db| {
-            match db.continuation(key)? {
-                Some(earlier) => next = earlier,
-                None => move_work(db, &old, &db.session(draft)?, key, recap)?,
-            }
-            Ok(())
-        });
-        if moved.is_err() || next != draft {
-            // Recovery deletes a draft that nobody drives.
-            self.close_where(|session| session == draft);
-        }
-        moved.map(|()| next)
+        Ok(())
+    });
+    if moved.is_err() || next != draft {
+        // Recovery deletes a draft that nobody drives.
+        drivers.close(&[draft]);
     }
+    moved.map(|()| next)
 }
 
 fn checked(recap: &str) -> Result<&str> {
@@ -97,11 +85,11 @@ fn move_work(db: &Db, old: &Session, new: &Session, key: ItemId, recap: &str) ->
         waiting.push(prompt);
     }
     // An earlier recap that never arrived is part of this one.
-    waiting.retain(|prompt| recap_in(prompt).is_none());
+    waiting.retain(|prompt| recap::in_prompt(prompt).is_none());
     db.enqueue(new.id, &opening(&old.agent, recap, !waiting.is_empty()), Place::Last)?;
     for queued in db.queue(old.id)? {
         db.dequeue(queued.id)?;
-        waiting.extend(Some(queued.prompt).filter(|prompt| recap_in(prompt).is_none()));
+        waiting.extend(Some(queued.prompt).filter(|prompt| recap::in_prompt(prompt).is_none()));
     }
     for prompt in &waiting {
         // The old agent's modes mean nothing to the new one.
@@ -109,13 +97,13 @@ fn move_work(db: &Db, old: &Session, new: &Session, key: ItemId, recap: &str) ->
         db.enqueue(new.id, &prompt, Place::Last)?;
     }
 
-    // As the user's own title, or the agent would name the session after the recap.
+    // It is stored as the user's own title, or the agent would name the session after the recap.
     db.rename_session(new.id, &format!("{}{CONTINUED}", old.title.trim_end_matches(CONTINUED)))?;
     db.join_subject_of(new.id, old)?;
     db.forget_setup(old.id)?;
     db.set_flag(old.id, Flag::Unseen, false)?;
     let origin = Origin { session: old.id, turn: None, at: Timestamp::now() };
-    db.put_item(origin, key, &Body::Notice(farewell(new, waiting.len())))
+    db.put_item(origin, key, &Body::Notice(handover_notice(new, waiting.len())))
 }
 
 /// The messages at the end of the transcript that the agent is not known to have got, oldest first.
@@ -144,13 +132,6 @@ fn opening(from: &str, recap: &str, message_follows: bool) -> Prompt {
     Prompt::labelled(format!("Recap of the work with {from}"), text)
 }
 
-/// The recap that `opening` put into a prompt.
-fn recap_in(prompt: &Prompt) -> Option<&str> {
-    prompt.label.as_ref()?;
-    let (_, rest) = prompt.text.split_once("<frond-handover>")?;
-    Some(rest.split_once("</frond-handover>")?.0.trim())
-}
-
 /// Frond links no file for a labelled prompt, but some agents read each `@path` on their own.
 fn without_mentions(text: &str) -> String {
     text.split_inclusive(char::is_whitespace)
@@ -158,7 +139,7 @@ fn without_mentions(text: &str) -> String {
         .collect()
 }
 
-fn farewell(new: &Session, moved: usize) -> Notice {
+fn handover_notice(new: &Session, moved: usize) -> Notice {
     let messages = match moved {
         0 => String::new(),
         1 => " The waiting message moved there.".into(),

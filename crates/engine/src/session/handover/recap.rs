@@ -4,8 +4,7 @@ use documents::{File, Folder, Plan};
 use model::{Activity, AgendaStatus, Body, Delivery, DocumentKey, Item, Prompt, Result, Session};
 use store::Db;
 
-use super::recap_in;
-use crate::{briefing::is_slash_command, quote::one_line};
+use crate::{prompts::is_slash_command, quote::one_line};
 
 const LONGEST_GOAL: usize = 2000;
 const LONGEST_EARLIER: usize = 4000;
@@ -25,7 +24,7 @@ pub(super) fn of(db: &Db, session: &Session) -> Result<String> {
             _ => None,
         })
         .collect();
-    let earlier = prompts.first().and_then(|(_, prompt)| recap_in(prompt));
+    let earlier = prompts.first().and_then(|(_, prompt)| in_prompt(prompt));
     let turns = latest_turns(db, session, &prompts)?;
     let start = match earlier {
         Some(earlier) if turns.is_empty() => return Ok(earlier.into()),
@@ -43,6 +42,13 @@ pub(super) fn of(db: &Db, session: &Session) -> Result<String> {
     Ok(paragraphs(filled.map(|(heading, text)| format!("## {heading}\n{text}"))))
 }
 
+/// The recap in the message that opens a continued session.
+pub(super) fn in_prompt(prompt: &Prompt) -> Option<&str> {
+    prompt.label.as_ref()?;
+    let (_, rest) = prompt.text.split_once("<frond-handover>")?;
+    Some(rest.split_once("</frond-handover>")?.0.trim())
+}
+
 /// The task, and the user's first message.
 fn goal(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Result<String> {
     let task = db.task_of(session.id)?.map(|it| format!("Task: {}\n{}", it.title, it.description));
@@ -51,7 +57,7 @@ fn goal(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Result<Stri
     Ok(paragraphs(texts.map(|text| start(&text, LONGEST_GOAL))))
 }
 
-/// The lineage's latest, as the user approved it: the file may have changed since.
+/// The lineage's latest approved plan, in the version that was approved. The file may have changed since.
 fn approved_plan(db: &Db, session: &Session) -> Result<String> {
     for slug in db.plans_in_subject_of(session.id)? {
         let Some(hash) = db.reviewed_plan(session.project.id, &slug)? else { continue };
@@ -110,7 +116,7 @@ fn agenda(db: &Db, session: &Session) -> Result<String> {
     Ok(list(lines.collect()))
 }
 
-/// What Frond wrote is told by its label, so that its orders are not given a second time.
+/// A message that Frond wrote appears as its label, so that its instructions are not given again.
 fn words(prompt: &Prompt) -> String {
     let said = prompt.label.as_ref().map_or_else(|| prompt.text.clone(), |it| format!("({it})"));
     let files = prompt.attachments.iter().map(|file| format!("(Attached {})", file.name));
@@ -128,7 +134,7 @@ fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
     texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
-/// As a block quote, so that no line of it passes for a heading or a speaker of the recap.
+/// Makes a block quote, so that no line of the text passes for a heading or a speaker of the recap.
 fn quoted(text: &str) -> String {
     let lines = text.lines().map(|line| format!("> {line}").trim_end().to_owned());
     lines.collect::<Vec<_>>().join("\n")
@@ -139,7 +145,7 @@ fn start(text: &str, limit: usize) -> String {
     text.char_indices().nth(limit).map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
-/// A reply ends with its outcome.
+/// Keeps the end of the text, which is where a reply states its outcome.
 fn end(text: &str, limit: usize) -> String {
     let cut = text.char_indices().nth_back(limit).map(|(at, letter)| at + letter.len_utf8());
     cut.map_or(text.into(), |cut| format!("…{}", &text[cut..]))

@@ -2,148 +2,177 @@
 //!
 //! Views read only the store, so whatever has been on screen is saved.
 
-mod calls;
+mod call_ids;
+mod call_write;
 mod reply;
-mod saving;
+mod writes;
 
-use std::{collections::HashSet, rc::Rc, sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc};
 
-use actions::Scanner;
-use jiff::Timestamp;
-use model::{Body, ItemId, Notice, Result, SessionId, TurnId};
-use store::{Db, Origin};
+use acp::ToolUpdate;
+use model::{AgentReport, Body, ItemId, Notice, NoticeLevel, Result, SessionId, ToolCall, TurnId};
+use store::Db;
 use tokio::time::Instant;
 
-use crate::{knowledge::EntryFiles, services::Services};
-use calls::{CallWrite, Calls};
+use crate::{context::AppContext, knowledge::EntryFiles, profile::redact, quote::one_line};
+use call_ids::CallIds;
 pub(super) use reply::Fit;
-use reply::Stream;
-pub(super) use saving::RETRY_AFTER;
+use reply::{LONGEST_REPLY_MIB, Reply};
+pub(super) use writes::RETRY_AFTER;
+use writes::Writes;
 
-const SAVE_AFTER: Duration = Duration::from_millis(25);
+const LONGEST_TITLE: usize = 120;
 
 pub(super) struct Recorder {
-    services: Arc<Services>,
-    session: SessionId,
-    turn: Option<TurnId>,
-    /// In order. They stay here until a save succeeds, so a full disk delays them and loses none.
-    unsaved: Vec<Write>,
-    /// Whether a decision of the user is among them.
-    needs_sync: bool,
-    due: Option<Instant>,
-    save_after: Duration,
-    scanner: Scanner,
-    message_id: Option<String>,
-    /// The message or thought that is growing.
-    prose: Option<Stream>,
-    /// The tag that is growing. It outlives thoughts and tool calls in between.
-    tag: Option<Stream>,
-    /// White space that is shown only if more than white space follows.
-    blank: String,
-    reply_bytes: usize,
-    /// How many tags the turn has opened.
-    tags: usize,
-    calls: Calls,
-    /// What the user has been told in this turn could not be saved.
-    set_aside: HashSet<String>,
-    entries_before_turn: Option<Rc<EntryFiles>>,
-}
-
-type Change = Box<dyn Fn(&Db) -> Result<()>>;
-
-enum Write {
-    Put { origin: Origin, id: ItemId, body: Box<Body> },
-    Append { id: ItemId, start: usize, text: String },
-    Call(Box<CallWrite>),
-    Settle(SessionId),
-    Other(Change),
+    writes: Writes,
+    reply: Reply,
+    call_ids: CallIds,
 }
 
 impl Recorder {
-    pub(super) fn new(services: Arc<Services>, session: SessionId) -> Self {
+    pub(super) fn new(cx: Arc<AppContext>, session: SessionId) -> Self {
         Self {
-            services,
-            session,
-            turn: None,
-            unsaved: Vec::new(),
-            needs_sync: false,
-            due: None,
-            save_after: SAVE_AFTER,
-            scanner: Scanner::default(),
-            message_id: None,
-            prose: None,
-            tag: None,
-            blank: String::new(),
-            reply_bytes: 0,
-            tags: 0,
-            calls: Calls::default(),
-            set_aside: HashSet::new(),
-            entries_before_turn: None,
+            writes: Writes::new(cx, session),
+            reply: Reply::default(),
+            call_ids: CallIds::default(),
         }
+    }
+
+    pub(super) fn session(&self) -> SessionId {
+        self.writes.session
     }
 
     /// When [`Self::save`] should be called next.
     pub(super) fn due(&self) -> Option<Instant> {
-        self.due
+        self.writes.due
     }
 
-    /// For a decision of the user, which must outlast a power cut once it is shown.
+    pub(super) fn save(&mut self) -> Result<()> {
+        self.writes.save()
+    }
+
+    /// A decision of the user needs this, because it must outlast a power cut once it is shown.
     pub(super) fn sync_next_save(&mut self) {
-        self.needs_sync = true;
+        self.writes.needs_sync = true;
     }
 
     /// Makes a change with the next save, in order with the items around it.
     pub(super) fn change(&mut self, change: impl Fn(&Db) -> Result<()> + 'static) {
-        self.write(Write::Other(Box::new(change)));
+        self.writes.change(change);
+    }
+
+    pub(super) fn update_report(&mut self, change: impl Fn(&mut AgentReport) + 'static) {
+        let session = self.session();
+        self.change(move |db| db.update_report(session, &change));
     }
 
     pub(super) fn put(&mut self, id: ItemId, body: Body) {
-        self.write(Write::Put { origin: self.origin(), id, body: Box::new(body) });
+        self.writes.put(id, body);
     }
 
-    fn origin(&self) -> Origin {
-        Origin { session: self.session, turn: self.turn, at: Timestamp::now() }
+    /// Adds an item that ends the message before it.
+    pub(super) fn add(&mut self, id: ItemId, body: Body) {
+        self.reply.interrupt(&mut self.writes);
+        self.put(id, body);
+    }
+
+    /// Notices are redacted, because they quote what agents print and that may hold a key.
+    pub(super) fn notice(&mut self, notice: Notice) {
+        let (text, detail) = (redact(&notice.text), notice.detail.as_deref().map(redact));
+        self.add(ItemId::generate(), Body::Notice(Notice { text, detail, ..notice }));
+    }
+
+    pub(super) fn title(&mut self, title: &str) {
+        let (session, title) = (self.session(), one_line(title, LONGEST_TITLE));
+        self.change(move |db| {
+            // A title would put a draft on the list.
+            let Some(Body::User(prompt)) = db.prompts(session, 1)?.pop().map(|item| item.body)
+            else {
+                return Ok(());
+            };
+            // An agent with no title of its own falls back on its latest prompt, which may be Frond's text.
+            let is_echo = one_line(&prompt.text, LONGEST_TITLE)
+                .starts_with(title.trim_end_matches(['.', '…']));
+            if is_echo || title.contains("<frond-") {
+                Ok(())
+            } else {
+                db.set_title(session, &title)
+            }
+        });
     }
 
     pub(super) fn begin_turn(&mut self, turn: TurnId, entries: Option<EntryFiles>) {
-        (self.turn, self.reply_bytes, self.tags) = (Some(turn), 0, 0);
-        self.set_aside.clear();
-        self.entries_before_turn = entries.map(Rc::new);
+        self.writes.begin_turn(turn);
+        self.reply.begin_turn(entries);
     }
 
-    /// The agent's ids of the calls that run, and are allowed to.
+    /// Ends every item that streams or runs.
+    pub(super) fn finish_items(&mut self) {
+        self.reply.finish(&mut self.writes);
+        self.writes.finish_items();
+    }
+
+    /// Counts `text` towards the turn's reply, and tells the user when that passes its limit.
+    pub(super) fn measure(&mut self, text: &str) -> Fit {
+        let fit = self.reply.measure(text);
+        if let Fit::Crossing = fit {
+            let text = format!(
+                "The reply passed the limit of {LONGEST_REPLY_MIB} MiB, so Frond left out the rest. \
+                 Ask the agent to put long output in a file."
+            );
+            self.notice(Notice::new(NoticeLevel::Warning, text));
+        }
+        fit
+    }
+
+    pub(super) fn message(&mut self, id: Option<String>, text: &str) {
+        self.reply.message(&mut self.writes, id, text);
+    }
+
+    pub(super) fn thought(&mut self, id: Option<String>, text: &str) {
+        self.reply.thought(&mut self.writes, id, text);
+    }
+
+    pub(super) fn retract_reply(&mut self) {
+        self.reply.retract(&mut self.writes);
+    }
+
+    /// The call that the update is to be applied to, which may be a new one.
+    pub(super) fn call_for(&mut self, update: &ToolUpdate) -> Result<(ItemId, &mut ToolCall)> {
+        if !self.call_ids.continues_call(update, self.writes.turn) {
+            self.begin_call(update.call_id());
+        }
+        self.call_ids.note(update);
+        self.tool_call(update.call_id())
+    }
+
+    /// The latest call with the agent's id, to be changed. An unknown id starts a new one.
+    pub(super) fn tool_call(&mut self, call_id: &str) -> Result<(ItemId, &mut ToolCall)> {
+        let id = self.call_ids.item(call_id).unwrap_or_else(|| self.begin_call(call_id));
+        Ok((id, self.writes.call_mut(id, call_id)?))
+    }
+
+    fn begin_call(&mut self, call_id: &str) -> ItemId {
+        self.reply.interrupt(&mut self.writes);
+        let item = ItemId::generate();
+        self.call_ids.insert(call_id, item, self.writes.turn);
+        self.writes.put_call(item, call_id, None);
+        item
+    }
+
+    /// A new agent process may number its tool calls from the start again.
+    pub(super) fn forget_tool_calls(&mut self) {
+        self.call_ids = CallIds::default();
+    }
+
+    /// The agent's ids of the calls that are running and were not refused.
     pub(super) fn running_calls(&mut self) -> Result<HashSet<String>> {
         self.save()?;
-        let items = self.services.store.read(|db| db.unsettled_items(self.session))?;
+        let items = self.writes.cx.store.read(|db| db.unfinished_items(self.session()))?;
         let running = items.into_iter().filter_map(|item| match item.body {
             Body::Tool(call) if !call.was_refused() => Some(call.call_id),
             _ => None,
         });
         Ok(running.collect())
-    }
-
-    /// Ends all that streams or runs.
-    pub(super) fn settle(&mut self) {
-        self.finish_reply();
-        self.calls.stored.clear();
-        self.write(Write::Settle(self.session));
-    }
-
-    /// Notices quote what agents print, and that may hold a key.
-    pub(super) fn notice(&mut self, notice: Notice) {
-        let (text, detail) =
-            (jfyi::redact(&notice.text), notice.detail.as_deref().map(jfyi::redact));
-        self.add(ItemId::generate(), Body::Notice(Notice { text, detail, ..notice }));
-    }
-
-    /// Adds an item that ends the message before it.
-    pub(super) fn add(&mut self, id: ItemId, body: Body) {
-        self.interrupt();
-        self.put(id, body);
-    }
-
-    fn write(&mut self, write: Write) {
-        self.unsaved.push(write);
-        self.due.get_or_insert_with(|| Instant::now() + self.save_after);
     }
 }

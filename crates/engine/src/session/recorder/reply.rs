@@ -1,41 +1,42 @@
 //! Cuts the streamed text of a reply into messages, thoughts and tags.
 
-use std::mem;
+use std::{mem, rc::Rc};
 
-use actions::{Piece, Tag};
+use actions::{Piece, Scanner, Tag};
 use model::{Body, Card, CardState, Item, ItemId, Notice, NoticeLevel};
 
-use super::{Recorder, Write};
-use crate::cards;
+use super::writes::Writes;
+use crate::{cards, knowledge::EntryFiles};
 
-/// For the messages and thoughts of one turn together.
-const LONGEST_REPLY_MIB: usize = 16;
-/// For one turn. Each card is checked against all earlier ones, and each waits for the user.
+/// The limit for the messages and thoughts of one turn together.
+pub(super) const LONGEST_REPLY_MIB: usize = 16;
+/// The limit for one turn. Each card is checked against all earlier ones, and each waits for the user.
 const MOST_TAGS: usize = 100;
 
-/// Where a piece of text lies, against the limit of a reply.
-pub(in crate::session) enum Fit {
+/// Where a piece of text lies in relation to the limit of a reply.
+pub(crate) enum Fit {
     Within,
     Crossing,
     Beyond,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Voice {
+enum Kind {
     Message,
     Thought,
     Tag,
 }
 
-pub(super) struct Stream {
+/// An item whose text is still growing.
+struct Stream {
     id: ItemId,
-    voice: Voice,
+    kind: Kind,
     text: String,
     /// Whether a later item may have begun.
     is_overtaken: bool,
 }
 
-impl Voice {
+impl Kind {
     fn body(self, text: String) -> Body {
         match self {
             Self::Message => Body::Agent { text },
@@ -45,45 +46,57 @@ impl Voice {
     }
 }
 
-impl Recorder {
-    /// Counts `text` towards the turn's reply, and tells the user when that passes its limit.
-    pub(in crate::session) fn measure(&mut self, text: &str) -> Fit {
+#[derive(Default)]
+pub(super) struct Reply {
+    scanner: Scanner,
+    message_id: Option<String>,
+    /// The message or thought that is growing.
+    prose: Option<Stream>,
+    /// The tag that is growing. It outlives thoughts and tool calls in between.
+    tag: Option<Stream>,
+    /// White space that is shown only if more than white space follows.
+    blank: String,
+    bytes: usize,
+    /// How many tags the turn has opened.
+    tags: usize,
+    entries_before_turn: Option<Rc<EntryFiles>>,
+}
+
+impl Reply {
+    pub(super) fn begin_turn(&mut self, entries: Option<EntryFiles>) {
+        (self.bytes, self.tags, self.entries_before_turn) = (0, 0, entries.map(Rc::new));
+    }
+
+    /// Counts `text` towards the limit of the turn's reply.
+    pub(super) fn measure(&mut self, text: &str) -> Fit {
         let limit = LONGEST_REPLY_MIB << 20;
-        if self.reply_bytes > limit {
+        if self.bytes > limit {
             return Fit::Beyond;
         }
-        self.reply_bytes += text.len();
-        if self.reply_bytes <= limit {
-            return Fit::Within;
-        }
-        let text = format!(
-            "The reply passed the limit of {LONGEST_REPLY_MIB} MiB, so Frond left out the rest. \
-             Ask the agent to put long output in a file."
-        );
-        self.notice(Notice::new(NoticeLevel::Warning, text));
-        Fit::Crossing
+        self.bytes += text.len();
+        if self.bytes <= limit { Fit::Within } else { Fit::Crossing }
     }
 
-    pub(in crate::session) fn message(&mut self, id: Option<String>, text: &str) {
-        self.follow_message(id);
+    pub(super) fn message(&mut self, writes: &mut Writes, id: Option<String>, text: &str) {
+        self.follow_message(writes, id);
         let pieces = self.scanner.push(text);
-        self.record(pieces);
+        self.record(writes, pieces);
     }
 
-    pub(in crate::session) fn thought(&mut self, id: Option<String>, text: &str) {
-        self.follow_message(id);
-        if self.prose.as_ref().is_none_or(|prose| prose.voice != Voice::Thought) {
-            self.interrupt_scanner();
+    pub(super) fn thought(&mut self, writes: &mut Writes, id: Option<String>, text: &str) {
+        self.follow_message(writes, id);
+        if self.prose.as_ref().is_none_or(|prose| prose.kind != Kind::Thought) {
+            self.interrupt_scanner(writes);
         }
-        self.add_prose(Voice::Thought, text);
+        self.add_prose(writes, Kind::Thought, text);
     }
 
     /// The reply since the last tool call will come again. Its text is kept as a thought, and its
     /// cards are cancelled.
-    pub(in crate::session) fn retract_reply(&mut self) {
-        self.finish_reply();
-        let session = self.session;
-        self.change(move |db| {
+    pub(super) fn retract(&mut self, writes: &mut Writes) {
+        self.finish(writes);
+        let session = writes.session;
+        writes.change(move |db| {
             for position in (0..db.item_count(session)?).rev() {
                 let Some(item) = db.items(session, position..position + 1)?.pop() else { break };
                 let body = match item.body {
@@ -102,126 +115,119 @@ impl Recorder {
         });
     }
 
-    fn follow_message(&mut self, id: Option<String>) {
+    fn follow_message(&mut self, writes: &mut Writes, id: Option<String>) {
         if id.is_some() && id != self.message_id {
-            self.interrupt();
+            self.interrupt(writes);
             self.message_id = id;
         }
     }
 
     /// Ends the current message, so that later text starts a new one.
-    pub(super) fn interrupt(&mut self) {
-        self.interrupt_scanner();
-        self.end_prose();
+    pub(super) fn interrupt(&mut self, writes: &mut Writes) {
+        self.interrupt_scanner(writes);
+        self.end_prose(writes);
     }
 
-    fn interrupt_scanner(&mut self) {
+    fn interrupt_scanner(&mut self, writes: &mut Writes) {
         let pieces = self.scanner.interrupt();
-        self.record(pieces);
+        self.record(writes, pieces);
         if let Some(tag) = &mut self.tag {
             tag.is_overtaken = true;
         }
     }
 
-    /// As [`Self::interrupt`], and a tag that is still open will not be closed.
-    pub(super) fn finish_reply(&mut self) {
+    /// Ends the current message, and gives up on a tag that is still open.
+    pub(super) fn finish(&mut self, writes: &mut Writes) {
         let pieces = self.scanner.finish();
-        self.record(pieces);
-        self.end_prose();
+        self.record(writes, pieces);
+        self.end_prose(writes);
     }
 
-    fn record(&mut self, pieces: Vec<Piece>) {
+    fn record(&mut self, writes: &mut Writes, pieces: Vec<Piece>) {
         for piece in pieces {
             match piece {
-                Piece::Text(text) => self.add_prose(Voice::Message, &text),
-                Piece::Opened => self.open_tag(),
+                Piece::Text(text) => self.add_prose(writes, Kind::Message, &text),
+                Piece::Opened => self.open_tag(writes),
                 Piece::TagText(text) if self.tags > MOST_TAGS => {
-                    self.add_prose(Voice::Message, &text)
+                    self.add_prose(writes, Kind::Message, &text)
                 }
                 Piece::Closed(_) if self.tags > MOST_TAGS => {}
                 Piece::TagText(text) => {
                     let tag = self.tag.take();
-                    self.tag = Some(self.extend(tag, Voice::Tag, &text));
+                    self.tag = Some(Self::extend(writes, tag, Kind::Tag, &text));
                 }
-                Piece::Closed(tag) => self.close_tag(tag),
-                Piece::Abandoned => self.abandon_tag(),
+                Piece::Closed(tag) => self.close_tag(writes, tag),
+                Piece::Abandoned => self.abandon_tag(writes),
             }
         }
     }
 
-    fn open_tag(&mut self) {
+    fn open_tag(&mut self, writes: &mut Writes) {
         self.tags += 1;
         if self.tags <= MOST_TAGS + 1 {
-            self.end_prose();
+            self.end_prose(writes);
         }
         if self.tags == MOST_TAGS + 1 {
             let text = format!(
                 "The reply passed the limit of {MOST_TAGS} proposals, so the rest are shown as text. \
                  Ask the agent to propose those that matter again."
             );
-            self.put(ItemId::generate(), Body::Notice(Notice::new(NoticeLevel::Warning, text)));
+            writes.put(ItemId::generate(), Body::Notice(Notice::new(NoticeLevel::Warning, text)));
         }
     }
 
-    /// The text goes on as one message with what follows, so that a fence in it stays whole.
-    fn abandon_tag(&mut self) {
+    /// What looked like a tag becomes one message with the text after it, so that a code fence in it stays whole.
+    fn abandon_tag(&mut self, writes: &mut Writes) {
         let Some(Stream { id, text, is_overtaken, .. }) = self.tag.take() else { return };
         if is_overtaken {
-            return self.put(id, Body::Agent { text });
+            return writes.put(id, Body::Agent { text });
         }
-        let message = self.begin(id, Voice::Message);
-        self.prose = Some(self.extend(Some(message), Voice::Message, &text));
+        let message = Self::begin(writes, id, Kind::Message);
+        self.prose = Some(Self::extend(writes, Some(message), Kind::Message, &text));
     }
 
-    fn close_tag(&mut self, tag: Tag) {
+    fn close_tag(&mut self, writes: &mut Writes, tag: Tag) {
         let id = self.tag.take().map_or_else(ItemId::generate, |stream| stream.id);
-        let (origin, entries) = (self.origin(), self.entries_before_turn.clone());
+        let (origin, entries) = (writes.origin(), self.entries_before_turn.clone());
         match tag {
-            Ok(action) => self.change(move |db| {
+            Ok(action) => writes.change(move |db| {
                 cards::propose(db, origin, id, action.clone(), entries.as_deref())
             }),
-            Err(invalid) => self.put(id, Body::InvalidTag(invalid)),
+            Err(invalid) => writes.put(id, Body::InvalidTag(invalid)),
         }
     }
 
-    fn add_prose(&mut self, voice: Voice, text: &str) {
-        if self.prose.as_ref().is_some_and(|prose| prose.voice != voice) {
-            self.end_prose();
+    fn add_prose(&mut self, writes: &mut Writes, kind: Kind, text: &str) {
+        if self.prose.as_ref().is_some_and(|prose| prose.kind != kind) {
+            self.end_prose(writes);
         }
         if let Some(prose) = self.prose.take() {
-            self.prose = Some(self.extend(Some(prose), voice, text));
+            self.prose = Some(Self::extend(writes, Some(prose), kind, text));
             return;
         }
         self.blank.push_str(text);
         if !text.trim().is_empty() {
             let opening = mem::take(&mut self.blank);
-            self.prose = Some(self.extend(None, voice, opening.trim_start_matches(['\r', '\n'])));
+            self.prose =
+                Some(Self::extend(writes, None, kind, opening.trim_start_matches(['\r', '\n'])));
         }
     }
 
-    fn end_prose(&mut self) {
+    fn end_prose(&mut self, writes: &mut Writes) {
         self.blank.clear();
-        if let Some(Stream { id, voice, text, .. }) = self.prose.take() {
-            self.put(id, voice.body(text));
+        if let Some(Stream { id, kind, text, .. }) = self.prose.take() {
+            writes.put(id, kind.body(text));
         }
     }
 
-    fn begin(&mut self, id: ItemId, voice: Voice) -> Stream {
-        self.put(id, voice.body(String::new()));
-        Stream { id, voice, text: String::new(), is_overtaken: false }
+    fn begin(writes: &mut Writes, id: ItemId, kind: Kind) -> Stream {
+        writes.put(id, kind.body(String::new()));
+        Stream { id, kind, text: String::new(), is_overtaken: false }
     }
 
-    fn extend(&mut self, stream: Option<Stream>, voice: Voice, more: &str) -> Stream {
-        let mut stream = stream.unwrap_or_else(|| self.begin(ItemId::generate(), voice));
-        match self.unsaved.last_mut() {
-            _ if more.is_empty() => {}
-            Some(Write::Append { id, text, .. }) if *id == stream.id => text.push_str(more),
-            _ => self.write(Write::Append {
-                id: stream.id,
-                start: stream.text.len(),
-                text: more.into(),
-            }),
-        }
+    fn extend(writes: &mut Writes, stream: Option<Stream>, kind: Kind, more: &str) -> Stream {
+        let mut stream = stream.unwrap_or_else(|| Self::begin(writes, ItemId::generate(), kind));
+        writes.append(stream.id, stream.text.len(), more);
         stream.text.push_str(more);
         stream
     }

@@ -1,0 +1,37 @@
+use model::{ReadingCommand, Reply, Result};
+
+use super::reply::done;
+use crate::{diff, engine::Engine, feed::View, reading, search};
+
+pub(super) fn handle(
+    engine: &Engine,
+    view: Result<&View>,
+    command: ReadingCommand,
+) -> Result<Reply> {
+    use ReadingCommand::*;
+    let store = &engine.cx.store;
+    match command {
+        View { session, around } => done(view.map(|view| view.show(session, around))),
+        Page { direction } => done(view.map(|view| view.page(direction))),
+        Highlight { item, block } => done(view?.highlight(item, block)),
+        ItemAt { session, position } => {
+            store.read(|db| reading::item_at(db, session, position)).map(Reply::ItemAt)
+        }
+        Images { item } => store.read(|db| reading::images(db, item)).map(Reply::Images),
+        WholeOutput { item } => {
+            store.read(|db| reading::whole_output(db, item)).map(Reply::WholeOutput)
+        }
+        ReplyText { item } => store.read(|db| reading::reply_text(db, item)).map(Reply::ReplyText),
+        Search { text, limit } => {
+            store.read(|db| search::search(db, &text, limit)).map(Reply::Search)
+        }
+        Find { session, text } => {
+            store.read(|db| search::find(db, session, &text)).map(Reply::Find)
+        }
+        OwnPrompts { session, limit } => {
+            store.read(|db| db.own_prompts(session, limit)).map(Reply::OwnPrompts)
+        }
+        Compare { old, new } => Ok(Reply::Compare(diff::between("", &old, &new))),
+        Render { text } => Ok(Reply::Render(reading::render(&text))),
+    }
+}

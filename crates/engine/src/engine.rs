@@ -1,0 +1,115 @@
+//! Builds the parts, and hands each what it needs.
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, Once},
+    time::Duration,
+};
+
+use model::{Context, Result};
+use parking_lot::Mutex;
+use tokio::runtime::{self, Runtime};
+
+use crate::{
+    agents::{AgentCatalog, Installs, SignIns},
+    changes::undo,
+    context::AppContext,
+    feed::View,
+    files::mentions::FileFinder,
+    home::Home,
+    knowledge::Library,
+    profile::Profile,
+    session::{self, Drivers, Launcher, create::Starter},
+    tools, workspace,
+};
+
+pub struct Engine {
+    pub(crate) cx: Arc<AppContext>,
+    pub(crate) agents: AgentCatalog,
+    pub(crate) installs: Installs,
+    pub(crate) sign_ins: Arc<SignIns>,
+    pub(crate) files: FileFinder,
+    pub(crate) library: Arc<Library>,
+    pub(crate) profile: Arc<Profile>,
+    pub(crate) drivers: Arc<Drivers>,
+    pub(crate) starter: Starter,
+    /// The view of the client that [`Self::listen`] makes.
+    pub(crate) own_view: Mutex<Option<Arc<View>>>,
+    pub(crate) first_client: Once,
+    /// It comes last, so that it is dropped after the parts that run on it.
+    pub(crate) runtime: Runtime,
+}
+
+impl Engine {
+    /// Opens the data in `home` and starts the embedded JFYI service. `programs` is the folder that
+    /// holds `frond` and `jfyi`, which serve as the tour's agent and as the stdio bridge.
+    pub fn open(home: Home, programs: PathBuf) -> Result<Self> {
+        let runtime = runtime::Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()
+            .context("Cannot start Frond's threads")?;
+        let agents = AgentCatalog { home: home.clone(), programs };
+        let cx = Arc::new(AppContext::open(home)?);
+        let library = Arc::new(Library::new(cx.clone()));
+        let tools = tools::router(cx.clone(), library.clone());
+        let profile = Arc::new(Profile::open(cx.clone(), runtime.handle().clone(), tools)?);
+
+        session::recover_abandoned(&cx)?;
+        undo::recover_at_start(&cx)?;
+        workspace::recover_stranded_rules(&cx, &profile).unwrap_or_else(|error| cx.report(&error));
+
+        let sign_ins = Arc::<SignIns>::default();
+        let launcher = Launcher {
+            cx: cx.clone(),
+            profile: profile.clone(),
+            agents: agents.clone(),
+            sign_ins: sign_ins.clone(),
+        };
+        let drivers = Arc::new(Drivers::new(
+            cx.clone(),
+            profile.clone(),
+            library.clone(),
+            launcher,
+            runtime.handle().clone(),
+        ));
+        Ok(Self {
+            starter: Starter::new(drivers.clone(), profile.clone(), agents.clone()),
+            cx,
+            agents,
+            installs: Installs::default(),
+            sign_ins,
+            files: FileFinder::default(),
+            library,
+            profile,
+            drivers,
+            own_view: Mutex::default(),
+            first_client: Once::new(),
+            runtime,
+        })
+    }
+
+    /// How long a session that wakes from now on may be idle before it gives up its agent and lock.
+    #[doc(hidden)]
+    pub fn set_idle_limit(&self, limit: Duration) {
+        self.drivers.set_idle_limit(limit);
+    }
+
+    /// The titles of the sessions whose turn [`Self::close`] would stop.
+    pub fn sessions_in_a_turn(&self) -> Result<Vec<String>> {
+        self.drivers.in_a_turn()
+    }
+
+    /// Saves what is streaming and ends every agent.
+    pub fn close(&self) {
+        self.drivers.close_all();
+        self.profile.flush();
+        self.cx.signals.close();
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

@@ -1,0 +1,171 @@
+//! The agents that Frond knows by name. All that it knows of one is in its entry in [`PRESETS`].
+
+mod claude;
+mod gemini;
+
+use std::path::Path;
+
+use acp::{Agent, Program};
+use model::{Error, Result, RuleFile};
+
+/// The name of the scripted agent that plays the tour. It is not listed among the agents.
+pub(crate) const TOUR: &str = "Scripted tour";
+
+pub(crate) const PRESETS: &[Preset] = &[
+    Preset {
+        name: "Claude",
+        registry_id: "claude-acp",
+        command: "claude-agent-acp",
+        package: "@agentclientprotocol/claude-agent-acp",
+        version: "0.101.0",
+        oldest_node: Some(22),
+        instructions: Some(Instructions::whole(RuleFile::Claude)),
+        // Its adapter puts its MCP servers on a command line, which every user of the machine can read.
+        needs_token_in_variable: true,
+        saved_cost: Some(claude::saved_cost),
+        ..Preset::DEFAULT
+    },
+    Preset {
+        name: "Codex",
+        registry_id: "codex-acp",
+        command: "codex-acp",
+        package: "@agentclientprotocol/codex-acp",
+        version: "2.13.0",
+        oldest_node: Some(20),
+        instructions: Some(Instructions {
+            file: RuleFile::Agents,
+            overridden_by: Some("AGENTS.override.md"),
+            most_bytes: 32 * 1024,
+        }),
+        ..Preset::DEFAULT
+    },
+    Preset {
+        name: "Gemini",
+        registry_id: "gemini",
+        command: "gemini",
+        args: &["--acp"],
+        package: "@google/gemini-cli",
+        version: "0.72.0",
+        oldest_node: Some(20),
+        folder_trust: Some(FolderTrust {
+            variable: gemini::TRUST_VARIABLE,
+            forced: gemini::forced_trust,
+            own_answer: gemini::trusts,
+            applies_to: Agent::is_gemini,
+            lacks: "gets none of Frond's tools, starts no MCP server and reads no GEMINI.md",
+            folder: ".gemini",
+            own_control: "/permissions in Gemini's own program",
+        }),
+        sign_in_to_restore: Some(gemini::sign_in_to_restore),
+        ..Preset::DEFAULT
+    },
+    Preset {
+        name: "OpenCode",
+        registry_id: "opencode",
+        command: "opencode",
+        args: &["acp"],
+        package: "opencode-ai",
+        version: "1.19.5",
+        oldest_node: None,
+        instructions: Some(Instructions::whole(RuleFile::Agents)),
+        ..Preset::DEFAULT
+    },
+    Preset {
+        name: "Qwen",
+        registry_id: "qwen-code",
+        command: "qwen",
+        args: &["--acp"],
+        // Otherwise its first prompt does not wait for Frond's MCP servers.
+        env: &[("QWEN_CODE_LEGACY_MCP_BLOCKING", "1")],
+        package: "@qwen-code/qwen-code",
+        version: "0.24.4",
+        oldest_node: Some(22),
+        instructions: Some(Instructions::whole(RuleFile::Agents)),
+        ..Preset::DEFAULT
+    },
+];
+
+pub(crate) struct Preset {
+    pub name: &'static str,
+    /// Its id in the ACP registry, which Zed's settings use.
+    registry_id: &'static str,
+    /// What a global npm install puts on the PATH.
+    pub command: &'static str,
+    pub args: &'static [&'static str],
+    pub env: &'static [(&'static str, &'static str)],
+    pub package: &'static str,
+    /// It is pinned, because on an older Node npm silently picks an old release.
+    pub version: &'static str,
+    /// `None` for a native program, which comes in a package for each platform.
+    pub oldest_node: Option<u32>,
+    /// The project's instruction file that it reads by itself. Rules found there are not sent again.
+    pub instructions: Option<Instructions>,
+    /// Whether its MCP servers must name a variable, which it fills in, in place of the session's token.
+    pub needs_token_in_variable: bool,
+    /// Finds the cost that it counts on from when it restores the session with the given id.
+    pub saved_cost: Option<fn(&Program, &str) -> Option<f64>>,
+    /// Set if it starts MCP servers only in folders that it trusts.
+    pub folder_trust: Option<FolderTrust>,
+    /// Finds the sign-in method that must be named before it will restore a session.
+    pub sign_in_to_restore: Option<fn(&Program) -> Option<String>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Instructions {
+    pub file: RuleFile,
+    /// A file that it reads instead, if that exists.
+    pub overridden_by: Option<&'static str>,
+    /// It drops the bytes after these.
+    pub most_bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct FolderTrust {
+    /// The variable that gives it the answer, as `true` or `false`.
+    pub variable: &'static str,
+    /// The answer that the user's variables give for every folder, if they do.
+    pub forced: fn(&Program) -> Option<bool>,
+    /// The answer that its own settings give for a folder, if they do.
+    pub own_answer: fn(&Program, &Path) -> Option<bool>,
+    /// Whether the agent that started is this one, and not another program of the same name.
+    pub applies_to: fn(&Agent) -> bool,
+    /// What it goes without in a folder that it does not trust, in words that follow "it".
+    pub lacks: &'static str,
+    /// The project's folder whose hooks and servers it runs once it trusts the project.
+    pub folder: &'static str,
+    /// Where the user changes its own answer.
+    pub own_control: &'static str,
+}
+
+impl Preset {
+    /// An agent with no peculiarities.
+    const DEFAULT: Self = Self {
+        name: "",
+        registry_id: "",
+        command: "",
+        args: &[],
+        env: &[],
+        package: "",
+        version: "",
+        oldest_node: None,
+        instructions: None,
+        needs_token_in_variable: false,
+        saved_cost: None,
+        folder_trust: None,
+        sign_in_to_restore: None,
+    };
+
+    /// Finds a preset by its name or its id in the ACP registry, in any letter case.
+    pub(crate) fn named(name: &str) -> Result<&'static Self> {
+        let preset = PRESETS.iter().find(|preset| {
+            [preset.name, preset.registry_id].iter().any(|it| it.eq_ignore_ascii_case(name))
+        });
+        preset.ok_or_else(|| Error::new(format!("{name} is not an agent that Frond can install.")))
+    }
+}
+
+impl Instructions {
+    const fn whole(file: RuleFile) -> Self {
+        Self { file, overridden_by: None, most_bytes: usize::MAX }
+    }
+}

@@ -1,0 +1,106 @@
+//! Frond's turns and corrections in the form that JFYI records.
+
+use jfyi::Remark;
+use model::{Body, CorrectionId, Error, OptionCategory, OptionValue, Result, RuleSource, Session};
+use store::{Db, StoredCorrection, Turn};
+
+use crate::reading;
+
+/// JFYI keeps a short excerpt and compares a few pages, so more would only cost time.
+const MOST_BYTES: usize = 16 * 1024;
+const LONGEST_NAME: usize = 200;
+
+pub(super) fn turn(db: &Db, turn: &Turn) -> Result<jfyi::Turn> {
+    let (session, corrections) = (db.session(turn.session)?, db.corrections(turn.id)?);
+    // What Frond wrote is never evidence of what the user wants.
+    let prompt = match db.item_at(session.id, turn.position)?.map(|it| it.body) {
+        Some(Body::User(prompt)) if prompt.label.is_none() => prompt.text,
+        _ => String::new(),
+    };
+    let model = db.report(session.id)?.options.into_iter().find_map(|option| match option.value {
+        OptionValue::Choice(model) if option.category == OptionCategory::Model => Some(model),
+        _ => None,
+    });
+    let correction = |stored: &StoredCorrection| jfyi::Correction {
+        description: match &stored.correction.words {
+            Some(words) => format!("{}: {words}", stored.correction.deed),
+            None => stored.correction.deed.clone(),
+        },
+        remark: remark(&session, stored),
+    };
+    Ok(jfyi::Turn {
+        key: turn.id.to_string(),
+        session_id: session.id.to_string(),
+        project_key: session.project.key.clone(),
+        agent_name: as_name(&session.agent),
+        model: model.as_deref().map(as_name),
+        prompt: beginning(prompt),
+        response: beginning(reading::turn_reply(db, session.id, Some(turn.id))?),
+        at: turn.began_at,
+        latency_s: corrections.first().map(|first| first.latency.as_secs_f64()),
+        edits: corrections.iter().map(|it| it.edits).sum(),
+        corrections: corrections.iter().map(correction).collect(),
+    })
+}
+
+fn remark(session: &Session, stored: &StoredCorrection) -> Option<Remark> {
+    let text = stored.correction.words.clone()?;
+    Some(remark_at(session, stored.correction.id.to_string(), text, stored.position, stored.at))
+}
+
+fn remark_at(
+    session: &Session,
+    key: String,
+    text: String,
+    position: u32,
+    at: jiff::Timestamp,
+) -> Remark {
+    Remark {
+        key,
+        text,
+        session_id: session.id.to_string(),
+        place: position.to_string(),
+        project_key: session.project.key.clone(),
+        agent_name: as_name(&session.agent),
+        at,
+    }
+}
+
+/// JFYI takes only a short line as a name, and a turn that it refused would hold up all later ones.
+fn as_name(text: &str) -> String {
+    text.replace(char::is_control, " ").chars().take(LONGEST_NAME).collect()
+}
+
+fn beginning(mut text: String) -> String {
+    text.truncate(text.floor_char_boundary(MOST_BYTES));
+    text
+}
+
+/// The words that a rule is made from, and the correction that they belong to, if any.
+pub(super) fn evidence(db: &Db, source: RuleSource) -> Result<(Remark, Option<CorrectionId>)> {
+    let id = match source {
+        RuleSource::Message(id) => id,
+        RuleSource::Correction(id) => {
+            let stored = db.correction(id)?;
+            let remark = remark(&db.session(stored.session)?, &stored);
+            return Ok((
+                remark.ok_or_else(|| Error::new("That correction has no words."))?,
+                Some(id),
+            ));
+        }
+    };
+    let (session, item) = db.item(id)?;
+    let text = match item.body {
+        Body::User(prompt) if prompt.label.is_none() => prompt.text,
+        _ => return Err(Error::new("Only a message that you wrote can become a rule.")),
+    };
+    // A message that gave the reason for a correction has a note already.
+    for turn in db.turns(session, item.position.saturating_sub(1)..item.position, 0)? {
+        for stored in db.corrections(turn.id)? {
+            if stored.correction.words.as_deref() == Some(text.trim()) {
+                return evidence(db, RuleSource::Correction(stored.correction.id));
+            }
+        }
+    }
+    Ok((remark_at(&db.session(session)?, id.to_string(), text, item.position, item.at), None))
+}

@@ -1,0 +1,728 @@
+//! Sees a session's turns through, from the head of its queue to the agent's last word.
+
+use std::{collections::HashSet, mem, sync::Arc, time::Duration};
+
+use acp::{AgentEvent, Finished, Opened, StopReason, ToolUpdate};
+use jiff::Timestamp;
+use model::{
+    Activity, Answer, Body, Delivery, Diagnostics, Error, ErrorCode, ItemId, Notice, NoticeLevel,
+    OptionValue, Prompt, Queued, Result, Session, ToolCall, ToolKind, ToolStatus,
+};
+use store::{Flag, Place};
+use tokio::{sync::oneshot, time::Instant};
+
+use super::{
+    activity::ActivityMonitor,
+    options,
+    turn::{self, Halt, Sent, Turn, TurnState},
+};
+use crate::{
+    briefing::{self, Briefer, Memory},
+    changes::Tracker,
+    context::AppContext,
+    corrections,
+    knowledge::Library,
+    profile::Profile,
+    prompts,
+    session::{
+        ending::Ending,
+        handle::Unattended,
+        launch::Launcher,
+        link::{Link, LinkEvent},
+        permissions::{self, Permissions, Policy, reads_own_files},
+        prompt_parts,
+        questions::Questions,
+        recorder::{Fit, RETRY_AFTER, Recorder},
+        recovery,
+        usage::{self, CompactionDetector},
+    },
+};
+
+/// How long after the last update outside a turn its text and tool calls count as ended.
+const LATE_UPDATES_END: Duration = Duration::from_secs(2);
+/// A worktree's set-up command is shown as a tool call with this id.
+const SETUP_CALL: &str = "frond-setup";
+
+pub(crate) struct Conversation {
+    cx: Arc<AppContext>,
+    profile: Arc<Profile>,
+    library: Arc<Library>,
+    launcher: Arc<Launcher>,
+    session: Session,
+    turn: Option<Turn>,
+    link: Link,
+    recorder: Recorder,
+    tracker: Tracker,
+    permissions: Permissions,
+    questions: Questions,
+    activity: ActivityMonitor,
+    compaction: CompactionDetector,
+    /// When updates that came outside a turn count as ended.
+    late_updates_end_at: Option<Instant>,
+    /// When to look at the queue again, after a failed write kept its next message from leaving.
+    retry_queue_at: Option<Instant>,
+}
+
+/// The driver's loop.
+impl Conversation {
+    pub(crate) fn new(
+        cx: Arc<AppContext>,
+        profile: Arc<Profile>,
+        library: Arc<Library>,
+        launcher: Arc<Launcher>,
+        session: Session,
+    ) -> Self {
+        Self {
+            recorder: Recorder::new(cx.clone(), session.id),
+            tracker: Tracker::new(cx.clone(), &session),
+            cx,
+            profile,
+            library,
+            launcher,
+            session,
+            turn: None,
+            link: Link::default(),
+            permissions: Permissions::default(),
+            questions: Questions::default(),
+            activity: ActivityMonitor::new(),
+            compaction: CompactionDetector::default(),
+            late_updates_end_at: None,
+            retry_queue_at: None,
+        }
+    }
+
+    /// Cancel-safe. It returns `None` when a snapshot or the profile has made progress.
+    pub(super) async fn next_event(&mut self) -> Option<LinkEvent> {
+        let event = tokio::select! {
+            biased;
+            event = self.link.next() => Some(event),
+            () = self.tracker.progressed() => None,
+            () = turn::profile_updated(self.turn.as_mut()) => None,
+        };
+        self.activity.restart_silence();
+        event
+    }
+
+    /// When [`Self::advance`] next has something to do, even if nothing happens.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        let silent_at = self.activity.silent_at().filter(|_| self.awaits_agent());
+        let deadlines =
+            [self.recorder.due(), self.retry_queue_at, self.late_updates_end_at, silent_at];
+        deadlines.into_iter().flatten().min()
+    }
+
+    /// Does what has fallen due. It runs after every step, so a flood of updates cannot put it off.
+    pub(super) fn advance(&mut self) -> Result<()> {
+        let now = Instant::now();
+        if self.late_updates_end_at.take_if(|at| *at <= now).is_some() && !self.is_asking() {
+            self.finish_items();
+        }
+        if self.retry_queue_at.take_if(|at| *at <= now).is_some() && self.turn.is_none() {
+            // The queue goes on only once all that came before is saved.
+            match self.recorder.due() {
+                Some(next_save) => self.retry_queue_at = Some(next_save.max(now)),
+                None => self.begin_queued_turn()?,
+            }
+        }
+        self.send_when_ready()?;
+        self.record_activity();
+        if self.recorder.due().is_some_and(|due| due <= now) {
+            self.recorder.save()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn report_error(&self, error: Error) {
+        self.cx.report(&error);
+        if let Some(unattended) = self.unattended() {
+            let _no_longer_awaited = unattended.outcome.send(Err(error));
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.turn.is_some() || self.is_asking() || self.deadline().is_some()
+    }
+
+    /// A draft keeps its driver, because recovery would delete it while the user is still typing.
+    pub(super) fn can_end_without_loss(&self) -> Result<bool> {
+        Ok(self.link.can_end_without_loss()
+            && !self.cx.store.read(|db| db.session(self.session.id))?.title.is_empty())
+    }
+
+    pub(super) async fn close(mut self) {
+        self.finish_items();
+        let saved = self.recorder.save();
+        self.link.shut_down().await;
+        self.tracker.finish();
+        self.record_activity();
+        let mut turn = self.turn.take();
+        let closed = turn.as_mut().map_or(Ok(()), |turn| self.close_turn(turn, HashSet::new()));
+        self.tracker.finish();
+        let session = self.session.id;
+        self.recorder.change(move |db| recovery::reset_to_idle(db, session));
+        if let Err(error) = self.recorder.save().and(saved).and(closed) {
+            self.cx.report(&error);
+        }
+        self.profile.set_running_turn(session, None);
+    }
+
+    fn record_activity(&mut self) {
+        let activity = match &self.turn {
+            Some(turn) if turn.is_stopping() => Activity::Stopping,
+            _ if self.is_asking() => Activity::Asking,
+            Some(_) => self.turn_activity(),
+            // The turn is not over for the user until its changes are known.
+            None if self.tracker.is_closing() => match self.activity.current {
+                Activity::Stopping => Activity::Stopping,
+                _ => Activity::Working,
+            },
+            None => Activity::Idle,
+        };
+        let awaits_agent = self.awaits_agent();
+        self.activity.update(&mut self.recorder, activity, awaits_agent);
+    }
+
+    fn turn_activity(&self) -> Activity {
+        if self.link.agent().is_some() { Activity::Working } else { Activity::Starting }
+    }
+
+    fn is_asking(&self) -> bool {
+        self.permissions.any_waiting() || self.questions.any_waiting()
+    }
+
+    fn awaits_agent(&self) -> bool {
+        self.turn.is_some() && !self.is_asking() && !self.tracker.is_opening()
+    }
+
+    fn unattended(&self) -> Option<&Unattended> {
+        self.turn.as_ref()?.unattended.as_ref()
+    }
+
+    fn policy(&self) -> Policy {
+        self.turn.as_ref().map_or(Policy::Ask, Turn::policy)
+    }
+
+    fn briefer(&self) -> Briefer<'_> {
+        Briefer {
+            cx: &self.cx,
+            profile: &self.profile,
+            library: &self.library,
+            session: &self.session,
+        }
+    }
+}
+
+/// A turn, from its beginning to its end.
+impl Conversation {
+    pub(super) fn begin_queued_turn(&mut self) -> Result<()> {
+        if self.turn.is_some() {
+            return Ok(());
+        }
+        self.retry_queue_at = Some(Instant::now() + RETRY_AFTER);
+        self.finish_late_updates()?;
+        let (session, activity) = (self.session.id, self.turn_activity());
+        let next = self.cx.store.write(|db| {
+            let head = db.queue(session)?.into_iter().next();
+            let is_paused = db.queue_paused(session)?;
+            let Some(message) = head.filter(|_| !is_paused) else { return Ok(None) };
+            db.dequeue(message.id)?;
+            Turn::begin(db, session, message, activity).map(Some)
+        });
+        match &next {
+            Err(error) if error.code == Some(ErrorCode::Storage) => {}
+            Err(_) => {
+                // Trying again would not help, so the message waits where the user can remove it.
+                self.retry_queue_at = None;
+                self.recorder.change(move |db| db.set_queue_paused(session, true));
+            }
+            Ok(_) => self.retry_queue_at = None,
+        }
+        next?.map_or(Ok(()), |turn| self.start_turn(turn))
+    }
+
+    pub(super) fn run(&mut self, prompt: Prompt, unattended: Unattended) -> Result<()> {
+        match self.begin_unattended_turn(prompt) {
+            Ok(turn) => self.start_turn(Turn { unattended: Some(unattended), ..turn }),
+            Err(error) => {
+                let _no_longer_awaited = unattended.outcome.send(Err(error));
+                Ok(())
+            }
+        }
+    }
+
+    fn begin_unattended_turn(&mut self, prompt: Prompt) -> Result<Turn> {
+        if self.turn.is_some() {
+            return Err(Error::new("The session is in a turn. Try again when that has ended."));
+        }
+        // An agent that is running may be in a mode that never asks, and so could not be refused.
+        self.link.kill();
+        self.finish_late_updates()?;
+        let (session, message) = (self.session.id, Queued { id: ItemId::generate(), prompt });
+        self.cx.store.write_synced(|db| {
+            prompts::name_draft(db, session, &message.prompt)?;
+            Turn::begin(db, session, message, Activity::Starting)
+        })
+    }
+
+    fn start_turn(&mut self, turn: Turn) -> Result<()> {
+        self.recorder.begin_turn(turn.id, self.library.entry_files(&self.session.project).ok());
+        self.activity.current = self.turn_activity();
+        self.activity.restart_silence();
+        self.turn = Some(turn);
+        self.set_mode_of_message();
+        self.start_agent().or_else(|error| self.fail_to_start(error))
+    }
+
+    fn send_when_ready(&mut self) -> Result<()> {
+        let Some(turn) = &mut self.turn else { return Ok(()) };
+        match turn.state {
+            TurnState::SettingUp if !self.link.is_setting_up() => {
+                turn.state = TurnState::AwaitingProfile(self.profile.updated(self.session.id));
+                self.tracker.open(turn.id)
+            }
+            TurnState::AwaitingAgent if self.link.is_ready() && !self.tracker.is_opening() => {
+                self.send().or_else(|error| self.end_turn(Ending::failed(error)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let Some(turn) = &self.turn else { return Ok(()) };
+        self.link.require_trust_answer()?;
+        let is_observing = self.cx.store.read(corrections::is_observing)?;
+        self.profile.set_running_turn(self.session.id, is_observing.then_some(turn.id));
+        let prompt = &turn.message.prompt;
+        let briefing = self.briefer().for_prompt(&prompt.text)?;
+        let parts = prompt_parts::of(&self.cx.home, &self.session, briefing.as_ref(), prompt)?;
+        if let Some(briefing) = briefing.clone() {
+            self.recorder.change(move |db| briefing.log(db));
+        }
+        if let Some(turn) = &mut self.turn {
+            turn.record_delivery(&mut self.recorder, Delivery::Sending);
+            turn.state = TurnState::Running(Sent { briefing, has_arrived: false });
+        }
+        self.record_activity();
+        self.recorder.save()?;
+        self.link.prompt(parts);
+        Ok(())
+    }
+
+    fn confirm_arrival(&mut self) {
+        if let Some(turn) = &mut self.turn
+            && let Some(sent) = turn.sent()
+            && !mem::replace(&mut sent.has_arrived, true)
+        {
+            if let Some(briefing) = &sent.briefing {
+                self.profile.note_rules_given(&self.session, briefing.rule_ids());
+            }
+            turn.record_delivery(&mut self.recorder, Delivery::Delivered);
+        }
+    }
+
+    /// Does nothing if the urgent message has begun its own turn in the meantime.
+    pub(super) fn interrupt(&mut self, running: Option<ItemId>) -> Result<()> {
+        let is_later_turn = self.turn.as_ref().is_some_and(|turn| Some(turn.message.id) != running);
+        if is_later_turn { Ok(()) } else { self.halt(Halt::Interrupt) }
+    }
+
+    pub(super) fn halt(&mut self, halt: Halt) -> Result<()> {
+        self.questions.cancel(&mut self.recorder, |_| true);
+        self.tracker.hurry();
+        let Some(turn) = &mut self.turn else {
+            self.permissions.cancel(&mut self.recorder, |_| true)?;
+            return if halt == Halt::Interrupt { self.begin_queued_turn() } else { Ok(()) };
+        };
+        let is_first_stop = halt == Halt::Stop && !turn.is_stopping();
+        let was_sent = turn.begin_stopping();
+        if halt == Halt::Kill || is_first_stop {
+            let session = self.session.id;
+            self.recorder.change(move |db| db.set_queue_paused(session, true));
+        }
+        match self.link.agent() {
+            Some(agent) if was_sent && (is_first_stop || halt == Halt::Interrupt) => {
+                agent.cancel();
+                self.permissions.cancel(&mut self.recorder, |_| true)?;
+                self.record_activity();
+                self.recorder.save()
+            }
+            // The next message needs the agent that is starting.
+            _ if halt == Halt::Interrupt && !self.link.is_setting_up() => {
+                self.end_turn(Ending::stopped())
+            }
+            _ => {
+                self.link.kill();
+                self.end_turn(Ending::stopped())
+            }
+        }
+    }
+
+    fn on_turn_ended(&mut self, outcome: Result<StopReason>) -> Result<()> {
+        let Some(turn) = &mut self.turn else { return Ok(()) };
+        let ending = match outcome {
+            Ok(reason) => {
+                // An agent drops a refused prompt from its history, and the briefing with it.
+                let kept = turn.sent().filter(|_| reason != StopReason::Refusal);
+                if let Some(briefing) = kept.and_then(|sent| sent.briefing.clone()) {
+                    self.recorder.change(move |db| briefing.mark_known(db));
+                }
+                let ending = Ending::of(&self.session.agent, reason, turn.is_stopping());
+                self.confirm_arrival();
+                ending
+            }
+            Err(_) if turn.is_stopping() => Ending::stopped(),
+            Err(error) => {
+                // An agent reads its login only when it starts.
+                if error.code == Some(ErrorCode::SignIn) {
+                    self.link.kill();
+                }
+                if turn.sent().is_some_and(|sent| !sent.has_arrived) {
+                    turn.record_delivery(&mut self.recorder, Delivery::NotSent);
+                }
+                Ending::failed(error)
+            }
+        };
+        self.end_turn(ending)
+    }
+
+    fn end_turn(&mut self, ending: Ending) -> Result<()> {
+        let Some(mut turn) = self.turn.take() else { return Ok(()) };
+        let outcome = ending.outcome();
+        let Ending { notice, failed } = ending;
+        let running = match self.link.agent() {
+            Some(_) => self.recorder.running_calls(),
+            None => Ok(HashSet::new()),
+        };
+        self.finish_items();
+        // A save or a snapshot that fails must not keep the turn from ending.
+        let saved = self.recorder.save();
+        let closed = self.close_turn(&mut turn, running.clone().unwrap_or_default());
+        if let Err(error) = running.and(saved).and(closed) {
+            self.cx.report(&error);
+        }
+        if let Some(notice) = notice {
+            self.recorder.notice(notice);
+        }
+        let (session, now) = (self.session.id, Timestamp::now());
+        let is_attended = turn.unattended.is_none();
+        self.recorder.change(move |db| {
+            db.set_updated_at(session, now)?;
+            db.set_flag(session, Flag::Unseen, is_attended)?;
+            db.set_queue_paused(session, failed || db.queue_paused(session)?)
+        });
+        self.record_activity();
+        self.retry_queue_at = Some(Instant::now() + RETRY_AFTER);
+        let saved = self.recorder.save();
+        if let Some(unattended) = turn.unattended {
+            let _no_longer_awaited = unattended.outcome.send(saved.clone().and(outcome));
+        }
+        saved.and_then(|()| self.begin_queued_turn())
+    }
+
+    /// Starts the turn's closing snapshot, and stores its end.
+    fn close_turn(&mut self, turn: &mut Turn, running_calls: HashSet<String>) -> Result<()> {
+        let (id, now) = (turn.id, Timestamp::now());
+        self.recorder.change(move |db| recovery::end_turn(db, id, now));
+        if turn.sent().is_none() {
+            self.tracker.abandon();
+            return Ok(());
+        }
+        let closed = self.tracker.close(running_calls);
+        if turn.is_stopping() {
+            self.tracker.hurry();
+        }
+        closed
+    }
+
+    /// Cancels the requests that the agent waits on, and ends every item that streams or runs.
+    fn finish_items(&mut self) {
+        self.permissions = Permissions::default();
+        self.questions = Questions::default();
+        self.recorder.finish_items();
+    }
+
+    fn finish_late_updates(&mut self) -> Result<()> {
+        self.late_updates_end_at = None;
+        self.finish_items();
+        self.recorder.save()
+    }
+}
+
+/// The user's answers and choices.
+impl Conversation {
+    /// Does nothing if the request no longer waits. Only the driver knows whether it does, so the
+    /// driver stores an answer together with the correction that it makes.
+    pub(super) fn permit(&mut self, id: ItemId, option: String) -> Result<()> {
+        let Some((item, permission)) = self.permissions.waiting(&self.cx.store, id)? else {
+            return Ok(());
+        };
+        if permission.rejects(&option) {
+            self.recorder.change(move |db| corrections::on_denial(db, &item, None));
+        }
+        self.permissions.answer(&mut self.recorder, id, option)
+    }
+
+    pub(super) fn deny(&mut self, id: ItemId, reason: Prompt) -> Result<()> {
+        let Some((item, permission)) = self.permissions.waiting(&self.cx.store, id)? else {
+            return Err(Error::new("That request no longer waits. Send your reason as a message."));
+        };
+        let session = self.session.id;
+        self.recorder.change(move |db| {
+            corrections::on_denial(db, &item, Some(&reason.text))?;
+            db.enqueue(session, &reason, Place::First)?;
+            db.set_queue_paused(session, false)
+        });
+        self.recorder.sync_next_save();
+        let answered = permissions::rejection(&permission.options)
+            .map_or(Ok(()), |option| self.permissions.answer(&mut self.recorder, id, option));
+        self.halt(Halt::Interrupt).and(answered).and_then(|()| self.recorder.save())
+    }
+
+    pub(super) fn answer(&mut self, item: ItemId, answer: Answer) -> Result<()> {
+        self.questions.answer(&mut self.recorder, item, answer);
+        self.recorder.sync_next_save();
+        self.recorder.save()
+    }
+
+    pub(super) fn ask_about_script(
+        &mut self,
+        script: String,
+        reply: oneshot::Sender<bool>,
+    ) -> Result<()> {
+        let policy = self.policy();
+        self.permissions.receive_script(&mut self.recorder, script, reply, policy)
+    }
+
+    pub(super) fn set_option(&mut self, id: String, value: OptionValue) {
+        options::set(&self.session, &mut self.link, &mut self.recorder, id, value);
+    }
+
+    pub(super) fn diagnostics(&self) -> Diagnostics {
+        self.link.diagnostics()
+    }
+}
+
+/// Starting the agent, and taking in what it sends.
+impl Conversation {
+    /// Gets the agent and the first snapshot ready while the user types.
+    pub(super) fn prepare(&mut self) -> Result<()> {
+        self.start_agent().or_else(|error| self.fail_to_start(error))?;
+        self.tracker.warm_up()
+    }
+
+    /// Does nothing if it is running or starting. A new worktree's set-up command runs first.
+    fn start_agent(&mut self) -> Result<()> {
+        if !self.link.is_down() {
+            return Ok(());
+        }
+        let session = self.session.id;
+        let Some(command) = self.cx.store.read(|db| db.setup(session))? else {
+            let opening = self.briefer().opening()?;
+            self.link.start(self.launcher.prepare(&self.session, opening, self.unattended())?);
+            return Ok(());
+        };
+        self.recorder.change(move |db| db.forget_setup(session));
+        let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
+        (call.title, call.tool_kind, call.command) =
+            ("Set up the worktree".into(), ToolKind::Execute, Some(command.clone()));
+        self.link.set_up(&self.session, command);
+        Ok(())
+    }
+
+    fn fail_to_start(&mut self, error: Error) -> Result<()> {
+        self.link.kill();
+        if self.turn.is_none() {
+            // The first message tries again, and then says what is wrong.
+            tracing::info!(session = %self.session.id, "the agent could not be started early");
+        }
+        self.end_turn(Ending::failed(error))
+    }
+
+    pub(super) fn on_event(&mut self, event: Option<LinkEvent>) -> Result<()> {
+        let started = match event {
+            None => Ok(()),
+            Some(LinkEvent::Agent(event)) => return self.on_agent(event),
+            Some(LinkEvent::OptionSet(set)) => self.on_option_set(set),
+            Some(LinkEvent::SetUp(finished)) => finished.and_then(|it| self.on_set_up(it)),
+            Some(LinkEvent::Started(opened)) => opened.and_then(|it| self.on_started(&it)),
+        };
+        started.or_else(|error| self.fail_to_start(error))
+    }
+
+    fn on_set_up(&mut self, Finished { succeeded, status, output }: Finished) -> Result<()> {
+        let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
+        call.terminal_output = output;
+        call.status = if succeeded { ToolStatus::Completed } else { ToolStatus::Failed };
+        self.recorder.save()?;
+        if !succeeded {
+            return Err(Error::new(format!(
+                "The worktree's set-up command {status}. Retry goes on without it."
+            )));
+        }
+        self.start_agent()
+    }
+
+    fn on_started(&mut self, opened: &Opened) -> Result<()> {
+        let (store, session) = (&self.cx.store, &self.session);
+        self.recorder.forget_tool_calls();
+        if store.write(|db| briefing::agent_started(db, session.id, opened))? == Memory::Lost {
+            let text = format!(
+                "{} could not restore its memory of this session, so it was given a recap of the latest messages.",
+                session.agent
+            );
+            self.recorder.notice(Notice::new(NoticeLevel::Info, text));
+        }
+        self.recorder.save()?;
+        let before = store.read(|db| db.report(session.id))?.usage.filter(|_| opened.restored);
+        self.compaction = CompactionDetector::new(!opened.takes_system_prompt, before.as_ref());
+        if let Some(cost) = self.launcher.starting_cost(session, opened)? {
+            self.recorder.update_report(move |report| usage::restart_cost(report, cost));
+        }
+        // A saved mode that never asks would get round an unattended turn's rejections.
+        let including_mode = self.unattended().is_none();
+        options::restore(store, session, &mut self.link, &opened.options, including_mode)?;
+        self.set_mode_of_message();
+        let offered = opened.options.clone();
+        self.recorder.update_report(move |report| report.options.clone_from(&offered));
+        if let Some(wanted) = self.required_mode() {
+            self.link.set_mode(options::find_mode(&self.link, &self.session.agent, wanted)?);
+        }
+        Ok(())
+    }
+
+    fn set_mode_of_message(&mut self) {
+        if let Some(mode) = self.turn.as_ref().and_then(|turn| turn.message.prompt.mode.clone()) {
+            self.link.set_mode(mode);
+        }
+    }
+
+    fn required_mode(&self) -> Option<&str> {
+        self.unattended()?.mode.as_deref()
+    }
+
+    fn on_option_set(&mut self, outcome: Result<()>) -> Result<()> {
+        if let Err(error) = outcome {
+            self.recorder.notice(Notice::new(NoticeLevel::Warning, error.message));
+        }
+        let check = |wanted| options::check_mode(&self.link, &self.session.agent, wanted);
+        self.required_mode().map_or(Ok(()), check)
+    }
+
+    fn on_agent(&mut self, event: AgentEvent) -> Result<()> {
+        use AgentEvent::*;
+        if matches!(
+            event,
+            Message { .. } | Thought { .. } | Image(_) | Tool(_) | Permission(_) | Question { .. }
+        ) {
+            self.confirm_arrival();
+            if self.turn.is_none() {
+                self.late_updates_end_at = Some(Instant::now() + LATE_UPDATES_END);
+            }
+        }
+        if let Message { text, .. } | Thought { text, .. } = &event {
+            match self.recorder.measure(text) {
+                Fit::Within => {}
+                Fit::Crossing => return self.halt(Halt::Stop),
+                Fit::Beyond => return Ok(()),
+            }
+        }
+        let (session, policy) = (self.session.id, self.policy());
+        let recorder = &mut self.recorder;
+        match event {
+            Message { id, text } => recorder.message(id, &text),
+            Thought { id, text } => recorder.thought(id, &text),
+            Image(image) => recorder.add(ItemId::generate(), Body::Image(image)),
+            Tool(update) => self.on_tool(update)?,
+            Permission(request) => {
+                let is_own = |call: &ToolCall| {
+                    call.mcp.as_ref().is_some_and(|mcp| self.link.is_own_tool(mcp))
+                        || reads_own_files(call, &self.cx.home, &self.session.project)
+                };
+                self.permissions.receive(recorder, request, policy, is_own)?
+            }
+            PermissionWithdrawn { call_id } => {
+                self.permissions.cancel(recorder, |id| id == call_id)?
+            }
+            Question { question, reply } => {
+                self.questions.receive(recorder, question, reply, policy)
+            }
+            QuestionWithdrawn => self.questions.cancel(recorder, acp::QuestionReply::is_withdrawn),
+            Agenda(agenda) => recorder.change(move |db| db.set_agenda(session, &agenda)),
+            Title(title) => recorder.title(&title),
+            Options(options) => recorder.update_report(move |it| it.options.clone_from(&options)),
+            Commands(commands) => {
+                recorder.update_report(move |it| it.commands.clone_from(&commands))
+            }
+            Usage(now) => {
+                if self.compaction.has_dropped(&now) {
+                    self.on_compacted();
+                }
+                self.recorder.update_report(move |report| usage::record(report, now.clone()));
+            }
+            Retrying => recorder.retract_reply(),
+            Notice(notice) => recorder.notice(notice),
+            Compacted => {
+                self.compaction.expect_drop();
+                self.on_compacted();
+            }
+            TurnEnded(outcome) => self.on_turn_ended(outcome)?,
+            Exited { status, stderr } => self.on_exit(&status, &stderr)?,
+        }
+        Ok(())
+    }
+
+    fn on_tool(&mut self, update: ToolUpdate) -> Result<()> {
+        let (_, call) = self.recorder.call_for(&update)?;
+        let was_running = call.status == ToolStatus::Running;
+        update.apply(call);
+        if matches!(call.tool_kind, ToolKind::Execute | ToolKind::Other) {
+            self.link.note_command();
+        }
+        // Agents report a command that Stop killed as failed, or even as completed.
+        let was_stopped = self.turn.as_ref().is_some_and(Turn::is_stopping)
+            && was_running
+            && call.status != ToolStatus::Running;
+        let has_succeeded = call.status == ToolStatus::Completed && call.exit_code == Some(0);
+        if was_stopped && call.tool_kind == ToolKind::Execute && !has_succeeded {
+            call.status = ToolStatus::Cancelled;
+        }
+        if !matches!(call.status, ToolStatus::Completed | ToolStatus::Failed) {
+            return Ok(());
+        }
+        if was_running
+            && let Some(option) = self.link.mode_option()
+            && let Some(mode) = acp::unreported_mode(call, option)
+        {
+            self.link.set_option(option.id.clone(), mode);
+        }
+        if self.tracker.call_ended(&call.call_id) {
+            self.recorder.save()?;
+            self.tracker.close_again()?;
+        }
+        Ok(())
+    }
+
+    fn on_compacted(&mut self) {
+        if let Some(sent) = self.turn.as_mut().and_then(Turn::sent) {
+            sent.briefing = None;
+        }
+        let session = self.session.id;
+        self.recorder.change(move |db| briefing::agent_compacted(db, session));
+        let text = format!(
+            "{} shortened its memory of this session to a summary. Your rules go out again with the next message.",
+            self.session.agent
+        );
+        self.recorder.notice(Notice::new(NoticeLevel::Info, text));
+    }
+
+    fn on_exit(&mut self, status: &str, stderr: &str) -> Result<()> {
+        self.link.kill();
+        if self.turn.is_some() {
+            return self.end_turn(Ending::exited(&self.session.agent, status, stderr));
+        }
+        // Nothing is lost: the next message starts the agent again.
+        tracing::warn!(session = %self.session.id, "{} {status} between turns", self.session.agent);
+        self.finish_items();
+        self.tracker.stop_waiting()
+    }
+}

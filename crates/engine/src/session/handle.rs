@@ -1,0 +1,132 @@
+//! How other threads reach a session's driver.
+
+use std::{collections::HashMap, time::Duration};
+
+use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Prompt, Result, SessionId};
+use parking_lot::Mutex;
+use tokio::sync::{mpsc, oneshot};
+
+pub(super) type Reply<T> = std::sync::mpsc::Sender<T>;
+
+/// How a message runs when no user is watching, as with `frond run`.
+pub(crate) struct Unattended {
+    /// Whether every permission request of its turn is allowed, or else rejected.
+    pub allow: bool,
+    /// The id or name of the mode that the turn must run in.
+    pub mode: Option<String>,
+    /// How long the agent may take to open its session.
+    pub start_limit: Duration,
+    /// Receives the result of the turn.
+    pub outcome: Reply<Result<()>>,
+}
+
+pub(super) enum Request {
+    /// Start the agent ahead of the first message.
+    Prepare,
+    /// The stored queue may hold a message to send.
+    Wake,
+    /// Begin a turn with this message at once, and leave the queue as it is.
+    Run(Prompt, Unattended),
+    Stop,
+    /// Stop the turn of this message, and go on with the queue.
+    Interrupt {
+        running: Option<ItemId>,
+    },
+    Kill(Reply<Result<()>>),
+    Permit {
+        item: ItemId,
+        option: String,
+    },
+    /// Reject a permission request, stop the turn, and send the reason as the next message.
+    Deny {
+        item: ItemId,
+        reason: Prompt,
+        done: Reply<Result<()>>,
+    },
+    Answer {
+        item: ItemId,
+        answer: Answer,
+    },
+    SetOption {
+        option: String,
+        value: OptionValue,
+    },
+    ApproveScript {
+        script: String,
+        reply: oneshot::Sender<bool>,
+    },
+    Diagnose(Reply<Diagnostics>),
+    Close,
+}
+
+/// Sends requests to a driver. An idle driver does not end while someone holds its handle.
+#[derive(Clone)]
+pub(crate) struct DriverHandle(mpsc::Sender<Request>);
+
+impl DriverHandle {
+    pub(super) fn channel() -> (Self, mpsc::Receiver<Request>) {
+        let (sender, requests) = mpsc::channel(64);
+        (Self(sender), requests)
+    }
+
+    pub(crate) fn run(&self, prompt: Prompt, unattended: Unattended) -> Result<()> {
+        self.send(Request::Run(prompt, unattended))
+    }
+
+    pub(crate) async fn stop(&self) {
+        let _already_closed = self.0.send(Request::Stop).await;
+    }
+
+    pub(super) async fn approve_script(&self, script: String) -> bool {
+        let (reply, approved) = oneshot::channel();
+        self.0.send(Request::ApproveScript { script, reply }).await.is_ok()
+            && approved.await == Ok(true)
+    }
+
+    pub(super) fn close(&self) {
+        let _already_closed = self.send(Request::Close);
+    }
+
+    pub(super) fn send(&self, request: Request) -> Result<()> {
+        self.0.blocking_send(request).map_err(|_| Error::new("The session has closed. Try again."))
+    }
+
+    /// Sends a request and waits for the driver's reply.
+    pub(super) fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T> {
+        let (reply, answer) = std::sync::mpsc::channel();
+        self.send(request(reply))?;
+        answer.recv().context("The session has closed")
+    }
+}
+
+/// The handles of this process's drivers. Its lock is never held during I/O.
+#[derive(Default)]
+pub(super) struct Handles(Mutex<HashMap<SessionId, DriverHandle>>);
+
+impl Handles {
+    /// Returns `None` unless the session has a driver that still takes requests.
+    pub(super) fn get(&self, session: SessionId) -> Option<DriverHandle> {
+        self.0.lock().get(&session).filter(|handle| !handle.0.is_closed()).cloned()
+    }
+
+    pub(super) fn insert(&self, session: SessionId, handle: DriverHandle) {
+        let mut handles = self.0.lock();
+        handles.retain(|_, handle| !handle.0.is_closed());
+        handles.insert(session, handle);
+    }
+
+    pub(super) fn remove(&self, session: SessionId) -> Option<DriverHandle> {
+        self.0.lock().remove(&session)
+    }
+
+    /// Closes an idle driver's channel, unless a request has come or may be coming.
+    ///
+    /// A command holds a handle from before it stores a message until it has woken the driver.
+    /// Handles are given out under this lock, so if none is out, no message is on its way.
+    pub(super) fn close_if_unused(&self, requests: &mut mpsc::Receiver<Request>) {
+        let _no_new_handles = self.0.lock();
+        if requests.sender_strong_count() == 1 && requests.is_empty() {
+            requests.close();
+        }
+    }
+}
