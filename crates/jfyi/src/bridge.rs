@@ -42,9 +42,8 @@ pub(crate) async fn run(
     url: &str,
     token: Option<String>,
 ) -> Result<()> {
-    // The server is on this machine: a proxy could not reach it, and must not see the token.
-    let client = reqwest::Client::builder().no_proxy().build();
-    let client = client.map_err(|cause| Error::system("start an HTTP client", cause))?;
+    let client = crate::outbound::local_client();
+    let client = client.map_err(|cause| Error::failed("start an HTTP client", cause))?;
     let mut config = StreamableHttpClientTransportConfig::with_uri(url);
     config.auth_header = token;
     let mut bridge = Bridge {
@@ -98,7 +97,7 @@ impl<A: Transport<RoleServer>> Bridge<A> {
             self.step(false).await?;
         }
         let Some(upstream) = &mut self.upstream else { return Ok(()) };
-        upstream.close().await.map_err(|cause| Error::system("end the MCP session", cause))
+        upstream.close().await.map_err(|cause| Error::failed("end the MCP session", cause))
     }
 
     fn pass_to_server(&mut self, message: ClientJsonRpcMessage) {
@@ -135,7 +134,7 @@ impl<A: Transport<RoleServer>> Bridge<A> {
         if let Some(id) = answered {
             self.unanswered.remove(id);
         }
-        self.agent.send(message).await.map_err(|cause| Error::system("write to the agent", cause))
+        self.agent.send(message).await.map_err(|cause| Error::failed("write to the agent", cause))
     }
 
     async fn fail(&mut self, id: RequestId, cause: &str) -> Result<()> {

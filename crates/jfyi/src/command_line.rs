@@ -193,7 +193,7 @@ fn run(command: Command, dashboard: Dashboard) -> Result<()> {
 }
 
 fn print(line: &str) -> Result<()> {
-    writeln!(io::stdout(), "{line}").map_err(|cause| Error::system("print the result", cause))
+    writeln!(io::stdout(), "{line}").map_err(|cause| Error::failed("print the result", cause))
 }
 
 /// Unlike `eprintln!`, this does not panic when stderr is a pipe whose reader has gone.
@@ -203,7 +203,7 @@ fn say(line: &str) {
 
 fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|cause| Error::system("start the runtime", cause))?;
+    let runtime = runtime.map_err(|cause| Error::failed("start the runtime", cause))?;
     let result = runtime.block_on(work);
     // A read of stdin cannot be interrupted, and would hold up an ordinary shutdown.
     runtime.shutdown_background();
@@ -222,7 +222,7 @@ async fn serve_http(data: DataFolder, host: String, port: u16, dashboard: Dashbo
         "JFYI is listening on {url} (MCP at /mcp and /mcp/sse, REST under /api)\n\
          For the dashboard, open {url}/ and paste the token from: jfyi token --scope owner{option}"
     ));
-    tokio::signal::ctrl_c().await.map_err(|cause| Error::system("wait for Ctrl+C", cause))
+    tokio::signal::ctrl_c().await.map_err(|cause| Error::failed("wait for Ctrl+C", cause))
 }
 
 async fn import(file: &Path, user: String, data: DataFolder) -> Result<()> {

@@ -1,14 +1,10 @@
 //! The SQLite file, which several processes may use at once.
 
-use std::{
-    path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
-
 use jiff::Timestamp;
-use rusqlite::{Connection, Params, Row, TransactionBehavior, config::DbConfig};
+use parking_lot::Mutex;
+use rusqlite::{Connection, Params, Row};
 use rusqlite_migration::M;
-use sqlite_file::Refusal;
+use sqlite_file::{Pool, Refusal};
 
 use crate::{
     error::{Error, Result},
@@ -33,73 +29,59 @@ pub(crate) const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/011_project_aliases.sql")),
 ];
 
-/// Two connections, so that reads go on while a write waits for another process.
 pub(crate) struct Database {
-    path: PathBuf,
-    reader: Mutex<Connection>,
-    writer: Mutex<Connection>,
+    pub pool: Pool,
+    /// SQLite tells a connection only of the commits of others, so this one is used for nothing else.
+    observer: Mutex<Connection>,
 }
 
 impl Database {
     pub(crate) fn open(folder: &LockedFolder) -> Result<Self> {
         let path = folder.file(FILE_NAME);
-        Self::open_file(path.clone()).map_err(|refusal| match refusal {
-            // This variant has no place for a backup, which the other message names.
+        let pool = Pool::open(&path, MIGRATIONS).map_err(|refusal| match refusal {
+            // This variant cannot name a backup, so a refusal that has one keeps its own message.
             Refusal::Newer { found, backup: None } => {
-                Error::NewerDatabase { path, found, known: MIGRATIONS.len() }
+                Error::NewerDatabase { path: path.clone(), found, known: MIGRATIONS.len() }
             }
-            refusal => Error::system(format_args!("open {}", path.display()), refusal),
-        })
-    }
-
-    fn open_file(path: PathBuf) -> Result<Self, Refusal> {
-        let mut writer = tuned(sqlite_file::open(&path, MIGRATIONS)?)?;
-        writer.set_transaction_behavior(TransactionBehavior::Immediate);
-        sqlite_file::set_synced(&writer, false)?;
-        let reader = tuned(sqlite_file::connect(&path)?)?;
-        reader.pragma_update(None, "query_only", true)?;
-        Ok(Self { path, reader: Mutex::new(reader), writer: Mutex::new(writer) })
+            refusal => Error::failed(format_args!("open {}", path.display()), refusal),
+        })?;
+        Ok(Self { pool, observer: Mutex::new(sqlite_file::connect(&path)?) })
     }
 
     /// Runs `work` on one consistent snapshot.
     pub(crate) fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        transact(&mut locked(&self.reader), work)
+        self.pool.read(work)?
     }
 
-    /// Runs `work` in a `BEGIN IMMEDIATE` transaction. An error stores nothing. The commit outlasts
-    /// a crash, but maybe not a power cut.
+    /// Runs `work` in one transaction. An error stores nothing. The commit outlasts a crash, but
+    /// maybe not a power cut.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        transact(&mut locked(&self.writer), work)
+        self.pool.write(work)?
     }
 
     /// As [`write`](Self::write), for what the user decided. It is on the disk when this returns.
     pub(crate) fn write_synced<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let mut writer = locked(&self.writer);
-        sqlite_file::set_synced(&writer, true)?;
-        let outcome = transact(&mut writer, work);
-        sqlite_file::set_synced(&writer, false)?;
-        outcome
+        self.pool.write_synced(work)?
+    }
+
+    /// A number that changes with every commit, by any process.
+    pub(crate) fn revision(&self) -> Result<i64> {
+        Ok(self.observer.lock().pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
     /// Wipes the traces of deleted rows. It takes longer the larger the file is.
     pub(crate) fn scrub(&self) -> Result<()> {
-        self.wipe_with(sqlite_file::scrub)
+        self.pool.scrub().map_err(not_wiped)
     }
 
-    pub(crate) fn wipe_with(
-        &self,
-        wipe: fn(&std::path::Path) -> rusqlite::Result<()>,
-    ) -> Result<()> {
-        wipe(&self.path).map_err(|cause| {
-            let action = "wipe the traces of the deleted text from the database";
-            Error::system(action, sqlite_file::explain(&cause))
-        })
+    /// As [`scrub`](Self::scrub), but only for the write-ahead log, which is quick.
+    pub(crate) fn truncate_log(&self) -> Result<()> {
+        self.pool.truncate_log().map_err(not_wiped)
     }
+}
 
-    #[cfg(test)]
-    pub(crate) fn connections(&self) -> [&Mutex<Connection>; 2] {
-        [&self.reader, &self.writer]
-    }
+fn not_wiped(cause: rusqlite::Error) -> Error {
+    Error::failed("wipe the traces of the deleted text", Error::Database(cause))
 }
 
 /// The present, as the database stores times.
@@ -127,26 +109,4 @@ pub(crate) fn select<T>(
     read: impl FnMut(&Row) -> rusqlite::Result<T>,
 ) -> Result<Vec<T>> {
     Ok(db.prepare_cached(query)?.query_map(parameters, read)?.collect::<Result<_, _>>()?)
-}
-
-fn tuned(connection: Connection) -> rusqlite::Result<Connection> {
-    connection.set_prepared_statement_cache_capacity(128);
-    // Otherwise SQLite compiles a cached statement again whenever a value such as its limit is bound.
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    Ok(connection)
-}
-
-/// A panic rolls its transaction back, so a poisoned connection is still sound.
-fn locked(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
-    connection.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn transact<T>(
-    connection: &mut Connection,
-    work: impl FnOnce(&Connection) -> Result<T>,
-) -> Result<T> {
-    let transaction = connection.transaction()?;
-    let value = work(&transaction)?;
-    transaction.commit()?;
-    Ok(value)
 }

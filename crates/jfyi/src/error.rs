@@ -1,4 +1,9 @@
-use std::{fmt::Display, io, path::PathBuf};
+use std::{
+    error,
+    fmt::Display,
+    io, iter,
+    path::{Path, PathBuf},
+};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -16,8 +21,12 @@ pub enum Error {
     Unauthorized(&'static str),
     #[error("{0}")]
     Forbidden(&'static str),
+    /// A failure whose cause is known only in words.
     #[error("could not {action}: {cause}")]
     System { action: String, cause: String },
+    /// A failure that another error caused.
+    #[error("could not {action}: {}", with_causes(&**source))]
+    Failed { action: String, source: Box<dyn error::Error + Send + Sync> },
     #[error(
         "{} was written by a newer version of JFYI (schema {found}; this one knows {known}). \
          Update this program to use it.",
@@ -25,7 +34,7 @@ pub enum Error {
     )]
     NewerDatabase { path: PathBuf, found: u32, known: usize },
     #[error("the JFYI database failed: {}", sqlite_file::explain(.0))]
-    Database(rusqlite::Error),
+    Database(#[from] rusqlite::Error),
 }
 
 impl Error {
@@ -37,14 +46,28 @@ impl Error {
         Self::System { action: action.to_string(), cause: cause.to_string() }
     }
 
-    pub(crate) fn file(verb: &str, path: &std::path::Path, cause: io::Error) -> Self {
-        Self::system(format_args!("{verb} {}", path.display()), cause)
+    pub(crate) fn failed(
+        action: impl Display,
+        cause: impl Into<Box<dyn error::Error + Send + Sync>>,
+    ) -> Self {
+        Self::Failed { action: action.to_string(), source: cause.into() }
+    }
+
+    pub(crate) fn file(verb: &str, path: &Path, cause: io::Error) -> Self {
+        Self::failed(format_args!("{verb} {}", path.display()), cause)
     }
 }
 
-// Not `#[from]`, which would make the cause a `source` and print it twice in a chain.
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error)
+impl From<embeddings::Error> for Error {
+    fn from(error: embeddings::Error) -> Self {
+        Self::failed(error.action, error.cause)
     }
+}
+
+/// The error's message, followed by those of its causes that it does not already quote.
+pub(crate) fn with_causes(error: &(dyn error::Error + 'static)) -> String {
+    let causes = iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string);
+    causes.fold(error.to_string(), |message, cause| {
+        if message.contains(&cause) { message } else { format!("{message}: {cause}") }
+    })
 }

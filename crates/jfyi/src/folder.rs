@@ -52,7 +52,7 @@ impl LockedFolder {
 /// 256 random bits in hexadecimal.
 pub(crate) fn random_secret() -> Result<String> {
     let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::system("generate a secret", cause))?;
+    getrandom::fill(&mut bytes).map_err(|cause| Error::failed("generate a secret", cause))?;
     Ok(hex::encode(bytes))
 }
 

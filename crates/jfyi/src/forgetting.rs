@@ -23,6 +23,6 @@ impl Jfyi {
 
     /// As [`scrub`](Self::scrub), but only for the log, which takes a moment. Blocks.
     pub fn scrub_without_rewriting(&self) -> Result<()> {
-        self.database().wipe_with(sqlite_file::empty_log)
+        self.database().truncate_log()
     }
 }

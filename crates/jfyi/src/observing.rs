@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     interactions::{Exchange, Observation},
     remarks::Words,
-    rules::{self, Profile, Rule, deliveries},
+    rules::{self, Profile, Rule, RuleChange, deliveries},
     telemetry, tour,
 };
 
@@ -132,7 +132,19 @@ impl Jfyi {
         self.database().write(|db| deliveries::add(db, UserId::LOCAL, &session, &agent, rule_ids))
     }
 
-    fn rules_in_force(&self, project_key: &str) -> Result<Vec<Rule>> {
+    /// Adds a rule for a project, or for everywhere. Blocks.
+    pub fn add_rule(&self, text: &str, project_key: Option<&str>) -> Result<()> {
+        let rule = RuleChange::new(text, project_key);
+        self.database().write_synced(|db| rules::create(db, UserId::LOCAL, rule).map(drop))
+    }
+
+    /// All the rules, oldest first, including those that are switched off. Blocks.
+    pub fn rules(&self) -> Result<Vec<Rule>> {
+        self.database().read(|db| rules::list(db, UserId::LOCAL))
+    }
+
+    /// The rules that apply in a project, whether or not they fit the budget. Blocks.
+    pub fn rules_in_force(&self, project_key: &str) -> Result<Vec<Rule>> {
         let project = Some(project_key).filter(|key| !key.trim().is_empty());
         self.database().read(|db| rules::served(db, UserId::LOCAL, project))
     }

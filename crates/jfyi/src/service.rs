@@ -1,14 +1,10 @@
 //! The handle through which everything reaches the data.
 
-use std::{
-    collections::HashMap,
-    net::Ipv4Addr,
-    path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, net::Ipv4Addr, path::Path, sync::Arc};
 
 use axum::Router;
 use futures::future::BoxFuture;
+use parking_lot::{Mutex, MutexGuard};
 use rusqlite::Connection;
 use serde_json::Value;
 use tokio::sync::Notify;
@@ -100,6 +96,17 @@ impl Jfyi {
         self.0.scripts.approve_with(Arc::new(approver));
     }
 
+    /// Why scripts cannot run in a sandbox and how to get one, or `None` if they can.
+    pub async fn sandbox_problem(&self) -> Option<String> {
+        self.0.scripts.sandbox_status().await.reason
+    }
+
+    /// A number that is different after any process has changed the data. Reading leaves it as it is.
+    /// Blocks.
+    pub fn revision(&self) -> Result<i64> {
+        self.0.database.revision()
+    }
+
     /// Calls a REST route in this process as the local owner, and returns the status and the body
     /// (`null` if there is none). The path starts with `/api`.
     pub async fn request(
@@ -120,7 +127,7 @@ impl Jfyi {
     }
 
     pub(crate) fn running_turns(&self) -> MutexGuard<'_, HashMap<String, String>> {
-        self.0.running_turns.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.running_turns.lock()
     }
 
     pub(crate) fn scripts(&self) -> &Scripts {
@@ -225,5 +232,5 @@ pub(crate) async fn unblock<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let finished = tokio::task::spawn_blocking(work).await;
-    finished.map_err(|cause| Error::system("finish the work", cause))?
+    finished.map_err(|cause| Error::failed("finish the work", cause))?
 }

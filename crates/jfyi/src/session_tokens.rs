@@ -2,9 +2,10 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 use crate::{caller::SessionBinding, error::Result, folder::random_secret};
@@ -25,23 +26,19 @@ pub(crate) struct SessionTokens(Arc<Mutex<Grants>>);
 impl SessionTokens {
     pub(crate) fn issue(&self, binding: SessionBinding) -> Result<SessionToken> {
         let secret = format!("{PREFIX}{}", random_secret()?);
-        self.grants().insert(hash(&secret), Grant { binding, reached: HashSet::new() });
+        self.0.lock().insert(hash(&secret), Grant { binding, reached: HashSet::new() });
         Ok(SessionToken { secret, issuer: self.clone() })
     }
 
     pub(crate) fn binding(&self, secret: &str) -> Option<SessionBinding> {
-        self.grants().get(&hash(secret)).map(|grant| grant.binding.clone())
+        self.0.lock().get(&hash(secret)).map(|grant| grant.binding.clone())
     }
 
     /// Notes that a POST succeeded. Any but a live session token is ignored.
     pub(crate) fn note_reached(&self, secret: &str, path: String) {
-        if let Some(grant) = self.grants().get_mut(&hash(secret)) {
+        if let Some(grant) = self.0.lock().get_mut(&hash(secret)) {
             grant.reached.insert(path);
         }
-    }
-
-    fn grants(&self) -> MutexGuard<'_, Grants> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -58,14 +55,14 @@ impl SessionToken {
 
     /// Whether a POST with this token to exactly this path, such as `/mcp`, has succeeded.
     pub fn has_reached(&self, path: &str) -> bool {
-        let grants = self.issuer.grants();
+        let grants = self.issuer.0.lock();
         grants.get(&hash(&self.secret)).is_some_and(|grant| grant.reached.contains(path))
     }
 }
 
 impl Drop for SessionToken {
     fn drop(&mut self) {
-        self.issuer.grants().remove(&hash(&self.secret));
+        self.issuer.0.lock().remove(&hash(&self.secret));
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::{path::PathBuf, time::Duration};
 
+use embeddings::Hub;
+
 use crate::{
     anthropic,
     error::{Error, Result},
     scripts,
-    similarity::{Hub, Source},
+    similarity::Source,
 };
 
 pub(crate) struct Settings {

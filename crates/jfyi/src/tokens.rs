@@ -1,7 +1,7 @@
 //! Long-lived bearer tokens: HS256 JWTs that can be revoked.
 
 use jiff::{SignedDuration, Timestamp};
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
+use jsonwebtoken::errors::ErrorKind;
 use rusqlite::{Connection, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use crate::{
     caller::{Caller, Scope, UserId},
     database::{now, select, time},
     error::{Error, Result},
+    jwt,
 };
 
 const ISSUER: &str = "jfyi";
@@ -78,9 +79,7 @@ impl Stored {
             scope: self.scope,
             jti: Some(self.id.clone()),
         };
-        EncodingKey::from_secret(secret.as_bytes())
-            .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
-            .map_err(|cause| Error::system("sign the token", cause))
+        jwt::sign(&claims, secret).map_err(|cause| Error::failed("sign the token", cause))
     }
 
     fn listed(self, token: &str, in_use: bool) -> IssuedToken {
@@ -121,17 +120,12 @@ pub(crate) fn issue(
 }
 
 pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Caller> {
-    let mut validation = Validation::new(Algorithm::HS256);
-    validation.set_issuer(&[ISSUER]);
-    validation.leeway = 0;
-    let claims = DecodingKey::from_secret(secret.as_bytes())
-        .and_then(|key| jsonwebtoken::decode::<Claims>(token, &key, &validation))
+    let claims: Claims = jwt::verify(token, secret, ISSUER)
         .map_err(|error| match error.kind() {
             ErrorKind::ExpiredSignature => "The token has expired. Make another with `jfyi token`.",
             _ => INVALID,
         })
-        .map_err(Error::Unauthorized)?
-        .claims;
+        .map_err(Error::Unauthorized)?;
 
     let user = UserId(claims.sub.parse().map_err(|_| Error::Unauthorized(INVALID))?);
     let mut known_user = db.prepare_cached("SELECT 1 FROM users WHERE id = ?")?;

@@ -9,7 +9,7 @@ use rusqlite_migration::M;
 use crate::{
     connection::{BUSY_TIMEOUT, busy_error, connect, set_synced},
     open::{Refusal, open},
-    scrub::{empty_log, scrub},
+    scrub::{scrub, truncate_log},
 };
 
 const CACHED_STATEMENTS: usize = 128;
@@ -76,7 +76,13 @@ impl Pool {
 
     /// The part of [`Self::scrub`] that blocks other writers only for a moment.
     pub fn truncate_log(&self) -> rusqlite::Result<()> {
-        empty_log(&self.path)
+        truncate_log(&self.path)
+    }
+
+    /// Visits the writer and the idle readers, as a test must to put a hook on them.
+    pub fn for_each_connection(&self, mut visit: impl FnMut(&mut Connection)) {
+        visit(&mut self.writer.lock());
+        self.idle_readers.lock().iter_mut().for_each(visit);
     }
 
     fn commit<T, E>(

@@ -3,15 +3,13 @@
 mod budget;
 mod wire;
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use self::wire::{Endpoint, Message};
-use crate::{Jfyi, arguments::shorten, error::Error, redaction::redact, service::unblock};
+use crate::{Jfyi, arguments::shorten, error::Error, redaction::redact};
 
 const DEFAULT_MODEL: &str = "claude-haiku-4-5-20251001";
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
@@ -30,7 +28,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) struct Client {
-    endpoint: Arc<Endpoint>,
+    endpoint: Endpoint,
     model: String,
     timeout: Duration,
     daily_token_cap: u32,
@@ -61,7 +59,7 @@ impl Client {
     pub(crate) fn new(options: Options) -> Result<Self, Error> {
         let base_url = options.base_url.as_deref().unwrap_or(DEFAULT_BASE_URL);
         Ok(Self {
-            endpoint: Arc::new(Endpoint::new(base_url, &options.key)?),
+            endpoint: Endpoint::new(base_url, &options.key)?,
             model: options.model.unwrap_or_else(|| DEFAULT_MODEL.into()),
             timeout: options.timeout,
             daily_token_cap: options.daily_token_cap,
@@ -123,8 +121,7 @@ impl Client {
         let mut backoff = BACKOFF.into_iter();
         loop {
             tokio::time::sleep(wait).await;
-            let (endpoint, request, timeout) = (self.endpoint.clone(), request.clone(), left());
-            let reply = unblock(move || Ok(endpoint.post(&request, timeout))).await?;
+            let reply = self.endpoint.post(request.clone(), left()).await;
             let retry_after = match reply {
                 Err(Failure::Refused { may_pass: true, retry_after, .. }) => retry_after,
                 Err(Failure::Unreachable(_)) => None,
@@ -141,7 +138,7 @@ impl Client {
     /// Holds requests back for at least `pause`, and returns how long they are now held.
     fn pause_for(&self, pause: Duration) -> Duration {
         let now = Instant::now();
-        let mut not_before = self.not_before.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut not_before = self.not_before.lock();
         *not_before = (now + pause).max(*not_before);
         *not_before - now
     }

@@ -1,29 +1,34 @@
-//! One blocking `POST /v1/messages`.
+//! One `POST /v1/messages`.
 
 use std::time::Duration;
 
 use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
+use reqwest::{
+    Client, Response, StatusCode, Url,
+    header::{CONTENT_TYPE, HeaderMap, HeaderValue},
+    redirect,
+};
 use serde::Deserialize;
 use serde_json::Value;
-use ureq::{
-    Agent,
-    http::{HeaderMap, HeaderValue, StatusCode, Uri},
-};
+use tokio::sync::OnceCell;
 
 use super::Failure;
 use crate::{
     arguments::shorten,
-    error::{Error, Result},
+    error::{Error, Result, with_causes},
     outbound,
     redaction::redact,
+    service::unblock,
 };
 
 const API_VERSION: &str = "2023-06-01";
 const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 3600);
+const BODY_LIMIT: usize = 10 << 20;
 
 pub(super) struct Endpoint {
-    agent: Agent,
-    url: Uri,
+    /// Built at the first request, so that starting never waits for the certificates to be read.
+    client: OnceCell<Client>,
+    url: Url,
     key: String,
 }
 
@@ -54,35 +59,36 @@ impl Endpoint {
     pub(super) fn new(base_url: &str, key: &str) -> Result<Self> {
         let url = format!("{}/v1/messages", base_url.trim().trim_end_matches('/')).parse().ok();
         let url =
-            url.filter(|url: &Uri| matches!(url.scheme_str(), Some("http" | "https"))).ok_or_else(
-                || Error::invalid("JFYI_ANTHROPIC_BASE_URL", "must be an http or https URL"),
-            )?;
+            url.filter(|url: &Url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+                Error::invalid("JFYI_ANTHROPIC_BASE_URL", "must be an http or https URL")
+            })?;
         let key = key.trim().to_owned();
         if key.is_empty() || HeaderValue::from_str(&key).is_err() {
             return Err(Error::invalid("JFYI_ANTHROPIC_API_KEY", "must be one line of text"));
         }
-        let config = outbound::client_for(&url)
-            .http_status_as_error(false)
-            // A redirect would carry the key to wherever it points.
-            .max_redirects(0);
-        Ok(Self { agent: config.build().new_agent(), url, key })
+        Ok(Self { client: OnceCell::new(), url, key })
     }
 
-    pub(super) fn post(&self, body: &str, timeout: Duration) -> Result<Message, Failure> {
-        let failed = |otherwise: fn(String) -> Failure| {
-            move |error| match error {
-                ureq::Error::Timeout(_) => Failure::TimedOut,
-                other => otherwise(self.quotable(&other.to_string())),
-            }
+    async fn client(&self) -> Result<&Client> {
+        let build = || {
+            // A redirect would carry the key to wherever it points.
+            let client = outbound::client_for(self.url.as_str()).redirect(redirect::Policy::none());
+            unblock(|| client.build().map_err(|cause| Error::failed("start an HTTP client", cause)))
         };
-        let request = self.agent.post(&self.url).config().timeout_global(Some(timeout)).build();
+        self.client.get_or_try_init(build).await
+    }
+
+    pub(super) async fn post(&self, body: String, timeout: Duration) -> Result<Message, Failure> {
+        let request = self.client().await?.post(self.url.clone()).timeout(timeout);
         let mut response = request
             .header("x-api-key", &self.key)
             .header("anthropic-version", API_VERSION)
-            .content_type("application/json")
-            .send(body)
-            .map_err(failed(Failure::Unreachable))?;
-        let body = response.body_mut().read_to_vec().map_err(failed(Failure::Unusable))?;
+            .header(CONTENT_TYPE, "application/json")
+            .body(body)
+            .send()
+            .await
+            .map_err(|error| self.failure(error, Failure::Unreachable))?;
+        let body = self.read_body(&mut response).await?;
         if response.status().is_success() {
             return serde_json::from_slice(&body)
                 .map_err(|cause| Failure::Unusable(self.quotable(&cause.to_string())));
@@ -105,6 +111,26 @@ impl Endpoint {
             may_pass: may_pass(status, headers),
             retry_after: headers.get("retry-after").and_then(pause),
         })
+    }
+
+    async fn read_body(&self, response: &mut Response) -> Result<Vec<u8>, Failure> {
+        let mut body = Vec::new();
+        while let Some(chunk) =
+            response.chunk().await.map_err(|error| self.failure(error, Failure::Unusable))?
+        {
+            body.extend_from_slice(&chunk);
+            if body.len() > BODY_LIMIT {
+                return Err(Failure::Unusable("it is too long".into()));
+            }
+        }
+        Ok(body)
+    }
+
+    fn failure(&self, error: reqwest::Error, otherwise: fn(String) -> Failure) -> Failure {
+        if error.is_timeout() {
+            return Failure::TimedOut;
+        }
+        otherwise(self.quotable(&with_causes(&error.without_url())))
     }
 
     /// An error may repeat the request, key included.

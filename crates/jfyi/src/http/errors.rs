@@ -22,7 +22,10 @@ impl IntoResponse for Error {
             Self::Conflict(_) => StatusCode::CONFLICT,
             Self::Unauthorized(_) => StatusCode::UNAUTHORIZED,
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
-            Self::System { .. } | Self::NewerDatabase { .. } | Self::Database(_) => {
+            Self::System { .. }
+            | Self::Failed { .. }
+            | Self::NewerDatabase { .. }
+            | Self::Database(_) => {
                 tracing::error!(error = %self, "a JFYI request failed");
                 StatusCode::INTERNAL_SERVER_ERROR
             }

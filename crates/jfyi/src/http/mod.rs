@@ -76,7 +76,7 @@ impl Server {
         port: u16,
         extend: impl FnOnce(Router, SocketAddr) -> Router,
     ) -> Result<Self> {
-        let failed = |cause| Error::system(format_args!("listen on {host} port {port}"), cause);
+        let failed = |cause| Error::failed(format_args!("listen on {host} port {port}"), cause);
         let listener = TcpListener::bind((host, port)).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -12,6 +12,7 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use parking_lot::Mutex;
 
 use crate::caller::{Caller, Scope, UserId};
 
@@ -38,7 +39,7 @@ impl Rate {
 
     /// Counts a request, and says how long to wait if it is one too many.
     fn count(&self, account: Account, now: Instant) -> Option<Duration> {
-        let mut tallies = self.tallies.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tallies = self.tallies.lock();
         tallies.retain(|_, tally| now < tally.ends);
         let tally = tallies.entry(account).or_insert(Tally { ends: now + PERIOD, requests: 0 });
         tally.requests = tally.requests.saturating_add(1);

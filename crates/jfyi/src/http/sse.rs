@@ -1,7 +1,7 @@
 //! The transport that came before streamable HTTP. The client holds `/mcp/sse` open, posts to the
 //! address in its first event, and gets every reply on the stream.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
@@ -11,6 +11,7 @@ use axum::{
     routing::{get, post},
 };
 use futures::{StreamExt, channel, future::ready, stream};
+use parking_lot::{Mutex, MutexGuard};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use serde::Deserialize;
 use tokio::sync::mpsc;
@@ -40,7 +41,7 @@ struct Transport {
 impl Transport {
     /// Those of the connections that are still open.
     fn inboxes(&self) -> MutexGuard<'_, Inboxes> {
-        let mut inboxes = self.inboxes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut inboxes = self.inboxes.lock();
         inboxes.retain(|(_, inbox)| !inbox.is_closed());
         inboxes
     }

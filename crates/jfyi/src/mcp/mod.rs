@@ -48,7 +48,7 @@ where
     let service = match (McpServer { jfyi, client }).serve(transport).await {
         Ok(service) => service,
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
-        Err(cause) => return Err(Error::system("start the MCP session", cause)),
+        Err(cause) => return Err(Error::failed("start the MCP session", cause)),
     };
     let peer = service.peer().clone();
     let notify = async |uri| {
@@ -63,7 +63,7 @@ where
         tokio::select! {
             Some(uri) = updates.next() => notify(uri).await,
             closed = &mut closed => {
-                return closed.map(drop).map_err(|cause| Error::system("serve MCP", cause));
+                return closed.map(drop).map_err(|cause| Error::failed("serve MCP", cause));
             }
         }
     }

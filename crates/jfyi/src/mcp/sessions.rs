@@ -4,9 +4,10 @@
 //! An id is just a name that the client keeps. Nothing is stored until it subscribes or listens, and
 //! no id is ever refused, so an idle agent has nothing to lose, even when the server restarts.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::http::HeaderMap;
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::Subscriptions;
@@ -64,7 +65,7 @@ impl Sessions {
         caller: &Caller,
         key: &SessionKey,
     ) -> Option<Arc<Subscriptions>> {
-        let mut sessions = self.sessions();
+        let mut sessions = self.0.lock();
         sessions.retain(|session| session.is_in_use() || !session.subscriptions.is_empty());
         let session = match sessions.iter().position(|session| session.key == *key) {
             Some(index) => sessions.remove(index),
@@ -87,7 +88,7 @@ impl Sessions {
     /// reconnects must not lose updates to a stream that it has abandoned.
     pub(crate) fn replace_stream(&self, key: &SessionKey) -> CancellationToken {
         let next = CancellationToken::new();
-        match self.sessions().iter_mut().find(|session| session.key == *key) {
+        match self.0.lock().iter_mut().find(|session| session.key == *key) {
             Some(session) => std::mem::replace(&mut session.ended, next.clone()).cancel(),
             None => next.cancel(),
         }
@@ -95,12 +96,8 @@ impl Sessions {
     }
 
     pub(crate) fn end(&self, key: &SessionKey) {
-        for session in self.sessions().extract_if(.., |session| session.key == *key) {
+        for session in self.0.lock().extract_if(.., |session| session.key == *key) {
             session.ended.cancel();
         }
-    }
-
-    fn sessions(&self) -> MutexGuard<'_, Vec<Session>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

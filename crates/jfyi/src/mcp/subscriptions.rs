@@ -3,13 +3,10 @@
 //! Any process may write to the database, and SQLite tells nobody, so a subscriber looks again:
 //! three indexed look-ups. Nothing runs for a client that has no subscription or is not listening.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures::{Stream, StreamExt, stream};
+use parking_lot::Mutex;
 use rmcp::ErrorData;
 use serde_json::{Value, json};
 use tokio::{sync::Notify, time::sleep};
@@ -44,7 +41,7 @@ impl Subscriptions {
         let seen = self.jfyi.read(move |db| telemetry::read(db, &caller, &id)).await;
         let last_seen = json!(seen.map_err(protocol_error)?);
 
-        let mut by_uri = self.by_uri();
+        let mut by_uri = self.by_uri.lock();
         if by_uri.len() >= MOST_SUBSCRIPTIONS && !by_uri.contains_key(&uri) {
             let message =
                 format!("The limit is {MOST_SUBSCRIPTIONS} subscriptions. End one first.");
@@ -56,11 +53,11 @@ impl Subscriptions {
     }
 
     pub(super) fn remove(&self, uri: &str) {
-        self.by_uri().remove(uri);
+        self.by_uri.lock().remove(uri);
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.by_uri().is_empty()
+        self.by_uri.lock().is_empty()
     }
 
     /// The URI of each resource that changes, or that changed while nobody was listening.
@@ -87,22 +84,18 @@ impl Subscriptions {
     async fn changed(&self) -> Result<Vec<String>> {
         let caller = self.caller.clone();
         let followed: Vec<(String, String)> =
-            self.by_uri().iter().map(|(uri, it)| (uri.clone(), it.session.clone())).collect();
+            self.by_uri.lock().iter().map(|(uri, it)| (uri.clone(), it.session.clone())).collect();
         let fresh = self.jfyi.read(move |db| {
             let read = |session: &str| telemetry::read(db, &caller, session);
             followed.into_iter().map(|(uri, session)| Ok((uri, json!(read(&session)?)))).collect()
         });
         let fresh: Vec<(String, Value)> = fresh.await?;
 
-        let mut by_uri = self.by_uri();
+        let mut by_uri = self.by_uri.lock();
         let changed = fresh.into_iter().filter_map(|(uri, telemetry)| {
             let last_seen = &mut by_uri.get_mut(&uri)?.last_seen;
             (std::mem::replace(last_seen, telemetry) != *last_seen).then_some(uri)
         });
         Ok(changed.collect())
-    }
-
-    fn by_uri(&self) -> MutexGuard<'_, BTreeMap<String, Subscription>> {
-        self.by_uri.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

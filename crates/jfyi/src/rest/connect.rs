@@ -53,7 +53,7 @@ async fn list(
     headers: HeaderMap,
 ) -> Result<Json<Vec<Snippet>>> {
     let database = jfyi.read(|db| Ok(PathBuf::from(db.path().unwrap_or_default()))).await?;
-    let running = env::current_exe().map_err(|cause| Error::system("find this program", cause))?;
+    let running = env::current_exe().map_err(|cause| Error::failed("find this program", cause))?;
     let program = running.with_file_name(format!("jfyi{}", env::consts::EXE_SUFFIX));
     let program = quote(&program.to_string_lossy());
     let folder = database.parent().map(folder_option).unwrap_or_default();

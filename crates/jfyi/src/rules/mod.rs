@@ -38,19 +38,19 @@ use crate::{
 pub(crate) const GENERAL: &str = "general";
 const PROJECT_LIMIT: usize = 4096;
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum RuleScope {
     Global,
     Project,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Rule {
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Rule {
     pub id: i64,
     pub text: String,
     pub category: String,
-    pub scope: RuleScope,
+    pub(crate) scope: RuleScope,
     pub project_id: Option<String>,
     pub confidence: f64,
     pub source_note_ids: Vec<i64>,
@@ -72,6 +72,18 @@ pub(crate) struct RuleChange {
     enabled: Option<bool>,
     /// An edit is refused with 409 if the rule no longer reads so
     expected: Option<edits::ExpectedRule>,
+}
+
+impl RuleChange {
+    /// A new rule for a project, or for everywhere.
+    pub(crate) fn new(text: &str, project: Option<&str>) -> Self {
+        Self {
+            text: Some(text.into()),
+            scope: Some(if project.is_some() { RuleScope::Project } else { RuleScope::Global }),
+            project_id: project.map(str::to_owned),
+            ..Self::default()
+        }
+    }
 }
 
 impl Rule {

@@ -71,13 +71,8 @@ pub(crate) fn promote(
     project: Option<&str>,
     note: i64,
 ) -> Result<()> {
-    let change = || RuleChange {
-        text: Some(text.into()),
-        scope: Some(if project.is_some() { RuleScope::Project } else { RuleScope::Global }),
-        project_id: project.map(str::to_owned),
-        source_note_ids: Some(vec![note]),
-        ..RuleChange::default()
-    };
+    let change =
+        || RuleChange { source_note_ids: Some(vec![note]), ..RuleChange::new(text, project) };
     let draft = Rule::draft(db, user, change())?;
     let is_same = |rule: &Rule| {
         rule.project_id == draft.project_id && rule.text.eq_ignore_ascii_case(&draft.text)

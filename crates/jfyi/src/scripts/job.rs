@@ -58,7 +58,7 @@ impl Job {
             fs::write(&script, source)?;
             io::Result::Ok(Self { artifact, script, scratch, _folder: folder })
         };
-        unblock(move || prepare().map_err(|cause| Error::system("prepare the script", cause))).await
+        unblock(move || prepare().map_err(|cause| Error::failed("prepare the script", cause))).await
     }
 
     pub(super) fn unsandboxed(&self, python: &Interpreter) -> io::Result<Command> {
@@ -69,7 +69,7 @@ impl Job {
     }
 
     pub(super) async fn run(self, mut command: Command, time_limit: Duration) -> Result<Outcome> {
-        let failed = |cause| Error::system("run the script", cause);
+        let failed = |cause| Error::failed("run the script", cause);
         command.env_clear().stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
         #[cfg(unix)]
         command.process_group(0);
@@ -114,20 +114,20 @@ async fn supervise(mut child: Child, time_limit: Duration) -> Result<Option<Stri
     let group = ProcessGroup(child.id().unwrap_or_default());
     let excess = tokio::select! {
         status = child.wait() => {
-            let status = status.map_err(|cause| Error::system("wait for the script", cause))?;
+            let status = status.map_err(|cause| Error::failed("wait for the script", cause))?;
             return Ok((!status.success()).then(|| format!("failed ({status})")));
         }
         () = tokio::time::sleep(time_limit) => format!("{} s", time_limit.as_secs()),
         excess = watch(group.0) => excess?,
     };
     drop(group);
-    child.kill().await.map_err(|cause| Error::system("stop the script", cause))?;
+    child.kill().await.map_err(|cause| Error::failed("stop the script", cause))?;
     Ok(Some(format!("was stopped at its limit of {excess}")))
 }
 
 /// Returns the limit that the processes together have passed. The kernel's own are per process.
 async fn watch(process: u32) -> Result<String> {
-    let failed = |cause| Error::system("measure the script", cause);
+    let failed = |cause| Error::failed("measure the script", cause);
     loop {
         tokio::time::sleep(WATCH_INTERVAL).await;
         let usage = unblock(move || platform::usage(process).map_err(failed)).await?;

@@ -14,11 +14,12 @@ mod system_calls;
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, PoisonError, RwLock},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use futures::future::BoxFuture;
+use parking_lot::RwLock;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::sync::{Mutex, OnceCell, Semaphore};
@@ -51,7 +52,7 @@ pub(crate) struct SandboxStatus {
     available: bool,
     /// Why there is none, and how to get one.
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+    pub reason: Option<String>,
 }
 
 pub(crate) struct Scripts {
@@ -74,7 +75,7 @@ impl Scripts {
     }
 
     pub(crate) fn approve_with(&self, approver: Arc<Approver>) {
-        *self.approver.write().unwrap_or_else(PoisonError::into_inner) = Some(approver);
+        *self.approver.write() = Some(approver);
     }
 
     pub(crate) async fn sandbox_status(&self) -> SandboxStatus {
@@ -100,7 +101,7 @@ impl Scripts {
             Ok(()) => platform::sandboxed(self.options.sandbox_program.as_deref(), python, &job),
             Err(_) => job.unsandboxed(python),
         };
-        let command = command.map_err(|cause| Error::system("prepare the script", cause))?;
+        let command = command.map_err(|cause| Error::failed("prepare the script", cause))?;
         let outcome = job.run(command, self.options.time_limit).await?;
         unblock(move || outcome.reply()).await
     }
@@ -113,7 +114,7 @@ impl Scripts {
             )));
         }
         let Some(binding) = caller.binding.clone() else { return Ok(()) };
-        let approver = self.approver.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let approver = self.approver.read().clone();
         let approver = approver.ok_or(Error::Forbidden(
             "The script was not run: without a sandbox it needs the user's approval, and there is \
              no way to ask for it.",
@@ -153,7 +154,7 @@ impl Scripts {
 
     /// Being installed proves nothing: containers and security modules often forbid a sandbox.
     async fn try_sandbox(&self, python: &Interpreter) -> Result<()> {
-        let failed = |cause| Error::system("start it", cause);
+        let failed = |cause| Error::failed("start it", cause);
         let files = unblock(move || {
             let files = tempfile::tempdir().map_err(failed)?;
             let hidden = files.path().join("hidden");

@@ -1,19 +1,16 @@
 //! How alike texts are: by meaning while the embedding model is there, else by the words they share.
 
-mod bert;
-mod embeddings;
-mod hub;
-mod model;
+mod loader;
 mod points;
 mod stance;
 mod words;
 
 use std::sync::Arc;
 
-use self::model::Model;
+use embeddings::Model;
+
 pub(crate) use self::{
-    embeddings::{Embeddings, EmbeddingsStatus, Source},
-    hub::Hub,
+    loader::{Embeddings, EmbeddingsStatus, Source},
     stance::Stance,
 };
 use crate::error::Result;
@@ -43,8 +40,8 @@ impl Similarity {
         candidates: impl Iterator<Item: AsRef<str>>,
     ) -> Result<Vec<f64>> {
         let Self::Meaning(model) = self else { return Ok(words::scores(query, candidates)) };
-        let query = model.cached(query)?;
-        candidates.map(|text| Ok(cosine(&query, &model.cached(text.as_ref())?))).collect()
+        let query = model.embed_cached(query)?;
+        candidates.map(|text| Ok(cosine(&query, &model.embed_cached(text.as_ref())?))).collect()
     }
 
     /// The score from which two rules say the same.
@@ -68,10 +65,10 @@ impl Similarity {
         let words = texts.iter().flat_map(|text| text.split_whitespace().take(WORDS_PER_TEXT));
         let words: Vec<&str> = words.collect();
         let passages = words.chunks(PASSAGE_WORDS).map(|passage| model.embed(&passage.join(" ")));
-        let passages = passages.collect::<Result<Vec<_>>>()?;
+        let passages = passages.collect::<Result<Vec<_>, _>>()?;
         candidates
             .map(|text| {
-                let subject = model.cached(text.as_ref())?;
+                let subject = model.embed_cached(text.as_ref())?;
                 Ok(passages.iter().any(|passage| cosine(passage, &subject) >= SAME_SUBJECT))
             })
             .collect()

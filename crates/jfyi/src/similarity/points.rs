@@ -58,7 +58,7 @@ impl Similarity {
         let mut merged: Vec<Vec<usize>> = Vec::new();
         let mut vectors: Vec<Arc<[f32]>> = Vec::new();
         for group in groups {
-            let vector = model.cached(texts[group[0]])?;
+            let vector = model.embed_cached(texts[group[0]])?;
             match vectors.iter().position(|other| cosine(&vector, other) >= SAME_MEANING) {
                 Some(index) => {
                     merged[index].extend(group);

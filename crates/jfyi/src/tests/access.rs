@@ -1,5 +1,4 @@
 use axum::{Extension, Json, routing::get};
-use jsonwebtoken::{EncodingKey, Header};
 
 use super::*;
 
@@ -82,10 +81,34 @@ async fn tokens_signed_elsewhere_are_judged_by_their_claims() {
         let mut claims =
             json!({ "sub": "1", "iss": "jfyi", "type": "mcp", "iat": now, "exp": now + 600 });
         claims[claim] = value;
-        let key = EncodingKey::from_secret(secret.as_bytes()).unwrap();
-        let token = jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap();
+        let token = crate::jwt::sign(&claims, secret).unwrap();
         let (status, _) = send(service.http(Method::GET, "/api/tokens").bearer_auth(token)).await;
         assert_eq!(status, expected, "{claims}");
+    }
+}
+
+/// Python's `hmac` made these signatures.
+#[tokio::test]
+async fn a_standard_hs256_token_is_accepted_and_no_other_algorithm() {
+    let service = Service::start_with(&[("JFYI_JWT_SECRET", "shared")], Router::new()).await;
+    let claims =
+        "eyJzdWIiOiIxIiwiaXNzIjoiamZ5aSIsInR5cGUiOiJtY3AiLCJpYXQiOjAsImV4cCI6OTk5OTk5OTk5OTl9";
+    for (header, signature, expected) in [
+        (
+            "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzI1NiJ9",
+            "6Ys_lB7AoPo8wd56eLIcW-ywkmCt1MrTxkSTgjBjEqY",
+            200,
+        ),
+        (
+            "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzM4NCJ9",
+            "oXj2IkKjT0Phq6pDILui6jHhxZsFJtKfcJfHqLywli3MwuOXv_ypOIkNKSJk_HM1",
+            401,
+        ),
+        ("eyJ0eXAiOiJKV1QiLCJhbGciOiJub25lIn0", "", 401),
+    ] {
+        let request =
+            service.http(Method::GET, RULES).bearer_auth(format!("{header}.{claims}.{signature}"));
+        assert_eq!(send(request).await.0, expected, "{header}");
     }
 }
 

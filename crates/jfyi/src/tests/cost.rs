@@ -27,14 +27,14 @@ async fn steps_with_history(size: u32) -> Vec<(&'static str, u32)> {
     service.fill().await;
     service.database().execute_batch(&HISTORY.replace("SIZE", &size.to_string())).unwrap();
     let steps = Arc::new(AtomicU32::new(0));
-    for connection in service.jfyi.database().connections() {
+    service.jfyi.database().pool.for_each_connection(|connection| {
         let steps = steps.clone();
         let count = move || {
             steps.fetch_add(1, Ordering::Relaxed);
             false
         };
-        connection.lock().unwrap().progress_handler(1, Some(count)).unwrap();
-    }
+        connection.progress_handler(1, Some(count)).unwrap();
+    });
     let mut counts = Vec::new();
     let rule_routes = [
         ("PUT /profile/rules/1", Scope::Owner, json!({ "confidence": 0.1 })),

@@ -96,7 +96,7 @@ impl Service {
     }
 
     fn http(&self, method: Method, path: &str) -> RequestBuilder {
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        let client = crate::outbound::local_client().unwrap();
         client
             .request(method, format!("{}{path}", self.server.url()))
             .header("accept", "application/json, text/event-stream")

@@ -78,15 +78,15 @@ async fn the_users_writes_wait_for_the_disk_and_an_agents_do_not() {
     const FULL: u8 = 2;
     let folder = TempDir::new().unwrap();
     let jfyi = open(folder.path()).unwrap();
-    let writer = || jfyi.database().connections()[1].lock().unwrap();
-    writer().execute_batch("CREATE TEMP TABLE seen (level)").unwrap();
+    let execute = |sql: &str| jfyi.database().write(|db| Ok(db.execute_batch(sql)?)).unwrap();
+    execute("CREATE TEMP TABLE seen (level)");
     for table in ["rules", "notes", "tokens", "users", "interactions"] {
         for change in ["INSERT", "UPDATE", "DELETE"] {
             let trigger = format!(
                 "CREATE TEMP TRIGGER {table}_{change} AFTER {change} ON {table}
                  BEGIN INSERT INTO seen SELECT * FROM pragma_synchronous; END"
             );
-            writer().execute_batch(&trigger).unwrap();
+            execute(&trigger);
         }
     }
     let call = async |route: &str, body: Value, synced: bool| {
@@ -94,7 +94,8 @@ async fn the_users_writes_wait_for_the_disk_and_an_agents_do_not() {
         let (status, reply) = jfyi.request(method, &format!("/api{path}"), Some(body)).await;
         assert!(status < 300, "{route}: {reply}");
         let take = "DELETE FROM seen RETURNING level";
-        let levels: Vec<u8> = database::select(&writer(), take, [], |row| row.get(0)).unwrap();
+        let levels: Vec<u8> =
+            jfyi.database().write(|db| database::select(db, take, [], |row| row.get(0))).unwrap();
         assert!(!levels.is_empty() && levels.iter().all(|it| (*it == FULL) == synced), "{route}");
         reply
     };
@@ -109,6 +110,27 @@ async fn the_users_writes_wait_for_the_disk_and_an_agents_do_not() {
     call(&format!("DELETE /tokens/{}", token["id"].as_str().unwrap()), Value::Null, true).await;
     call("PUT /settings", json!({"store_excerpts": false}), true).await;
     call("DELETE /sessions/s", Value::Null, true).await;
+}
+
+#[tokio::test]
+async fn the_revision_changes_with_a_commit_of_any_process_and_not_with_reads() {
+    let service = Service::start_with(&[NO_SUMMARIZER], Router::new()).await;
+    service.fill().await;
+    let mut last = service.jfyi.revision().unwrap();
+    let mut has_changed = || std::mem::replace(&mut last, service.jfyi.revision().unwrap()) != last;
+
+    let document = service.get("/openapi.json").await;
+    let paths = document["paths"].as_object().unwrap();
+    for path in paths.keys().filter(|path| paths[*path].get("get").is_some()) {
+        assert_eq!(service.jfyi.request("GET", &path.replace("{id}", "1"), None).await.0, 200);
+        assert!(!has_changed(), "{path}");
+    }
+    for jfyi in [service.jfyi.clone(), open(service.folder.path()).unwrap()] {
+        jfyi.add_rule("Use pnpm", Some(SHOP)).unwrap();
+        assert!(has_changed());
+    }
+    let newest = service.jfyi.rules().unwrap().pop().unwrap();
+    assert_eq!((&*newest.text, newest.project_id.as_deref()), ("Use pnpm", Some(SHOP)));
 }
 
 #[test]

@@ -167,7 +167,11 @@ impl Archive {
 
     pub(super) fn parse(file: &[u8]) -> Result<Self> {
         let refuse = |problem: String| Error::Invalid(format!("{problem}. {EXPECTED}"));
-        let text = decode(file).ok_or_else(|| refuse("It is not UTF-8 or UTF-16 text".into()))?;
+        // Windows PowerShell saves redirected output as UTF-16, which its byte order mark tells.
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
+        if is_malformed {
+            return Err(refuse("It is not UTF-8 or UTF-16 text".into()));
+        }
         let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|cause| refuse(format!("It is not JSON: {cause}")))?;
         if json["format"] != FORMAT {
@@ -184,15 +188,4 @@ impl Archive {
         archive.remove_tour();
         Ok(archive)
     }
-}
-
-/// Windows PowerShell saves redirected output as UTF-16.
-fn decode(file: &[u8]) -> Option<String> {
-    let unit = match file {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(file.to_vec()).ok(),
-    };
-    let (pairs, []) = file.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }

@@ -5,6 +5,7 @@ mod export;
 mod openapi;
 mod original;
 mod streams;
+mod typescript;
 
 use std::path::Path;
 

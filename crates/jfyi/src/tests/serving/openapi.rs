@@ -6,7 +6,7 @@ use super::*;
 use crate::{rest, tools::CATALOGUE};
 
 /// Each operation's method, path and description.
-fn operations(document: &Value) -> impl Iterator<Item = (String, &String, &Value)> {
+pub(super) fn operations(document: &Value) -> impl Iterator<Item = (String, &String, &Value)> {
     document["paths"].as_object().unwrap().iter().flat_map(|(path, item)| {
         item.as_object().unwrap().iter().map(move |(method, it)| (method.to_uppercase(), path, it))
     })

@@ -3,20 +3,21 @@
 use std::{
     panic::{self, AssertUnwindSafe},
     path::PathBuf,
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
+use embeddings::{Hub, MODEL, Model, TOTAL_BYTES};
+use parking_lot::{Condvar, Mutex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{
-    Similarity,
-    hub::{Hub, MODEL, TOTAL_BYTES},
-    model::Model,
+use super::Similarity;
+use crate::{
+    error::{Error, Result},
+    outbound,
 };
-use crate::error::{Error, Result};
 
 const RETRY_AFTER: Duration = Duration::from_secs(15 * 60);
 
@@ -63,7 +64,7 @@ impl Embeddings {
     }
 
     pub(crate) fn status(&self) -> EmbeddingsStatus {
-        match &*self.state() {
+        match &*self.state.lock() {
             _ if self.source.is_none() => EmbeddingsStatus::Off,
             State::Idle | State::Loading => EmbeddingsStatus::Idle,
             &State::Downloading { done_bytes } => {
@@ -77,7 +78,7 @@ impl Embeddings {
     /// The best similarity to be had now. Blocks while the model is read from disk.
     pub(crate) fn similarity(self: &Arc<Self>) -> Similarity {
         let Some(source) = &self.source else { return Similarity::Words(None) };
-        let mut state = self.state();
+        let mut state = self.state.lock();
         loop {
             match &*state {
                 State::Ready(model) => return Similarity::Meaning(model.clone()),
@@ -88,9 +89,7 @@ impl Embeddings {
                     return Similarity::Words(Some(error.clone()));
                 }
                 State::Idle | State::Failed { .. } => *state = self.start(source.clone()),
-                State::Loading => {
-                    state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-                }
+                State::Loading => self.changed.wait(&mut state),
             }
         }
     }
@@ -107,35 +106,31 @@ impl Embeddings {
         let work = move || {
             let load = AssertUnwindSafe(|| {
                 hub.map_or(Ok(()), |hub| this.download(&hub))?;
-                Model::load(&folder)
+                Ok(Model::load(&folder)?)
             });
             // The tokenizer panics on some malformed files, and callers are waiting.
             let loaded = panic::catch_unwind(load).unwrap_or_else(|_| {
                 Err(Error::system("load the model", "its files are malformed"))
             });
-            *this.state() = loaded.map_or_else(failed, |model| State::Ready(Arc::new(model)));
+            *this.state.lock() = loaded.map_or_else(failed, |model| State::Ready(Arc::new(model)));
             this.changed.notify_all();
         };
         match thread::Builder::new().name("jfyi-embeddings".into()).spawn(work) {
             Ok(_) => first,
-            Err(cause) => failed(Error::system("start loading the model", cause)),
+            Err(cause) => failed(Error::failed("start loading the model", cause)),
         }
     }
 
-    fn download(&self, hub: &Hub) -> Result<()> {
+    fn download(&self, hub: &Hub) -> Result<(), embeddings::Error> {
         let mut logged = None;
-        hub.download(|done_bytes| {
-            *self.state() = State::Downloading { done_bytes };
+        hub.download(outbound::client_for(&hub.endpoint), |done_bytes| {
+            *self.state.lock() = State::Downloading { done_bytes };
             let percent = done_bytes * 10 / TOTAL_BYTES * 10;
             if logged.replace(percent) != Some(percent) {
                 // The lowest level that the command line shows by default.
                 tracing::warn!("downloading {MODEL}: {percent}% of {} MB", TOTAL_BYTES / 1_000_000);
             }
         })
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
