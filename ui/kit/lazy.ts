@@ -4,6 +4,6 @@ import { type Component, lazy } from "solid-js";
 export function lazyComponent<Name extends string, Props extends object>(
   name: Name,
   load: () => Promise<Record<Name, Component<Props>>>,
-): Component<Props> {
+) {
   return lazy(async () => ({ default: (await load())[name] }));
 }

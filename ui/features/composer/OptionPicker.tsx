@@ -1,0 +1,40 @@
+import ChevronDown from "lucide-solid/icons/chevron-down";
+import { For } from "solid-js";
+import type { AgentOption, OptionValue } from "../../bridge/model";
+
+export type OnSet = (option: AgentOption, value: OptionValue) => Promise<void>;
+
+export const isSwitch = (option: AgentOption) => typeof option.value === "boolean";
+
+/** A transparent `select` covers the current choice's name, so the control is only as wide as that name. */
+export function OptionPicker(props: { option: AgentOption; onSet: OnSet }) {
+  const current = () => props.option.choices.find(({ id }) => id === props.option.value);
+
+  async function pick(select: HTMLSelectElement) {
+    await props.onSet(props.option, select.value);
+    // Show the actual value again, in case the agent refused the change.
+    select.value = String(props.option.value);
+  }
+
+  return (
+    <span class="picker">
+      <span class="clipped" aria-hidden="true">
+        {current()?.name ?? props.option.value}
+      </span>
+      <ChevronDown />
+      <select
+        aria-label={props.option.name}
+        title={current()?.description ?? props.option.name}
+        onChange={(event) => pick(event.currentTarget)}
+      >
+        <For each={props.option.choices}>
+          {(choice) => (
+            <option value={choice.id} selected={choice === current()}>
+              {choice.name}
+            </option>
+          )}
+        </For>
+      </select>
+    </span>
+  );
+}
