@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -21,6 +22,8 @@ type Options = {
   script?: object;
   agents?: Record<string, object>;
   args?: string[];
+  /** Makes the project a git repository with one commit. */
+  repository?: boolean;
   /** Takes the place of the scratch values. */
   environment?: Record<string, string>;
 };
@@ -47,6 +50,10 @@ export async function launch(options: Options = {}) {
     join(root, "script.json"),
     JSON.stringify({ ...options.script, turns: options.turns ?? [], log: join(root, "agent.jsonl") }),
   );
+  if (options.repository) {
+    app.git("init", "--quiet", "--initial-branch=main");
+    app.git("commit", "--allow-empty", "--message=Start");
+  }
   const scripted = options.turns && { Scripted: app.scripted };
   await writeFile(app.settings, JSON.stringify({ agent_servers: { ...scripted, ...options.agents } }));
   await app.open(options.args ?? (scripted ? [app.project, "--agent", "Scripted"] : []));
@@ -55,9 +62,9 @@ export async function launch(options: Options = {}) {
 
 /** Runs in the page. WebKit answers for a screenshot only at its next paint, which a still page never has. */
 function keepPainting() {
-  const speck = document.body.appendChild(document.createElement("div"));
-  Object.assign(speck.style, { position: "fixed", width: "1px", height: "1px" });
-  speck.animate({ backgroundColor: ["#80808001", "#80808008"] }, { duration: 100, iterations: Infinity });
+  const pixel = document.body.appendChild(document.createElement("div"));
+  Object.assign(pixel.style, { position: "fixed", width: "1px", height: "1px" });
+  pixel.animate({ backgroundColor: ["#80808001", "#80808008"] }, { duration: 100, iterations: Infinity });
 }
 
 export class App {
@@ -120,6 +127,16 @@ export class App {
   /** Types wherever the focus is. */
   async write(text: string) {
     for (const key of text) await this.press(key);
+  }
+
+  /** Runs git in the project, without the configuration of whoever runs the tests. */
+  git(...args: string[]): string {
+    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    return execFileSync("git", [...author, ...args], {
+      cwd: this.project,
+      env: { PATH: "/usr/bin:/bin" },
+      encoding: "utf8",
+    });
   }
 
   /** Writes a file of the project as editors and git do: beside it first, then renamed into place. */

@@ -8,7 +8,7 @@ const ROLES = {
   checkbox: "input[type=checkbox]",
   combobox: "select, [role=combobox]",
   complementary: "aside",
-  dialog: "dialog",
+  dialog: "dialog, [role=dialog]",
   document: "[role=document]",
   form: "form",
   group: "fieldset, [role=group]",
@@ -49,14 +49,30 @@ export const KEYS = {
   down: "\uE015",
 };
 
-/** Runs in the page. It looks into shadow roots too, because the editor lives in one. */
-function visibleMatches(selector: string, within: Element | null): Element[] {
+/**
+ * Runs in the page. It looks into shadow roots too, because the editor lives in one. Asking WebKit for a name costs a
+ * request per element, so those are left out whose markup and labels lack one of `words`.
+ */
+function candidates(selector: string, within: Element | null, words: string[]): Element[] {
   const search = (root: ParentNode): Element[] =>
     [...root.querySelectorAll("*")].flatMap((element) => [
       ...(element.matches(selector) && element.checkVisibility({ visibilityProperty: true }) ? [element] : []),
       ...(element.shadowRoot ? search(element.shadowRoot) : []),
     ]);
-  return search(within ?? document);
+  function hasWords(element: Element & { labels?: NodeListOf<Element> }) {
+    const ids = element.getAttribute("aria-labelledby")?.split(" ") ?? [];
+    const sources = [element, ...(element.labels ?? []), ...ids.flatMap((id) => document.getElementById(id) ?? [])];
+    const text = sources.map((source) => `${source.outerHTML} ${source.textContent}`).join();
+    return words.every((word) => text.includes(word));
+  }
+  return search(within ?? document).filter((element) => words.length === 0 || hasWords(element));
+}
+
+/** Words that every name which matches must contain. Of a pattern, only a literal start is used. */
+function requiredWords(name: string | RegExp = ""): string[] {
+  if (typeof name === "string") return name.match(/\w+/g) ?? [];
+  if (name.ignoreCase || name.source.includes("|")) return [];
+  return requiredWords(/^\^?([\w ]+)(?![*?{])/.exec(name.source)?.[1]);
 }
 
 /** Describes an element by role and accessible name. Each use looks it up afresh, and waits for it. */
@@ -157,11 +173,11 @@ export class Locator {
 
   private async all(): Promise<ElementHandle[]> {
     const within = (await this.parent?.one()) ?? null;
-    const candidates = await this.run<ElementHandle[]>(visibleMatches, [ROLES[this.role], within]);
     const wanted = this.name;
-    if (wanted === undefined) return candidates;
+    const elements = await this.run<ElementHandle[]>(candidates, [ROLES[this.role], within, requiredWords(wanted)]);
+    if (wanted === undefined) return elements;
     const found = [];
-    for (const element of candidates) {
+    for (const element of elements) {
       const name = (await this.send()<string>(`/element/${element[ELEMENT]}/computedlabel`)).trim();
       if (typeof wanted === "string" ? name === wanted : wanted.test(name)) found.push(element);
     }

@@ -135,7 +135,6 @@ test("the keyboard alone works the window, whose size, zoom, pane and unsaved dr
 
   await app.press(KEYS.control, "/");
   await app.get("dialog", "Keyboard shortcuts").shows("Zoom in");
-  await app.screenshot("shortcuts");
   await app.press(KEYS.enter);
   await expect.poll(() => main.evaluate(focused)).toMatchObject({ name: "Message" });
 

@@ -16,14 +16,14 @@ test("each kind of card can be cancelled, and one over its limit is refused", as
   await app.replied("Done.");
   expect(await app.get("article", "Task refused").text()).toMatch(/Two.+task/s);
 
-  for (const [open, settled] of [
+  for (const [open, closed] of [
     ["Proposed task", "Task cancelled"],
     ["Plan ready for review", "Plan cancelled"],
     ["Worth keeping", "Flag cancelled"],
     ["Entry ready for review", "Entry cancelled"],
   ]) {
     await app.get("article", open).get("button", "Cancel").click();
-    await app.get("article", settled).appears();
+    await app.get("article", closed).appears();
   }
   expect(await app.rail.text()).not.toContain("pending");
   expect(await app.prompts()).toHaveLength(1);

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -23,7 +22,7 @@ const select = (id: string, values: string[]) => ({
   options: values.map((value) => ({ value, name: value })),
 });
 
-const holds = (app: App, text: string) => eventually(async () => expect(await app.composer.value()).toBe(text));
+const expectDraft = (app: App, text: string) => eventually(async () => expect(await app.composer.value()).toBe(text));
 
 const lastPromptEnds = (app: App, text: string) =>
   eventually(async () => expect((await app.prompts()).at(-1)?.slice(-text.length)).toBe(text));
@@ -58,9 +57,9 @@ test("typing starts the agent, whose commands and options work before the first 
   await app.composer.evaluate((area) =>
     area.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", keyCode: 229, bubbles: true })),
   );
-  await holds(app, "/review @valve");
+  await expectDraft(app, "/review @valve");
   await app.press(KEYS.enter);
-  await holds(app, '/review @"docs/valve notes.md" ');
+  await expectDraft(app, '/review @"docs/valve notes.md" ');
 
   await app.get("combobox", "model").evaluate((model) => {
     (model as HTMLSelectElement).value = "Large";
@@ -134,15 +133,15 @@ test("history never loses the draft", async () => {
   await app.say("First.");
   await app.replied("Got it.");
   await app.composer.type(`Unsent${KEYS.home}${KEYS.up}`);
-  await holds(app, "First.");
+  await expectDraft(app, "First.");
   await app.press(KEYS.down);
-  await holds(app, "Unsent");
+  await expectDraft(app, "Unsent");
   await app.press(KEYS.home);
   await app.press(KEYS.up);
-  await holds(app, "First.");
+  await expectDraft(app, "First.");
   await app.say(" Again.");
   await lastPromptEnds(app, "First. Again.");
-  await holds(app, "Unsent");
+  await expectDraft(app, "Unsent");
 });
 
 test("a queued message is edited and sent now, and a late edit goes to the composer", async () => {
@@ -163,7 +162,7 @@ test("a queued message is edited and sent now, and a late edit goes to the compo
   await edit.type(" and late");
   await app.saveOutside("release", "");
   await lastPromptEnds(app, "Early");
-  await holds(app, "Early and late");
+  await expectDraft(app, "Early and late");
 });
 
 test("Ctrl+Enter interrupts a turn", async () => {
@@ -177,12 +176,7 @@ test("Ctrl+Enter interrupts a turn", async () => {
 });
 
 test("a session starts in a new worktree, after a set-up command that is remembered", async () => {
-  const app = await launch({ turns });
-  const git = (...args: string[]) => execFileSync("git", args, { cwd: app.project, env: { PATH: process.env.PATH } });
-  git("init", "-qb", "main");
-  git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Begin", "--allow-empty");
-  await app.kill();
-  await app.open([app.project, "--agent", "Scripted"]);
+  const app = await launch({ turns, repository: true });
   await app.get("checkbox", "In a new worktree").click();
   await app.get("textbox", "Set-up command").type("touch ready");
   await app.say("Hello.");

@@ -34,7 +34,6 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
   await app.press(KEYS.control, "1");
   await app.write("pnpm");
   expect(await app.received("session/cancel")).toEqual([]);
-  await app.screenshot("corrections-denial");
   await app.press(KEYS.enter);
 
   await app.replied("Understood.");
@@ -43,12 +42,10 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
   await offer.shows("use pnpm");
   expect(await composerHasFocus(app)).toBe(true);
   expect(await app.composer.value()).toBe("");
-  await app.screenshot("corrections-offer");
 
   await offer.get("button", "Make a rule").doubleClick(150);
   await app.get("region", "Rule made").shows("every agent in orchard");
   await offer.disappears();
-  await app.screenshot("corrections-made");
   await app.say("Which rules?");
   await app.replied("- use pnpm");
   await app.get("button", /^Told: 1 rule/).appears();
@@ -78,7 +75,6 @@ test("in a small window the form comes into view, and so does the answer to it",
   await app.click("Correct");
   await expect.poll(() => isInView("Send correction")).toBe(true);
   await app.write("Shorter");
-  await app.screenshot("corrections-small");
   await app.press(KEYS.enter);
   await app.replied("Understood.");
   await expect.poll(() => isInView("Correct")).toBe(true);
@@ -93,7 +89,6 @@ test("an offer is edited to hold everywhere, and the edit outlasts a restart", a
   await app.write(", always.");
   await form.get("radio", "Everywhere").click();
   await app.get("radio", "Dark").click();
-  await app.screenshot("corrections-rule-form");
 
   await app.restart();
   await form.get("button", "Make a rule").click();
@@ -124,7 +119,6 @@ test("a message becomes a rule from its menu, and a refused text stays in the fo
   await app.say("Keep commits small.");
   await app.replied("Understood.");
   await app.click("Message menu");
-  await app.screenshot("corrections-menu");
   await app.get("menuitem", "Make a rule…").click();
   expect(await form.get("textbox", "Rule").value()).toBe("Keep commits small.");
 
@@ -156,7 +150,6 @@ test("rules past the budget are counted, and lead to the profile", async () => {
   await app.say("Start.");
   await app.click(/^Told: .* left out$/);
   await app.get("region", "What the agent was told").get("note").shows("did not fit");
-  await app.screenshot("corrections-left-out");
   await app.click("Show in Profile");
   await app.get("region", "Every project").appears();
 });
@@ -169,7 +162,6 @@ test("with observing off, a reason is still sent but nothing is recorded", async
   await app.click("Settings");
   expect(await observing.attribute("aria-checked")).toBe("true");
   await observing.click();
-  await app.screenshot("corrections-settings");
   await app.click(/^Start/);
   await app.say("Install it.");
   await app.click("Deny and say why");

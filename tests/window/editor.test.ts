@@ -96,20 +96,20 @@ async function launchWriter(...bodies: string[]): Promise<App> {
   return app;
 }
 
-async function haveWritten(app: App, body: string) {
+async function writeByAgent(app: App, body: string) {
   await app.say(body);
   await app.replied(`Wrote: ${body}`);
 }
 
 test("a rewritten entry opens on its changes, and discarding it can be undone from the card", async () => {
   const app = await launchWriter("Prime it.", "Kick it.");
-  await haveWritten(app, "Prime it.");
+  await writeByAgent(app, "Prime it.");
   await app.click("Review entry");
   await app.click("Accept");
   await app.editor.disappears();
   const accepted = await entryOnDisk(app);
 
-  await haveWritten(app, "Kick it.");
+  await writeByAgent(app, "Kick it.");
   await app.click("Review entry");
   await app.get("document", "Changes").shows("Prime it.\nKick it.");
   await app.append("gently");
@@ -131,7 +131,7 @@ test("a rewritten entry opens on its changes, and discarding it can be undone fr
 
 test("a secret is warned of on opening and after saving, and Accept asks first", async () => {
   const app = await launchWriter("Prime it.");
-  await haveWritten(app, "Prime it.");
+  await writeByAgent(app, "Prime it.");
   await app.click("Review entry");
   await app.append(`ghp_${"a1".repeat(18)}`);
   await app.click("Accept");
@@ -150,7 +150,7 @@ test("a secret is warned of on opening and after saving, and Accept asks first",
 test("outside a session an agent's entry is discarded with Undo, and one from outside is only left unused", async () => {
   const app = await launchWriter("Prime it.");
   const press = (name: string) => app.editor.get("button", name).click();
-  await haveWritten(app, "Prime it.");
+  await writeByAgent(app, "Prime it.");
   await app.click(/^Knowledge/);
   await app.click("pump");
   await press("Discard");

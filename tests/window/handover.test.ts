@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { type App, launch } from "../support/app";
@@ -80,13 +79,8 @@ test("a failure and Escape keep the edited recap, and the palette leads back to 
 });
 
 test("deleting the old session leaves the worktree that the new one works in", async () => {
-  const app = await launch({ turns });
+  const app = await launch({ turns, repository: true });
   await addAgent(app);
-  const git = (line: string) => execFileSync("git", line.split(" "), { cwd: app.project, encoding: "utf8" });
-  git("init --quiet");
-  git("-c user.name=Test -c user.email=test@example.invalid commit --allow-empty --message=Start");
-  await app.kill();
-  await app.open([app.project, "--agent", "Scripted"]);
   await app.get("checkbox", "In a new worktree").click();
   await app.say("Write the docs");
   await app.replied("The docs are written.");
@@ -105,5 +99,5 @@ test("deleting the old session leaves the worktree that the new one works in", a
   await app.get("dialog", "Delete the session?").shows("“Write the docs (continued)” works in it");
   await app.click("Delete");
   await old.disappears();
-  expect(git("worktree list")).toContain("frond/write-the-docs");
+  expect(app.git("worktree", "list")).toContain("frond/write-the-docs");
 });

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -18,12 +17,6 @@ async function put(app: App, name: string, text: string) {
   await mkdir(dirname(pathOf(app, name)), { recursive: true });
   await writeFile(staged, text);
   await rename(staged, pathOf(app, name));
-}
-
-function git(app: App, command: string): string {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  const env = { PATH: process.env.PATH, HOME: app.home };
-  return execFileSync("git", [...identity, ...command.split(" ")], { cwd: app.project, env, stdio: "pipe" }).toString();
 }
 
 async function openKnowledge(turns: Turn[] = []): Promise<App> {
@@ -89,24 +82,24 @@ test("a file that appears waits with its diff, and only its accepted version rea
 test("sharing lets git see the entries, and the page follows a checkout without asking again", async () => {
   const app = await openKnowledge();
   const sharing = app.get("switch", "Share with the team");
-  git(app, "init --initial-branch=bare");
-  git(app, "commit --allow-empty --message=Start");
-  git(app, "checkout -b documented");
+  app.git("init", "--initial-branch=bare");
+  app.git("commit", "--allow-empty", "--message=Start");
+  app.git("checkout", "-b", "documented");
   await app.click("New entry");
   await app.get("textbox", "Name").type("valves");
   await app.get("textbox", "Description").type("Before sending");
   await app.get("textbox", "Text").type("Wait.");
   await app.press(KEYS.control, KEYS.enter);
   await app.get("article", "valves").shows("Active");
-  expect(git(app, "status --short")).toBe("");
+  expect(app.git("status", "--short")).toBe("");
 
   await sharing.click();
   await expect.poll(() => sharing.attribute("aria-checked")).toBe("true");
-  git(app, "add .frond");
-  git(app, "commit --message=Entry");
-  git(app, "checkout bare");
+  app.git("add", ".frond");
+  app.git("commit", "--message=Entry");
+  app.git("checkout", "bare");
   await app.get("main").shows("No knowledge yet");
-  git(app, "checkout documented");
+  app.git("checkout", "documented");
   await app.get("article", "valves").shows("Active");
 });
 

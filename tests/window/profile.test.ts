@@ -147,7 +147,7 @@ test("similar corrections make one rule, whose history counts the repeats and le
   await expect.poll(form.get("combobox", "Applies to").value).toBe(app.project);
   await form.get("button", "Add rule").click();
   await app.sidebar.shows("1 new");
-  // The place only flashes, so its text is kept for the test to read.
+  // The revealed row is marked only briefly, so its text is stored for the test to read.
   await app.sidebar.evaluate((sidebar) =>
     document.addEventListener("animationstart", ({ animationName, target }) => {
       if (animationName === "reveal") sidebar.dataset.revealed = (target as Element).textContent ?? "";

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
@@ -54,16 +54,7 @@ test("a session is renamed, pinned, copied, archived and deleted", async () => {
 });
 
 test("a worktree with unmerged work goes only once all of that work has been shown", async () => {
-  const app = await launch({ turns: [DONE] });
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
-      cwd: app.project,
-      env: { PATH: "/usr/bin:/bin" },
-    });
-  git("init", "--quiet");
-  git("commit", "--allow-empty", "--message=Start");
-  await app.kill();
-  await app.open([app.project, "--agent", "Scripted"]);
+  const app = await launch({ turns: [DONE], repository: true });
   await app.get("checkbox", /worktree/i).click();
   await app.say("Fix it");
   await app.replied("Done.");
@@ -134,7 +125,7 @@ async function privateBus() {
   return { address, traffic: () => traffic };
 }
 
-test("a session out of sight calls by a notification, and a missing service troubles nobody", async () => {
+test("a session out of sight sends a notification, and a missing service shows no error", async () => {
   const bus = await privateBus();
   const app = await launch({ turns: [ASKS], environment: { DBUS_SESSION_BUS_ADDRESS: bus.address } });
   await app.kill();

@@ -47,7 +47,6 @@ test("the tour leads through the four cards, a correction, its rule and an undo"
   await app.get("group", "Changed files").shows("index.html");
   await app.click("Review");
   await app.get("region", "Changes").shows("Valve 3: open");
-  await app.screenshot("tour-review");
   await app.click("Undo");
   await app.get("group", "Changed files").shows("Undone");
   await app.click(/^Profile/);
