@@ -2,6 +2,7 @@ import { openLink } from "../bridge/desktop";
 import { connect, subscribe } from "../bridge/engine";
 import type { Launch } from "../bridge/model";
 import { showError } from "../state/errors";
+import { invalidateJfyiQueries } from "../state/jfyi/query";
 import { navigate, route } from "../state/navigation";
 import { pickLaunch } from "../state/new-session";
 import { loadPreferences, preferences } from "../state/preferences";
@@ -20,6 +21,7 @@ export async function start() {
     subscribe((batch) => {
       for (const event of batch) {
         if (event.type === "sessions") updateSessions(event.sessions);
+        if (event.type === "changed" && event.topic === "profile") invalidateJfyiQueries();
         if (event.type === "sessionsGone") forgetSessions(event.sessions);
         if (event.type === "trouble") showError(event.message);
       }

@@ -1,3 +1,5 @@
+import { SECOND } from "../kit/time";
+import { invalidateJfyiQueries } from "../state/jfyi/query";
 import "../kit/theme.css";
 import "../kit/controls.css";
 import { render } from "solid-js/web";
@@ -9,4 +11,9 @@ signInFromUrl();
 addEventListener("hashchange", signInFromUrl);
 addEventListener("popstate", syncRouteFromUrl);
 addEventListener("hashchange", syncRouteFromUrl);
+
+// The standalone server sends no events, so the dashboard polls.
+setInterval(invalidateJfyiQueries, 3 * SECOND);
+addEventListener("focus", invalidateJfyiQueries);
+
 render(Dashboard, document.body);

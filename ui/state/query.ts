@@ -38,13 +38,19 @@ export function createQuery<Params, Value>(options: {
   }
 
   createEffect(on(params, refresh));
-  const unsubscribe = subscribe((batch) => {
-    if (batch.some((event) => event.type === "changed" && options.topics.includes(event.topic))) void refresh();
-  });
+  onChanged(options.topics, refresh);
   onCleanup(() => {
     disposed = true;
-    unsubscribe();
   });
 
   return { value: () => state.value, failure: () => state.failure, refresh };
+}
+
+/** Calls `listener` when the engine reports a change to one of `topics`, for as long as the calling component lives. */
+export function onChanged(topics: Topic[], listener: () => void) {
+  onCleanup(
+    subscribe((batch) => {
+      if (batch.some((event) => event.type === "changed" && topics.includes(event.topic))) listener();
+    }),
+  );
 }

@@ -12,7 +12,9 @@ import "./connect.css";
 export function ConnectTab(props: { rest: Rest }) {
   const snippets = createJfyiQuery(() => call<Snippet[]>(props.rest, "GET", "/connect"));
   const tokens = createJfyiQuery(() => call<Token[]>(props.rest, "GET", "/tokens"));
-  const settings = createJfyiQuery(settingsApi(props.rest).read);
+  const settings = createJfyiQuery(settingsApi(props.rest).read, {
+    volatile: ({ embeddings }) => embeddings.state === "idle" || embeddings.state === "downloading",
+  });
   const [made, setMade] = createSignal<NewToken>();
 
   /** The token made here, for as long as it has not been revoked. */

@@ -30,13 +30,16 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
       .filter((id) => words && props.titles[id]?.title.toLowerCase().includes(words))
       .slice(0, MAX_TITLE_MATCHES);
 
-  const sessions = createJfyiQuery(async () => {
-    const [offset, words] = [(page() - 1) * PAGE, search().trim()];
-    const also = untrack(() => foundByTitle(words.toLowerCase())).join();
-    // The extra row tells whether there is another page.
-    const found = await props.api.sessions({ days: props.view.days, search: words, also, offset, limit: PAGE + 1 });
-    return { offset, rows: found.slice(0, PAGE), hasOlder: found.length > PAGE };
-  }, "session_id");
+  const sessions = createJfyiQuery(
+    async () => {
+      const [offset, words] = [(page() - 1) * PAGE, search().trim()];
+      const also = untrack(() => foundByTitle(words.toLowerCase())).join();
+      // The extra row tells whether there is another page.
+      const found = await props.api.sessions({ days: props.view.days, search: words, also, offset, limit: PAGE + 1 });
+      return { offset, rows: found.slice(0, PAGE), hasOlder: found.length > PAGE };
+    },
+    { key: "session_id" },
+  );
 
   const [typed, setTyped] = createSignal("");
   createEffect(() => setTyped(search()));

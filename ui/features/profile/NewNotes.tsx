@@ -6,9 +6,9 @@ import { inInbox, notesApi } from "./notes";
 import "./profile.css";
 
 /** How many notes wait in the inbox. If they cannot be listed, the Profile page says why. */
-export function NewNotes(props: { rest: Rest; timed?: () => boolean }) {
+export function NewNotes(props: { rest: Rest }) {
   const load = async () => (await notesApi(props.rest).list()).filter(inInbox).length;
-  const waiting = createJfyiQuery(load, undefined, undefined, props.timed);
+  const waiting = createJfyiQuery(load);
   return (
     <Show when={waiting.value()}>{(count) => <span class="count new-notes">{formatNumber(count())} new</span>}</Show>
   );

@@ -36,7 +36,7 @@ export function NotesTab(props: {
   const listed = createMemo(() => within(props.promoted));
   const listedIds = createMemo(() => new Set(listed().map((note) => note.id)));
   // Grouping compares every pair of notes, so it is paused while the inbox is hidden.
-  const groups = createJfyiQuery(notesApi(props.rest).groups, "id", () => props.promoted);
+  const groups = createJfyiQuery(notesApi(props.rest).groups, { paused: () => props.promoted });
 
   const kept = createMemo(() => drafts().ticked);
   const ticked = createMemo(() => kept()?.filter((id) => listedIds().has(id)) ?? []);

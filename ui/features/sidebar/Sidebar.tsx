@@ -17,7 +17,7 @@ import { createQuery } from "../../state/query";
 import { NewNotes } from "../profile/NewNotes";
 import { keepBranchFresh } from "./branch";
 import { newSession, PAGES, THEMES } from "./links";
-import { createNotesExpected } from "./notes";
+
 import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
@@ -29,7 +29,7 @@ export function Sidebar(props: { rest: Rest }) {
     if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle, [role=menu]")) setOpen(false);
   });
   keepBranchFresh();
-  const notesExpected = createNotesExpected();
+
   /** Only zoom makes the window this narrow. */
   const narrow = createMediaQuery("(max-width: 799px)");
 
@@ -75,7 +75,7 @@ export function Sidebar(props: { rest: Rest }) {
                   {(project) => <WaitingEntries project={project} />}
                 </Show>
                 <Show when={page === "profile"}>
-                  <NewNotes rest={props.rest} timed={notesExpected} />
+                  <NewNotes rest={props.rest} />
                 </Show>
               </Link>
             )}

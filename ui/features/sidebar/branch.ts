@@ -1,6 +1,7 @@
 import { onCleanup } from "solid-js";
-import { ask, subscribe } from "../../bridge/engine";
+import { ask } from "../../bridge/engine";
 import { setWorkspace, workspace } from "../../state/navigation";
+import { onChanged } from "../../state/query";
 
 /** Updates the branch's name when the user switches branches outside Frond. */
 export function keepBranchFresh() {
@@ -15,9 +16,5 @@ export function keepBranchFresh() {
 
   addEventListener("focus", refresh);
   onCleanup(() => removeEventListener("focus", refresh));
-  onCleanup(
-    subscribe((batch) => {
-      if (batch.some((event) => event.type === "changed" && event.topic === "documents")) void refresh();
-    }),
-  );
+  onChanged(["documents"], refresh);
 }

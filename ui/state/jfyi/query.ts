@@ -7,65 +7,80 @@ import { SECOND } from "../../kit/time";
 /** JFYI could not be reached, or took too long. */
 export class NoResponseError extends Error {}
 
-type Watch = { refresh: () => Promise<void>; unanswered: () => string | undefined };
+type Query = { refresh: () => Promise<void>; invalidate: () => void; unreachable: () => string | undefined };
 
-const PERIOD = 3 * SECOND;
-const watches = new Set<Watch>();
-const [connectionError, setSilence] = createSignal<string>();
+type Options<Value> = {
+  /** The field by which a new value is merged into the old one, so that rows keep their forms and focus. */
+  key?: string;
+  paused?: () => boolean;
+  /** Whether the value can change without a write to JFYI's database, and so must be polled. */
+  volatile?: (value: Value) => boolean;
+};
 
-/** Why a watch got no answer to its last request. A page says this once, for all of them. */
-export { connectionError };
+const RELOAD_AFTER = 3 * SECOND;
+const [queries, setQueries] = createSignal<Query[]>([]);
 
-const updateSilence = () => setSilence([...watches].map((watch) => watch.unanswered()).find(Boolean));
+/** Why a query got no response. A page shows this once for all its queries. */
+export const connectionError = () =>
+  queries()
+    .map((query) => query.unreachable())
+    .find(Boolean);
 
-export const refreshJfyiQueries = () => Promise.all([...watches].map((watch) => watch.refresh()));
+/** Reloads every query now, and resolves once they all show the result. */
+export const refreshJfyiQueries = () => Promise.all(queries().map((query) => query.refresh()));
 
-/**
- * What `load` gives, kept fresh. Other processes write to JFYI's data unannounced, so it is loaded again every few
- * seconds while the page is visible. Answers are patched in by `key`, so rows keep their forms and their focus.
- * While it is `resting`, it keeps what it has. Unless it is `timed`, it waits for the window to come to the front.
- */
-export function createJfyiQuery<Value>(
-  load: () => Promise<Value>,
-  key = "id",
-  resting = () => false,
-  timed = () => true,
-) {
-  const [state, setState] = createStore<{ value?: Value; failure?: string }>({});
-  let unanswered: string | undefined;
-  let asked = 0;
-  let answered = 0;
+/** Says that JFYI's data may have changed. Each query reloads once the page is visible and its own request has ended. */
+export function invalidateJfyiQueries() {
+  for (const query of queries()) query.invalidate();
+}
+
+/** The result of `load`, which is loaded again when it is invalidated, after a failure, and when a signal that it reads changes. */
+export function createJfyiQuery<Value>(load: () => Promise<Value>, options: Options<Value> = {}) {
+  const [state, setState] = createStore<{ value?: Value; failure?: string; unreachable?: string }>({});
+  let [requested, received] = [0, 0];
+  let stale = false;
+  let disposed = false;
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function refresh() {
-    if (resting()) {
-      unanswered = undefined;
-      return;
-    }
-    const turn = ++asked;
-    const { value, cause } = await load().then(
-      (value) => ({ value, cause: undefined }),
-      (cause: unknown) => ({ value: state.value, cause }),
+    stale = false;
+    clearTimeout(timer);
+    if (options.paused?.()) return setState({ unreachable: undefined });
+    const request = ++requested;
+    const next = await load().then(
+      (value) => ({ value }),
+      (cause) => ({
+        value: state.value,
+        [cause instanceof NoResponseError ? "unreachable" : "failure"]: messageOf(cause),
+      }),
     );
-    if (turn < answered) return;
-    answered = turn;
-    unanswered = cause instanceof NoResponseError ? cause.message : undefined;
-    const failure = cause === undefined || unanswered ? undefined : messageOf(cause);
-    setState(reconcile({ value, failure }, { key, merge: true }));
-    updateSilence();
+    if (request < received || disposed) return;
+    received = request;
+    setState(reconcile(next, { key: options.key ?? "id", merge: true }));
+    if (state.failure || state.unreachable || (next.value && options.volatile?.(next.value))) {
+      clearTimeout(timer);
+      timer = setTimeout(invalidate, RELOAD_AFTER);
+    }
+    refreshIfStale();
   }
 
-  const poll = () => !document.hidden && asked === answered && void refresh();
-  const timer = setInterval(() => (timed() || unanswered) && poll(), PERIOD);
-  // As an effect, it also loads again when a signal that `load` reads changes.
+  function refreshIfStale() {
+    if (stale && requested === received && !document.hidden) void refresh();
+  }
+
+  function invalidate() {
+    stale = true;
+    refreshIfStale();
+  }
+
+  const query = { refresh, invalidate, unreachable: () => state.unreachable };
+  setQueries((all) => [...all, query]);
   createEffect(() => void refresh());
-  onDocument("visibilitychange", poll);
-  window.addEventListener("focus", poll);
-  const watch = { refresh, unanswered: () => unanswered };
-  watches.add(watch);
+  onDocument("visibilitychange", refreshIfStale);
   onCleanup(() => {
-    clearInterval(timer);
-    window.removeEventListener("focus", poll);
-    watches.delete(watch);
+    disposed = true;
+    clearTimeout(timer);
+    setQueries((all) => all.filter((other) => other !== query));
   });
 
   return { value: () => state.value, failure: () => state.failure };

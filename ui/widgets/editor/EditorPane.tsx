@@ -1,5 +1,5 @@
-import { createEffect, createMemo, createSignal, lazy, Match, onCleanup, Show, Switch } from "solid-js";
-import { ask, subscribe } from "../../bridge/engine";
+import { createEffect, createMemo, createSignal, lazy, Match, Show, Switch } from "solid-js";
+import { ask } from "../../bridge/engine";
 import type { Choice, Removal } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
@@ -7,6 +7,7 @@ import { isShortcut, shortcutLabel } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createWork } from "../../kit/work";
+import { onChanged } from "../../state/query";
 import { DiffView } from "../diff/DiffView";
 import { Pane } from "../pane/Pane";
 import { PaneDocument } from "../pane/PaneDocument";
@@ -43,11 +44,7 @@ export function EditorPane(props: {
 
   // The file may also have changed while another session was on screen.
   buffer.refresh();
-  onCleanup(
-    subscribe((batch) => {
-      if (batch.some((event) => event.type === "changed" && event.topic === "documents")) buffer.refresh();
-    }),
-  );
+  onChanged(["documents"], buffer.refresh);
 
   /** An entry that was never accepted has no earlier version to compare with. */
   const changes = () => (isPlan || buffer.saved().entry?.inUse ? buffer.saved().changes : null);

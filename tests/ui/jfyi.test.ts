@@ -1,0 +1,64 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { connectionError, createJfyiQuery, invalidateJfyiQueries } from "../../ui/state/jfyi/query";
+import { call, change, isSlow, type Rest } from "../../ui/state/jfyi/rest";
+import { mount } from "./support";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers().restoreAllMocks());
+
+const pass = (seconds: number) => vi.advanceTimersByTimeAsync(1000 * seconds);
+
+/** A query whose value is the number of times that it has loaded. */
+function counter(options?: Parameters<typeof createJfyiQuery<number>>[1]) {
+  let loads = 0;
+  return mount(() => createJfyiQuery(async () => ++loads, options));
+}
+
+test("a query does not poll, and a burst of changes costs two requests", async () => {
+  const query = counter();
+  await pass(60);
+  expect(query.value()).toBe(1);
+  for (let count = 0; count < 5; count++) invalidateJfyiQueries();
+  await pass(60);
+  expect(query.value()).toBe(3);
+});
+
+test("a hidden page loads a change when it is shown again", async () => {
+  const query = counter();
+  const hidden = vi.spyOn(document, "hidden", "get").mockReturnValue(true);
+  invalidateJfyiQueries();
+  await pass(60);
+  expect(query.value()).toBe(1);
+  hidden.mockReturnValue(false);
+  document.dispatchEvent(new Event("visibilitychange"));
+  await pass(0);
+  expect(query.value()).toBe(2);
+});
+
+test("a value is polled only while it is volatile", async () => {
+  const query = counter({ volatile: (loads) => loads < 4 });
+  await pass(60);
+  expect(query.value()).toBe(4);
+});
+
+test("a request without a response is reported, and retried until there is one", async () => {
+  const rest = vi
+    .fn<Rest>()
+    .mockReturnValueOnce(new Promise(() => {}))
+    .mockResolvedValue({ status: 200, body: "Here" });
+  const query = mount(() => createJfyiQuery(() => call(rest, "GET", "/settings")));
+  await pass(2);
+  expect(isSlow()).toBe(true);
+  await pass(7);
+  expect([connectionError(), isSlow()]).toEqual(["JFYI did not answer within 8 seconds.", false]);
+  await pass(60);
+  expect([query.value(), connectionError(), rest.mock.calls.length]).toEqual(["Here", undefined, 2]);
+});
+
+test("a write returns once the queries show it, and its error names the field as the form does", async () => {
+  const query = counter();
+  await change(async () => ({ status: 200, body: null }), "POST", "/profile/rules");
+  expect(query.value()).toBe(2);
+  const refuse: Rest = async () => ({ status: 422, body: { detail: "`project_id`: too long" } });
+  await expect(change(refuse, "POST", "/profile/rules")).rejects.toThrow("Project: too long");
+});
