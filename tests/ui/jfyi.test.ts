@@ -46,7 +46,7 @@ test("a request without a response is reported, and retried until there is one",
     .fn<Rest>()
     .mockReturnValueOnce(new Promise(() => {}))
     .mockResolvedValue({ status: 200, body: "Here" });
-  const query = mount(() => createJfyiQuery(() => call(rest, "GET", "/settings")));
+  const query = mount(() => createJfyiQuery(() => call(rest, "GET /settings")));
   await pass(2);
   expect(isSlow()).toBe(true);
   await pass(7);
@@ -57,8 +57,18 @@ test("a request without a response is reported, and retried until there is one",
 
 test("a write returns once the queries show it, and its error names the field as the form does", async () => {
   const query = counter();
-  await change(async () => ({ status: 200, body: null }), "POST", "/profile/rules");
+  await change(async () => ({ status: 200, body: null }), "POST /profile/rules", { body: {} });
   expect(query.value()).toBe(2);
   const refuse: Rest = async () => ({ status: 422, body: { detail: "`project_id`: too long" } });
-  await expect(change(refuse, "POST", "/profile/rules")).rejects.toThrow("Project: too long");
+  await expect(change(refuse, "POST /profile/rules", { body: {} })).rejects.toThrow("Project: too long");
+});
+
+test("a route's values are escaped, and empty ones are left out of the query", async () => {
+  const rest = vi.fn<Rest>().mockResolvedValue({ status: 200, body: null });
+  await call(rest, "DELETE /sessions/{id}", { path: { id: "a/b?" } });
+  await call(rest, "GET /sessions", { query: { search: "a&b", also: "", days: null } });
+  expect(rest.mock.calls.map(([method, url]) => `${method} ${url}`)).toEqual([
+    "DELETE /api/sessions/a%2Fb%3F",
+    "GET /api/sessions?search=a%26b",
+  ]);
 });

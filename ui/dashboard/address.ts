@@ -1,6 +1,7 @@
 // Each view has an address, such as #/profile/notes or #/insights?days=7&session=ID.
 
 import { createSignal } from "solid-js";
+import { queryString } from "../state/jfyi/rest";
 import { type InsightsView, PERIODS, PROFILE_TABS, type ProfileView, type Tab } from "../state/jfyi/views";
 
 export type Route = { page: "profile"; view: ProfileView } | { page: "insights"; view: InsightsView };
@@ -29,10 +30,7 @@ function parseRoute(hash: string): Route {
 
 function hashOf({ page, view }: Route): string {
   if (page === "profile") return `#/profile/${view.tab}${view.promoted ? "/promoted" : ""}`;
-  const query = new URLSearchParams(
-    Object.entries(view).flatMap(([name, value]) => (value ? [[name, `${value}`]] : [])),
-  );
-  return `#/insights${query.size > 0 ? `?${query}` : ""}`;
+  return `#/insights${queryString(view)}`;
 }
 
 const [route, setRoute] = createSignal(parseRoute(location.hash));

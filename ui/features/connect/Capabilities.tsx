@@ -1,9 +1,9 @@
 import { Show } from "solid-js";
+import type { EmbeddingsStatus, InForce } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
-import type { Embeddings, Settings } from "../../state/jfyi/settings";
 import { PageSection } from "../../widgets/page/PageSection";
 
-const EMBEDDINGS: Record<Embeddings["state"], { word: string; text: string }> = {
+const EMBEDDINGS: Record<EmbeddingsStatus["state"], { word: string; text: string }> = {
   off: { word: "Off", text: "Text is compared by its words. Set JFYI_ITR_ENABLED=true to compare it by meaning." },
   idle: { word: "Not loaded", text: "The model is loaded when first needed, and downloaded if it is not here." },
   downloading: { word: "Downloading", text: "The model is downloaded once." },
@@ -14,7 +14,7 @@ const EMBEDDINGS: Record<Embeddings["state"], { word: string; text: string }> = 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** The status of JFYI's optional features on this machine. */
-export function Capabilities(props: { settings: Settings }) {
+export function Capabilities(props: { settings: InForce }) {
   const embeddings = () => props.settings.embeddings;
   const sandbox = () => props.settings.sandbox;
   return (
@@ -24,10 +24,7 @@ export function Capabilities(props: { settings: Settings }) {
           <div class="line-body">
             <p class="line-text">Embeddings</p>
             <p class="hint">{EMBEDDINGS[embeddings().state].text}</p>
-            <Show when={embeddings().state === "downloading"}>
-              <Download done={embeddings().done_bytes ?? 0} total={embeddings().total_bytes} />
-            </Show>
-            <Alert message={embeddings().error} />
+            {details(embeddings())}
           </div>
           <span class="chip" classList={{ plain: embeddings().state !== "ready" }}>
             {EMBEDDINGS[embeddings().state].word}
@@ -49,7 +46,12 @@ export function Capabilities(props: { settings: Settings }) {
   );
 }
 
-function Download(props: { done: number; total: number | undefined }) {
+function details(status: EmbeddingsStatus) {
+  if (status.state === "downloading") return <Download done={status.done_bytes} total={status.total_bytes} />;
+  return status.state === "failed" && <Alert message={status.error} />;
+}
+
+function Download(props: { done: number; total: number }) {
   return (
     <p class="line-facts download">
       <Show when={props.total} fallback={megabytes(props.done)}>

@@ -1,18 +1,18 @@
 import { createSignal, Show } from "solid-js";
+import type { NewToken } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { createJfyiQuery } from "../../state/jfyi/query";
 import { call, type Rest } from "../../state/jfyi/rest";
-import { settingsApi } from "../../state/jfyi/settings";
 import { Capabilities } from "./Capabilities";
-import { type Snippet, Snippets } from "./Snippets";
-import { type NewToken, type Token, Tokens } from "./Tokens";
+import { Snippets } from "./Snippets";
+import { Tokens } from "./Tokens";
 import "./connect.css";
 
 /** Set-up snippets and tokens for agents that run outside Frond. */
 export function ConnectTab(props: { rest: Rest }) {
-  const snippets = createJfyiQuery(() => call<Snippet[]>(props.rest, "GET", "/connect"));
-  const tokens = createJfyiQuery(() => call<Token[]>(props.rest, "GET", "/tokens"));
-  const settings = createJfyiQuery(settingsApi(props.rest).read, {
+  const snippets = createJfyiQuery(() => call(props.rest, "GET /connect"));
+  const tokens = createJfyiQuery(() => call(props.rest, "GET /tokens"));
+  const settings = createJfyiQuery(() => call(props.rest, "GET /settings"), {
     volatile: ({ embeddings }) => embeddings.state === "idle" || embeddings.state === "downloading",
   });
   const [made, setMade] = createSignal<NewToken>();

@@ -1,9 +1,8 @@
 import { createSignal, For, Show } from "solid-js";
+import type { Snippet } from "../../bridge/jfyi";
 import { Copyable } from "../../kit/Copyable";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { PageSection } from "../../widgets/page/PageSection";
-
-export type Snippet = { agent: string; transport: "stdio" | "http"; snippet: string; note: string };
 
 const PLACEHOLDER = "YOUR_TOKEN";
 const TRANSPORTS = { stdio: "Over stdio", http: "Over HTTP" };

@@ -1,4 +1,5 @@
 import { createSignal, Show } from "solid-js";
+import type { IssuedToken, NewToken, Scope } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
@@ -10,31 +11,20 @@ import { createWork } from "../../kit/work";
 import { change, type Rest } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 
-export type Token = {
-  id: string;
-  name: string | null;
-  scope: string;
-  ending: string;
-  in_use: boolean;
-  created_at: string;
-  expires_at: string;
-};
-export type NewToken = Token & { token: string };
-
 export function Tokens(props: {
   rest: Rest;
-  tokens: Token[];
+  tokens: IssuedToken[];
   fresh: NewToken | undefined;
   onMade: (token: NewToken) => void;
 }) {
   const work = createWork();
   const [name, setName] = createSignal("");
-  const [scope, setScope] = createSignal("agent");
+  const [scope, setScope] = createSignal<Scope>("agent");
 
   function make(event: Event) {
     event.preventDefault();
     void work.run(async () => {
-      props.onMade(await change(props.rest, "POST", "/tokens", { scope: scope(), name: name().trim() || null }));
+      props.onMade(await change(props.rest, "POST /tokens", { body: { scope: scope(), name: name().trim() || null } }));
       setName("");
     });
   }
@@ -46,7 +36,7 @@ export function Tokens(props: {
     >
       <form class="actions token-form" aria-label="New token" onSubmit={make}>
         <TextField aria-label="Token name" placeholder="What it is for (optional)" value={name()} onValue={setName} />
-        <select aria-label="Scope" onChange={(event) => setScope(event.currentTarget.value)}>
+        <select aria-label="Scope" onChange={(event) => setScope(event.currentTarget.value as Scope)}>
           <option value="agent">Agent</option>
           <option value="owner">Owner</option>
         </select>
@@ -70,7 +60,7 @@ export function Tokens(props: {
   );
 }
 
-function TokenRow(props: { token: Token; rest: Rest }) {
+function TokenRow(props: { token: IssuedToken; rest: Rest }) {
   const name = () => props.token.name ?? `Token …${props.token.ending}`;
   const loss = () =>
     props.token.in_use
@@ -98,7 +88,7 @@ function TokenRow(props: { token: Token; rest: Rest }) {
         title="Revoke this token?"
         text={`${loss()} This cannot be undone.`}
         verb="Revoke"
-        onConfirm={() => change(props.rest, "DELETE", `/tokens/${props.token.id}`)}
+        onConfirm={() => change(props.rest, "DELETE /tokens/{id}", { path: props.token })}
       >
         {(ask) => <Button onClick={ask}>Revoke</Button>}
       </Confirm>

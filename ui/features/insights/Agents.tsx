@@ -1,7 +1,7 @@
 import { For, Show } from "solid-js";
+import type { Agent } from "../../bridge/jfyi";
 import { formatNumber, pluralize } from "../../kit/format";
 import { PageSection } from "../../widgets/page/PageSection";
-import type { Agent } from "./api";
 import { Bar, NO_DATA, rate } from "./figures";
 
 export function Agents(props: { agents: Agent[] }) {

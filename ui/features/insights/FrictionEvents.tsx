@@ -1,8 +1,8 @@
 import { Show } from "solid-js";
+import type { FrictionEvent } from "../../bridge/jfyi";
 import { Button } from "../../kit/Button";
 import { Rows } from "../../kit/Rows";
 import { ago, createClock, MINUTE } from "../../kit/time";
-import type { FrictionEvent } from "./api";
 
 export function FrictionEvents(props: { events: FrictionEvent[]; onSession?: (id: string) => void }) {
   const now = createClock(MINUTE);

@@ -1,4 +1,5 @@
 import { createMemo, Show } from "solid-js";
+import type { Summary } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { EmptyState } from "../../kit/EmptyState";
 import { formatNumber, pluralize } from "../../kit/format";
@@ -9,7 +10,7 @@ import { type InsightsView, PERIODS, type ViewProps } from "../../state/jfyi/vie
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { PageSection } from "../../widgets/page/PageSection";
 import { Agents } from "./Agents";
-import { type InsightsApi, insightsApi, type Summary } from "./api";
+import { type InsightsApi, insightsApi } from "./api";
 import { FrictionEvents } from "./FrictionEvents";
 import { Figure, outOf, percent } from "./figures";
 import { Latency } from "./Latency";

@@ -1,9 +1,9 @@
 import { For, Show } from "solid-js";
+import type { LatencyBucket } from "../../bridge/jfyi";
 import { PageSection } from "../../widgets/page/PageSection";
-import type { Bucket } from "./api";
 import { Bar, NO_DATA, outOf } from "./figures";
 
-export function Latency(props: { buckets: Bucket[] }) {
+export function Latency(props: { buckets: LatencyBucket[] }) {
   const timed = () => props.buckets.reduce((sum, { count }) => sum + count, 0);
   return (
     <PageSection

@@ -1,5 +1,6 @@
 import ArrowLeft from "lucide-solid/icons/arrow-left";
 import { Show } from "solid-js";
+import type { Memory, Telemetry } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
@@ -10,7 +11,7 @@ import { formatDateTime } from "../../kit/time";
 import { createJfyiQuery } from "../../state/jfyi/query";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { PageSection } from "../../widgets/page/PageSection";
-import type { InsightsApi, Memory, Telemetry } from "./api";
+import type { InsightsApi } from "./api";
 import { FrictionEvents } from "./FrictionEvents";
 import { Figure, outOf } from "./figures";
 

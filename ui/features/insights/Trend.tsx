@@ -1,8 +1,8 @@
 import { createMemo, ErrorBoundary, For, lazy } from "solid-js";
+import type { Day } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { messageOf } from "../../kit/failure";
 import { PageSection } from "../../widgets/page/PageSection";
-import type { Day } from "./api";
 import { dayName, rate } from "./figures";
 
 const TrendChart = lazy(async () => {
@@ -31,7 +31,7 @@ function fillMissingDays(recorded: Day[], span: number | undefined): Day[] {
   const known = new Map(recorded.map((entry) => [entry.day, entry]));
   return Array.from({ length }, (_, index) => {
     const day = new Date((today - (length - 1 - index)) * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
-    return known.get(day) ?? { day, total: 0, corrected: 0 };
+    return known.get(day) ?? { day, total: 0, corrected: 0, rate: null };
   });
 }
 

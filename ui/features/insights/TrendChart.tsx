@@ -1,7 +1,7 @@
 import { createEffect, createSignal, onCleanup, onMount, Show } from "solid-js";
 import Plot from "uplot";
+import type { Day } from "../../bridge/jfyi";
 import { createMediaQuery } from "../../kit/listen";
-import type { Day } from "./api";
 import { dayName, rate } from "./figures";
 import "uplot/dist/uPlot.min.css";
 

@@ -6,11 +6,10 @@ import { Copyable } from "../../kit/Copyable";
 import { pluralize } from "../../kit/format";
 import { createWork } from "../../kit/work";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import { call, type Rest } from "../../state/jfyi/rest";
-import { settingsApi } from "../../state/jfyi/settings";
+import { call, change, type Rest } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 import { type ProjectChoice, ProjectSelect } from "./ProjectSelect";
-import { inProject } from "./rules";
+
 import { Transfer } from "./Transfer";
 
 export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
@@ -24,14 +23,15 @@ export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
 }
 
 function Excerpts(props: { rest: Rest }) {
-  const api = settingsApi(props.rest);
-  const settings = createJfyiQuery(api.readExcerpts);
+  const settings = createJfyiQuery(() => call(props.rest, "GET /settings/excerpts"));
   const now = settings.value;
   const work = createWork();
   const [deleted, setDeleted] = createSignal<string>();
 
   async function deleteAll() {
-    setDeleted(`Deleted the excerpts of ${pluralize((await api.deleteExcerpts()).deleted, "response")}.`);
+    setDeleted(
+      `Deleted the excerpts of ${pluralize((await change(props.rest, "DELETE /excerpts")).deleted, "response")}.`,
+    );
   }
 
   return (
@@ -48,7 +48,10 @@ function Excerpts(props: { rest: Rest }) {
           aria-label="Keep excerpts"
           aria-checked={now()?.store_excerpts}
           aria-disabled={now()?.store_excerpts_locked}
-          onClick={() => now()?.store_excerpts_locked || work.run(() => api.keepExcerpts(!now()?.store_excerpts))}
+          onClick={() =>
+            now()?.store_excerpts_locked ||
+            work.run(() => change(props.rest, "PUT /settings", { body: { store_excerpts: !now()?.store_excerpts } }))
+          }
         />
         <div class="line-body">
           <p class="line-text">Keep excerpts</p>
@@ -85,7 +88,7 @@ function Excerpts(props: { rest: Rest }) {
 function Export(props: { rest: Rest; projects: ProjectChoice[] }) {
   const [project, setProject] = createSignal("");
   const markdown = createJfyiQuery(() =>
-    call<string>(props.rest, "GET", `/export/agents-md${project() && inProject(project())}`),
+    call(props.rest, "GET /export/agents-md", { query: { project_context: project() } }),
   );
   return (
     <PageSection

@@ -1,4 +1,5 @@
 import { createSignal, Show } from "solid-js";
+import type { Note } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { FormCard } from "../../kit/FormCard";
 import { TextArea } from "../../kit/TextArea";
@@ -7,7 +8,7 @@ import { createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
 import { Conflict } from "./Conflict";
 import { isTyping, noteEdits } from "./drafts";
-import { type Note, type NoteText, notesApi } from "./notes";
+import { type NoteText, notesApi } from "./notes";
 
 /** The form that edits note `id`. `note` is its current version, or undefined if it was deleted elsewhere. */
 export function NoteEditor(props: { id: number; note?: Note; rest: Rest }) {

@@ -1,7 +1,7 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import type { Note } from "../../bridge/jfyi";
 import { Button } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
-import type { Note } from "./notes";
 
 const FIRST_SHOWN = 3;
 

@@ -1,6 +1,7 @@
 import Pencil from "lucide-solid/icons/pencil";
 import Trash from "lucide-solid/icons/trash";
 import { createMemo, For, Show } from "solid-js";
+import type { Note, Rule } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
@@ -9,8 +10,8 @@ import { createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
 import { noteEdits } from "./drafts";
 import { NoteEditor } from "./NoteEditor";
-import { authorOf, type Note, notesApi } from "./notes";
-import { DEFAULT_CATEGORY, type Rule, rulesApi } from "./rules";
+import { authorOf, notesApi } from "./notes";
+import { DEFAULT_CATEGORY, rulesApi } from "./rules";
 import { SessionLink } from "./SessionLink";
 
 export function NoteRow(props: {

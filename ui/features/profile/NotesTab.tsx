@@ -1,4 +1,5 @@
 import { createEffect, createMemo, createSignal, Show } from "solid-js";
+import type { Note, Rule } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { EmptyState } from "../../kit/EmptyState";
@@ -12,10 +13,9 @@ import { drafts, noteEdits, updateDrafts } from "./drafts";
 import { NoteEditor } from "./NoteEditor";
 import { NoteGroup } from "./NoteGroup";
 import { NoteRow } from "./NoteRow";
-import { inInbox, type Note, notesApi } from "./notes";
+import { inInbox, notesApi } from "./notes";
 import type { ProjectChoice } from "./ProjectSelect";
 import { endPromotion, JoinDialog, Promotion, startPromotion } from "./Promotion";
-import type { Rule } from "./rules";
 
 const PAGE = 50;
 

@@ -1,4 +1,5 @@
 import { createEffect, createMemo, createSignal, For, on, onCleanup, Show } from "solid-js";
+import type { Rule } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
@@ -8,7 +9,7 @@ import type { Rest } from "../../state/jfyi/rest";
 import { drafts, type RuleFields, updateDrafts } from "./drafts";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { fieldsOf, RuleForm } from "./RuleForm";
-import { DEFAULT_CATEGORY, type Rule, rulesApi } from "./rules";
+import { DEFAULT_CATEGORY, rulesApi } from "./rules";
 
 const BLANK = fieldsOf({ text: "", category: DEFAULT_CATEGORY, project_id: null });
 

@@ -1,4 +1,5 @@
 import { createSignal, Show } from "solid-js";
+import type { Rule } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
@@ -6,7 +7,7 @@ import { Conflict } from "./Conflict";
 import { ruleEdits } from "./drafts";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { RuleForm, ruleOf } from "./RuleForm";
-import { type Rule, type RuleText, rulesApi, textOf } from "./rules";
+import { type RuleText, rulesApi, textOf } from "./rules";
 
 /** Saving a rule to another project remounts its form before it closes, so this state lives outside the component. */
 const [beingSaved, setBeingSaved] = createSignal<number>();

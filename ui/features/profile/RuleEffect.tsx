@@ -1,4 +1,5 @@
 import { For, Show } from "solid-js";
+import type { Note, Rule } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { formatNumber, pluralize } from "../../kit/format";
@@ -6,8 +7,8 @@ import { ago, createClock, formatDate, MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
 import { createJfyiQuery } from "../../state/jfyi/query";
 import type { Rest } from "../../state/jfyi/rest";
-import { authorOf, type Note } from "./notes";
-import { type Rule, rulesApi } from "./rules";
+import { authorOf } from "./notes";
+import { rulesApi } from "./rules";
 import { SessionLink } from "./SessionLink";
 
 /** Where a rule came from, who was given it, and whether the user had to say it again. */

@@ -1,4 +1,5 @@
 import { createEffect, createMemo, createSignal, For, type JSX, onCleanup, Show } from "solid-js";
+import type { Warning } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { messageOf } from "../../kit/failure";
@@ -9,7 +10,7 @@ import { createWork } from "../../kit/work";
 import type { Rest } from "../../state/jfyi/rest";
 import { isTyping, type RuleFields } from "./drafts";
 import { OTHER_PROJECT, type ProjectChoice, ProjectSelect } from "./ProjectSelect";
-import { DEFAULT_CATEGORY, type RuleText, rulesApi, type Warning } from "./rules";
+import { DEFAULT_CATEGORY, type RuleText, rulesApi } from "./rules";
 
 const WARNINGS = { duplicate: "Much like your rule", displaces: "In this project it takes the place of" };
 const TYPING_PAUSE_MS = 400;

@@ -3,6 +3,7 @@ import Pencil from "lucide-solid/icons/pencil";
 import Trash from "lucide-solid/icons/trash";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
+import type { RuleOverview } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
@@ -18,16 +19,16 @@ import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { RuleEditor } from "./RuleEditor";
 import { RuleEffect } from "./RuleEffect";
 import { fieldsOf, RuleForm } from "./RuleForm";
-import { DEFAULT_CATEGORY, type ListedRule, projectsOf, type RuleText, rulesApi, textOf } from "./rules";
+import { DEFAULT_CATEGORY, projectsOf, type RuleText, rulesApi, textOf } from "./rules";
 
 type Shared = { rest: Rest; projects: ProjectChoice[] };
 
-const byCategory = (a: ListedRule, b: ListedRule) =>
+const byCategory = (a: RuleOverview, b: RuleOverview) =>
   Number(a.category === DEFAULT_CATEGORY) - Number(b.category === DEFAULT_CATEGORY) ||
   a.category.localeCompare(b.category) ||
   a.id - b.id;
 
-export function RulesTab(props: Shared & { rules: ListedRule[] | undefined }) {
+export function RulesTab(props: Shared & { rules: RuleOverview[] | undefined }) {
   const rulesOf = (project: string | null) => (props.rules ?? []).filter((rule) => rule.project_id === project);
   /** `null` stands for every project, and comes first. */
   const scopes = createMemo(() => [null, ...projectsOf(props.rules ?? []).sort()].filter((key) => rulesOf(key).length));
@@ -90,7 +91,7 @@ function NewRule(props: Shared) {
   );
 }
 
-function RuleRow(props: Shared & { rule: ListedRule }) {
+function RuleRow(props: Shared & { rule: RuleOverview }) {
   const api = rulesApi(props.rest);
   const work = createWork();
   const [explained, setExplained] = createSignal(false);

@@ -1,10 +1,11 @@
 import { createSignal, Show } from "solid-js";
-import type { JsonValue } from "../../bridge/model";
+import type { Archive, Tally } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
+import { MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import { BULK_TIMEOUT, call, change, type Rest } from "../../state/jfyi/rest";
+import { call, change, type Rest } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 import { useHost } from "./host";
 
@@ -20,8 +21,6 @@ const KINDS = {
   summaries: ["summary", "summaries"],
 } as const;
 
-type Tally = Record<keyof typeof KINDS, { added: number; known: number }>;
-
 /** Export and import of the whole profile. */
 export function Transfer(props: { rest: Rest }) {
   const save = useHost()?.saveExport ?? download;
@@ -36,7 +35,7 @@ export function Transfer(props: { rest: Rest }) {
     });
 
   async function exportAll() {
-    const all = await call(props.rest, "GET", "/export/all", undefined, BULK_TIMEOUT);
+    const all = await call(props.rest, "GET /export/all");
     const path = await save(FILE_NAME, `${JSON.stringify(all)}\n`);
     return path ? `Exported to ${path}.` : undefined;
   }
@@ -44,8 +43,7 @@ export function Transfer(props: { rest: Rest }) {
   function importPicked() {
     const file = picker.files?.[0];
     picker.value = "";
-    if (file)
-      void run(async () => describe(await change(props.rest, "POST", "/import", await readJson(file), BULK_TIMEOUT)));
+    if (file) void run(async () => describe(await change(props.rest, "POST /import", { body: await readJson(file) })));
   }
 
   return (
@@ -82,11 +80,12 @@ async function download(name: string, text: string) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   // The browser may read it only after the user has picked a folder.
-  setTimeout(() => URL.revokeObjectURL(href), BULK_TIMEOUT);
+  setTimeout(() => URL.revokeObjectURL(href), 10 * MINUTE);
   return `${name}, in your downloads`;
 }
 
-async function readJson(file: File): Promise<JsonValue> {
+/** JFYI checks that the contents are an archive. */
+async function readJson(file: File): Promise<Archive> {
   if (file.size > MAX_MIB * 2 ** 20) throw new Error(`${file.name} is over ${MAX_MIB} MiB. Use jfyi import.`);
   // Unlike `file.text()`, this follows a byte order mark. PowerShell saves redirected output as UTF-16.
   const text = await new Promise<string>((resolve, reject) => {

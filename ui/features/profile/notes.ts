@@ -1,19 +1,7 @@
+import type { Note } from "../../bridge/jfyi";
 import { call, change, type Rest } from "../../state/jfyi/rest";
 
-export type NoteText = { text: string; category: string };
-
-export type Note = NoteText & {
-  id: number;
-  confidence: number;
-  agent_name: string | null;
-  source: "agent" | "manual" | "correction";
-  created_at: string;
-  promoted_rule_ids: number[];
-  /** These three say where a correction was made. */
-  session_id: string | null;
-  place: string | null;
-  project_id: string | null;
-};
+export type NoteText = Pick<Note, "text" | "category">;
 
 export const inInbox = (note: Note) => note.promoted_rule_ids.length === 0;
 
@@ -22,18 +10,16 @@ export function authorOf(note: Note): string {
   return note.agent_name ?? (note.source === "manual" ? "You" : "An agent");
 }
 
-const NOTES = "/profile/notes";
-
 export const notesApi = (rest: Rest) => ({
-  list: () => call<Note[]>(rest, "GET", NOTES),
+  list: () => call(rest, "GET /profile/notes"),
   /** The inbox, with similar notes together. A group is known by its oldest note, which new ones do not change. */
   async groups() {
-    const groups = await call<{ notes: Note[] }[]>(rest, "GET", `${NOTES}/groups`);
+    const groups = await call(rest, "GET /profile/notes/groups");
     return groups.map(({ notes }) => ({ id: notes.at(-1)?.id, notes }));
   },
-  add: (fields: NoteText) => change(rest, "POST", NOTES, fields),
+  add: (body: NoteText) => change(rest, "POST /profile/notes", { body }),
   /** JFYI refuses if the note no longer reads as `expected`. */
   edit: (id: number, fields: NoteText, { text, category }: NoteText) =>
-    change(rest, "PUT", `${NOTES}/${id}`, { ...fields, expected: { text, category } }),
-  remove: (note: Note) => change(rest, "DELETE", `${NOTES}/${note.id}`),
+    change(rest, "PUT /profile/notes/{id}", { path: { id }, body: { ...fields, expected: { text, category } } }),
+  remove: (note: Note) => change(rest, "DELETE /profile/notes/{id}", { path: note }),
 });

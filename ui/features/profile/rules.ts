@@ -1,44 +1,10 @@
+import type { Note, Rule } from "../../bridge/jfyi";
 import { call, change, type Rest } from "../../state/jfyi/rest";
-import type { Note } from "./notes";
 
-export type RuleText = {
-  text: string;
-  category: string;
-  scope: "global" | "project";
-  project_id: string | null;
-};
-
-export type Rule = RuleText & { id: number; confidence: number; source_note_ids: number[]; enabled: boolean };
-
-export type ListedRule = Rule & {
-  /** The projects whose own rules take its place. */
-  displaced_in: string[];
-  /** The projects where it does not fit the budget. `null`: even where no project has rules of its own. */
-  left_out_in: (string | null)[];
-};
-
-type Effect = {
-  created_at: string;
-  evidence: Note[];
-  sessions: { session_id: string; agent_name: string; given_at: string }[];
-  total_sessions: number;
-  fetches: { times: number; last_at: string } | null;
-  similar_before: number;
-  similar_after: number;
-  repeats: Note[];
-};
-
-/** JFYI's draft of a rule from notes. */
-type Suggestion = Omit<RuleText, "scope"> & { notes_disagree: boolean };
-
-export type Warning = { type: "duplicate" | "displaces"; rule_id: number; rule_text: string };
+export type RuleText = Pick<Rule, "text" | "category" | "scope" | "project_id">;
 
 /** The category of a rule or note that has none. */
 export const DEFAULT_CATEGORY = "general";
-
-const RULES = "/profile/rules";
-
-export const inProject = (project: string) => `?project_context=${encodeURIComponent(project)}`;
 
 export const projectsOf = (owned: (Rule | Note)[]) => [...new Set(owned.flatMap((it) => it.project_id ?? []))];
 
@@ -50,18 +16,20 @@ export const textOf = ({ text, category, scope, project_id }: RuleText): RuleTex
 });
 
 export const rulesApi = (rest: Rest) => ({
-  list: () => call<ListedRule[]>(rest, "GET", `${RULES}/overview`),
-  effect: (rule: Rule) => call<Effect>(rest, "GET", `${RULES}/${rule.id}/effect`),
-  /** What JFYI warns of, and the project that it would save the rule for. */
-  validate: (draft: Partial<Rule>) =>
-    call<{ warnings: Warning[]; project_id: string | null }>(rest, "POST", `${RULES}/validate`, draft),
-  suggest: (note_ids: number[]) => call<Suggestion>(rest, "POST", `${RULES}/draft`, { note_ids }),
-  add: (rule: Partial<Rule>) => change<Rule>(rest, "POST", RULES, rule),
-  /** JFYI refuses if the rule no longer reads as `expected`. */
+  list: () => call(rest, "GET /profile/rules/overview"),
+  effect: (rule: Rule) => call(rest, "GET /profile/rules/{id}/effect", { path: rule }),
+  /** JFYI's warnings about a rule, and the project that it would save the rule for. */
+  validate: (body: Partial<Rule>) => call(rest, "POST /profile/rules/validate", { body }),
+  suggest: (note_ids: number[]) => call(rest, "POST /profile/rules/draft", { body: { note_ids } }),
+  add: (body: Partial<Rule>) => change(rest, "POST /profile/rules", { body }),
+  /** JFYI refuses if the rule no longer equals `expected`. */
   edit: (id: number, rule: RuleText, { text, category, project_id }: RuleText) =>
-    change(rest, "PUT", `${RULES}/${id}`, { ...rule, expected: { text, category, project_id } }),
-  enable: (rule: Rule, enabled: boolean) => change(rest, "PUT", `${RULES}/${rule.id}`, { enabled }),
-  moveNotes: (id: number, moves: { add: number[] } | { remove: number[] }) =>
-    change(rest, "POST", `${RULES}/${id}/notes`, moves),
-  remove: (rule: Rule) => change(rest, "DELETE", `${RULES}/${rule.id}`),
+    change(rest, "PUT /profile/rules/{id}", {
+      path: { id },
+      body: { ...rule, expected: { text, category, project_id } },
+    }),
+  enable: (rule: Rule, enabled: boolean) => change(rest, "PUT /profile/rules/{id}", { path: rule, body: { enabled } }),
+  moveNotes: (id: number, body: { add?: number[]; remove?: number[] }) =>
+    change(rest, "POST /profile/rules/{id}/notes", { path: { id }, body }),
+  remove: (rule: Rule) => change(rest, "DELETE /profile/rules/{id}", { path: rule }),
 });

@@ -1,9 +1,17 @@
 import { createSignal } from "solid-js";
+import type { Routes } from "../../bridge/jfyi";
 import type { JsonValue } from "../../bridge/model";
 import { MINUTE, SECOND } from "../../kit/time";
 import { NoResponseError, refreshJfyiQueries } from "./query";
 
 type Method = "GET" | "POST" | "PUT" | "DELETE";
+
+/** A method and a path under `/api`, such as `PUT /profile/rules/{id}`. */
+type Route = keyof Routes;
+type Input<Key extends Route> = Omit<Routes[Key], "reply">;
+/** The input may be left out if nothing in it is required. */
+type Inputs<Key extends Route> = object extends Input<Key> ? [Input<Key>?] : [Input<Key>];
+type Values = Record<string, string | number | null | undefined>;
 
 /** Carries a request to JFYI's REST API: over IPC in the window, over HTTP in a browser. */
 export type Rest = (
@@ -16,8 +24,9 @@ export type Rest = (
 const SLOW_AFTER = SECOND;
 const READ_TIMEOUT = 8 * SECOND;
 const WRITE_TIMEOUT = 30 * SECOND;
-/** The time limit of a request that goes through the whole database. */
-export const BULK_TIMEOUT = 10 * MINUTE;
+/** These routes go through the whole database. */
+const BULK_ROUTES = new Set<Route>(["GET /export/all", "POST /import", "DELETE /excerpts", "DELETE /sessions/{id}"]);
+const BULK_TIMEOUT = 10 * MINUTE;
 
 const FIELDS = new Map(Object.entries({ text: "Text", category: "Category", project_id: "Project", name: "Name" }));
 
@@ -26,24 +35,32 @@ const [slowCalls, setSlowCalls] = createSignal(0);
 /** Whether a request is taking long enough for the user to notice. */
 export const isSlow = () => slowCalls() > 0;
 
-/** Returns the response body of a route under `/api`. An error status is thrown with JFYI's message. */
-export async function call<Reply>(
+/** Returns the response's body. An error status is thrown with JFYI's message. */
+export async function call<Key extends Route>(
   rest: Rest,
-  method: Method,
-  route: string,
-  fields?: JsonValue,
-  timeout = method === "GET" ? READ_TIMEOUT : WRITE_TIMEOUT,
-): Promise<Reply> {
+  route: Key,
+  ...[input]: Inputs<Key>
+): Promise<Routes[Key]["reply"]> {
+  const [method, template] = route.split(" ") as [Method, string];
+  const { path = {}, query = {}, body: fields } = (input ?? {}) as { path?: Values; query?: Values; body?: JsonValue };
+  const url = `/api${template.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(`${path[name]}`))}${queryString(query)}`;
+  const timeout = BULK_ROUTES.has(route) ? BULK_TIMEOUT : method === "GET" ? READ_TIMEOUT : WRITE_TIMEOUT;
   const controller = new AbortController();
-  const { status, body } = await withTimeout(timeout, rest(method, `/api${route}`, fields, controller.signal), () => {
+  const { status, body } = await withTimeout(timeout, rest(method, url, fields, controller.signal), () => {
     // Abort later, so that the caller sees the timeout and not the abort.
     setTimeout(() => controller.abort());
     const advice = method === "GET" ? "" : " It may still make the change, so look before you try again.";
     return new NoResponseError(`JFYI did not answer within ${timeout / SECOND} seconds.${advice}`);
   });
-  if (status < 400) return body as Reply;
+  if (status < 400) return body as Routes[Key]["reply"];
   const detail = body instanceof Object && "detail" in body ? body.detail : `JFYI answered with status ${status}.`;
   throw new Error(typeof detail === "string" ? withFieldLabel(detail) : JSON.stringify(detail));
+}
+
+/** The query part of a URL, without the values that are empty or zero. */
+export function queryString(values: Values): string {
+  const given = Object.entries(values).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
 }
 
 /** JFYI starts an error with the field's API name. This replaces it with the form's label. */
@@ -68,8 +85,8 @@ function withTimeout<Value>(timeout: number, answer: Promise<Value>, timeoutErro
 }
 
 /** A call that writes. It reloads every query before it returns, so the screen already shows the change. */
-export async function change<Reply>(...request: Parameters<typeof call>): Promise<Reply> {
-  const reply = await call<Reply>(...request).catch((refusal) => {
+export async function change<Key extends Route>(rest: Rest, route: Key, ...input: Inputs<Key>) {
+  const reply = await call(rest, route, ...input).catch((refusal) => {
     // The cause may be a change elsewhere, which the screen should then show.
     void refreshJfyiQueries();
     throw refusal;
