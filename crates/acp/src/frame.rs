@@ -50,10 +50,10 @@ fn outcome(mut fields: Map<String, Value>) -> Result<Value, Error> {
 /// JavaScript escapes half a character when it cuts a string inside one, and serde refuses that.
 fn replace_lone_surrogates(json: &str) -> String {
     let code_unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::with_capacity(json.len());
+    let mut repaired = String::with_capacity(json.len());
     let mut rest = json;
     while let Some(at) = rest.find('\\') {
-        mended.push_str(&rest[..at]);
+        repaired.push_str(&rest[..at]);
         rest = &rest[at..];
         let (length, text) = match code_unit(rest) {
             Some(0xD800..=0xDBFF) if matches!(code_unit(&rest[6..]), Some(0xDC00..=0xDFFF)) => {
@@ -63,8 +63,8 @@ fn replace_lone_surrogates(json: &str) -> String {
             _ if rest.starts_with(r"\\") => (2, r"\\"),
             _ => (1, r"\"),
         };
-        mended.push_str(text);
+        repaired.push_str(text);
         rest = &rest[length..];
     }
-    mended + rest
+    repaired + rest
 }

@@ -16,7 +16,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub(crate) fn decode_strictly(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     let (before, cause) = if let Some((before, _)) = text.split_once('\0') {
-        (before, "the byte 0x00 is not text. This may be UTF-16 without a BOM".into())
+        (before, "the byte 0x00 is not text, or this is UTF-16 without a BOM".into())
     } else if !is_malformed {
         return Ok(text);
     } else if let Some(chunk) = bytes.utf8_chunks().next().filter(|_| encoding == UTF_8)
@@ -28,7 +28,10 @@ pub(crate) fn decode_strictly(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
         (before, "half of a UTF-16 character is missing".into())
     };
     let line = line_ends::normalize(before).split('\n').count();
-    Err(problem(line, format!("{cause}. Save the file as UTF-8 in another editor.")))
+    Err(problem(
+        line,
+        format!("{cause}. Correct that in another editor, and save the file as UTF-8."),
+    ))
 }
 
 /// Encodes `text` as `original` is encoded, with the same BOM.

@@ -14,4 +14,4 @@ pub use connection::{connect, set_synced};
 pub use errors::{explain, is_transient};
 pub use open::{Refusal, open};
 pub use pool::Pool;
-pub use scrub::{empty_log, scrub};
+pub use scrub::scrub;

@@ -19,11 +19,11 @@ pub fn scrub(path: &Path) -> rusqlite::Result<()> {
     if size_in_bytes(&connection)? <= MAX_VACUUMED_BYTES {
         connection.execute_batch("VACUUM")?;
     }
-    empty_log(path)
+    truncate_log(path)
 }
 
 /// The part of [`scrub`] that keeps other writers waiting for no more than a moment.
-pub fn empty_log(path: &Path) -> rusqlite::Result<()> {
+pub(crate) fn truncate_log(path: &Path) -> rusqlite::Result<()> {
     let connection = connect(path)?;
     connection.busy_timeout(CHECKPOINT_ATTEMPT)?;
     let began = Instant::now();
