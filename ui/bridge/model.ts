@@ -39,7 +39,7 @@ export type AgentOption = { id: string, name: string, description: string | null
 choices: Array<Choice>, };
 
 /**
- * What a session's agent last said of itself. It outlives the agent's process.
+ * The options, commands and usage that a session's agent last reported. They outlive its process.
  */
 export type AgentReport = { 
 /**
@@ -87,6 +87,12 @@ export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: 
 
 export type Bounds = { minimum: number | null, maximum: number | null, };
 
+export type BriefingCounts = { rules: number, 
+/**
+ * The rules that did not fit the budget.
+ */
+rulesLeftOut: number, entries: number, };
+
 export type Card = { action: Action, state: CardState, 
 /**
  * Why the card failed, was refused, or was cancelled by something other than its Cancel button.
@@ -115,7 +121,7 @@ export type Cause = "denial" | "undo" | "redirection" | "plan_changes" | "remark
  */
 export type ChangeCommand = { "type": "review", session: SessionId, turn: TurnId | null, } | { "type": "fileDiff", session: SessionId, turn: TurnId | null, path: string, } | { "type": "undo", turn: TurnId, path: string | null, hunk: number | null, force: boolean, 
 /**
- * Takes the place of `force`. It holds only while the question is still the same.
+ * Replaces `force`. It is refused if the question has changed since.
  */
 answer?: UndoAnswer, } | { "type": "undoQuestion", turn: TurnId, path: string | null, hunk: number | null, } | { "type": "redo", turn: TurnId, force: boolean, } | { "type": "commentOnChanges", session: SessionId, comments: Array<LineComment>, };
 
@@ -175,7 +181,7 @@ export type Choice = { id: string, name: string, description: string | null, };
 export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
 
 /**
- * A remark on a plan.
+ * A comment on a plan.
  */
 export type Comment = { 
 /**
@@ -248,7 +254,7 @@ changes: Diff | null,
  */
 secrets: Array<string>, 
 /**
- * Where an entry stands.
+ * An entry's status, as the list of entries shows it.
  */
 entry: EntryRow | null, };
 
@@ -291,7 +297,7 @@ reasons: Array<string>,
  */
 hash: string | null, updatedAt: string | null, 
 /**
- * Agents are told of it: of this version if that is accepted, else of an earlier one.
+ * Whether agents get the entry: this version if it is accepted, else the last accepted one.
  */
 inUse: boolean, 
 /**
@@ -351,7 +357,7 @@ export type FileDiff = { hunks: Array<Hunk>,
 remark: string | null, };
 
 /**
- * Files that are in question for the same reason. Each can be left out.
+ * Files that the user is asked about for the same reason. Each can be left out.
  */
 export type FileGroup = { text: string, 
 /**
@@ -434,7 +440,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
  */
 export type Knowledge = { 
 /**
- * Those that need the user first.
+ * Entries that need the user's attention come first.
  */
 entries: Array<EntryRow>, 
 /**
@@ -539,7 +545,7 @@ export type PlanLink = { slug: string, goal: string,
 approved: boolean | null, };
 
 /**
- * With neither a place nor a version, it is not installed.
+ * A preset is not installed if it has neither `found_at` nor `version`.
  */
 export type PresetStatus = { name: string, 
 /**
@@ -629,7 +635,7 @@ export type ReadingCommand = { "type": "view", session: SessionId | null, around
 export type Redo = "agents_changes" | "later_edits";
 
 /**
- * Each of these is followed by a retry.
+ * What the user can do about an error. The turn is retried after each of these.
  */
 export type Remedy = "retry" | "sign_in" | "install" | "relink" | "trust" | "recap";
 
@@ -642,7 +648,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<Telling> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -701,6 +707,15 @@ export type Secret = string;
 
 export type Section = "agents" | "servers";
 
+/**
+ * Text that Frond sent the agent besides the user's words, exactly as it was sent.
+ */
+export type SentBriefing = { at: string, 
+/**
+ * False if it was put in front of one of the user's messages.
+ */
+asSystemPrompt: boolean, text: string, };
+
 export type ServerStatus = { name: string, 
 /**
  * True only once the agent has really spoken to it.
@@ -736,12 +751,12 @@ updatedAt: string,
  */
 pendingCards: number, 
 /**
- * Those of them that ask for a plan's approval.
+ * The pending cards that ask for a plan's approval.
  */
 pendingPlans: number, };
 
 /**
- * Starting and keeping sessions.
+ * Starting, organising and deleting sessions.
  */
 export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | { "type": "prepareSession", dir: string, agent: string, } | { "type": "startSession", dir: string, agent: string, text: string, attachments?: Array<Attachment>, task?: TaskId, worktree?: NewWorktree, } | { "type": "startTour" } | { "type": "previewHandover", session: SessionId, } | { "type": "handOver", session: SessionId, key: ItemId, agent: string, recap: string, } | { "type": "renameSession", session: SessionId, title: string, } | { "type": "pinSession", session: SessionId, pinned: boolean, } | { "type": "archiveSession", session: SessionId, archived: boolean, } | { "type": "deleteSession", session: SessionId, } | { "type": "worktreeLosses", session: SessionId, } | { "type": "removeWorktree", session: SessionId, force: boolean, } | { "type": "forgetAgentSession", session: SessionId, } | { "type": "relink", session: SessionId, dir: string, };
 
@@ -760,7 +775,7 @@ queuePaused: boolean,
 /**
  * Set while the agent is in a read-only mode: the modes that it can implement a plan in.
  */
-readOnly: Array<Choice> | null, told: ToldCounts | null, report: AgentReport, offer: RuleOffer | null, 
+readOnly: Array<Choice> | null, told: BriefingCounts | null, report: AgentReport, offer: RuleOffer | null, 
 /**
  * Set while the folder's first snapshot is taken, which the first message waits for.
  */
@@ -810,7 +825,7 @@ export type SnapshotProgress = { done: number, total: number, };
 export type Splice = { from: number, remove: number, insert: Array<Block>, };
 
 /**
- * One intent, with the sessions that worked on it.
+ * A task, or a chat that made a plan, with the sessions that worked on it.
  */
 export type Subject = { id: SubjectId, origin: SubjectOrigin, task: Task | null, 
 /**
@@ -848,28 +863,13 @@ export type TaskText = { title: string, description: string, };
  */
 export type Tasks = { 
 /**
- * Each has a task.
+ * The subjects of the tasks on this page.
  */
 subjects: Array<Subject>, 
 /**
  * How many open and closed tasks match the search.
  */
 open: number, closed: number, };
-
-/**
- * Text that Frond sent the agent besides the user's words, exactly as it was sent.
- */
-export type Telling = { at: string, 
-/**
- * Otherwise it went ahead of a message.
- */
-asSystemPrompt: boolean, text: string, };
-
-export type ToldCounts = { rules: number, 
-/**
- * The rules that did not fit the budget.
- */
-rulesLeftOut: number, entries: number, };
 
 export type ToolCall = { 
 /**
@@ -906,7 +906,7 @@ export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 export type Topic = "lineage" | "documents" | "changes" | "profile";
 
 /**
- * Talking to the agent of a session.
+ * Sending messages to a session's agent, and answering its requests.
  */
 export type TurnCommand = { "type": "send", session: SessionId, text: string, attachments?: Array<Attachment>, 
 /**

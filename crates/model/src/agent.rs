@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// What a session's agent last said of itself. It outlives the agent's process.
+/// The options, commands and usage that a session's agent last reported. They outlive its process.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct AgentReport {

@@ -42,11 +42,11 @@ pub struct Document {
     pub changes: Option<Diff>,
     /// The kinds of secret that it seems to hold.
     pub secrets: Vec<String>,
-    /// Where an entry stands.
+    /// An entry's status, as the list of entries shows it.
     pub entry: Option<EntryRow>,
 }
 
-/// A remark on a plan.
+/// A comment on a plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Comment {
     /// The selected text, or nothing for a remark on the whole plan.

@@ -67,7 +67,7 @@ pub enum Event {
 pub enum Topic {
     /// Tasks, and their links to sessions and plans.
     Lineage,
-    /// Plans, entries, what entries rest on, and the user's decisions on them.
+    /// Plans, entries, the anchors of entries, and the user's decisions on them.
     Documents,
     /// What turns changed on disk, and what was undone.
     Changes,

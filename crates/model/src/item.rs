@@ -66,7 +66,7 @@ pub struct Prompt {
     /// The mode that the agent is switched to first.
     pub mode: Option<String>,
     pub delivery: Delivery,
-    /// The cards whose decision it tells the agent of.
+    /// The cards whose decisions this message reports to the agent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(skip)]
     pub cards: Vec<ItemId>,
@@ -127,7 +127,7 @@ impl Notice {
     }
 }
 
-/// Each of these is followed by a retry.
+/// What the user can do about an error. The turn is retried after each of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Remedy {

@@ -7,7 +7,7 @@ use ts_rs::TS;
 /// A page of a project's knowledge entries.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Knowledge {
-    /// Those that need the user first.
+    /// Entries that need the user's attention come first.
     pub entries: Vec<EntryRow>,
     /// How many entries match the search, by status.
     pub counts: BTreeMap<EntryStatus, u32>,
@@ -27,7 +27,7 @@ pub struct EntryRow {
     pub hash: Option<String>,
     #[ts(type = "string | null")]
     pub updated_at: Option<Timestamp>,
-    /// Agents are told of it: of this version if that is accepted, else of an earlier one.
+    /// Whether agents get the entry: this version if it is accepted, else the last accepted one.
     pub in_use: bool,
     /// An agent wrote the waiting version, so it can be discarded. One from outside can only be left unused.
     pub by_agent: bool,
@@ -41,9 +41,9 @@ pub enum EntryStatus {
     /// The version on disk is new to the user.
     Waiting,
     Unreadable,
-    /// Something that it rests on has changed.
+    /// One of its anchors has changed.
     Suspect,
-    /// Something that it rests on cannot be checked.
+    /// One of its anchors cannot be checked.
     Unknown,
     Active,
     /// The user chose not to use the version on disk.

@@ -1,4 +1,4 @@
-//! The words that every other crate shares: ids, transcript items, commands, events and errors.
+//! The types that every other crate shares: ids, transcript items, commands, events and errors.
 //!
 //! Plain data only. It knows nothing of agents' protocols, SQLite or Tauri. The window's TypeScript
 //! types are generated from here, and transcript items are stored in their serde form, so a change
@@ -7,6 +7,7 @@
 mod agent;
 mod card;
 mod command;
+mod deprecated;
 mod diff;
 mod document;
 mod error;
@@ -28,6 +29,7 @@ mod turn;
 pub use agent::*;
 pub use card::*;
 pub use command::*;
+pub use deprecated::*;
 pub use diff::*;
 pub use document::*;
 pub use error::*;

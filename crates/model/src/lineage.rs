@@ -6,14 +6,14 @@ use crate::{Session, SubjectId, Task};
 /// A page of a project's tasks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Tasks {
-    /// Each has a task.
+    /// The subjects of the tasks on this page.
     pub subjects: Vec<Subject>,
     /// How many open and closed tasks match the search.
     pub open: u32,
     pub closed: u32,
 }
 
-/// One intent, with the sessions that worked on it.
+/// A task, or a chat that made a plan, with the sessions that worked on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Subject {
     pub id: SubjectId,

@@ -4,8 +4,9 @@ use ts_rs::TS;
 
 use crate::{
     AgentChoice, Attachment, Block, Diagnostics, Diff, Document, ExportPreview, FileDiff, Handover,
-    Hit, ItemId, Knowledge, OwnPrompt, Preview, Project, Removal, Review, RuleCandidate, SessionId,
-    SettingsView, SignInChoice, Subject, TaskId, Tasks, Telling, UndoQuestion, Workspace,
+    Hit, ItemId, Knowledge, OwnPrompt, Preview, Project, Removal, Review, RuleCandidate,
+    SentBriefing, SessionId, SettingsView, SignInChoice, Subject, TaskId, Tasks, UndoQuestion,
+    Workspace,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -44,7 +45,7 @@ pub enum Reply {
     Lineage(Vec<Subject>),
     ListTasks(Tasks),
     CreateTask(TaskId),
-    Told(Vec<Telling>),
+    Told(Vec<SentBriefing>),
     ListKnowledge(Knowledge),
     CreateEntry(Document),
     DiscardEntry(Option<Removal>),

@@ -61,7 +61,7 @@ pub struct Session {
     pub updated_at: Timestamp,
     /// All cards that wait for the user.
     pub pending_cards: u32,
-    /// Those of them that ask for a plan's approval.
+    /// The pending cards that ask for a plan's approval.
     pub pending_plans: u32,
 }
 
@@ -91,7 +91,7 @@ pub struct SessionDetails {
     pub queue_paused: bool,
     /// Set while the agent is in a read-only mode: the modes that it can implement a plan in.
     pub read_only: Option<Vec<Choice>>,
-    pub told: Option<ToldCounts>,
+    pub told: Option<BriefingCounts>,
     pub report: AgentReport,
     pub offer: Option<RuleOffer>,
     /// Set while the folder's first snapshot is taken, which the first message waits for.
@@ -100,7 +100,7 @@ pub struct SessionDetails {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
-pub struct ToldCounts {
+pub struct BriefingCounts {
     pub rules: u32,
     /// The rules that did not fit the budget.
     pub rules_left_out: u32,
@@ -110,10 +110,10 @@ pub struct ToldCounts {
 /// Text that Frond sent the agent besides the user's words, exactly as it was sent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Telling {
+pub struct SentBriefing {
     #[ts(type = "string")]
     pub at: Timestamp,
-    /// Otherwise it went ahead of a message.
+    /// False if it was put in front of one of the user's messages.
     pub as_system_prompt: bool,
     pub text: String,
 }

@@ -26,7 +26,7 @@ pub struct ProjectTrust {
     pub trusted: bool,
 }
 
-/// With neither a place nor a version, it is not installed.
+/// A preset is not installed if it has neither `found_at` nor `version`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PresetStatus {
@@ -84,7 +84,7 @@ pub enum SignInKind {
     StoredKey,
     /// A key that Frond holds in memory until it quits.
     HeldKey,
-    /// The agent sees to it, often in a browser.
+    /// The agent signs in by itself, often in a browser.
     Agent,
 }
 

@@ -34,7 +34,7 @@ pub struct ChangeSummary {
     pub gaps: Gaps,
 }
 
-/// What a turn's snapshots could not or can no longer tell.
+/// Where a turn's list of changes is incomplete, and why.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Gaps {
@@ -118,7 +118,7 @@ pub struct UndoQuestion {
     pub others: u32,
 }
 
-/// Files that are in question for the same reason. Each can be left out.
+/// Files that the user is asked about for the same reason. Each can be left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FileGroup {
     pub text: String,

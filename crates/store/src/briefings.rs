@@ -1,6 +1,6 @@
 //! The context that Frond has sent to each session's agent.
 
-use model::{Result, SessionId, Telling, ToldCounts};
+use model::{BriefingCounts, Result, SentBriefing, SessionId};
 use rusqlite::params;
 
 use crate::{
@@ -12,8 +12,8 @@ impl Db<'_> {
     pub fn add_briefing(
         &self,
         session: SessionId,
-        briefing: &Telling,
-        counts: ToldCounts,
+        briefing: &SentBriefing,
+        counts: BriefingCounts,
     ) -> Result<()> {
         self.execute(
             "INSERT INTO tellings VALUES (?1, ?2, ?3, ?4, ?5)",
@@ -29,12 +29,12 @@ impl Db<'_> {
     }
 
     /// Oldest first.
-    pub fn briefings(&self, session: SessionId) -> Result<Vec<Telling>> {
+    pub fn briefings(&self, session: SessionId) -> Result<Vec<SentBriefing>> {
         self.rows(
             "SELECT * FROM tellings WHERE session_id = ?1 ORDER BY rowid",
             [Text(session)],
             |row| {
-                Ok(Telling {
+                Ok(SentBriefing {
                     at: row.time("at")?,
                     as_system_prompt: row.get("as_system_prompt")?,
                     text: row.get("text")?,
@@ -43,7 +43,7 @@ impl Db<'_> {
         )
     }
 
-    pub fn briefing_counts(&self, session: SessionId) -> Result<Option<ToldCounts>> {
+    pub fn briefing_counts(&self, session: SessionId) -> Result<Option<BriefingCounts>> {
         let sql = "SELECT counts FROM tellings WHERE session_id = ?1 ORDER BY rowid DESC LIMIT 1";
         self.row(sql, [Text(session)], |row| row.json("counts"))
     }

@@ -1,6 +1,6 @@
 //! Earlier names of queries.
 
-use model::{Item, Result, SessionId, Telling, ToldCounts};
+use model::{BriefingCounts, Item, Result, SentBriefing, SessionId};
 
 use crate::Db;
 
@@ -9,19 +9,19 @@ impl Db<'_> {
     pub fn add_telling(
         &self,
         session: SessionId,
-        briefing: &Telling,
-        counts: ToldCounts,
+        briefing: &SentBriefing,
+        counts: BriefingCounts,
     ) -> Result<()> {
         self.add_briefing(session, briefing, counts)
     }
 
     #[deprecated = "use `briefings`"]
-    pub fn tellings(&self, session: SessionId) -> Result<Vec<Telling>> {
+    pub fn tellings(&self, session: SessionId) -> Result<Vec<SentBriefing>> {
         self.briefings(session)
     }
 
     #[deprecated = "use `briefing_counts`"]
-    pub fn told_counts(&self, session: SessionId) -> Result<Option<ToldCounts>> {
+    pub fn told_counts(&self, session: SessionId) -> Result<Option<BriefingCounts>> {
         self.briefing_counts(session)
     }
 

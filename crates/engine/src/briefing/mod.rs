@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 use acp::Opened;
 use jiff::Timestamp;
-use model::{Result, Session, SessionId, Telling};
+use model::{Result, SentBriefing, Session, SessionId};
 use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
@@ -82,8 +82,11 @@ pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Res
     })?;
     if !opened.restored && opened.takes_system_prompt {
         let opening = AgentState::read(db, session)?.opening;
-        let telling =
-            Telling { at: Timestamp::now(), as_system_prompt: true, text: system_prompt(&opening) };
+        let telling = SentBriefing {
+            at: Timestamp::now(),
+            as_system_prompt: true,
+            text: system_prompt(&opening),
+        };
         db.add_briefing(session, &telling, opening.counts)?;
     }
     Ok(if lost { Memory::Lost } else { Memory::Whole })
@@ -192,7 +195,8 @@ impl Briefing {
 
     /// Keeps the exact text for the user to read.
     pub(crate) fn log(&self, db: &Db) -> Result<()> {
-        let telling = Telling { at: Timestamp::now(), as_system_prompt: false, text: self.block() };
+        let telling =
+            SentBriefing { at: Timestamp::now(), as_system_prompt: false, text: self.block() };
         db.add_briefing(self.session, &telling, self.sections.counts)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::{Result, Session, ToldCounts};
+use model::{BriefingCounts, Result, Session};
 use serde::{Deserialize, Serialize};
 
 use super::index;
@@ -26,7 +26,7 @@ pub(super) struct Sections {
     hints: Option<String>,
     /// The rules that the agent has once it knows these, with those that it reads in a file.
     pub rule_ids: Vec<i64>,
-    pub counts: ToldCounts,
+    pub counts: BriefingCounts,
 }
 
 impl Sections {
@@ -48,7 +48,7 @@ impl Sections {
         let (knowledge, entries) =
             index::of(&states.inspect_err(|error| cx.report(error)).unwrap_or_default());
         Ok(Self {
-            counts: ToldCounts {
+            counts: BriefingCounts {
                 rules: served.rule_ids.len() as u32,
                 rules_left_out: served.left_out as u32,
                 entries: entries as u32,

@@ -24,7 +24,7 @@ pub enum AgentCommand {
     SetEditor {
         command: String,
     },
-    /// Without an answer, the project's next session asks again.
+    /// With `trusted` left out, the project's next session asks again.
     SetTrust {
         root: String,
         trusted: Option<bool>,

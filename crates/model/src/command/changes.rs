@@ -8,7 +8,7 @@ use crate::{LineComment, SessionId, TurnId, UndoAnswer};
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum ChangeCommand {
-    /// Without `turn`, what all turns of the session come to, less what was undone.
+    /// Without `turn`, the combined changes of all turns, without those that were undone.
     Review {
         session: SessionId,
         turn: Option<TurnId>,
@@ -25,7 +25,7 @@ pub enum ChangeCommand {
         path: Option<String>,
         hunk: Option<u32>,
         force: bool,
-        /// Takes the place of `force`. It holds only while the question is still the same.
+        /// Replaces `force`. It is refused if the question has changed since.
         #[ts(optional)]
         answer: Option<UndoAnswer>,
     },

@@ -13,11 +13,11 @@ pub enum CorrectionCommand {
     Correct { turn: TurnId, text: String },
     /// Rejects a permission request, interrupts the turn and sends the reason.
     DenyWithReason { item: ItemId, reason: String },
-    /// It no longer counts, and its note goes. A rule that was made of it stays.
+    /// Deletes a correction and its note. A rule that was made from it stays.
     TakeBackCorrection { correction: CorrectionId },
-    /// The words stay in the notes inbox.
+    /// Hides the offer to make a rule. The correction stays in the notes inbox.
     DismissOffer { correction: CorrectionId },
-    /// For the session's project, unless it holds `everywhere`.
+    /// Makes a rule for the session's project, or with `everywhere` for all projects.
     MakeRule { source: RuleSource, text: String, everywhere: bool },
 }
 

@@ -12,7 +12,7 @@ pub enum RuleFileCommand {
         project: ProjectId,
         file: RuleFile,
     },
-    /// Makes rules for the project, unless it holds `everywhere`. A text that is a rule already is skipped.
+    /// Makes rules for the project, or with `everywhere` for all projects. A text that is a rule already is skipped.
     ImportRules {
         project: ProjectId,
         texts: Vec<String>,

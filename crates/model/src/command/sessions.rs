@@ -4,7 +4,7 @@ use ts_rs::TS;
 
 use crate::{Attachment, ItemId, Prompt, SessionId, TaskId};
 
-/// Starting and keeping sessions.
+/// Starting, organising and deleting sessions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[strum(serialize_all = "camelCase")]
@@ -45,7 +45,7 @@ pub enum SessionCommand {
         agent: String,
         recap: String,
     },
-    /// The agent's titles no longer apply after this.
+    /// From then on, the titles that the agent suggests are ignored.
     RenameSession {
         session: SessionId,
         title: String,

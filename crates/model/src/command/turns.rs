@@ -3,7 +3,7 @@ use ts_rs::TS;
 
 use crate::{Answer, Attachment, ItemId, OptionValue, SessionId};
 
-/// Talking to the agent of a session.
+/// Sending messages to a session's agent, and answering its requests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[strum(serialize_all = "camelCase")]
@@ -53,7 +53,7 @@ pub enum TurnCommand {
         item: ItemId,
         answer: Answer,
     },
-    /// Also remembered for the agent's next session in the project.
+    /// Sets a mode, model or other option. It is also remembered for the agent's next session in the project.
     SetOption {
         session: SessionId,
         option: String,
@@ -62,7 +62,7 @@ pub enum TurnCommand {
     Diagnostics {
         session: SessionId,
     },
-    /// All that the agent was told, oldest first.
+    /// The briefings that the agent was sent, oldest first.
     Told {
         session: SessionId,
     },
