@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../crates/jfyi/src/redaction.rs"]
+#[path = "../../crates/jfyi/src/base/redaction.rs"]
 #[allow(dead_code)]
 mod redaction;
 

@@ -200,7 +200,7 @@ export type Episode = {
   summary: string;
   interactions: number;
   corrections: number;
-  /** None for an extractive summary. */
+  /** The model that wrote it, or none if it was made by quoting. */
   model?: string | null;
   /** Why the model did not write it, if one was asked. */
   fallback_reason?: string | null;
@@ -216,7 +216,7 @@ export type ExcerptSettings = {
   summarizer_model: string | null;
 };
 
-/** Each from 0 to 1. */
+/** The parts of a friction score, each from 0 to 1. */
 export type Factors = {
   correction_made: number;
   latency_penalty: number;
@@ -276,7 +276,7 @@ export type Memory = {
   episodic: Array<Episode>;
 };
 
-/** The one time that a token can be read: it is not stored. */
+/** A new token. It is not stored, so this is the only time that it can be read. */
 export type NewToken = {
   id: string;
   name: string | null;
@@ -351,7 +351,7 @@ export type SandboxStatus = {
 
 export type Scope = "agent" | "owner";
 
-/** An interaction as it now stands. */
+/** An interaction with its current score. */
 export type Scored = {
   id: number;
   agent_name: string;
@@ -361,10 +361,10 @@ export type Scored = {
   vibe_match: boolean;
 };
 
-/** The project is that of the latest interaction. */
+/** A session's totals, with the project of its latest interaction. */
 export type Session = {
   session_id: string;
-  /** Of several agents, all the names with commas between them. */
+  /** If there were several agents, their names with commas between them. */
   agent_name: string;
   project_id: string | null;
   total_interactions: number;
@@ -408,7 +408,7 @@ export type Telemetry = {
 };
 
 export type ToolReply = {
-  /** As an MCP client gets it. */
+  /** The reply as an MCP client gets it. */
   text: string;
   result: unknown;
 };
@@ -519,7 +519,7 @@ export type Routes = {
     reply: Health;
   };
   "GET /openapi.json": {
-    reply: Record<string, unknown>;
+    reply: unknown;
   };
   "GET /profile/notes": {
     query?: {
@@ -715,7 +715,7 @@ export type Routes = {
   };
   "POST /profile/rules": {
     body: {
-      /** The rule that is being edited. Only [`Comparison`] reads it, but a client may send a whole rule back. */
+      /** The rule that is being edited. Only validation reads it, but a client may send a whole rule back. */
       id?: number | null;
       text?: string | null;
       category?: string | null;
@@ -742,7 +742,7 @@ export type Routes = {
   };
   "POST /profile/rules/validate": {
     body: {
-      /** The rule that is being edited. Only [`Comparison`] reads it, but a client may send a whole rule back. */
+      /** The rule that is being edited. Only validation reads it, but a client may send a whole rule back. */
       id?: number | null;
       text?: string | null;
       category?: string | null;
@@ -812,7 +812,7 @@ export type Routes = {
       id: number;
     };
     body: {
-      /** The rule that is being edited. Only [`Comparison`] reads it, but a client may send a whole rule back. */
+      /** The rule that is being edited. Only validation reads it, but a client may send a whole rule back. */
       id?: number | null;
       text?: string | null;
       category?: string | null;

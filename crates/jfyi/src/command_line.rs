@@ -11,16 +11,13 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use rmcp::transport::async_rw::AsyncRwTransport;
 use tracing_subscriber::EnvFilter;
 
-use crate::{
-    Jfyi, Server, arguments, bridge,
-    caller::{Caller, Scope},
-    error::{Error, Result},
-    http::{DEFAULT_HOST, DEFAULT_PORT, Dashboard},
-    mcp, redact,
-    stdio::stdio,
-    summarizer,
-    transfer::Import,
-};
+use crate::areas::transfer::Import;
+use crate::base::folder::{data_dir_option, platform_folder, quote};
+use crate::base::{Caller, Error, Result, Scope, arguments, redact};
+use crate::http::{Dashboard, Server};
+use crate::mcp::{self, bridge, stdio::stdio};
+use crate::rest::{DEFAULT_HOST, DEFAULT_PORT};
+use crate::service::{Jfyi, summarizer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,7 +78,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Transport {
+pub(super) enum Transport {
     /// MCP on stdin and stdout, as the local user
     Stdio,
     /// MCP at /mcp and /mcp/sse, REST under /api, and the dashboard
@@ -113,7 +110,7 @@ impl DataFolder {
         let original = self.path()?.join("jfyi.db");
         if original.exists() {
             let original = quote(&original.to_string_lossy());
-            say(&format!(
+            print_stderr(&format!(
                 "jfyi: {original} is the original server's database, and is left alone. \
                  To copy its data, run: jfyi import {original}{}",
                 self.option()
@@ -122,30 +119,13 @@ impl DataFolder {
         self.open()
     }
 
-    /// What another command needs to use the same folder.
+    /// The option that makes another command use the same folder.
     fn option(&self) -> String {
         self.data_dir.as_deref().map(data_dir_option).unwrap_or_default()
     }
 }
 
-/// The data folder when neither `--data-dir` nor `FROND_HOME` is set.
-pub(crate) fn platform_folder() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "frond")?.data_dir().join("jfyi"))
-}
-
-pub(crate) fn data_dir_option(folder: &Path) -> String {
-    format!(" --data-dir {}", quote(&folder.to_string_lossy()))
-}
-
-/// As one word of a POSIX shell.
-pub(crate) fn quote(word: &str) -> String {
-    if word.chars().all(|letter| letter.is_ascii_alphanumeric() || "/:._-".contains(letter)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
-}
-
-/// Names are stored redacted, and nobody could tell from a redacted one whose it is.
+/// Refuses a name that would be stored redacted, since nobody could then tell whose it is.
 fn user_name(name: &str) -> Result<String, &'static str> {
     if redact(name) == name {
         Ok(name.to_owned())
@@ -167,7 +147,7 @@ pub fn main(dashboard: &'static [(&'static str, &'static [u8])]) -> ExitCode {
     match run(command, dashboard) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            say(&format!("jfyi: {error}"));
+            print_stderr(&format!("jfyi: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -182,12 +162,12 @@ fn run(command: Command, dashboard: Dashboard) -> Result<()> {
             block_on(serve_http(data, host, port, dashboard))
         }
         Command::Token { user, scope, name, data } => {
-            let name = arguments::given(&name)
+            let name = arguments::non_blank(&name)
                 .map(|name| arguments::user_line("--name", name))
                 .transpose()?;
             print(&data.open()?.issue_named_token(&user, scope, name)?)
         }
-        Command::Import { file, user, data } => block_on(import(&file, user, data)),
+        Command::Import { file, user, data } => import(&file, &user, &data),
         Command::Bridge => block_on(run_bridge()),
     }
 }
@@ -197,7 +177,7 @@ fn print(line: &str) -> Result<()> {
 }
 
 /// Unlike `eprintln!`, this does not panic when stderr is a pipe whose reader has gone.
-fn say(line: &str) {
+fn print_stderr(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
@@ -218,14 +198,14 @@ async fn serve_stdio(jfyi: Jfyi) -> Result<()> {
 async fn serve_http(data: DataFolder, host: String, port: u16, dashboard: Dashboard) -> Result<()> {
     let server = Server::standalone(&data.open_to_serve()?, &host, port, dashboard).await?;
     let (url, option) = (server.url(), data.option());
-    say(&format!(
+    print_stderr(&format!(
         "JFYI is listening on {url} (MCP at /mcp and /mcp/sse, REST under /api)\n\
          For the dashboard, open {url}/ and paste the token from: jfyi token --scope owner{option}"
     ));
     tokio::signal::ctrl_c().await.map_err(|cause| Error::failed("wait for Ctrl+C", cause))
 }
 
-async fn import(file: &Path, user: String, data: DataFolder) -> Result<()> {
+fn import(file: &Path, user: &str, data: &DataFolder) -> Result<()> {
     let in_file = |error| match error {
         Error::Invalid(problem) => {
             Error::Invalid(format!("nothing was imported from {}. {problem}", file.display()))
@@ -233,16 +213,16 @@ async fn import(file: &Path, user: String, data: DataFolder) -> Result<()> {
         other => other,
     };
     let import = Import::read(file).map_err(in_file)?;
-    let remarks = import.remarks.clone();
-    let lines = import.store(&data.open()?, user).await.map_err(in_file)?;
-    for remark in remarks {
-        say(&format!("jfyi: {remark}"));
+
+    let lines = data.open()?.import(&import, user).map_err(in_file)?;
+    for warning in &import.warnings {
+        print_stderr(&format!("jfyi: {warning}"));
     }
     print(&lines.join("\n"))
 }
 
 async fn run_bridge() -> Result<()> {
-    // From the environment, because any user of the machine can read a command line.
+    // These come from the environment, because any user of the machine can read a command line.
     let url = env::var("JFYI_BRIDGE_URL").ok();
     let url = url.filter(|url| reqwest::Url::parse(url).is_ok_and(|url| url.has_host()));
     let url =

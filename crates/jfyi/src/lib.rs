@@ -3,61 +3,41 @@
 //!
 //! It has its own database and knows nothing of the program that embeds it.
 //!
-//! Each area (`rules`, `notes`, `interactions`, `memory` and so on) is plain functions over a SQLite
-//! connection and a user. `tools` and `rest` are the two ways in, one file per tool or area.
+//! Its modules form floors, and each imports only from those with a lower number:
+//!
+//! 1. `base`: errors, the database, redaction and checks on arguments.
+//! 2. `similarity`, `scripts` and `anthropic`: comparing texts, the sandbox and the model client.
+//! 3. `areas`: rules, notes, interactions and so on, as plain functions over a connection and a user.
+//! 4. `service`: [`Jfyi`], which owns all of the above, and the summarizer.
+//! 5. `tools`: what agents can call.
+//! 6. `mcp` and `rest`: the two ways in.
+//! 7. `http`: the port that serves both.
+//! 8. `command_line`.
 
-mod analytics;
 mod anthropic;
-mod arguments;
-mod artifacts;
-mod bridge;
-mod caller;
+mod areas;
+mod base;
 mod command_line;
-mod database;
-mod error;
-mod folder;
-mod forgetting;
-mod friction;
 mod http;
-mod interactions;
-mod jwt;
-mod leniency;
 mod mcp;
-mod memory;
-mod notes;
-mod observing;
-mod outbound;
-mod preferences;
-mod project;
-mod redaction;
-mod remarks;
 mod rest;
-mod rules;
 mod scripts;
 mod service;
-mod session_tokens;
-mod sessions;
-mod settings;
 mod similarity;
-mod stdio;
-mod summarizer;
-mod telemetry;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod tools;
-mod tour;
-mod transfer;
 
-pub use caller::SessionBinding;
+pub use areas::{
+    interactions::{Correction, Turn},
+    project::project_key,
+    remarks::Remark,
+    rules::{Profile, Rule},
+};
+pub use base::{
+    Error, SessionBinding, coercion::coerce_arguments, redact, redact_credentials, secret_kinds,
+};
 pub use command_line::main;
-pub use error::Error;
 pub use http::Server;
-pub use leniency::coerce_arguments;
-pub use observing::{Correction, Remark, Turn};
-pub use project::project_key;
-pub use redaction::{redact, redact_credentials, secret_kinds};
-pub use rules::{Profile, Rule};
-pub use service::Jfyi;
-pub use session_tokens::SessionToken;
+pub use service::{Jfyi, SessionToken};
 pub use tools::tool_names;

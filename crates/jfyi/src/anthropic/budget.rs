@@ -3,7 +3,7 @@
 
 use rusqlite::Connection;
 
-use crate::{database::today, error::Result};
+use crate::base::{Result, today};
 
 pub(super) struct Reservation {
     day: i64,
@@ -24,7 +24,7 @@ pub(super) fn reserve(db: &Connection, tokens: i64, cap: u32) -> Result<Option<R
 }
 
 impl Reservation {
-    pub(super) fn settle(self, db: &Connection, spent: i64) -> Result<()> {
+    pub(super) fn adjust_to(self, db: &Connection, spent: i64) -> Result<()> {
         let change = spent - self.tokens;
         db.execute("UPDATE model_usage SET tokens = tokens + ? WHERE day = ?", [change, self.day])?;
         Ok(())

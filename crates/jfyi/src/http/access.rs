@@ -4,11 +4,10 @@ use std::net::IpAddr;
 
 use axum::{
     body::Body,
-    extract::{FromRequestParts, Request, State},
+    extract::{Request, State},
     http::{
         Method,
         header::{AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN},
-        request::Parts,
         uri::Authority,
     },
     middleware::Next,
@@ -16,13 +15,8 @@ use axum::{
 };
 use futures::StreamExt;
 
-use crate::{
-    Jfyi,
-    caller::{Caller, Scope, UserId},
-    error::{Error, Result},
-};
-
-const NO_TOKEN: &str = "Send the header `Authorization: Bearer TOKEN`. `jfyi token` makes a token.";
+use crate::base::{Caller, Error, Result};
+use crate::{rest::NO_TOKEN, service::Jfyi};
 
 /// The names under which the server answers. Any other may be a web page's own name, pointed at
 /// this machine by DNS rebinding.
@@ -87,7 +81,7 @@ pub(super) async fn identify(
     let posted_to = (request.method() == Method::POST).then(|| request.uri().path().to_owned());
     let response = next.run(request).await;
     if let Some(path) = posted_to.filter(|_| response.status().is_success()) {
-        jfyi.session_tokens().note_reached(&token, path);
+        jfyi.session_tokens().record_reached(&token, path);
     }
     Ok(end_with_token(response, jfyi, token))
 }
@@ -114,27 +108,4 @@ pub(super) async fn require_session(
     let binding = caller.binding.ok_or(Error::Forbidden("This route needs a session's token."))?;
     request.extensions_mut().insert(binding);
     Ok(next.run(request).await)
-}
-
-impl<S: Sync> FromRequestParts<S> for Caller {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        parts.extensions.get().cloned().ok_or(Error::Unauthorized(NO_TOKEN))
-    }
-}
-
-/// The user behind a token with the owner scope.
-pub(crate) struct Owner(pub UserId);
-
-impl<S: Sync> FromRequestParts<S> for Owner {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let caller = Caller::from_request_parts(parts, state).await?;
-        match caller.scope {
-            Scope::Owner => Ok(Self(caller.user)),
-            Scope::Agent => Err(Error::Forbidden("This needs a token with the owner scope.")),
-        }
-    }
 }

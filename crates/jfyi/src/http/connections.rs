@@ -20,7 +20,7 @@ use hyper_util::{
 use tokio::{net::TcpListener, time::timeout};
 use tokio_util::sync::CancellationToken;
 
-/// Not `axum::serve`, which waits for a request's headers for ever.
+/// This replaces `axum::serve`, which waits for a request's headers for ever.
 pub(super) async fn serve(
     mut listener: TcpListener,
     app: Router,

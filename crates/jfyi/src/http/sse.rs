@@ -19,12 +19,9 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::events;
-use crate::{
-    Jfyi,
-    caller::Caller,
-    error::{Error, Result},
-    mcp::{self, MOST_SESSIONS, SessionKey, TOO_MANY_SESSIONS},
-};
+use crate::base::{Caller, Error, Result};
+use crate::mcp::{self, MAX_SESSIONS, SessionKey, TOO_MANY_SESSIONS};
+use crate::service::Jfyi;
 
 pub(super) const MESSAGES: &str = "/mcp/messages";
 const QUEUE_LENGTH: usize = 16;
@@ -39,7 +36,7 @@ struct Transport {
 }
 
 impl Transport {
-    /// Those of the connections that are still open.
+    /// The inboxes of the connections that are still open.
     fn inboxes(&self) -> MutexGuard<'_, Inboxes> {
         let mut inboxes = self.inboxes.lock();
         inboxes.retain(|(_, inbox)| !inbox.is_closed());
@@ -60,7 +57,7 @@ async fn connect(State(transport): State<Transport>, caller: Caller) -> Response
     let (inbox, mut incoming) = mpsc::channel(QUEUE_LENGTH);
     {
         let mut inboxes = transport.inboxes();
-        if inboxes.iter().filter(|(key, _)| key.user == caller.user).count() >= MOST_SESSIONS {
+        if inboxes.iter().filter(|(key, _)| key.user == caller.user).count() >= MAX_SESSIONS {
             return (StatusCode::TOO_MANY_REQUESTS, TOO_MANY_SESSIONS).into_response();
         }
         inboxes.push((SessionKey::new(&caller, &id), inbox));

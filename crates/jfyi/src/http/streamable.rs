@@ -24,12 +24,10 @@ use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use super::{BODY_LIMIT, events};
-use crate::{
-    Jfyi,
-    caller::Caller,
-    mcp::{McpServer, SESSION_HEADER, SessionKey, Sessions, TOO_MANY_SESSIONS},
-};
+use super::events;
+use crate::base::{Caller, arguments::BODY_LIMIT};
+use crate::mcp::{McpServer, SESSION_HEADER, SessionKey, Sessions, TOO_MANY_SESSIONS};
+use crate::service::Jfyi;
 
 #[derive(Clone)]
 struct Transport {

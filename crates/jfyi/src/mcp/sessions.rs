@@ -10,19 +10,17 @@ use axum::http::HeaderMap;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use super::Subscriptions;
-use crate::{
-    Jfyi,
-    caller::{Caller, SessionBinding, UserId},
-};
+use super::subscriptions::Subscriptions;
+use crate::base::{Caller, SessionBinding, UserId};
+use crate::service::Jfyi;
 
 pub(crate) const SESSION_HEADER: &str = "mcp-session-id";
-/// For each user, on each HTTP transport.
-pub(crate) const MOST_SESSIONS: usize = 256;
+/// The limit applies to each user, on each HTTP transport.
+pub(crate) const MAX_SESSIONS: usize = 256;
 pub(crate) const TOO_MANY_SESSIONS: &str = "This user has too many MCP sessions open. Close some.";
-const LONGEST_ID: usize = 128;
+const MAX_ID_LENGTH: usize = 128;
 
-/// An id together with its holder, so that it means nothing in the hands of another.
+/// A session id together with its caller, so that no other caller can use it.
 #[derive(Clone, PartialEq)]
 pub(crate) struct SessionKey {
     pub user: UserId,
@@ -37,11 +35,11 @@ impl SessionKey {
 
     pub(crate) fn in_headers(caller: &Caller, headers: &HeaderMap) -> Option<Self> {
         let id = headers.get(SESSION_HEADER)?.to_str().ok()?;
-        (id.len() <= LONGEST_ID).then(|| Self::new(caller, id))
+        (id.len() <= MAX_ID_LENGTH).then(|| Self::new(caller, id))
     }
 }
 
-/// Least recently used first.
+/// The open sessions, least recently used first.
 #[derive(Clone, Default)]
 pub(crate) struct Sessions(Arc<Mutex<Vec<Session>>>);
 
@@ -71,7 +69,7 @@ impl Sessions {
             Some(index) => sessions.remove(index),
             None => {
                 let own = |session: &Session| session.key.user == key.user;
-                if sessions.iter().filter(|session| own(session)).count() >= MOST_SESSIONS {
+                if sessions.iter().filter(|session| own(session)).count() >= MAX_SESSIONS {
                     let left = sessions.iter().position(|it| own(it) && !it.is_in_use())?;
                     sessions.remove(left);
                 }

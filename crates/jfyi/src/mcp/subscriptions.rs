@@ -1,7 +1,8 @@
 //! Telling a client that telemetry has changed.
 //!
-//! Any process may write to the database, and SQLite tells nobody, so a subscriber looks again:
-//! three indexed look-ups. Nothing runs for a client that has no subscription or is not listening.
+//! Any process may write to the database, and SQLite sends no notice of it, so subscribers poll. A
+//! poll is three indexed look-ups. Nothing runs for a client that has no subscription or is not
+//! listening.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -11,11 +12,12 @@ use rmcp::ErrorData;
 use serde_json::{Value, json};
 use tokio::{sync::Notify, time::sleep};
 
-use super::{protocol_error, session_in};
-use crate::{Jfyi, caller::Caller, error::Result, telemetry};
+use super::resources::{protocol_error, session_in};
+use crate::base::{Caller, Result};
+use crate::{areas::telemetry, service::Jfyi};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
-pub(super) const MOST_SUBSCRIPTIONS: usize = 100;
+pub(super) const MAX_SUBSCRIPTIONS: usize = 100;
 
 /// The resources that one client follows.
 pub(crate) struct Subscriptions {
@@ -42,9 +44,8 @@ impl Subscriptions {
         let last_seen = json!(seen.map_err(protocol_error)?);
 
         let mut by_uri = self.by_uri.lock();
-        if by_uri.len() >= MOST_SUBSCRIPTIONS && !by_uri.contains_key(&uri) {
-            let message =
-                format!("The limit is {MOST_SUBSCRIPTIONS} subscriptions. End one first.");
+        if by_uri.len() >= MAX_SUBSCRIPTIONS && !by_uri.contains_key(&uri) {
+            let message = format!("The limit is {MAX_SUBSCRIPTIONS} subscriptions. End one first.");
             return Err(ErrorData::invalid_request(message, None));
         }
         by_uri.entry(uri).or_insert(Subscription { session, last_seen });

@@ -1,52 +1,58 @@
-use axum::{Json, Router, extract::State, routing::get};
+use aide::axum::{ApiRouter, routing::get_with};
+use axum::{Json, extract::State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::extract::Filter;
-use crate::{
-    Jfyi,
-    analytics::{self, Agent, Day, FrictionEvent, LatencyBucket, Period, Summary},
-    arguments::{self, given},
-    caller::Caller,
-    error::Result,
-    http::Owner,
-    sessions,
-};
+use super::extract::{Owner, QueryString};
+use super::openapi::doc;
+use crate::areas::analytics::{self, Agent, Day, FrictionEvent, LatencyBucket, Period, Summary};
+use crate::areas::session_id;
+use crate::base::{Caller, Result, arguments, non_blank};
+use crate::service::Jfyi;
 
 const DEFAULT_EVENTS: u32 = 100;
 const DEFAULT_DAYS: u32 = 30;
-const MOST_DAYS: u32 = 36_500;
+const MAX_DAYS: u32 = 36_500;
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new()
-        .route("/analytics/agents", get(agents))
-        .route("/analytics/friction-events", get(friction_events))
-        .route("/developer/summary", get(summary))
-        .route("/developer/trend", get(trend))
-        .route("/developer/latency-distribution", get(latency_distribution))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route("/analytics/agents", get_with(agents, doc("list_agents", "Agents, best first")))
+        .api_route(
+            "/analytics/friction-events",
+            get_with(friction_events, doc("list_friction_events", "Events, newest first")),
+        )
+        .api_route("/developer/summary", get_with(summary, doc("get_summary", "Totals")))
+        .api_route(
+            "/developer/trend",
+            get_with(trend, doc("get_trend", "Corrections by UTC day, oldest first")),
+        )
+        .api_route(
+            "/developer/latency-distribution",
+            get_with(latency_distribution, doc("get_latencies", "How soon corrections come")),
+        )
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct EventFilter {
+struct EventFilter {
     session_id: Option<String>,
     days: Option<u32>,
     limit: Option<u32>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Days {
+struct Days {
     /// Only the last so many UTC days, with today
     days: Option<u32>,
 }
 
 pub(super) fn period(days: Option<u32>) -> Result<Period> {
-    Ok(Period { days: days.map(|days| arguments::count("days", days, MOST_DAYS)).transpose()? })
+    Ok(Period { days: days.map(|days| arguments::count("days", days, MAX_DAYS)).transpose()? })
 }
 
 async fn agents(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(Days { days }): Filter<Days>,
+    QueryString(Days { days }): QueryString<Days>,
 ) -> Result<Json<Vec<Agent>>> {
     jfyi.read(move |db| analytics::agents(db, user, period(days)?)).await.map(Json)
 }
@@ -55,11 +61,11 @@ async fn friction_events(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     caller: Caller,
-    Filter(EventFilter { session_id, days, limit }): Filter<EventFilter>,
+    QueryString(EventFilter { session_id, days, limit }): QueryString<EventFilter>,
 ) -> Result<Json<Vec<FrictionEvent>>> {
     let limit = arguments::limit(limit.unwrap_or(DEFAULT_EVENTS))?;
     let events = jfyi.read(move |db| {
-        let session = sessions::resolve(db, &caller, given(&session_id))?;
+        let session = session_id::resolve(db, &caller, non_blank(&session_id))?;
         analytics::friction_events(db, user, session.as_deref(), period(days)?, limit)
     });
     events.await.map(Json)
@@ -68,7 +74,7 @@ async fn friction_events(
 async fn summary(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(Days { days }): Filter<Days>,
+    QueryString(Days { days }): QueryString<Days>,
 ) -> Result<Json<Summary>> {
     jfyi.read(move |db| analytics::summary(db, user, period(days)?)).await.map(Json)
 }
@@ -76,16 +82,16 @@ async fn summary(
 async fn trend(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(Days { days }): Filter<Days>,
+    QueryString(Days { days }): QueryString<Days>,
 ) -> Result<Json<Vec<Day>>> {
-    let days = arguments::count("days", days.unwrap_or(DEFAULT_DAYS), MOST_DAYS)?;
+    let days = arguments::count("days", days.unwrap_or(DEFAULT_DAYS), MAX_DAYS)?;
     jfyi.read(move |db| analytics::trend(db, user, days)).await.map(Json)
 }
 
 async fn latency_distribution(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(Days { days }): Filter<Days>,
+    QueryString(Days { days }): QueryString<Days>,
 ) -> Result<Json<Vec<LatencyBucket>>> {
     jfyi.read(move |db| analytics::latency_distribution(db, user, period(days)?)).await.map(Json)
 }

@@ -2,36 +2,45 @@
 
 use std::{
     env,
+    net::SocketAddr,
     path::{Path, PathBuf},
 };
 
+use aide::axum::{ApiRouter, routing::get_with};
 use axum::{
-    Extension, Json, Router,
+    Extension, Json,
     extract::State,
     http::{HeaderMap, header::HOST},
-    routing::get,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    Jfyi,
-    caller::UserId,
-    command_line::{data_dir_option, platform_folder, quote},
-    error::{Error, Result},
-    http::{DEFAULT_HOST, DEFAULT_PORT, LastingAddress, Owner},
-};
+use super::{extract::Owner, openapi::doc};
+use crate::base::folder::{data_dir_option, platform_folder, quote};
+use crate::base::{Error, Result, UserId};
+use crate::service::Jfyi;
+
+pub(crate) const DEFAULT_HOST: &str = "127.0.0.1";
+pub(crate) const DEFAULT_PORT: u16 = 8080;
+
+/// Where `jfyi serve` listens, in the extensions of its requests. An embedded server has none,
+/// because its port changes with every start.
+#[derive(Clone, Copy)]
+pub(crate) struct ListenAddress(pub SocketAddr);
 
 const HEADER: &str = "--header 'Authorization: Bearer YOUR_TOKEN'";
 /// Codex lets its own configuration override the `jfyi` that an editor gives to a session.
 const CODEX_NAME: &str = "jfyi_profile";
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new().route("/connect", get(list))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new().api_route(
+        "/connect",
+        get_with(list, doc("list_snippets", "Commands that add JFYI to an agent")),
+    )
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Snippet {
+struct Snippet {
     agent: &'static str,
     transport: Transport,
     /// For a POSIX shell. `YOUR_TOKEN` stands for a token with the agent scope
@@ -49,7 +58,7 @@ enum Transport {
 async fn list(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    address: Option<Extension<LastingAddress>>,
+    address: Option<Extension<ListenAddress>>,
     headers: HeaderMap,
 ) -> Result<Json<Vec<Snippet>>> {
     let database = jfyi.read(|db| Ok(PathBuf::from(db.path().unwrap_or_default()))).await?;
@@ -64,10 +73,10 @@ async fn list(
     };
     let host = match (address, headers.get(HOST).and_then(|host| host.to_str().ok())) {
         // On every interface, the address to give is the one by which the caller got here.
-        (Some(Extension(LastingAddress(own))), Some(used)) if own.ip().is_unspecified() => {
+        (Some(Extension(ListenAddress(own))), Some(used)) if own.ip().is_unspecified() => {
             used.into()
         }
-        (Some(Extension(LastingAddress(own))), _) => own.to_string(),
+        (Some(Extension(ListenAddress(own))), _) => own.to_string(),
         (None, _) => format!("{DEFAULT_HOST}:{DEFAULT_PORT}"),
     };
     // stdio always serves the local user, so it would give any other the wrong profile.

@@ -1,40 +1,76 @@
+use aide::{
+    OperationInput,
+    axum::{
+        ApiRouter,
+        routing::{get_with, post_with},
+    },
+    generate::GenContext,
+    openapi::Operation,
+};
 use axum::{
-    Json, Router,
+    Json,
     body::Bytes,
-    extract::{DefaultBodyLimit, State, rejection::BytesRejection},
-    http::{StatusCode, header::CONTENT_TYPE},
+    extract::{DefaultBodyLimit, FromRequest, Request, State},
+    http::StatusCode,
     response::{IntoResponse, Response},
-    routing::{get, post},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use super::extract::Filter;
-use crate::{
-    Jfyi,
-    arguments::given,
-    caller::{Caller, Scope},
-    error::Result,
-    http::Owner,
-    rules::{self, fetches},
-    transfer::{self, Archive},
-};
+use super::extract::{JsonBody, Owner, QueryString};
+use super::{errors::Problem, openapi::doc, responses::Markdown};
+use crate::areas::rules;
+use crate::areas::transfer::{self, Archive, Tally};
+use crate::base::{Caller, Result, Scope, non_blank, unblock};
+use crate::service::Jfyi;
 
 /// An export holds a whole history, so the limit of other requests would refuse most.
 const IMPORT_LIMIT_MIB: usize = 256;
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new()
-        .route("/export/all", get(all))
-        .route("/export/agents-md", get(agents_md))
-        .route("/import", post(import).layer(DefaultBodyLimit::max(IMPORT_LIMIT_MIB << 20)))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route(
+            "/export/all",
+            get_with(all, doc("export_all", "The user's data, for `jfyi import`")),
+        )
+        .api_route(
+            "/export/agents-md",
+            get_with(agents_md, doc("export_agents_md", "The rules in force, as an AGENTS.md")),
+        )
+        .api_route(
+            "/import",
+            post_with(import, doc("import_all", "Add what is missing from an export"))
+                .layer(DefaultBodyLimit::max(IMPORT_LIMIT_MIB << 20)),
+        )
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Project {
     /// A git remote, path or folder name. Without it, only global rules are given
     pub project_context: Option<String>,
+}
+
+/// An export as it was sent. [`Archive::parse`] decodes it, and explains what is wrong with it.
+struct ExportFile(Bytes);
+
+impl<S: Send + Sync> FromRequest<S> for ExportFile {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        Bytes::from_request(request, state).await.map(Self).map_err(|refusal| {
+            if refusal.status() != StatusCode::PAYLOAD_TOO_LARGE {
+                return refusal.into_response();
+            }
+            let detail = format!("The file is over {IMPORT_LIMIT_MIB} MiB. Use `jfyi import`.");
+            (refusal.status(), Json(Problem { detail })).into_response()
+        })
+    }
+}
+
+impl OperationInput for ExportFile {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        JsonBody::<Archive>::operation_input(context, operation);
+    }
 }
 
 async fn all(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Archive>> {
@@ -44,28 +80,24 @@ async fn all(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Archiv
 async fn import(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    file: Result<Bytes, BytesRejection>,
-) -> Response {
-    match file {
-        Ok(file) => transfer::import_export(&jfyi, user, file).await.map(Json).into_response(),
-        Err(refusal) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-            let detail = format!("The file is over {IMPORT_LIMIT_MIB} MiB. Use `jfyi import`.");
-            (refusal.status(), Json(json!({ "detail": detail }))).into_response()
-        }
-        Err(refusal) => refusal.into_response(),
-    }
+    ExportFile(file): ExportFile,
+) -> Result<Json<Tally>> {
+    let archive = unblock(move || Archive::parse(&file)).await?;
+    let store_excerpts = jfyi.settings().store_excerpts;
+    jfyi.write_synced(move |db| transfer::merge(db, user, &archive, store_excerpts)).await.map(Json)
 }
 
 async fn agents_md(
     State(jfyi): State<Jfyi>,
     caller: Caller,
-    Filter(Project { project_context }): Filter<Project>,
-) -> Result<impl IntoResponse> {
+    QueryString(Project { project_context }): QueryString<Project>,
+) -> Result<Markdown> {
     let (user, bound) = (caller.user, caller.bound_project());
-    let served = move |db: &_| rules::served(db, user, given(&project_context).or(given(&bound)));
-    let rules = jfyi.read(served).await?;
+    let in_force =
+        move |db: &_| rules::in_force(db, user, non_blank(&project_context).or(non_blank(&bound)));
+    let rules = jfyi.read(in_force).await?;
     if caller.scope == Scope::Agent {
-        fetches::record(&jfyi, &caller, None, &rules).await;
+        jfyi.record_fetch(&caller, None, &rules).await;
     }
-    Ok(([(CONTENT_TYPE, "text/markdown; charset=utf-8")], transfer::agents_md(&rules)))
+    Ok(Markdown(transfer::agents_md(&rules)))
 }

@@ -1,37 +1,41 @@
-use axum::{
-    Json, Router,
-    extract::State,
-    http::StatusCode,
-    routing::{post, put},
+use aide::axum::{
+    ApiRouter,
+    routing::{post_with, put_with},
 };
+use axum::{Json, extract::State};
 
-use super::extract::{Fields, Id};
-use crate::{
-    Jfyi,
-    caller::Caller,
-    error::Result,
-    http::Owner,
-    interactions::{Amendment, Report, Scored},
-};
+use super::extract::{Id, JsonBody, Owner};
+use super::{openapi::doc, responses::Created};
+use crate::areas::interactions::{Amendment, Report, Scored};
+use crate::base::{Caller, Result};
+use crate::service::Jfyi;
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new().route("/interactions", post(record)).route("/interactions/{id}", put(amend))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route(
+            "/interactions",
+            post_with(record, doc("record_interaction", "Record and score an interaction")),
+        )
+        .api_route(
+            "/interactions/{id}",
+            put_with(amend, doc("amend_interaction", "Change what became of a response")),
+        )
 }
 
 async fn record(
     State(jfyi): State<Jfyi>,
     caller: Caller,
-    Fields(report): Fields<Report>,
-) -> Result<(StatusCode, Json<Scored>)> {
-    Ok((StatusCode::CREATED, Json(report.record(&jfyi, &caller).await?)))
+    JsonBody(report): JsonBody<Report>,
+) -> Result<Created<Scored>> {
+    Ok(Created(jfyi.record_interaction(&caller, report).await?))
 }
 
-// For owners only, or an agent could strike the corrections from its own record.
+// Only owners may amend, or an agent could remove the corrections from its own record.
 async fn amend(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Id(id): Id,
-    Fields(amendment): Fields<Amendment>,
+    Id { id }: Id,
+    JsonBody(amendment): JsonBody<Amendment>,
 ) -> Result<Json<Scored>> {
     jfyi.write_synced(move |db| amendment.apply(db, user, id)).await.map(Json)
 }

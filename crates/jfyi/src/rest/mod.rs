@@ -1,57 +1,73 @@
-//! The REST API. To add an area, write a file with a `routes` function, merge it in below, and
-//! describe its routes in `openapi::operations`.
+//! The REST API. To add an area, write a file with a `routes` function and merge it in below. The
+//! OpenAPI document and the views' types in `ui/bridge/jfyi.ts` follow from its handlers.
 //!
 //! A handler states who may call it by taking a `Caller` (any token) or an `Owner`.
 
 mod analytics;
 mod connect;
+mod errors;
 mod excerpts;
 mod export;
 mod extract;
 mod interactions;
 mod notes;
 mod openapi;
+mod responses;
 mod rules;
 mod sessions;
 mod settings;
 mod tokens;
 mod tools;
 
+use std::sync::LazyLock;
+
+use aide::{
+    axum::{ApiRouter, routing::get_with},
+    openapi::OpenApi,
+};
 use axum::{
     Json, Router,
     body::{Body, to_bytes},
     extract::{DefaultBodyLimit, Request},
     response::{IntoResponse, Response},
-    routing::get,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tower::ServiceExt;
 
-use crate::{
-    Jfyi,
-    caller::Caller,
-    error::Error,
-    http::{BODY_LIMIT, as_detail},
-};
+pub(crate) use self::connect::{DEFAULT_HOST, DEFAULT_PORT, ListenAddress};
+use self::openapi::doc;
+pub(crate) use self::{errors::as_json_error, extract::NO_TOKEN};
+use crate::base::{Caller, Error, Scope, arguments::BODY_LIMIT};
+use crate::service::Jfyi;
 
 pub(crate) fn routes(jfyi: Jfyi) -> Router {
-    let api = Router::new()
-        .route("/health", get(health))
+    // aide describes each route as it is added, so the router is built only once.
+    static ROUTER: LazyLock<Router<Jfyi>> = LazyLock::new(|| {
+        described_routes()
+            .finish_api(&mut OpenApi::default())
+            .layer(DefaultBodyLimit::max(BODY_LIMIT))
+    });
+    ROUTER.clone().with_state(jfyi)
+}
+
+fn described_routes() -> ApiRouter<Jfyi> {
+    let api = ApiRouter::new()
+        .api_route("/health", get_with(health, doc("get_health", "Whether the server is up")))
+        .api_route("/openapi.json", get_with(document, doc("get_openapi", "This document")))
         .merge(analytics::routes())
         .merge(connect::routes())
         .merge(excerpts::routes())
         .merge(export::routes())
         .merge(interactions::routes())
         .merge(notes::routes())
-        .merge(openapi::routes())
         .merge(rules::routes())
         .merge(sessions::routes())
         .merge(settings::routes())
         .merge(tokens::routes())
         .merge(tools::routes());
-    Router::new().nest("/api", api).layer(DefaultBodyLimit::max(BODY_LIMIT)).with_state(jfyi)
+    ApiRouter::new().nest("/api", api)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -64,21 +80,31 @@ async fn health() -> Json<Health> {
     Json(Health { status: "ok", version: env!("CARGO_PKG_VERSION") })
 }
 
-/// Calls a route without a socket.
-pub(crate) async fn call(
-    jfyi: &Jfyi,
-    caller: Caller,
-    method: &str,
-    path_and_query: &str,
-    body: Option<Value>,
-) -> (u16, Value) {
-    let body = body.map_or_else(Body::empty, |body| body.to_string().into());
-    let request = Request::builder().method(method).uri(path_and_query).extension(caller);
-    let response = match request.body(body) {
-        Ok(request) => routes(jfyi.clone()).oneshot(request).await.into_response(),
-        Err(cause) => Error::Invalid(format!("The request is not valid: {cause}")).into_response(),
-    };
-    decode(as_detail(response).await).await
+/// Returns a `Value`, or else the document would also hold the schema of OpenAPI itself.
+async fn document(_: Caller) -> Json<Value> {
+    Json(json!(openapi::document(described_routes)))
+}
+
+impl Jfyi {
+    /// Calls a REST route in this process as the local owner, and returns the status and the body
+    /// (`null` if there is none). The path starts with `/api`.
+    pub async fn request(
+        &self,
+        method: &str,
+        path_and_query: &str,
+        body: Option<Value>,
+    ) -> (u16, Value) {
+        let caller = Caller::local(Scope::Owner);
+        let body = body.map_or_else(Body::empty, |body| body.to_string().into());
+        let request = Request::builder().method(method).uri(path_and_query).extension(caller);
+        let response = match request.body(body) {
+            Ok(request) => routes(self.clone()).oneshot(request).await.into_response(),
+            Err(cause) => {
+                Error::Invalid(format!("The request is not valid: {cause}")).into_response()
+            }
+        };
+        decode(as_json_error(response).await).await
+    }
 }
 
 async fn decode(response: Response) -> (u16, Value) {

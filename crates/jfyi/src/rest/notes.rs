@@ -1,33 +1,35 @@
-use axum::{
-    Json, Router,
-    extract::State,
-    http::StatusCode,
-    routing::{get, put},
+use aide::axum::{
+    ApiRouter,
+    routing::{delete_with, get_with, post_with, put_with},
 };
+use axum::{Json, extract::State, response::NoContent};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::extract::{Fields, Filter, Id};
-use crate::{
-    Jfyi,
-    arguments::given,
-    caller::{Caller, Scope},
-    error::Result,
-    http::Owner,
-    notes::{self, NewNote, Note, NoteChange, NoteGroup, Source},
-    rules,
-    similarity::Similarity,
-};
+use super::extract::{Id, JsonBody, Owner, QueryString};
+use super::{openapi::doc, responses::Created};
+use crate::areas::category::category;
+use crate::areas::notes::{self, NewNote, Note, NoteChange, NoteGroup, Source};
+use crate::base::{Caller, Result, Scope, non_blank};
+use crate::{service::Jfyi, similarity::Similarity};
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new()
-        .route("/profile/notes", get(list).post(create))
-        .route("/profile/notes/groups", get(groups))
-        .route("/profile/notes/{id}", put(update).delete(delete))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route("/profile/notes", get_with(list, doc("list_notes", "Notes, newest first")))
+        .api_route("/profile/notes", post_with(create, doc("create_note", "Add a note")))
+        .api_route(
+            "/profile/notes/groups",
+            get_with(groups, doc("list_note_groups", "Notes in no rule, by similarity")),
+        )
+        .api_route(
+            "/profile/notes/{id}",
+            put_with(update, doc("update_note", "Change the fields given")),
+        )
+        .api_route("/profile/notes/{id}", delete_with(delete, doc("delete_note", "Delete a note")))
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct NoteFilter {
+struct NoteFilter {
     category: Option<String>,
     /// Puts the notes that are most like this text first.
     similar_to: Option<String>,
@@ -36,13 +38,13 @@ pub(super) struct NoteFilter {
 async fn list(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(filter): Filter<NoteFilter>,
+    QueryString(filter): QueryString<NoteFilter>,
 ) -> Result<Json<Vec<Note>>> {
     let mut notes = jfyi.read(move |db| notes::list(db, user)).await?;
-    if let Some(wanted) = given(&filter.category).map(rules::category).transpose()? {
+    if let Some(wanted) = non_blank(&filter.category).map(category).transpose()? {
         notes.retain(|note| note.category == wanted);
     }
-    if let Some(text) = given(&filter.similar_to).map(str::to_owned) {
+    if let Some(text) = non_blank(&filter.similar_to).map(str::to_owned) {
         notes =
             jfyi.compare(move |similarity| most_similar_first(notes, &text, similarity)).await?;
     }
@@ -64,26 +66,25 @@ async fn groups(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec
 async fn create(
     State(jfyi): State<Jfyi>,
     caller: Caller,
-    Fields(note): Fields<NewNote>,
-) -> Result<(StatusCode, Json<Note>)> {
+    JsonBody(note): JsonBody<NewNote>,
+) -> Result<Created<Note>> {
     let source = match caller.scope {
         Scope::Agent => Source::Agent,
         Scope::Owner => Source::Manual,
     };
-    let note = jfyi.write_synced(move |db| notes::create(db, caller.user, note, source)).await?;
-    Ok((StatusCode::CREATED, Json(note)))
+    jfyi.write_synced(move |db| notes::create(db, caller.user, note, source)).await.map(Created)
 }
 
 async fn update(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Id(id): Id,
-    Fields(change): Fields<NoteChange>,
+    Id { id }: Id,
+    JsonBody(change): JsonBody<NoteChange>,
 ) -> Result<Json<Note>> {
     jfyi.write_synced(move |db| notes::update(db, user, id, change)).await.map(Json)
 }
 
-async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<StatusCode> {
+async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id { id }: Id) -> Result<NoContent> {
     jfyi.write_synced(move |db| notes::delete(db, user, id)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }

@@ -1,50 +1,71 @@
 use std::collections::BTreeSet;
 
-use axum::{
-    Json, Router,
-    extract::State,
-    http::StatusCode,
-    routing::{get, post, put},
+use aide::axum::{
+    ApiRouter,
+    routing::{delete_with, get_with, post_with, put_with},
 };
+use axum::{Json, extract::State, response::NoContent};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    export::Project,
-    extract::{Fields, Filter, Id},
+use super::extract::{Id, JsonBody, Owner, QueryString};
+use super::{export::Project, openapi::doc, responses::Created};
+use crate::areas::notes;
+use crate::areas::rules::{
+    self, Budget, Draft, Effect, NoteMoves, Rule, RuleChange, RuleOverview, Warning,
 };
-use crate::{
-    Jfyi,
-    arguments::given,
-    caller::{Caller, Scope},
-    error::Result,
-    http::Owner,
-    notes,
-    rules::{
-        self, Budget, Draft, Effect, NoteMoves, Rule, RuleChange, RuleOverview, Warning, fetches,
-    },
-};
+use crate::base::{Caller, Result, Scope, non_blank};
+use crate::service::Jfyi;
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new()
-        .route("/profile/rules", get(list).post(create))
-        .route("/profile/rules/validate", post(validate))
-        .route("/profile/rules/overview", get(overview))
-        .route("/profile/rules/draft", post(draft))
-        .route("/profile/rules/budget", get(budget))
-        .route("/profile/rules/{id}", put(update).delete(delete))
-        .route("/profile/rules/{id}/effect", get(effect))
-        .route("/profile/rules/{id}/notes", post(move_notes))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route(
+            "/profile/rules",
+            get_with(list, doc("list_rules", "All rules, or those in force in a project")),
+        )
+        .api_route(
+            "/profile/rules",
+            post_with(create, doc("create_rule", "Add a rule; `text` is required")),
+        )
+        .api_route(
+            "/profile/rules/validate",
+            post_with(validate, doc("validate_rule", "Check a draft without saving it")),
+        )
+        .api_route(
+            "/profile/rules/overview",
+            get_with(overview, doc("get_overview", "All rules, and where each is not sent")),
+        )
+        .api_route(
+            "/profile/rules/draft",
+            post_with(draft, doc("draft_rule", "Word a rule from notes, without saving it")),
+        )
+        .api_route(
+            "/profile/rules/budget",
+            get_with(budget, doc("get_budget", "Which rules in force fit into a prompt")),
+        )
+        .api_route(
+            "/profile/rules/{id}",
+            put_with(update, doc("update_rule", "Change the fields given")),
+        )
+        .api_route("/profile/rules/{id}", delete_with(delete, doc("delete_rule", "Delete a rule")))
+        .api_route(
+            "/profile/rules/{id}/effect",
+            get_with(effect, doc("get_effect", "A rule's evidence, reach and repeats")),
+        )
+        .api_route(
+            "/profile/rules/{id}/notes",
+            post_with(move_notes, doc("move_notes", "Add or remove a rule's notes")),
+        )
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct RuleFilter {
+struct RuleFilter {
     category: Option<String>,
     project_context: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Validation {
+struct Validation {
     warnings: Vec<Warning>,
     /// The project that the rule would be saved for
     project_id: Option<String>,
@@ -52,23 +73,23 @@ pub(super) struct Validation {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct PickedNotes {
+struct PickedNotes {
     note_ids: BTreeSet<i64>,
 }
 
 async fn list(
     State(jfyi): State<Jfyi>,
     caller: Caller,
-    Filter(RuleFilter { category, project_context }): Filter<RuleFilter>,
+    QueryString(RuleFilter { category, project_context }): QueryString<RuleFilter>,
 ) -> Result<Json<Vec<Rule>>> {
     let user = caller.user;
-    let rules = jfyi.read(move |db| match given(&project_context) {
-        Some(project) => rules::served(db, user, Some(project)),
+    let rules = jfyi.read(move |db| match non_blank(&project_context) {
+        Some(project) => rules::in_force(db, user, Some(project)),
         None => rules::list(db, user),
     });
-    let rules = rules::in_category(rules.await?, given(&category))?;
+    let rules = rules::in_category(rules.await?, non_blank(&category))?;
     if caller.scope == Scope::Agent {
-        fetches::record(&jfyi, &caller, None, &rules).await;
+        jfyi.record_fetch(&caller, None, &rules).await;
     }
     Ok(Json(rules))
 }
@@ -80,24 +101,23 @@ async fn overview(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<V
 async fn draft(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Fields(PickedNotes { note_ids }): Fields<PickedNotes>,
+    JsonBody(PickedNotes { note_ids }): JsonBody<PickedNotes>,
 ) -> Result<Json<Draft>> {
-    jfyi.read(move |db| Ok(Draft::of(&notes::picked(db, user, &note_ids)?))).await.map(Json)
+    jfyi.read(move |db| Ok(Draft::of(&notes::with_ids(db, user, &note_ids)?))).await.map(Json)
 }
 
 async fn create(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Fields(change): Fields<RuleChange>,
-) -> Result<(StatusCode, Json<Rule>)> {
-    let rule = jfyi.write_synced(move |db| rules::create(db, user, change)).await?;
-    Ok((StatusCode::CREATED, Json(rule)))
+    JsonBody(change): JsonBody<RuleChange>,
+) -> Result<Created<Rule>> {
+    jfyi.write_synced(move |db| rules::create(db, user, change)).await.map(Created)
 }
 
 async fn validate(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Fields(change): Fields<RuleChange>,
+    JsonBody(change): JsonBody<RuleChange>,
 ) -> Result<Json<Validation>> {
     let comparison = jfyi.read(move |db| rules::Comparison::read(db, user, change)).await?;
     let project_id = comparison.project_id().map(str::to_owned);
@@ -108,13 +128,18 @@ async fn validate(
 async fn budget(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(Project { project_context }): Filter<Project>,
+    QueryString(Project { project_context }): QueryString<Project>,
 ) -> Result<Json<Budget>> {
-    let served = jfyi.read(move |db| rules::served(db, user, given(&project_context))).await?;
-    Ok(Json(Budget::of(served)))
+    let in_force =
+        jfyi.read(move |db| rules::in_force(db, user, non_blank(&project_context))).await?;
+    Ok(Json(Budget::of(in_force)))
 }
 
-async fn effect(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<Json<Effect>> {
+async fn effect(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Id { id }: Id,
+) -> Result<Json<Effect>> {
     let history = jfyi.read(move |db| rules::History::read(db, user, id)).await?;
     jfyi.compare(move |similarity| history.effect(similarity)).await.map(Json)
 }
@@ -122,8 +147,8 @@ async fn effect(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Res
 async fn update(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Id(id): Id,
-    Fields(change): Fields<RuleChange>,
+    Id { id }: Id,
+    JsonBody(change): JsonBody<RuleChange>,
 ) -> Result<Json<Rule>> {
     jfyi.write_synced(move |db| rules::edit(db, user, id, change)).await.map(Json)
 }
@@ -131,13 +156,13 @@ async fn update(
 async fn move_notes(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Id(id): Id,
-    Fields(moves): Fields<NoteMoves>,
+    Id { id }: Id,
+    JsonBody(moves): JsonBody<NoteMoves>,
 ) -> Result<Json<Rule>> {
     jfyi.write_synced(move |db| rules::move_notes(db, user, id, moves)).await.map(Json)
 }
 
-async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id(id): Id) -> Result<StatusCode> {
+async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id { id }: Id) -> Result<NoContent> {
     jfyi.write_synced(move |db| rules::delete(db, user, id)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }

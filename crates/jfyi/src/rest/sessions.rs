@@ -1,40 +1,48 @@
+use aide::axum::{
+    ApiRouter,
+    routing::{delete_with, get_with},
+};
 use axum::{
-    Json, Router,
+    Json,
     extract::{Path, State},
-    http::StatusCode,
-    routing::{delete, get},
+    response::NoContent,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{analytics::period, extract::Filter};
-use crate::{
-    Jfyi, arguments,
-    caller::Caller,
-    error::Result,
-    http::Owner,
-    memory::{
-        episodes::{self, Episode},
-        short_term,
-    },
-    sessions::{self, Selection, Session},
-    telemetry::{self, Telemetry},
-};
+use super::extract::{Id, Owner, QueryString};
+use super::{analytics::period, openapi::doc};
+use crate::areas::memory::episodes::{self, Episode};
+use crate::areas::memory::short_term;
+use crate::areas::session_id;
+use crate::areas::sessions::{self, Selection, Session};
+use crate::areas::telemetry::{self, Telemetry};
+use crate::base::{Caller, Result, arguments};
+use crate::service::Jfyi;
 
 const DEFAULT_SESSIONS: u32 = 50;
 /// Compaction keeps a session far below this.
-const MOST_EPISODES: u32 = 1000;
+const MAX_EPISODES: u32 = 1000;
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new()
-        .route("/sessions", get(list))
-        .route("/sessions/{id}", delete(forget))
-        .route("/sessions/{id}/memory", get(memory))
-        .route("/sessions/{id}/telemetry", get(read_telemetry))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route("/sessions", get_with(list, doc("list_sessions", "Sessions, latest first")))
+        .api_route(
+            "/sessions/{id}",
+            delete_with(delete, doc("delete_session", "Delete all that is kept of a session")),
+        )
+        .api_route(
+            "/sessions/{id}/memory",
+            get_with(memory, doc("get_memory", "A session's values and summaries")),
+        )
+        .api_route(
+            "/sessions/{id}/telemetry",
+            get_with(read_telemetry, doc("get_telemetry", "How well a session is going")),
+        )
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Page {
+struct Page {
     limit: Option<u32>,
     /// How many of the latest to pass over
     offset: Option<u32>,
@@ -47,7 +55,7 @@ pub(super) struct Page {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Memory {
+struct Memory {
     session_id: String,
     short_term: Vec<short_term::Entry>,
     episodic: Vec<Episode>,
@@ -56,7 +64,7 @@ pub(super) struct Memory {
 async fn list(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Filter(page): Filter<Page>,
+    QueryString(page): QueryString<Page>,
 ) -> Result<Json<Vec<Session>>> {
     let wanted = Selection {
         period: period(page.days)?,
@@ -72,13 +80,13 @@ async fn memory(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(Id { id }): Path<Id<String>>,
 ) -> Result<Json<Memory>> {
     let memory = jfyi.read(move |db| {
-        let session_id = sessions::resolve(db, &caller, Some(&id))?.unwrap_or(id);
+        let session_id = session_id::resolve(db, &caller, Some(&id))?.unwrap_or(id);
         Ok(Memory {
             short_term: short_term::recall(db, user, &session_id, None)?,
-            episodic: episodes::newest(db, user, &session_id, MOST_EPISODES)?,
+            episodic: episodes::newest(db, user, &session_id, MAX_EPISODES)?,
             session_id,
         })
     });
@@ -88,18 +96,18 @@ async fn memory(
 async fn read_telemetry(
     State(jfyi): State<Jfyi>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(Id { id }): Path<Id<String>>,
 ) -> Result<Json<Telemetry>> {
     jfyi.read(move |db| telemetry::read(db, &caller, &id)).await.map(Json)
 }
 
 // `current` is not resolved: a repeated request would delete one session after another.
-async fn forget(
+async fn delete(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Path(id): Path<String>,
-) -> Result<StatusCode> {
+    Path(Id { id }): Path<Id<String>>,
+) -> Result<NoContent> {
     let session = arguments::line("session_id", &id)?;
     jfyi.erase(move |db| sessions::delete(db, user, &session)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }

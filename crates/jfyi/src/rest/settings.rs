@@ -1,25 +1,33 @@
-use axum::{Json, Router, extract::State, routing::get};
+use aide::axum::{
+    ApiRouter,
+    routing::{get_with, put_with},
+};
+use axum::{Json, extract::State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::extract::Fields;
+use super::extract::{JsonBody, Owner};
+use super::openapi::doc;
+use crate::base::{Error, Result};
 use crate::{
-    Jfyi,
-    error::{Error, Result},
-    http::Owner,
-    preferences,
-    scripts::SandboxStatus,
-    similarity::EmbeddingsStatus,
+    areas::preferences, scripts::SandboxStatus, service::Jfyi, similarity::EmbeddingsStatus,
 };
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new()
-        .route("/settings", get(read).put(update))
-        .route("/settings/excerpts", get(read_excerpts))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route("/settings", get_with(read, doc("get_settings", "The settings in force")))
+        .api_route(
+            "/settings",
+            put_with(update, doc("update_settings", "Change the settings given")),
+        )
+        .api_route(
+            "/settings/excerpts",
+            get_with(read_excerpts, doc("get_excerpt_settings", "The settings for excerpts")),
+        )
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct ExcerptSettings {
+struct ExcerptSettings {
     store_excerpts: bool,
     /// Whether the environment has switched excerpts off, whatever the user chose.
     store_excerpts_locked: bool,
@@ -28,7 +36,7 @@ pub(super) struct ExcerptSettings {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct InForce {
+struct InForce {
     #[serde(flatten)]
     excerpts: ExcerptSettings,
     embeddings: EmbeddingsStatus,
@@ -37,7 +45,7 @@ pub(super) struct InForce {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Change {
+struct SettingsChange {
     store_excerpts: Option<bool>,
 }
 
@@ -66,7 +74,7 @@ async fn read(State(jfyi): State<Jfyi>, owner: Owner) -> Result<Json<InForce>> {
 async fn update(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Fields(change): Fields<Change>,
+    JsonBody(change): JsonBody<SettingsChange>,
 ) -> Result<Json<InForce>> {
     if let Some(store) = change.store_excerpts {
         if store && !jfyi.settings().store_excerpts {

@@ -1,23 +1,29 @@
+use aide::axum::{
+    ApiRouter,
+    routing::{delete_with, get_with, post_with},
+};
 use axum::{
-    Json, Router,
+    Json,
     extract::{Path, State},
-    http::StatusCode,
-    routing::{delete, get},
+    response::NoContent,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::extract::Fields;
-use crate::{
-    Jfyi, arguments,
-    caller::{Caller, Scope},
-    error::Result,
-    http::Owner,
-    tokens::{self, IssuedToken, NewToken},
-};
+use super::extract::{Id, JsonBody, Owner};
+use super::{openapi::doc, responses::Created};
+use crate::areas::tokens::{self, IssuedToken, NewToken};
+use crate::base::{Caller, Result, Scope, arguments};
+use crate::service::Jfyi;
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new().route("/tokens", get(list).post(issue)).route("/tokens/{id}", delete(revoke))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new()
+        .api_route("/tokens", get_with(list, doc("list_tokens", "Tokens not yet revoked")))
+        .api_route(
+            "/tokens",
+            post_with(issue, doc("create_token", "Make a token, which is shown only this once")),
+        )
+        .api_route("/tokens/{id}", delete_with(revoke, doc("revoke_token", "Revoke a token")))
 }
 
 async fn list(
@@ -31,7 +37,7 @@ async fn list(
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct TokenRequest {
+struct TokenRequest {
     scope: Scope,
     name: Option<String>,
 }
@@ -39,20 +45,19 @@ pub(super) struct TokenRequest {
 async fn issue(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Fields(TokenRequest { scope, name }): Fields<TokenRequest>,
-) -> Result<(StatusCode, Json<NewToken>)> {
+    JsonBody(TokenRequest { scope, name }): JsonBody<TokenRequest>,
+) -> Result<Created<NewToken>> {
     let name =
-        arguments::given(&name).map(|name| arguments::user_line("name", name)).transpose()?;
+        arguments::non_blank(&name).map(|name| arguments::user_line("name", name)).transpose()?;
     let secret = jfyi.jwt_secret().to_owned();
-    let token = jfyi.write_synced(move |db| tokens::issue(db, &secret, user, scope, name)).await?;
-    Ok((StatusCode::CREATED, Json(token)))
+    jfyi.write_synced(move |db| tokens::issue(db, &secret, user, scope, name)).await.map(Created)
 }
 
 async fn revoke(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    Path(id): Path<String>,
-) -> Result<StatusCode> {
+    Path(Id { id }): Path<Id<String>>,
+) -> Result<NoContent> {
     jfyi.write_synced(move |db| tokens::revoke(db, user, &id)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }

@@ -1,22 +1,32 @@
+use aide::axum::{ApiRouter, routing::post_with};
 use axum::{
-    Json, Router,
+    Json,
     extract::{Path, State},
-    routing::post,
 };
 use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::extract::Fields;
-use crate::{Jfyi, caller::Caller, error::Result, tools};
+use super::{extract::JsonBody, openapi::doc};
+use crate::base::{Caller, Result};
+use crate::{service::Jfyi, tools};
 
-pub(super) fn routes() -> Router<Jfyi> {
-    Router::new().route("/tools/{name}", post(call))
+pub(super) fn routes() -> ApiRouter<Jfyi> {
+    ApiRouter::new().api_route(
+        "/tools/{name}",
+        post_with(call, doc("call_tool", "Call an MCP tool, with the body as its arguments")),
+    )
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(inline)]
+struct ToolName {
+    name: String,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct ToolReply {
-    /// As an MCP client gets it.
+struct ToolReply {
+    /// The reply as an MCP client gets it.
     text: String,
     result: Value,
 }
@@ -24,9 +34,9 @@ pub(super) struct ToolReply {
 async fn call(
     State(jfyi): State<Jfyi>,
     caller: Caller,
-    Path(name): Path<String>,
-    Fields(arguments): Fields<Value>,
+    Path(ToolName { name }): Path<ToolName>,
+    JsonBody(arguments): JsonBody<Map<String, Value>>,
 ) -> Result<Json<ToolReply>> {
-    let result = tools::find(&name)?.call(&jfyi, &caller, arguments).await?;
+    let result = tools::find(&name)?.call(&jfyi, &caller, arguments.into()).await?;
     Ok(Json(ToolReply { text: tools::render(&result), result }))
 }

@@ -9,7 +9,7 @@ use std::{
 use serde::Deserialize;
 use tokio::process::Command;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(dead_code))]
@@ -37,12 +37,12 @@ impl Interpreter {
     async fn ask(program: &Path) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
         let mut command = Command::new(program);
         command.args(["-I", "-S", "-c", include_str!("locate.py")]);
-        // Away from the project, whose files could otherwise choose what a shim starts.
+        // Outside the project, its files cannot choose which Python a shim starts.
         command.current_dir("/").stdin(Stdio::null()).kill_on_drop(true);
-        let output = tokio::time::timeout(PATIENCE, command.output()).await??;
+        let output = tokio::time::timeout(TIME_LIMIT, command.output()).await??;
         if !output.status.success() {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            let last_line = complaint.trim().lines().last().map(str::to_owned);
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            let last_line = stderr.trim().lines().last().map(str::to_owned);
             return Err(last_line.unwrap_or_else(|| output.status.to_string()).into());
         }
         Ok(serde_json::from_slice(&output.stdout)?)

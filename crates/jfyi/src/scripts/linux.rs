@@ -9,13 +9,10 @@ use std::{
 
 use tokio::process::Command;
 
-use super::{
-    interpreter::Interpreter,
-    job::{self, Job, SCRATCH_LIMIT, TASK_LIMIT, Usage},
-    system_calls,
-};
+use super::job::{self, Job, SCRATCH_LIMIT, TASK_LIMIT, Usage};
+use super::{interpreter::Interpreter, system_calls};
 
-pub(super) const REMEDY: &str = "Install bubblewrap 0.8 or newer (`sudo apt install bubblewrap`), \
+pub(super) const ADVICE: &str = "Install bubblewrap 0.8 or newer (`sudo apt install bubblewrap`), \
     and allow it to create user namespaces, which containers and AppArmor can forbid.";
 
 const SCRIPT: &str = "/script.py";

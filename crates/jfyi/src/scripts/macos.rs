@@ -9,12 +9,10 @@ use std::{
 
 use tokio::process::Command;
 
-use super::{
-    interpreter::Interpreter,
-    job::{self, Job, Usage},
-};
+use super::interpreter::Interpreter;
+use super::job::{self, Job, Usage};
 
-pub(super) const REMEDY: &str = "It needs /usr/bin/sandbox-exec, which does not work inside another \
+pub(super) const ADVICE: &str = "It needs /usr/bin/sandbox-exec, which does not work inside another \
     sandbox. Set JFYI_PYTHON to try another Python, such as the one from python.org.";
 
 /// There is no `process-fork`: nothing here could end a child that left its process group.

@@ -4,16 +4,13 @@ use std::io;
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use crate::{
-    error::{Error, Result},
-    redaction::redact,
-};
+use crate::base::{Error, Result, redact};
 
 const LINE_LIMIT: usize = 50;
 const BYTE_LIMIT: usize = 64 << 10;
 const ERROR_LINE_LIMIT: usize = 20;
 const ERROR_BYTE_LIMIT: usize = 4 << 10;
-/// Far more than is shown, because a secret that is cut in half is no longer recognised.
+/// Far more is kept than is shown, because a secret that is cut in half is no longer recognised.
 const KEPT_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
@@ -75,7 +72,7 @@ async fn drain(
 pub(super) struct Outcome {
     pub stdout: Stream,
     pub stderr: Stream,
-    /// Completes "the script…".
+    /// How the script failed, in words that follow "the script".
     pub failure: Option<String>,
 }
 
@@ -111,14 +108,14 @@ impl Outcome {
     }
 
     /// The one line that best says why a run failed.
-    pub(super) fn complaint(&self) -> String {
+    pub(super) fn failure_summary(&self) -> String {
         let last_line = self.last_errors().lines().last().map(str::to_owned);
         last_line.unwrap_or_else(|| {
             format!("a trial script {}", self.failure.as_deref().unwrap_or("was not run"))
         })
     }
 
-    /// A traceback ends with its cause.
+    /// The end of stderr, where a traceback names its cause.
     fn last_errors(&self) -> String {
         let text = self.stderr.redacted();
         let lines: Vec<&str> = text.lines().collect();

@@ -4,12 +4,10 @@ use std::{io, path::Path};
 
 use tokio::process::Command;
 
-use super::{
-    interpreter::Interpreter,
-    job::{Job, Usage},
-};
+use super::interpreter::Interpreter;
+use super::job::{Job, Usage};
 
-pub(super) const REMEDY: &str = "Run `jfyi serve` on Linux (WSL 2 will do) or macOS.";
+pub(super) const ADVICE: &str = "Run `jfyi serve` on Linux (WSL 2 will do) or macOS.";
 
 pub(super) fn sandboxed(_: Option<&Path>, _: &Interpreter, _: &Job) -> io::Result<Command> {
     Err(io::Error::other("there is none for this system"))

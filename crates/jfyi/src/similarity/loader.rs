@@ -13,11 +13,8 @@ use parking_lot::{Condvar, Mutex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Similarity;
-use crate::{
-    error::{Error, Result},
-    outbound,
-};
+use super::comparison::Similarity;
+use crate::base::{Error, Result, http_client};
 
 const RETRY_AFTER: Duration = Duration::from_secs(15 * 60);
 
@@ -39,7 +36,7 @@ pub(crate) enum EmbeddingsStatus {
 
 enum State {
     Idle,
-    /// From disk, which is quick enough to wait for.
+    /// Reading the model from disk is quick enough to wait for.
     Loading,
     Downloading {
         done_bytes: u64,
@@ -52,7 +49,7 @@ enum State {
 }
 
 pub(crate) struct Embeddings {
-    /// There is none while embeddings are off, and so no way to load or fetch anything.
+    /// While embeddings are off there is no source, and so no way to load or fetch anything.
     source: Option<Source>,
     state: Mutex<State>,
     changed: Condvar,
@@ -94,7 +91,8 @@ impl Embeddings {
         }
     }
 
-    /// On a thread of its own, since a runtime would wait for a download before it shuts down.
+    /// Loads the model on a thread of its own, since a runtime would wait for a download before it
+    /// shuts down.
     fn start(self: &Arc<Self>, source: Source) -> State {
         let (folder, hub) = match source {
             Source::Folder(folder) => (folder, None),
@@ -123,11 +121,11 @@ impl Embeddings {
 
     fn download(&self, hub: &Hub) -> Result<(), embeddings::Error> {
         let mut logged = None;
-        hub.download(outbound::client_for(&hub.endpoint), |done_bytes| {
+        hub.download(http_client::client_for(&hub.endpoint), |done_bytes| {
             *self.state.lock() = State::Downloading { done_bytes };
             let percent = done_bytes * 10 / TOTAL_BYTES * 10;
             if logged.replace(percent) != Some(percent) {
-                // The lowest level that the command line shows by default.
+                // This is a warning because the command line shows no lower level by default.
                 tracing::warn!("downloading {MODEL}: {percent}% of {} MB", TOTAL_BYTES / 1_000_000);
             }
         })

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::points::{Subject, subject};
+use super::subjects::{Subject, subject};
 
 /// A word that turns the rest of its clause into a prohibition, unless it is a complaint that
 /// something was left undone, as in "you did not run it" and "don't forget to run it".

@@ -33,9 +33,9 @@ pub(super) fn scores(query: &str, candidates: impl Iterator<Item: AsRef<str>>) -
 
 /// Whether a long `text` is about the subject of each short candidate.
 ///
-/// Not by [`scores`], which fall as the text grows. A third of a candidate's words must occur, and
-/// more than one unless it has no more.
-pub(super) fn concerns(text: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<bool> {
+/// This does not use [`scores`], which fall as the text grows. A third of a candidate's words must
+/// occur in the text, and at least two unless it has only one.
+pub(super) fn is_about(text: &str, candidates: impl Iterator<Item: AsRef<str>>) -> Vec<bool> {
     let text = text.to_lowercase();
     let text: HashSet<&str> = stems_in(&text).collect();
     candidates
@@ -62,7 +62,7 @@ fn stems_in(lower_case: &str) -> impl Iterator<Item = &str> {
         .map(stem)
 }
 
-/// Enough for "store", "stores", "stored" and "storing" to meet.
+/// A rough stem, which is the same for "store", "stores", "stored" and "storing".
 fn stem(word: &str) -> &str {
     ["ions", "ion", "ing", "ed", "es", "e", "s"]
         .iter()

@@ -81,7 +81,7 @@ async fn tokens_signed_elsewhere_are_judged_by_their_claims() {
         let mut claims =
             json!({ "sub": "1", "iss": "jfyi", "type": "mcp", "iat": now, "exp": now + 600 });
         claims[claim] = value;
-        let token = crate::jwt::sign(&claims, secret).unwrap();
+        let token = crate::base::jwt::sign(&claims, secret).unwrap();
         let (status, _) = send(service.http(Method::GET, "/api/tokens").bearer_auth(token)).await;
         assert_eq!(status, expected, "{claims}");
     }
@@ -177,7 +177,7 @@ async fn an_oversized_body_gets_413() {
     let owner = service.jfyi.issue_token("local", Scope::Owner).unwrap();
     for path in ["/mcp", RULES] {
         let request = service.http(Method::POST, path).bearer_auth(&owner);
-        let reply = send(request.json(&"x".repeat(crate::http::BODY_LIMIT - 1))).await;
+        let reply = send(request.json(&"x".repeat(crate::base::arguments::BODY_LIMIT - 1))).await;
         assert_eq!(
             reply,
             (413, json!({ "detail": "The request body is over the limit of 4 MiB." }))

@@ -11,7 +11,7 @@ use axum::{
 use tokio::sync::{mpsc, oneshot};
 
 use super::*;
-use crate::summarizer::catch_up;
+use crate::service::summarizer::catch_up;
 
 const KEY: &str = "made-up-key";
 

@@ -1,7 +1,7 @@
 use std::{fs, path::PathBuf};
 
 use super::*;
-use crate::{artifacts::SIZE_LIMIT, caller::Caller, tools};
+use crate::{areas::artifacts::SIZE_LIMIT, base::Caller, tools};
 
 impl Service {
     /// Stores a log as the holder of `token`, and returns its id.

@@ -13,7 +13,8 @@ async fn every_route_but_health_needs_a_live_token() {
     let service = Service::start().await;
     let ended = service.session("s").secret().to_owned();
     // A router tells its paths only in its debug output.
-    let router = format!("{:?}", crate::http::routes(&service.jfyi, &CancellationToken::new()));
+    let router =
+        format!("{:?}", crate::http::server::routes(&service.jfyi, &CancellationToken::new()));
     let paths = Regex::new(r#"RouteId\(\d+\): "(/[^"]+)""#).unwrap();
     let paths: BTreeSet<_> = paths.captures_iter(&router).map(|it| it[1].to_owned()).collect();
     assert!(paths.contains("/mcp/sse") && paths.contains("/api/tokens/{id}"), "{paths:?}");

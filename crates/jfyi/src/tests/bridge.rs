@@ -14,7 +14,7 @@ use tokio::{
 };
 
 use super::*;
-use crate::{caller::Caller, mcp};
+use crate::{base::Caller, mcp};
 
 /// An agent's end of a pair of pipes.
 struct Agent {
@@ -40,7 +40,7 @@ impl Agent {
         let (url, token) = (format!("{}{path}", service.server.url()), token.to_owned());
         Self::connect(async move |stdin, stdout| {
             let stdio = AsyncRwTransport::new_server(stdin, stdout);
-            crate::bridge::run(stdio, &url, Some(token)).await.unwrap();
+            mcp::bridge::run(stdio, &url, Some(token)).await.unwrap();
         })
     }
 
@@ -57,7 +57,7 @@ impl Agent {
         reply
     }
 
-    async fn shake_hands(&mut self) {
+    async fn handshake(&mut self) {
         let reply = self.ask("initialize", initialize("2025-11-25")).await;
         assert_eq!(reply["result"]["protocolVersion"], "2025-11-25", "{reply}");
         self.write(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" })).await;
@@ -68,7 +68,7 @@ impl Agent {
         reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{reply}")).into()
     }
 
-    async fn leave(self) {
+    async fn disconnect(self) {
         drop(self.input);
         timeout(DEADLINE, self.peer).await.unwrap().unwrap();
     }
@@ -83,9 +83,9 @@ async fn stdio_serves_the_local_user() {
         mcp::serve(jfyi, Caller::local(Scope::Agent), (stdin, stdout)).await.unwrap();
     });
     agent.ask("server/discover", self_contained(json!({}))).await;
-    agent.shake_hands().await;
+    agent.handshake().await;
     assert!(agent.read_profile(|params| params).await.contains("- Be brief"));
-    agent.leave().await;
+    agent.disconnect().await;
 }
 
 #[tokio::test]
@@ -96,15 +96,15 @@ async fn the_bridge_carries_a_session_with_or_without_a_handshake() {
 
     let mut agent = Agent::bridged(&service, "/mcp", token.secret());
     assert!(agent.ask("server/discover", json!({})).await["error"].is_object());
-    agent.shake_hands().await;
+    agent.handshake().await;
     assert_eq!(agent.ask("prompts/list", json!({})).await["error"]["code"], -32601);
     assert!(agent.read_profile(|params| params).await.contains("- Use pnpm"));
-    agent.leave().await;
+    agent.disconnect().await;
 
     let mut agent = Agent::bridged(&service, "/mcp", token.secret());
     assert!(agent.ask("server/discover", self_contained(json!({}))).await["result"].is_object());
     assert!(agent.read_profile(self_contained).await.contains("- Use pnpm"));
-    agent.leave().await;
+    agent.disconnect().await;
 }
 
 #[tokio::test]
@@ -117,13 +117,13 @@ async fn the_bridge_reaches_another_server_that_uses_sessions_and_event_streams(
     let service = Service::start_with(&[], Router::new().route_service("/other", other)).await;
     let token = service.session("s");
     let mut agent = Agent::bridged(&service, "/other", token.secret());
-    agent.shake_hands().await;
+    agent.handshake().await;
     assert_eq!(agent.ask("ping", json!({})).await["result"], json!({}));
 
     // As when the server has expired the session of an idle agent.
     sessions.sessions.write().await.clear();
     assert_eq!(agent.ask("ping", json!({})).await["result"], json!({}));
-    agent.leave().await;
+    agent.disconnect().await;
 }
 
 #[tokio::test]
@@ -132,7 +132,7 @@ async fn the_bridge_answers_a_refused_request_with_an_error() {
     let token = service.session("s");
     let secret = token.secret().to_owned();
     let mut agent = Agent::bridged(&service, "/mcp", &secret);
-    agent.shake_hands().await;
+    agent.handshake().await;
     agent.ask("ping", json!({})).await;
     drop(token);
 
@@ -141,5 +141,5 @@ async fn the_bridge_answers_a_refused_request_with_an_error() {
         let message = reply["error"]["message"].as_str().unwrap();
         assert!(message.contains("Auth required") && !message.contains(&secret), "{message}");
     }
-    agent.leave().await;
+    agent.disconnect().await;
 }

@@ -6,10 +6,10 @@ use std::sync::{
 };
 
 use super::{routes::routes, *};
-use crate::summarizer::catch_up;
+use crate::service::summarizer::catch_up;
 
-/// Half of it is one session, and half is a session each. Every tenth was corrected, and so were
-/// all of the latest.
+/// Half of these interactions are in one session, and the others have a session each. Every tenth
+/// was corrected, and so were all of the latest.
 const HISTORY: &str = "
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < SIZE)
     INSERT INTO interactions (user_id, agent_id, session_id, was_corrected, num_edits, friction,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::summarizer::catch_up;
+use crate::service::summarizer::catch_up;
 
 impl Service {
     pub(super) async fn record_steps(&self, session: &str, steps: std::ops::Range<u32>) {

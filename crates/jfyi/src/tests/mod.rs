@@ -33,9 +33,8 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{
-    Jfyi, Server, SessionBinding, SessionToken, caller::Scope, database, settings::Settings,
-};
+use crate::base::{Scope, database};
+use crate::{Jfyi, Server, SessionBinding, SessionToken, service::settings::Settings};
 
 const RULES: &str = "/api/profile/rules";
 const SHOP: &str = "example.com/team/shop";
@@ -96,7 +95,7 @@ impl Service {
     }
 
     fn http(&self, method: Method, path: &str) -> RequestBuilder {
-        let client = crate::outbound::local_client().unwrap();
+        let client = crate::base::http_client::local_client().unwrap();
         client
             .request(method, format!("{}{path}", self.server.url()))
             .header("accept", "application/json, text/event-stream")

@@ -183,7 +183,7 @@ async fn an_export_of_over_four_mebibytes_is_imported_over_http_and_only_once() 
         SELECT 1, format('%.9900c', '-'), 'general', 1, 'agent', i, i FROM n";
     source.database().execute_batch(notes).unwrap();
     let export = source.get("/export/all").await;
-    assert!(export.to_string().len() > crate::http::BODY_LIMIT);
+    assert!(export.to_string().len() > crate::base::arguments::BODY_LIMIT);
 
     let target = Service::start_with(&[NO_SUMMARIZER], Router::new()).await;
     let first = target.rest("POST /import", export.clone()).await;

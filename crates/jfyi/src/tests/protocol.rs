@@ -72,7 +72,7 @@ async fn the_telemetry_resource_is_a_template() {
 async fn every_tool_is_listed_and_described_and_its_example_works() {
     let service = Service::start().await;
     let list = service.call("discover_tools", json!({})).await.unwrap();
-    for tool in CATALOGUE.iter().map(|tool| &tool.about) {
+    for tool in CATALOGUE.iter().map(|tool| &tool.info) {
         let (name, description, cost) = (tool.name, tool.description, tool.cost);
         let entry =
             format!("  - name: {name}\n    description: {description}\n    token_cost: {cost}\n");

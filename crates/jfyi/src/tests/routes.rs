@@ -1,7 +1,7 @@
 //! What holds for every route: its scope, its user, and its answer to bad input.
 
 use super::*;
-use crate::summarizer::catch_up;
+use crate::service::summarizer::catch_up;
 
 /// Each route, with the least scope that may call it and a body that works.
 pub(super) fn routes() -> Vec<(&'static str, Scope, Value)> {

@@ -1,4 +1,4 @@
-//! Each way out is tried in the sandbox and, as a control, without one.
+//! Each way to escape is tried in the sandbox and, as a control, without one.
 
 use std::{
     fs,
@@ -28,7 +28,7 @@ async fn start_with_limit(variables: &[(&str, &str)], limit: Duration) -> Servic
     service
 }
 
-async fn sandboxed_and_not() -> (Service, Service) {
+async fn with_and_without_sandbox() -> (Service, Service) {
     (start(&[]).await, start(&[NO_SANDBOX, OPT_OUT]).await)
 }
 
@@ -69,7 +69,7 @@ exit()";
 
 #[tokio::test]
 async fn a_script_reads_and_writes_no_other_file() {
-    let (sandboxed, control) = sandboxed_and_not().await;
+    let (sandboxed, control) = with_and_without_sandbox().await;
     let outside = TempDir::new().unwrap();
     let (private, new) = (outside.path().join("private"), outside.path().join("new"));
     fs::write(&private, "private").unwrap();
@@ -97,7 +97,7 @@ async fn a_script_reads_and_writes_no_other_file() {
 
 #[tokio::test]
 async fn a_script_reaches_no_listener() {
-    let (sandboxed, control) = sandboxed_and_not().await;
+    let (sandboxed, control) = with_and_without_sandbox().await;
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let scripts = [("STREAM", tcp.local_addr()), ("DGRAM", udp.local_addr())].map(|(kind, address)| {
@@ -119,7 +119,7 @@ async fn a_script_reaches_no_listener() {
 
 #[tokio::test]
 async fn a_script_inherits_no_variable() {
-    let (sandboxed, unsandboxed) = sandboxed_and_not().await;
+    let (sandboxed, unsandboxed) = with_and_without_sandbox().await;
     let script = "import os; print('PATH' in os.environ, 'CARGO_PKG_NAME' in os.environ)";
     for service in [sandboxed, unsandboxed] {
         assert_eq!(service.run(script).await.unwrap(), "False False");
@@ -190,7 +190,7 @@ async fn children_end_with_the_script_however_it_ends() {
 
 #[tokio::test]
 async fn the_memory_limit_covers_children_and_scratch_space() {
-    let (sandboxed, control) = sandboxed_and_not().await;
+    let (sandboxed, control) = with_and_without_sandbox().await;
     assert_eq!(sandboxed.run("print(len(b'x' * (300 << 20)) >> 20)").await.unwrap(), "300");
     sandboxed.assert_fails("b'x' * (600 << 20)", "MemoryError").await;
     let children = |count: u32, megabytes: u32| {
@@ -264,7 +264,7 @@ async fn a_shim_leads_to_the_interpreter() {
 
 #[tokio::test]
 async fn without_a_sandbox_a_session_needs_approval_for_every_run_by_every_route() {
-    let (sandboxed, service) = sandboxed_and_not().await;
+    let (sandboxed, service) = with_and_without_sandbox().await;
     let session = service.session("s1");
     let trace = service.folder.path().join("runs");
     let script = format!("open({trace:?}, 'a').write('x')");

@@ -1,6 +1,6 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use crate::{project_key, redaction::redact};
+use crate::{base::redact, project_key};
 
 #[test]
 fn spellings_of_a_remote_give_one_key() {

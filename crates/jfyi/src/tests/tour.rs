@@ -1,7 +1,7 @@
 //! Frond's tour counts in no figure, whenever it was taken.
 
 use super::*;
-use crate::{Remark, Turn, summarizer::catch_up, tour};
+use crate::{Remark, Turn, areas::tour, service::summarizer::catch_up};
 
 /// A real session and a tour, as the first release recorded them.
 async fn recorded_by_the_first_release() -> Service {

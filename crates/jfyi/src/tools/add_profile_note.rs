@@ -1,15 +1,12 @@
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{
-    Jfyi,
-    caller::Caller,
-    error::Result,
-    notes::{self, NewNote, Source},
-};
+use super::tool::{Tool, ToolInfo};
+use crate::areas::notes::{self, NewNote, Source};
+use crate::base::{Caller, Result};
+use crate::service::Jfyi;
 
 impl Tool for NewNote {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "add_profile_note",
         description: include_str!("add_profile_note.md").trim_ascii_end(),
         cost: 60,

@@ -2,15 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{About, CATALOGUE, Entry, Tool, find};
-use crate::{
-    Jfyi,
-    arguments::given,
-    caller::Caller,
-    error::{Error, Result},
-    settings::DiscoveryLimits,
-    similarity::Similarity,
-};
+use super::tool::{Entry, ToolInfo, find_in};
+use crate::base::{Caller, Error, Result, non_blank};
+use crate::service::{Jfyi, settings::DiscoveryLimits};
+use crate::similarity::Similarity;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -22,17 +17,14 @@ pub(super) struct DiscoverTools {
     query: Option<String>,
 }
 
-impl Tool for DiscoverTools {
-    const ABOUT: About = About {
-        name: "discover_tools",
-        description: include_str!("discover_tools.md").trim_ascii_end(),
-        cost: 50,
-        always_on: true,
-        example: r#"{"tool_name": "get_developer_profile", "arguments": {}}"#,
-    };
-
-    async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
-        let tool = given(&self.tool_name).map(find).transpose();
+impl DiscoverTools {
+    pub(super) async fn answer(
+        self,
+        catalogue: &'static [Entry],
+        jfyi: &Jfyi,
+        caller: &Caller,
+    ) -> Result<Value> {
+        let tool = non_blank(&self.tool_name).map(|name| find_in(catalogue, name)).transpose();
         let tool = tool.map_err(|error| Error::invalid("tool_name", error))?;
         match (tool, self.arguments) {
             (Some(tool), Some(arguments)) => tool.call(jfyi, caller, arguments.into()).await,
@@ -41,8 +33,8 @@ impl Tool for DiscoverTools {
                 Err(Error::invalid("tool_name", "is required with `arguments`"))
             }
             (None, _) => {
-                let tools: Vec<&About> = CATALOGUE.iter().map(|tool| &tool.about).collect();
-                let Some(query) = given(&self.query).map(str::to_owned) else {
+                let tools: Vec<&ToolInfo> = catalogue.iter().map(|tool| &tool.info).collect();
+                let Some(query) = non_blank(&self.query).map(str::to_owned) else {
                     return Ok(list(tools));
                 };
                 let limits = jfyi.settings().discovery;
@@ -59,11 +51,11 @@ impl Tool for DiscoverTools {
     }
 }
 
-fn list(tools: Vec<&About>) -> Value {
+fn list(tools: Vec<&ToolInfo>) -> Value {
     json!({ "tools": tools.into_iter().map(summarize).collect::<Vec<_>>() })
 }
 
-fn summarize(tool: &About) -> Value {
+fn summarize(tool: &ToolInfo) -> Value {
     json!({
         "name": tool.name,
         "description": tool.description,
@@ -73,19 +65,19 @@ fn summarize(tool: &About) -> Value {
 }
 
 fn describe(tool: &Entry) -> Value {
-    let mut description = summarize(&tool.about);
+    let mut description = summarize(&tool.info);
     description["schema"] = (tool.schema)().into();
-    description["example"] = tool.about.example.into();
+    description["example"] = tool.info.example.into();
     description
 }
 
 /// The always-on tools and the best matches that fit the limits, best first.
 fn select<'a>(
-    tools: Vec<&'a About>,
+    tools: Vec<&'a ToolInfo>,
     query: &str,
     similarity: &Similarity,
     mut left: DiscoveryLimits,
-) -> Result<Vec<&'a About>> {
+) -> Result<Vec<&'a ToolInfo>> {
     let texts = tools.iter().map(|tool| format!("{} {}", tool.name, tool.description));
     let mut ranked: Vec<_> = similarity.scores(query, texts)?.into_iter().zip(tools).collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
@@ -108,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_query_keeps_the_best_matches_that_fit_and_the_always_on_tools() {
-        let tool = |name, description, cost, always_on| About {
+        let tool = |name, description, cost, always_on| ToolInfo {
             name,
             description,
             cost,

@@ -2,15 +2,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{Jfyi, analytics, caller::Caller, error::Result};
+use super::tool::{Tool, ToolInfo};
+use crate::base::{Caller, Result};
+use crate::{areas::analytics, service::Jfyi};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct GetAgentAnalytics {}
 
 impl Tool for GetAgentAnalytics {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "get_agent_analytics",
         description: include_str!("get_agent_analytics.md").trim_ascii_end(),
         cost: 30,

@@ -2,8 +2,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{About, Tool};
-use crate::{Jfyi, arguments::given, caller::Caller, error::Result, rules};
+use super::tool::{Tool, ToolInfo};
+use crate::base::{Caller, Result, non_blank};
+use crate::{areas::rules, service::Jfyi};
 
 const NO_RULES: &str = include_str!("no_rules.md").trim_ascii_end();
 
@@ -19,7 +20,7 @@ pub(super) struct GetDeveloperProfile {
 }
 
 impl Tool for GetDeveloperProfile {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "get_developer_profile",
         description: include_str!("get_developer_profile.md").trim_ascii_end(),
         cost: 40,
@@ -29,10 +30,10 @@ impl Tool for GetDeveloperProfile {
 
     async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
         let (user, bound) = (caller.user, caller.bound_project());
-        let project = given(&self.project_context).or(given(&bound)).map(str::to_owned);
-        let rules = jfyi.read(move |db| rules::served(db, user, project.as_deref())).await?;
-        let rules = rules::in_category(rules, given(&self.category))?;
-        rules::fetches::record(jfyi, caller, given(&self.session_id), &rules).await;
+        let project = non_blank(&self.project_context).or(non_blank(&bound)).map(str::to_owned);
+        let rules = jfyi.read(move |db| rules::in_force(db, user, project.as_deref())).await?;
+        let rules = rules::in_category(rules, non_blank(&self.category))?;
+        jfyi.record_fetch(caller, non_blank(&self.session_id), &rules).await;
         Ok(rules::render(&rules).unwrap_or_else(|| NO_RULES.into()).into())
     }
 }

@@ -6,15 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{
-    Jfyi, analytics,
-    arguments::{self, given},
-    caller::{Caller, UserId},
-    error::Result,
-    memory::episodes,
-    project, sessions,
-};
+use super::tool::{Tool, ToolInfo};
+use crate::areas::{analytics, memory::episodes, project, session_id};
+use crate::base::{Caller, Result, UserId, arguments, non_blank};
+use crate::service::Jfyi;
 
 const DEFAULT_LIMIT: u32 = 20;
 
@@ -29,7 +24,7 @@ pub(super) struct RecallEpisodic {
 }
 
 impl Tool for RecallEpisodic {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "recall_episodic",
         description: include_str!("recall_episodic.md").trim_ascii_end(),
         cost: 40,
@@ -41,16 +36,16 @@ impl Tool for RecallEpisodic {
         let limit = arguments::limit(self.limit.unwrap_or(DEFAULT_LIMIT))?;
         let caller = caller.clone();
         jfyi.read(move |db| {
-            let (user, own) = (caller.user, sessions::require(db, &caller, &self.session_id)?);
-            let asked = given(&self.session_id).map(str::trim);
-            let wants_own = asked.is_some_and(|id| id == own || id == sessions::CURRENT);
+            let (user, own) = (caller.user, session_id::require(db, &caller, &self.session_id)?);
+            let asked = non_blank(&self.session_id).map(str::trim);
+            let wants_own = asked.is_some_and(|id| id == own || id == session_id::CURRENT);
             let project = caller.bound_project().filter(|_| !wants_own);
             let project = project.map(|key| project::current_key(db, user, &key)).transpose()?;
             let (session, mut entries) = match (project, asked) {
                 (Some(project), Some(other)) if worked_in(db, user, other, &project)? => {
                     (other, summaries(db, user, other, limit)?)
                 }
-                // Agents make ids up, so any other counts as none.
+                // Agents make ids up, so the id of any other session is ignored.
                 (project, _) => {
                     let mut entries = summaries(db, user, &own, limit)?;
                     entries.extend(corrections(db, user, &own, limit)?);

@@ -2,8 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{Jfyi, arguments, caller::Caller, error::Result, memory::short_term, sessions};
+use super::tool::{Tool, ToolInfo};
+use crate::areas::{memory::short_term, session_id};
+use crate::base::{Caller, Result, arguments};
+use crate::service::Jfyi;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -15,7 +17,7 @@ pub(super) struct RecallShortTerm {
 }
 
 impl Tool for RecallShortTerm {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "recall_short_term",
         description: include_str!("recall_short_term.md").trim_ascii_end(),
         cost: 25,
@@ -27,7 +29,7 @@ impl Tool for RecallShortTerm {
         let key = arguments::optional_line("key", &self.key)?;
         let caller = caller.clone();
         jfyi.read(move |db| {
-            let session = sessions::require(db, &caller, &self.session_id)?;
+            let session = session_id::require(db, &caller, &self.session_id)?;
             let entries = short_term::recall(db, caller.user, &session, key.as_deref())?;
             Ok(json!({ "session": session, "entries": entries }))
         })

@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{Jfyi, caller::Caller, error::Result, interactions::Report};
+use super::tool::{Tool, ToolInfo};
+use crate::base::{Caller, Result};
+use crate::{areas::interactions::Report, service::Jfyi};
 
 impl Tool for Report {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "record_interaction",
         description: include_str!("record_interaction.md").trim_ascii_end(),
         cost: 120,
@@ -13,7 +14,7 @@ impl Tool for Report {
     };
 
     async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
-        let recorded = self.record(jfyi, caller).await?;
+        let recorded = jfyi.record_interaction(caller, self).await?;
         Ok(json!({
             "agent": recorded.agent_name,
             "session": recorded.session_id,

@@ -2,18 +2,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{
-    Jfyi, arguments,
-    caller::Caller,
-    error::{Error, Result},
-    memory::short_term,
-    redaction::redact,
-    sessions,
-};
+use super::tool::{Tool, ToolInfo};
+use crate::areas::{memory::short_term, session_id};
+use crate::base::{Caller, Error, Result, arguments, redact};
+use crate::service::Jfyi;
 
 const DEFAULT_TTL_S: u32 = 3600;
-const LONGEST_TTL_S: u32 = 365 * 86_400;
+const MAX_TTL_S: u32 = 365 * 86_400;
 const VALUE_LIMIT: usize = 100_000;
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,7 +24,7 @@ pub(super) struct RememberShortTerm {
 }
 
 impl Tool for RememberShortTerm {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "remember_short_term",
         description: include_str!("remember_short_term.md").trim_ascii_end(),
         cost: 25,
@@ -40,15 +35,15 @@ impl Tool for RememberShortTerm {
     async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
         let key = arguments::line("key", &self.key)?;
         let ttl = self.ttl_seconds.unwrap_or(DEFAULT_TTL_S);
-        let ttl = arguments::count("ttl_seconds", ttl, LONGEST_TTL_S)?;
-        // Not trimmed as prose is: the agent gets back what it gave.
+        let ttl = arguments::count("ttl_seconds", ttl, MAX_TTL_S)?;
+        // The value is not trimmed, so that the agent gets back what it gave.
         if self.value.chars().nth(VALUE_LIMIT).is_some() {
             let problem = format!("must be at most {VALUE_LIMIT} characters long");
             return Err(Error::invalid("value", problem));
         }
         let caller = caller.clone();
         jfyi.write(move |db| {
-            let session = sessions::require(db, &caller, &self.session_id)?;
+            let session = session_id::require(db, &caller, &self.session_id)?;
             let value = redact(&self.value);
             let expires_at = short_term::remember(db, caller.user, &session, (&key, &value), ttl)?;
             Ok(json!({ "session": session, "key": key, "expires_at": expires_at }))

@@ -2,8 +2,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{About, Tool};
-use crate::{Jfyi, arguments, artifacts, caller::Caller, error::Result};
+use super::tool::{Tool, ToolInfo};
+use crate::base::{Caller, Result, arguments};
+use crate::{areas::artifacts, service::Jfyi};
 
 const SCRIPT_LIMIT: usize = 20_000;
 
@@ -17,7 +18,7 @@ pub(super) struct RunLocalScript {
 }
 
 impl Tool for RunLocalScript {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "run_local_script",
         description: include_str!("run_local_script.md").trim_ascii_end(),
         cost: 30,

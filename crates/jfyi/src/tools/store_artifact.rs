@@ -2,15 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{
-    Jfyi,
-    arguments::{self, given},
-    artifacts::{self, Artifact, HANDLE_PREFIX, SIZE_LIMIT},
-    caller::Caller,
-    error::{Error, Result},
-    sessions,
-};
+use super::tool::{Tool, ToolInfo};
+use crate::areas::artifacts::{self, Artifact, HANDLE_PREFIX, SIZE_LIMIT};
+use crate::areas::session_id;
+use crate::base::{Caller, Error, Result, arguments, non_blank};
+use crate::service::Jfyi;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +23,7 @@ pub(super) struct StoreArtifact {
 }
 
 impl Tool for StoreArtifact {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "store_artifact",
         description: include_str!("store_artifact.md").trim_ascii_end(),
         cost: 20,
@@ -41,12 +37,13 @@ impl Tool for StoreArtifact {
             return Err(Error::invalid("content", problem));
         }
         let kind = arguments::line("type", &self.kind)?;
-        let view = given(&self.compiled_view).map(|view| arguments::text("compiled_view", view));
+        let view =
+            non_blank(&self.compiled_view).map(|view| arguments::text("compiled_view", view));
         let (view, caller) = (view.transpose()?, caller.clone());
         let quota_mib = jfyi.settings().artifact_quota_mib;
         jfyi.write(move |db| {
             artifacts::check_room(db, caller.user, &self.content, quota_mib)?;
-            let session = sessions::resolve(db, &caller, given(&self.session_id))?;
+            let session = session_id::resolve(db, &caller, non_blank(&self.session_id))?;
             let artifact = Artifact {
                 content: &self.content,
                 kind: &kind,

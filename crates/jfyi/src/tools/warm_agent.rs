@@ -3,21 +3,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{About, Tool};
-use crate::{
-    Jfyi,
-    arguments::{self, shorten},
-    caller::{Caller, UserId},
-    database::select,
-    error::Result,
-    memory::episodes,
-    sessions,
-};
+use super::tool::{Tool, ToolInfo};
+use crate::areas::{memory::episodes, sessions};
+use crate::base::{Caller, Result, UserId, arguments, select, shorten};
+use crate::service::Jfyi;
 
 const INSTRUCTIONS: &str = include_str!("brief_instructions.md");
 const NO_BRIEF: &str = include_str!("no_brief.md").trim_ascii_end();
-const MOST_SESSIONS: u32 = 5;
-const MOST_EXAMPLES: usize = 5;
+const MAX_SESSIONS: u32 = 5;
+const MAX_EXAMPLES: usize = 5;
 const SUMMARIES_PER_SESSION: u32 = 2;
 /// Keeps a brief near the cost that the catalogue gives.
 const QUOTE_LENGTH: usize = 160;
@@ -44,7 +38,7 @@ struct Exchange {
 }
 
 impl Tool for WarmAgent {
-    const ABOUT: About = About {
+    const INFO: ToolInfo = ToolInfo {
         name: "warm_agent",
         description: include_str!("warm_agent.md").trim_ascii_end(),
         cost: 300,
@@ -68,7 +62,7 @@ impl Tool for WarmAgent {
         if let Some(client) = &jfyi.settings().anthropic
             && sessions.iter().any(GoodSession::has_text)
         {
-            match client.write(jfyi, INSTRUCTIONS, &json!(sessions)).await {
+            match client.generate(jfyi.database(), INSTRUCTIONS, &json!(sessions)).await {
                 Ok(examples) => {
                     reply["source"] = client.model().into();
                     reply["examples"] = listed(&examples);
@@ -95,14 +89,14 @@ fn good_sessions(db: &Connection, user: UserId) -> Result<Vec<GoodSession>> {
                         ORDER BY created_at DESC, id DESC LIMIT ?)
                     CROSS JOIN excerpts ON interaction_id = id ORDER BY friction, id DESC";
     let mut good = Vec::new();
-    for session in sessions::latest_uncorrected(db, user, MOST_SESSIONS)? {
+    for session in sessions::latest_uncorrected(db, user, MAX_SESSIONS)? {
         let id = &session.session_id;
         let summaries = episodes::newest(db, user, id, SUMMARIES_PER_SESSION)?;
         good.push(GoodSession {
             agent: session.agent_name,
             interactions: session.total_interactions,
             summaries: summaries.into_iter().map(|episode| episode.summary).collect(),
-            excerpts: select(db, excerpts, params![user, id, MOST_EXAMPLES as u32], |row| {
+            excerpts: select(db, excerpts, params![user, id, MAX_EXAMPLES as u32], |row| {
                 Ok(Exchange { prompt: row.get(0)?, response: row.get(1)? })
             })?,
         });
@@ -113,14 +107,14 @@ fn good_sessions(db: &Connection, user: UserId) -> Result<Vec<GoodSession>> {
 /// The items of the model's list, or all that it wrote if that is no list.
 fn listed(text: &str) -> Value {
     let lined = format!("\n{text}");
-    let items: Vec<&str> = lined.split("\n- ").skip(1).take(MOST_EXAMPLES).map(str::trim).collect();
+    let items: Vec<&str> = lined.split("\n- ").skip(1).take(MAX_EXAMPLES).map(str::trim).collect();
     if items.is_empty() { json!([text]) } else { json!(items) }
 }
 
 /// Distinct exchanges, taken from each session in turn. A session without any gives its figures.
 fn quoted(sessions: &[GoodSession]) -> Value {
     let mut chosen: Vec<&Exchange> = Vec::new();
-    for rank in 0..MOST_EXAMPLES {
+    for rank in 0..MAX_EXAMPLES {
         for exchange in sessions.iter().filter_map(|session| session.excerpts.get(rank)) {
             if !chosen.contains(&exchange) {
                 chosen.push(exchange);
@@ -136,5 +130,5 @@ fn quoted(sessions: &[GoodSession]) -> Value {
     let figures = sessions.iter().filter(|session| session.excerpts.is_empty()).map(|session| {
         json!({ "agent": session.agent, "uncorrected_interactions": session.interactions })
     });
-    exchanges.chain(figures).take(MOST_EXAMPLES).collect()
+    exchanges.chain(figures).take(MAX_EXAMPLES).collect()
 }

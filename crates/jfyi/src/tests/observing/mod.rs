@@ -93,7 +93,7 @@ impl Service {
     async fn import_json(&self, export: &Value) {
         let file = self.folder.path().join("export.json");
         std::fs::write(&file, export.to_string()).unwrap();
-        self.import(&file).await.unwrap();
+        self.import(&file).unwrap();
     }
 }
 

@@ -1,7 +1,7 @@
 use super::*;
-use crate::summarizer::catch_up;
+use crate::service::summarizer::catch_up;
 
-fn long(turn: Turn) -> Turn {
+fn with_long_response(turn: Turn) -> Turn {
     Turn { response: "I used early returns. ".repeat(30), ..turn }
 }
 
@@ -19,13 +19,14 @@ impl Service {
 async fn a_correction_is_scored_and_taking_it_back_restores_everything() {
     let service = start().await;
     service.add_rule(json!({ "text": "Prefer early returns" })).await;
-    service.observe(&long(turn(1)));
+    service.observe(&with_long_response(turn(1)));
     let uncorrected = service.get("/export/all").await;
     assert_eq!(service.confidence().await, 0.55);
 
     let undo = Correction { description: "Undid a.rs".into(), remark: None };
     let corrections = vec![correction(1, "use pnpm"), undo];
-    let amended = Turn { corrections, latency_s: Some(30.0), edits: 2, ..long(turn(1)) };
+    let amended =
+        Turn { corrections, latency_s: Some(30.0), edits: 2, ..with_long_response(turn(1)) };
     service.observe(&amended);
     let once = service.get("/export/all").await;
     service.observe(&amended);
@@ -37,7 +38,7 @@ async fn a_correction_is_scored_and_taking_it_back_restores_everything() {
     let fields = ["text", "source", "session_id", "place", "project_id"].map(|name| &note[name]);
     assert_eq!(fields, ["use pnpm", "correction", "s", "1", SHOP]);
 
-    service.observe(&long(turn(1)));
+    service.observe(&with_long_response(turn(1)));
     assert_eq!(service.get("/export/all").await, uncorrected);
     assert_eq!(service.count("interactions WHERE vibe_match"), 1);
 }
@@ -47,8 +48,8 @@ async fn a_turn_that_grows_is_boosted_once_by_its_latest_text() {
     let service = start().await;
     service.add_rule(json!({ "text": "Prefer early returns" })).await;
     service.observe(&Turn { prompt: String::new(), response: String::new(), ..turn(1) });
-    service.observe(&long(turn(1)));
-    service.observe(&Turn { prompt: "Another".into(), ..long(turn(1)) });
+    service.observe(&with_long_response(turn(1)));
+    service.observe(&Turn { prompt: "Another".into(), ..with_long_response(turn(1)) });
     assert_eq!(service.confidence().await, 0.55);
     service.observe(&turn(1));
     assert_eq!(service.confidence().await, 0.5);

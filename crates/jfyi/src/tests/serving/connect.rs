@@ -1,5 +1,5 @@
 use super::*;
-use crate::command_line::quote;
+use crate::base::folder::quote;
 
 #[tokio::test]
 async fn snippets_name_the_program_the_folder_and_a_lasting_address() {

@@ -1,12 +1,12 @@
 use super::*;
 
-async fn quiet_service() -> Service {
+async fn service_without_summarizer() -> Service {
     Service::start_with(&[NO_SUMMARIZER], Router::new()).await
 }
 
 /// An export with something in every list.
 async fn sample() -> (Service, Value) {
-    let service = quiet_service().await;
+    let service = service_without_summarizer().await;
     service.fill().await;
     service.add_rule(json!({ "text": "Use pnpm", "project_id": SHOP, "source_note_ids": [1], "enabled": false })).await;
     let export = service.get("/export/all").await;
@@ -17,14 +17,14 @@ impl Service {
     async fn import_bytes(&self, content: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
         let file = self.folder.path().join("export.json");
         std::fs::write(&file, content).unwrap();
-        self.import(&file).await
+        self.import(&file)
     }
 }
 
 #[tokio::test]
 async fn an_export_comes_back_whole_and_only_once() {
     let (source, export) = sample().await;
-    let target = quiet_service().await;
+    let target = service_without_summarizer().await;
     assert_eq!(
         target.import_bytes(export.to_string()).await.unwrap(),
         [
@@ -57,13 +57,13 @@ async fn an_export_holds_only_its_users_data() {
     let (service, _) = sample().await;
     let guest = service.jfyi.issue_token("guest", Scope::Owner).unwrap();
     let (_, export) = service.rest_as(&guest, "GET /export/all", Value::Null).await;
-    assert_eq!(export, quiet_service().await.get("/export/all").await);
+    assert_eq!(export, service_without_summarizer().await.get("/export/all").await);
 }
 
 #[tokio::test]
 async fn a_bad_export_is_explained_and_stores_nothing() {
     let (_, export) = sample().await;
-    let target = quiet_service().await;
+    let target = service_without_summarizer().await;
     for (pointer, value, expected) in [
         ("/format", json!("other"), "`format`"),
         ("/version", json!(2), "newer JFYI"),
@@ -89,14 +89,14 @@ async fn imported_text_is_redacted_and_the_excerpt_setting_holds() {
     for original in ["Be brief", "Mine", "Fix it", "Output corrected"] {
         text = text.replace(original, concat!("Ask someone@example.com for xoxb", "-1-something "));
     }
-    let target = quiet_service().await;
+    let target = service_without_summarizer().await;
     target.import_bytes(&text).await.unwrap();
     let stored = target.get("/export/all").await.to_string();
     assert_eq!(stored.matches("[REDACTED:slack_token]").count(), text.matches("xoxb-").count());
     let rules = target.get("/profile/rules").await.to_string();
     assert!(rules.contains("someone@example.com") && stored.contains("[REDACTED:email]"));
 
-    let target = quiet_service().await;
+    let target = service_without_summarizer().await;
     target.rest("PUT /settings", json!({ "store_excerpts": false })).await;
     target.import_bytes(&text).await.unwrap();
     assert_eq!((target.count("interactions"), target.count("excerpts")), (4, 0));
@@ -108,7 +108,7 @@ async fn an_export_saved_on_windows_is_read() {
     let text = format!("\u{feff}{export:#}").replace('\n', "\r\n");
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for content in [text.into_bytes(), utf16] {
-        let target = quiet_service().await;
+        let target = service_without_summarizer().await;
         target.import_bytes(content).await.unwrap();
         assert_eq!(target.get("/export/all").await, export);
     }

@@ -10,13 +10,13 @@ mod typescript;
 use std::path::Path;
 
 use super::*;
-use crate::transfer::Import;
+use crate::areas::transfer::Import;
 
 impl Service {
     /// The lines that `jfyi import` would print, or its error.
-    pub(super) async fn import(&self, file: &Path) -> Result<Vec<String>, String> {
-        let import = async { Import::read(file)?.store(&self.jfyi, "local".into()).await };
-        import.await.map_err(|error| error.to_string())
+    pub(super) fn import(&self, file: &Path) -> Result<Vec<String>, String> {
+        let lines = Import::read(file).and_then(|import| self.jfyi.import(&import, "local"));
+        lines.map_err(|error| error.to_string())
     }
 }
 

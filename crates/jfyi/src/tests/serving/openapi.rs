@@ -20,7 +20,7 @@ fn filled(path: &str) -> String {
 async fn the_document_has_every_route_and_tool_and_nothing_else() {
     let service = Service::start().await;
     let mut served: BTreeSet<String> =
-        CATALOGUE.iter().map(|tool| format!("POST /api/tools/{}", tool.about.name)).collect();
+        CATALOGUE.iter().map(|tool| format!("POST /api/tools/{}", tool.info.name)).collect();
     // A router tells its paths only in its debug output, and their methods only in a 405.
     let router = format!("{:?}", rest::routes(service.jfyi.clone()));
     for path in Regex::new(r#"/api/[^"]+"#).unwrap().find_iter(&router) {
@@ -44,10 +44,10 @@ async fn each_operation_needs_the_scope_that_the_document_gives() {
         let needed = match (anonymous.as_u16(), as_agent.as_u16()) {
             (401, 403) => json!([{ "bearer": ["owner"] }]),
             (401, _) => json!([{ "bearer": ["agent"] }]),
-            _ => json!([]),
+            _ => Value::Null,
         };
         assert_eq!(operation["security"], needed, "{method} {path}");
-        assert_eq!(needed == json!([]), path == "/api/health", "{path}");
+        assert_eq!(needed.is_null(), path == "/api/health", "{path}");
     }
 }
 
@@ -63,8 +63,8 @@ async fn references_resolve_and_plain_replies_have_the_fields_described() {
     let mut ids = BTreeSet::new();
     for (method, path, operation) in operations(&document) {
         assert!(ids.insert(operation["operationId"].as_str().unwrap()), "{path}");
-        let parameters = operation["parameters"].as_array().unwrap();
-        assert_eq!(parameters.iter().any(|it| it["in"] == "path"), path.contains('{'), "{path}");
+        let mut parameters = operation["parameters"].as_array().into_iter().flatten();
+        assert_eq!(parameters.any(|it| it["in"] == "path"), path.contains('{'), "{path}");
 
         let schema = &operation["responses"]["200"]["content"]["application/json"]["schema"];
         let reference = schema.get("items").unwrap_or(schema)["$ref"].as_str();

@@ -27,12 +27,12 @@ async fn version_8_is_imported_once_and_left_as_it_was() {
         let before = fs::read(&path).unwrap();
         let service = Service::start().await;
         assert_eq!(
-            service.import(&path).await.unwrap(),
+            service.import(&path).unwrap(),
             [
                 "local: added rules 2, notes 1, interactions 3, friction events 1, summaries 1; 0 already there"
             ]
         );
-        assert!(service.import(&path).await.unwrap()[0].ends_with("; 8 already there"));
+        assert!(service.import(&path).unwrap()[0].ends_with("; 8 already there"));
         assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (before, 1));
 
         let rules = service.get("/profile/rules").await;
@@ -62,14 +62,14 @@ async fn later_versions_keep_scopes_and_say_what_had_to_change() {
     for (version, more, matched) in [(11, "", false), (16, matches, true)] {
         let (_folder, path) = original(&format!("{SCOPES} {more} PRAGMA user_version = {version}"));
         assert_eq!(
-            Import::read(&path).unwrap().remarks,
+            Import::read(&path).unwrap().warnings,
             [
                 "Rule 2 has the scope \"agent\" and no project, so it is imported switched off.",
                 "Note 7 has confidence 1.5, which becomes 1."
             ]
         );
         let service = Service::start().await;
-        service.import(&path).await.unwrap();
+        service.import(&path).unwrap();
         let export = service.get("/export/all").await;
         assert_eq!(column(&export["rules"], "project_id"), json!([SHOP, null]));
         assert_eq!(column(&export["rules"], "confidence"), json!([0.9, 0.5]));
@@ -88,7 +88,7 @@ async fn several_users_stay_apart() {
          UPDATE profile_rules SET user_id = 5 WHERE id = 2;",
     );
     let service = Service::start().await;
-    service.import(&path).await.unwrap();
+    service.import(&path).unwrap();
     for (user, texts) in
         [("owner-4", json!(["Be brief"])), ("owner-5", json!(["Use tabs"])), ("local", json!([]))]
     {
@@ -113,7 +113,7 @@ async fn a_database_that_cannot_be_imported_is_explained_and_stores_nothing() {
         ),
     ] {
         let (_folder, path) = original(change);
-        let error = service.import(&path).await.unwrap_err();
+        let error = service.import(&path).unwrap_err();
         assert!(error.contains(expected), "{error}");
     }
     assert_eq!(["users", "rules", "notes"].map(|table| service.count(table)), [1, 0, 0]);

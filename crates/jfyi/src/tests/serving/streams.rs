@@ -4,7 +4,7 @@ use reqwest::Response;
 use tokio::time::timeout;
 
 use super::*;
-use crate::mcp::MOST_SESSIONS;
+use crate::mcp::MAX_SESSIONS;
 
 const CURRENT: &str = "jfyi://sessions/current/telemetry";
 
@@ -116,9 +116,9 @@ async fn sessions_and_subscriptions_are_bounded_and_tools_still_work() {
         assert_eq!(service.subscribe(token, "left", &uri).await["error"].is_object(), count == 100);
     }
 
-    // The session above has no stream, and so gives way to the last of these.
+    // The session above has no stream, so it is dropped to make room for the last of these.
     let mut streams = Vec::new();
-    for id in 0..MOST_SESSIONS {
+    for id in 0..MAX_SESSIONS {
         streams.push(Events::open(service.in_session(Method::GET, token, &id.to_string())).await);
     }
     assert_eq!(send(service.in_session(Method::GET, token, "more")).await.0, 429);

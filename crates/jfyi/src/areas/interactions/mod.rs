@@ -1,0 +1,14 @@
+//! The record of what agents answered and what became of it.
+
+mod amendment;
+mod exchange;
+mod observed;
+mod report;
+mod store;
+mod turns;
+
+pub use self::observed::{Correction, Turn};
+pub(crate) use self::store::{Scored, delete_excerpts, delete_idle_agents};
+pub(crate) use self::{
+    amendment::Amendment, exchange::Exchange, report::Report, turns::Observation,
+};

@@ -1,0 +1,26 @@
+//! The rules that a developer writes for every agent.
+
+mod block;
+pub(crate) mod boosts;
+mod budget;
+pub(crate) mod deliveries;
+mod draft;
+mod edits;
+mod effect;
+pub(crate) mod fetches;
+mod overview;
+mod profile;
+mod rule;
+mod selection;
+mod store;
+mod warnings;
+
+pub(crate) use self::edits::{NoteMoves, edit, move_notes};
+pub(crate) use self::effect::{Effect, History};
+pub(crate) use self::overview::{RuleOverview, overview};
+pub(crate) use self::rule::{RuleChange, RuleScope};
+pub(crate) use self::selection::{in_category, in_force};
+pub(crate) use self::store::{create, delete, list, promote};
+pub(crate) use self::warnings::{Comparison, Warning};
+pub(crate) use self::{block::render, budget::Budget, draft::Draft};
+pub use self::{profile::Profile, rule::Rule};

@@ -1,0 +1,129 @@
+use rusqlite::{Connection, params};
+
+use super::boosts;
+use super::rule::{Rule, RuleChange, RuleScope};
+use crate::base::{Error, Result, UserId, now};
+
+/// All of a user's rules, oldest first.
+pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Rule>> {
+    let mut statement = db.prepare_cached(
+        "SELECT id, text, category, project_id, confidence, enabled, note_id, boosts
+         FROM rules LEFT JOIN rule_sources ON rule_id = id
+         WHERE rules.user_id = ? ORDER BY id, note_id",
+    )?;
+    let mut rows = statement.query([user])?;
+    let mut rules: Vec<Rule> = Vec::new();
+    while let Some(row) = rows.next()? {
+        let id = row.get(0)?;
+        let note: Option<i64> = row.get(6)?;
+        if let Some(rule) = rules.last_mut().filter(|rule| rule.id == id) {
+            rule.source_note_ids.extend(note);
+            continue;
+        }
+        let project_id: Option<String> = row.get(3)?;
+        rules.push(Rule {
+            id,
+            text: row.get(1)?,
+            category: row.get(2)?,
+            scope: if project_id.is_some() { RuleScope::Project } else { RuleScope::Global },
+            project_id,
+            confidence: boosts::apply(row.get(4)?, row.get(7)?),
+            source_note_ids: note.into_iter().collect(),
+            enabled: row.get(5)?,
+        });
+    }
+    Ok(rules)
+}
+
+pub(super) fn get(db: &Connection, user: UserId, id: i64) -> Result<Rule> {
+    list(db, user)?.into_iter().find(|rule| rule.id == id).ok_or_else(|| not_found(id))
+}
+
+pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Result<Rule> {
+    let mut rule = Rule::draft(db, user, change)?;
+    db.execute(
+        "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled,
+                            created_at, updated_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+        params![
+            user,
+            rule.text,
+            rule.category,
+            rule.project_id,
+            rule.confidence,
+            rule.enabled,
+            now()
+        ],
+    )?;
+    rule.id = db.last_insert_rowid();
+    save_sources(db, user, &rule)?;
+    Ok(rule)
+}
+
+/// Makes a rule of a note. A rule with that text and scope gains the note instead, and is switched on.
+pub(crate) fn promote(
+    db: &Connection,
+    user: UserId,
+    text: &str,
+    project: Option<&str>,
+    note: i64,
+) -> Result<()> {
+    let change =
+        || RuleChange { source_note_ids: Some(vec![note]), ..RuleChange::new(text, project) };
+    let draft = Rule::draft(db, user, change())?;
+    let is_same = |rule: &Rule| {
+        rule.project_id == draft.project_id && rule.text.eq_ignore_ascii_case(&draft.text)
+    };
+    match list(db, user)?.into_iter().find(is_same) {
+        Some(Rule { id, mut source_note_ids, .. }) => {
+            source_note_ids.push(note);
+            let (source_note_ids, enabled) = (Some(source_note_ids), Some(true));
+            update(db, user, id, RuleChange { source_note_ids, enabled, ..RuleChange::default() })?
+        }
+        None => create(db, user, change())?,
+    };
+    Ok(())
+}
+
+pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange) -> Result<Rule> {
+    let stored = get(db, user, id)?;
+    let confidence = stored.confidence;
+    let rule = stored.with(db, user, change)?;
+    if rule.confidence != confidence {
+        boosts::reset(db, id, rule.confidence)?;
+    }
+    db.execute(
+        "UPDATE rules
+         SET text = ?, category = ?, project_id = ?, enabled = ?, updated_at = ?
+         WHERE id = ?",
+        params![rule.text, rule.category, rule.project_id, rule.enabled, now(), id],
+    )?;
+    save_sources(db, user, &rule)?;
+    Ok(rule)
+}
+
+pub(crate) fn delete(db: &Connection, user: UserId, id: i64) -> Result<()> {
+    match db.execute("DELETE FROM rules WHERE id = ? AND user_id = ?", params![id, user])? {
+        0 => Err(not_found(id)),
+        _ => Ok(()),
+    }
+}
+
+fn save_sources(db: &Connection, user: UserId, rule: &Rule) -> Result<()> {
+    db.execute("DELETE FROM rule_sources WHERE rule_id = ?", [rule.id])?;
+    for note in &rule.source_note_ids {
+        let linked = db.execute(
+            "INSERT INTO rule_sources (rule_id, note_id, user_id)
+             SELECT ?, id, user_id FROM notes WHERE id = ? AND user_id = ?",
+            params![rule.id, note, user],
+        )?;
+        if linked == 0 {
+            return Err(Error::invalid("source_note_ids", format_args!("there is no note {note}")));
+        }
+    }
+    Ok(())
+}
+
+fn not_found(id: i64) -> Error {
+    Error::NotFound(format!("There is no rule {id}."))
+}
