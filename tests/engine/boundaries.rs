@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::scene::{Scene, call, text, wait};
 
-fn quiet() -> Scene {
+fn silent_agent() -> Scene {
     Scene::new(json!([{"steps": []}]))
 }
 
@@ -51,7 +51,7 @@ fn command_lines(pid: &str) -> String {
 
 #[test]
 fn a_token_dies_with_its_session() {
-    let scene = quiet();
+    let scene = silent_agent();
     let chat = scene.start("Hello");
     let servers = scene.received("session/new")[0]["mcpServers"].take();
     let header = format!("Authorization: {}\r\n", text(&servers[0]["headers"][0]["value"]));
@@ -88,7 +88,7 @@ fn tokens_stay_out_of_logs_and_process_arguments() {
 
 #[test]
 fn data_folders_that_were_open_to_others_are_closed() {
-    let mut scene = quiet();
+    let mut scene = silent_agent();
     let folders = ["home", "home/jfyi"].map(|name| scene.path(name));
     for folder in &folders {
         fs::set_permissions(folder, PermissionsExt::from_mode(0o755)).unwrap();
@@ -100,7 +100,7 @@ fn data_folders_that_were_open_to_others_are_closed() {
 
 #[test]
 fn git_runs_none_of_the_repositorys_hooks_or_monitors() {
-    let scene = quiet();
+    let scene = silent_agent();
     scene.write("project/.gitignore", "ignored\n");
     scene.write("project/ignored", "");
     git(&scene, "project", &["init", "-q"]);
@@ -133,7 +133,7 @@ fn git_runs_none_of_the_repositorys_hooks_or_monitors() {
 #[test]
 fn a_repository_cannot_claim_the_folders_around_it() {
     for init in [&["init", "-q"][..], &["init", "-q", "--bare"]] {
-        let scene = quiet();
+        let scene = silent_agent();
         scene.write("secret", "Private");
         git(&scene, "project", init);
         git(&scene, "project", &["config", "core.bare", "false"]);

@@ -38,7 +38,7 @@ fn redo(turn: &TurnView, force: bool) -> Value {
 }
 
 #[track_caller]
-fn risks(scene: &Scene, command: Value) -> String {
+fn undo_warning(scene: &Scene, command: Value) -> String {
     let error = scene.try_ask(command).unwrap_err();
     assert_eq!(error.code, Some(ErrorCode::Risky), "{error}");
     error.message
@@ -73,7 +73,7 @@ fn a_turn_is_undone_and_redone_and_other_files_are_left_alone() {
     scene.restart();
     scene.write("project/mine.txt", "edited");
     assert_eq!(
-        risks(&scene, undo(&turn, false)),
+        undo_warning(&scene, undo(&turn, false)),
         "old.txt, src/new.txt changed without an edit tool: by a command, or by you."
     );
     scene.ask(undo(&turn, true));
@@ -129,7 +129,7 @@ fn later_edits_are_asked_about_and_never_lost() {
     scene.write("project/b.txt", "user");
 
     assert_eq!(
-        risks(&scene, undo(&turn, false)),
+        undo_warning(&scene, undo(&turn, false)),
         "a.txt changed again since. The later edits will be kept.\n\
          b.txt changed again since. The later edits will be replaced. You can bring them back."
     );
@@ -141,7 +141,7 @@ fn later_edits_are_asked_about_and_never_lost() {
     );
 
     scene.write("project/b.txt", "user again");
-    risks(&scene, redo(&turn, false));
+    undo_warning(&scene, redo(&turn, false));
     scene.ask(redo(&turn, true));
     assert_eq!(
         [scene.read("project/a.txt"), scene.read("project/b.txt")],
@@ -161,7 +161,7 @@ fn a_moved_head_and_another_session_are_asked_about() {
         git(&scene, &["add", "."]);
         git(&scene, &["commit", "-m", "Add a"]);
     });
-    let risks = risks(&scene, undo(&turn, false));
+    let risks = undo_warning(&scene, undo(&turn, false));
     assert!(
         risks.contains("HEAD has moved") && risks.contains("\"Neighbour\" ran in this folder"),
         "{risks}"

@@ -5,13 +5,13 @@ use crate::scene::{Scene, text, wait};
 
 const PNG: &str = "iVBORw0KGgo=";
 
-fn quiet() -> Scene {
+fn silent_agent() -> Scene {
     Scene::new(json!([{"steps": []}]))
 }
 
 #[test]
 fn mentions_are_found_by_fuzzy_match_and_sent_as_links() {
-    let scene = quiet();
+    let scene = silent_agent();
     for file in ["src/valve_board.rs", "docs/my notes.md", "target/valve.o", ".env"] {
         scene.write(&format!("project/{file}"), "");
     }
@@ -35,7 +35,7 @@ fn mentions_are_found_by_fuzzy_match_and_sent_as_links() {
 
 #[test]
 fn attachments_reach_the_agent_by_kind_and_go_with_their_session() {
-    let scene = quiet();
+    let scene = silent_agent();
     let attach =
         |name: &str, data: &str| scene.ask(json!({"type": "attach", "name": name, "data": data}));
     let attachments = [
@@ -74,7 +74,7 @@ fn attachments_reach_the_agent_by_kind_and_go_with_their_session() {
 #[cfg(unix)]
 #[test]
 fn the_preview_asks_before_leaving_the_project() {
-    let scene = quiet();
+    let scene = silent_agent();
     scene.write("project/a.rs", "fn a() {} // ```\n");
     scene.write("secret", "<b>");
     std::os::unix::fs::symlink(scene.path("secret"), scene.path("project/link")).unwrap();
@@ -94,7 +94,7 @@ fn the_preview_asks_before_leaving_the_project() {
 #[cfg(unix)]
 #[test]
 fn the_editor_gets_the_file_as_one_argument() {
-    let scene = quiet();
+    let scene = silent_agent();
     let chat = scene.start("Hello");
     scene.write("project/a $(b) {line}.rs", "");
     let editor =
@@ -110,7 +110,7 @@ fn the_editor_gets_the_file_as_one_argument() {
 
 #[test]
 fn only_a_file_that_exists_is_one() {
-    let scene = quiet();
+    let scene = silent_agent();
     scene.write("project/src/pump control/relay.py", "");
     let chat = scene.start("Hello");
     let is_file =

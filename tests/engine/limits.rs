@@ -16,7 +16,7 @@ fn under_caps(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// For what only the window asks of the engine: runs the current test again, under the caps.
-fn in_capped_process(test: impl FnOnce()) {
+pub(crate) fn in_capped_process(test: impl FnOnce()) {
     if env::var_os("FROND_TEST_CAPPED").is_some() {
         return test();
     }
@@ -39,7 +39,7 @@ fn capped(scene: &Scene, args: &[&str], environment: &[(&str, &str)]) -> Value {
 }
 
 /// Plays `steps` as a first turn, checks that a second one works, and returns the first.
-fn survive(scene: &Scene, http: bool, steps: Value, environment: &[(&str, &str)]) -> Value {
+fn run_and_recover(scene: &Scene, http: bool, steps: Value, environment: &[(&str, &str)]) -> Value {
     let turns = json!([{"word": "first", "steps": steps}, {"steps": [{"say": "Still here."}]}]);
     scene.set_script(json!({"http": http, "turns": turns}));
     let first = capped(scene, &["run", "--agent", "Test", "--allow", "first"], environment);
@@ -79,7 +79,7 @@ fn an_endless_reply_is_cut_and_stopped() {
     let scene = Scene::new(json!([]));
     let piece = format!("{}\n\n", "x".repeat(64 * 1024 - 2));
     let steps = json!([{"say": piece, "chunk": piece.len(), "repeat": 300}, {"hang": true}]);
-    let session = survive(&scene, true, steps, &[]);
+    let session = run_and_recover(&scene, true, steps, &[]);
 
     assert_eq!(texts(&session, "agent").concat().len(), 16 * MIB);
     let notices = texts(&session, "notice");
@@ -92,7 +92,7 @@ fn tags_past_the_limit_of_a_turn_stay_text() {
     let scene = Scene::new(json!([]));
     let flag = |number| tag("knowledge.flag", json!({"summary": format!("Fact {number}")}));
     let reply: String = (1..=3000).map(|number| text(&flag(number)["say"])).collect();
-    let session = survive(&scene, true, json!([{"say": reply, "chunk": 1000}]), &[]);
+    let session = run_and_recover(&scene, true, json!([{"say": reply, "chunk": 1000}]), &[]);
 
     let items = session["items"].as_array().unwrap();
     assert_eq!(items.iter().filter(|item| item["state"] == "pending").count(), 100);
@@ -145,7 +145,7 @@ fn a_document_over_the_limit_is_neither_written_nor_read() {
     huge.unwrap().set_len(2 << 30).unwrap();
     let plan =
         call("create-plan", json!({"slug": "long", "goal": "Goal", "body": "x".repeat(MIB)}));
-    survive(&scene, true, json!([plan]), &[]);
+    run_and_recover(&scene, true, json!([plan]), &[]);
 
     assert!(scene.tool_results()[0].contains("limit of 1 MiB"), "{:?}", scene.tool_results());
     assert_eq!(fs::read_dir(scene.path("project/.frond/plans")).into_iter().flatten().count(), 0);
@@ -159,7 +159,7 @@ fn bodies_and_artifacts_over_their_limits_are_refused_on_both_transports() {
     for http in [true, false] {
         let scene = Scene::new(json!([]));
         let steps = json!([store(4 * MIB), plan, store(MIB + 1), store(5)]);
-        survive(&scene, http, steps, &[("JFYI_ARTIFACT_QUOTA_MIB", "1")]);
+        run_and_recover(&scene, http, steps, &[("JFYI_ARTIFACT_QUOTA_MIB", "1")]);
 
         let results = scene.tool_results();
         let expected =
@@ -176,7 +176,7 @@ fn an_agent_that_asks_too_often_is_refused() {
     for http in [true, false] {
         let scene = Scene::new(json!([]));
         let steps = json!(vec![jfyi("get_developer_profile", json!({})); 25]);
-        survive(&scene, http, steps, &[("JFYI_REQUESTS_PER_MINUTE", "20")]);
+        run_and_recover(&scene, http, steps, &[("JFYI_REQUESTS_PER_MINUTE", "20")]);
 
         let results = scene.tool_results();
         assert!(!results[0].starts_with("error"), "{results:?}");

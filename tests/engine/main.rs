@@ -23,7 +23,6 @@ mod files;
 mod forms;
 mod handover;
 mod identity;
-mod keeping;
 mod knowledge;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -31,12 +30,16 @@ mod lineage;
 mod misbehaviour;
 mod plans;
 mod processes;
+mod profile;
 mod projects;
 mod queue;
 mod rule_files;
 mod rules;
 mod scene;
 mod search;
+mod sessions;
+#[cfg(target_os = "linux")]
+mod stalls;
 mod storage;
 mod tools;
 mod undo;

@@ -12,15 +12,17 @@ use std::{
     time::Duration,
 };
 
+use engine::{Run, Target};
 use serde_json::{Value, json};
 
 use crate::{
     command_line::frond,
+    limits::in_capped_process,
     scene::{Chat, FROND, Scene, wait},
 };
 
 const JFYI: &str = env!("CARGO_BIN_EXE_jfyi");
-const SOON: Duration = Duration::from_millis(20);
+const IDLE_LIMIT: Duration = Duration::from_millis(20);
 
 /// The names of the processes that work in `folder`.
 pub(crate) fn running_in(folder: &Path) -> Vec<String> {
@@ -75,6 +77,7 @@ fn writers_that_all_start_at_once_on_new_data_lose_nothing() {
     for session in sessions {
         assert_eq!(scene.chat(session.id).export()["items"][2]["text"], "Word ".repeat(100));
     }
+    scene.engine().close();
     let profile = rusqlite::Connection::open(home.join("jfyi/profile.sqlite3")).unwrap();
     let count = |table: &str| {
         let sql = format!("SELECT count(*) FROM {table}");
@@ -118,15 +121,15 @@ fn run_in(scene: &Scene, chat: &Chat) -> (i32, String, String) {
     frond(scene, &["run", "--session", &chat.id.to_string(), "From the terminal."])
 }
 
-/// `frond run` waits for the session for many times [`SOON`].
+/// `frond run` waits for the session for many times [`IDLE_LIMIT`].
 #[track_caller]
-fn assert_kept(scene: &Scene, chat: &Chat) {
+fn assert_still_driven(scene: &Scene, chat: &Chat) {
     let (code, _, stderr) = run_in(scene, chat);
     assert!(code == 1 && stderr.contains("is driving this session"), "{stderr}");
     assert!(!chat.lines().concat().contains("From the terminal."));
 }
 
-fn wait_for_rest(scene: &Scene) {
+fn wait_for_agents_to_end(scene: &Scene) {
     let agents = || running_in(&scene.path("project"));
     wait(|| agents().is_empty(), agents);
 }
@@ -134,13 +137,13 @@ fn wait_for_rest(scene: &Scene) {
 #[test]
 fn an_idle_session_gives_up_its_agent_and_lock_and_is_restored_by_the_next_message() {
     let scene = Scene::new(json!([{"steps": [{"waitFor": "../go"}, {"say": "Yes."}]}]));
-    scene.engine().set_idle_limit(SOON);
+    scene.engine().set_idle_limit(IDLE_LIMIT);
     let chat = scene.begin("One.");
-    assert_kept(&scene, &chat);
+    assert_still_driven(&scene, &chat);
 
     scene.write("go", "");
     chat.wait_for_turns(1);
-    wait_for_rest(&scene);
+    wait_for_agents_to_end(&scene);
     assert_eq!(run_in(&scene, &chat).1, "Yes.\n");
     chat.send("Three.");
 
@@ -151,12 +154,12 @@ fn an_idle_session_gives_up_its_agent_and_lock_and_is_restored_by_the_next_messa
 }
 
 #[test]
-fn no_message_is_lost_to_a_session_that_is_just_retiring() {
+fn no_message_is_lost_to_a_session_that_is_just_ending_for_idleness() {
     let scene = Scene::new(json!([{"steps": [{"say": "Yes."}]}]));
-    scene.engine().set_idle_limit(SOON);
+    scene.engine().set_idle_limit(IDLE_LIMIT);
     let (chat, mut random) = (scene.start("0"), fastrand::Rng::with_seed(1));
     for number in 1..30 {
-        thread::sleep(SOON.mul_f64(2. * random.f64()));
+        thread::sleep(IDLE_LIMIT.mul_f64(2. * random.f64()));
         chat.send(&number.to_string());
     }
 
@@ -177,18 +180,41 @@ fn an_idle_session_is_kept_while_a_command_runs_on_in_the_background() {
         exec "$0" scripted-agent ../script.json"#;
     let agent = json!({"command": "/bin/sh", "args": ["-c", agent, FROND]});
     scene.write("home/settings.json", &json!({"agent_servers": {"Test": agent}}).to_string());
-    scene.engine().set_idle_limit(SOON);
+    scene.engine().set_idle_limit(IDLE_LIMIT);
     let chat = scene.start("Serve.");
-    assert_kept(&scene, &chat);
+    assert_still_driven(&scene, &chat);
 
     scene.write("stop", "");
-    wait_for_rest(&scene);
+    wait_for_agents_to_end(&scene);
     assert_eq!(run_in(&scene, &chat).0, 0);
 }
 
 #[test]
 fn an_agent_that_would_forget_the_session_is_kept() {
     let scene = Scene::new(json!({"restore": "none", "turns": [{"steps": []}]}));
-    scene.engine().set_idle_limit(SOON);
-    assert_kept(&scene, &scene.start("Hello."));
+    scene.engine().set_idle_limit(IDLE_LIMIT);
+    assert_still_driven(&scene, &scene.start("Hello."));
+}
+
+#[test]
+fn a_run_answers_the_requests_of_its_own_message_only() {
+    // A run takes over Ctrl-C for its whole process.
+    in_capped_process(|| {
+        let edit = json!({"edit": {"path": "a.txt", "text": "new"}, "ask": true});
+        let scene = Scene::new(json!([{"when": "edit", "steps": [edit]}, {"steps": []}]));
+        let chat = scene.start("Hello");
+        let run = || {
+            let run =
+                Run { target: Target::Existing(chat.id), prompt: "edit".into(), allow: false };
+            scene.engine().run(run, |_| {}).and_then(|ran| ran.outcome)
+        };
+
+        run().unwrap();
+        assert!(chat.lines()[2].contains("[rejected]"), "{:?}", chat.lines());
+        chat.enqueue("edit");
+        chat.wait_for_line("tool [running] [waiting]");
+
+        assert!(run().unwrap_err().message.contains("is in a turn"));
+        assert!(chat.lines().last().unwrap().contains("[waiting]"), "{:?}", chat.lines());
+    });
 }

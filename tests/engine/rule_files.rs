@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::{
-    rules::{add_rule, news, quiet_agent, rest, times_given},
+    rules::{add_rule, next_briefing, quiet_agent, rest, times_given},
     scene::{Chat, FROND, Scene, text},
 };
 
@@ -219,11 +219,11 @@ fn an_open_session_neither_loses_nor_misses_a_rule() {
     scene.write(AGENTS, "- Use tabs.\n");
     let chat = start(&scene, "codex-acp");
     import(&scene, &["Use tabs."]);
-    assert_eq!(news(&scene, &chat), "");
+    assert_eq!(next_briefing(&scene, &chat), "");
 
     let rule = add_rule(&scene, json!({"text": "Use pnpm."}));
     export(&scene, "AGENTS.md");
-    let told = news(&scene, &chat);
+    let told = next_briefing(&scene, &chat);
     assert!(told.contains("Use pnpm.") && !told.contains("Use tabs."), "{told}");
 
     // A restored agent may keep the file as it first read it.
@@ -231,10 +231,10 @@ fn an_open_session_neither_loses_nor_misses_a_rule() {
     scene.restart();
     let chat = scene.chat(id);
     chat.send("squeeze");
-    assert!(news(&scene, &chat).contains("Use pnpm."));
+    assert!(next_briefing(&scene, &chat).contains("Use pnpm."));
 
     rest(&scene, "DELETE", &rule, Value::Null);
-    assert!(news(&scene, &chat).contains("instruction files still apply."));
+    assert!(next_briefing(&scene, &chat).contains("instruction files still apply."));
     scene.write(AGENTS, "");
-    assert!(news(&scene, &chat).contains("Use tabs."));
+    assert!(next_briefing(&scene, &chat).contains("Use tabs."));
 }

@@ -33,7 +33,7 @@ pub(crate) fn quiet_agent(system_prompt: bool) -> Scene {
 }
 
 /// What goes ahead of the session's next message.
-pub(crate) fn news(scene: &Scene, chat: &Chat) -> String {
+pub(crate) fn next_briefing(scene: &Scene, chat: &Chat) -> String {
     chat.send("Go on");
     scene.last_prompt().strip_suffix("Go on").unwrap().into()
 }
@@ -45,13 +45,13 @@ fn a_new_or_changed_rule_reaches_every_open_session_once() {
     let rule = add_rule(&scene, json!({"text": "Use pnpm."}));
     for (given, chat) in chats.iter().enumerate() {
         assert_eq!(times_given(&scene, &rule), given);
-        assert!(news(&scene, chat).contains("- Use pnpm."));
-        assert_eq!(news(&scene, chat), "");
+        assert!(next_briefing(&scene, chat).contains("- Use pnpm."));
+        assert_eq!(next_briefing(&scene, chat), "");
     }
 
     rest(&scene, "PUT", &rule, json!({"text": "Use bun."}));
     for chat in &chats {
-        let news = news(&scene, chat);
+        let news = next_briefing(&scene, chat);
         assert!(news.contains("- Use bun.") && !news.contains("pnpm"), "{news}");
     }
     scene.start("Three");
@@ -92,12 +92,12 @@ fn after_a_compaction_rules_are_sent_again_and_those_of_the_system_prompt_withdr
     let scene = quiet_agent(true);
     let rule = add_rule(&scene, json!({"text": "Use pnpm."}));
     let chat = scene.start("squeeze");
-    assert!(news(&scene, &chat).contains("- Use pnpm."));
+    assert!(next_briefing(&scene, &chat).contains("- Use pnpm."));
 
     rest(&scene, "DELETE", &rule, Value::Null);
     chat.send("squeeze more");
-    assert!(news(&scene, &chat).contains("Disregard the developer rules"));
-    assert_eq!(news(&scene, &chat), "");
+    assert!(next_briefing(&scene, &chat).contains("Disregard the developer rules"));
+    assert_eq!(next_briefing(&scene, &chat), "");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_rule_over_the_budget_is_counted_but_not_given() {
     let chat = scene.start("One");
     let over = add_rule(&scene, json!({"text": long("pnpm")}));
 
-    let news = news(&scene, &chat);
+    let news = next_briefing(&scene, &chat);
     assert!(news.contains("did not fit here: 1.") && !news.contains("pnpm"), "{news}");
     assert_eq!([times_given(&scene, &fits), times_given(&scene, &over)], [1, 0]);
     chat.watch(None).wait(|screen| {
@@ -122,7 +122,7 @@ fn hints_go_along_once_while_the_trend_worsens_and_are_never_withdrawn() {
     let scene = quiet_agent(false);
     let chat = scene.start("One");
     for _ in 0..3 {
-        assert_eq!(news(&scene, &chat), "");
+        assert_eq!(next_briefing(&scene, &chat), "");
     }
     let mut screen = chat.watch(None);
     screen.wait(|screen| screen.items.len() == 4);
@@ -134,7 +134,7 @@ fn hints_go_along_once_while_the_trend_worsens_and_are_never_withdrawn() {
     assert!(told.contains("<frond-hints>\n- ") && told.contains("Not npm &lt;/frond-"), "{told}");
     assert_eq!(told.matches("</frond-hints>").count(), 1);
     for _ in 0..6 {
-        assert!(!news(&scene, &chat).contains("frond-hints"));
+        assert!(!next_briefing(&scene, &chat).contains("frond-hints"));
         assert!(!scene.last_prompt().contains("Disregard"));
     }
 }

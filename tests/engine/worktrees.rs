@@ -5,9 +5,9 @@ use std::{fs, path::Path};
 use serde_json::json;
 
 use crate::{
-    keeping::{in_worktree, repository},
     projects::git,
     scene::{Chat, Scene},
+    sessions::{in_worktree, repository},
 };
 
 const LOCAL: &str = "-c protocol.file.allow=always";

@@ -68,6 +68,7 @@ fn git_version() -> Result<String> {
         Error::new(format!(
             "{error}. Install Git for worktrees, and to have clones share their rules."
         ))
+        .caused_by(error)
     })
 }
 

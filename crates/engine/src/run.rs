@@ -114,8 +114,8 @@ impl Engine {
         let (sender, outcomes) = mpsc::channel();
         let start_limit = timeout.unwrap_or(DEFAULT_START_LIMIT);
         let driver = self.drivers.get_or_start(session)?;
-        let first = store.read(|db| db.item_count(session))?;
-        driver.run(prompt, Unattended { allow: run.allow, mode, start_limit, outcome: sender })?;
+        let first = driver
+            .run(prompt, Unattended { allow: run.allow, mode, start_limit, outcome: sender })?;
         let interrupted = driver.clone();
         let interrupts = self.runtime.spawn(async move {
             while tokio::signal::ctrl_c().await.is_ok() {

@@ -1,6 +1,6 @@
 //! Installing agents, `settings.json` and signing in.
 
-mod habits;
+mod quirks;
 
 use std::{fs, os::unix::fs::PermissionsExt, thread};
 

@@ -32,10 +32,10 @@ pub(super) fn all(round: &Round) -> Duration {
         return Duration::ZERO;
     };
     let chat = scene.chat(session.id);
-    is_at_rest(&chat);
+    is_idle(&chat);
     let lost = lost_text(round, &chat);
     undo_is_whole(round, &chat);
-    goes_on(&scene, &chat);
+    takes_another_turn(&scene, &chat);
     cards_count_once(round, &scene, &chat);
     prompts_count_once(round, &scene, &chat);
     nothing_is_left_behind(&scene);
@@ -69,7 +69,7 @@ fn documents_are_whole(round: &Round) {
     }
 }
 
-fn is_at_rest(chat: &Chat) {
+fn is_idle(chat: &Chat) {
     assert_eq!(chat.session().activity, Activity::Idle);
     for line in chat.lines() {
         let unsettled = ["[waiting]", "[sending]", "[running]"];
@@ -107,7 +107,7 @@ fn undo_is_whole(round: &Round, chat: &Chat) {
     assert!(undone == after(begun) || undone == after(done), "an undo or redo is lost");
 }
 
-fn goes_on(scene: &Scene, chat: &Chat) {
+fn takes_another_turn(scene: &Scene, chat: &Chat) {
     scene.ask(json!({"type": "resumeQueue", "session": chat.id}));
     send_and_wait(chat, "Go on.");
 }
@@ -132,8 +132,8 @@ fn cards_count_once(round: &Round, scene: &Scene, chat: &Chat) {
             assert!(!round.journal.did(step), "{step:?} is lost");
             scene.ask(match step {
                 Step::ConfirmTask => victim::confirm_task(chat, position),
-                Step::AcceptEntry => victim::agree(chat, "acceptEntry", position),
-                _ => victim::agree(chat, "approvePlan", position),
+                Step::AcceptEntry => victim::accept_document(chat, "acceptEntry", position),
+                _ => victim::accept_document(chat, "approvePlan", position),
             });
             send_and_wait(chat, "Is that all?");
         }

@@ -10,7 +10,7 @@ mod victim;
 
 use std::{collections::BTreeMap, env, fs, panic, path::Path, time::Duration};
 
-use round::{Moment, Round};
+use round::{KillTime, Round};
 use serde_json::json;
 use victim::Step;
 
@@ -30,17 +30,17 @@ fn nothing_is_lost_or_left_half_done_by_a_kill() {
         victim::work(Path::new(&root));
     }
     let (first, rounds) = (number("FROND_CRASH_SEED").unwrap_or(0), number("FROND_CRASH_ROUNDS"));
-    let (mut landings, mut lost) = (BTreeMap::<_, u32>::new(), Vec::new());
+    let (mut kill_points, mut lost) = (BTreeMap::<_, u32>::new(), Vec::new());
     for seed in first..first + rounds.unwrap_or(USUAL_ROUNDS) {
-        let moment = Moment::of(seed);
+        let moment = KillTime::of(seed);
         let round = Round::play(moment);
-        let landing = round.journal.landing();
-        println!("seed {seed}: {moment:?}, killed {landing}");
+        let kill_point = round.journal.kill_point();
+        println!("seed {seed}: {moment:?}, killed {kill_point}");
         lost.push((checks::all(&round), seed));
-        *landings.entry(landing).or_default() += 1;
+        *kill_points.entry(kill_point).or_default() += 1;
     }
     let (longest, seed) = lost.into_iter().max().unwrap_or_default();
-    println!("{landings:#?}\nThe most text lost: {longest:?}, with seed {seed}.");
+    println!("{kill_points:#?}\nThe most text lost: {longest:?}, with seed {seed}.");
     // A machine that runs other tests meanwhile cannot be held to a time.
     assert!(rounds.is_none() || longest <= MOST_TEXT_LOST);
 }
@@ -54,8 +54,8 @@ fn the_checks_notice_harm() {
     fn write(round: &Round, name: &str, text: &str) {
         fs::write(round.path(name), text).unwrap();
     }
-    type Harm = fn(&Round);
-    let harms: [(&str, Harm); 6] = [
+    type Damage = fn(&Round);
+    let damages: [(&str, Damage); 6] = [
         ("is not sound", |round| sql(round, "PRAGMA foreign_keys = OFF; DELETE FROM projects")),
         ("half written", |round| write(round, "project/.frond/knowledge/valves.md", "---\nna")),
         ("half undone", |round| write(round, "project/file-1", victim::EDITED)),
@@ -71,9 +71,9 @@ fn the_checks_notice_harm() {
             scene.ask(json!({"type": "createTask", "project": scene.project(), "text": text}));
         }),
     ];
-    for (complaint, harm) in harms {
-        let round = Round::play(Moment { after: Step::Finish, wait: Duration::ZERO });
-        harm(&round);
+    for (complaint, damage) in damages {
+        let round = Round::play(KillTime { after: Step::Finish, wait: Duration::ZERO });
+        damage(&round);
         let failure = panic::catch_unwind(|| checks::all(&round)).expect_err(complaint);
         let message = failure.downcast_ref::<String>().unwrap();
         assert!(message.contains(complaint), "{message}");

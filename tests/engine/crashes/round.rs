@@ -21,12 +21,12 @@ const AGENT: &str =
 const LOOK_EVERY: Duration = Duration::from_micros(500);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Moment {
+pub(super) struct KillTime {
     pub after: Step,
     pub wait: Duration,
 }
 
-impl Moment {
+impl KillTime {
     pub(super) fn of(seed: u64) -> Self {
         let (after, shortest, longest) = Step::TARGETS[seed as usize % Step::TARGETS.len()];
         // Even on a logarithmic scale, so that it suits fast and slow machines alike.
@@ -44,10 +44,10 @@ pub(super) struct Round {
 }
 
 impl Round {
-    pub(super) fn play(moment: Moment) -> Self {
+    pub(super) fn play(moment: KillTime) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path();
-        lay_out(root, if moment.after == Step::Stream { 140 } else { 3 });
+        create_files(root, if moment.after == Step::Stream { 140 } else { 3 });
         let mut victim = Command::new(env::current_exe().unwrap())
             .args(["--exact", TEST, "--nocapture"])
             .env(victim::ROOT, root)
@@ -59,7 +59,7 @@ impl Round {
         let journal = || Journal(fs::read_to_string(root.join("journal")).unwrap_or_default());
         let (mut kill_at, mut sizes) = (None, Vec::new());
         while kill_at.is_none_or(|at| Instant::now() < at) {
-            assert!(victim.try_wait().unwrap().is_none(), "it failed {}", journal().landing());
+            assert!(victim.try_wait().unwrap().is_none(), "it failed {}", journal().kill_point());
             if kill_at.is_none() && journal().began(moment.after) {
                 kill_at = Some(Instant::now() + moment.wait);
             }
@@ -83,7 +83,7 @@ impl Round {
     }
 }
 
-fn lay_out(root: &Path, words: u32) {
+fn create_files(root: &Path, words: u32) {
     for folder in ["home", "project"] {
         fs::create_dir(root.join(folder)).unwrap();
     }

@@ -68,7 +68,7 @@ impl Journal {
         self.0.contains(&format!("after {step:?}\n"))
     }
 
-    pub(super) fn landing(&self) -> String {
+    pub(super) fn kill_point(&self) -> String {
         self.0.lines().last().unwrap_or_default().into()
     }
 }
@@ -95,7 +95,7 @@ pub(super) fn confirm_task(chat: &Chat, position: usize) -> Value {
 }
 
 /// The command that says yes to the document of a card.
-pub(super) fn agree(chat: &Chat, command: &str, position: usize) -> Value {
+pub(super) fn accept_document(chat: &Chat, command: &str, position: usize) -> Value {
     let card = chat.item_at(position);
     json!({"type": command, "card": card, "hash": chat.open(card).hash})
 }
@@ -110,17 +110,17 @@ pub(super) fn card(chat: &Chat, kind: &str) -> Option<(usize, String)> {
 
 pub(super) fn work(root: &Path) -> ! {
     let journal = File::create(root.join("journal")).unwrap();
-    let scene = noted(&journal, Step::Open, || Scene::reopen(root));
-    let chat = noted(&journal, Step::Start, || scene.begin(FIRST));
-    noted(&journal, Step::Queue, || chat.enqueue(QUEUED));
+    let scene = journaled(&journal, Step::Open, || Scene::reopen(root));
+    let chat = journaled(&journal, Step::Start, || scene.begin(FIRST));
+    journaled(&journal, Step::Queue, || chat.enqueue(QUEUED));
     chat.wait_for_line(&format!("agent: {}", WORD.trim()));
-    noted(&journal, Step::Stream, || chat.wait_for_turns(2));
+    journaled(&journal, Step::Stream, || chat.wait_for_turns(2));
 
-    let ask = |step, command| noted(&journal, step, || scene.ask(command));
+    let ask = |step, command| journaled(&journal, step, || scene.ask(command));
     let position = |kind| card(&chat, kind).unwrap().0;
     ask(Step::ConfirmTask, confirm_task(&chat, position("task.create")));
-    ask(Step::AcceptEntry, agree(&chat, "acceptEntry", position("knowledge.review")));
-    ask(Step::ApprovePlan, agree(&chat, "approvePlan", position("plan.create")));
+    ask(Step::AcceptEntry, accept_document(&chat, "acceptEntry", position("knowledge.review")));
+    ask(Step::ApprovePlan, accept_document(&chat, "approvePlan", position("plan.create")));
 
     let entry = chat.open(chat.item_at(position("knowledge.review")));
     fs::write(root.join("entry"), &entry.text).unwrap();
@@ -133,11 +133,11 @@ pub(super) fn work(root: &Path) -> ! {
         ask(step, json!({"type": command, "turn": turn, "force": true}));
     }
     // Waits to be killed, but does not outlive the test.
-    noted(&journal, Step::Finish, || std::io::stdin().lines().count());
+    journaled(&journal, Step::Finish, || std::io::stdin().lines().count());
     process::exit(1)
 }
 
-fn noted<T>(mut journal: &File, step: Step, work: impl FnOnce() -> T) -> T {
+fn journaled<T>(mut journal: &File, step: Step, work: impl FnOnce() -> T) -> T {
     journal.write_all(format!("in {step:?}\n").as_bytes()).unwrap();
     let result = work();
     journal.write_all(format!("after {step:?}\n").as_bytes()).unwrap();

@@ -13,7 +13,7 @@ use std::{
 use model::Event;
 use serde_json::{Value, json};
 
-use super::{DATABASES, files_under, prefer, rest};
+use super::{DATABASES, files_under, rest, set_preference};
 use crate::scene::{FROND, Scene};
 
 const INSIDE: &str = "FROND_TEST_IN_OWN_PROCESS";
@@ -46,7 +46,7 @@ fn a_full_disk_is_named_and_all_goes_on_once_there_is_room() {
     let scene = Scene::new(json!([{"steps": [{"say": "Yes."}]}]));
     let chat = scene.start("Hello");
     let (draft, project) = (format!("draft:{}", chat.id), scene.project());
-    prefer(&scene, &draft, json!("My draft"));
+    set_preference(&scene, &draft, json!("My draft"));
     let entry = |name| {
         json!({"type": "createEntry", "project": project,
         "entry": {"name": name, "description": "A fact", "entryType": "project", "body": "Text"}})
@@ -125,10 +125,10 @@ fn a_queued_message_that_does_not_leave_is_shown() {
 
 /// What `frond run` says as it fails, started through `wrapper` on a copy of the first release's data.
 #[track_caller]
-fn refusal(wrapper: &[&str], spoil: impl Fn(&Path), database: &str) -> String {
+fn refusal(wrapper: &[&str], damage: impl Fn(&Path), database: &str) -> String {
     let scratch = super::fixtures::unpack("1-6");
     let home = scratch.path().join("home");
-    spoil(&home);
+    damage(&home);
     let before = fs::read(home.join(database)).unwrap();
     let mut frond = Command::new("env");
     frond.args(wrapper).args([FROND, "run", "Hello"]).env("FROND_HOME", &home);
@@ -174,7 +174,7 @@ fn a_newer_or_damaged_database_of_either_kind_is_named_with_its_backup() {
     for (database, backup) in DATABASES.into_iter().zip(["frond.db.schema-1", "sqlite3.schema-6"]) {
         for (place, cause) in [(SCHEMA_NUMBER, "a newer version wrote it"), (100, "it is damaged")]
         {
-            let spoil = |home: &Path| {
+            let damage = |home: &Path| {
                 // Upgrades both databases, and then finds no such agent.
                 let mut frond = Command::new(FROND);
                 frond.args(["run", "--agent", "None", "Hello"]).env("FROND_HOME", home);
@@ -186,7 +186,7 @@ fn a_newer_or_damaged_database_of_either_kind_is_named_with_its_backup() {
                 bytes[place] = 200;
                 fs::write(home.join(database), bytes).unwrap();
             };
-            let said = refusal(&[], spoil, database);
+            let said = refusal(&[], damage, database);
             assert!([database, cause, backup].iter().all(|it| said.contains(it)), "{said}");
         }
     }

@@ -10,7 +10,7 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{DATABASES, attach, files_under, holders, prefer, rest};
+use super::{DATABASES, attach, files_containing, files_under, rest, set_preference};
 use crate::scene::{FROND, Scene, tag, wait};
 
 /// Stands for the scratch folder, so that a fixture has no path of the machine that made it.
@@ -71,7 +71,7 @@ fn open(name: &str) -> Scene {
 }
 
 /// All that the window and the exports show of the data.
-fn picture(scene: &Scene) -> Value {
+fn visible_data(scene: &Scene) -> Value {
     let sessions = scene.archive.sessions(None).unwrap();
     let exports: Vec<_> = sessions.iter().map(|it| scene.chat(it.id).export()).collect();
     let view = |id: SessionId| {
@@ -128,7 +128,7 @@ fn the_data_of_every_earlier_version_opens_whole_and_can_be_worked_on() {
     for folder in folders {
         let name = folder.file_name().unwrap().to_str().unwrap();
         let scene = open(name);
-        let actual = picture(&scene).to_string().replace(&real(&scene.path("")), ANYWHERE);
+        let actual = visible_data(&scene).to_string().replace(&real(&scene.path("")), ANYWHERE);
         let actual: Value = serde_json::from_str(&actual).unwrap();
         let expected = folder.join("expected.json");
         if adding && !expected.exists() {
@@ -170,7 +170,7 @@ fn an_upgrade_backs_both_databases_up_and_only_the_backups_keep_what_is_deleted_
     let scene = Scene::within(unpack("1-6"), json!([]));
     let session = scene.archive.sessions(Some("lighthouse")).unwrap()[0].id;
     scene.ask(json!({"type": "deleteSession", "session": session}));
-    let mut kept = holders(&scene.path("home"), "lighthouse");
+    let mut kept = files_containing(&scene.path("home"), "lighthouse");
     kept.sort();
     assert_eq!(kept, ["backups/frond.db.schema-1", "jfyi/backups/profile.sqlite3.schema-6"]);
 }
@@ -199,7 +199,7 @@ fn add_todays() {
     let send =
         json!({"type": "send", "session": chat.id, "text": "Too bright", "attachments": [file]});
     chat.after_turn(|| scene.ask(send));
-    prefer(&scene, &format!("draft:{}", chat.id), json!("Half a thought"));
+    set_preference(&scene, &format!("draft:{}", chat.id), json!("Half a thought"));
 
     let denied = scene.begin("ask first");
     denied.wait_for_line("tool [running] [waiting]");

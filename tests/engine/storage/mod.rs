@@ -1,7 +1,7 @@
 //! Stored data: earlier versions, refusals, deletion, and disks that will not take a write.
 
 #[cfg(unix)]
-mod deleting;
+mod deletion;
 #[cfg(target_os = "linux")]
 mod disks;
 #[cfg(unix)]
@@ -24,7 +24,7 @@ pub(crate) fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The files under `folder` that have these bytes anywhere.
-fn holders(folder: &Path, text: &str) -> Vec<String> {
+fn files_containing(folder: &Path, text: &str) -> Vec<String> {
     let holds = |file: &PathBuf| {
         String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).contains(text)
     };
@@ -38,7 +38,7 @@ fn rest(scene: &Scene, route: &str, body: Value) -> Value {
     scene.ask(json!({"type": "jfyi", "method": method, "path": path, "body": body}))["body"].take()
 }
 
-fn prefer(scene: &Scene, key: &str, value: Value) {
+fn set_preference(scene: &Scene, key: &str, value: Value) {
     scene.ask(json!({"type": "setPreference", "key": key, "value": value}));
 }
 
@@ -65,4 +65,15 @@ fn each_kind_of_broken_settings_names_its_line_and_survives_a_save() {
     scene.write("home/settings.json", "{\n\"context_servers\": {\n\"mine\": {\"args\": 1}}}");
     let settings = scene.ask(json!({"type": "readSettings"})).to_string();
     assert!(settings.contains("on line 3"), "{settings}");
+}
+
+#[test]
+fn settings_that_do_not_decode_are_never_rewritten() {
+    let scene = Scene::new(json!([]));
+    let (path, latin_1) = (scene.path("home/settings.json"), b"{\n// Gr\xf6\xdfe\n}");
+    fs::write(&path, latin_1).unwrap();
+    let refusal = scene.refusal(json!({"type": "setEditor", "command": "ed"}));
+    assert!(refusal.contains("Cannot save") && refusal.contains("UTF-8"), "{refusal}");
+    assert_eq!(fs::read(&path).unwrap(), latin_1);
+    assert!(scene.ask(json!({"type": "listAgents"}))["settingsProblem"].is_null());
 }

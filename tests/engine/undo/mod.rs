@@ -2,9 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
+mod authorship;
 mod kills;
 mod property;
-mod whose;
 
 use std::{
     collections::BTreeMap,

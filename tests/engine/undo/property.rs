@@ -33,12 +33,12 @@ const FILES: [&str; 13] = [
 ];
 const FOLDERS: [&str; 7] = ["src", "data", "fe", "fe/dist", "lib", "src/data", "data/i"];
 
-struct Hands<'a> {
+struct RandomEditor<'a> {
     scene: &'a Scene,
     rng: Rng,
 }
 
-impl Hands<'_> {
+impl RandomEditor<'_> {
     /// What the tree does not allow, such as a file under a file, is simply not done.
     fn act(&mut self, times: usize, only_writes: bool) {
         for _ in 0..times {
@@ -71,13 +71,13 @@ fn an_undo_loses_nothing_and_removes_nothing_unasked() {
 fn play_round(seed: u64) -> bool {
     let mut scene = scene();
     let (root, mut rng) = (scene.path("project"), Rng::with_seed(seed));
-    let mut hands = Hands { scene: &scene, rng: rng.fork() };
+    let mut editor = RandomEditor { scene: &scene, rng: rng.fork() };
     shell(&scene, LAYOUT);
-    hands.act(14, true);
+    editor.act(14, true);
     age(&scene);
     let word = rng.choice(["run", "both", "both", "edit"]).unwrap();
-    let (chat, turn) = play(&scene, word, || hands.act(rng.usize(1..8), false));
-    hands.act(rng.usize(0..3), false);
+    let (chat, turn) = play(&scene, word, || editor.act(rng.usize(1..8), false));
+    editor.act(rng.usize(0..3), false);
     let (session, before) = (chat.id, tree(&root));
     // A turn may have changed nothing, or only what can no longer be restored.
     let Ok(asked) = scene.try_ask(json!({"type": "undoQuestion", "turn": turn.id})) else {

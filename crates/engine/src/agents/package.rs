@@ -137,10 +137,10 @@ impl Package<'_> {
     pub(crate) fn check_node(&self) -> Result<()> {
         let Some(oldest) = self.preset.oldest_node else { return Ok(()) };
         let needs = format!("{} needs Node {oldest} or newer", self.preset.name);
-        let node = environment::find("node").map_err(|_| {
+        let node = environment::find("node").map_err(|error| {
             let path = environment::variable("PATH").unwrap_or_default();
-            Error::new(format!("{needs}, and Frond found none. Install a current Node from nodejs.org, then start Frond again. Folders searched: {path}."))
-        })?;
+            Error::new(format!("{needs}, and Frond found none. Install a current Node from nodejs.org, then start Frond again. Folders searched: {path}.")).caused_by(error)
+})?;
         let output = Command::new(&node).arg("--version").envs(environment::added()).output();
         let printed = output.map(|output| output.stdout).unwrap_or_default();
         let printed = String::from_utf8_lossy(&printed);

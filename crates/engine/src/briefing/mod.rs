@@ -6,7 +6,7 @@ mod recap;
 mod sections;
 mod undone;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use acp::Opened;
 use jiff::Timestamp;
@@ -112,19 +112,18 @@ pub(crate) struct Briefing {
     revision: Revision,
 }
 
-/// Gathers what one session's agent is told.
-pub(crate) struct Briefer<'a> {
-    pub cx: &'a AppContext,
-    pub profile: &'a Profile,
-    pub library: &'a Library,
-    pub session: &'a Session,
+/// Gathers what an agent is told.
+pub(crate) struct Briefer {
+    pub cx: Arc<AppContext>,
+    pub profile: Arc<Profile>,
+    pub library: Arc<Library>,
 }
 
-impl Briefer<'_> {
-    pub(crate) fn opening(&self) -> Result<Opening> {
-        let Self { cx, session, .. } = *self;
+impl Briefer {
+    pub(crate) fn opening(&self, session: &Session) -> Result<Opening> {
+        let cx = &self.cx;
         let in_files = rule_files::read_by_agent(&cx.home, session);
-        let current = self.sections(&in_files)?;
+        let current = self.sections(session, &in_files)?;
         cx.store.write(|db| {
             let has_history = recap::of(db, session.id)?.is_some();
             AgentState::update(db, session.id, |state| {
@@ -141,14 +140,14 @@ impl Briefer<'_> {
 
     /// Returns `None` if there is no news. News waits while the prompt is a slash command, which agents
     /// recognise only when it stands alone.
-    pub(crate) fn for_prompt(&self, prompt: &str) -> Result<Option<Briefing>> {
-        let Self { cx, session, .. } = *self;
+    pub(crate) fn for_prompt(&self, session: &Session, prompt: &str) -> Result<Option<Briefing>> {
+        let cx = &self.cx;
         if is_slash_command(prompt) {
             return Ok(None);
         }
         let state = cx.store.read(|db| AgentState::read(db, session.id))?;
-        let in_files = self.still_in_files(state.in_files)?;
-        let sections = self.sections(&in_files)?;
+        let in_files = self.still_in_files(session, state.in_files)?;
+        let sections = self.sections(session, &in_files)?;
         // The agent has these rules from the system prompt, a file or an earlier message.
         if sections.has_rules_of(&state.known) {
             self.profile.note_rules_given(session, &sections.rule_ids);
@@ -170,8 +169,12 @@ impl Briefer<'_> {
         })
     }
 
-    fn still_in_files(&self, before: BTreeSet<String>) -> Result<BTreeSet<String>> {
-        let Self { cx, session, .. } = *self;
+    fn still_in_files(
+        &self,
+        session: &Session,
+        before: BTreeSet<String>,
+    ) -> Result<BTreeSet<String>> {
+        let cx = &self.cx;
         if before.is_empty() {
             return Ok(before);
         }
@@ -183,8 +186,8 @@ impl Briefer<'_> {
         Ok(still)
     }
 
-    fn sections(&self, in_files: &BTreeSet<String>) -> Result<Sections> {
-        Sections::current(self.cx, self.profile, self.library, self.session, in_files)
+    fn sections(&self, session: &Session, in_files: &BTreeSet<String>) -> Result<Sections> {
+        Sections::current(&self.cx, &self.profile, &self.library, session, in_files)
     }
 }
 

@@ -8,8 +8,7 @@ use model::{
 };
 use store::{Db, Revision};
 
-/// ACP has no flag for it, so these are the ids that the known agents use.
-const READ_ONLY_MODES: [&str; 2] = ["plan", "read-only"];
+use crate::presets::is_read_only_mode;
 
 /// An idle session sends the first queued message within a frame, so showing it would only flicker.
 const HIDE_FOR: Duration = Duration::from_millis(500);
@@ -77,13 +76,8 @@ fn read(db: &Db, session: SessionId) -> Result<SessionDetails> {
 
 fn writable_modes(report: &AgentReport) -> Option<Vec<Choice>> {
     let mode = report.options.iter().find(|option| option.category == OptionCategory::Mode)?;
-    let is_read_only =
-        READ_ONLY_MODES.iter().any(|id| mode.value == OptionValue::Choice(id.to_string()));
-    let others: Vec<_> = mode
-        .choices
-        .iter()
-        .filter(|it| !READ_ONLY_MODES.contains(&it.id.as_str()))
-        .cloned()
-        .collect();
+    let is_read_only = matches!(&mode.value, OptionValue::Choice(id) if is_read_only_mode(id));
+    let others: Vec<_> =
+        mode.choices.iter().filter(|it| !is_read_only_mode(&it.id)).cloned().collect();
     (is_read_only && !others.is_empty()).then_some(others)
 }

@@ -19,6 +19,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         package: "@agentclientprotocol/claude-agent-acp",
         version: "0.101.0",
         oldest_node: Some(22),
+        read_only_mode: Some("plan"),
         instructions: Some(Instructions::whole(RuleFile::Claude)),
         // Its adapter puts its MCP servers on a command line, which every user of the machine can read.
         needs_token_in_variable: true,
@@ -32,6 +33,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         package: "@agentclientprotocol/codex-acp",
         version: "2.13.0",
         oldest_node: Some(20),
+        read_only_mode: Some("read-only"),
         instructions: Some(Instructions {
             file: RuleFile::Agents,
             overridden_by: Some("AGENTS.override.md"),
@@ -47,6 +49,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         package: "@google/gemini-cli",
         version: "0.72.0",
         oldest_node: Some(20),
+        read_only_mode: Some("plan"),
         folder_trust: Some(FolderTrust {
             variable: gemini::TRUST_VARIABLE,
             forced: gemini::forced_trust,
@@ -67,6 +70,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         package: "opencode-ai",
         version: "1.19.5",
         oldest_node: None,
+        read_only_mode: Some("plan"),
         instructions: Some(Instructions::whole(RuleFile::Agents)),
         ..Preset::DEFAULT
     },
@@ -80,10 +84,16 @@ pub(crate) const PRESETS: &[Preset] = &[
         package: "@qwen-code/qwen-code",
         version: "0.24.4",
         oldest_node: Some(22),
+        read_only_mode: Some("plan"),
         instructions: Some(Instructions::whole(RuleFile::Agents)),
         ..Preset::DEFAULT
     },
 ];
+
+/// Custom agents tend to name their modes as the known ones do, so any preset's id counts.
+pub(crate) fn is_read_only_mode(id: &str) -> bool {
+    PRESETS.iter().any(|preset| preset.read_only_mode == Some(id))
+}
 
 pub(crate) struct Preset {
     pub name: &'static str,
@@ -100,6 +110,8 @@ pub(crate) struct Preset {
     pub oldest_node: Option<u32>,
     /// The project's instruction file that it reads by itself. Rules found there are not sent again.
     pub instructions: Option<Instructions>,
+    /// The id of its mode that changes no files, which ACP has no flag for.
+    pub read_only_mode: Option<&'static str>,
     /// Whether its MCP servers must name a variable, which it fills in, in place of the session's token.
     pub needs_token_in_variable: bool,
     /// Finds the cost that it counts on from when it restores the session with the given id.
@@ -149,6 +161,7 @@ impl Preset {
         version: "",
         oldest_node: None,
         instructions: None,
+        read_only_mode: None,
         needs_token_in_variable: false,
         saved_cost: None,
         folder_trust: None,

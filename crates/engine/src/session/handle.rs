@@ -26,7 +26,11 @@ pub(super) enum Request {
     /// The stored queue may hold a message to send.
     Wake,
     /// Begin a turn with this message at once, and leave the queue as it is.
-    Run(Prompt, Unattended),
+    Run {
+        prompt: Prompt,
+        unattended: Unattended,
+        begun: Reply<Result<u32>>,
+    },
     Stop,
     /// Stop the turn of this message, and go on with the queue.
     Interrupt {
@@ -69,8 +73,9 @@ impl DriverHandle {
         (Self(sender), requests)
     }
 
-    pub(crate) fn run(&self, prompt: Prompt, unattended: Unattended) -> Result<()> {
-        self.send(Request::Run(prompt, unattended))
+    /// Begins a turn, and returns the position of its message in the transcript.
+    pub(crate) fn run(&self, prompt: Prompt, unattended: Unattended) -> Result<u32> {
+        self.ask(|begun| Request::Run { prompt, unattended, begun })?
     }
 
     pub(crate) async fn stop(&self) {

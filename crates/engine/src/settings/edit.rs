@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 
 use super::{
     expand::holds_key,
-    file::{Settings, check_name, key, parse_options, read_text},
+    file::{Settings, check_name, key, parse_options, read_file},
 };
 use crate::presets::TOUR;
 
@@ -156,12 +156,15 @@ fn remove(object: &CstObject, key: &str) {
 
 fn edit(path: &Path, change: impl FnOnce(&CstObject, &Settings) -> Result<()>) -> Result<()> {
     let _editing = EDITING.lock();
-    let text = read_text(path)?;
+    let attempt = format!("Cannot save {}", path.display());
+    // Bytes that do not decode would be lost.
+    let text =
+        read_file(path)?.checked_text().map_err(|problem| problem.to_string()).context(&attempt)?;
     let settings = Settings::parse(&text, path).map_err(|error| {
         Error::new(format!("{error}. Nothing was saved. Mend the file, then try again."))
             .caused_by(error)
     })?;
-    let attempt = format!("Cannot save {}", path.display());
+
     let root = CstRootNode::parse(&text, &parse_options()).context(&attempt)?;
     change(&root.object_value_or_set(), &settings)?;
     replace(path, &root.to_string()).context(&attempt)

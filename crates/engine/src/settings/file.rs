@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path};
 
+use documents::File;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use model::{Context, Entry, Error, ListedEntry, Result, Section};
 use serde::Deserialize;
@@ -81,7 +82,7 @@ impl Scalar {
 
 impl Settings {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(&read_text(path)?, path)
+        Self::parse(&read_file(path)?.text(), path)
     }
 
     pub(super) fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -235,12 +236,12 @@ pub(super) fn check_name(section: Section, name: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
+/// A missing file counts as an empty one.
+pub(super) fn read_file(path: &Path) -> Result<File> {
     match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(File::from_bytes(Vec::new())),
         bytes => {
-            let bytes = bytes.context(format_args!("Cannot read {}", path.display()))?;
-            Ok(documents::File::from_bytes(bytes).text())
+            bytes.map(File::from_bytes).context(format_args!("Cannot read {}", path.display()))
         }
     }
 }

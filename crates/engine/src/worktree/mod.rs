@@ -23,11 +23,12 @@ pub(crate) struct Worktree {
 pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<Worktree> {
     let picked = Path::new(&workspace.dir);
     GIT.is_repository(picked)?;
-    GIT.run(picked, &["rev-parse", "--verify", "HEAD"]).map_err(|_| {
+    GIT.run(picked, &["rev-parse", "--verify", "HEAD"]).map_err(|error| {
         Error::new(format!(
             "A worktree needs a git repository with at least one commit, and {} is not in one.",
             workspace.dir
         ))
+        .caused_by(error)
     })?;
     let words =
         title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

@@ -2,11 +2,11 @@
 
 use std::{collections::HashSet, mem, sync::Arc, time::Duration};
 
-use acp::{AgentEvent, Finished, Opened, StopReason, ToolUpdate};
+use acp::{AgentEvent, StopReason};
 use jiff::Timestamp;
 use model::{
     Activity, Answer, Body, Delivery, Diagnostics, Error, ErrorCode, ItemId, Notice, NoticeLevel,
-    OptionValue, Prompt, Queued, Result, Session, ToolCall, ToolKind, ToolStatus,
+    OptionValue, Prompt, Queued, Result, Session, ToolCall,
 };
 use store::{Flag, Place};
 use tokio::{sync::oneshot, time::Instant};
@@ -14,10 +14,12 @@ use tokio::{sync::oneshot, time::Instant};
 use super::{
     activity::ActivityMonitor,
     options,
+    startup::Startup,
+    tool_calls,
     turn::{self, Halt, Sent, Turn, TurnState},
 };
 use crate::{
-    briefing::{self, Briefer, Memory},
+    briefing::{self, Briefer},
     changes::Tracker,
     context::AppContext,
     corrections,
@@ -26,7 +28,7 @@ use crate::{
     prompts,
     session::{
         ending::Ending,
-        handle::Unattended,
+        handle::{Reply, Unattended},
         launch::Launcher,
         link::{Link, LinkEvent},
         permissions::{self, Permissions, Policy, reads_own_files},
@@ -40,14 +42,13 @@ use crate::{
 
 /// How long after the last update outside a turn its text and tool calls count as ended.
 const LATE_UPDATES_END: Duration = Duration::from_secs(2);
-/// A worktree's set-up command is shown as a tool call with this id.
-const SETUP_CALL: &str = "frond-setup";
 
 pub(crate) struct Conversation {
     cx: Arc<AppContext>,
     profile: Arc<Profile>,
     library: Arc<Library>,
     launcher: Arc<Launcher>,
+    briefer: Briefer,
     session: Session,
     turn: Option<Turn>,
     link: Link,
@@ -63,7 +64,7 @@ pub(crate) struct Conversation {
     retry_queue_at: Option<Instant>,
 }
 
-/// The driver's loop.
+/// What the driver's loop needs.
 impl Conversation {
     pub(crate) fn new(
         cx: Arc<AppContext>,
@@ -75,6 +76,7 @@ impl Conversation {
         Self {
             recorder: Recorder::new(cx.clone(), session.id),
             tracker: Tracker::new(cx.clone(), &session),
+            briefer: Briefer { cx: cx.clone(), profile: profile.clone(), library: library.clone() },
             cx,
             profile,
             library,
@@ -91,7 +93,7 @@ impl Conversation {
         }
     }
 
-    /// Cancel-safe. It returns `None` when a snapshot or the profile has made progress.
+    /// This is cancel-safe. It returns `None` when a snapshot or the profile has made progress.
     pub(super) async fn next_event(&mut self) -> Option<LinkEvent> {
         let event = tokio::select! {
             biased;
@@ -134,7 +136,7 @@ impl Conversation {
 
     pub(super) fn report_error(&self, error: Error) {
         self.cx.report(&error);
-        if let Some(unattended) = self.unattended() {
+        if let Some(unattended) = self.turn.as_ref().and_then(|turn| turn.unattended.as_ref()) {
             let _no_longer_awaited = unattended.outcome.send(Err(error));
         }
     }
@@ -194,20 +196,20 @@ impl Conversation {
         self.turn.is_some() && !self.is_asking() && !self.tracker.is_opening()
     }
 
-    fn unattended(&self) -> Option<&Unattended> {
-        self.turn.as_ref()?.unattended.as_ref()
-    }
-
     fn policy(&self) -> Policy {
         self.turn.as_ref().map_or(Policy::Ask, Turn::policy)
     }
 
-    fn briefer(&self) -> Briefer<'_> {
-        Briefer {
+    fn startup(&mut self) -> Startup<'_> {
+        Startup {
             cx: &self.cx,
-            profile: &self.profile,
-            library: &self.library,
             session: &self.session,
+            briefer: &self.briefer,
+            launcher: &self.launcher,
+            turn: self.turn.as_ref(),
+            link: &mut self.link,
+            recorder: &mut self.recorder,
+            compaction: &mut self.compaction,
         }
     }
 }
@@ -240,17 +242,21 @@ impl Conversation {
         next?.map_or(Ok(()), |turn| self.start_turn(turn))
     }
 
-    pub(super) fn run(&mut self, prompt: Prompt, unattended: Unattended) -> Result<()> {
-        match self.begin_unattended_turn(prompt) {
-            Ok(turn) => self.start_turn(Turn { unattended: Some(unattended), ..turn }),
-            Err(error) => {
-                let _no_longer_awaited = unattended.outcome.send(Err(error));
-                Ok(())
-            }
-        }
+    /// Replies with the position of the message, before the agent starts.
+    pub(super) fn run(
+        &mut self,
+        prompt: Prompt,
+        unattended: Unattended,
+        begun: &Reply<Result<u32>>,
+    ) -> Result<()> {
+        let stored = self.begin_unattended_turn(prompt);
+        let _no_longer_awaited = begun.send(stored.as_ref().map(|it| it.0).map_err(Error::clone));
+        stored.map_or(Ok(()), |(_, turn)| {
+            self.start_turn(Turn { unattended: Some(unattended), ..turn })
+        })
     }
 
-    fn begin_unattended_turn(&mut self, prompt: Prompt) -> Result<Turn> {
+    fn begin_unattended_turn(&mut self, prompt: Prompt) -> Result<(u32, Turn)> {
         if self.turn.is_some() {
             return Err(Error::new("The session is in a turn. Try again when that has ended."));
         }
@@ -260,7 +266,7 @@ impl Conversation {
         let (session, message) = (self.session.id, Queued { id: ItemId::generate(), prompt });
         self.cx.store.write_synced(|db| {
             prompts::name_draft(db, session, &message.prompt)?;
-            Turn::begin(db, session, message, Activity::Starting)
+            Ok((db.item_count(session)?, Turn::begin(db, session, message, Activity::Starting)?))
         })
     }
 
@@ -269,8 +275,8 @@ impl Conversation {
         self.activity.current = self.turn_activity();
         self.activity.restart_silence();
         self.turn = Some(turn);
-        self.set_mode_of_message();
-        self.start_agent().or_else(|error| self.fail_to_start(error))
+        self.startup().set_mode_of_message();
+        self.startup().start().or_else(|error| self.fail_to_start(error))
     }
 
     fn send_when_ready(&mut self) -> Result<()> {
@@ -288,20 +294,18 @@ impl Conversation {
     }
 
     fn send(&mut self) -> Result<()> {
-        let Some(turn) = &self.turn else { return Ok(()) };
+        let Some(turn) = &mut self.turn else { return Ok(()) };
         self.link.require_trust_answer()?;
         let is_observing = self.cx.store.read(corrections::is_observing)?;
         self.profile.set_running_turn(self.session.id, is_observing.then_some(turn.id));
         let prompt = &turn.message.prompt;
-        let briefing = self.briefer().for_prompt(&prompt.text)?;
+        let briefing = self.briefer.for_prompt(&self.session, &prompt.text)?;
         let parts = prompt_parts::of(&self.cx.home, &self.session, briefing.as_ref(), prompt)?;
         if let Some(briefing) = briefing.clone() {
             self.recorder.change(move |db| briefing.log(db));
         }
-        if let Some(turn) = &mut self.turn {
-            turn.record_delivery(&mut self.recorder, Delivery::Sending);
-            turn.state = TurnState::Running(Sent { briefing, has_arrived: false });
-        }
+        turn.record_delivery(&mut self.recorder, Delivery::Sending);
+        turn.state = TurnState::Running(Sent { briefing, has_arrived: false });
         self.record_activity();
         self.recorder.save()?;
         self.link.prompt(parts);
@@ -502,31 +506,12 @@ impl Conversation {
     }
 }
 
-/// Starting the agent, and taking in what it sends.
+/// What the agent sends.
 impl Conversation {
     /// Gets the agent and the first snapshot ready while the user types.
     pub(super) fn prepare(&mut self) -> Result<()> {
-        self.start_agent().or_else(|error| self.fail_to_start(error))?;
+        self.startup().start().or_else(|error| self.fail_to_start(error))?;
         self.tracker.warm_up()
-    }
-
-    /// Does nothing if it is running or starting. A new worktree's set-up command runs first.
-    fn start_agent(&mut self) -> Result<()> {
-        if !self.link.is_down() {
-            return Ok(());
-        }
-        let session = self.session.id;
-        let Some(command) = self.cx.store.read(|db| db.setup(session))? else {
-            let opening = self.briefer().opening()?;
-            self.link.start(self.launcher.prepare(&self.session, opening, self.unattended())?);
-            return Ok(());
-        };
-        self.recorder.change(move |db| db.forget_setup(session));
-        let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
-        (call.title, call.tool_kind, call.command) =
-            ("Set up the worktree".into(), ToolKind::Execute, Some(command.clone()));
-        self.link.set_up(&self.session, command);
-        Ok(())
     }
 
     fn fail_to_start(&mut self, error: Error) -> Result<()> {
@@ -542,70 +527,15 @@ impl Conversation {
         let started = match event {
             None => Ok(()),
             Some(LinkEvent::Agent(event)) => return self.on_agent(event),
-            Some(LinkEvent::OptionSet(set)) => self.on_option_set(set),
-            Some(LinkEvent::SetUp(finished)) => finished.and_then(|it| self.on_set_up(it)),
-            Some(LinkEvent::Started(opened)) => opened.and_then(|it| self.on_started(&it)),
+            Some(LinkEvent::OptionSet(set)) => self.startup().on_option_set(set),
+            Some(LinkEvent::SetUp(finished)) => {
+                finished.and_then(|it| self.startup().on_set_up(it))
+            }
+            Some(LinkEvent::Started(opened)) => {
+                opened.and_then(|it| self.startup().on_started(&it))
+            }
         };
         started.or_else(|error| self.fail_to_start(error))
-    }
-
-    fn on_set_up(&mut self, Finished { succeeded, status, output }: Finished) -> Result<()> {
-        let (_, call) = self.recorder.tool_call(SETUP_CALL)?;
-        call.terminal_output = output;
-        call.status = if succeeded { ToolStatus::Completed } else { ToolStatus::Failed };
-        self.recorder.save()?;
-        if !succeeded {
-            return Err(Error::new(format!(
-                "The worktree's set-up command {status}. Retry goes on without it."
-            )));
-        }
-        self.start_agent()
-    }
-
-    fn on_started(&mut self, opened: &Opened) -> Result<()> {
-        let (store, session) = (&self.cx.store, &self.session);
-        self.recorder.forget_tool_calls();
-        if store.write(|db| briefing::agent_started(db, session.id, opened))? == Memory::Lost {
-            let text = format!(
-                "{} could not restore its memory of this session, so it was given a recap of the latest messages.",
-                session.agent
-            );
-            self.recorder.notice(Notice::new(NoticeLevel::Info, text));
-        }
-        self.recorder.save()?;
-        let before = store.read(|db| db.report(session.id))?.usage.filter(|_| opened.restored);
-        self.compaction = CompactionDetector::new(!opened.takes_system_prompt, before.as_ref());
-        if let Some(cost) = self.launcher.starting_cost(session, opened)? {
-            self.recorder.update_report(move |report| usage::restart_cost(report, cost));
-        }
-        // A saved mode that never asks would get round an unattended turn's rejections.
-        let including_mode = self.unattended().is_none();
-        options::restore(store, session, &mut self.link, &opened.options, including_mode)?;
-        self.set_mode_of_message();
-        let offered = opened.options.clone();
-        self.recorder.update_report(move |report| report.options.clone_from(&offered));
-        if let Some(wanted) = self.required_mode() {
-            self.link.set_mode(options::find_mode(&self.link, &self.session.agent, wanted)?);
-        }
-        Ok(())
-    }
-
-    fn set_mode_of_message(&mut self) {
-        if let Some(mode) = self.turn.as_ref().and_then(|turn| turn.message.prompt.mode.clone()) {
-            self.link.set_mode(mode);
-        }
-    }
-
-    fn required_mode(&self) -> Option<&str> {
-        self.unattended()?.mode.as_deref()
-    }
-
-    fn on_option_set(&mut self, outcome: Result<()>) -> Result<()> {
-        if let Err(error) = outcome {
-            self.recorder.notice(Notice::new(NoticeLevel::Warning, error.message));
-        }
-        let check = |wanted| options::check_mode(&self.link, &self.session.agent, wanted);
-        self.required_mode().map_or(Ok(()), check)
     }
 
     fn on_agent(&mut self, event: AgentEvent) -> Result<()> {
@@ -632,7 +562,16 @@ impl Conversation {
             Message { id, text } => recorder.message(id, &text),
             Thought { id, text } => recorder.thought(id, &text),
             Image(image) => recorder.add(ItemId::generate(), Body::Image(image)),
-            Tool(update) => self.on_tool(update)?,
+            Tool(update) => {
+                let is_stopping = self.turn.as_ref().is_some_and(Turn::is_stopping);
+                tool_calls::update(
+                    recorder,
+                    &mut self.link,
+                    &mut self.tracker,
+                    update,
+                    is_stopping,
+                )?
+            }
             Permission(request) => {
                 let is_own = |call: &ToolCall| {
                     call.mcp.as_ref().is_some_and(|mcp| self.link.is_own_tool(mcp))
@@ -667,37 +606,6 @@ impl Conversation {
             }
             TurnEnded(outcome) => self.on_turn_ended(outcome)?,
             Exited { status, stderr } => self.on_exit(&status, &stderr)?,
-        }
-        Ok(())
-    }
-
-    fn on_tool(&mut self, update: ToolUpdate) -> Result<()> {
-        let (_, call) = self.recorder.call_for(&update)?;
-        let was_running = call.status == ToolStatus::Running;
-        update.apply(call);
-        if matches!(call.tool_kind, ToolKind::Execute | ToolKind::Other) {
-            self.link.note_command();
-        }
-        // Agents report a command that Stop killed as failed, or even as completed.
-        let was_stopped = self.turn.as_ref().is_some_and(Turn::is_stopping)
-            && was_running
-            && call.status != ToolStatus::Running;
-        let has_succeeded = call.status == ToolStatus::Completed && call.exit_code == Some(0);
-        if was_stopped && call.tool_kind == ToolKind::Execute && !has_succeeded {
-            call.status = ToolStatus::Cancelled;
-        }
-        if !matches!(call.status, ToolStatus::Completed | ToolStatus::Failed) {
-            return Ok(());
-        }
-        if was_running
-            && let Some(option) = self.link.mode_option()
-            && let Some(mode) = acp::unreported_mode(call, option)
-        {
-            self.link.set_option(option.id.clone(), mode);
-        }
-        if self.tracker.call_ended(&call.call_id) {
-            self.recorder.save()?;
-            self.tracker.close_again()?;
         }
         Ok(())
     }

@@ -4,6 +4,8 @@
 mod activity;
 mod conversation;
 mod options;
+mod startup;
+mod tool_calls;
 mod turn;
 
 use std::{future, sync::Arc, time::Duration};
@@ -62,7 +64,9 @@ impl Driver {
         match request {
             Request::Prepare => conversation.prepare()?,
             Request::Wake => conversation.begin_queued_turn()?,
-            Request::Run(prompt, unattended) => conversation.run(prompt, unattended)?,
+            Request::Run { prompt, unattended, begun } => {
+                conversation.run(prompt, unattended, &begun)?
+            }
             Request::Stop => conversation.halt(Halt::Stop)?,
             Request::Interrupt { running } => conversation.interrupt(running)?,
             Request::Kill(done) => _ = done.send(conversation.halt(Halt::Kill)),

@@ -105,7 +105,7 @@ impl Turn {
     }
 }
 
-/// Cancel-safe, and ready only when the turn has just finished waiting for the profile.
+/// This is cancel-safe, and ready only when the turn has just finished waiting for the profile.
 pub(super) async fn profile_updated(turn: Option<&mut Turn>) {
     let Some(turn) = turn else { return future::pending().await };
     let TurnState::AwaitingProfile(updated) = &mut turn.state else {

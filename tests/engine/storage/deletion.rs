@@ -2,7 +2,7 @@ use std::{fs::File, time::SystemTime};
 
 use serde_json::{Value, json};
 
-use super::{attach, files_under, holders, prefer, rest};
+use super::{attach, files_containing, files_under, rest, set_preference};
 use crate::{
     feed::Screen,
     scene::{Scene, tag, text, wait},
@@ -60,7 +60,7 @@ fn no_file_keeps_a_byte_of_a_deleted_session() {
     chat.wait_for_line("agent: Busy.");
     scene.ask(json!({"type": "send", "session": chat.id, "text": MARK, "attachments": file()}));
     let (id, card) = (chat.id, chat.item("action"));
-    prefer(&scene, &format!("attachments:{id}"), file());
+    set_preference(&scene, &format!("attachments:{id}"), file());
     for key in [
         format!("draft:{id}"),
         format!("draft:{id}:aside"),
@@ -70,17 +70,17 @@ fn no_file_keeps_a_byte_of_a_deleted_session() {
         format!("form:correction:{turn}"),
         format!("form:denial:{card}"),
     ] {
-        prefer(&scene, &key, json!(MARK));
+        set_preference(&scene, &key, json!(MARK));
     }
-    prefer(&scene, &format!("draft:{}", other.id), json!("Mine"));
-    let before = holders(&scene.path("home"), TAIL);
+    set_preference(&scene, &format!("draft:{}", other.id), json!("Mine"));
+    let before = files_containing(&scene.path("home"), TAIL);
     for place in ["frond.db", "jfyi/profile", "jfyi/artifacts", "attachments", "snapshots"] {
         assert!(before.iter().any(|file| file.starts_with(place)), "{place} is not in {before:?}");
     }
 
     scene.ask(json!({"type": "deleteSession", "session": id}));
 
-    assert_eq!(holders(&scene.path("home"), TAIL), [""; 0]);
+    assert_eq!(files_containing(&scene.path("home"), TAIL), [""; 0]);
     let found = |text| scene.archive.sessions(Some(text)).unwrap().len();
     assert_eq!((found(MARK), found("Keep this"), other.lines().len()), (0, 1, 4));
     let kept = scene.ask(json!({"type": "preferences"}));
@@ -113,7 +113,7 @@ fn the_databases_are_not_rewritten_under_a_running_turn_but_after_it() {
 
     scene.restart();
     assert_eq!(rewrites(), before.map(|count| count + 1));
-    assert_eq!(holders(&scene.path("home"), TAIL), [""; 0]);
+    assert_eq!(files_containing(&scene.path("home"), TAIL), [""; 0]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn an_attachment_stays_for_as_long_as_a_message_or_draft_uses_it() {
         let send = json!({"type": "send", "session": chat.id, "text": "See", "attachments": files});
         chat.after_turn(|| scene.ask(send));
     }
-    prefer(&scene, "attachments:new", json!([drafted]));
+    set_preference(&scene, "attachments:new", json!([drafted]));
     scene.ask(json!({"type": "deleteSession", "session": chat.id}));
     attach(&scene, "fresh", "YQ==");
     for old in [sent, drafted, dropped] {

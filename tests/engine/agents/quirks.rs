@@ -1,4 +1,4 @@
-//! The ways of real agents that the protocol does not foresee, played by stand-ins.
+//! Quirks of real agents that the protocol does not foresee, played by stand-ins.
 
 use std::{fs, process::Command};
 
@@ -13,7 +13,7 @@ fn usage(used: u64, cost: Option<f64>) -> Value {
 }
 
 /// Has "Test" start a program of a preset's name, with the scene's folder as its home.
-fn pose_as(scene: &Scene, name: &str, script: &str) {
+fn use_program_named(scene: &Scene, name: &str, script: &str) {
     program(scene, name, script);
     let env = json!({"HOME": scene.path("user")});
     let agent = json!({"command": scene.path(&format!("bin/{name}")), "env": env});
@@ -39,7 +39,7 @@ fn gemini_trusts_a_project_once_the_user_or_its_own_settings_say_so() {
     let script = format!(
         "printf %s $GEMINI_CLI_TRUST_WORKSPACE >'{log}'; exec node '{FAKES}/forgetful.mjs'"
     );
-    pose_as(&scene, "gemini", &script);
+    use_program_named(&scene, "gemini", &script);
     let root = scene.path("project").canonicalize().unwrap();
     let set =
         |trusted: Value| scene.ask(json!({"type": "setTrust", "root": root, "trusted": trusted}));
@@ -122,7 +122,7 @@ fn the_cost_is_that_of_the_whole_session() {
         ("claude-agent-acp", Some(0.25), [1.0, 2.75, 3.0]),
     ] {
         let mut scene = Scene::new(json!([turn("one", 1.0), turn("two", 2.0), turn("half", 0.5)]));
-        pose_as(&scene, name, &scripted(&scene));
+        use_program_named(&scene, name, &scripted(&scene));
         let id = scene.start("one").id;
         let costs = [None, Some("two"), Some("half")].map(|word| {
             scene.restart();
@@ -170,7 +170,7 @@ fn reading_a_plan_or_an_attachment_needs_no_permission_but_a_link_among_the_plan
 /// A stand-in for Gemini that refuses to load with the error in the file `refusal`.
 fn forgetful() -> Scene {
     let scene = Scene::new(json!([]));
-    pose_as(&scene, "gemini", &format!("exec node '{FAKES}/forgetful.mjs'"));
+    use_program_named(&scene, "gemini", &format!("exec node '{FAKES}/forgetful.mjs'"));
     scene.write(
         "user/.gemini/settings.json",
         r#"{"security": {"folderTrust": {"enabled": false}}}"#,
