@@ -9,8 +9,8 @@ use store::{Db, StoredCorrection};
 
 use crate::{prompts::is_slash_command, quote::one_line};
 
-const LONGEST_SUBJECT: usize = 120;
-/// A message of these words alone asks for more of the same.
+const MAX_SUBJECT_LENGTH: usize = 120;
+/// A message of only these words asks the agent to continue, and is no correction.
 const GO_ON: &str = "again ahead and carry continue go going just keep now ok okay on please proceed resume retry sorry thanks try yes";
 
 pub(crate) fn is_observing(db: &Db) -> Result<bool> {
@@ -20,7 +20,7 @@ pub(crate) fn is_observing(db: &Db) -> Result<bool> {
 /// The user has rejected the permission request of a tool call.
 pub(crate) fn on_denial(db: &Db, item: &Item, reason: Option<&str>) -> Result<()> {
     let Body::Tool(call) = &item.body else { return Ok(()) };
-    let subject = one_line(call.command.as_deref().unwrap_or(&call.title), LONGEST_SUBJECT);
+    let subject = one_line(call.command.as_deref().unwrap_or(&call.title), MAX_SUBJECT_LENGTH);
     add(db, item, Cause::Denial, format!("Denied “{subject}”"), reason, 0)
 }
 
@@ -48,25 +48,25 @@ pub(crate) fn on_remark(db: &Db, turn: TurnId, words: &str) -> Result<()> {
     add(db, &last, Cause::Remark, "Corrected the reply".into(), Some(words), 0)
 }
 
-/// All that is undone of a turn counts as one correction, which goes when nothing is undone.
+/// All that is undone of a turn counts as one correction, which is removed when all is redone.
 pub(crate) fn on_undo(db: &Db, turn: TurnId, files: &str, edits: u32) -> Result<()> {
-    let deed = format!("Undid changes to {files}");
+    let summary = format!("Undid changes to {files}");
     match db.corrections(turn)?.into_iter().find(|it| it.correction.cause == Cause::Undo) {
         Some(earlier) if edits == 0 => db.remove_correction(&earlier),
         Some(earlier) => db.put_correction(&StoredCorrection {
-            correction: Correction { deed, ..earlier.correction },
+            correction: Correction { deed: summary, ..earlier.correction },
             edits,
             ..earlier
         }),
         None if edits == 0 => Ok(()),
         None => {
-            add(db, &db.last_item(db.turn(turn)?.session, turn)?, Cause::Undo, deed, None, edits)
+            add(db, &db.last_item(db.turn(turn)?.session, turn)?, Cause::Undo, summary, None, edits)
         }
     }
 }
 
-/// The first thing that the user says after a Stop, an undo, or a denial that left the agent at a
-/// loss, is taken as the reason for it.
+/// The first thing that the user says after a Stop, an undo, or a denial of the turn's last
+/// call is taken as the reason for it.
 pub(crate) fn on_message(db: &Db, session: SessionId, prompt: &Prompt) -> Result<()> {
     let words = prompt.text.trim();
     if prompt.label.is_some() || is_slash_command(words) {
@@ -82,7 +82,8 @@ pub(crate) fn on_message(db: &Db, session: SessionId, prompt: &Prompt) -> Result
     take_as_reason(db, session, words)
 }
 
-/// Comments on undone code are the reason for the undo. Those on other code are a correction of their own.
+/// Comments on undone code are the reason for the undo. Those on other code are a correction of
+/// their own.
 pub(crate) fn on_line_comments(
     db: &Db,
     session: SessionId,
@@ -138,7 +139,7 @@ fn add(
     db: &Db,
     item: &Item,
     cause: Cause,
-    deed: String,
+    summary: String,
     words: Option<&str>,
     edits: u32,
 ) -> Result<()> {
@@ -152,7 +153,7 @@ fn add(
     }
     let at = Timestamp::now();
     let latency = at.duration_since(turn.ended_at.unwrap_or(item.at)).max(SignedDuration::ZERO);
-    let correction = Correction { id: CorrectionId::generate(), cause, deed, words };
+    let correction = Correction { id: CorrectionId::generate(), cause, deed: summary, words };
     let (session, position) = (turn.session, item.position);
     put(db, &StoredCorrection { correction, session, turn: turn.id, position, edits, latency, at })
 }

@@ -4,7 +4,7 @@ use model::{Diff, DiffLine};
 use similar::{ChangeTag, TextDiff};
 
 const CONTEXT_LINES: usize = 3;
-const MOST_LINES: usize = 2000;
+const MAX_LINES: usize = 2000;
 /// After this long the diff is finished roughly: still right, but not the shortest.
 const TIME_LIMIT: Duration = Duration::from_millis(200);
 
@@ -30,8 +30,8 @@ pub(crate) fn between(path: &str, old: &str, new: &str) -> Diff {
             });
         }
     }
-    if diff.lines.len() > MOST_LINES {
-        diff.lines.truncate(MOST_LINES);
+    if diff.lines.len() > MAX_LINES {
+        diff.lines.truncate(MAX_LINES);
         diff.lines.push(DiffLine::Gap);
     }
     diff

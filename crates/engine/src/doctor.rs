@@ -100,7 +100,7 @@ fn of_agents(agents: &AgentCatalog) -> Vec<Finding> {
         let subject = format!("MCP {name}");
         let found = entry.and_then(|it| servers::resolve(name, it)).map(|it| match it {
             UserServer::Stdio { command, .. } => command.display().to_string(),
-            // The address may hold a key.
+            // The address is not shown, because it may hold a key.
             UserServer::Http { .. } => "A remote server, which was not contacted.".into(),
         });
         findings.push(Finding::of(&subject, found, Health::Broken));

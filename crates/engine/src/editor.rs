@@ -65,7 +65,7 @@ pub(crate) fn save(
         }
         Ok(file)
     })?;
-    // Should another program write in between, the editor must not take that version for its own.
+    // Another program may have written since, so the reply keeps the text and hash that were saved.
     let (hash, text) = (saved.hash().into(), saved.text());
     Ok(Document { hash, text, ..read(cx, library, id, key)? })
 }

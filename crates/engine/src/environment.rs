@@ -26,7 +26,7 @@ const SHELL_STATE: [&str; 5] = ["_", "OLDPWD", "PWD", "SHLVL", "TERM"];
 
 type Variables = BTreeMap<String, String>;
 
-/// Like the process's own variables, these are the same for everything in it.
+/// The login shell is asked once for the whole process.
 static LOGIN: OnceLock<Result<Variables>> = OnceLock::new();
 
 /// Runs git as the user's shell would. Its first command waits for the login shell.
@@ -111,7 +111,7 @@ fn parse(printed: &str) -> Variables {
         .collect()
 }
 
-/// The shell's order stands, so that its Node wins over the system's. Folders that it dropped were
+/// The shell's order is kept, so that its Node wins over the system's. Folders that it dropped were
 /// given to Frond on purpose, and come first.
 fn merged_path(own: &str, login: &str) -> String {
     let dropped = own.split(':').filter(|folder| !login.split(':').any(|kept| kept == *folder));

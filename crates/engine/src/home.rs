@@ -85,7 +85,8 @@ impl Home {
     }
 }
 
-/// A folder that Frond did not create may be open to others. One that all users share, like `/tmp`, is left alone.
+/// A folder that Frond did not create may be open to others. One that all users share, like `/tmp`,
+/// is left alone.
 #[cfg(unix)]
 fn make_private(folder: &path::Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;

@@ -9,7 +9,7 @@ use store::Store;
 
 use crate::quote::one_line;
 
-const LONGEST_TITLE: usize = 500;
+const MAX_TITLE_LENGTH: usize = 500;
 
 pub(crate) fn subjects(
     store: &Store,
@@ -25,7 +25,7 @@ pub(crate) fn subjects(
     {
         let folder = Folder::new(&session.project.root);
         for link in plans {
-            // Opening the plan says what is wrong with it.
+            // An unreadable plan is skipped here. The user sees its error on opening it.
             let file = folder.read(&DocumentKey::plan(&link.slug)).ok();
             if let Some(plan) = file.and_then(|file| Plan::parse(&link.slug, &file).ok()) {
                 (link.goal, link.approved) = (plan.goal, Some(plan.approved));
@@ -78,9 +78,9 @@ pub(crate) fn checked(text: TaskText) -> Result<TaskText> {
     let title = one_line(&text.title, usize::MAX);
     match title.chars().count() {
         0 => Err(Error::new("Give the task a title.")),
-        1..=LONGEST_TITLE => Ok(TaskText { title, ..text }),
+        1..=MAX_TITLE_LENGTH => Ok(TaskText { title, ..text }),
         _ => Err(Error::new(format!(
-            "A title has at most {LONGEST_TITLE} characters. Move the rest into the description."
+            "A title has at most {MAX_TITLE_LENGTH} characters. Move the rest into the description."
         ))),
     }
 }

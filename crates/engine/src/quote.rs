@@ -1,9 +1,10 @@
-//! Makes stored text safe to put inside the blocks of a prompt.
+//! Quotes and shortens stored text for prompts and messages.
 
 /// The blocks that Frond and JFYI write, and the tags that agents write back.
 const RESERVED: [&str; 3] = ["frond-", "jfyi:", "fyllo-"];
 
-/// Escapes each `<` that would open or close a reserved block. Other text, such as code, stays as it is.
+/// Escapes each `<` that would open or close a reserved block. Other text, such as code, stays as
+/// it is.
 pub(crate) fn quote(text: &str) -> String {
     let mut parts = text.split('<');
     let mut quoted = String::from(parts.next().unwrap_or_default());
@@ -37,6 +38,12 @@ pub(crate) fn name_some(paths: &[String], most: usize) -> String {
         0 => named.join(", "),
         more => format!("{} and {more} more", named.join(", ")),
     }
+}
+
+/// A Markdown block quote, in which no line of the text can pass for a heading or a speaker.
+pub(crate) fn block_quote(text: &str) -> String {
+    let lines = text.trim_end().lines().map(|line| format!("> {line}").trim_end().to_owned());
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// A Markdown code block whose fence is longer than any in the text.

@@ -6,7 +6,7 @@ use store::Db;
 
 const LINES_PER_CHUNK: usize = 200;
 
-/// A whole text without its front matter. In its place a plan gets its status and its goal.
+/// Renders a text without its front matter. A plan's status and goal are shown in its place.
 pub(crate) fn render(text: &str) -> Vec<Block> {
     let file = File::from_bytes(text.into());
     let plan = Plan::is_declared_by(&file).then(|| Plan::parse("", &file).ok()).flatten();

@@ -41,14 +41,14 @@ pub struct Run {
 pub struct RunOptions {
     /// The id or name of one of the agent's modes. Without it, the agent chooses.
     pub mode: Option<String>,
-    /// For the agent's start and the turn together. Without it, only the start has a limit.
+    /// The limit for the agent's start and the turn together. Without it, only the start has a limit.
     pub timeout: Option<Duration>,
     /// Whether Gemini may trust the project, from now on.
     pub trust: bool,
 }
 
 pub enum Target {
-    /// Without an agent, that of the latest session, else the first one listed.
+    /// The agent defaults to the latest session's, and else to the first one that is installed.
     New {
         dir: String,
         agent: Option<String>,
@@ -239,7 +239,7 @@ impl Reader {
                 Body::Agent { text } => {
                     self.reply(text.get(self.shown..).unwrap_or_default(), report)
                 }
-                // A call gets its real title late. Once something follows it, it has it.
+                // A call's real title comes late, so it is reported only once something follows it.
                 Body::Tool(_) if !ended && Some(item.position) == last => break,
                 _ if streaming => {}
                 body => report(Progress::Item(body)),

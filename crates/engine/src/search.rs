@@ -4,19 +4,19 @@ use model::{Context, Hit, Result, SessionId};
 use regex::RegexBuilder;
 use store::Db;
 
-const MOST_TERMS: usize = 12;
-const LONGEST_TERM: usize = 500;
-const MOST_FINDS: u32 = 1000;
+const MAX_TERMS: usize = 12;
+const MAX_TERM_LENGTH: usize = 500;
+const MAX_FINDS: u32 = 1000;
 /// How many bytes of a message are shown before a match, and three times as many after it.
 const CONTEXT_BYTES: usize = 40;
 
 pub(crate) fn search(db: &Db, text: &str, limit: u32) -> Result<Vec<Hit>> {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    hits(db, words.filter(|word| !word.is_empty()).take(MOST_TERMS), None, limit)
+    hits(db, words.filter(|word| !word.is_empty()).take(MAX_TERMS), None, limit)
 }
 
 pub(crate) fn find(db: &Db, session: SessionId, text: &str) -> Result<Vec<Hit>> {
-    let mut hits = hits(db, text.split('\0'), Some(session), MOST_FINDS)?;
+    let mut hits = hits(db, text.split('\0'), Some(session), MAX_FINDS)?;
     hits.sort_by_key(|hit| hit.position);
     Ok(hits)
 }
@@ -29,7 +29,7 @@ fn hits<'a>(
 ) -> Result<Vec<Hit>> {
     let terms: Vec<_> = terms
         .filter(|term| !term.trim().is_empty())
-        .map(|term| &term[..term.floor_char_boundary(LONGEST_TERM)])
+        .map(|term| &term[..term.floor_char_boundary(MAX_TERM_LENGTH)])
         .collect();
     let Some(longest) = terms.iter().max_by_key(|term| term.len()) else { return Ok(Vec::new()) };
     let pattern = RegexBuilder::new(&regex::escape(longest))

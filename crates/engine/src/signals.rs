@@ -23,7 +23,8 @@ struct Subscribers {
     closed: bool,
 }
 
-/// One subscriber's news. Repeated news is merged, so a slow subscriber costs no memory and delays nobody.
+/// One subscriber's news. Repeated news is merged, so a slow subscriber costs no memory and delays
+/// nobody.
 pub(crate) struct Inbox {
     is_client: bool,
     news: Mutex<News>,

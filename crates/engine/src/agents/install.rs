@@ -1,5 +1,5 @@
 //! Installs a preset with npm, into `agents/COMMAND/VERSION` among Frond's data. The file `current`
-//! beside it names the version in use, so an update takes nothing from under a running agent.
+//! beside it names the version in use, so an update removes no file that a running agent uses.
 
 use std::{
     collections::HashMap,
@@ -69,7 +69,7 @@ pub(crate) async fn install(
     })?;
 
     let staging = folder.join("staging");
-    // One may be left from a time when Frond was killed.
+    // A staging folder may be left over if Frond was killed.
     remove(&staging).and_then(|()| fs::create_dir(&staging)).context(&attempt)?;
     let version = if latest { "latest" } else { preset.version };
     let (prefix, release) =
@@ -127,7 +127,7 @@ fn put_in_use(package: Package, folder: &Path, staging: &Path) -> io::Result<()>
     }
     fs::write(folder.join("next"), version)?;
     fs::rename(folder.join("next"), folder.join("current"))?;
-    // Sessions may still be running the version before.
+    // Sessions may still be running the previous version.
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir()

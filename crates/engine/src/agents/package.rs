@@ -67,7 +67,8 @@ impl Package<'_> {
         entry.is_file().then_some((entry, manifest["version"].as_str()?.into()))
     }
 
-    /// The package's own launcher is put in place by a script, and scripts are not run.
+    /// Finds the platform's binary directly, because the package's launcher is made by an install
+    /// script, and Frond runs none.
     fn native_program(&self, modules: &Path) -> Option<PathBuf> {
         let os = if OS == "macos" { "darwin" } else { OS };
         let arch = if ARCH == "aarch64" { "arm64" } else { "x64" };

@@ -50,7 +50,7 @@ impl SignIns {
         self.attempts.lock().get(agent).cloned()
     }
 
-    /// Takes the place of the agent's earlier attempt.
+    /// Cancels and replaces the agent's earlier attempt.
     fn begin(&self, agent: &str) -> Arc<Attempt> {
         let attempt = Arc::<Attempt>::default();
         if let Some(earlier) = self.attempts.lock().insert(agent.into(), attempt.clone()) {
@@ -71,7 +71,7 @@ impl Attempt {
     }
 }
 
-/// An empty folder keeps any project's own settings out of it.
+/// The agent runs in an empty folder, so that no project's settings affect the sign-in.
 fn program(agents: &AgentCatalog, agent: &str) -> Result<Program> {
     agents.program(agent, &agents.home.folder("sign-in")?)
 }

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 use tokio::time::sleep;
 
-/// The same as in the window's `LoginTerminal`.
+/// This must match the window's `LoginTerminal`.
 const SIZE: PtySize = PtySize { rows: 20, cols: 80, pixel_width: 0, pixel_height: 0 };
 const OUTPUT_LIMIT: usize = 256 * 1024;
 const POLL_EVERY: Duration = Duration::from_millis(100);
@@ -26,7 +26,7 @@ pub(super) struct Terminal {
     input: Mutex<Option<Box<dyn Write + Send>>>,
 }
 
-/// Ends the login when it is dropped. If Frond is killed, the terminal's hang-up does.
+/// Ends the login when it is dropped. If Frond is killed, the terminal's hang-up ends it.
 struct Login(Box<dyn Child + Send + Sync>);
 
 impl Drop for Login {

@@ -10,9 +10,9 @@ use crate::{
     quote::{one_line, quote},
 };
 
-/// In bytes: about 1,000 tokens, or 35 entries.
+/// This many bytes are about 1,000 tokens, or 35 entries.
 const BUDGET: usize = 4000;
-const LONGEST_DESCRIPTION: usize = 200;
+const MAX_DESCRIPTION_LENGTH: usize = 200;
 
 /// The section, and how many entries it names.
 pub(super) fn of(states: &[EntryState]) -> (Option<String>, usize) {
@@ -27,7 +27,7 @@ pub(super) fn of(states: &[EntryState]) -> (Option<String>, usize) {
         let line = quote(&format!(
             "- {}{status}: {}\n",
             one_line(&entry.name, usize::MAX),
-            one_line(&entry.description, LONGEST_DESCRIPTION)
+            one_line(&entry.description, MAX_DESCRIPTION_LENGTH)
         ));
         if index.len() + line.len() > BUDGET {
             index +=

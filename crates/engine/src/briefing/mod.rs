@@ -32,7 +32,7 @@ struct AgentState {
     opening: Sections,
     known: Sections,
     /// The keys of the list items that the agent's instruction files have held ever since it first
-    /// started. Some agents read the files once and others again, and either kind has these.
+    /// started. An agent knows these whether it reads the files once or again and again.
     in_files: BTreeSet<String>,
     /// The agent has heard of the cards that last changed at or before this.
     outcomes_since: Revision,
@@ -82,12 +82,12 @@ pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Res
     })?;
     if !opened.restored && opened.takes_system_prompt {
         let opening = AgentState::read(db, session)?.opening;
-        let telling = SentBriefing {
+        let sent = SentBriefing {
             at: Timestamp::now(),
             as_system_prompt: true,
             text: system_prompt(&opening),
         };
-        db.add_briefing(session, &telling, opening.counts)?;
+        db.add_briefing(session, &sent, opening.counts)?;
     }
     Ok(if lost { Memory::Lost } else { Memory::Whole })
 }
@@ -103,7 +103,7 @@ pub(crate) fn agent_compacted(db: &Db, session: SessionId) -> Result<()> {
     })
 }
 
-/// The news that goes ahead of one prompt.
+/// What has changed since the agent was last told. It goes ahead of one prompt.
 #[derive(Clone)]
 pub(crate) struct Briefing {
     session: SessionId,
@@ -138,8 +138,8 @@ impl Briefer {
         })
     }
 
-    /// Returns `None` if there is no news. News waits while the prompt is a slash command, which agents
-    /// recognise only when it stands alone.
+    /// Returns `None` if nothing has changed. Changes also wait while the prompt is a slash
+    /// command, which agents recognise only when it stands alone.
     pub(crate) fn for_prompt(&self, session: &Session, prompt: &str) -> Result<Option<Briefing>> {
         let cx = &self.cx;
         if is_slash_command(prompt) {
@@ -198,16 +198,16 @@ impl Briefing {
 
     /// Keeps the exact text for the user to read.
     pub(crate) fn log(&self, db: &Db) -> Result<()> {
-        let telling =
+        let sent =
             SentBriefing { at: Timestamp::now(), as_system_prompt: false, text: self.block() };
-        db.add_briefing(self.session, &telling, self.sections.counts)
+        db.add_briefing(self.session, &sent, self.sections.counts)
     }
 
     pub(crate) fn rule_ids(&self) -> &[i64] {
         &self.sections.rule_ids
     }
 
-    /// Until this is called the news is repeated, which does less harm than losing it.
+    /// Until this is called the briefing is sent again, which does less harm than losing it.
     pub(crate) fn mark_known(&self, db: &Db) -> Result<()> {
         AgentState::update(db, self.session, |state| {
             state.known = self.sections.clone();

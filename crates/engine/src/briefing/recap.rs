@@ -6,8 +6,8 @@ use store::Db;
 use crate::quote::{one_line, quote};
 
 const ITEMS_SEARCHED: u32 = 200;
-const MOST_MESSAGES: usize = 12;
-const LONGEST_MESSAGE: usize = 1000;
+const MAX_MESSAGES: usize = 12;
+const MAX_MESSAGE_LENGTH: usize = 1000;
 
 /// Returns `None` if no agent has seen or said anything in the session yet.
 pub(super) fn of(db: &Db, session: SessionId) -> Result<Option<String>> {
@@ -22,9 +22,9 @@ pub(super) fn of(db: &Db, session: SessionId) -> Result<Option<String>> {
             Body::Agent { text } => Some(("You", text)),
             _ => None,
         })
-        .map(|(speaker, text)| format!("{speaker}: {}", one_line(text, LONGEST_MESSAGE)))
+        .map(|(speaker, text)| format!("{speaker}: {}", one_line(text, MAX_MESSAGE_LENGTH)))
         .collect();
-    let latest = &messages[messages.len().saturating_sub(MOST_MESSAGES)..];
+    let latest = &messages[messages.len().saturating_sub(MAX_MESSAGES)..];
     Ok((!latest.is_empty())
         .then(|| format!(include_str!("recap.md"), messages = quote(&latest.join("\n")))))
 }

@@ -14,7 +14,7 @@ use crate::{
     rule_files, workspace,
 };
 
-const LONGEST_HINT: usize = 600;
+const MAX_HINT_LENGTH: usize = 600;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,7 +24,7 @@ pub(super) struct Sections {
     knowledge: Option<String>,
     task: Option<String>,
     hints: Option<String>,
-    /// The rules that the agent has once it knows these, with those that it reads in a file.
+    /// The rules in these sections, and those that the agent reads in an instruction file.
     pub rule_ids: Vec<i64>,
     pub counts: BriefingCounts,
 }
@@ -72,7 +72,7 @@ impl Sections {
         })
     }
 
-    /// What an agent that knows `known` must read to know these.
+    /// The sections that differ from `known`, and a withdrawal for each that is gone.
     pub(super) fn changes_from(&self, known: &Self) -> Vec<String> {
         let withdrawn = |what| Some(format!(include_str!("withdrawn.md"), what = what));
         let rules_withdrawn = if self.rule_ids.is_empty() {
@@ -98,8 +98,9 @@ impl Sections {
         self.rules == other.rules
     }
 
-    /// What is known after a compaction. The summary or the system prompt may still hold an old
-    /// version of a part, so each part that was ever given is sent or withdrawn again.
+    /// What the agent can be assumed to know after a compaction. The summary or the system prompt
+    /// may still hold an old version of a part, so each part that was ever given is sent or
+    /// withdrawn again.
     pub(super) fn after_compaction(&self, opening: &Self) -> Self {
         let outdated = |known: &Option<String>, opening: &Option<String>| {
             known.as_ref().or(opening.as_ref()).map(|_| String::new())
@@ -124,6 +125,6 @@ fn rules(served: &ServedRules) -> Option<String> {
 fn hints(cx: &AppContext, profile: &Profile, session: &Session) -> Option<String> {
     let hints = profile.hints(session.id).inspect_err(|error| cx.report(error)).ok()?;
     let lines: Vec<String> =
-        hints.iter().map(|hint| format!("- {}", quote(&one_line(hint, LONGEST_HINT)))).collect();
+        hints.iter().map(|hint| format!("- {}", quote(&one_line(hint, MAX_HINT_LENGTH)))).collect();
     (!lines.is_empty()).then(|| format!(include_str!("hints.md"), hints = lines.join("\n")))
 }

@@ -5,7 +5,8 @@ use store::Db;
 
 use crate::card_store::{read, write};
 
-/// Ends an open card in `state`. Repeating a decision, as a double click does, changes nothing and returns `None`.
+/// Ends an open card in `state`. Repeating a decision, as a double click does, changes nothing and
+/// returns `None`.
 pub(super) fn decide<T>(
     db: &Db,
     id: ItemId,

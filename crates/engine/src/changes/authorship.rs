@@ -12,9 +12,9 @@ use snapshots::{History, Operation, Snapshot, Snapshots, Version};
 use super::replay::{Edit, leads_to};
 
 /// Codex leaves a file with a larger diff out of its report.
-const LARGEST_REPORTED: u64 = 1 << 20;
-/// Past this many pairs of a deleted and a new file, their changes stay apart and are asked about.
-const MOST_PAIRS: usize = 10_000;
+const MAX_REPORTED_BYTES: u64 = 1 << 20;
+/// With more pairs of a deleted and a new file than this, renames are not looked for.
+const MAX_PAIRS: usize = 10_000;
 
 /// What the calls of one turn can account for.
 pub(super) struct Evidence<'a> {
@@ -88,12 +88,13 @@ impl<'a> Evidence<'a> {
             };
             verdicts.push(Verdict { operation, is_reported, doubt });
         }
-        // An edit that does not add up may be a rename, whose old name Codex does not report.
+        // An edit that does not explain its change may be a rename, whose old name Codex does not
+        // report.
         let may_hide_rename = verdicts.iter().any(|it| it.is_reported && it.doubt.is_some());
         for Verdict { operation, doubt, .. } in verdicts.iter_mut().filter(|it| !it.is_reported) {
             let sizes = [&operation.change.before, &operation.change.after].into_iter().flatten();
             let size: u64 = sizes.map(|it| self.snapshots.size_of(it)).sum();
-            let may_be_omitted = (size > LARGEST_REPORTED && !self.edits.is_empty())
+            let may_be_omitted = (size > MAX_REPORTED_BYTES && !self.edits.is_empty())
                 || (may_hide_rename && operation.change.after.is_none());
             if !self.may_write_anywhere && !may_be_omitted {
                 *doubt = Some(Doubt::Outside);
@@ -102,8 +103,8 @@ impl<'a> Evidence<'a> {
         Ok(verdicts)
     }
 
-    /// Codex reports a rename with an edit under the new name alone. The deleted file on which that
-    /// edit plays out is the old one.
+    /// Codex reports a rename with an edit under the new name alone. The old file is the deleted one
+    /// which that edit turns into the new file.
     fn join_renames(&self, operations: Vec<Operation>) -> Result<Vec<Operation>> {
         let starts_from_text = |path: &str| self.edits.get(path)?.first()?.old;
         let (mut deletions, mut creations, mut joined) = (Vec::new(), Vec::new(), Vec::new());
@@ -116,7 +117,7 @@ impl<'a> Evidence<'a> {
             }
             .push(operation);
         }
-        if (1..=MOST_PAIRS).contains(&(deletions.len() * creations.len())) {
+        if (1..=MAX_PAIRS).contains(&(deletions.len() * creations.len())) {
             let texts = deletions.iter().map(|it| self.text(&it.change.before, &it.change.path));
             let mut texts = texts.collect::<Result<Vec<_>>>()?;
             for creation in std::mem::take(&mut creations) {

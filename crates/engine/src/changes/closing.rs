@@ -15,12 +15,12 @@ use super::{
 };
 use crate::context::AppContext;
 
-const MOST_UNRESTORABLE: usize = 200;
-/// How long after the last item of a turn that was cut off a change still counts as its own.
+const MAX_UNRESTORABLE: usize = 200;
+/// If a turn was cut off, changes up to this long after its last item still count as the turn's.
 const LAST_WRITES: SignedDuration = SignedDuration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ending {
+pub(super) enum TurnEnd {
     Complete,
     /// A command of the turn still runs.
     Waiting,
@@ -45,7 +45,7 @@ pub(crate) fn close_interrupted(cx: &AppContext, near: Option<&Path>) -> Result<
         }
         let Some(held) = snapshots.adopt(&name, root.unwrap_or(Path::new("")))? else { continue };
         if let Some(turn) = turn.as_ref().filter(|_| root.is_some()) {
-            close(cx, turn.id, &held.snapshot, Ending::Interrupted)?;
+            close(cx, turn.id, &held.snapshot, TurnEnd::Interrupted)?;
         }
         snapshots.release(held)?;
     }
@@ -56,7 +56,7 @@ pub(super) fn close(
     cx: &AppContext,
     turn: TurnId,
     before: &Snapshot,
-    ending: Ending,
+    ending: TurnEnd,
 ) -> Result<()> {
     let Err(error) = store_changes(cx, turn, before, ending) else { return Ok(()) };
     // What was copied before the failure may be what has filled the disk.
@@ -75,10 +75,10 @@ pub(super) fn note_unavailable(cx: &AppContext, turn: TurnId, why: Error) -> Res
     })
 }
 
-fn store_changes(cx: &AppContext, id: TurnId, before: &Snapshot, ending: Ending) -> Result<()> {
+fn store_changes(cx: &AppContext, id: TurnId, before: &Snapshot, ending: TurnEnd) -> Result<()> {
     let (store, snapshots) = (&cx.store, &cx.snapshots);
     let turn = store.read(|db| db.turn(id))?;
-    let is_interrupted = ending == Ending::Interrupted;
+    let is_interrupted = ending == TurnEnd::Interrupted;
     if is_interrupted && !turn.sent {
         return Ok(());
     }
@@ -103,7 +103,7 @@ fn store_changes(cx: &AppContext, id: TurnId, before: &Snapshot, ending: Ending)
     let gaps = Gaps {
         unavailable: None,
         unrestorable: unrestorable(history, &calls, Path::new(&dir), before, &after),
-        waiting: ending == Ending::Waiting,
+        waiting: ending == TurnEnd::Waiting,
         interrupted: is_interrupted && !changes.is_empty(),
     };
     if changes.is_empty() && turn.gaps == gaps {
@@ -132,9 +132,9 @@ fn unrestorable(
             all.entry(shown).or_insert(reason);
         }
     }
-    let more = (all.len().checked_sub(MOST_UNRESTORABLE).filter(|more| *more > 0))
+    let more = (all.len().checked_sub(MAX_UNRESTORABLE).filter(|more| *more > 0))
         .map(|more| (format!("{more} more"), "They are too many to list".into()));
-    let listed = all.into_iter().take(MOST_UNRESTORABLE).chain(more);
+    let listed = all.into_iter().take(MAX_UNRESTORABLE).chain(more);
     listed.map(|(path, reason)| Unrestorable { path, reason }).collect()
 }
 

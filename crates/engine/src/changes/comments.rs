@@ -11,11 +11,11 @@ use crate::{
     quote::{one_line, quote},
 };
 
-const LONGEST_QUOTE: usize = 200;
+const MAX_QUOTE_LENGTH: usize = 200;
 
 pub(crate) struct Comments {
     pub prompt: Prompt,
-    /// The words on code that the user has undone, which are the reason for that.
+    /// The comments on code that the user has undone. They count as the reason for the undo.
     pub on_undone: Vec<String>,
     pub on_kept: Vec<String>,
 }
@@ -42,7 +42,7 @@ pub(crate) fn gather(
     for (comment @ LineComment { path, line, removed, code, text }, number) in
         comments.iter().zip(1..)
     {
-        // The comment matters more than its number, so it also goes if the file cannot be read.
+        // The comment matters more than its line number, so it is sent even if the file cannot be read.
         let found = find(cx, session, comment).inspect_err(|it| tracing::warn!("{it}"));
         let as_given = Place { line: *line, is_in_file: !removed, is_undone: false };
         let Place { line, is_in_file, is_undone } = found.ok().flatten().unwrap_or(as_given);
@@ -51,7 +51,7 @@ pub(crate) fn gather(
             (false, true) => "removed line",
             (false, false) => "former line",
         };
-        let (code, text) = (one_line(code, LONGEST_QUOTE), text.trim());
+        let (code, text) = (one_line(code, MAX_QUOTE_LENGTH), text.trim());
         numbered.push(format!("{number}. {path}, {which} {line}:\n> {code}\n{text}"));
         if is_undone { &mut on_undone } else { &mut on_kept }.push(text.to_owned());
     }
@@ -59,7 +59,7 @@ pub(crate) fn gather(
     Ok(Comments { prompt: Prompt::labelled(label, text), on_undone, on_kept })
 }
 
-/// The comment was made on the diff of a turn or of the session: the newest that has its line.
+/// Looks for the commented line in each turn's diff, newest first, and then in the session's.
 fn find(cx: &AppContext, session: SessionId, comment: &LineComment) -> Result<Option<Place>> {
     let (store, snapshots, path) = (&cx.store, &cx.snapshots, &comment.path);
     let stored: Vec<(ChangedFile, Versions)> =

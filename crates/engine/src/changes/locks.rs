@@ -1,4 +1,4 @@
-//! The locks around stored changes. Work in one folder never waits for work in another.
+//! The locks around stored changes. An undo in one folder holds up no turn in another.
 
 use std::{
     fs::File,
@@ -10,7 +10,8 @@ use model::Result;
 
 use crate::home::Home;
 
-/// Pruning takes this alone, so that it deletes no version that is on its way into the database.
+/// Pruning takes this lock exclusively, so that it deletes no version that is on its way into the
+/// database.
 pub(super) const VERSIONS: &str = "snapshots";
 
 /// Held while the changes of a turn in this working tree are stored or undone.

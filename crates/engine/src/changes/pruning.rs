@@ -14,7 +14,7 @@ use super::{locks, steps::Steps, versions::Versions};
 use crate::context::AppContext;
 
 /// The other half is for the latest state of each folder.
-const MOST_FOR_TURNS: u64 = MOST_STORED / 2;
+const MAX_BYTES_FOR_TURNS: u64 = MOST_STORED / 2;
 const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
 pub(super) fn prune_if_due(cx: &AppContext) -> Result<()> {
@@ -29,17 +29,18 @@ pub(super) fn prune_if_due(cx: &AppContext) -> Result<()> {
     let Some(lock) = cx.home.try_lock(locks::VERSIONS)?.filter(|_| !cx.snapshots.is_busy()) else {
         return Ok(());
     };
-    prune_to(cx, lock, MOST_FOR_TURNS)?;
+    prune_to(cx, lock, MAX_BYTES_FOR_TURNS)?;
     fs::write(&stamp, "\n").context(format_args!("Cannot write {}", stamp.display()))
 }
 
 pub(super) fn prune(cx: &AppContext) -> Result<()> {
     // The end of every turn needs the lock that a prune holds, so this waits before it takes the lock.
     cx.snapshots.wait_while_busy()?;
-    prune_to(cx, cx.home.lock(locks::VERSIONS)?, MOST_FOR_TURNS)
+    prune_to(cx, cx.home.lock(locks::VERSIONS)?, MAX_BYTES_FOR_TURNS)
 }
 
-/// Deletes the contents that only a deleted session needed. Nobody else has worked in `roots`.
+/// Deletes the contents that only a deleted session needed. `roots` are the folders that no other
+/// session has used.
 pub(crate) fn after_deletion(cx: &AppContext, roots: &[String]) -> Result<()> {
     roots.iter().try_for_each(|root| cx.snapshots.forget(Path::new(root)))?;
     prune(cx)

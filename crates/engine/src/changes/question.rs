@@ -145,7 +145,7 @@ impl Question {
         self.reasons.is_empty() && self.files.is_empty()
     }
 
-    /// Differs as soon as anything else would have to be asked.
+    /// Identifies the question, so that an answer does not count once the question has changed.
     pub(super) fn id(&self) -> String {
         let mut hasher = DefaultHasher::new();
         self.hash(&mut hasher);

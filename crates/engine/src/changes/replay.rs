@@ -16,8 +16,8 @@ enum Match {
     All,
 }
 
-/// Line ends never count. Other white space counts unless the agent has trimmed or indented the
-/// text that it reports, so that this cannot be found as it is.
+/// Whether the edits turn `before` into `after`. Line ends are ignored. So is other white space if
+/// the old text cannot be found as it is, because agents trim or indent what they report.
 pub(super) fn leads_to(before: &str, edits: &[Edit], after: &str) -> bool {
     let exact = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let loose = |text: &str| exact(text).split_whitespace().collect::<String>();

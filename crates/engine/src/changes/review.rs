@@ -13,8 +13,8 @@ use super::versions::{Versions, describe};
 use crate::context::AppContext;
 
 const FILES_NAMED: usize = 5;
-const MOST_LINES: usize = 5000;
-const LONGEST_LINE: usize = 2000;
+const MAX_LINES: usize = 5000;
+const MAX_LINE_LENGTH: usize = 2000;
 
 pub(crate) fn summary(db: &Db, turn: &Turn) -> Result<Option<ChangeSummary>> {
     let mut files = db.changed_files(turn.id)?;
@@ -103,27 +103,27 @@ pub(crate) fn file_diff(
         }
         _ => difference.remark,
     };
-    let (mut diff, mut room) = (FileDiff { hunks: Vec::new(), remark }, MOST_LINES);
+    let (mut diff, mut room) = (FileDiff { hunks: Vec::new(), remark }, MAX_LINES);
     for (snapshots::Hunk { old_start, new_start, mut lines }, index) in
         difference.hunks.into_iter().zip(0..)
     {
         let is_cut = lines.len() > room;
         lines.truncate(room);
         room -= lines.len();
-        lines.iter_mut().for_each(|line| line.shorten(LONGEST_LINE));
+        lines.iter_mut().for_each(|line| line.shorten(MAX_LINE_LENGTH));
         if !lines.is_empty() {
             let undone = undone.whole || undone.hunks.contains(&index);
             diff.hunks.push(Hunk { old_start, new_start, lines, undone });
         }
         if is_cut {
-            diff.remark = Some(format!("Only the first {MOST_LINES} lines of the diff are shown."));
+            diff.remark = Some(format!("Only the first {MAX_LINES} lines of the diff are shown."));
             break;
         }
     }
     Ok(diff)
 }
 
-/// A file from before the first turn that changed it to what is left of the last.
+/// A file's change over the whole session, without what has been undone.
 struct NetChange {
     operation: Operation,
     /// Whether edit tools reported all of that.

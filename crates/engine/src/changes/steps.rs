@@ -6,7 +6,7 @@ use snapshots::{Operation, Undone, Version};
 #[derive(Serialize, Deserialize)]
 pub(super) struct Steps {
     pub files: Vec<Step>,
-    /// The undo that these take back whole, and which leaves the stack with them.
+    /// The earlier undo that these steps fully reverse. Both are then removed from the stack.
     pub cancels: Option<i64>,
 }
 

@@ -16,7 +16,7 @@ use snapshots::{Held, Progress, Snapshot, Taken};
 use tokio::{sync::oneshot, time};
 
 use super::{
-    closing::{self, Ending},
+    closing::{self, TurnEnd},
     pruning, undo,
 };
 use crate::{context::AppContext, workspace};
@@ -116,8 +116,8 @@ impl Tracker {
     /// Stores what the turn changed. That is done again when the last of the `running` calls ends.
     pub(crate) fn close(&mut self, running: HashSet<String>) -> Result<()> {
         let State::Open(turn, held) = mem::take(&mut self.state) else { return Ok(()) };
-        let ending = if running.is_empty() { Ending::Complete } else { Ending::Waiting };
-        if let (Ok(held), Ending::Waiting) = (&held, ending) {
+        let ending = if running.is_empty() { TurnEnd::Complete } else { TurnEnd::Waiting };
+        if let (Ok(held), TurnEnd::Waiting) = (&held, ending) {
             self.state = State::Lingering(turn, held.snapshot.clone(), running);
         }
         let done = self.report_from_background(move |cx| match held {
@@ -132,7 +132,8 @@ impl Tracker {
         Ok(())
     }
 
-    /// Stops waiting for the changes soon, because the user wants the session back. They still appear later.
+    /// Stops waiting for the changes soon, because the user wants the session back. They still
+    /// appear later.
     pub(crate) fn hurry(&mut self) {
         if let Some(closing) = &mut self.closing {
             closing.give_up_at.get_or_insert(time::Instant::now() + WAIT_AFTER_STOP);
@@ -157,11 +158,12 @@ impl Tracker {
     /// Stores the turn's changes again, once [`Self::call_ended`] has returned true.
     pub(crate) fn close_again(&mut self) -> Result<()> {
         let State::Lingering(turn, before, _) = mem::take(&mut self.state) else { return Ok(()) };
-        self.report_from_background(move |it| closing::close(it, turn, &before, Ending::Complete))
+        self.report_from_background(move |it| closing::close(it, turn, &before, TurnEnd::Complete))
             .map(drop)
     }
 
-    /// Takes no further snapshot: with no word from the call, later changes may be the user's own.
+    /// Gives up on calls that outlasted their turn. It takes no further snapshot, because later
+    /// changes may be the user's own.
     pub(crate) fn stop_waiting(&mut self) -> Result<()> {
         let State::Lingering(turn, ..) = self.state else { return Ok(()) };
         self.state = State::Idle;

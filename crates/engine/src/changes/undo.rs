@@ -82,7 +82,7 @@ pub(crate) fn redo(cx: &AppContext, id: TurnId, force: bool) -> Result<()> {
     perform(cx, &planned.turn, steps, Redo::LaterEdits)
 }
 
-/// Finishes the undos that a crash cut short. One of thousands of files goes on in the background.
+/// Finishes the undos that a crash cut short. If that takes long, it goes on in the background.
 pub(crate) fn recover_at_start(cx: &Arc<AppContext>) -> Result<()> {
     let (cx, (sender, done)) = (cx.clone(), mpsc::channel::<()>());
     let work = move || {
@@ -163,7 +163,7 @@ fn plan_undo(cx: &AppContext, Target { turn, path, hunk }: Target) -> Result<Pla
             {
                 Some(Concern::MovedIn)
             }
-            // The user has picked this very change, with its mark in sight.
+            // The user has picked this very change, and has seen how it is marked.
             (Some(Concern::Unreported), Some(_)) => None,
             (Some(Concern::AlsoEdited), Some(_)) if hunk.is_some() => None,
             (concern, _) => concern,
@@ -198,7 +198,8 @@ fn step_back(cx: &AppContext, versions: Versions, hunk: Option<u32>) -> Result<O
     Ok(Some(Step::new(&change.path, back, before, after)))
 }
 
-/// A file that cannot be restored is named and left, unless there is no other.
+/// A file that cannot be restored is named in the question and left alone. If no file can be, that
+/// is an error.
 fn plan(cx: &AppContext, turn: Turn, wanted: Vec<(Step, Option<Concern>)>) -> Result<Planned> {
     let root = root(&turn)?;
     let mut planned = Planned {

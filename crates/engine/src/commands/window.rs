@@ -15,7 +15,7 @@ pub(super) fn handle(
         }
         WindowCommand::SetFocused { focused } => done(view.map(|view| view.set_focused(focused))),
         WindowCommand::Preferences => store.read(|db| db.preferences()).map(Reply::Preferences),
-        // A draft changes with every key that is pressed.
+        // A draft changes with every key that is pressed, so it is not synced to the disk.
         WindowCommand::SetPreference { key, value } if key.starts_with("draft:") => {
             done(store.write(|db| db.set_preference(&key, &value)))
         }

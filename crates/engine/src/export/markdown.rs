@@ -1,7 +1,7 @@
 use model::{Answer, Body, CardState, ToolStatus};
 
 use super::json::{self, Export};
-use crate::quote::{self, one_line};
+use crate::quote::{self, block_quote, one_line};
 
 pub(super) fn export(Export { session, task, plans, items }: &Export) -> String {
     let mut facts =
@@ -16,16 +16,19 @@ pub(super) fn export(Export { session, task, plans, items }: &Export) -> String 
         if std::mem::replace(&mut speaker, now_speaking) != now_speaking {
             blocks.push(format!("## {speaker}"));
         }
-        blocks.extend(summary(&item.body).map(|line| quoted(&line)));
+        blocks.extend(summary(&item.body).map(|line| block_quote(&line)));
         match &item.body {
             Body::User(prompt) => {
                 blocks.push(prompt.text.trim_end().into());
                 blocks.extend(
-                    prompt.attachments.iter().map(|it| quoted(&format!("Attached: {}", it.name))),
+                    prompt
+                        .attachments
+                        .iter()
+                        .map(|it| block_quote(&format!("Attached: {}", it.name))),
                 );
             }
             Body::Agent { text } | Body::OpenTag { text } => blocks.push(text.trim_end().into()),
-            Body::Thought { text } => blocks.push(quoted(&format!("Thought: {text}"))),
+            Body::Thought { text } => blocks.push(block_quote(&format!("Thought: {text}"))),
             Body::Tool(call) => blocks.extend(fenced(&call.output())),
             Body::InvalidTag(tag) => blocks.extend(fenced(&tag.source)),
             Body::Notice(notice) => blocks.extend(notice.detail.as_deref().and_then(fenced)),
@@ -83,14 +86,6 @@ pub fn summary(body: &Body) -> Option<String> {
         Body::Notice(notice) => Some(notice.text.clone()),
         Body::User(_) | Body::Agent { .. } | Body::Thought { .. } | Body::OpenTag { .. } => None,
     }
-}
-
-fn quoted(text: &str) -> String {
-    text.trim_end()
-        .lines()
-        .map(|line| format!("> {line}").trim_end().to_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
 }
 
 fn fenced(text: &str) -> Option<String> {

@@ -1,4 +1,5 @@
-//! Stored sessions for scripts and people. These formats are public: fields may be added, never changed.
+//! Stored sessions for scripts and people. These formats are public: fields may be added, never
+//! changed.
 
 mod json;
 mod markdown;

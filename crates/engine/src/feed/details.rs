@@ -17,7 +17,8 @@ const HIDE_FOR: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(super) struct Details {
     shown: Option<SessionDetails>,
-    /// Since when the first queued message has been due. On a full disk it is never sent, and must show.
+    /// Since when the first queued message has been due. On a full disk it is never sent, and must
+    /// show.
     due_since: Option<Instant>,
     hides_first_queued: bool,
 }

@@ -9,7 +9,7 @@ use store::{Changed, Db, Revision};
 use super::{details::Details, present};
 
 const PAGE: u32 = 60;
-const MOST_ITEMS: u32 = 4 * PAGE;
+const MAX_ITEMS: u32 = 4 * PAGE;
 
 pub(super) struct Transcript {
     pub session: SessionId,
@@ -92,7 +92,7 @@ impl Transcript {
 
     fn next_range(&self, total: u32) -> Range<u32> {
         let Range { start, end } = self.range;
-        let growing_to = |end: u32| start.max(end.saturating_sub(MOST_ITEMS))..end;
+        let growing_to = |end: u32| start.max(end.saturating_sub(MAX_ITEMS))..end;
         match self.pending_move {
             Some(Move::Open { around }) => {
                 let end = around.map_or(total, |position| {
@@ -102,7 +102,7 @@ impl Transcript {
             }
             Some(Move::Page(Direction::Earlier)) => {
                 let start = start.saturating_sub(PAGE);
-                start..(if end == self.total { total } else { end }).min(start + MOST_ITEMS)
+                start..(if end == self.total { total } else { end }).min(start + MAX_ITEMS)
             }
             Some(Move::Page(Direction::Later)) => growing_to((end + PAGE).min(total)),
             None if end == self.total => growing_to(total),

@@ -13,15 +13,15 @@ use model::{Attachment, AttachmentId, Context, Error, Image, Result};
 
 use crate::{context::AppContext, home::Home, quote::quote};
 
-const LARGEST: usize = 20 * 1024 * 1024;
+const MAX_BYTES: usize = 20 * 1024 * 1024;
 /// Text up to this size goes into the prompt itself, where no agent needs permission to read it.
-const LARGEST_INLINED: usize = 256 * 1024;
-const LONGEST_NAME: usize = 150;
-/// A younger copy may be on its way into a draft.
+const MAX_INLINED_BYTES: usize = 256 * 1024;
+const MAX_NAME_LENGTH: usize = 150;
+/// A copy that is newer than this is kept, because it may be about to be added to a draft.
 const GRACE: Duration = Duration::from_hours(1);
 
 pub(crate) fn save(home: &Home, name: &str, data: &str) -> Result<Attachment> {
-    if data.len() / 4 * 3 > LARGEST + 2 {
+    if data.len() / 4 * 3 > MAX_BYTES + 2 {
         return Err(Error::new(format!(
             "{name} is over the limit of 20 MiB. Put it in the project and mention it with @."
         )));
@@ -54,9 +54,10 @@ pub(crate) fn part(home: &Home, attachment: &Attachment) -> Result<Part> {
             path,
         });
     }
-    // Text is not sent as an embedded resource, because Gemini drops the images of a prompt that has one.
+    // Text is not sent as an embedded resource, because Gemini drops the images of a prompt that
+    // has one.
     Ok(match String::from_utf8(bytes) {
-        Ok(text) if text.len() <= LARGEST_INLINED && !text.contains('\0') => Part::Text(format!(
+        Ok(text) if text.len() <= MAX_INLINED_BYTES && !text.contains('\0') => Part::Text(format!(
             include_str!("attached.md"),
             name = quote(&attachment.name),
             text = quote(&text)
@@ -120,7 +121,7 @@ fn path(home: &Home, attachment: &Attachment) -> Result<PathBuf> {
 fn file_name(given: &str) -> String {
     let name =
         given.replace(|letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter), "_");
-    let name = name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..].trim();
+    let name = name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_LENGTH))..].trim();
     if name.trim_matches('.').is_empty() { "file".into() } else { name.into() }
 }
 

@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 
 use crate::workspace;
 
-const MOST_FILES: usize = 200_000;
-const MOST_RESULTS: usize = 30;
-const LONGEST_PATH: usize = 4096;
+const MAX_FILES: usize = 200_000;
+const MAX_RESULTS: usize = 30;
+const MAX_PATH_LENGTH: usize = 4096;
 /// One listing serves the keystrokes of one mention.
 const LISTING_LASTS: Duration = Duration::from_secs(4);
 
@@ -28,7 +28,7 @@ pub(crate) struct FileFinder(Mutex<HashMap<PathBuf, Arc<OnceLock<Listing>>>>);
 
 struct Listing {
     made_at: Instant,
-    /// The shallow ones first.
+    /// They are sorted by depth.
     paths: Vec<String>,
 }
 
@@ -42,7 +42,7 @@ impl FileFinder {
             Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
         let matches =
             pattern.match_list(paths.iter(), &mut Matcher::new(Config::DEFAULT.match_paths()));
-        matches.into_iter().take(MOST_RESULTS).map(|(path, _)| path.clone()).collect()
+        matches.into_iter().take(MAX_RESULTS).map(|(path, _)| path.clone()).collect()
     }
 
     fn listing(&self, dir: &Path) -> Arc<OnceLock<Listing>> {
@@ -52,7 +52,7 @@ impl FileFinder {
     }
 }
 
-/// Folders that cannot be read are passed over.
+/// Folders that cannot be read are skipped.
 fn list(dir: &Path) -> Vec<String> {
     let walk = WalkBuilder::new(dir)
         .hidden(false)
@@ -65,7 +65,7 @@ fn list(dir: &Path) -> Vec<String> {
         let slash = if entry.file_type()?.is_dir() { "/" } else { "" };
         Some((entry.depth(), parts?.join("/") + slash))
     };
-    let mut paths: Vec<_> = walk.flatten().skip(1).filter_map(relative).take(MOST_FILES).collect();
+    let mut paths: Vec<_> = walk.flatten().skip(1).filter_map(relative).take(MAX_FILES).collect();
     paths.sort();
     paths.into_iter().map(|(_, path)| path).collect()
 }
@@ -78,7 +78,7 @@ pub(crate) fn in_text(text: &str, dir: &Path) -> Vec<PathBuf> {
             continue;
         }
         let rest = &text[at + 1..];
-        let rest = &rest[..rest.floor_char_boundary(LONGEST_PATH)];
+        let rest = &rest[..rest.floor_char_boundary(MAX_PATH_LENGTH)];
         let name = rest
             .strip_prefix('"')
             .map_or(rest.split(char::is_whitespace).next(), |rest| rest.split(['"', '\n']).next());

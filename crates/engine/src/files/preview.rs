@@ -12,7 +12,7 @@ use model::{Context, Error, ErrorCode, Preview, Result, Session};
 use crate::{quote::fenced, workspace};
 
 /// Colouring more than this would keep the user waiting.
-const LARGEST_COLOURED: usize = 200 * 1024;
+const MAX_COLOURED_BYTES: usize = 200 * 1024;
 
 pub(crate) fn preview(session: &Session, path: &str, outside: bool) -> Result<Preview> {
     let path = resolve(session, path)?;
@@ -34,7 +34,7 @@ pub(crate) fn preview(session: &Session, path: &str, outside: bool) -> Result<Pr
         .to_string_lossy()
         .replace(|it: char| !it.is_alphanumeric(), "");
     let source = fenced(&language, &text);
-    let blocks = if text.len() > LARGEST_COLOURED {
+    let blocks = if text.len() > MAX_COLOURED_BYTES {
         Document::finished(source).blocks()
     } else {
         markdown::render(&source)
@@ -42,7 +42,7 @@ pub(crate) fn preview(session: &Session, path: &str, outside: bool) -> Result<Pr
     Ok(Preview { path: path.display().to_string(), blocks })
 }
 
-/// The window asks this without a click, so a path that Windows would look up on another host is no file.
+/// The window asks this without a click, so it must not make Windows look up a path on another host.
 pub(crate) fn is_file(session: &Session, path: &str) -> bool {
     let start = path.strip_prefix("file://").unwrap_or(path).as_bytes();
     let is_remote = matches!(start, [b'/' | b'\\', b'/' | b'\\' | b'?', ..]);

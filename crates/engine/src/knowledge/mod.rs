@@ -104,7 +104,8 @@ impl Library {
             .collect())
     }
 
-    /// Looks up a project whose documents a client is about to show, and from now on reports changes to them.
+    /// Looks up a project whose documents a client is about to show, and from now on reports
+    /// changes to them.
     pub(crate) fn watch(&self, id: ProjectId) -> Result<Project> {
         let project = self.cx.store.read(|db| db.project(id))?;
         let cache = self.cache(&project);

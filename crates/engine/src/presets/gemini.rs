@@ -39,7 +39,8 @@ pub(super) fn forced_trust(program: &Program) -> Option<bool> {
 }
 
 /// With no method chosen, Gemini opens new sessions with the key from its environment, yet refuses
-/// to load one. Naming that method is safe only then: it deletes the login of any other.
+/// to load one. Naming that method is safe only if none is chosen, because it deletes the login of
+/// any other.
 pub(super) fn sign_in_to_restore(program: &Program) -> Option<String> {
     let system = program.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
     let files = [

@@ -37,7 +37,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         instructions: Some(Instructions {
             file: RuleFile::Agents,
             overridden_by: Some("AGENTS.override.md"),
-            most_bytes: 32 * 1024,
+            max_bytes: 32 * 1024,
         }),
         ..Preset::DEFAULT
     },
@@ -112,7 +112,8 @@ pub(crate) struct Preset {
     pub instructions: Option<Instructions>,
     /// The id of its mode that changes no files, which ACP has no flag for.
     pub read_only_mode: Option<&'static str>,
-    /// Whether its MCP servers must name a variable, which it fills in, in place of the session's token.
+    /// Whether its MCP servers must name a variable, which it fills in, in place of the session's
+    /// token.
     pub needs_token_in_variable: bool,
     /// Finds the cost that it counts on from when it restores the session with the given id.
     pub saved_cost: Option<fn(&Program, &str) -> Option<f64>>,
@@ -128,7 +129,7 @@ pub(crate) struct Instructions {
     /// A file that it reads instead, if that exists.
     pub overridden_by: Option<&'static str>,
     /// It drops the bytes after these.
-    pub most_bytes: usize,
+    pub max_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -179,6 +180,6 @@ impl Preset {
 
 impl Instructions {
     const fn whole(file: RuleFile) -> Self {
-        Self { file, overridden_by: None, most_bytes: usize::MAX }
+        Self { file, overridden_by: None, max_bytes: usize::MAX }
     }
 }

@@ -32,12 +32,14 @@ impl ProjectKeys<'_> {
         self.0.copy_project_rules(from, to).context(ATTEMPT)
     }
 
-    /// Notes which rules a checkout brings and which it finds, so that [`Self::split`] can undo a merge.
+    /// Notes which rules a checkout brings and which it finds, so that [`Self::split`] can undo a
+    /// merge.
     pub(crate) fn before_merge(self, from: &str, to: &str, checkout: ProjectId) -> Result<()> {
         self.0.note_rule_sides(from, to, &checkout.to_string()).context(ATTEMPT)
     }
 
-    /// Lets a checkout leave with a copy of the rules. An unrelated one takes only those that it brought.
+    /// Lets a checkout leave with a copy of the rules. An unrelated one takes only those that it
+    /// brought.
     pub(crate) fn split(
         self,
         from: &str,

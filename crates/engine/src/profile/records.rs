@@ -7,8 +7,8 @@ use store::{Db, StoredCorrection, Turn};
 use crate::reading;
 
 /// JFYI keeps a short excerpt and compares a few pages, so more would only cost time.
-const MOST_BYTES: usize = 16 * 1024;
-const LONGEST_NAME: usize = 200;
+const MAX_BYTES: usize = 16 * 1024;
+const MAX_NAME_LENGTH: usize = 200;
 
 pub(super) fn turn(db: &Db, turn: &Turn) -> Result<jfyi::Turn> {
     let (session, corrections) = (db.session(turn.session)?, db.corrections(turn.id)?);
@@ -68,11 +68,11 @@ fn remark_at(
 
 /// JFYI takes only a short line as a name, and a turn that it refused would hold up all later ones.
 fn as_name(text: &str) -> String {
-    text.replace(char::is_control, " ").chars().take(LONGEST_NAME).collect()
+    text.replace(char::is_control, " ").chars().take(MAX_NAME_LENGTH).collect()
 }
 
 fn beginning(mut text: String) -> String {
-    text.truncate(text.floor_char_boundary(MOST_BYTES));
+    text.truncate(text.floor_char_boundary(MAX_BYTES));
     text
 }
 

@@ -9,7 +9,7 @@ use crate::profile::redact_credentials;
 pub(super) const BEGIN: &str = "<!-- frond:rules";
 pub(super) const END: &str = "<!-- /frond:rules";
 
-/// Examples in code blocks, quotations and comments are no part of it.
+/// Examples in code blocks, quotations and comments are left out.
 #[derive(Default)]
 pub(super) struct Outline {
     pub items: Vec<Item>,
@@ -19,7 +19,8 @@ pub(super) struct Outline {
     pub ends: Vec<Range<usize>>,
 }
 
-/// An item of an outermost list. Those nested in it stay in its text, since it gives them their meaning.
+/// An item of an outermost list. Those nested in it stay in its text, since it gives them their
+/// meaning.
 pub(super) struct Item {
     pub text: String,
     pub heading: Option<String>,

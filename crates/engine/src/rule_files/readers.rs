@@ -39,7 +39,7 @@ pub(crate) fn read_by_agent(home: &Home, session: &Session) -> BTreeSet<String> 
         let items = Outline::of(text.trim_start_matches('\u{feff}')).items.into_iter();
         keys.extend(
             items
-                .filter(|item| item.range.end < instructions.most_bytes)
+                .filter(|item| item.range.end < instructions.max_bytes)
                 .map(|item| key(&item.text)),
         );
     }

@@ -6,7 +6,7 @@ use model::{Error, Result};
 
 use super::outline::{BEGIN, END, Outline, key};
 
-/// `text` with a section that lists `rules`, but for those that stand outside it or are `imported`.
+/// Gives `text` a section that lists `rules`, except those that appear outside it or are `imported`.
 /// With nothing to list there is no section.
 pub(super) fn write(
     text: &str,

@@ -7,7 +7,8 @@ use crate::profile::redact;
 
 pub(super) struct Ending {
     pub notice: Option<Notice>,
-    /// Whether the work is unfinished against the user's will, so that queued messages should wait.
+    /// Whether the turn ended early without the user asking for that, so that queued messages
+    /// should wait.
     pub failed: bool,
 }
 

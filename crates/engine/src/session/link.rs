@@ -50,7 +50,7 @@ struct Connection {
     /// While the user has not answered this, the agent may list its options but gets no prompt.
     trust_question: Option<Error>,
     options: Vec<AgentOption>,
-    /// Options are set one at a time, because a model decides which efforts there are.
+    /// Options are set one at a time, because the model decides which effort levels are offered.
     queued_options: VecDeque<(String, OptionValue)>,
     setting: Option<Pending<()>>,
     /// Dropping it ends the agent's access to Frond's tools.
@@ -251,7 +251,7 @@ impl Link {
 }
 
 impl Connection {
-    /// Agents report a command in the background as completed, so only the system knows.
+    /// Agents report a command in the background as completed, so this looks at their processes.
     fn may_run_command(&self) -> bool {
         self.has_run_commands
             && (self.own_processes.as_ref().zip(self.agent.processes()))

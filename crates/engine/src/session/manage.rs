@@ -12,10 +12,10 @@ use crate::{
     workspace, worktree,
 };
 
-const LONGEST_TITLE: usize = 200;
+const MAX_TITLE_LENGTH: usize = 200;
 
 pub(crate) fn rename(cx: &AppContext, session: SessionId, title: &str) -> Result<()> {
-    match one_line(title, LONGEST_TITLE) {
+    match one_line(title, MAX_TITLE_LENGTH) {
         title if title.is_empty() => Err(Error::new("Give the session a title.")),
         title => cx.store.write_synced(|db| db.rename_session(session, &title)),
     }
@@ -37,7 +37,7 @@ pub(crate) fn delete(drivers: &Drivers, profile: &Profile, session: SessionId) -
             Ok(&used_before - &db.attachments_in_use()?)
         })
     })?;
-    // Each is tried even if another fails, and those that make room go first.
+    // Each step is tried even if another fails. Those that free disk space go first.
     let removed = orphans.into_iter().try_for_each(|id| attachments::remove(&cx.home, id));
     let pruned = pruning::after_deletion(cx, &roots);
     let scrubbed = scrub::after_deletion(cx, profile);

@@ -10,7 +10,7 @@ use store::{Db, Flag, Origin, Store};
 use super::lock::SessionLock;
 use crate::{changes, context::AppContext, corrections};
 
-/// A draft that is younger may just not have its driver yet.
+/// A draft that is newer than this is kept, because its driver may be about to start.
 const DRAFT_GRACE: SignedDuration = SignedDuration::from_mins(1);
 
 /// Recovers each session that looks busy although no process drives it, and deletes such drafts.

@@ -136,7 +136,8 @@ impl Drivers {
         }
     }
 
-    /// Ends the session's driver, and keeps every process from starting one until the result is dropped.
+    /// Ends the session's driver, and keeps every process from starting one until the result is
+    /// dropped.
     pub(super) fn close_and_lock(&self, session: SessionId) -> Result<SessionLock> {
         self.close(&[session]);
         SessionLock::acquire(&self.cx.home, session)

@@ -5,7 +5,7 @@ use model::{AgentReport, Cost, Usage};
 /// Notices when an agent shortens its history without saying so, as Gemini does.
 #[derive(Default)]
 pub(super) struct CompactionDetector {
-    /// Only an agent without a system prompt keeps its briefing where a summary can drop it.
+    /// It is on only for an agent without a system prompt, whose briefing a summary can drop.
     is_on: bool,
     used: u64,
 }

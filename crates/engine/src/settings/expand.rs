@@ -19,7 +19,7 @@ pub(crate) fn expand(text: &str, owner: &str) -> Result<String> {
     // Elsewhere a `$NAME` without braces may be part of a password, or be meant for `sh -c`.
     let start = match first {
         "~" => env::home_dir().map(|home| home.display().to_string()),
-        _ => first.strip_prefix('$').and_then(|name| environment::variable(name)),
+        _ => first.strip_prefix('$').and_then(environment::variable),
     };
     let (mut expanded, text) = start.map_or((String::new(), text), |start| (start, rest));
     let mut copied = 0;
@@ -40,7 +40,7 @@ pub(crate) fn expand(text: &str, owner: &str) -> Result<String> {
     Ok(expanded + &text[copied..])
 }
 
-/// As [`expand`], but in a list such as `~/bin:$PATH` each path has a start of its own.
+/// As [`expand`], but in a list such as `~/bin:$PATH` the start of each path is expanded.
 pub(super) fn expand_paths(text: &str, owner: &str) -> Result<String> {
     let is_path = |part: &str| {
         let is_cut_variable = part.matches("${").count() > part.matches('}').count();

@@ -17,9 +17,9 @@ use crate::{
     quote::quote,
 };
 
-const MOST_RESULTS: usize = 8;
-/// In bytes. The best result is given whole, whatever its length.
-const LONGEST_REPLY: usize = 24_000;
+const MAX_RESULTS: usize = 8;
+/// The limit in bytes. The best result is given whole, whatever its length.
+const MAX_REPLY_LENGTH: usize = 24_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -98,7 +98,7 @@ pub(super) fn search(
             entry.description,
             entry.body
         );
-        if index >= MOST_RESULTS || (index > 0 && reply.len() + text.len() > LONGEST_REPLY) {
+        if index >= MAX_RESULTS || (index > 0 && reply.len() + text.len() > MAX_REPLY_LENGTH) {
             return Ok(format!(
                 "{reply}{} more match. Narrow the query to see them.",
                 found.len() - index

@@ -80,7 +80,7 @@ impl Fingerprint {
             && (*old_place == self.root || folder_stamp(old_place) != self.folder_stamp)
     }
 
-    /// A plain folder in the place of another is taken for its backup, unless that one lies beside it.
+    /// A plain folder in the place of another counts as its backup, unless the original lies beside it.
     fn cannot_be_told_from(&self, known: &Checkout) -> bool {
         let is_plain =
             [&self.remote, &self.head, &known.remote, &known.head].iter().all(|it| it.is_none());
@@ -92,7 +92,8 @@ impl Fingerprint {
         !self.is_complete || known.folder_stamp.is_none() || (is_plain && !lies_beside())
     }
 
-    /// A folder from another disk is recognised by its name and history, once it has left its old place.
+    /// A folder from another disk is recognised by its name and history, once it has left its old
+    /// place.
     fn was_moved_across_disks_from(&self, known: &Checkout) -> bool {
         known.project.name == self.name()
             && known.remote == self.remote
@@ -126,8 +127,9 @@ pub(super) fn remote(root: &Path, dir: &Path) -> Option<String> {
     Some(key).filter(|key| !key.is_empty())
 }
 
-/// Identifies a folder across renames, but not across copies. The disk gives a deleted folder's number to the next one,
-/// so the time of creation is part of it. Some file systems keep no such time.
+/// Identifies a folder across renames, but not across copies. The disk gives a deleted folder's
+/// number to the next one, so the time of creation is part of it. Some file systems keep no such
+/// time.
 fn folder_stamp(folder: impl AsRef<Path>) -> Option<String> {
     let metadata = fs::metadata(folder).ok()?;
     let created = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();

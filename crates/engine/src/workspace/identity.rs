@@ -92,7 +92,7 @@ pub(crate) fn follow_relink(
     cx.store.write(|db| save(db, &stored, &all))
 }
 
-/// Sets a checkout aside until it turns up again. If its path is its key, it needs another.
+/// Marks a checkout as replaced until it turns up again. If its path was its key, it gets another key.
 fn give_up_path(
     cx: &AppContext,
     keys: ProjectKeys,
@@ -188,7 +188,8 @@ fn stays(other: &Checkout, leaver: &Checkout, remote: &str) -> bool {
         return false;
     }
     if other.remote == leaver.remote {
-        // A deleted clone never follows, and its tasks would be left behind.
+        // A deleted clone does not keep the project, because it would never follow and its tasks
+        // would be lost.
         return is_there;
     }
     other.remote.as_ref().is_none_or(|remote| remote == key)

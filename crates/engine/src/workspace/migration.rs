@@ -49,7 +49,8 @@ pub(crate) fn recover_stranded_rules(cx: &AppContext, profile: &Profile) -> Resu
     for checkout in unchecked() {
         let project = &checkout.project;
         keys.set_folder(&project.key, &project.root)?;
-        // The source may have been only a template, so its rules are copied, and only if it is not in use.
+        // The source may have been only a template, so its rules are copied, and only if it is not
+        // in use.
         if let Some(source) = cloned_from(&project.root) {
             let source = keys.current(&source)?;
             if all.iter().all(|it| it.project.key != source && it.project.root != source) {

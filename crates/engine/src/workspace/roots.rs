@@ -18,7 +18,8 @@ pub(crate) fn main_checkout(dir: &Path) -> PathBuf {
 /// The top of the working tree that `dir` is in.
 pub(crate) fn checkout(dir: &Path) -> PathBuf {
     let top = git(dir, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
-    // `core.worktree` lets a repository claim any folder, and with it the files that need no asking.
+    // `core.worktree` lets a repository claim any folder, whose files could then be shown without
+    // asking.
     top.filter(|top| top.join(".git").exists()).unwrap_or_else(|| dir.into())
 }
 

@@ -1,4 +1,5 @@
-//! Git worktrees that Frond makes for sessions. They live among Frond's data, each on a branch of its own.
+//! Git worktrees that Frond makes for sessions. They live among Frond's data, each on a branch of
+//! its own.
 
 mod losses;
 

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{agents::AgentCatalog, profile::Profile, quote::quote, workspace};
 
-const LONGEST_RECAP: usize = 100_000;
+const MAX_RECAP_LENGTH: usize = 100_000;
 const CONTINUED: &str = " (continued)";
 
 pub(crate) fn preview(db: &Db, id: SessionId) -> Result<Handover> {
@@ -70,9 +70,9 @@ pub(crate) fn hand_over(
 fn checked(recap: &str) -> Result<&str> {
     match recap.trim().chars().count() {
         0 => Err(Error::new("The recap is empty. Say what the next agent should know.")),
-        1..=LONGEST_RECAP => Ok(recap.trim()),
+        1..=MAX_RECAP_LENGTH => Ok(recap.trim()),
         _ => Err(Error::new(format!(
-            "A recap has at most {LONGEST_RECAP} characters. Shorten it, and attach the rest to a later message."
+            "A recap has at most {MAX_RECAP_LENGTH} characters. Shorten it, and attach the rest to a later message."
         ))),
     }
 }

@@ -4,15 +4,18 @@ use documents::{File, Folder, Plan};
 use model::{Activity, AgendaStatus, Body, Delivery, DocumentKey, Item, Prompt, Result, Session};
 use store::Db;
 
-use crate::{prompts::is_slash_command, quote::one_line};
+use crate::{
+    prompts::is_slash_command,
+    quote::{block_quote, one_line},
+};
 
-const LONGEST_GOAL: usize = 2000;
-const LONGEST_EARLIER: usize = 4000;
-const LONGEST_PLAN: usize = 8000;
-const LONGEST_MESSAGE: usize = 1200;
-const LONGEST_LINE: usize = 160;
-const MOST_TURNS: usize = 5;
-const MOST_LINES: usize = 40;
+const MAX_GOAL_LENGTH: usize = 2000;
+const MAX_EARLIER_RECAP_LENGTH: usize = 4000;
+const MAX_PLAN_LENGTH: usize = 8000;
+const MAX_MESSAGE_LENGTH: usize = 1200;
+const MAX_LINE_LENGTH: usize = 160;
+const MAX_TURNS: usize = 5;
+const MAX_LINES: usize = 40;
 
 pub(super) fn of(db: &Db, session: &Session) -> Result<String> {
     let items = db.prompts(session.id, u32::MAX)?;
@@ -28,7 +31,9 @@ pub(super) fn of(db: &Db, session: &Session) -> Result<String> {
     let turns = latest_turns(db, session, &prompts)?;
     let start = match earlier {
         Some(earlier) if turns.is_empty() => return Ok(earlier.into()),
-        Some(earlier) => ("Earlier, with another agent", quoted(&start(earlier, LONGEST_EARLIER))),
+        Some(earlier) => {
+            ("Earlier, with another agent", block_quote(&start(earlier, MAX_EARLIER_RECAP_LENGTH)))
+        }
         None => ("Goal", goal(db, session, &prompts)?),
     };
     let sections = [
@@ -54,17 +59,19 @@ fn goal(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Result<Stri
     let task = db.task_of(session.id)?.map(|it| format!("Task: {}\n{}", it.title, it.description));
     let first = prompts.iter().find(|(_, prompt)| !is_slash_command(&prompt.text));
     let texts = task.into_iter().chain(first.map(|(_, prompt)| words(prompt)));
-    Ok(paragraphs(texts.map(|text| start(&text, LONGEST_GOAL))))
+    Ok(paragraphs(texts.map(|text| start(&text, MAX_GOAL_LENGTH))))
 }
 
-/// The lineage's latest approved plan, in the version that was approved. The file may have changed since.
+/// The lineage's latest approved plan, in the version that was approved. The file may have changed
+/// since.
 fn approved_plan(db: &Db, session: &Session) -> Result<String> {
     for slug in db.plans_in_subject_of(session.id)? {
         let Some(hash) = db.reviewed_plan(session.project.id, &slug)? else { continue };
         let reviewed = Plan::parse(&slug, &File::from_bytes(db.version(&hash)?));
         if let Ok(Plan { approved: true, goal, body, .. }) = reviewed {
             let path = Folder::new(&session.project.root).place(&DocumentKey::plan(&slug));
-            let (goal, body) = (one_line(&goal, LONGEST_LINE), quoted(&start(&body, LONGEST_PLAN)));
+            let (goal, body) =
+                (one_line(&goal, MAX_LINE_LENGTH), block_quote(&start(&body, MAX_PLAN_LENGTH)));
             return Ok(format!("{goal}\nSaved at {}\n{body}", path.display()));
         }
     }
@@ -74,18 +81,22 @@ fn approved_plan(db: &Db, session: &Session) -> Result<String> {
 fn latest_turns(db: &Db, session: &Session, prompts: &[(&Item, &Prompt)]) -> Result<String> {
     let delivered: Vec<_> =
         prompts.iter().filter(|(_, prompt)| prompt.delivery == Delivery::Delivered).collect();
-    let skipped = delivered.len().saturating_sub(MOST_TURNS);
+    let skipped = delivered.len().saturating_sub(MAX_TURNS);
     let mut parts = Vec::new();
     if skipped > 0 {
-        parts.push(format!("(The last {MOST_TURNS} of {}.)", delivered.len()));
+        parts.push(format!("(The last {MAX_TURNS} of {}.)", delivered.len()));
     }
     for (item, prompt) in &delivered[skipped..] {
-        parts.push(format!("User:\n{}", quoted(&start(&words(prompt), LONGEST_MESSAGE))));
+        parts.push(format!("User:\n{}", block_quote(&start(&words(prompt), MAX_MESSAGE_LENGTH))));
         let mut replies = db.replies(session.id, item.turn)?;
         let texts = replies.iter_mut().filter_map(|reply| reply.body.streamed_text());
         let reply = paragraphs(texts.map(|text| text.trim().to_owned()));
         if !reply.is_empty() {
-            parts.push(format!("{}:\n{}", session.agent, quoted(&end(&reply, LONGEST_MESSAGE))));
+            parts.push(format!(
+                "{}:\n{}",
+                session.agent,
+                block_quote(&end(&reply, MAX_MESSAGE_LENGTH))
+            ));
         }
     }
     if !parts.is_empty() {
@@ -124,20 +135,14 @@ fn words(prompt: &Prompt) -> String {
 }
 
 fn list(entries: Vec<String>) -> String {
-    let shown = entries.iter().take(MOST_LINES).map(|entry| one_line(entry, LONGEST_LINE));
+    let shown = entries.iter().take(MAX_LINES).map(|entry| one_line(entry, MAX_LINE_LENGTH));
     let rest =
-        (entries.len() > MOST_LINES).then(|| format!("and {} more", entries.len() - MOST_LINES));
+        (entries.len() > MAX_LINES).then(|| format!("and {} more", entries.len() - MAX_LINES));
     shown.chain(rest).map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n")
 }
 
 fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
     texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
-}
-
-/// Makes a block quote, so that no line of the text passes for a heading or a speaker of the recap.
-fn quoted(text: &str) -> String {
-    let lines = text.lines().map(|line| format!("> {line}").trim_end().to_owned());
-    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn start(text: &str, limit: usize) -> String {

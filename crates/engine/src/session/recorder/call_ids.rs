@@ -1,4 +1,5 @@
-//! Which transcript item an agent means by a tool call's id. Agents use the same id again for new calls.
+//! Which transcript item an agent means by a tool call's id. Agents use the same id again for new
+//! calls.
 
 use std::collections::HashMap;
 

@@ -3,7 +3,7 @@
 use model::{Body, ItemId, Result, ToolCall, ToolContent};
 use store::{Db, Origin};
 
-const LONGEST_OUTPUT_MIB: usize = 4;
+const MAX_OUTPUT_MIB: usize = 4;
 /// What a cut keeps of each end. It leaves room to grow, so that cuts are rare.
 const KEPT_END: usize = 1 << 20;
 
@@ -43,12 +43,12 @@ fn limit_output(call: &mut ToolCall) {
         ToolContent::Image(_) | ToolContent::Diff { .. } => 0,
     };
     let length = call.terminal_output.len() + call.content.iter().map(text_length).sum::<usize>();
-    if length <= LONGEST_OUTPUT_MIB << 20 {
+    if length <= MAX_OUTPUT_MIB << 20 {
         return;
     }
     let output = call.output();
     let kept = format!(
-        "{}\n… The output passed {LONGEST_OUTPUT_MIB} MiB, so Frond left out its middle …\n{}",
+        "{}\n… The output passed {MAX_OUTPUT_MIB} MiB, so Frond left out its middle …\n{}",
         &output[..output.ceil_char_boundary(KEPT_END)],
         &output[output.floor_char_boundary(output.len() - KEPT_END)..]
     );

@@ -17,11 +17,11 @@ use tokio::time::Instant;
 use crate::{context::AppContext, knowledge::EntryFiles, profile::redact, quote::one_line};
 use call_ids::CallIds;
 pub(super) use reply::Fit;
-use reply::{LONGEST_REPLY_MIB, Reply};
+use reply::{MAX_REPLY_MIB, Reply};
 pub(super) use writes::RETRY_AFTER;
 use writes::Writes;
 
-const LONGEST_TITLE: usize = 120;
+const MAX_TITLE_LENGTH: usize = 120;
 
 pub(super) struct Recorder {
     writes: Writes,
@@ -83,15 +83,16 @@ impl Recorder {
     }
 
     pub(super) fn title(&mut self, title: &str) {
-        let (session, title) = (self.session(), one_line(title, LONGEST_TITLE));
+        let (session, title) = (self.session(), one_line(title, MAX_TITLE_LENGTH));
         self.change(move |db| {
-            // A title would put a draft on the list.
+            // A draft gets no title, because that would put it on the list of sessions.
             let Some(Body::User(prompt)) = db.prompts(session, 1)?.pop().map(|item| item.body)
             else {
                 return Ok(());
             };
-            // An agent with no title of its own falls back on its latest prompt, which may be Frond's text.
-            let is_echo = one_line(&prompt.text, LONGEST_TITLE)
+            // An agent with no title of its own falls back on its latest prompt, which may be
+            // Frond's text.
+            let is_echo = one_line(&prompt.text, MAX_TITLE_LENGTH)
                 .starts_with(title.trim_end_matches(['.', '…']));
             if is_echo || title.contains("<frond-") {
                 Ok(())
@@ -117,7 +118,7 @@ impl Recorder {
         let fit = self.reply.measure(text);
         if let Fit::Crossing = fit {
             let text = format!(
-                "The reply passed the limit of {LONGEST_REPLY_MIB} MiB, so Frond left out the rest. \
+                "The reply passed the limit of {MAX_REPLY_MIB} MiB, so Frond left out the rest. \
                  Ask the agent to put long output in a file."
             );
             self.notice(Notice::new(NoticeLevel::Warning, text));

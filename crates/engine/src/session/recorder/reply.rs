@@ -9,9 +9,9 @@ use super::writes::Writes;
 use crate::{cards, knowledge::EntryFiles};
 
 /// The limit for the messages and thoughts of one turn together.
-pub(super) const LONGEST_REPLY_MIB: usize = 16;
+pub(super) const MAX_REPLY_MIB: usize = 16;
 /// The limit for one turn. Each card is checked against all earlier ones, and each waits for the user.
-const MOST_TAGS: usize = 100;
+const MAX_TAGS: usize = 100;
 
 /// Where a piece of text lies in relation to the limit of a reply.
 pub(crate) enum Fit {
@@ -69,7 +69,7 @@ impl Reply {
 
     /// Counts `text` towards the limit of the turn's reply.
     pub(super) fn measure(&mut self, text: &str) -> Fit {
-        let limit = LONGEST_REPLY_MIB << 20;
+        let limit = MAX_REPLY_MIB << 20;
         if self.bytes > limit {
             return Fit::Beyond;
         }
@@ -148,10 +148,10 @@ impl Reply {
             match piece {
                 Piece::Text(text) => self.add_prose(writes, Kind::Message, &text),
                 Piece::Opened => self.open_tag(writes),
-                Piece::TagText(text) if self.tags > MOST_TAGS => {
+                Piece::TagText(text) if self.tags > MAX_TAGS => {
                     self.add_prose(writes, Kind::Message, &text)
                 }
-                Piece::Closed(_) if self.tags > MOST_TAGS => {}
+                Piece::Closed(_) if self.tags > MAX_TAGS => {}
                 Piece::TagText(text) => {
                     let tag = self.tag.take();
                     self.tag = Some(Self::extend(writes, tag, Kind::Tag, &text));
@@ -164,19 +164,20 @@ impl Reply {
 
     fn open_tag(&mut self, writes: &mut Writes) {
         self.tags += 1;
-        if self.tags <= MOST_TAGS + 1 {
+        if self.tags <= MAX_TAGS + 1 {
             self.end_prose(writes);
         }
-        if self.tags == MOST_TAGS + 1 {
+        if self.tags == MAX_TAGS + 1 {
             let text = format!(
-                "The reply passed the limit of {MOST_TAGS} proposals, so the rest are shown as text. \
+                "The reply passed the limit of {MAX_TAGS} proposals, so the rest are shown as text. \
                  Ask the agent to propose those that matter again."
             );
             writes.put(ItemId::generate(), Body::Notice(Notice::new(NoticeLevel::Warning, text)));
         }
     }
 
-    /// What looked like a tag becomes one message with the text after it, so that a code fence in it stays whole.
+    /// What looked like a tag becomes one message with the text after it, so that a code fence in
+    /// it stays whole.
     fn abandon_tag(&mut self, writes: &mut Writes) {
         let Some(Stream { id, text, is_overtaken, .. }) = self.tag.take() else { return };
         if is_overtaken {

@@ -1,4 +1,5 @@
-//! A session's unsaved writes. A full disk delays them all, and one that can never succeed is set aside.
+//! A session's unsaved writes. A full disk delays them all, and one that can never succeed is set
+//! aside.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -20,9 +21,9 @@ use crate::{context::AppContext, profile::redact, session::recovery};
 const SAVE_AFTER: Duration = Duration::from_millis(25);
 /// A save that takes long, as of a huge tool output, puts the next one off by up to this. The wait
 /// and the save together must fit in the 250 ms of text that a crash may cost.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
+const MAX_WAIT: Duration = Duration::from_millis(100);
 pub(crate) const RETRY_AFTER: Duration = Duration::from_secs(2);
-const MOST_BYTES_QUOTED: usize = 64 * 1024;
+const MAX_BYTES_QUOTED: usize = 64 * 1024;
 
 pub(super) struct Writes {
     pub cx: Arc<AppContext>,
@@ -149,7 +150,7 @@ impl Writes {
             saved => saved?,
         }
         self.needs_sync = false;
-        (self.due, self.save_after) = (None, (4 * began.elapsed()).clamp(SAVE_AFTER, LONGEST_WAIT));
+        (self.due, self.save_after) = (None, (4 * began.elapsed()).clamp(SAVE_AFTER, MAX_WAIT));
         Ok(())
     }
 
@@ -183,7 +184,8 @@ impl Writes {
         Ok(())
     }
 
-    /// Replaces the first write by a notice. If not even that can be stored, the write is not at fault and stays.
+    /// Replaces the first write by a notice. If not even that can be stored, the write is not at
+    /// fault and stays.
     fn set_first_aside(&mut self, cause: &Error) -> Result<()> {
         tracing::error!(session = %self.session, "a write was set aside: {cause}");
         let (subject, quoted) = self.unsaved[0].describe();
@@ -198,7 +200,7 @@ impl Writes {
                 let (origin, body) = (self.origin(), Body::Notice(notice));
                 self.cx.store.write(|db| db.put_item(origin, ItemId::generate(), &body))
             };
-            let quoted = &quoted[..quoted.floor_char_boundary(MOST_BYTES_QUOTED)];
+            let quoted = &quoted[..quoted.floor_char_boundary(MAX_BYTES_QUOTED)];
             // The quoted text may be the very thing that cannot be stored.
             put((!quoted.is_empty()).then(|| redact(quoted))).or_else(|_| put(None))?;
             self.reported.insert(key);
