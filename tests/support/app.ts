@@ -136,6 +136,7 @@ export class App {
       cwd: this.project,
       env: { PATH: "/usr/bin:/bin" },
       encoding: "utf8",
+      stdio: "pipe",
     });
   }
 

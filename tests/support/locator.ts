@@ -49,6 +49,11 @@ export const KEYS = {
   down: "\uE015",
 };
 
+const CLICK = [
+  { type: "pointerDown", button: 0 },
+  { type: "pointerUp", button: 0 },
+];
+
 /**
  * Runs in the page. It looks into shadow roots too, because the editor lives in one. Asking WebKit for a name costs a
  * request per element, so those are left out whose markup and labels lack one of `words`.
@@ -128,16 +133,11 @@ export class Locator {
       await this.send()(`/element/${element[ELEMENT]}/click`, {});
     });
 
+  /** A click where the element is, on whatever covers it. */
+  clickSpot = () => this.point(...CLICK);
+
   /** Two clicks on the same spot, the second after `pause` milliseconds and on whatever is there by then. */
-  async doubleClick(pause = 0) {
-    const click = [
-      { type: "pointerDown", button: 0 },
-      { type: "pointerUp", button: 0 },
-    ];
-    const aim = { type: "pointerMove", origin: await this.appears(), x: 0, y: 0 };
-    const actions = [aim, ...click, { type: "pause", duration: pause }, ...click];
-    await this.send()("/actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
-  }
+  doubleClick = (pause = 0) => this.point(...CLICK, { type: "pause", duration: pause }, ...CLICK);
 
   async type(text: string) {
     await this.send()(`/element/${(await this.appears())[ELEMENT]}/value`, { text });
@@ -150,6 +150,11 @@ export class Locator {
 
   toString(): string {
     return `${this.role}${this.name ? ` "${this.name}"` : ""}${this.parent ? ` in the ${this.parent}` : ""}`;
+  }
+
+  private async point(...presses: object[]) {
+    const actions = [{ type: "pointerMove", origin: await this.appears(), x: 0, y: 0 }, ...presses];
+    await this.send()("/actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
   }
 
   private evaluateOn<Value, Argument>(

@@ -27,6 +27,13 @@ test("a menu and the options work by keyboard, and Escape closes them without st
   await app.get("menu").disappears();
   await expectFocus("Message menu");
 
+  // A click outside closes the menu, and does nothing else.
+  await app.click("Message menu");
+  await app.get("menu").appears();
+  await app.get("button", "Stop").clickSpot();
+  await app.get("menu").disappears();
+  await expectFocus("Message menu");
+
   // The Enter that picks Delete must not also answer its dialog.
   await app.sidebar.get("button", "Session menu").click();
   await expectFocus("Find in this sessionCtrl F");

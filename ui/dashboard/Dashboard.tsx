@@ -24,7 +24,7 @@ export function Dashboard() {
 }
 
 function Pages(props: { rest: Rest }) {
-  /** Each page opens on the view that it was left at. */
+  /** Each page reopens on its last view. */
   const views = createMemo<{ profile: ProfileView; insights: InsightsView }>(
     (last) => ({ ...last, [route().page]: route().view }),
     { profile: { tab: "rules" }, insights: {} },

@@ -10,7 +10,7 @@ const SIGN_IN_ERRORS: Record<number, string> = {
 };
 
 const [token, setToken] = createSignal(sessionStorage.getItem(STORAGE_KEY));
-/** Why the last token was dropped. */
+/** Why the user was signed out. */
 const [signInError, setSignInError] = createSignal<string>();
 
 export { signInError, token };

@@ -1,6 +1,6 @@
 import type { JSX } from "solid-js";
 
-/** Says what belongs on a page and how it gets there. */
+/** Explains what an empty page is for and how to fill it. */
 export function EmptyState(props: { title: string; text: string; children?: JSX.Element }) {
   return (
     <div class="empty-page">

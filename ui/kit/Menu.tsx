@@ -15,11 +15,8 @@ export function Menu(props: { label: string; commands: Command[]; tabIndex?: num
 
   function close(picked?: Command) {
     setAnchor(undefined);
-    // The menu traps the focus until it is unmounted.
-    queueMicrotask(() => {
-      button.focus({ preventScroll: true });
-      picked?.run();
-    });
+    button.focus({ preventScroll: true });
+    picked?.run();
   }
 
   return (

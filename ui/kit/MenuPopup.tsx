@@ -17,7 +17,7 @@ export function MenuPopup(props: Props) {
       placement="bottom-end"
       gutter={4}
       overlap
-      preventScroll={false}
+      modal={false}
     >
       <Items {...props} />
     </MenuRoot>
@@ -38,6 +38,8 @@ function Items(props: Props) {
 
   return (
     <MenuPortal>
+      {/* This takes the click that closes the menu. Kobalte's modal mode would too, but fails accessibility checks. */}
+      <div class="menu-backdrop" onPointerDown={(event) => event.preventDefault()} />
       <MenuContent
         class="menu"
         aria-label={props.label}

@@ -1,6 +1,6 @@
 import { type Component, lazy } from "solid-js";
 
-/** A module's component, loaded when it is first shown, so that the window starts without reading it. */
+/** Like Solid's `lazy`, for a named export. */
 export function lazyComponent<Name extends string, Props extends object>(
   name: Name,
   load: () => Promise<Record<Name, Component<Props>>>,

@@ -6,7 +6,7 @@ import styles from "katex/dist/katex.min.css?url";
 
 document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: styles }));
 
-/** In ems. It bounds the rules and gaps that a formula can ask for. */
+/** Limits the size of the rules and gaps that a formula can draw. */
 const MAX_SIZE_EM = 20;
 
 /** Replaces a formula's source, unless that is not valid TeX. Without `trust`, KaTeX links and fetches nothing. */

@@ -3,7 +3,7 @@ import { ask } from "../bridge/engine";
 import { Markdown } from "../kit/Markdown";
 import { showError } from "../state/errors";
 
-/** A whole Markdown text, without its front matter but for a plan's status and goal. */
+/** Renders a Markdown text. Of the front matter, only a plan's status and goal are shown. */
 export function RenderedMarkdown(props: { text: string }) {
   const [blocks] = createResource(
     () => props.text || " ",

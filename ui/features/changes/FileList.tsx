@@ -11,7 +11,7 @@ const OPEN_LINES = 400;
 export function FileList(props: {
   files: ChangedFile[];
   state: ReviewState;
-  /** The file to open on. */
+  /** The file to scroll to and expand at first. */
   start: string | undefined;
   onPreview: (path: string, line: number | null) => void;
 }) {

@@ -9,7 +9,7 @@ import type { Risk, UndoRedo } from "./undo";
 
 const PAGE = 200;
 
-/** The question before an Undo or a Redo that could touch other work than the agent's. */
+/** Asks for confirmation before an Undo or Redo that could overwrite someone else's work. */
 export function RiskDialog(props: { undoRedo: UndoRedo }) {
   return (
     <Show when={props.undoRedo.risk()} keyed>

@@ -40,7 +40,7 @@ export function createSuggestions(source: { dir?: string; commands: SlashCommand
       search = undefined;
       if (asked?.kind !== "Files" || !source.dir) return void setFiles([]);
       search = ask({ type: "findFiles", dir: source.dir, query: asked.query })
-        // A folder that cannot be listed has nothing to suggest. Sending says what is wrong with it.
+        // A folder that cannot be listed gives no suggestions. The error is shown when the message is sent.
         .catch(() => [])
         .then((paths) => {
           if (token() !== asked) return;

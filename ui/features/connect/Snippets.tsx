@@ -7,7 +7,7 @@ import { PageSection } from "../../widgets/page/PageSection";
 const PLACEHOLDER = "YOUR_TOKEN";
 const TRANSPORTS = { stdio: "Over stdio", http: "Over HTTP" };
 
-/** A note puts commands between backticks. */
+/** Renders the text between backticks as code. */
 const withCode = (note: string) => note.split("`").map((run, index) => (index % 2 ? <code>{run}</code> : run));
 
 export function Snippets(props: { snippets: Snippet[]; token: string | undefined }) {

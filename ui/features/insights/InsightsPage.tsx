@@ -19,7 +19,7 @@ import { Sessions, type Titles } from "./Sessions";
 import { Trend } from "./Trend";
 import "./insights.css";
 
-/** How often agents are corrected. JFYI knows sessions by id alone, so `titles` may lend them names. */
+/** Shows how often agents are corrected. JFYI knows only the ids of sessions, so `titles` supplies their names. */
 export function InsightsPage(props: ViewProps<InsightsView> & { rest: Rest; titles?: Titles }) {
   const api = insightsApi(props.rest);
   const overview = () => ({ ...props.view, session: undefined });

@@ -23,7 +23,7 @@ export function dayName(day: string): string {
   return new Date(day).toLocaleDateString("en", { day: "numeric", month: "short", year, timeZone: "UTC" });
 }
 
-/** A figure, with what it was worked out from. It belongs in a `dl` of the class `figures`. */
+/** A number with a note on how it was calculated. Its parent must be a `dl` with the class `figures`. */
 export function Figure(props: { name: string; value: string | undefined; basis: string }) {
   return (
     <div>
@@ -38,7 +38,7 @@ export function Figure(props: { name: string; value: string | undefined; basis: 
   );
 }
 
-/** Draws a share that the text beside it states. */
+/** A decorative bar for a share. The text beside it gives the number. */
 export function Bar(props: { share: number }) {
   return (
     <span class="share" aria-hidden="true">

@@ -60,7 +60,7 @@ export function createAcceptance(project: ProjectId, work: ReturnType<typeof cre
   return { accept, Question };
 }
 
-/** For the `total` waiting entries that match `search`, of which the page shows those `listed`. */
+/** Accepts all `total` waiting entries that match `search`, including those that are not `listed` on the page. */
 export function AcceptAll(props: { project: ProjectId; search: string; listed: EntryRow[]; total: number }) {
   const { project } = props;
   const work = createWork();

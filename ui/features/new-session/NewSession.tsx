@@ -25,7 +25,7 @@ import "./new-session.css";
 export function NewSession() {
   const folder = createFolderField();
   const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(showError));
-  // Coming back from editing the settings in another program shows the agents just added.
+  // Reload on focus, because the user may have added agents to the settings in another program.
   addEventListener("focus", refetch);
   onCleanup(() => removeEventListener("focus", refetch));
 
@@ -71,7 +71,7 @@ export function NewSession() {
     });
     setPreference("lastAgent", agent());
     pickDir(null);
-    // Whatever was typed while the session started belongs to it.
+    // Text typed while the session was starting moves to the session's draft.
     draftOf(id).put(draftOf("new").take());
     navigate({ page: "session", id });
   }

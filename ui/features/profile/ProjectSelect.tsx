@@ -19,7 +19,7 @@ export function ProjectSelect(props: {
   onValue: (key: string) => void;
   offersAnother?: boolean;
 }) {
-  // The picked project stays on offer when it leaves the list, or the browser would show another in its place.
+  // The selected project stays an option when it leaves the list, or the browser would show a different one.
   const keys = createMemo(() =>
     [...new Set([...props.projects.map((project) => project.key), props.value])].filter((key) => key.trim()),
   );

@@ -11,7 +11,7 @@ import { authorOf } from "./notes";
 import { rulesApi } from "./rules";
 import { SessionLink } from "./SessionLink";
 
-/** Where a rule came from, who was given it, and whether the user had to say it again. */
+/** A rule's history: its evidence, the sessions that received it, and similar corrections since. */
 export function RuleEffect(props: { rule: Rule; rest: Rest }) {
   const api = rulesApi(props.rest);
   const effect = createJfyiQuery(() => api.effect(props.rule));

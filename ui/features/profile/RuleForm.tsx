@@ -29,7 +29,7 @@ export const ruleOf = (fields: RuleFields): RuleText => ({
   project_id: (fields.project === OTHER_PROJECT ? fields.typed.trim() : fields.project) || null,
 });
 
-/** Writes a new rule, or edits the rule `id`. What JFYI warns of is shown before anything is saved. */
+/** Creates a rule, or edits rule `id`. JFYI's warnings are shown before anything is saved. */
 export function RuleForm(props: {
   label: string;
   rest: Rest;

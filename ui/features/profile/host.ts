@@ -2,7 +2,7 @@ import { type Component, createContext, useContext } from "solid-js";
 
 /** What Frond's window adds to the profile. JFYI's dashboard has no sessions or files, and so no host. */
 export type Host = {
-  /** Nothing for a session that has been deleted, or that ran elsewhere. */
+  /** Undefined for a session that was deleted or did not run in Frond. */
   sessionTitle: (session: string) => string | undefined;
   open: (session: string, place?: string | null) => void;
   /** The buttons that import and export rules. */

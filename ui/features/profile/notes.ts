@@ -12,13 +12,15 @@ export function authorOf(note: Note): string {
 
 export const notesApi = (rest: Rest) => ({
   list: () => call(rest, "GET /profile/notes"),
-  /** The inbox, with similar notes together. A group is known by its oldest note, which new ones do not change. */
+  /**
+   * The inbox, grouped by similarity. A group's id is that of its oldest note, so it stays stable as notes are added.
+   */
   async groups() {
     const groups = await call(rest, "GET /profile/notes/groups");
     return groups.map(({ notes }) => ({ id: notes.at(-1)?.id, notes }));
   },
   add: (body: NoteText) => change(rest, "POST /profile/notes", { body }),
-  /** JFYI refuses if the note no longer reads as `expected`. */
+  /** JFYI refuses if the note no longer equals `expected`. */
   edit: (id: number, fields: NoteText, { text, category }: NoteText) =>
     change(rest, "PUT /profile/notes/{id}", { path: { id }, body: { ...fields, expected: { text, category } } }),
   remove: (note: Note) => change(rest, "DELETE /profile/notes/{id}", { path: note }),

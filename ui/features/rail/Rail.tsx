@@ -14,7 +14,7 @@ import "./rail.css";
 
 export function Rail(props: {
   details: SessionDetails;
-  /** Whether the editor needs the room. */
+  /** Whether a pane is open beside the chat. */
   crowded: boolean;
   onReveal: (card: RailCard) => void;
 }) {

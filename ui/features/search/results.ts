@@ -20,7 +20,7 @@ function matcherFor(query: string) {
   return (text: string) => words.every((word) => text.toLowerCase().includes(word));
 }
 
-/** Messages come last, so that their late arrival moves nothing. */
+/** Searches sessions, commands and messages. Messages load later, so they come last and shift nothing. */
 export function createGlobalSearch(query: () => string, commands: () => Command[]) {
   const hits = createSearchQuery(query, async (text) =>
     text ? ask({ type: "search", text, limit: LIMITS.messages }) : [],

@@ -105,7 +105,7 @@ function ArchiveBusy(props: Props) {
   );
 }
 
-/** Removes a worktree, by force only if the user has been shown exactly what that loses. */
+/** Removes a worktree. Removal is forced only after the user has seen all the work that it would lose. */
 function createRemoval(session: Session) {
   const [losses, setLosses] = createSignal<string[]>();
   const [problem, setProblem] = createSignal<string>();

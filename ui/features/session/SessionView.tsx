@@ -80,7 +80,7 @@ export function SessionView(props: { session: Session }) {
   createEffect(
     on([busy, () => session.dir], async () => {
       const found = await ask({ type: "openWorkspace", dir: session.dir }).catch((failure) => {
-        // The next message says so, and offers Relink.
+        // A missing folder is reported with the next message, which also offers Relink.
         if (!hasCode(failure, "folder_gone")) showError(failure);
       });
       if (openSessionId() !== session.id) return;

@@ -8,7 +8,7 @@ export function keepBranchFresh() {
   async function refresh() {
     const before = workspace();
     if (!before) return;
-    // A folder that is gone has no branch. Whatever next needs the folder says what is wrong.
+    // A missing folder has no branch. The next action that needs the folder reports the error.
     const found = await ask({ type: "openWorkspace", dir: before.dir }).catch(() => null);
     const branch = found?.branch ?? null;
     if (workspace() === before && branch !== before.branch) setWorkspace({ ...before, branch });

@@ -18,7 +18,7 @@ import { TaskRow } from "./TaskRow";
 import "./tasks.css";
 
 const PAGE = 40;
-/** Whether the tasks of each part are closed. */
+/** The value of the `closed` filter for each choice. */
 const STATES = { Open: false, Closed: true, All: null };
 type State = keyof typeof STATES;
 
@@ -54,7 +54,7 @@ export function TasksPage(props: { project: Project }) {
 
   const loaded = () => tasks.value()?.subjects.filter(hasTask) ?? [];
   const isWithin = (state: State, task: Task) => (STATES[state] ?? task.closed) === task.closed;
-  // A task that was asked for by its id comes in any state.
+  // The engine includes the revealed task whatever its state, so the filter is applied again here.
   const listed = createMemo(() => loaded().filter(({ task }) => isWithin(tasks.value()?.state ?? "All", task)));
   const count = (state: State) => {
     const { open = 0, closed = 0 } = tasks.value() ?? {};
@@ -73,7 +73,7 @@ export function TasksPage(props: { project: Project }) {
       if (here?.page !== "tasks" || !(here.task || here.draft)) return;
       if (here.task) reveal(here.task);
       if (here.draft) proposed.change(here.draft);
-      // It is for this project alone, not for the next one picked.
+      // Clear the route's task and draft, so that they do not apply to the next project too.
       navigate({ page: "tasks" });
     }),
   );

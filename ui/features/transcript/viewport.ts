@@ -13,7 +13,7 @@ const PAGING_DISTANCE = 600;
 const BOTTOM_TOLERANCE = 4;
 /** Scrolling down to within this many pixels of the end is taken to mean the end, which a stream keeps moving. */
 const FOLLOW_DISTANCE = 40;
-/** How long a turn of the wheel may take to show in the scroll position, in milliseconds. */
+/** How long a wheel event can take to change the scroll position. */
 const WHEEL_LAG_MS = 300;
 /** Up to this many items, the engine adds a page at one end without dropping one at the other. */
 const MAX_ITEMS_BEFORE_DROPPING = 180;

@@ -13,7 +13,7 @@ const LoginTerminal = lazy(() => import("./LoginTerminal"));
 
 const takesKey = (method?: SignInChoice) => method?.kind === "held_key" || method?.kind === "stored_key";
 
-/** Open for as long as it is mounted. It ends in `onDone` if the user has signed in, else in `onClose`. */
+/** Open for as long as it is mounted. Calls `onDone` once the user has signed in, or `onClose` if they cancel. */
 export function SignInDialog(props: { agent: string; onDone: () => void; onClose: () => void }) {
   const agent = props.agent;
   const [methods, setMethods] = createSignal<SignInChoice[]>();

@@ -7,7 +7,7 @@ import type { createWork } from "../../kit/work";
 import type { Buffer } from "./buffer";
 import { secretsIn } from "./Notices";
 
-/** The decision on an entry that waits, through its card if it has one. Its children start the row of buttons. */
+/** The buttons that accept or discard an entry, through its card if it has one. The children come first in the row. */
 export function EntryActions(props: {
   buffer: Buffer;
   card: ItemId | undefined;

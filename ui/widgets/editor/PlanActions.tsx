@@ -7,7 +7,7 @@ import type { createWork } from "../../kit/work";
 import type { Buffer } from "./buffer";
 import type { Comments } from "./comments";
 
-/** The decision on a plan whose card waits. Its children start the row of buttons. */
+/** The buttons that approve a plan or request changes. The children come first in the row. */
 export function PlanActions(props: {
   buffer: Buffer;
   card: ItemId;

@@ -13,7 +13,7 @@ const sameKey = (a: DocumentKey, b: DocumentKey) => a.kind === b.kind && a.name 
 /** Which document is open beside a page's list, or beside the chat of `session`. */
 export function createDocumentEditor(project: ProjectId, session?: SessionId) {
   const [buffer, setBuffer] = createSignal(session ? buffers.get(session) : undefined);
-  /** Set while the user is asked what should become of unsaved edits. */
+  /** Set while the dialog about unsaved edits is open. */
   const [leaving, setLeaving] = createSignal<{ to: Buffer | undefined }>();
 
   function show(next: Buffer | undefined) {
@@ -29,7 +29,7 @@ export function createDocumentEditor(project: ProjectId, session?: SessionId) {
     else show(next);
   }
 
-  /** Of two documents that are asked for in quick succession, the later one is shown. */
+  /** If two documents are opened in quick succession, the later one is shown. */
   let latest: Promise<Document> | undefined;
   async function open(reading: Promise<Document>, card?: ItemId) {
     latest = reading;
