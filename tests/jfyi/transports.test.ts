@@ -49,27 +49,27 @@ describe.for(Object.entries(transports))("%s", ([, transport]) => {
 
   test("lists and calls tools, names bad arguments and reads telemetry", async () => {
     const { jfyi, client, call, telemetry } = await connect();
-    const says = (text: string) => ({ content: [{ type: "text", text: expect.stringContaining(text) }] });
+    const containing = (text: string) => ({ content: [{ type: "text", text: expect.stringContaining(text) }] });
     await jfyi.request("POST", "/profile/rules", { text: "Be brief" });
 
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(["discover_tools", "record_interaction", "get_developer_profile"]);
-    expect(await call("get_developer_profile", {})).toMatchObject(says("- Be brief"));
+    expect(await call("get_developer_profile", {})).toMatchObject(containing("- Be brief"));
     await call("discover_tools", { tool_name: "add_profile_note", arguments: { text: "Likes\ntabs" } });
     expect(await jfyi.get("/profile/notes")).toMatchObject([{ text: "Likes\ntabs" }]);
-    const loosely = (name: string, args: unknown) => call(name, args as Record<string, unknown>);
-    expect(await loosely("get_developer_profile", null)).toMatchObject(says("- Be brief"));
-    expect(await loosely("discover_tools", '{"tool_name": "warm_agent"}')).toMatchObject(says("schema"));
+    const callUntyped = (name: string, args: unknown) => call(name, args as Record<string, unknown>);
+    expect(await callUntyped("get_developer_profile", null)).toMatchObject(containing("- Be brief"));
+    expect(await callUntyped("discover_tools", '{"tool_name": "warm_agent"}')).toMatchObject(containing("schema"));
 
     const corrected = { ...EXCHANGE, session_id: "s", was_corrected: true, correction_latency_s: 30 };
     expect(await call("record_interaction", { ...corrected, num_edits: 2 })).toMatchObject(
-      says("friction_score: 0.81"),
+      containing("friction_score: 0.81"),
     );
     expect(await call("record_interaction", { ...corrected, num_edits: -1 })).toMatchObject({
       isError: true,
-      ...says("`num_edits`"),
+      ...containing("`num_edits`"),
     });
-    expect(await call("nothing", {})).toMatchObject({ isError: true, ...says("no tool `nothing`") });
+    expect(await call("nothing", {})).toMatchObject({ isError: true, ...containing("no tool `nothing`") });
 
     expect((await client.listResourceTemplates()).resourceTemplates).toMatchObject([
       { uriTemplate: uriOf("{session_id}") },
@@ -82,26 +82,26 @@ describe.for(Object.entries(transports))("%s", ([, transport]) => {
   test("a subscriber hears of its own changes and of another process's, until it unsubscribes", async () => {
     const { home, client, call, telemetry } = await connect();
     const other = await serve(home);
-    const heard: string[] = [];
-    client.setNotificationHandler(ResourceUpdatedNotificationSchema, ({ params }) => void heard.push(params.uri));
-    const hears = async (...sessions: string[]) => {
-      await expect.poll(() => heard).toEqual(sessions.map(uriOf));
-      heard.length = 0;
+    const updated: string[] = [];
+    client.setNotificationHandler(ResourceUpdatedNotificationSchema, ({ params }) => void updated.push(params.uri));
+    const expectUpdates = async (...sessions: string[]) => {
+      await expect.poll(() => updated).toEqual(sessions.map(uriOf));
+      updated.length = 0;
     };
     expect(client.getServerCapabilities()?.resources).toEqual({ subscribe: true });
     for (const session of ["a", "current", "quiet"]) await client.subscribeResource({ uri: uriOf(session) });
 
     await call("record_interaction", { ...EXCHANGE, session_id: "a" });
-    await hears("a", "current");
+    await expectUpdates("a", "current");
     const { id } = (await other.request("POST", "/interactions", { ...EXCHANGE, session_id: "b" })) as { id: number };
-    await hears("current");
+    await expectUpdates("current");
     await other.request("PUT", `/interactions/${id}`, { was_corrected: true, correction_reason: "Too long" });
-    await hears("current");
+    await expectUpdates("current");
     expect(await telemetry("current")).toMatchObject({ session_id: "b", corrective_hints: ["Too long"] });
 
     await client.unsubscribeResource({ uri: uriOf("a") });
     await other.request("POST", "/interactions", { ...EXCHANGE, session_id: "a" });
-    await hears("current");
+    await expectUpdates("current");
   });
 });
 
