@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
+import { createServer as createHttpServer } from "node:http";
 import { createServer as createHttpsServer } from "node:https";
 import { type AddressInfo, connect, createServer, type Server } from "node:net";
 import { join } from "node:path";
@@ -36,6 +37,17 @@ function socksProxy(port: number, requests: string[]): Server {
   });
 }
 
+/** What `warm_agent` answers after one interaction. */
+async function brief(home: string, variables: Record<string, string>): Promise<string> {
+  const env = { ...environment(home), ...variables, JFYI_ANTHROPIC_API_KEY: "made-up" };
+  const args = ["serve", "--transport", "stdio"];
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioClientTransport({ command: program("jfyi"), args, env, stderr: "ignore" }));
+  onTestFinished(() => client.close());
+  await client.callTool({ name: "record_interaction", arguments: { agent_name: "a", prompt: "p", response: "r" } });
+  return JSON.stringify(await client.callTool({ name: "warm_agent", arguments: {} }));
+}
+
 test.runIf(process.platform === "linux")("the model is reached through SOCKS, with the system's roots", async () => {
   const home = (await createScratch()).environment.FROND_HOME;
   const folder = join(home, "..");
@@ -47,30 +59,16 @@ test.runIf(process.platform === "linux")("the model is reached through SOCKS, wi
   const model = await listen(createHttpsServer(tls, (_, response) => response.end(JSON.stringify(REPLY))));
   const requests: string[] = [];
   const proxy = await listen(socksProxy(model, requests));
+  const viaProxy = { ALL_PROXY: `socks5h://127.0.0.1:${proxy}`, JFYI_ANTHROPIC_BASE_URL: `https://${HOST}:${model}` };
 
-  async function brief(variables: Record<string, string>) {
-    const env = {
-      ...environment(home),
-      ...variables,
-      ALL_PROXY: `socks5h://127.0.0.1:${proxy}`,
-      JFYI_ANTHROPIC_API_KEY: "made-up",
-      JFYI_ANTHROPIC_BASE_URL: `https://${HOST}:${model}`,
-    };
-    const client = new Client({ name: "test", version: "1" });
-    await client.connect(
-      new StdioClientTransport({
-        command: program("jfyi"),
-        args: ["serve", "--transport", "stdio"],
-        env,
-        stderr: "ignore",
-      }),
-    );
-    onTestFinished(() => client.close());
-    await client.callTool({ name: "record_interaction", arguments: { agent_name: "a", prompt: "p", response: "r" } });
-    return JSON.stringify(await client.callTool({ name: "warm_agent", arguments: {} }));
-  }
-
-  expect(await brief({ SSL_CERT_FILE: cert })).toContain("From the model");
+  expect(await brief(home, { ...viaProxy, SSL_CERT_FILE: cert })).toContain("From the model");
   expect(requests).toEqual([expect.stringContaining(HOST)]);
-  expect(await brief({})).toContain("certificate");
+  expect(await brief(home, viaProxy)).toContain("certificate");
+});
+
+test.runIf(process.platform === "linux")("plain HTTP reaches the model on a system without certificates", async () => {
+  const home = (await createScratch()).environment.FROND_HOME;
+  const model = await listen(createHttpServer((_, response) => response.end(JSON.stringify(REPLY))));
+  const variables = { SSL_CERT_FILE: "/dev/null", JFYI_ANTHROPIC_BASE_URL: `http://127.0.0.1:${model}` };
+  expect(await brief(home, variables)).toContain("From the model");
 });

@@ -31,17 +31,8 @@ impl Plan {
 
     /// `file` without its approval. One that is no approved plan stays as it is.
     pub fn as_draft(slug: &str, file: &File) -> File {
-        let draft = || {
-            Self::parse(slug, file).ok().filter(|plan| plan.approved)?;
-            let mut page = Page::parse(file.text()).ok()?;
-            let swapped = with_status_word(&page, "draft").and_then(|text| Page::parse(text).ok());
-            match swapped.filter(|page| is_approved(page) == Ok(false)) {
-                Some(swapped) => page = swapped,
-                None => page.set("status", "draft").ok()?,
-            }
-            file.with_text(page.text()).ok()
-        };
-        draft().unwrap_or_else(|| file.clone())
+        let approved = Self::parse(slug, file).ok().filter(|plan| plan.approved);
+        approved.and_then(|_| with_approval(file, false).ok()).unwrap_or_else(|| file.clone())
     }
 
     /// Whether a file outside `.frond` has the front matter of a plan.
@@ -103,15 +94,17 @@ pub(crate) fn revise(
 }
 
 pub(crate) fn approve(slug: &str, file: &File) -> Result<File, Problem> {
-    if Plan::parse(slug, file)?.approved {
-        return Ok(file.clone());
-    }
+    if Plan::parse(slug, file)?.approved { Ok(file.clone()) } else { with_approval(file, true) }
+}
+
+fn with_approval(file: &File, approved: bool) -> Result<File, Problem> {
+    let status = if approved { "approved" } else { "draft" };
     let mut page = Page::parse(file.text())?;
     // Swapping the one word keeps the quotes and spacing around it.
-    let swapped = with_status_word(&page, "approved").and_then(|text| Page::parse(text).ok());
-    match swapped.filter(|page| is_approved(page) == Ok(true)) {
+    let swapped = with_status_word(&page, status).and_then(|text| Page::parse(text).ok());
+    match swapped.filter(|page| is_approved(page) == Ok(approved)) {
         Some(swapped) => page = swapped,
-        None => page.set("status", "approved")?,
+        None => page.set("status", status)?,
     }
     file.with_text(page.text())
 }

@@ -8,8 +8,8 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::endpoint::{Endpoint, Message};
-use super::{budget, failure::Failure};
+use super::budget;
+use super::endpoint::{Endpoint, Failure, Message};
 use crate::base::{Database, Error, redact, shorten};
 
 const DEFAULT_MODEL: &str = "claude-haiku-4-5-20251001";
@@ -19,42 +19,27 @@ const REPLY_LENGTH: usize = 4000;
 /// The wait before each retry, when the API names none.
 const BACKOFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 
-pub(crate) struct Options {
-    pub key: String,
-    pub base_url: Option<String>,
-    pub model: Option<String>,
-    /// How long a request may take, with all its retries.
-    pub timeout: Duration,
-    pub daily_token_cap: u32,
-}
-
 pub(crate) struct Client {
     endpoint: Endpoint,
-    model: String,
-    timeout: Duration,
+    pub model: String,
+    /// How long a request may take, with all its retries.
+    pub timeout: Duration,
     daily_token_cap: u32,
     /// A `retry-after` holds back every request, not only the one that it answered.
     not_before: Mutex<Instant>,
 }
 
 impl Client {
-    pub(crate) fn new(options: Options) -> Result<Self, Error> {
-        let base_url = options.base_url.as_deref().unwrap_or(DEFAULT_BASE_URL);
-        Ok(Self {
-            endpoint: Endpoint::new(base_url, &options.key)?,
-            model: options.model.unwrap_or_else(|| DEFAULT_MODEL.into()),
-            timeout: options.timeout,
-            daily_token_cap: options.daily_token_cap,
-            not_before: Mutex::new(Instant::now()),
-        })
-    }
-
-    pub(crate) fn model(&self) -> &str {
-        &self.model
-    }
-
-    pub(crate) fn timeout(&self) -> Duration {
-        self.timeout
+    pub(crate) fn new(
+        key: &str,
+        base_url: Option<&str>,
+        model: Option<String>,
+        timeout: Duration,
+        daily_token_cap: u32,
+    ) -> Result<Self, Error> {
+        let endpoint = Endpoint::new(base_url.unwrap_or(DEFAULT_BASE_URL), key)?;
+        let model = model.unwrap_or_else(|| DEFAULT_MODEL.into());
+        Ok(Self { endpoint, model, timeout, daily_token_cap, not_before: Instant::now().into() })
     }
 
     /// What the model writes about `material`, which must come from the database: text is redacted

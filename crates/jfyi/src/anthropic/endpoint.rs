@@ -12,12 +12,30 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use super::failure::Failure;
 use crate::base::{Error, Result, http_client, redact, shorten, unblock, with_causes};
 
 const API_VERSION: &str = "2023-06-01";
 const MAX_PAUSE: Duration = Duration::from_secs(24 * 3600);
 const BODY_LIMIT: usize = 10 << 20;
+
+/// Why the model wrote nothing. The messages hold no secrets, so they can be stored and shown.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("The daily cap of {0} tokens (JFYI_SUMMARIZER_DAILY_TOKEN_CAP) leaves no room today.")]
+    Cap(u32),
+    #[error("The Anthropic API answered {status}: {detail}")]
+    Refused { status: u16, detail: String, is_retryable: bool, retry_after: Option<Duration> },
+    #[error("The Anthropic API asked for a pause, which has {0} s to go.")]
+    Paused(u64),
+    #[error("The Anthropic API did not answer in time (JFYI_ANTHROPIC_TIMEOUT_S).")]
+    TimedOut,
+    #[error("The Anthropic API could not be reached: {0}")]
+    Unreachable(String),
+    #[error("The Anthropic API's reply was of no use: {0}")]
+    Unusable(String),
+    #[error(transparent)]
+    Local(#[from] Error),
+}
 
 pub(super) struct Endpoint {
     /// Built at the first request, so that starting never waits for the certificates to be read.
@@ -64,13 +82,13 @@ impl Endpoint {
     }
 
     async fn client(&self) -> Result<&Client> {
-        let build = || {
+        let url = self.url.clone();
+        let build = move || {
             // A redirect would carry the key to wherever it points.
-            let client =
-                http_client::client_for(self.url.as_str()).redirect(redirect::Policy::none());
-            unblock(|| client.build().map_err(|cause| Error::failed("start an HTTP client", cause)))
+            let client = http_client::client_for(url.as_str()).redirect(redirect::Policy::none());
+            client.build().map_err(|cause| Error::failed("start an HTTP client", cause))
         };
-        self.client.get_or_try_init(build).await
+        self.client.get_or_try_init(|| unblock(build)).await
     }
 
     pub(super) async fn post(&self, body: String, timeout: Duration) -> Result<Message, Failure> {

@@ -3,6 +3,5 @@
 mod budget;
 mod client;
 mod endpoint;
-mod failure;
 
-pub(crate) use self::client::{Client, Options};
+pub(crate) use self::client::Client;

@@ -4,23 +4,27 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::base::{Result, UserId, mean, round, select, time, today};
+use crate::base::{Result, UserId, arguments, mean, round, select, time, today};
 
 /// The labels, in the order of the column `latencies.bucket`.
 const LATENCY_BUCKETS: [&str; 5] = ["0-10s", "10-30s", "30-60s", "60-120s", "120s+"];
+const TREND_DAYS: u32 = 30;
+const MAX_DAYS: u32 = 36_500;
 
 /// A number of UTC days that ends with today, or else all time.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 pub(crate) struct Period {
+    /// Only the last so many UTC days, with today
     pub days: Option<u32>,
 }
 
 impl Period {
     /// The first millisecond of the period.
-    pub(crate) fn start(self) -> i64 {
-        self.days.map_or(i64::MIN, |days| (today() + 1 - i64::from(days)) * 86_400_000)
+    pub(crate) fn start(self) -> Result<i64> {
+        let Some(days) = self.days else { return Ok(i64::MIN) };
+        Ok((today() + 1 - i64::from(arguments::count("days", days, MAX_DAYS)?)) * 86_400_000)
     }
 
     /// A query for the totals of each agent. It takes the user and [`start`](Self::start).
@@ -61,7 +65,7 @@ pub(crate) fn agents(db: &Connection, user: UserId, period: Period) -> Result<Ve
          FROM ({}) WHERE interactions > 0 ORDER BY rate, interactions DESC, name",
         period.agent_totals()
     );
-    select(db, &query, params![user, period.start()], |row| {
+    select(db, &query, params![user, period.start()?], |row| {
         let correction_rate_pct = round(row.get(4)?, 1);
         Ok(Agent {
             name: row.get(0)?,
@@ -105,7 +109,7 @@ pub(crate) fn friction_events(
          WHERE event.user_id = ?1 AND {in_session} AND created_at >= ?4
          ORDER BY created_at DESC, event.id DESC LIMIT ?3"
     );
-    select(db, &query, params![user, session, limit, period.start()], |row| {
+    select(db, &query, params![user, session, limit, period.start()?], |row| {
         Ok(FrictionEvent {
             id: row.get(0)?,
             agent_name: row.get(1)?,
@@ -134,7 +138,7 @@ pub(crate) fn summary(db: &Connection, user: UserId, period: Period) -> Result<S
          FROM ({})",
         period.agent_totals()
     ))?;
-    Ok(statement.query_row(params![user, period.start()], |row| {
+    Ok(statement.query_row(params![user, period.start()?], |row| {
         Ok(Summary {
             total_interactions: row.get(0)?,
             total_corrections: row.get(1)?,
@@ -153,8 +157,9 @@ pub(crate) struct Day {
     rate: Option<f64>,
 }
 
-/// The figures of each of the last `days` UTC days that has an interaction, oldest first.
-pub(crate) fn trend(db: &Connection, user: UserId, days: u32) -> Result<Vec<Day>> {
+/// The figures of each day that has an interaction, oldest first.
+pub(crate) fn trend(db: &Connection, user: UserId, period: Period) -> Result<Vec<Day>> {
+    let days = arguments::count("days", period.days.unwrap_or(TREND_DAYS), MAX_DAYS)?;
     let query = "SELECT date(day * 86400, 'unixepoch'), interactions, corrections FROM days
                  WHERE user_id = ? AND day > ? ORDER BY day";
     select(db, query, params![user, today() - i64::from(days)], |row| {
@@ -182,7 +187,7 @@ pub(crate) fn latency_distribution(
                      FROM (SELECT correction_latency_s AS s FROM interactions
                            WHERE user_id = ? AND created_at >= ?)
                      WHERE s IS NOT NULL GROUP BY 1";
-        select(db, query, params![user, period.start()], read)?
+        select(db, query, params![user, period.start()?], read)?
     };
     let count = |index| counts.iter().find(|(of, _)| *of == index).map_or(0, |(_, count)| *count);
     let buckets = (0..).zip(LATENCY_BUCKETS);

@@ -3,11 +3,13 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{analytics::Period, artifacts, interactions, memory::episodes};
-use crate::base::{Error, Result, UserId, mean, select, time};
+use crate::base::{Error, Result, UserId, arguments, mean, select, time};
+
+const DEFAULT_LIMIT: u32 = 50;
 
 /// A session's totals, with the project of its latest interaction.
 #[derive(Serialize, JsonSchema)]
@@ -24,23 +26,29 @@ pub(crate) struct Session {
 }
 
 /// Which sessions to list.
-pub(crate) struct Selection {
-    pub period: Period,
-    /// Part of a session's id, project or agent's name. Empty for all sessions.
-    pub search: String,
-    /// Sessions that count as found, because the caller knows them by a name that JFYI does not.
-    pub also_found: Vec<String>,
-    pub limit: u32,
-    pub offset: u32,
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Page {
+    limit: Option<u32>,
+    /// How many of the latest to pass over
+    offset: Option<u32>,
+    /// Only those with an interaction in the last so many UTC days
+    days: Option<u32>,
+    /// Part of a session's id, project or agent's name
+    search: Option<String>,
+    // The caller may know a session by a name that JFYI does not.
+    /// The ids of sessions that count as found by `search`, with commas between them
+    also: Option<String>,
 }
 
-pub(crate) fn latest(db: &Connection, user: UserId, wanted: &Selection) -> Result<Vec<Session>> {
-    let Selection { period, search, also_found, limit, offset } = wanted;
+pub(crate) fn latest(db: &Connection, user: UserId, page: &Page) -> Result<Vec<Session>> {
+    let start = Period { days: page.days }.start()?;
+    let limit = arguments::limit(page.limit.unwrap_or(DEFAULT_LIMIT))?;
+    let search = page.search.as_deref().unwrap_or_default().trim();
+    let also: Value = page.also.iter().flat_map(|ids| ids.split(',')).collect();
     let condition = "last_at >= ?4 AND (
         ?5 = '' OR s.session_id IN (SELECT value FROM json_each(?6))
         OR instr(lower(concat_ws(' ', s.session_id, project_id, names)), lower(?5)))";
-    let also_found = json!(also_found).to_string();
-    let values = params![user, limit, offset, period.start(), search, also_found];
+    let values = params![user, limit, page.offset.unwrap_or(0), start, search, also.to_string()];
     select(db, &listing(condition), values, read)
 }
 

@@ -1,8 +1,8 @@
 //! Long-lived bearer tokens: HS256 JWTs that can be revoked.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use jsonwebtoken::errors::ErrorKind;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -11,7 +11,8 @@ use crate::base::{Caller, Error, Result, Scope, UserId, arguments, jwt, now, sel
 
 const ISSUER: &str = "jfyi";
 const KIND: &str = "mcp";
-const LIFETIME: SignedDuration = SignedDuration::from_hours(365 * 24);
+const LIFETIME_MS: i64 = 365 * 86_400_000;
+const COLUMNS: &str = "id, name, scope = 'owner', created_at, expires_at";
 const ENDING_LENGTH: usize = 6;
 const INVALID: &str = "The token is not valid here. Make one with `jfyi token`.";
 
@@ -29,7 +30,7 @@ struct Claims {
     jti: Option<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct IssuedToken {
     id: String,
     name: Option<String>,
@@ -52,18 +53,9 @@ pub(crate) struct NewToken {
     pub token: String,
 }
 
-/// A row of `tokens`.
-struct TokenRow {
-    id: String,
-    name: Option<String>,
-    scope: Scope,
-    created_at: Timestamp,
-    expires_at: Timestamp,
-}
-
-impl TokenRow {
+impl IssuedToken {
     /// The same row always gives the same token, so no part of one has to be stored.
-    fn sign(&self, secret: &str, user: UserId) -> Result<String> {
+    fn sign(mut self, secret: &str, user: UserId) -> Result<NewToken> {
         let claims = Claims {
             sub: user.0.to_string(),
             iss: ISSUER.into(),
@@ -73,13 +65,9 @@ impl TokenRow {
             scope: self.scope,
             jti: Some(self.id.clone()),
         };
-        jwt::sign(&claims, secret).map_err(|cause| Error::failed("sign the token", cause))
-    }
-
-    fn listed(self, token: &str, in_use: bool) -> IssuedToken {
-        let Self { id, name, scope, created_at, expires_at } = self;
-        let ending = token[token.len() - ENDING_LENGTH..].to_owned();
-        IssuedToken { id, name, scope, ending, in_use, created_at, expires_at }
+        let token = jwt::sign(&claims, secret).map_err(|it| Error::failed("sign the token", it))?;
+        self.ending = token[token.len() - ENDING_LENGTH..].to_owned();
+        Ok(NewToken { listed: self, token })
     }
 }
 
@@ -99,18 +87,12 @@ pub(crate) fn issue(
     scope: Scope,
     name: Option<String>,
 ) -> Result<NewToken> {
-    let id = Uuid::new_v4().to_string();
-    // The time is in whole milliseconds, so that it reads the same when it is listed later.
-    let issued = Timestamp::UNIX_EPOCH + SignedDuration::from_millis(now());
-    let expires = issued + LIFETIME;
-    db.execute(
+    let insert = format!(
         "INSERT INTO tokens (id, user_id, name, scope, created_at, expires_at)
-         VALUES (?, ?, ?, ?, ?, ?)",
-        params![id, user, name, scope.as_str(), issued.as_millisecond(), expires.as_millisecond()],
-    )?;
-    let stored = TokenRow { id, name, scope, created_at: issued, expires_at: expires };
-    let token = stored.sign(secret, user)?;
-    Ok(NewToken { listed: stored.listed(&token, false), token })
+         VALUES (?1, ?2, ?3, ?4, ?5, ?5 + {LIFETIME_MS}) RETURNING {COLUMNS}"
+    );
+    let values = params![Uuid::new_v4().to_string(), user, name, scope.as_str(), now()];
+    db.query_row(&insert, values, read)?.sign(secret, user)
 }
 
 pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Caller> {
@@ -136,23 +118,23 @@ pub(crate) fn verify(db: &Connection, secret: &str, token: &str) -> Result<Calle
 }
 
 pub(crate) fn list(db: &Connection, secret: &str, caller: &Caller) -> Result<Vec<IssuedToken>> {
-    let query = "SELECT id, name, scope = 'owner', created_at, expires_at FROM tokens
-                 WHERE user_id = ? ORDER BY rowid";
-    let rows = select(db, query, [caller.user], |row| {
-        Ok(TokenRow {
-            id: row.get(0)?,
-            name: row.get(1)?,
-            scope: if row.get(2)? { Scope::Owner } else { Scope::Agent },
-            created_at: time(row, 3)?,
-            expires_at: time(row, 4)?,
-        })
-    })?;
-    let describe = |stored: TokenRow| {
-        let token = stored.sign(secret, caller.user)?;
+    let query = format!("SELECT {COLUMNS} FROM tokens WHERE user_id = ? ORDER BY rowid");
+    let describe = |stored: IssuedToken| {
         let in_use = caller.token_id.as_ref() == Some(&stored.id);
-        Ok(stored.listed(&token, in_use))
+        Ok(IssuedToken { in_use, ..stored }.sign(secret, caller.user)?.listed)
     };
-    rows.into_iter().map(describe).collect()
+    select(db, &query, [caller.user], read)?.into_iter().map(describe).collect()
+}
+
+fn read(row: &Row) -> rusqlite::Result<IssuedToken> {
+    Ok(IssuedToken {
+        id: row.get(0)?,
+        name: row.get(1)?,
+        scope: if row.get(2)? { Scope::Owner } else { Scope::Agent },
+        created_at: time(row, 3)?,
+        expires_at: time(row, 4)?,
+        ..IssuedToken::default()
+    })
 }
 
 pub(crate) fn revoke(db: &Connection, user: UserId, id: &str) -> Result<()> {

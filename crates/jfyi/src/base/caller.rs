@@ -83,7 +83,9 @@ impl Caller {
         self.binding.as_ref().map(|binding| binding.session_id.clone())
     }
 
-    pub(crate) fn bound_project(&self) -> Option<String> {
-        self.binding.as_ref().map(|binding| binding.project_key.clone())
+    /// The project that a `project_context` argument names, or else that of the caller's session.
+    pub(crate) fn project<'a>(&'a self, named: &'a Option<String>) -> Option<&'a str> {
+        let bound = self.binding.as_ref().map(|binding| &binding.project_key);
+        named.iter().chain(bound).map(String::as_str).find(|key| !key.trim().is_empty())
     }
 }

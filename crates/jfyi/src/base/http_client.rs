@@ -5,10 +5,15 @@ use std::net::IpAddr;
 use reqwest::{Client, ClientBuilder, Url};
 
 /// A client that trusts the system's certificates, and uses the user's proxy unless `url` is on
-/// this machine. Building it reads those certificates, which blocks.
+/// this machine. This and building the client read those certificates, which blocks.
 pub(crate) fn client_for(url: &str) -> ClientBuilder {
-    let client = client().user_agent(concat!("jfyi/", env!("CARGO_PKG_VERSION")));
-    if Url::parse(url).is_ok_and(|url| is_loopback(&url)) { client.no_proxy() } else { client }
+    let builder = client().user_agent(concat!("jfyi/", env!("CARGO_PKG_VERSION")));
+    let Ok(url) = Url::parse(url) else { return builder };
+    let builder = if is_loopback(&url) { builder.no_proxy() } else { builder };
+    // reqwest builds no client on a system without certificates. Plain HTTP can do without them,
+    // but keeps any that there are, for a proxy or a redirect that uses TLS.
+    let is_without_tls = url.scheme() == "http" && client().build().is_err();
+    if is_without_tls { builder.tls_certs_only([]) } else { builder }
 }
 
 /// A client for plain HTTP on this machine. A proxy could not reach such a server, and must not see

@@ -93,8 +93,5 @@ impl Server {
 
 /// MCP and REST. Their event streams end with `stop`.
 pub(crate) fn routes(jfyi: &Jfyi, stop: &CancellationToken) -> Router {
-    streamable::routes(jfyi, stop)
-        .merge(sse::routes(jfyi, stop))
-        .layer(DefaultBodyLimit::max(BODY_LIMIT))
-        .merge(rest::routes(jfyi.clone()))
+    streamable::routes(jfyi, stop).merge(sse::routes(jfyi, stop)).merge(rest::routes(jfyi.clone()))
 }

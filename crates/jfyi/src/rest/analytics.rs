@@ -1,35 +1,25 @@
-use aide::axum::{ApiRouter, routing::get_with};
+use aide::axum::ApiRouter;
 use axum::{Json, extract::State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::{Owner, QueryString};
-use super::openapi::doc;
+use super::openapi::routes;
 use crate::areas::analytics::{self, Agent, Day, FrictionEvent, LatencyBucket, Period, Summary};
 use crate::areas::session_id;
 use crate::base::{Caller, Result, arguments, non_blank};
 use crate::service::Jfyi;
 
 const DEFAULT_EVENTS: u32 = 100;
-const DEFAULT_DAYS: u32 = 30;
-const MAX_DAYS: u32 = 36_500;
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route("/analytics/agents", get_with(agents, doc("list_agents", "Agents, best first")))
-        .api_route(
-            "/analytics/friction-events",
-            get_with(friction_events, doc("list_friction_events", "Events, newest first")),
-        )
-        .api_route("/developer/summary", get_with(summary, doc("get_summary", "Totals")))
-        .api_route(
-            "/developer/trend",
-            get_with(trend, doc("get_trend", "Corrections by UTC day, oldest first")),
-        )
-        .api_route(
-            "/developer/latency-distribution",
-            get_with(latency_distribution, doc("get_latencies", "How soon corrections come")),
-        )
+    routes! {
+        get "/analytics/agents" => list_agents, "Agents, best first";
+        get "/analytics/friction-events" => list_friction_events, "Events, newest first";
+        get "/developer/summary" => get_summary, "Totals";
+        get "/developer/trend" => get_trend, "Corrections by UTC day, oldest first";
+        get "/developer/latency-distribution" => get_latencies, "How soon corrections come";
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,25 +29,15 @@ struct EventFilter {
     limit: Option<u32>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Days {
-    /// Only the last so many UTC days, with today
-    days: Option<u32>,
-}
-
-pub(super) fn period(days: Option<u32>) -> Result<Period> {
-    Ok(Period { days: days.map(|days| arguments::count("days", days, MAX_DAYS)).transpose()? })
-}
-
-async fn agents(
+async fn list_agents(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    QueryString(Days { days }): QueryString<Days>,
+    QueryString(period): QueryString<Period>,
 ) -> Result<Json<Vec<Agent>>> {
-    jfyi.read(move |db| analytics::agents(db, user, period(days)?)).await.map(Json)
+    jfyi.read(move |db| analytics::agents(db, user, period)).await.map(Json)
 }
 
-async fn friction_events(
+async fn list_friction_events(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     caller: Caller,
@@ -66,32 +46,31 @@ async fn friction_events(
     let limit = arguments::limit(limit.unwrap_or(DEFAULT_EVENTS))?;
     let events = jfyi.read(move |db| {
         let session = session_id::resolve(db, &caller, non_blank(&session_id))?;
-        analytics::friction_events(db, user, session.as_deref(), period(days)?, limit)
+        analytics::friction_events(db, user, session.as_deref(), Period { days }, limit)
     });
     events.await.map(Json)
 }
 
-async fn summary(
+async fn get_summary(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    QueryString(Days { days }): QueryString<Days>,
+    QueryString(period): QueryString<Period>,
 ) -> Result<Json<Summary>> {
-    jfyi.read(move |db| analytics::summary(db, user, period(days)?)).await.map(Json)
+    jfyi.read(move |db| analytics::summary(db, user, period)).await.map(Json)
 }
 
-async fn trend(
+async fn get_trend(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    QueryString(Days { days }): QueryString<Days>,
+    QueryString(period): QueryString<Period>,
 ) -> Result<Json<Vec<Day>>> {
-    let days = arguments::count("days", days.unwrap_or(DEFAULT_DAYS), MAX_DAYS)?;
-    jfyi.read(move |db| analytics::trend(db, user, days)).await.map(Json)
+    jfyi.read(move |db| analytics::trend(db, user, period)).await.map(Json)
 }
 
-async fn latency_distribution(
+async fn get_latencies(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
-    QueryString(Days { days }): QueryString<Days>,
+    QueryString(period): QueryString<Period>,
 ) -> Result<Json<Vec<LatencyBucket>>> {
-    jfyi.read(move |db| analytics::latency_distribution(db, user, period(days)?)).await.map(Json)
+    jfyi.read(move |db| analytics::latency_distribution(db, user, period)).await.map(Json)
 }

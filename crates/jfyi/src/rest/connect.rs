@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use aide::axum::{ApiRouter, routing::get_with};
+use aide::axum::ApiRouter;
 use axum::{
     Extension, Json,
     extract::State,
@@ -15,7 +15,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{extract::Owner, openapi::doc};
+use super::{extract::Owner, openapi::routes};
 use crate::base::folder::{data_dir_option, platform_folder, quote};
 use crate::base::{Error, Result, UserId};
 use crate::service::Jfyi;
@@ -33,10 +33,9 @@ const HEADER: &str = "--header 'Authorization: Bearer YOUR_TOKEN'";
 const CODEX_NAME: &str = "jfyi_profile";
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new().api_route(
-        "/connect",
-        get_with(list, doc("list_snippets", "Commands that add JFYI to an agent")),
-    )
+    routes! {
+        get "/connect" => list_snippets, "Commands that add JFYI to an agent";
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,7 +54,7 @@ enum Transport {
     Http,
 }
 
-async fn list(
+async fn list_snippets(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     address: Option<Extension<ListenAddress>>,

@@ -1,12 +1,4 @@
-use aide::{
-    OperationInput,
-    axum::{
-        ApiRouter,
-        routing::{get_with, post_with},
-    },
-    generate::GenContext,
-    openapi::Operation,
-};
+use aide::{OperationInput, axum::ApiRouter, generate::GenContext, openapi::Operation};
 use axum::{
     Json,
     body::Bytes,
@@ -18,30 +10,24 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::{JsonBody, Owner, QueryString};
-use super::{errors::Problem, openapi::doc, responses::Markdown};
+use super::{errors::Problem, openapi::routes, responses::Markdown};
 use crate::areas::rules;
 use crate::areas::transfer::{self, Archive, Tally};
-use crate::base::{Caller, Result, Scope, non_blank, unblock};
+use crate::base::{Caller, Result, Scope, unblock};
 use crate::service::Jfyi;
 
 /// An export holds a whole history, so the limit of other requests would refuse most.
 const IMPORT_LIMIT_MIB: usize = 256;
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route(
-            "/export/all",
-            get_with(all, doc("export_all", "The user's data, for `jfyi import`")),
-        )
-        .api_route(
-            "/export/agents-md",
-            get_with(agents_md, doc("export_agents_md", "The rules in force, as an AGENTS.md")),
-        )
-        .api_route(
-            "/import",
-            post_with(import, doc("import_all", "Add what is missing from an export"))
-                .layer(DefaultBodyLimit::max(IMPORT_LIMIT_MIB << 20)),
-        )
+    let export = routes! {
+        get "/export/all" => export_all, "The user's data, for `jfyi import`";
+        get "/export/agents-md" => export_agents_md, "The rules in force, as an AGENTS.md";
+    };
+    let import = routes! {
+        post "/import" => import_all, "Add what is missing from an export";
+    };
+    export.merge(import.layer(DefaultBodyLimit::max(IMPORT_LIMIT_MIB << 20)))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -73,11 +59,11 @@ impl OperationInput for ExportFile {
     }
 }
 
-async fn all(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Archive>> {
+async fn export_all(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Archive>> {
     jfyi.read(move |db| transfer::export(db, user)).await.map(Json)
 }
 
-async fn import(
+async fn import_all(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     ExportFile(file): ExportFile,
@@ -87,15 +73,13 @@ async fn import(
     jfyi.write_synced(move |db| transfer::merge(db, user, &archive, store_excerpts)).await.map(Json)
 }
 
-async fn agents_md(
+async fn export_agents_md(
     State(jfyi): State<Jfyi>,
     caller: Caller,
     QueryString(Project { project_context }): QueryString<Project>,
 ) -> Result<Markdown> {
-    let (user, bound) = (caller.user, caller.bound_project());
-    let in_force =
-        move |db: &_| rules::in_force(db, user, non_blank(&project_context).or(non_blank(&bound)));
-    let rules = jfyi.read(in_force).await?;
+    let (user, project) = (caller.user, caller.project(&project_context).map(str::to_owned));
+    let rules = jfyi.read(move |db| rules::in_force(db, user, project.as_deref())).await?;
     if caller.scope == Scope::Agent {
         jfyi.record_fetch(&caller, None, &rules).await;
     }

@@ -1,28 +1,20 @@
-use aide::axum::{
-    ApiRouter,
-    routing::{post_with, put_with},
-};
+use aide::axum::ApiRouter;
 use axum::{Json, extract::State};
 
 use super::extract::{Id, JsonBody, Owner};
-use super::{openapi::doc, responses::Created};
+use super::{openapi::routes, responses::Created};
 use crate::areas::interactions::{Amendment, Report, Scored};
 use crate::base::{Caller, Result};
 use crate::service::Jfyi;
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route(
-            "/interactions",
-            post_with(record, doc("record_interaction", "Record and score an interaction")),
-        )
-        .api_route(
-            "/interactions/{id}",
-            put_with(amend, doc("amend_interaction", "Change what became of a response")),
-        )
+    routes! {
+        post "/interactions" => record_interaction, "Record and score an interaction";
+        put "/interactions/{id}" => amend_interaction, "Change what became of a response";
+    }
 }
 
-async fn record(
+async fn record_interaction(
     State(jfyi): State<Jfyi>,
     caller: Caller,
     JsonBody(report): JsonBody<Report>,
@@ -31,7 +23,7 @@ async fn record(
 }
 
 // Only owners may amend, or an agent could remove the corrections from its own record.
-async fn amend(
+async fn amend_interaction(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     Id { id }: Id,

@@ -6,7 +6,6 @@
 mod analytics;
 mod connect;
 mod errors;
-mod excerpts;
 mod export;
 mod extract;
 mod interactions;
@@ -21,10 +20,7 @@ mod tools;
 
 use std::sync::LazyLock;
 
-use aide::{
-    axum::{ApiRouter, routing::get_with},
-    openapi::OpenApi,
-};
+use aide::{axum::ApiRouter, openapi::OpenApi};
 use axum::{
     Json, Router,
     body::{Body, to_bytes},
@@ -37,7 +33,7 @@ use serde_json::{Value, json};
 use tower::ServiceExt;
 
 pub(crate) use self::connect::{DEFAULT_HOST, DEFAULT_PORT, ListenAddress};
-use self::openapi::doc;
+use self::openapi::routes;
 pub(crate) use self::{errors::as_json_error, extract::NO_TOKEN};
 use crate::base::{Caller, Error, Scope, arguments::BODY_LIMIT};
 use crate::service::Jfyi;
@@ -53,12 +49,13 @@ pub(crate) fn routes(jfyi: Jfyi) -> Router {
 }
 
 fn described_routes() -> ApiRouter<Jfyi> {
-    let api = ApiRouter::new()
-        .api_route("/health", get_with(health, doc("get_health", "Whether the server is up")))
-        .api_route("/openapi.json", get_with(document, doc("get_openapi", "This document")))
+    let own = routes! {
+        get "/health" => get_health, "Whether the server is up";
+        get "/openapi.json" => get_openapi, "This document";
+    };
+    let api = own
         .merge(analytics::routes())
         .merge(connect::routes())
-        .merge(excerpts::routes())
         .merge(export::routes())
         .merge(interactions::routes())
         .merge(notes::routes())
@@ -76,12 +73,12 @@ struct Health {
     version: &'static str,
 }
 
-async fn health() -> Json<Health> {
+async fn get_health() -> Json<Health> {
     Json(Health { status: "ok", version: env!("CARGO_PKG_VERSION") })
 }
 
 /// Returns a `Value`, or else the document would also hold the schema of OpenAPI itself.
-async fn document(_: Caller) -> Json<Value> {
+async fn get_openapi(_: Caller) -> Json<Value> {
     Json(json!(openapi::document(described_routes)))
 }
 

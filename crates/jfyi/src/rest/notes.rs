@@ -1,31 +1,23 @@
-use aide::axum::{
-    ApiRouter,
-    routing::{delete_with, get_with, post_with, put_with},
-};
+use aide::axum::ApiRouter;
 use axum::{Json, extract::State, response::NoContent};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::{Id, JsonBody, Owner, QueryString};
-use super::{openapi::doc, responses::Created};
+use super::{openapi::routes, responses::Created};
 use crate::areas::category::category;
 use crate::areas::notes::{self, NewNote, Note, NoteChange, NoteGroup, Source};
 use crate::base::{Caller, Result, Scope, non_blank};
 use crate::{service::Jfyi, similarity::Similarity};
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route("/profile/notes", get_with(list, doc("list_notes", "Notes, newest first")))
-        .api_route("/profile/notes", post_with(create, doc("create_note", "Add a note")))
-        .api_route(
-            "/profile/notes/groups",
-            get_with(groups, doc("list_note_groups", "Notes in no rule, by similarity")),
-        )
-        .api_route(
-            "/profile/notes/{id}",
-            put_with(update, doc("update_note", "Change the fields given")),
-        )
-        .api_route("/profile/notes/{id}", delete_with(delete, doc("delete_note", "Delete a note")))
+    routes! {
+        get "/profile/notes" => list_notes, "Notes, newest first";
+        post "/profile/notes" => create_note, "Add a note";
+        get "/profile/notes/groups" => list_note_groups, "Notes in no rule, by similarity";
+        put "/profile/notes/{id}" => update_note, "Change the fields given";
+        delete "/profile/notes/{id}" => delete_note, "Delete a note";
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,7 +27,7 @@ struct NoteFilter {
     similar_to: Option<String>,
 }
 
-async fn list(
+async fn list_notes(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     QueryString(filter): QueryString<NoteFilter>,
@@ -58,12 +50,15 @@ fn most_similar_first(notes: Vec<Note>, text: &str, similarity: &Similarity) -> 
     Ok(ranked.into_iter().map(|(_, note)| note).collect())
 }
 
-async fn groups(State(jfyi): State<Jfyi>, Owner(user): Owner) -> Result<Json<Vec<NoteGroup>>> {
+async fn list_note_groups(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+) -> Result<Json<Vec<NoteGroup>>> {
     let inbox = jfyi.read(move |db| notes::inbox(db, user)).await?;
     jfyi.compare(move |similarity| notes::group(inbox, similarity)).await.map(Json)
 }
 
-async fn create(
+async fn create_note(
     State(jfyi): State<Jfyi>,
     caller: Caller,
     JsonBody(note): JsonBody<NewNote>,
@@ -75,7 +70,7 @@ async fn create(
     jfyi.write_synced(move |db| notes::create(db, caller.user, note, source)).await.map(Created)
 }
 
-async fn update(
+async fn update_note(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     Id { id }: Id,
@@ -84,7 +79,11 @@ async fn update(
     jfyi.write_synced(move |db| notes::update(db, user, id, change)).await.map(Json)
 }
 
-async fn delete(State(jfyi): State<Jfyi>, Owner(user): Owner, Id { id }: Id) -> Result<NoContent> {
+async fn delete_note(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    Id { id }: Id,
+) -> Result<NoContent> {
     jfyi.write_synced(move |db| notes::delete(db, user, id)).await?;
     Ok(NoContent)
 }

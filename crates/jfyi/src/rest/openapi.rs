@@ -14,6 +14,22 @@ use crate::{service::Jfyi, tools::CATALOGUE};
 
 pub(super) const SECURITY_SCHEME: &str = "bearer";
 
+/// A router from lines of `method "path" => handler, "summary";`. The handler's name is the id of
+/// its operation, and so part of the API.
+macro_rules! routes {
+    ($($method:ident $path:literal => $handler:ident, $summary:literal;)+) => {
+        ApiRouter::new()$(.api_route($path, {
+            let doc = $crate::rest::openapi::doc(stringify!($handler), $summary);
+            routes!(@$method)($handler, doc)
+        }))+
+    };
+    (@get) => { aide::axum::routing::get_with };
+    (@post) => { aide::axum::routing::post_with };
+    (@put) => { aide::axum::routing::put_with };
+    (@delete) => { aide::axum::routing::delete_with };
+}
+pub(super) use routes;
+
 /// Gives an operation what its handler's types cannot tell: an id, a summary and its errors.
 pub(super) fn doc(
     id: &str,
@@ -26,7 +42,7 @@ pub(super) fn doc(
     }
 }
 
-pub(super) fn document(routes: fn() -> ApiRouter<Jfyi>) -> OpenApi {
+pub(super) fn document(router: fn() -> ApiRouter<Jfyi>) -> OpenApi {
     // The shared schemas describe replies, in which a field that may be null is still present.
     let replies = SchemaSettings::draft2020_12().for_serialize();
     let replies = replies.with(|it| it.definitions_path = "/components/schemas".into());
@@ -39,7 +55,7 @@ pub(super) fn document(routes: fn() -> ApiRouter<Jfyi>) -> OpenApi {
         extensions: Default::default(),
     };
     let mut document = OpenApi::default();
-    let _router = routes().finish_api_with(&mut document, |api| {
+    let _router = router().finish_api_with(&mut document, |api| {
         api.title("JFYI")
             .description(env!("CARGO_PKG_DESCRIPTION"))
             .version(env!("CARGO_PKG_VERSION"))

@@ -1,7 +1,4 @@
-use aide::axum::{
-    ApiRouter,
-    routing::{delete_with, get_with},
-};
+use aide::axum::ApiRouter;
 use axum::{
     Json,
     extract::{Path, State},
@@ -11,47 +8,26 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::extract::{Id, Owner, QueryString};
-use super::{analytics::period, openapi::doc};
+use super::openapi::routes;
 use crate::areas::memory::episodes::{self, Episode};
 use crate::areas::memory::short_term;
-use crate::areas::session_id;
-use crate::areas::sessions::{self, Selection, Session};
+use crate::areas::sessions::{self, Page, Session};
 use crate::areas::telemetry::{self, Telemetry};
+use crate::areas::{interactions, session_id};
 use crate::base::{Caller, Result, arguments};
 use crate::service::Jfyi;
 
-const DEFAULT_SESSIONS: u32 = 50;
 /// Compaction keeps a session far below this.
 const MAX_EPISODES: u32 = 1000;
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route("/sessions", get_with(list, doc("list_sessions", "Sessions, latest first")))
-        .api_route(
-            "/sessions/{id}",
-            delete_with(delete, doc("delete_session", "Delete all that is kept of a session")),
-        )
-        .api_route(
-            "/sessions/{id}/memory",
-            get_with(memory, doc("get_memory", "A session's values and summaries")),
-        )
-        .api_route(
-            "/sessions/{id}/telemetry",
-            get_with(read_telemetry, doc("get_telemetry", "How well a session is going")),
-        )
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Page {
-    limit: Option<u32>,
-    /// How many of the latest to pass over
-    offset: Option<u32>,
-    /// Only those with an interaction in the last so many UTC days
-    days: Option<u32>,
-    /// Part of a session's id, project or agent's name
-    search: Option<String>,
-    /// The ids of sessions that count as found by `search`, with commas between them
-    also: Option<String>,
+    routes! {
+        get "/sessions" => list_sessions, "Sessions, latest first";
+        delete "/sessions/{id}" => delete_session, "Delete all that is kept of a session";
+        get "/sessions/{id}/memory" => get_memory, "A session's values and summaries";
+        get "/sessions/{id}/telemetry" => get_telemetry, "How well a session is going";
+        delete "/excerpts" => delete_excerpts, "Delete excerpts and summaries";
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -61,22 +37,15 @@ struct Memory {
     episodic: Vec<Episode>,
 }
 
-async fn list(
+async fn list_sessions(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     QueryString(page): QueryString<Page>,
 ) -> Result<Json<Vec<Session>>> {
-    let wanted = Selection {
-        period: period(page.days)?,
-        search: page.search.unwrap_or_default().trim().to_owned(),
-        also_found: page.also.iter().flat_map(|ids| ids.split(',')).map(str::to_owned).collect(),
-        limit: arguments::limit(page.limit.unwrap_or(DEFAULT_SESSIONS))?,
-        offset: page.offset.unwrap_or(0),
-    };
-    jfyi.read(move |db| sessions::latest(db, user, &wanted)).await.map(Json)
+    jfyi.read(move |db| sessions::latest(db, user, &page)).await.map(Json)
 }
 
-async fn memory(
+async fn get_memory(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     caller: Caller,
@@ -93,7 +62,7 @@ async fn memory(
     memory.await.map(Json)
 }
 
-async fn read_telemetry(
+async fn get_telemetry(
     State(jfyi): State<Jfyi>,
     caller: Caller,
     Path(Id { id }): Path<Id<String>>,
@@ -102,7 +71,7 @@ async fn read_telemetry(
 }
 
 // `current` is not resolved: a repeated request would delete one session after another.
-async fn delete(
+async fn delete_session(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     Path(Id { id }): Path<Id<String>>,
@@ -110,4 +79,31 @@ async fn delete(
     let session = arguments::line("session_id", &id)?;
     jfyi.erase(move |db| sessions::delete(db, user, &session)).await?;
     Ok(NoContent)
+}
+
+// Unknown fields are refused, because a misspelt or empty filter must not widen a deletion to
+// everything.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ExcerptFilter {
+    session_id: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Deletion {
+    deleted: usize,
+}
+
+async fn delete_excerpts(
+    State(jfyi): State<Jfyi>,
+    Owner(user): Owner,
+    QueryString(filter): QueryString<ExcerptFilter>,
+) -> Result<Json<Deletion>> {
+    let session = filter.session_id.map(|id| arguments::line("session_id", &id)).transpose()?;
+    let deleted = jfyi.erase(move |db| {
+        // Summaries quote the excerpts, so they go too.
+        episodes::delete(db, user, session.as_deref())?;
+        interactions::delete_excerpts(db, user, session.as_deref())
+    });
+    Ok(Json(Deletion { deleted: deleted.await? }))
 }

@@ -1,29 +1,21 @@
-use aide::axum::{
-    ApiRouter,
-    routing::{get_with, put_with},
-};
+use aide::axum::ApiRouter;
 use axum::{Json, extract::State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::extract::{JsonBody, Owner};
-use super::openapi::doc;
+use super::openapi::routes;
 use crate::base::{Error, Result};
 use crate::{
     areas::preferences, scripts::SandboxStatus, service::Jfyi, similarity::EmbeddingsStatus,
 };
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route("/settings", get_with(read, doc("get_settings", "The settings in force")))
-        .api_route(
-            "/settings",
-            put_with(update, doc("update_settings", "Change the settings given")),
-        )
-        .api_route(
-            "/settings/excerpts",
-            get_with(read_excerpts, doc("get_excerpt_settings", "The settings for excerpts")),
-        )
+    routes! {
+        get "/settings" => get_settings, "The settings in force";
+        put "/settings" => update_settings, "Change the settings given";
+        get "/settings/excerpts" => get_excerpt_settings, "The settings for excerpts";
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -50,7 +42,7 @@ struct SettingsChange {
 }
 
 /// The part of the settings that does not wait for the sandbox to be tried.
-async fn read_excerpts(
+async fn get_excerpt_settings(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
 ) -> Result<Json<ExcerptSettings>> {
@@ -59,19 +51,19 @@ async fn read_excerpts(
     Ok(Json(ExcerptSettings {
         store_excerpts: chosen && settings.store_excerpts,
         store_excerpts_locked: !settings.store_excerpts,
-        summarizer_model: settings.anthropic.as_ref().map(|client| client.model().into()),
+        summarizer_model: settings.anthropic.as_ref().map(|client| client.model.clone()),
     }))
 }
 
-async fn read(State(jfyi): State<Jfyi>, owner: Owner) -> Result<Json<InForce>> {
+async fn get_settings(State(jfyi): State<Jfyi>, owner: Owner) -> Result<Json<InForce>> {
     Ok(Json(InForce {
-        excerpts: read_excerpts(State(jfyi.clone()), owner).await?.0,
+        excerpts: get_excerpt_settings(State(jfyi.clone()), owner).await?.0,
         sandbox: jfyi.scripts().sandbox_status().await,
         embeddings: jfyi.embeddings().status(),
     }))
 }
 
-async fn update(
+async fn update_settings(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     JsonBody(change): JsonBody<SettingsChange>,
@@ -83,5 +75,5 @@ async fn update(
         }
         jfyi.write_synced(move |db| preferences::set_store_excerpts(db, user, store)).await?;
     }
-    read(State(jfyi), Owner(user)).await
+    get_settings(State(jfyi), Owner(user)).await
 }

@@ -1,7 +1,4 @@
-use aide::axum::{
-    ApiRouter,
-    routing::{delete_with, get_with, post_with},
-};
+use aide::axum::ApiRouter;
 use axum::{
     Json,
     extract::{Path, State},
@@ -11,22 +8,20 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::extract::{Id, JsonBody, Owner};
-use super::{openapi::doc, responses::Created};
+use super::{openapi::routes, responses::Created};
 use crate::areas::tokens::{self, IssuedToken, NewToken};
 use crate::base::{Caller, Result, Scope, arguments};
 use crate::service::Jfyi;
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new()
-        .api_route("/tokens", get_with(list, doc("list_tokens", "Tokens not yet revoked")))
-        .api_route(
-            "/tokens",
-            post_with(issue, doc("create_token", "Make a token, which is shown only this once")),
-        )
-        .api_route("/tokens/{id}", delete_with(revoke, doc("revoke_token", "Revoke a token")))
+    routes! {
+        get "/tokens" => list_tokens, "Tokens not yet revoked";
+        post "/tokens" => create_token, "Make a token, which is shown only this once";
+        delete "/tokens/{id}" => revoke_token, "Revoke a token";
+    }
 }
 
-async fn list(
+async fn list_tokens(
     State(jfyi): State<Jfyi>,
     _: Owner,
     caller: Caller,
@@ -42,7 +37,7 @@ struct TokenRequest {
     name: Option<String>,
 }
 
-async fn issue(
+async fn create_token(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     JsonBody(TokenRequest { scope, name }): JsonBody<TokenRequest>,
@@ -53,7 +48,7 @@ async fn issue(
     jfyi.write_synced(move |db| tokens::issue(db, &secret, user, scope, name)).await.map(Created)
 }
 
-async fn revoke(
+async fn revoke_token(
     State(jfyi): State<Jfyi>,
     Owner(user): Owner,
     Path(Id { id }): Path<Id<String>>,

@@ -1,4 +1,4 @@
-use aide::axum::{ApiRouter, routing::post_with};
+use aide::axum::ApiRouter;
 use axum::{
     Json,
     extract::{Path, State},
@@ -7,15 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{extract::JsonBody, openapi::doc};
+use super::{extract::JsonBody, openapi::routes};
 use crate::base::{Caller, Result};
 use crate::{service::Jfyi, tools};
 
 pub(super) fn routes() -> ApiRouter<Jfyi> {
-    ApiRouter::new().api_route(
-        "/tools/{name}",
-        post_with(call, doc("call_tool", "Call an MCP tool, with the body as its arguments")),
-    )
+    routes! {
+        post "/tools/{name}" => call_tool, "Call an MCP tool, with the body as its arguments";
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,7 +30,7 @@ struct ToolReply {
     result: Value,
 }
 
-async fn call(
+async fn call_tool(
     State(jfyi): State<Jfyi>,
     caller: Caller,
     Path(ToolName { name }): Path<ToolName>,

@@ -56,13 +56,13 @@ impl Settings {
         let seconds =
             |name, default| positive(name, default).map(|it| Duration::from_secs(it.into()));
         let anthropic = text("JFYI_ANTHROPIC_API_KEY").map(|key| {
-            anthropic::Client::new(anthropic::Options {
-                key,
-                base_url: text("JFYI_ANTHROPIC_BASE_URL"),
-                model: text("JFYI_SUMMARIZER_MODEL"),
-                timeout: seconds("JFYI_ANTHROPIC_TIMEOUT_S", 30)?,
-                daily_token_cap: number("JFYI_SUMMARIZER_DAILY_TOKEN_CAP", 100_000)?,
-            })
+            anthropic::Client::new(
+                &key,
+                text("JFYI_ANTHROPIC_BASE_URL").as_deref(),
+                text("JFYI_SUMMARIZER_MODEL"),
+                seconds("JFYI_ANTHROPIC_TIMEOUT_S", 30)?,
+                number("JFYI_SUMMARIZER_DAILY_TOKEN_CAP", 100_000)?,
+            )
         });
         let path = |name| text(name).map(PathBuf::from);
         let hub = || {

@@ -78,16 +78,14 @@ fn summarize_by_quoting(db: &Connection) -> Result<bool> {
 /// Stores the model's summary if there is one to be had, else the extractive one. Says whether more
 /// is due.
 async fn summarize_with(client: &anthropic::Client, jfyi: &Jfyi) -> Result<bool> {
-    let lease = GRACE + client.timeout();
+    let lease = GRACE + client.timeout;
     let Some((claim, draft)) = jfyi.write(move |db| queue::claim(db, lease)).await? else {
         return Ok(false);
     };
     let Draft { mut episode, material } = draft;
     if let Some(material) = material {
         match client.generate(jfyi.database(), INSTRUCTIONS, &material).await {
-            Ok(summary) => {
-                (episode.summary, episode.model) = (summary, Some(client.model().into()))
-            }
+            Ok(summary) => (episode.summary, episode.model) = (summary, Some(client.model.clone())),
             Err(failure) => episode.fallback_reason = Some(failure.to_string()),
         }
     }

@@ -15,11 +15,8 @@ impl Jfyi {
         if turn.agent_name == tour::AGENT {
             return Ok(());
         }
-        let in_scope = match Exchange::is_long(&turn.response) {
-            true => self.rules_in_force(&turn.project_key)?,
-            false => Vec::new(),
-        };
-        let exchange = Exchange::new(&turn.prompt, &turn.response, &in_scope, self.embeddings())?;
+        let in_scope = || self.rules_in_force(&turn.project_key);
+        let exchange = Exchange::new([&turn.prompt, &turn.response], in_scope, self.embeddings())?;
         let observation = Observation::new(turn, exchange)?;
         let store_excerpts = self.settings().store_excerpts;
         self.database().write_synced(|db| observation.store(db, UserId::LOCAL, store_excerpts))?;

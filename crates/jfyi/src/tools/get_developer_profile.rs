@@ -29,8 +29,8 @@ impl Tool for GetDeveloperProfile {
     };
 
     async fn run(self, jfyi: &Jfyi, caller: &Caller) -> Result<Value> {
-        let (user, bound) = (caller.user, caller.bound_project());
-        let project = non_blank(&self.project_context).or(non_blank(&bound)).map(str::to_owned);
+        let (user, project) =
+            (caller.user, caller.project(&self.project_context).map(str::to_owned));
         let rules = jfyi.read(move |db| rules::in_force(db, user, project.as_deref())).await?;
         let rules = rules::in_category(rules, non_blank(&self.category))?;
         jfyi.record_fetch(caller, non_blank(&self.session_id), &rules).await;

@@ -39,8 +39,9 @@ impl Tool for RecallEpisodic {
             let (user, own) = (caller.user, session_id::require(db, &caller, &self.session_id)?);
             let asked = non_blank(&self.session_id).map(str::trim);
             let wants_own = asked.is_some_and(|id| id == own || id == session_id::CURRENT);
-            let project = caller.bound_project().filter(|_| !wants_own);
-            let project = project.map(|key| project::current_key(db, user, &key)).transpose()?;
+            let binding = caller.binding.as_ref().filter(|_| !wants_own);
+            let project =
+                binding.map(|it| project::current_key(db, user, &it.project_key)).transpose()?;
             let (session, mut entries) = match (project, asked) {
                 (Some(project), Some(other)) if worked_in(db, user, other, &project)? => {
                     (other, summaries(db, user, other, limit)?)

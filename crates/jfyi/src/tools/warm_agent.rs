@@ -64,7 +64,7 @@ impl Tool for WarmAgent {
         {
             match client.generate(jfyi.database(), INSTRUCTIONS, &json!(sessions)).await {
                 Ok(examples) => {
-                    reply["source"] = client.model().into();
+                    reply["source"] = client.model.clone().into();
                     reply["examples"] = listed(&examples);
                     return Ok(reply);
                 }

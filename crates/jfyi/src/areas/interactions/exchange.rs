@@ -22,23 +22,17 @@ pub(crate) struct Exchange {
 }
 
 impl Exchange {
-    /// Only a long response is compared with the rules.
-    pub(crate) fn is_long(response: &str) -> bool {
-        response.chars().nth(LONG_RESPONSE - 1).is_some()
-    }
-
-    /// Redaction and similarity can be slow, so call this while no connection is held.
+    /// Only a long response is compared with the rules. Redaction and similarity can be slow, so
+    /// call this while no connection is held.
     pub(crate) fn new(
-        prompt: &str,
-        response: &str,
-        in_scope: &[Rule],
+        texts @ [_prompt, response]: [&str; 2],
+        in_scope: impl FnOnce() -> Result<Vec<Rule>>,
         embeddings: &Arc<Embeddings>,
     ) -> Result<Self> {
-        Ok(Self {
-            excerpts: [prompt, response].map(excerpt),
-            long_response: Self::is_long(response),
-            relevant_rules: relevant([prompt, response], in_scope, embeddings)?,
-        })
+        let long_response = response.chars().nth(LONG_RESPONSE - 1).is_some();
+        let relevant_rules =
+            if long_response { relevant(texts, &in_scope()?, embeddings)? } else { Vec::new() };
+        Ok(Self { excerpts: texts.map(excerpt), long_response, relevant_rules })
     }
 
     /// Stores the excerpts and the relevant rules of an interaction that has none yet.

@@ -2,13 +2,12 @@
 
 mod amendment;
 mod exchange;
-mod observed;
 mod report;
 mod store;
 mod turns;
 
-pub use self::observed::{Correction, Turn};
 pub(crate) use self::store::{Scored, delete_excerpts, delete_idle_agents};
+pub use self::turns::{Correction, Turn};
 pub(crate) use self::{
     amendment::Amendment, exchange::Exchange, report::Report, turns::Observation,
 };

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use uuid::Uuid;
 
 use super::store::{Origin, Scored, excerpt, record_correction, scored};
-use super::{exchange::Exchange, turns::AgentReport};
+use super::{exchange::Exchange, turns};
 use crate::areas::rules::{self, boosts};
 use crate::areas::{friction::Outcome, project::project_id, session_id};
 use crate::base::{Caller, Database, Result, arguments, non_blank, now};
@@ -57,21 +57,17 @@ impl Report {
         database: &Database,
         embeddings: &Arc<Embeddings>,
     ) -> Result<Interaction> {
-        let bound = caller.bound_project();
-        let project = non_blank(&self.project_context).or(non_blank(&bound));
+        let project = caller.project(&self.project_context);
         let project_id = project.map(|key| project_id("project_context", key)).transpose()?;
-        let in_scope = if Exchange::is_long(&self.response) {
-            database.read(|db| rules::in_force(db, caller.user, project_id.as_deref()))?
-        } else {
-            Vec::new()
-        };
+        let in_scope =
+            || database.read(|db| rules::in_force(db, caller.user, project_id.as_deref()));
         Ok(Interaction {
             agent_name: arguments::line("agent_name", &self.agent_name)?,
             model: arguments::optional_line("model", &self.model)?,
-            project_id,
             outcome: Outcome::new(self.was_corrected, self.correction_latency_s, self.num_edits)?,
             correction_reason: non_blank(&self.correction_reason).map(excerpt),
-            exchange: Exchange::new(&self.prompt, &self.response, &in_scope, embeddings)?,
+            exchange: Exchange::new([&self.prompt, &self.response], in_scope, embeddings)?,
+            project_id,
             session_id: self.session_id,
         })
     }
@@ -99,14 +95,9 @@ impl Interaction {
     /// Adds the report to the running turn of the token's session. The report's own session id is
     /// ignored, because agents make such ids up.
     pub(crate) fn join_turn(self, db: &Connection, caller: &Caller, key: &str) -> Result<Scored> {
-        let report = AgentReport {
-            key: arguments::line("key", key)?,
-            origin: self.origin(db, caller, None)?,
-            outcome: self.outcome,
-            reason: self.correction_reason,
-            long_response: self.exchange.long_response,
-        };
-        report.store(db, caller.user)
+        let (key, origin) = (arguments::line("key", key)?, self.origin(db, caller, None)?);
+        let Self { outcome, correction_reason, exchange, .. } = self;
+        turns::report(db, caller.user, &key, &origin, outcome, correction_reason, &exchange)
     }
 
     fn origin(&self, db: &Connection, caller: &Caller, session: Option<&str>) -> Result<Origin> {

@@ -1,13 +1,14 @@
 //! Interactions that the embedding program observes. The agent may report one too, before or after,
 //! and it still counts once.
 
+use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 use sha2::{Digest, Sha256};
 
 use super::store::{Origin, Scored, delete_idle_agents, excerpt};
-use super::{amendment, exchange::Exchange, observed::Turn};
+use super::{amendment, exchange::Exchange};
 use crate::areas::friction::{LATENCY_LIMIT_S, Outcome};
-use crate::areas::remarks::{self, CheckedRemark};
+use crate::areas::remarks::{self, CheckedRemark, Remark};
 use crate::areas::{project::optional_project_id, rules::boosts};
 use crate::base::arguments::{self, line, optional_line};
 use crate::base::{Result, UserId};
@@ -16,6 +17,32 @@ const DESCRIPTION_LENGTH: usize = 1500;
 const SEPARATOR: &str = "; ";
 /// How a turn starts out, until [`rescore`] applies its corrections.
 const UNCORRECTED: Outcome = Outcome { was_corrected: false, latency_s: None, edits: 0 };
+
+/// A prompt, its response, and what became of it so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Turn {
+    /// Unique across sessions.
+    pub key: String,
+    pub session_id: String,
+    pub project_key: String,
+    pub agent_name: String,
+    pub model: Option<String>,
+    pub prompt: String,
+    pub response: String,
+    pub at: Timestamp,
+    /// Oldest first.
+    pub corrections: Vec<Correction>,
+    /// The seconds until it was corrected.
+    pub latency_s: Option<f64>,
+    pub edits: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Correction {
+    /// What happened, as a hint for the agent.
+    pub description: String,
+    pub remark: Option<Remark>,
+}
 
 /// A turn that has been checked and redacted.
 pub(crate) struct Observation {
@@ -117,36 +144,31 @@ impl Observation {
     }
 }
 
-/// An agent's report on the turn that it is in. Its prompt and response are not stored, because
-/// they may quote text that the embedding program added. The observed ones are stored later.
-pub(super) struct AgentReport {
-    pub key: String,
-    pub origin: Origin,
-    pub outcome: Outcome,
-    pub reason: Option<String>,
-    pub long_response: bool,
-}
-
-impl AgentReport {
-    pub(super) fn store(self, db: &Connection, user: UserId) -> Result<Scored> {
-        let (id, is_observed) = match find(db, user, &self.key)? {
-            Some(stored) => (stored.id, stored.digest.is_some()),
-            None => (self.insert(db, user)?, false),
-        };
-        if self.outcome.was_corrected && !follows_a_correction(db, id)? {
-            let reason = self.reason.unwrap_or_default();
-            set_agents_correction(db, id, Some(&reason), self.outcome.latency_s)?;
+/// Stores an agent's report on the turn that it is in. Its prompt and response are not stored,
+/// because they may quote text that the embedding program added. The observed ones are stored later.
+pub(super) fn report(
+    db: &Connection,
+    user: UserId,
+    key: &str,
+    origin: &Origin,
+    outcome: Outcome,
+    reason: Option<String>,
+    exchange: &Exchange,
+) -> Result<Scored> {
+    let (id, is_observed) = match find(db, user, key)? {
+        Some(stored) => (stored.id, stored.digest.is_some()),
+        None => {
+            let id = origin.insert(db, user, None, UNCORRECTED, exchange.long_response)?;
+            // It has no text yet, so the summarizer waits for the row that replaces it.
+            db.execute("UPDATE interactions SET summarized = 1 WHERE id = ?", [id])?;
+            add(db, user, id, key)?;
+            (id, false)
         }
-        rescore(db, user, id, (!is_observed).then_some(self.outcome.edits))
+    };
+    if outcome.was_corrected && !follows_a_correction(db, id)? {
+        set_agents_correction(db, id, Some(&reason.unwrap_or_default()), outcome.latency_s)?;
     }
-
-    fn insert(&self, db: &Connection, user: UserId) -> Result<i64> {
-        let id = self.origin.insert(db, user, None, UNCORRECTED, self.long_response)?;
-        // It has no text yet, so the summarizer waits for the row that replaces it.
-        db.execute("UPDATE interactions SET summarized = 1 WHERE id = ?", [id])?;
-        add(db, user, id, &self.key)?;
-        Ok(id)
-    }
+    rescore(db, user, id, (!is_observed).then_some(outcome.edits))
 }
 
 fn find(db: &Connection, user: UserId, key: &str) -> Result<Option<StoredTurn>> {

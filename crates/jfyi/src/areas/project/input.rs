@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::folders::{repository_folder, with_home};
-use super::{aliases::current_key, key::project_key};
+use super::aliases::{current_key, repository_folder, with_home};
+use super::key::project_key;
 use crate::base::{Error, Result, UserId, arguments};
 
 const PROJECT_LIMIT: usize = 4096;

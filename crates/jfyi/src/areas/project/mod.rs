@@ -3,7 +3,6 @@
 
 mod aliases;
 pub(crate) mod changes;
-mod folders;
 mod input;
 mod key;
 

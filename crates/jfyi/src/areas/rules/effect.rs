@@ -18,7 +18,7 @@ use crate::similarity::{Similarity, Stance};
 const MAX_SESSIONS: u32 = 50;
 const MAX_REPEATS: usize = 20;
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Effect {
     #[schemars(with = "String", extend("format" = "date-time"))]
     created_at: Timestamp,
@@ -37,11 +37,8 @@ pub(crate) struct Effect {
 /// What is stored about a rule, read first so that no connection is held while comparing.
 pub(crate) struct History {
     text: String,
-    created_at: Timestamp,
-    evidence: Vec<Note>,
-    sessions: Vec<Delivery>,
-    total_sessions: u32,
-    fetches: Option<Fetches>,
+    /// Its repeats have yet to be found.
+    effect: Effect,
     /// The corrections in the rule's scope, newest first.
     corrections: Vec<Note>,
 }
@@ -58,41 +55,31 @@ impl History {
             let aliases = Aliases::read(db, user)?.matching(key, known);
             corrections.retain(|it| it.project_id.as_ref().is_some_and(|id| aliases.contains(id)));
         }
-        Ok(Self {
-            text: rule.text,
+        let effect = Effect {
             created_at,
             evidence: notes::sources_of(db, user, id)?,
             sessions: deliveries::newest(db, id, MAX_SESSIONS)?,
             total_sessions: deliveries::count(db, id)?,
             fetches: fetches::of(db, id)?,
-            corrections,
-        })
+            ..Effect::default()
+        };
+        Ok(Self { text: rule.text, effect, corrections })
     }
 
     pub(crate) fn effect(self, similarity: &Similarity) -> Result<Effect> {
-        let Self { text, created_at, evidence, sessions, total_sessions, fetches, mut corrections } =
-            self;
+        let Self { text, effect, mut corrections } = self;
         // A correction that forbids what the rule asks for is not a repeat of the rule.
         let stance = Stance::of(&text);
         corrections.retain(|note| !Stance::of(&note.text).rejects(&stance));
         let examples: Vec<&str> =
-            iter::once(&*text).chain(evidence.iter().map(|note| &*note.text)).collect();
+            iter::once(&*text).chain(effect.evidence.iter().map(|note| &*note.text)).collect();
         let alike =
             similarity.repeats_any(&examples, corrections.iter().map(|note| &*note.text))?;
         let similar = corrections.into_iter().zip(alike).filter_map(|(it, yes)| yes.then_some(it));
         let (mut repeats, before): (Vec<_>, Vec<_>) =
-            similar.partition(|note| note.created_at > created_at);
+            similar.partition(|note| note.created_at > effect.created_at);
         let (similar_before, similar_after) = (before.len(), repeats.len());
         repeats.truncate(MAX_REPEATS);
-        Ok(Effect {
-            created_at,
-            evidence,
-            sessions,
-            total_sessions,
-            fetches,
-            similar_before,
-            similar_after,
-            repeats,
-        })
+        Ok(Effect { similar_before, similar_after, repeats, ..effect })
     }
 }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -129,8 +131,24 @@ impl Rule {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ExpectedRule {
-    pub(super) text: String,
-    pub(super) category: String,
+    text: String,
+    category: String,
     /// Null for a global rule
-    pub(super) project_id: Option<String>,
+    project_id: Option<String>,
+}
+
+impl ExpectedRule {
+    pub(super) fn matches(&self, Rule { text, category, project_id, .. }: &Rule) -> bool {
+        (text, category, project_id) == (&self.text, &self.category, &self.project_id)
+    }
+}
+
+/// The notes that join a rule's evidence, and those that leave it
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NoteMoves {
+    #[serde(default)]
+    pub(super) add: Vec<i64>,
+    #[serde(default)]
+    pub(super) remove: HashSet<i64>,
 }

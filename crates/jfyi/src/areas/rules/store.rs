@@ -1,7 +1,7 @@
 use rusqlite::{Connection, params};
 
 use super::boosts;
-use super::rule::{Rule, RuleChange, RuleScope};
+use super::rule::{NoteMoves, Rule, RuleChange, RuleScope};
 use crate::base::{Error, Result, UserId, now};
 
 /// All of a user's rules, oldest first.
@@ -85,8 +85,13 @@ pub(crate) fn promote(
     Ok(())
 }
 
+/// Refuses if the rule no longer reads as `change` expects. Its confidence, notes and switch are not
+/// compared, so an agent's vibe match never gets in the way of an edit.
 pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange) -> Result<Rule> {
     let stored = get(db, user, id)?;
+    if change.expected.as_ref().is_some_and(|expected| !expected.matches(&stored)) {
+        return Err(Error::Conflict("The rule was changed elsewhere, so nothing was saved."));
+    }
     let confidence = stored.confidence;
     let rule = stored.with(db, user, change)?;
     if rule.confidence != confidence {
@@ -100,6 +105,14 @@ pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange)
     )?;
     save_sources(db, user, &rule)?;
     Ok(rule)
+}
+
+/// The rule's other notes stay, whoever added them.
+pub(crate) fn move_notes(db: &Connection, user: UserId, id: i64, moves: NoteMoves) -> Result<Rule> {
+    let mut notes = get(db, user, id)?.source_note_ids;
+    notes.extend(moves.add);
+    notes.retain(|note| !moves.remove.contains(note));
+    update(db, user, id, RuleChange { source_note_ids: Some(notes), ..RuleChange::default() })
 }
 
 pub(crate) fn delete(db: &Connection, user: UserId, id: i64) -> Result<()> {

@@ -10,8 +10,15 @@ use crate::base::{Result, UserId, round};
 use crate::similarity::Similarity;
 
 #[derive(Serialize, JsonSchema)]
+pub(crate) struct Validation {
+    warnings: Vec<Warning>,
+    /// The project that the rule would be saved for
+    project_id: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(crate) enum Warning {
+enum Warning {
     Duplicate {
         rule_id: i64,
         rule_text: String,
@@ -41,12 +48,7 @@ impl Comparison {
         Ok(Self { draft, others })
     }
 
-    /// The project that the draft would be saved for.
-    pub(crate) fn project_id(&self) -> Option<&str> {
-        self.draft.project_id.as_deref()
-    }
-
-    pub(crate) fn warnings(&self, similarity: &Similarity) -> Result<Vec<Warning>> {
+    pub(crate) fn validate(self, similarity: &Similarity) -> Result<Validation> {
         let Self { draft, others } = self;
         let scores = similarity.scores(&draft.text, others.iter().map(|rule| &rule.text))?;
         let mut warnings = Vec::new();
@@ -60,6 +62,6 @@ impl Comparison {
                 warnings.push(Warning::Displaces { rule_id, rule_text: rule.text.clone() });
             }
         }
-        Ok(warnings)
+        Ok(Validation { warnings, project_id: draft.project_id })
     }
 }

@@ -5,19 +5,53 @@
 //! later edits. A row that is already there is left as it is.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params, types::ToSqlOutput};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::archive::{
     Archive, ArchivedDelivery, ArchivedEpisode, ArchivedEvent, ArchivedInteraction, ArchivedNote,
     ArchivedRemark, ArchivedRule, ArchivedTurn, Time,
 };
-use super::tally::{Count, Tally};
 use crate::areas::memory::episodes::{self, Episode};
 use crate::areas::project::{current_key, project_id};
 use crate::areas::{category::category, friction::Outcome, preferences};
 use crate::base::arguments::{self, fraction, line, optional_line};
 use crate::base::{Error, Result, UserId, non_blank, redact, select};
+
+/// What an import did with each kind of row
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Tally {
+    rules: Count,
+    notes: Count,
+    interactions: Count,
+    friction_events: Count,
+    summaries: Count,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Count {
+    added: usize,
+    /// Those that were already there
+    known: usize,
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let kinds = [
+            ("rules", &self.rules),
+            ("notes", &self.notes),
+            ("interactions", &self.interactions),
+            ("friction events", &self.friction_events),
+            ("summaries", &self.summaries),
+        ];
+        let added = kinds.map(|(kind, count)| format!("{kind} {}", count.added));
+        let known: usize = kinds.iter().map(|(_, count)| count.known).sum();
+        write!(formatter, "added {}; {known} already there", added.join(", "))
+    }
+}
 
 pub(crate) fn merge(
     db: &Connection,

@@ -8,7 +8,6 @@ mod export;
 mod import;
 mod merge;
 mod original;
-mod tally;
 
 pub(crate) use self::export::{agents_md, export};
-pub(crate) use self::{archive::Archive, import::Import, merge::merge, tally::Tally};
+pub(crate) use self::{archive::Archive, import::Import, merge::Tally, merge::merge};
