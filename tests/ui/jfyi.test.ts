@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { connectionError, createJfyiQuery, invalidateJfyiQueries } from "../../ui/state/jfyi/query";
-import { call, change, isSlow, type Rest } from "../../ui/state/jfyi/rest";
+import { call, change, isSlow, type Rest, setTransport } from "../../ui/state/jfyi/rest";
 import { mount } from "./support";
 
 beforeEach(() => void vi.useFakeTimers());
@@ -46,7 +46,8 @@ test("a request without a response is reported, and retried until there is one",
     .fn<Rest>()
     .mockReturnValueOnce(new Promise(() => {}))
     .mockResolvedValue({ status: 200, body: "Here" });
-  const query = mount(() => createJfyiQuery(() => call(rest, "GET /settings")));
+  setTransport(rest);
+  const query = mount(() => createJfyiQuery(() => call("GET /settings")));
   await pass(2);
   expect(isSlow()).toBe(true);
   await pass(7);
@@ -57,16 +58,18 @@ test("a request without a response is reported, and retried until there is one",
 
 test("a write returns once the queries show it, and its error names the field as the form does", async () => {
   const query = counter();
-  await change(async () => ({ status: 200, body: null }), "POST /profile/rules", { body: {} });
+  setTransport(async () => ({ status: 200, body: null }));
+  await change("POST /profile/rules", { body: {} });
   expect(query.value()).toBe(2);
-  const refuse: Rest = async () => ({ status: 422, body: { detail: "`project_id`: too long" } });
-  await expect(change(refuse, "POST /profile/rules", { body: {} })).rejects.toThrow("Project: too long");
+  setTransport(async () => ({ status: 422, body: { detail: "`project_id`: too long" } }));
+  await expect(change("POST /profile/rules", { body: {} })).rejects.toThrow("Project: too long");
 });
 
 test("a route's values are escaped, and empty ones are left out of the query", async () => {
   const rest = vi.fn<Rest>().mockResolvedValue({ status: 200, body: null });
-  await call(rest, "DELETE /sessions/{id}", { path: { id: "a/b?" } });
-  await call(rest, "GET /sessions", { query: { search: "a&b", also: "", days: null } });
+  setTransport(rest);
+  await call("DELETE /sessions/{id}", { path: { id: "a/b?" } });
+  await call("GET /sessions", { query: { search: "a&b", also: "", days: null } });
   expect(rest.mock.calls.map(([method, url]) => `${method} ${url}`)).toEqual([
     "DELETE /api/sessions/a%2Fb%3F",
     "GET /api/sessions?search=a%26b",

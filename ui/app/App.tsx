@@ -1,5 +1,4 @@
 import { Match, Show, Switch } from "solid-js";
-import { ask } from "../bridge/engine";
 import { NewSession } from "../features/new-session/NewSession";
 import { FindBar } from "../features/search/FindBar";
 import { Palette } from "../features/search/Palette";
@@ -11,7 +10,6 @@ import { shortcutOf } from "../kit/keys";
 import { lazyComponent } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
 import { finding, palette, setPalette } from "../state/dialogs";
-import type { Rest } from "../state/jfyi/rest";
 import { insightsView, navigate, profileView, route, workspace } from "../state/navigation";
 import { knownProjects, openSession, sessions } from "../state/sessions";
 import { InProject } from "../widgets/page/ProjectPage";
@@ -26,8 +24,6 @@ const LineagePage = lazyComponent("LineagePage", () => import("../features/linea
 const SettingsPage = lazyComponent("SettingsPage", () => import("../features/settings/SettingsPage"));
 const TasksPage = lazyComponent("TasksPage", () => import("../features/tasks/TasksPage"));
 const WindowProfile = lazyComponent("WindowProfile", () => import("./WindowProfile"));
-
-const rest: Rest = (method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null });
 
 export function App() {
   followTheme();
@@ -51,7 +47,7 @@ export function App() {
 
   return (
     <div class="app">
-      <Sidebar rest={rest} />
+      <Sidebar />
       <Switch>
         <Match when={openSession()} keyed>
           {(open) => <SessionView session={open} />}
@@ -69,11 +65,10 @@ export function App() {
           <InProject title="Knowledge" page={KnowledgePage} />
         </Match>
         <Match when={route()?.page === "profile"}>
-          <WindowProfile rest={rest} projects={projects()} view={profileView()} />
+          <WindowProfile projects={projects()} view={profileView()} />
         </Match>
         <Match when={route()?.page === "insights"}>
           <InsightsPage
-            rest={rest}
             titles={sessions}
             view={insightsView()}
             onView={(view, replace) => navigate({ page: "insights", view }, replace)}

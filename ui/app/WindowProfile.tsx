@@ -5,7 +5,6 @@ import { type Host, HostContext } from "../features/profile/host";
 import { ProfilePage } from "../features/profile/ProfilePage";
 import { RuleFiles } from "../features/rule-files/RuleFiles";
 import { showError } from "../state/errors";
-import type { Rest } from "../state/jfyi/rest";
 import type { ProfileView } from "../state/jfyi/views";
 import { navigate } from "../state/navigation";
 import { sessions } from "../state/sessions";
@@ -18,7 +17,7 @@ async function open(session: string, place?: string | null) {
 }
 
 /** The profile as Frond's window shows it: with links into sessions, and the projects' files. */
-export function WindowProfile(props: { rest: Rest; projects: Project[]; view: ProfileView }) {
+export function WindowProfile(props: { projects: Project[]; view: ProfileView }) {
   const host: Host = {
     sessionTitle: (id) => sessions[id]?.title,
     open: (session, place) => void open(session, place).catch(showError),
@@ -28,7 +27,6 @@ export function WindowProfile(props: { rest: Rest; projects: Project[]; view: Pr
   return (
     <HostContext.Provider value={host}>
       <ProfilePage
-        rest={props.rest}
         projects={props.projects}
         view={props.view}
         onView={(view, replace) => navigate({ page: "profile", view }, replace)}

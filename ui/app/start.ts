@@ -1,8 +1,9 @@
 import { openLink } from "../bridge/desktop";
-import { connect, subscribe } from "../bridge/engine";
+import { ask, connect, subscribe } from "../bridge/engine";
 import type { Launch } from "../bridge/model";
 import { showError } from "../state/errors";
 import { invalidateJfyiQueries } from "../state/jfyi/query";
+import { setTransport } from "../state/jfyi/rest";
 import { navigate, route } from "../state/navigation";
 import { pickLaunch } from "../state/new-session";
 import { loadPreferences, preferences } from "../state/preferences";
@@ -16,6 +17,8 @@ export async function start() {
   addEventListener("error", (event) => event.error && showError(event.error));
   addEventListener("click", openLinkOutside);
   addEventListener("auxclick", openLinkOutside);
+
+  setTransport((method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null }));
 
   const listed = new Promise<void>((resolve) => {
     subscribe((batch) => {

@@ -6,7 +6,7 @@ import { InsightsPage } from "../features/insights/InsightsPage";
 import { clearDrafts } from "../features/profile/drafts";
 import { NewNotes } from "../features/profile/NewNotes";
 import { ProfilePage } from "../features/profile/ProfilePage";
-import type { Rest } from "../state/jfyi/rest";
+import { setTransport } from "../state/jfyi/rest";
 import type { InsightsView, ProfileView } from "../state/jfyi/views";
 import { httpTransport, signOut, token } from "./access";
 import { navigate, type Route, route } from "./address";
@@ -18,12 +18,13 @@ import "./dashboard.css";
 export function Dashboard() {
   return (
     <Show when={token()} keyed fallback={<SignIn />}>
-      {(bearer) => <Pages rest={httpTransport(bearer)} />}
+      {(bearer) => <Pages bearer={bearer} />}
     </Show>
   );
 }
 
-function Pages(props: { rest: Rest }) {
+function Pages(props: { bearer: string }) {
+  setTransport(httpTransport(props.bearer));
   /** Each page reopens on its last view. */
   const views = createMemo<{ profile: ProfileView; insights: InsightsView }>(
     (last) => ({ ...last, [route().page]: route().view }),
@@ -54,7 +55,7 @@ function Pages(props: { rest: Rest }) {
         <Link to={{ page: "profile", view: views().profile }}>
           <User />
           Profile
-          <NewNotes rest={props.rest} />
+          <NewNotes />
         </Link>
         <Link to={{ page: "insights", view: { ...views().insights, session: undefined } }}>
           <ChartNoAxesColumn />
@@ -69,14 +70,12 @@ function Pages(props: { rest: Rest }) {
         when={route().page === "profile"}
         fallback={
           <InsightsPage
-            rest={props.rest}
             view={views().insights}
             onView={(view, replace) => navigate({ page: "insights", view }, replace)}
           />
         }
       >
         <ProfilePage
-          rest={props.rest}
           projects={[]}
           view={views().profile}
           onView={(view, replace) => navigate({ page: "profile", view }, replace)}

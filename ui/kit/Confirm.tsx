@@ -1,19 +1,23 @@
 import { createSignal, type JSX, Show } from "solid-js";
 import { Alert } from "./Alert";
-import { Button } from "./Button";
+import { Button, IconButton } from "./Button";
 import { Dialog } from "./Dialog";
 import { createWork } from "./work";
 
-/** Asks for confirmation before an action that cannot be undone. The child renders the button that opens the dialog. */
+/** A button that asks for confirmation before an action that cannot be undone. */
 export function Confirm(props: {
   title: string;
   text: string;
   detail?: JSX.Element;
   verb: string;
   onConfirm: () => Promise<unknown>;
-  children: (ask: () => void) => JSX.Element;
+  look?: "quiet" | "danger";
+  /** The name of a button whose children are only an icon. */
+  label?: string;
+  children: JSX.Element;
 }) {
   const [asking, setAsking] = createSignal(false);
+  const open = () => setAsking(true);
   const close = () => setAsking(false);
 
   function Question() {
@@ -40,7 +44,15 @@ export function Confirm(props: {
 
   return (
     <>
-      {props.children(() => setAsking(true))}
+      {props.label ? (
+        <IconButton label={props.label} onClick={open}>
+          {props.children}
+        </IconButton>
+      ) : (
+        <Button look={props.look} onClick={open}>
+          {props.children}
+        </Button>
+      )}
       <Show when={asking()}>
         <Question />
       </Show>

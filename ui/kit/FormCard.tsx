@@ -24,7 +24,7 @@ export function FormCard(props: {
   return (
     <form
       ref={form}
-      class="form-card"
+      class="form-card stack"
       aria-label={props.label}
       onSubmit={submit}
       onKeyDown={(event) => isShortcut(event, "enter") && submit(event)}

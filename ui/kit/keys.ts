@@ -1,18 +1,16 @@
 const isMac = navigator.userAgent.includes("Mac");
+const hasModifier = (event: KeyboardEvent) => (isMac ? event.metaKey : event.ctrlKey) && !event.altKey;
 
 /** WebKit ends an input method's composition before its last keydown, which only key code 229 identifies. */
 export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
-export function isShortcut(event: KeyboardEvent, key: string): boolean {
-  const modifier = isMac ? event.metaKey : event.ctrlKey;
-  return modifier && !event.shiftKey && !event.altKey && event.key.toLowerCase() === key;
-}
+export const isShortcut = (event: KeyboardEvent, key: string) =>
+  hasModifier(event) && !event.shiftKey && event.key.toLowerCase() === key;
 
 /** The key that is pressed with Ctrl or Cmd. Shift may be held for a sign, as many layouts need it for + or /. */
 export function shortcutOf(event: KeyboardEvent): string | undefined {
   const key = event.key.toLowerCase();
-  const modifier = isMac ? event.metaKey : event.ctrlKey;
-  if (!modifier || event.altKey || (event.shiftKey && /\p{L}/u.test(key))) return undefined;
+  if (!hasModifier(event) || (event.shiftKey && /\p{L}/u.test(key))) return undefined;
   return key === "=" ? "+" : key;
 }
 

@@ -6,7 +6,7 @@ import { showError } from "./errors";
 
 export type Theme = "light" | "dark" | "system";
 
-type Preferences = {
+export type Preferences = {
   theme?: Theme;
   zoom?: number;
   railCollapsed?: boolean;

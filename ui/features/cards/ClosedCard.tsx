@@ -10,6 +10,7 @@ import { navigate } from "../../state/navigation";
 import { useOpenSession } from "../../state/open-session";
 import { ItemFold } from "../../widgets/Fold";
 import { descriptionOf, outcomeOf, referencesOf, subjectOf } from "./wording";
+import "./cards.css";
 
 /** A confirmed, cancelled or refused card, shown as one line with a link to its result. */
 export function ClosedCard(props: { id: ItemId; card: Card }) {

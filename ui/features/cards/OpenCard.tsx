@@ -10,6 +10,7 @@ import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
 import { useOpenSession } from "../../state/open-session";
 import { CARD_KINDS, descriptionOf, referencesOf, subjectOf } from "./wording";
+import "./cards.css";
 
 /** Edits to proposed tasks. They live outside the component, because scrolling unmounts rows. */
 const [edits, setEdits] = createStore<Record<ItemId, TaskText>>({});
@@ -59,7 +60,7 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
       <span class="badge">
         <Dynamic component={kind().Icon} />
       </span>
-      <div class="card-text">
+      <div class="card-text stack">
         <p class="hint">{caption()}</p>
         <Show when={props.id in edits} fallback={<Proposal card={props.card} />}>
           <input

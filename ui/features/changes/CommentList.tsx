@@ -1,13 +1,12 @@
-import X from "lucide-solid/icons/x";
-import { createEffect, Index, on, Show } from "solid-js";
+import { Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
-import { Button, IconButton } from "../../kit/Button";
+import { Button } from "../../kit/Button";
 import { returnFocusOnRemoval } from "../../kit/focus";
 import { pluralize } from "../../kit/format";
-import { isComposing, isShortcut, shortcutLabel } from "../../kit/keys";
+import { isShortcut, shortcutLabel } from "../../kit/keys";
 import { fileName } from "../../kit/paths";
-import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
+import { CommentRows } from "../../widgets/comments/CommentRows";
 import type { LineComments } from "./comments";
 
 /** Lists the unsent comments of all turns, because Send sends them all. */
@@ -16,20 +15,8 @@ export function CommentList(props: { comments: LineComments }) {
   const work = createWork();
   const canSend = () => comments.nonEmpty().length > 0 && !work.busy();
   const send = () => canSend() && work.run(comments.send);
-  let list: HTMLOListElement | undefined;
 
-  createEffect(
-    on(comments.focusRequest, (focusRequest) => {
-      const row = focusRequest && list?.children[focusRequest.index];
-      row?.querySelector("textarea")?.focus();
-      row?.scrollIntoView({ block: "nearest" });
-    }),
-  );
-
-  function finishOnKey(event: KeyboardEvent, index: number) {
-    if (isComposing(event) || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
-    event.preventDefault();
-    if (!comments.all()[index]?.text.trim()) comments.remove(index);
+  function finish(event: KeyboardEvent) {
     if (isShortcut(event, "enter")) void send();
     comments.focusRequest()?.from.focus();
   }
@@ -44,28 +31,14 @@ export function CommentList(props: { comments: LineComments }) {
           </Button>
         </header>
         <Alert message={work.failure()} />
-        <ol ref={list}>
-          <Index each={comments.all()}>
-            {(comment, index) => (
-              <li ref={returnFocusOnRemoval}>
-                <blockquote title={`${comment().path}\n${comment().code}`}>
-                  {fileName(comment().path)}:{comment().line}
-                  {comment().removed && ", removed"} <code>{comment().code}</code>
-                </blockquote>
-                <TextArea
-                  aria-label={`Comment ${index + 1}`}
-                  placeholder="What should change?"
-                  value={comment().text}
-                  onValue={(text) => comments.edit(index, text)}
-                  onKeyDown={(event) => finishOnKey(event, index)}
-                />
-                <IconButton label={`Remove comment ${index + 1}`} onClick={() => comments.remove(index)}>
-                  <X />
-                </IconButton>
-              </li>
-            )}
-          </Index>
-        </ol>
+        <CommentRows comments={comments} onRemove={comments.remove} onFinish={finish}>
+          {(comment) => (
+            <blockquote title={`${comment().path}\n${comment().code}`}>
+              {fileName(comment().path)}:{comment().line}
+              {comment().removed && ", removed"} <code>{comment().code}</code>
+            </blockquote>
+          )}
+        </CommentRows>
       </section>
     </Show>
   );

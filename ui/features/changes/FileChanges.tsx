@@ -40,7 +40,7 @@ export function FileChanges(props: {
     <article class="file-changes" classList={{ undone: file.undone === "all" }} aria-label={file.path} tabIndex={-1}>
       <header>
         <button type="button" title={file.path} aria-expanded={props.open} onClick={() => props.onToggle()}>
-          <ChevronRight />
+          <ChevronRight class="chevron" />
           <span class="file-name clipped">{name}</span>
           <span class="file-folder hint clipped">{file.path.slice(0, -name.length - 1)}</span>
         </button>

@@ -32,9 +32,7 @@ export function FileList(props: {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take the focus.
     <div class="change-list" role="document" aria-label="Changed files" tabIndex={0}>
       <Virtualizer
-        ref={(handle) => {
-          list = handle;
-        }}
+        ref={list}
         data={files()}
         itemSize={37}
         keepMounted={[indexOf(focused())].filter((index) => index >= 0)}

@@ -1,6 +1,7 @@
 import { createSignal, For, Show } from "solid-js";
 import type { FileGroup } from "../../bridge/model";
 import { Button } from "../../kit/Button";
+import { Checkbox } from "../../kit/Checkbox";
 import { Dialog } from "../../kit/Dialog";
 import { makeKeyboardScrollable } from "../../kit/focus";
 import { pluralize } from "../../kit/format";
@@ -76,14 +77,9 @@ function Files(props: {
   const { text, paths } = props.group;
   const [shown, setShown] = createSignal(PAGE);
   const box = (name: string, of: string[]) => (
-    <label>
-      <input
-        type="checkbox"
-        checked={of.every((path) => !props.leftOut.has(path))}
-        onChange={(event) => props.onTick(of, event.currentTarget.checked)}
-      />
+    <Checkbox checked={of.every((path) => !props.leftOut.has(path))} onValue={(ticked) => props.onTick(of, ticked)}>
       {name}
-    </label>
+    </Checkbox>
   );
 
   return (

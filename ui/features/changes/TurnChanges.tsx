@@ -20,7 +20,7 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
 
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for the fields of a form.
-    <div class="turn-changes" role="group" aria-label="Changed files" tabIndex={-1}>
+    <div class="turn-changes stack" role="group" aria-label="Changed files" tabIndex={-1}>
       <Show when={props.summary.count > 0}>
         <div class="change-line">
           <FileDiff />
@@ -47,7 +47,7 @@ export function TurnChanges(props: { turn: TurnId; summary: ChangeSummary }) {
       </Show>
       <Show when={props.summary.others > 0 && !props.summary.unavailable}>
         <p class="gap-notes hint">
-          <button type="button" onClick={review}>
+          <button type="button" class="link" onClick={review}>
             {pluralize(props.summary.others, props.summary.count > 0 ? "other file" : "file")}
           </button>{" "}
           changed meanwhile, but not through this turn.

@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { LineComment, SessionId } from "../../bridge/model";
-import { preferences, setPreference } from "../../state/preferences";
+import { storedComments } from "../../widgets/comments/stored";
 
 /** The line that a comment is on. */
 export type Anchor = Omit<LineComment, "text">;
@@ -12,20 +12,15 @@ export type LineComments = ReturnType<typeof createLineComments>;
 const isOn = (comment: LineComment, { path, line, removed, code }: Anchor) =>
   comment.line === line && comment.path === path && comment.removed === removed && comment.code === code;
 
-const isNonEmpty = (comment: LineComment) => comment.text.trim() !== "";
-
-/** A session's unsent comments. Every keystroke is stored as a preference, so they survive a restart. */
+/** A session's unsent comments. */
 export function createLineComments(session: SessionId) {
-  const key = `lineComments:${session}` as const;
-  const all = () => preferences[key] ?? [];
-  const save = (comments: LineComment[]) => setPreference(key, comments.length > 0 ? comments : undefined);
-  const nonEmpty = () => all().filter(isNonEmpty);
+  const stored = storedComments(`lineComments:${session}`);
+  const { all, save, nonEmpty } = stored;
   /** The comment whose field should take the focus, and the control to return the focus to afterwards. */
   const [focusRequest, setFocusRequest] = createSignal<{ index: number; from: HTMLElement }>();
 
   return {
-    all,
-    nonEmpty,
+    ...stored,
     focusRequest,
     has: (anchor: Anchor) => all().some((comment) => isOn(comment, anchor)),
     add(anchor: Anchor, from: HTMLElement) {
@@ -34,13 +29,10 @@ export function createLineComments(session: SessionId) {
       save(index < 0 ? [...kept, { ...anchor, text: "" }] : kept);
       setFocusRequest({ index: index < 0 ? kept.length : index, from });
     },
-    edit: (index: number, text: string) => save(all().map((it, at) => (at === index ? { ...it, text } : it))),
-    remove: (index: number) => save(all().toSpliced(index, 1)),
-    /** Comments that are added or edited during the request are kept. */
     async send() {
       const comments = nonEmpty();
       await ask({ type: "commentOnChanges", session, comments });
-      save(nonEmpty().filter((comment) => !comments.includes(comment)));
+      stored.removeSent(comments);
     },
   };
 }

@@ -3,6 +3,7 @@ import Ellipsis from "lucide-solid/icons/ellipsis";
 import { createSignal, For, Show } from "solid-js";
 import type { AgentOption } from "../../bridge/model";
 import { IconButton } from "../../kit/Button";
+import { Toggle } from "../../kit/Toggle";
 import type { OnSet } from "./OptionPicker";
 import { isSwitch, OptionPicker } from "./OptionPicker";
 
@@ -24,10 +25,7 @@ export function MoreOptions(props: { options: AgentOption[]; onSet: OnSet }) {
                   <p class="hint">{option.description}</p>
                 </div>
                 <Show when={isSwitch(option)} fallback={<OptionPicker option={option} onSet={props.onSet} />}>
-                  <button
-                    type="button"
-                    class="switch"
-                    role="switch"
+                  <Toggle
                     aria-label={option.name}
                     aria-checked={option.value === true}
                     onClick={() => props.onSet(option, !option.value)}

@@ -17,7 +17,7 @@ export function OptionPicker(props: { option: AgentOption; onSet: OnSet }) {
   }
 
   return (
-    <span class="picker">
+    <span class="picker hoverable">
       <span class="clipped" aria-hidden="true">
         {current()?.name ?? props.option.value}
       </span>

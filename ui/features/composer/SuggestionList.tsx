@@ -12,6 +12,7 @@ export function SuggestionList(props: { id: string; suggestions: Suggestions; on
         {(one, index) => (
           <div
             id={`${props.id}-${index}`}
+            class="hoverable"
             role="option"
             tabIndex={-1}
             aria-selected={index === active()}

@@ -61,7 +61,6 @@ export function createSuggestions(source: { dir?: string; commands: SlashCommand
     token,
     list,
     active,
-    setActive,
     /** Suggests for the text ahead of the caret. */
     follow: (text: string) => void setBefore(text),
     close: () => void setBefore(""),

@@ -2,17 +2,17 @@ import { createSignal, Show } from "solid-js";
 import type { NewToken } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import { call, type Rest } from "../../state/jfyi/rest";
+import { call } from "../../state/jfyi/rest";
 import { Capabilities } from "./Capabilities";
 import { Snippets } from "./Snippets";
 import { Tokens } from "./Tokens";
 import "./connect.css";
 
 /** Set-up snippets and tokens for agents that run outside Frond. */
-export function ConnectTab(props: { rest: Rest }) {
-  const snippets = createJfyiQuery(() => call(props.rest, "GET /connect"));
-  const tokens = createJfyiQuery(() => call(props.rest, "GET /tokens"));
-  const settings = createJfyiQuery(() => call(props.rest, "GET /settings"), {
+export function ConnectTab() {
+  const snippets = createJfyiQuery(() => call("GET /connect"));
+  const tokens = createJfyiQuery(() => call("GET /tokens"));
+  const settings = createJfyiQuery(() => call("GET /settings"), {
     volatile: ({ embeddings }) => embeddings.state === "idle" || embeddings.state === "downloading",
   });
   const [made, setMade] = createSignal<NewToken>();
@@ -26,9 +26,7 @@ export function ConnectTab(props: { rest: Rest }) {
     <>
       <Alert message={snippets.failure() ?? tokens.failure() ?? settings.failure()} />
       <Show when={snippets.value()}>{(all) => <Snippets snippets={all()} token={forAgents()} />}</Show>
-      <Show when={tokens.value()}>
-        {(all) => <Tokens rest={props.rest} tokens={all()} fresh={fresh()} onMade={setMade} />}
-      </Show>
+      <Show when={tokens.value()}>{(all) => <Tokens tokens={all()} fresh={fresh()} onMade={setMade} />}</Show>
       <Show when={settings.value()}>{(now) => <Capabilities settings={now()} />}</Show>
     </>
   );

@@ -30,7 +30,7 @@ export function Snippets(props: { snippets: Snippet[]; token: string | undefined
     >
       <For each={props.snippets.filter((snippet) => snippet.agent === agent())}>
         {(entry) => (
-          <div class="to-copy">
+          <div class="to-copy stack">
             <p class="hint">
               <strong>{TRANSPORTS[entry.transport]}.</strong> {withCode(entry.note)}
             </p>

@@ -8,11 +8,10 @@ import { Rows } from "../../kit/Rows";
 import { TextField } from "../../kit/TextField";
 import { formatDate, formatDateTime } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import { change, type Rest } from "../../state/jfyi/rest";
+import { change } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 
 export function Tokens(props: {
-  rest: Rest;
   tokens: IssuedToken[];
   fresh: NewToken | undefined;
   onMade: (token: NewToken) => void;
@@ -24,7 +23,7 @@ export function Tokens(props: {
   function make(event: Event) {
     event.preventDefault();
     void work.run(async () => {
-      props.onMade(await change(props.rest, "POST /tokens", { body: { scope: scope(), name: name().trim() || null } }));
+      props.onMade(await change("POST /tokens", { body: { scope: scope(), name: name().trim() || null } }));
       setName("");
     });
   }
@@ -47,7 +46,7 @@ export function Tokens(props: {
       <Alert message={work.failure()} />
       <Show when={props.fresh}>
         {(fresh) => (
-          <div class="to-copy">
+          <div class="to-copy stack">
             <p class="hint" role="status">
               <strong>Copy the token now.</strong> It is not stored, and cannot be shown again.
             </p>
@@ -55,12 +54,12 @@ export function Tokens(props: {
           </div>
         )}
       </Show>
-      <Rows each={props.tokens}>{(token) => <TokenRow token={token} rest={props.rest} />}</Rows>
+      <Rows each={props.tokens}>{(token) => <TokenRow token={token} />}</Rows>
     </PageSection>
   );
 }
 
-function TokenRow(props: { token: IssuedToken; rest: Rest }) {
+function TokenRow(props: { token: IssuedToken }) {
   const name = () => props.token.name ?? `Token …${props.token.ending}`;
   const loss = () =>
     props.token.in_use
@@ -88,9 +87,9 @@ function TokenRow(props: { token: IssuedToken; rest: Rest }) {
         title="Revoke this token?"
         text={`${loss()} This cannot be undone.`}
         verb="Revoke"
-        onConfirm={() => change(props.rest, "DELETE /tokens/{id}", { path: props.token })}
+        onConfirm={() => change("DELETE /tokens/{id}", { path: props.token })}
       >
-        {(ask) => <Button onClick={ask}>Revoke</Button>}
+        Revoke
       </Confirm>
     </article>
   );

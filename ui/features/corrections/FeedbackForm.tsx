@@ -53,7 +53,7 @@ export function FeedbackForm(props: {
   }
 
   return (
-    <form ref={form} class="feedback-form" aria-label={props.label} onSubmit={submit} on:keydown={onKeyDown}>
+    <form ref={form} class="feedback-form stack" aria-label={props.label} onSubmit={submit} on:keydown={onKeyDown}>
       <TextArea
         aria-label={props.field}
         placeholder={props.placeholder}

@@ -53,7 +53,7 @@ export function HandoverDialog(props: { session: Session; onClose: () => void })
   }
 
   const fields = (
-    <div class="handover" on:keydown={(event) => isShortcut(event, "enter") && work.run(start)}>
+    <div class="handover stack" on:keydown={(event) => isShortcut(event, "enter") && work.run(start)}>
       <label class="label" for={agentField}>
         Agent
       </label>

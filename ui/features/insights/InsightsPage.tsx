@@ -5,12 +5,11 @@ import { EmptyState } from "../../kit/EmptyState";
 import { formatNumber, pluralize } from "../../kit/format";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import type { Rest } from "../../state/jfyi/rest";
 import { type InsightsView, PERIODS, type ViewProps } from "../../state/jfyi/views";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { PageSection } from "../../widgets/page/PageSection";
 import { Agents } from "./Agents";
-import { type InsightsApi, insightsApi } from "./api";
+import { insightsApi } from "./api";
 import { FrictionEvents } from "./FrictionEvents";
 import { Figure, outOf, percent } from "./figures";
 import { Latency } from "./Latency";
@@ -20,19 +19,17 @@ import { Trend } from "./Trend";
 import "./insights.css";
 
 /** Shows how often agents are corrected. JFYI knows only the ids of sessions, so `titles` supplies their names. */
-export function InsightsPage(props: ViewProps<InsightsView> & { rest: Rest; titles?: Titles }) {
-  const api = insightsApi(props.rest);
+export function InsightsPage(props: ViewProps<InsightsView> & { titles?: Titles }) {
   const overview = () => ({ ...props.view, session: undefined });
 
   return (
     <Show
       when={props.view.session}
       keyed
-      fallback={<Overview api={api} titles={props.titles ?? {}} view={props.view} onView={props.onView} />}
+      fallback={<Overview titles={props.titles ?? {}} view={props.view} onView={props.onView} />}
     >
       {(id) => (
         <SessionInsights
-          api={api}
           id={id}
           title={props.titles?.[id]?.title || id}
           onBack={() => props.onView(overview())}
@@ -43,9 +40,9 @@ export function InsightsPage(props: ViewProps<InsightsView> & { rest: Rest; titl
   );
 }
 
-function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: Titles }) {
+function Overview(props: ViewProps<InsightsView> & { titles: Titles }) {
   const days = createMemo(() => props.view.days);
-  const overview = createJfyiQuery(() => props.api.overview(days()));
+  const overview = createJfyiQuery(() => insightsApi.overview(days()));
   const open = (session: string) => props.onView({ ...props.view, session });
   return (
     <JfyiFrame
@@ -75,7 +72,7 @@ function Overview(props: ViewProps<InsightsView> & { api: InsightsApi; titles: T
             <PageSection title="Recent friction">
               <FrictionEvents events={all().events} onSession={open} />
             </PageSection>
-            <Sessions api={props.api} titles={props.titles} view={props.view} onView={props.onView} />
+            <Sessions titles={props.titles} view={props.view} onView={props.onView} />
           </Show>
         )}
       </Show>

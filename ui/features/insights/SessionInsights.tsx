@@ -11,7 +11,7 @@ import { formatDateTime } from "../../kit/time";
 import { createJfyiQuery } from "../../state/jfyi/query";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { PageSection } from "../../widgets/page/PageSection";
-import type { InsightsApi } from "./api";
+import { insightsApi } from "./api";
 import { FrictionEvents } from "./FrictionEvents";
 import { Figure, outOf } from "./figures";
 
@@ -20,14 +20,8 @@ const MIN_TREND_RESPONSES = 4;
 const TRENDS = { improving: "Improving", stable: "Stable", worsening: "Worsening" };
 
 /** All that JFYI keeps of one session. */
-export function SessionInsights(props: {
-  api: InsightsApi;
-  id: string;
-  title: string;
-  onBack: () => void;
-  onDeleted: () => void;
-}) {
-  const session = createJfyiQuery(() => props.api.session(props.id));
+export function SessionInsights(props: { id: string; title: string; onBack: () => void; onDeleted: () => void }) {
+  const session = createJfyiQuery(() => insightsApi.session(props.id));
   return (
     <JfyiFrame
       title={props.title}
@@ -53,22 +47,19 @@ export function SessionInsights(props: {
                 title="Delete this session's excerpts?"
                 text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
                 verb="Delete"
-                onConfirm={() => props.api.deleteExcerpts(props.id)}
+                onConfirm={() => insightsApi.deleteExcerpts(props.id)}
               >
-                {(ask) => <Button onClick={ask}>Delete excerpts</Button>}
+                Delete excerpts
               </Confirm>
               <Confirm
                 title="Delete this session's data?"
                 text="This cannot be undone. It deletes:"
                 detail={<DeletedData />}
                 verb="Delete"
-                onConfirm={() => props.api.deleteSession(props.id).then(props.onDeleted)}
+                onConfirm={() => insightsApi.deleteSession(props.id).then(props.onDeleted)}
+                look="danger"
               >
-                {(ask) => (
-                  <Button look="danger" onClick={ask}>
-                    Delete session data
-                  </Button>
-                )}
+                Delete session data
               </Confirm>
             </div>
           </>

@@ -9,7 +9,7 @@ import { ago, createClock, MINUTE } from "../../kit/time";
 import { createJfyiQuery } from "../../state/jfyi/query";
 import type { InsightsView, ViewProps } from "../../state/jfyi/views";
 import { PageSection } from "../../widgets/page/PageSection";
-import type { InsightsApi } from "./api";
+import { insightsApi } from "./api";
 import { rate } from "./figures";
 
 /** The sessions that Frond's window knows, by id. */
@@ -20,7 +20,7 @@ const TYPING_PAUSE_MS = 250;
 /** More ids would not fit in a request's address. */
 const MAX_TITLE_MATCHES = 1000;
 
-export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; titles: Titles }) {
+export function Sessions(props: ViewProps<InsightsView> & { titles: Titles }) {
   const now = createClock(MINUTE);
   const page = () => props.view.page ?? 1;
   const search = createMemo(() => props.view.search ?? "");
@@ -35,7 +35,7 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
       const [offset, words] = [(page() - 1) * PAGE, search().trim()];
       const also = untrack(() => foundByTitle(words.toLowerCase())).join();
       // The extra row tells whether there is another page.
-      const found = await props.api.sessions({ days: props.view.days, search: words, also, offset, limit: PAGE + 1 });
+      const found = await insightsApi.sessions({ days: props.view.days, search: words, also, offset, limit: PAGE + 1 });
       return { offset, rows: found.slice(0, PAGE), hasOlder: found.length > PAGE };
     },
     { key: "session_id" },
@@ -78,7 +78,7 @@ export function Sessions(props: ViewProps<InsightsView> & { api: InsightsApi; ti
               {(session) => (
                 <button
                   type="button"
-                  class="line measured-session"
+                  class="line measured-session hoverable"
                   onClick={() => props.onView({ ...props.view, session: session.session_id })}
                 >
                   <span class="line-body">

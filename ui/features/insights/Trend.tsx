@@ -1,13 +1,14 @@
-import { createMemo, ErrorBoundary, For, lazy } from "solid-js";
+import { createMemo, ErrorBoundary, For } from "solid-js";
 import type { Day } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { messageOf } from "../../kit/failure";
+import { lazyComponent } from "../../kit/lazy";
 import { PageSection } from "../../widgets/page/PageSection";
 import { dayName, rate } from "./figures";
 
-const TrendChart = lazy(async () => {
+const TrendChart = lazyComponent("TrendChart", () => {
   fixNavigatorLanguage();
-  return { default: (await import("./TrendChart")).TrendChart };
+  return import("./TrendChart");
 });
 
 /** In the C locale WebKitGTK names a language that `Intl` refuses, and uPlot hands it to `Intl` as it loads. */
@@ -39,7 +40,7 @@ export function Trend(props: { recorded: Day[]; days: number | undefined }) {
   const all = createMemo(() => fillMissingDays(props.recorded, props.days));
   return (
     <PageSection title="Correction rate over time" hint="By UTC day. A day without responses is a gap.">
-      <div class="trend">
+      <div class="trend stack">
         <ErrorBoundary fallback={(cause) => <Alert message={`The chart cannot be drawn: ${messageOf(cause)}`} />}>
           <TrendChart days={all()} />
         </ErrorBoundary>

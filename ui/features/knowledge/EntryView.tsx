@@ -51,7 +51,7 @@ export function EntryView(props: { project: ProjectId; entry: EntryRow; editor: 
   });
 
   return (
-    <article class="entry" aria-label={name} aria-current={isOpen()} aria-busy={work.busy()}>
+    <article class="entry stack" aria-label={name} aria-current={isOpen()} aria-busy={work.busy()}>
       <header>
         <button type="button" class="entry-name clipped" title={name} onClick={open}>
           {name}
@@ -70,10 +70,10 @@ export function EntryView(props: { project: ProjectId; entry: EntryRow; editor: 
       </header>
       <p class="entry-description">{entry.description}</p>
       <For each={entry.reasons}>
-        {(reason) => <p class={`entry-reason ${STATUSES[entry.status].look}`}>{reason}</p>}
+        {(reason) => <p class={`entry-reason hint ${STATUSES[entry.status].look}`}>{reason}</p>}
       </For>
       <Show when={entry.secrets.length > 0}>
-        <p class="entry-reason danger">{secretsWarning(entry)}</p>
+        <p class="entry-reason hint danger">{secretsWarning(entry)}</p>
       </Show>
       <Show when={isUndecided() || entry.status === "unreadable"}>
         <p class="hint">

@@ -1,6 +1,7 @@
 import { ask } from "../../bridge/engine";
 import type { ProjectId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
+import { Toggle } from "../../kit/Toggle";
 import { createWork } from "../../kit/work";
 
 export function Sharing(props: { project: ProjectId; shared: boolean | undefined; onChange: () => Promise<void> }) {
@@ -8,11 +9,8 @@ export function Sharing(props: { project: ProjectId; shared: boolean | undefined
   const toggle = () => ask({ type: "shareFolder", project: props.project, shared: !props.shared }).then(props.onChange);
   return (
     <div class="sharing">
-      <button
-        type="button"
+      <Toggle
         id="sharing"
-        class="switch"
-        role="switch"
         aria-checked={props.shared ?? false}
         aria-describedby="sharing-effect"
         onClick={() => work.run(toggle)}

@@ -127,7 +127,13 @@ function Node(props: {
   children: JSX.Element;
 }) {
   return (
-    <button type="button" class="node" title={props.title} aria-current={props.current} onClick={() => props.onClick()}>
+    <button
+      type="button"
+      class="node hoverable"
+      title={props.title}
+      aria-current={props.current}
+      onClick={() => props.onClick()}
+    >
       {props.icon}
       <span class="node-title clipped">{props.title}</span>
       <span class="hint">{props.children}</span>

@@ -7,6 +7,7 @@ import { ask } from "../../bridge/engine";
 import type { Task, Workspace } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
+import { Checkbox } from "../../kit/Checkbox";
 import { messageOf } from "../../kit/failure";
 import { TextField } from "../../kit/TextField";
 import { draftOf, focusComposer, type Message } from "../../state/draft";
@@ -127,14 +128,9 @@ export function NewSession() {
             {(name) => <InstallButton agent={name} onDone={refetch} />}
           </Show>
           <Show when={folder.found()?.branch}>
-            <label class="worktree-choice">
-              <input
-                type="checkbox"
-                checked={wantsWorktree()}
-                onChange={(event) => setWantsWorktree(event.currentTarget.checked)}
-              />
+            <Checkbox class="worktree-choice" checked={wantsWorktree()} onValue={setWantsWorktree}>
               In a new worktree
-            </label>
+            </Checkbox>
           </Show>
           <Show when={worktree()}>
             <TextField

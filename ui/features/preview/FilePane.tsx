@@ -76,13 +76,7 @@ function NumberedLines(props: { file: Preview; line: number | null }) {
   let list: VirtualizerHandle | undefined;
   onMount(() => props.line && list?.scrollToIndex(Math.min(props.line, lines.length) - 1, { align: "center" }));
   return (
-    <Virtualizer
-      ref={(handle) => {
-        list = handle;
-      }}
-      data={lines}
-      itemSize={19}
-    >
+    <Virtualizer ref={list} data={lines} itemSize={19}>
       {(tokens, index) => (
         <pre class="code file-line" data-number={index() + 1} aria-current={index() + 1 === props.line && "location"}>
           <For each={tokens}>{(token) => <span class={token.colour}>{token.text}</span>}</For>

@@ -1,37 +1,35 @@
 import { createSignal, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
-import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
 import { Copyable } from "../../kit/Copyable";
 import { pluralize } from "../../kit/format";
+import { Toggle } from "../../kit/Toggle";
 import { createWork } from "../../kit/work";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import { call, change, type Rest } from "../../state/jfyi/rest";
+import { call, change } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 import { type ProjectChoice, ProjectSelect } from "./ProjectSelect";
 
 import { Transfer } from "./Transfer";
 
-export function DataTab(props: { rest: Rest; projects: ProjectChoice[] }) {
+export function DataTab(props: { projects: ProjectChoice[] }) {
   return (
     <>
-      <Transfer rest={props.rest} />
-      <Excerpts rest={props.rest} />
-      <Export rest={props.rest} projects={props.projects} />
+      <Transfer />
+      <Excerpts />
+      <Export projects={props.projects} />
     </>
   );
 }
 
-function Excerpts(props: { rest: Rest }) {
-  const settings = createJfyiQuery(() => call(props.rest, "GET /settings/excerpts"));
+function Excerpts() {
+  const settings = createJfyiQuery(() => call("GET /settings/excerpts"));
   const now = settings.value;
   const work = createWork();
   const [deleted, setDeleted] = createSignal<string>();
 
   async function deleteAll() {
-    setDeleted(
-      `Deleted the excerpts of ${pluralize((await change(props.rest, "DELETE /excerpts")).deleted, "response")}.`,
-    );
+    setDeleted(`Deleted the excerpts of ${pluralize((await change("DELETE /excerpts")).deleted, "response")}.`);
   }
 
   return (
@@ -41,16 +39,13 @@ function Excerpts(props: { rest: Rest }) {
     >
       <Alert message={settings.failure()} />
       <div class="rows line" classList={{ loading: !now() }}>
-        <button
-          type="button"
-          class="switch"
-          role="switch"
+        <Toggle
           aria-label="Keep excerpts"
           aria-checked={now()?.store_excerpts}
           aria-disabled={now()?.store_excerpts_locked}
           onClick={() =>
             now()?.store_excerpts_locked ||
-            work.run(() => change(props.rest, "PUT /settings", { body: { store_excerpts: !now()?.store_excerpts } }))
+            work.run(() => change("PUT /settings", { body: { store_excerpts: !now()?.store_excerpts } }))
           }
         />
         <div class="line-body">
@@ -73,23 +68,18 @@ function Excerpts(props: { rest: Rest }) {
           text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
           verb="Delete"
           onConfirm={deleteAll}
+          look="danger"
         >
-          {(ask) => (
-            <Button look="danger" onClick={ask}>
-              Delete excerpts
-            </Button>
-          )}
+          Delete excerpts
         </Confirm>
       </div>
     </PageSection>
   );
 }
 
-function Export(props: { rest: Rest; projects: ProjectChoice[] }) {
+function Export(props: { projects: ProjectChoice[] }) {
   const [project, setProject] = createSignal("");
-  const markdown = createJfyiQuery(() =>
-    call(props.rest, "GET /export/agents-md", { query: { project_context: project() } }),
-  );
+  const markdown = createJfyiQuery(() => call("GET /export/agents-md", { query: { project_context: project() } }));
   return (
     <PageSection
       title="Export as AGENTS.md"

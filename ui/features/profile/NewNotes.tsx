@@ -1,13 +1,12 @@
 import { Show } from "solid-js";
 import { formatNumber } from "../../kit/format";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import type { Rest } from "../../state/jfyi/rest";
 import { inInbox, notesApi } from "./notes";
 import "./profile.css";
 
 /** How many notes wait in the inbox. If they cannot be listed, the Profile page says why. */
-export function NewNotes(props: { rest: Rest }) {
-  const load = async () => (await notesApi(props.rest).list()).filter(inInbox).length;
+export function NewNotes() {
+  const load = async () => (await notesApi.list()).filter(inInbox).length;
   const waiting = createJfyiQuery(load);
   return (
     <Show when={waiting.value()}>{(count) => <span class="count new-notes">{formatNumber(count())} new</span>}</Show>

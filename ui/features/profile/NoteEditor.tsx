@@ -5,14 +5,12 @@ import { FormCard } from "../../kit/FormCard";
 import { TextArea } from "../../kit/TextArea";
 import { TextField } from "../../kit/TextField";
 import { createWork } from "../../kit/work";
-import type { Rest } from "../../state/jfyi/rest";
 import { Conflict } from "./Conflict";
 import { isTyping, noteEdits } from "./drafts";
 import { type NoteText, notesApi } from "./notes";
 
 /** The form that edits note `id`. `note` is its current version, or undefined if it was deleted elsewhere. */
-export function NoteEditor(props: { id: number; note?: Note; rest: Rest }) {
-  const api = notesApi(props.rest);
+export function NoteEditor(props: { id: number; note?: Note }) {
   const overwriting = createWork();
   const [saving, setSaving] = createSignal(false);
   const close = () => noteEdits.close(props.id);
@@ -23,7 +21,9 @@ export function NoteEditor(props: { id: number; note?: Note; rest: Rest }) {
 
   async function save(fields: NoteText, expected: NoteText) {
     setSaving(true);
-    await (props.note ? api.edit(props.id, fields, expected) : api.add(fields)).finally(() => setSaving(false));
+    await (props.note ? notesApi.edit(props.id, fields, expected) : notesApi.add(fields)).finally(() =>
+      setSaving(false),
+    );
     close();
   }
 

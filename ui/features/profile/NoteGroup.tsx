@@ -22,7 +22,7 @@ export function NoteGroup(props: {
     <div classList={{ "note-group": props.notes.length > 1 }}>
       <Show when={props.notes.length > 1}>
         <header class="actions">
-          <h3>{pluralize(props.notes.length, "similar note")}</h3>
+          <h3 class="hint">{pluralize(props.notes.length, "similar note")}</h3>
           <Show when={props.onMakeRule}>
             <Button onClick={() => props.onMakeRule?.()}>Make one rule</Button>
           </Show>

@@ -7,7 +7,6 @@ import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
 import { ago } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import type { Rest } from "../../state/jfyi/rest";
 import { noteEdits } from "./drafts";
 import { NoteEditor } from "./NoteEditor";
 import { authorOf, notesApi } from "./notes";
@@ -17,16 +16,14 @@ import { SessionLink } from "./SessionLink";
 export function NoteRow(props: {
   note: Note;
   rules: Rule[];
-  rest: Rest;
   now: number;
   selected: boolean;
   onSelected: (selected: boolean) => void;
 }) {
-  const api = notesApi(props.rest);
   const work = createWork();
   const editing = createMemo(() => noteEdits.ids().includes(props.note.id));
   const ownRules = () => props.rules.filter((rule) => props.note.promoted_rule_ids.includes(rule.id));
-  const leave = (rule: Rule) => work.run(() => rulesApi(props.rest).moveNotes(rule.id, { remove: [props.note.id] }));
+  const leave = (rule: Rule) => work.run(() => rulesApi.moveNotes(rule.id, { remove: [props.note.id] }));
 
   function edit() {
     const { id, text, category } = props.note;
@@ -34,7 +31,7 @@ export function NoteRow(props: {
   }
 
   return (
-    <Show when={!editing()} fallback={<NoteEditor id={props.note.id} note={props.note} rest={props.rest} />}>
+    <Show when={!editing()} fallback={<NoteEditor id={props.note.id} note={props.note} />}>
       <article class="line" aria-label={props.note.text}>
         <input
           type="checkbox"
@@ -76,13 +73,10 @@ export function NoteRow(props: {
             title="Delete this note?"
             text={props.note.text}
             verb="Delete"
-            onConfirm={() => api.remove(props.note)}
+            onConfirm={() => notesApi.remove(props.note)}
+            label="Delete note"
           >
-            {(ask) => (
-              <IconButton label="Delete note" onClick={ask}>
-                <Trash />
-              </IconButton>
-            )}
+            <Trash />
           </Confirm>
         </div>
       </article>

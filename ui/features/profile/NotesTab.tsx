@@ -8,7 +8,6 @@ import { Rows } from "../../kit/Rows";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createClock, MINUTE } from "../../kit/time";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import type { Rest } from "../../state/jfyi/rest";
 import { drafts, noteEdits, updateDrafts } from "./drafts";
 import { NoteEditor } from "./NoteEditor";
 import { NoteGroup } from "./NoteGroup";
@@ -20,7 +19,6 @@ import { endPromotion, JoinDialog, Promotion, startPromotion } from "./Promotion
 const PAGE = 50;
 
 export function NotesTab(props: {
-  rest: Rest;
   projects: ProjectChoice[];
   rules: Rule[];
   notes: Note[];
@@ -36,7 +34,7 @@ export function NotesTab(props: {
   const listed = createMemo(() => within(props.promoted));
   const listedIds = createMemo(() => new Set(listed().map((note) => note.id)));
   // Grouping compares every pair of notes, so it is paused while the inbox is hidden.
-  const groups = createJfyiQuery(notesApi(props.rest).groups, { paused: () => props.promoted });
+  const groups = createJfyiQuery(notesApi.groups, { paused: () => props.promoted });
 
   const kept = createMemo(() => drafts().ticked);
   const ticked = createMemo(() => kept()?.filter((id) => listedIds().has(id)) ?? []);
@@ -62,7 +60,6 @@ export function NotesTab(props: {
     <NoteRow
       note={note}
       rules={props.rules}
-      rest={props.rest}
       now={now()}
       selected={isTicked(note)}
       onSelected={(on) => tick(note, on)}
@@ -74,7 +71,7 @@ export function NotesTab(props: {
       <p class="intro">
         Your corrections, and what agents noticed about you. A note reaches other sessions only once you make it a rule.
       </p>
-      <div class="notes-tools">
+      <div class="notes-tools stack">
         <div class="actions">
           <SegmentedControl
             label="Notes to list"
@@ -116,22 +113,16 @@ export function NotesTab(props: {
           </Show>
         </div>
         <Show when={promoting()}>
-          <Promotion notes={ticked()} rest={props.rest} projects={props.projects} />
+          <Promotion notes={ticked()} projects={props.projects} />
         </Show>
       </div>
       <Show when={joining()}>
-        <JoinDialog
-          notes={ticked()}
-          rules={props.rules}
-          rest={props.rest}
-          projects={props.projects}
-          onClose={() => setJoining(false)}
-        />
+        <JoinDialog notes={ticked()} rules={props.rules} projects={props.projects} onClose={() => setJoining(false)} />
       </Show>
       <Alert message={groups.failure()} />
       {/* A form stays open when its note leaves the list. */}
       <Rows each={edited().filter((id) => !listedIds().has(id))}>
-        {(id) => <NoteEditor id={id} note={props.notes.find((note) => note.id === id)} rest={props.rest} />}
+        {(id) => <NoteEditor id={id} note={props.notes.find((note) => note.id === id)} />}
       </Rows>
       <Show when={!props.promoted} fallback={<Rows each={shownPromoted()}>{row}</Rows>}>
         <Rows each={shownGroups()}>

@@ -2,7 +2,6 @@ import { createMemo, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import type { Rest } from "../../state/jfyi/rest";
 import { PROFILE_TABS, type ProfileView, type Tab, type ViewProps } from "../../state/jfyi/views";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { ConnectTab } from "../connect/ConnectTab";
@@ -16,9 +15,9 @@ import "./rules.css";
 import "./notes.css";
 
 /** The developer's profile. It knows nothing of the window, so that a browser can show it too. */
-export function ProfilePage(props: ViewProps<ProfileView> & { rest: Rest; projects: ProjectChoice[] }) {
-  const rules = createJfyiQuery(rulesApi(props.rest).list);
-  const notes = createJfyiQuery(notesApi(props.rest).list);
+export function ProfilePage(props: ViewProps<ProfileView> & { projects: ProjectChoice[] }) {
+  const rules = createJfyiQuery(rulesApi.list);
+  const notes = createJfyiQuery(notesApi.list);
   const tab = createMemo(() => props.view.tab);
   const waiting = () => notes.value()?.filter(inInbox).length ?? 0;
 
@@ -49,15 +48,14 @@ export function ProfilePage(props: ViewProps<ProfileView> & { rest: Rest; projec
     >
       <Alert message={rules.failure() ?? notes.failure()} />
       <Show when={tab() === "rules"}>
-        <div class="tab">
-          <RulesTab rest={props.rest} projects={projects()} rules={rules.value()} />
+        <div class="tab stack">
+          <RulesTab projects={projects()} rules={rules.value()} />
         </div>
       </Show>
       <Show when={tab() === "notes" && notes.value()}>
         {(all) => (
-          <div class="tab">
+          <div class="tab stack">
             <NotesTab
-              rest={props.rest}
               projects={projects()}
               rules={rules.value() ?? []}
               notes={all()}
@@ -68,10 +66,10 @@ export function ProfilePage(props: ViewProps<ProfileView> & { rest: Rest; projec
         )}
       </Show>
       <Show when={tab() === "connect"}>
-        <ConnectTab rest={props.rest} />
+        <ConnectTab />
       </Show>
       <Show when={tab() === "data"}>
-        <DataTab rest={props.rest} projects={projects()} />
+        <DataTab projects={projects()} />
       </Show>
     </JfyiFrame>
   );

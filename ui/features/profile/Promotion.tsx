@@ -5,7 +5,6 @@ import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { pluralize } from "../../kit/format";
 import { createFailure, createWork } from "../../kit/work";
-import type { Rest } from "../../state/jfyi/rest";
 import { drafts, type RuleFields, updateDrafts } from "./drafts";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
 import { fieldsOf, RuleForm } from "./RuleForm";
@@ -21,8 +20,7 @@ export const endPromotion = () => updateDrafts({ ticked: undefined, promotion: u
 /**
  * The form that makes a rule from the selected `notes`. Each field follows JFYI's suggestion until the user edits it.
  */
-export function Promotion(props: { notes: number[]; rest: Rest; projects: ProjectChoice[] }) {
-  const api = rulesApi(props.rest);
+export function Promotion(props: { notes: number[]; projects: ProjectChoice[] }) {
   const { failure, fail, clear } = createFailure();
   const [disagree, setDisagree] = createSignal(false);
   const state = () => drafts().promotion ?? { fields: BLANK, suggested: BLANK };
@@ -43,7 +41,7 @@ export function Promotion(props: { notes: number[]; rest: Rest; projects: Projec
         clear();
         setDisagree(false);
         if (props.notes.length === 0) return;
-        const suggestion = await api.suggest(props.notes).catch((cause) => void (outdated || fail(cause)));
+        const suggestion = await rulesApi.suggest(props.notes).catch((cause) => void (outdated || fail(cause)));
         if (outdated || !suggestion) return;
         follow(fieldsOf(suggestion));
         setDisagree(suggestion.notes_disagree);
@@ -54,12 +52,11 @@ export function Promotion(props: { notes: number[]; rest: Rest; projects: Projec
   return (
     <RuleForm
       label="Rule from notes"
-      rest={props.rest}
       projects={props.projects}
       fields={state().fields}
       onFields={(fields) => updateDrafts({ promotion: { ...state(), fields } })}
-      onSubmit={(rule) => api.add({ ...rule, source_note_ids: props.notes }).then(endPromotion)}
-      onJoin={(rule) => api.moveNotes(rule, { add: props.notes }).then(endPromotion)}
+      onSubmit={(rule) => rulesApi.add({ ...rule, source_note_ids: props.notes }).then(endPromotion)}
+      onJoin={(rule) => rulesApi.moveNotes(rule, { add: props.notes }).then(endPromotion)}
       onCancel={endPromotion}
     >
       <Show when={disagree()}>
@@ -73,20 +70,14 @@ export function Promotion(props: { notes: number[]; rest: Rest; projects: Projec
 }
 
 /** Adds the ticked `notes` to the evidence of a rule that exists. */
-export function JoinDialog(props: {
-  notes: number[];
-  rules: Rule[];
-  rest: Rest;
-  projects: ProjectChoice[];
-  onClose: () => void;
-}) {
+export function JoinDialog(props: { notes: number[]; rules: Rule[]; projects: ProjectChoice[]; onClose: () => void }) {
   const work = createWork();
   const [picked, setPicked] = createSignal<number>();
 
   async function join() {
     const rule = picked();
     if (rule === undefined) return;
-    await rulesApi(props.rest).moveNotes(rule, { add: props.notes });
+    await rulesApi.moveNotes(rule, { add: props.notes });
     endPromotion();
     props.onClose();
   }

@@ -2,7 +2,6 @@ import { createSignal, Show } from "solid-js";
 import type { Rule } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { createWork } from "../../kit/work";
-import type { Rest } from "../../state/jfyi/rest";
 import { Conflict } from "./Conflict";
 import { ruleEdits } from "./drafts";
 import { type ProjectChoice, projectName } from "./ProjectSelect";
@@ -13,8 +12,7 @@ import { type RuleText, rulesApi, textOf } from "./rules";
 const [beingSaved, setBeingSaved] = createSignal<number>();
 
 /** The form that edits rule `id`. `rule` is its current version, or undefined if it was deleted elsewhere. */
-export function RuleEditor(props: { id: number; rule?: Rule; rest: Rest; projects: ProjectChoice[] }) {
-  const api = rulesApi(props.rest);
+export function RuleEditor(props: { id: number; rule?: Rule; projects: ProjectChoice[] }) {
   const overwriting = createWork();
   const saving = () => beingSaved() === props.id;
   const close = () => ruleEdits.close(props.id);
@@ -28,7 +26,9 @@ export function RuleEditor(props: { id: number; rule?: Rule; rest: Rest; project
     // The form may have been cancelled while its draft was checked.
     if (!expected) return;
     setBeingSaved(props.id);
-    await (props.rule ? api.edit(props.id, rule, expected) : api.add(rule)).finally(() => setBeingSaved(undefined));
+    await (props.rule ? rulesApi.edit(props.id, rule, expected) : rulesApi.add(rule)).finally(() =>
+      setBeingSaved(undefined),
+    );
     close();
   }
 
@@ -37,7 +37,6 @@ export function RuleEditor(props: { id: number; rule?: Rule; rest: Rest; project
       {(edit) => (
         <RuleForm
           label="Edit rule"
-          rest={props.rest}
           projects={props.projects}
           id={props.rule?.id}
           fields={edit().fields}

@@ -6,17 +6,15 @@ import { formatNumber, pluralize } from "../../kit/format";
 import { ago, createClock, formatDate, MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import type { Rest } from "../../state/jfyi/rest";
 import { authorOf } from "./notes";
 import { rulesApi } from "./rules";
 import { SessionLink } from "./SessionLink";
 
 /** A rule's history: its evidence, the sessions that received it, and similar corrections since. */
-export function RuleEffect(props: { rule: Rule; rest: Rest }) {
-  const api = rulesApi(props.rest);
-  const effect = createJfyiQuery(() => api.effect(props.rule));
+export function RuleEffect(props: { rule: Rule }) {
+  const effect = createJfyiQuery(() => rulesApi.effect(props.rule));
   const work = createWork();
-  const takeOut = (note: Note) => work.run(() => api.moveNotes(props.rule.id, { remove: [note.id] }));
+  const takeOut = (note: Note) => work.run(() => rulesApi.moveNotes(props.rule.id, { remove: [note.id] }));
   const now = createClock(MINUTE);
 
   const Quotes = (list: { title: string; notes: Note[]; onTakeOut?: (note: Note) => void }) => (
@@ -42,7 +40,7 @@ export function RuleEffect(props: { rule: Rule; rest: Rest }) {
   );
 
   return (
-    <section class="effect" aria-label="History of the rule">
+    <section class="effect stack" aria-label="History of the rule">
       <Alert message={effect.failure() ?? work.failure()} />
       <Show when={effect.value()}>
         {(it) => (

@@ -7,7 +7,6 @@ import { isComposing } from "../../kit/keys";
 import { TextArea } from "../../kit/TextArea";
 import { TextField } from "../../kit/TextField";
 import { createWork } from "../../kit/work";
-import type { Rest } from "../../state/jfyi/rest";
 import { isTyping, type RuleFields } from "./drafts";
 import { OTHER_PROJECT, type ProjectChoice, ProjectSelect } from "./ProjectSelect";
 import { DEFAULT_CATEGORY, type RuleText, rulesApi } from "./rules";
@@ -32,7 +31,6 @@ export const ruleOf = (fields: RuleFields): RuleText => ({
 /** Creates a rule, or edits rule `id`. JFYI's warnings are shown before anything is saved. */
 export function RuleForm(props: {
   label: string;
-  rest: Rest;
   projects: ProjectChoice[];
   id?: number;
   fields: RuleFields;
@@ -58,7 +56,7 @@ export function RuleForm(props: {
   async function save() {
     const rule = draft();
     if (warnings().length === 0) {
-      const found = (await rulesApi(props.rest).validate({ ...rule, id: props.id })).warnings;
+      const found = (await rulesApi.validate({ ...rule, id: props.id })).warnings;
       setChecked({ draft: JSON.stringify(rule), warnings: found });
       if (found.length > 0) return;
     }
@@ -72,7 +70,7 @@ export function RuleForm(props: {
   }
 
   return (
-    <form class="rule-form" aria-label={props.label} onSubmit={submit}>
+    <form class="rule-form stack" aria-label={props.label} onSubmit={submit}>
       <TextArea
         dir="auto"
         aria-label="Rule"
@@ -83,12 +81,7 @@ export function RuleForm(props: {
         onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
       />
       <Show when={props.fields.project === OTHER_PROJECT}>
-        <TypedProject
-          rest={props.rest}
-          value={props.fields.typed}
-          onValue={(typed) => set({ typed })}
-          shownError={work.failure()}
-        />
+        <TypedProject value={props.fields.typed} onValue={(typed) => set({ typed })} shownError={work.failure()} />
       </Show>
       {props.children}
       <Show when={warnings().length > 0}>
@@ -134,18 +127,16 @@ export function RuleForm(props: {
 }
 
 /** A field for a project's remote or path, with the key that JFYI resolves it to. `shownError` is not repeated. */
-function TypedProject(props: { rest: Rest; value: string; onValue: (typed: string) => void; shownError?: string }) {
+function TypedProject(props: { value: string; onValue: (typed: string) => void; shownError?: string }) {
   const typed = createMemo(() => props.value.trim());
   const [answer, setAnswer] = createSignal<{ asked: string; key?: string | null; refusal?: string }>();
   const current = () => (answer()?.asked === typed() ? answer() : undefined);
 
   async function resolve(asked: string) {
-    const outcome = await rulesApi(props.rest)
-      .validate({ text: "A rule", project_id: asked })
-      .then(
-        ({ project_id }) => ({ key: project_id }),
-        (cause) => ({ refusal: messageOf(cause) }),
-      );
+    const outcome = await rulesApi.validate({ text: "A rule", project_id: asked }).then(
+      ({ project_id }) => ({ key: project_id }),
+      (cause) => ({ refusal: messageOf(cause) }),
+    );
     if (asked === typed()) setAnswer({ asked, ...outcome });
   }
 

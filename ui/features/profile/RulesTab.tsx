@@ -10,8 +10,8 @@ import { Confirm } from "../../kit/Confirm";
 import { EmptyState } from "../../kit/EmptyState";
 import { pluralize } from "../../kit/format";
 import { Rows } from "../../kit/Rows";
+import { Toggle } from "../../kit/Toggle";
 import { createWork } from "../../kit/work";
-import type { Rest } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 import { drafts, type RuleFields, ruleEdits, updateDrafts } from "./drafts";
 import { useHost } from "./host";
@@ -21,7 +21,7 @@ import { RuleEffect } from "./RuleEffect";
 import { fieldsOf, RuleForm } from "./RuleForm";
 import { DEFAULT_CATEGORY, projectsOf, type RuleText, rulesApi, textOf } from "./rules";
 
-type Shared = { rest: Rest; projects: ProjectChoice[] };
+type Shared = { projects: ProjectChoice[] };
 
 const byCategory = (a: RuleOverview, b: RuleOverview) =>
   Number(a.category === DEFAULT_CATEGORY) - Number(b.category === DEFAULT_CATEGORY) ||
@@ -42,8 +42,8 @@ export function RulesTab(props: Shared & { rules: RuleOverview[] | undefined }) 
         <p class="intro">Every agent is given your rules. Only you can write them.</p>
         <Dynamic component={useHost()?.RuleFiles} />
       </div>
-      <NewRule rest={props.rest} projects={props.projects} />
-      <Rows each={deleted()}>{(id) => <RuleEditor id={id} rest={props.rest} projects={props.projects} />}</Rows>
+      <NewRule projects={props.projects} />
+      <Rows each={deleted()}>{(id) => <RuleEditor id={id} projects={props.projects} />}</Rows>
       <Show when={leftOut() > 0}>
         <p class="rule-warnings">
           {pluralize(leftOut(), "rule does", "rules do")} not fit in what agents are sent. Shorten or switch off some to
@@ -60,7 +60,7 @@ export function RulesTab(props: Shared & { rules: RuleOverview[] | undefined }) 
         {(project) => (
           <PageSection title={project ? projectName(props.projects, project) : "Every project"}>
             <Rows each={rulesOf(project).sort(byCategory)}>
-              {(rule) => <RuleRow rule={rule} rest={props.rest} projects={props.projects} />}
+              {(rule) => <RuleRow rule={rule} projects={props.projects} />}
             </Rows>
           </PageSection>
         )}
@@ -74,25 +74,15 @@ function NewRule(props: Shared) {
   const keep = (newRule: RuleFields) => updateDrafts({ newRule });
 
   async function add(rule: RuleText) {
-    const { project_id } = await rulesApi(props.rest).add(rule);
+    const { project_id } = await rulesApi.add(rule);
     // The user may have begun the next rule meanwhile.
     if (fields().text.trim() === rule.text) keep({ ...fields(), text: "", project: project_id ?? "", typed: "" });
   }
 
-  return (
-    <RuleForm
-      label="New rule"
-      rest={props.rest}
-      projects={props.projects}
-      fields={fields()}
-      onFields={keep}
-      onSubmit={add}
-    />
-  );
+  return <RuleForm label="New rule" projects={props.projects} fields={fields()} onFields={keep} onSubmit={add} />;
 }
 
 function RuleRow(props: Shared & { rule: RuleOverview }) {
-  const api = rulesApi(props.rest);
   const work = createWork();
   const [explained, setExplained] = createSignal(false);
   const sources = () => props.rule.source_note_ids.length;
@@ -100,18 +90,12 @@ function RuleRow(props: Shared & { rule: RuleOverview }) {
   const editing = createMemo(() => ruleEdits.ids().includes(props.rule.id));
 
   return (
-    <Show
-      when={!editing()}
-      fallback={<RuleEditor id={props.rule.id} rule={props.rule} rest={props.rest} projects={props.projects} />}
-    >
+    <Show when={!editing()} fallback={<RuleEditor id={props.rule.id} rule={props.rule} projects={props.projects} />}>
       <div class="line" classList={{ off: !props.rule.enabled }}>
-        <button
-          type="button"
-          class="switch"
-          role="switch"
+        <Toggle
           aria-label="Give this rule to agents"
           aria-checked={props.rule.enabled}
-          onClick={() => work.run(() => api.enable(props.rule, !props.rule.enabled))}
+          onClick={() => work.run(() => rulesApi.enable(props.rule, !props.rule.enabled))}
         />
         <div class="line-body">
           <p class="line-text" dir="auto">
@@ -141,12 +125,12 @@ function RuleRow(props: Shared & { rule: RuleOverview }) {
               aria-expanded={explained()}
               onClick={() => setExplained(!explained())}
             >
-              <ChevronRight />
+              <ChevronRight class="chevron" />
               History{sources() > 0 && ` · from ${pluralize(sources(), "note")}`}
             </button>
           </p>
           <Show when={explained()}>
-            <RuleEffect rule={props.rule} rest={props.rest} />
+            <RuleEffect rule={props.rule} />
           </Show>
           <Alert message={work.failure()} />
         </div>
@@ -159,13 +143,10 @@ function RuleRow(props: Shared & { rule: RuleOverview }) {
             text={props.rule.text}
             verb="Delete"
             detail={sources() > 0 && <p>Its notes go back to the inbox, unless another rule has them.</p>}
-            onConfirm={() => api.remove(props.rule)}
+            onConfirm={() => rulesApi.remove(props.rule)}
+            label="Delete rule"
           >
-            {(ask) => (
-              <IconButton label="Delete rule" onClick={ask}>
-                <Trash />
-              </IconButton>
-            )}
+            <Trash />
           </Confirm>
         </div>
       </div>

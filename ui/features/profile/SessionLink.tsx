@@ -9,7 +9,7 @@ export function SessionLink(props: { session: string | null; place?: string | nu
       {(title) => (
         <button
           type="button"
-          class="session-link clipped"
+          class="session-link link clipped"
           title={props.place ? "Show this in the transcript" : "Open the session"}
           onClick={() => props.session && host?.open(props.session, props.place)}
         >

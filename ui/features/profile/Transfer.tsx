@@ -5,7 +5,7 @@ import { Button } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
 import { MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import { call, change, type Rest } from "../../state/jfyi/rest";
+import { call, change } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
 import { useHost } from "./host";
 
@@ -22,7 +22,7 @@ const KINDS = {
 } as const;
 
 /** Export and import of the whole profile. */
-export function Transfer(props: { rest: Rest }) {
+export function Transfer() {
   const save = useHost()?.saveExport ?? download;
   const work = createWork();
   const [outcome, setOutcome] = createSignal<string>();
@@ -35,7 +35,7 @@ export function Transfer(props: { rest: Rest }) {
     });
 
   async function exportAll() {
-    const all = await call(props.rest, "GET /export/all");
+    const all = await call("GET /export/all");
     const path = await save(FILE_NAME, `${JSON.stringify(all)}\n`);
     return path ? `Exported to ${path}.` : undefined;
   }
@@ -43,7 +43,7 @@ export function Transfer(props: { rest: Rest }) {
   function importPicked() {
     const file = picker.files?.[0];
     picker.value = "";
-    if (file) void run(async () => describe(await change(props.rest, "POST /import", { body: await readJson(file) })));
+    if (file) void run(async () => describe(await change("POST /import", { body: await readJson(file) })));
   }
 
   return (

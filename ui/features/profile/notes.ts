@@ -1,5 +1,5 @@
 import type { Note } from "../../bridge/jfyi";
-import { call, change, type Rest } from "../../state/jfyi/rest";
+import { call, change } from "../../state/jfyi/rest";
 
 export type NoteText = Pick<Note, "text" | "category">;
 
@@ -10,18 +10,18 @@ export function authorOf(note: Note): string {
   return note.agent_name ?? (note.source === "manual" ? "You" : "An agent");
 }
 
-export const notesApi = (rest: Rest) => ({
-  list: () => call(rest, "GET /profile/notes"),
+export const notesApi = {
+  list: () => call("GET /profile/notes"),
   /**
    * The inbox, grouped by similarity. A group's id is that of its oldest note, so it stays stable as notes are added.
    */
   async groups() {
-    const groups = await call(rest, "GET /profile/notes/groups");
+    const groups = await call("GET /profile/notes/groups");
     return groups.map(({ notes }) => ({ id: notes.at(-1)?.id, notes }));
   },
-  add: (body: NoteText) => change(rest, "POST /profile/notes", { body }),
+  add: (body: NoteText) => change("POST /profile/notes", { body }),
   /** JFYI refuses if the note no longer equals `expected`. */
   edit: (id: number, fields: NoteText, { text, category }: NoteText) =>
-    change(rest, "PUT /profile/notes/{id}", { path: { id }, body: { ...fields, expected: { text, category } } }),
-  remove: (note: Note) => change(rest, "DELETE /profile/notes/{id}", { path: note }),
-});
+    change("PUT /profile/notes/{id}", { path: { id }, body: { ...fields, expected: { text, category } } }),
+  remove: (note: Note) => change("DELETE /profile/notes/{id}", { path: note }),
+};

@@ -1,5 +1,5 @@
 import type { Note, Rule } from "../../bridge/jfyi";
-import { call, change, type Rest } from "../../state/jfyi/rest";
+import { call, change } from "../../state/jfyi/rest";
 
 export type RuleText = Pick<Rule, "text" | "category" | "scope" | "project_id">;
 
@@ -15,21 +15,21 @@ export const textOf = ({ text, category, scope, project_id }: RuleText): RuleTex
   project_id,
 });
 
-export const rulesApi = (rest: Rest) => ({
-  list: () => call(rest, "GET /profile/rules/overview"),
-  effect: (rule: Rule) => call(rest, "GET /profile/rules/{id}/effect", { path: rule }),
+export const rulesApi = {
+  list: () => call("GET /profile/rules/overview"),
+  effect: (rule: Rule) => call("GET /profile/rules/{id}/effect", { path: rule }),
   /** JFYI's warnings about a rule, and the project that it would save the rule for. */
-  validate: (body: Partial<Rule>) => call(rest, "POST /profile/rules/validate", { body }),
-  suggest: (note_ids: number[]) => call(rest, "POST /profile/rules/draft", { body: { note_ids } }),
-  add: (body: Partial<Rule>) => change(rest, "POST /profile/rules", { body }),
+  validate: (body: Partial<Rule>) => call("POST /profile/rules/validate", { body }),
+  suggest: (note_ids: number[]) => call("POST /profile/rules/draft", { body: { note_ids } }),
+  add: (body: Partial<Rule>) => change("POST /profile/rules", { body }),
   /** JFYI refuses if the rule no longer equals `expected`. */
   edit: (id: number, rule: RuleText, { text, category, project_id }: RuleText) =>
-    change(rest, "PUT /profile/rules/{id}", {
+    change("PUT /profile/rules/{id}", {
       path: { id },
       body: { ...rule, expected: { text, category, project_id } },
     }),
-  enable: (rule: Rule, enabled: boolean) => change(rest, "PUT /profile/rules/{id}", { path: rule, body: { enabled } }),
+  enable: (rule: Rule, enabled: boolean) => change("PUT /profile/rules/{id}", { path: rule, body: { enabled } }),
   moveNotes: (id: number, body: { add?: number[]; remove?: number[] }) =>
-    change(rest, "POST /profile/rules/{id}/notes", { path: { id }, body }),
-  remove: (rule: Rule) => change(rest, "DELETE /profile/rules/{id}", { path: rule }),
-});
+    change("POST /profile/rules/{id}/notes", { path: { id }, body }),
+  remove: (rule: Rule) => change("DELETE /profile/rules/{id}", { path: rule }),
+};

@@ -1,6 +1,7 @@
 import { createEffect, createUniqueId, Index, Match, Show, Switch } from "solid-js";
 import type { Bounds, Choice, Field, Input, JsonValue } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
+import { Checkbox } from "../../kit/Checkbox";
 import { pluralize } from "../../kit/format";
 import { TextField } from "../../kit/TextField";
 
@@ -50,16 +51,11 @@ function Control(props: Props) {
       }
     >
       <Match when={input().kind === "switch"}>
-        <label class="question-choice">
-          <input
-            type="checkbox"
-            checked={props.value === true}
-            onChange={(event) => props.onValue(event.currentTarget.checked)}
-          />
+        <Checkbox class="question-choice" checked={props.value === true} onValue={props.onValue}>
           <span>
             {props.field.title} <span class="hint">{props.field.description}</span>
           </span>
-        </label>
+        </Checkbox>
       </Match>
       <Match when={choices()}>
         {(offered) => (

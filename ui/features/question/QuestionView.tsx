@@ -69,7 +69,7 @@ function Form(props: Props) {
       <span class="badge">
         <MessageCircleQuestionMark />
       </span>
-      <div class="card-text">
+      <div class="card-text stack">
         <p class="hint">{session.agent} asks</p>
         <p class="question-message" dir="auto">
           {props.question.message}

@@ -55,7 +55,7 @@ export function Rail(props: {
             <h3 class="label">Knowledge · {pending()} pending</h3>
             <For each={props.details.rail}>
               {(row) => (
-                <button type="button" class="rail-row" onClick={() => reveal(row)}>
+                <button type="button" class="rail-row hoverable" onClick={() => reveal(row)}>
                   <Dynamic component={CARD_KINDS[row.card.action.type].Icon} />
                   <span>{subjectOf(row.card.action)}</span>
                 </button>

@@ -2,6 +2,7 @@ import { createSignal, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { Checkbox } from "../../kit/Checkbox";
 import { Dialog } from "../../kit/Dialog";
 import { makeKeyboardScrollable } from "../../kit/focus";
 import { createWork } from "../../kit/work";
@@ -30,12 +31,11 @@ export function ExportDialog(props: FileDialogProps) {
   }
 
   const detail = (
-    <div class="file-dialog">
+    <div class="file-dialog stack">
       {props.children}
-      <label>
-        <input type="checkbox" checked={global()} onChange={(event) => setGlobal(event.currentTarget.checked)} />
+      <Checkbox checked={global()} onValue={setGlobal}>
         Include my rules for every project
-      </label>
+      </Checkbox>
       <div class="file-preview" ref={makeKeyboardScrollable}>
         <Alert message={preview.failure()} />
         <Show when={preview.value() && !change()}>

@@ -3,6 +3,7 @@ import { ask } from "../../bridge/engine";
 import type { RuleCandidate } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { Checkbox } from "../../kit/Checkbox";
 import { Dialog } from "../../kit/Dialog";
 import { pluralize } from "../../kit/format";
 import { TextArea } from "../../kit/TextArea";
@@ -42,22 +43,19 @@ export function ImportDialog(props: FileDialogProps) {
   }
 
   const detail = (
-    <div class="file-dialog">
+    <div class="file-dialog stack">
       {props.children}
       <div class="actions">
-        <label>
-          <input
-            type="checkbox"
-            disabled={offered().length === 0}
-            checked={offered().length > 0 && offered().every((row) => row.ticked())}
-            onChange={(event) => tickAll(event.currentTarget.checked)}
-          />
+        <Checkbox
+          disabled={offered().length === 0}
+          checked={offered().length > 0 && offered().every((row) => row.ticked())}
+          onValue={tickAll}
+        >
           Select all
-        </label>
-        <label>
-          <input type="checkbox" onChange={(event) => setEverywhere(event.currentTarget.checked)} />
+        </Checkbox>
+        <Checkbox checked={everywhere()} onValue={setEverywhere}>
           Apply to every project
-        </label>
+        </Checkbox>
       </div>
       <div class="file-preview">
         <Alert message={preview.failure()} />

@@ -4,6 +4,7 @@ import { ask } from "../../bridge/engine";
 import type { Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { Checkbox } from "../../kit/Checkbox";
 import { Dialog } from "../../kit/Dialog";
 import { messageOf } from "../../kit/failure";
 import { isComposing } from "../../kit/keys";
@@ -182,11 +183,10 @@ function Delete(props: Props) {
     >
       {() => (
         <Show when={props.session.worktree}>
-          <label>
-            <input type="checkbox" checked={chosen()} onChange={(event) => setChosen(event.currentTarget.checked)} />
+          <Checkbox checked={chosen()} onValue={setChosen}>
             Remove its worktree too{sharingSession() && `, although “${sharingSession()?.title}” works in it`}.{" "}
             {IGNORED_FILES}
-          </label>
+          </Checkbox>
           <Show when={withWorktree()}>
             <Losses />
           </Show>

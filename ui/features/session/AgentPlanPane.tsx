@@ -1,6 +1,6 @@
 import { createMemo, Show } from "solid-js";
 import type { ItemId, ToolCall } from "../../bridge/model";
-import { bodyOf, type Items } from "../../state/items";
+import { bodyOf } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { answerOf, awaitsPermission, planOf } from "../../state/permission";
 import { Pane } from "../../widgets/pane/Pane";
@@ -9,11 +9,11 @@ import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { PermissionOptions } from "../transcript/PermissionRequest";
 
 /** The plan that an agent proposes in its own plan mode. It is not a file, so it is read-only. */
-export function AgentPlanPane(props: { items: Items; id: ItemId; onClose: () => void }) {
-  const { session } = useOpenSession();
+export function AgentPlanPane(props: { id: ItemId; onClose: () => void }) {
+  const { session, items } = useOpenSession();
   /** A call that has left the viewed range stays as it was last seen. */
   const call = createMemo<ToolCall | undefined>((before) => {
-    const item = props.items.find(props.id);
+    const item = items.find(props.id);
     return (item && bodyOf(item, "tool")?.call) ?? before;
   });
 

@@ -22,7 +22,7 @@ export function BriefingPane(props: { onClose: () => void }) {
   return (
     <Pane name={NAME} title={NAME} closeLabel="Close" onClose={props.onClose}>
       <PaneDocument name="Sent text">
-        <div class="pane-listings">
+        <div class="pane-listings stack">
           <p class="hint">Frond sent {session.agent} this besides your messages. It is shown word for word.</p>
           <Show when={details.told?.rulesLeftOut}>
             {(count) => (

@@ -18,7 +18,7 @@ export function DiagnosticsPane(props: { onClose: () => void }) {
       <PaneDocument name="Agent's diagnostics">
         <Show when={diagnostics.latest}>
           {(found) => (
-            <div class="pane-listings">
+            <div class="pane-listings stack">
               <p class="hint">
                 {session.agent} is {found().running ? "running" : "not running"}. This covers the time since it last
                 started.

@@ -31,7 +31,7 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
             <button
               type="button"
               class="chip task-chip"
-              classList={{ closed: task().closed }}
+              classList={{ plain: task().closed }}
               aria-expanded={expanded()}
               onClick={() => setExpanded(!expanded())}
             >

@@ -1,4 +1,4 @@
-import { type PaneTarget, useOpenSession } from "../../state/open-session";
+import type { PaneTarget } from "../../state/open-session";
 import { ChangesPane } from "../changes/ChangesPane";
 import { FilePane } from "../preview/FilePane";
 import { OutputPane } from "../preview/OutputPane";
@@ -14,7 +14,7 @@ export function SessionPane({ target, onClose }: { target: PaneTarget; onClose: 
     case "diagnostics":
       return <DiagnosticsPane onClose={onClose} />;
     case "plan":
-      return <AgentPlanPane items={useOpenSession().items} id={target.item} onClose={onClose} />;
+      return <AgentPlanPane id={target.item} onClose={onClose} />;
     case "output":
       return <OutputPane item={target.item} title={target.title} onClose={onClose} />;
     case "changes":

@@ -65,12 +65,9 @@ export function Entries(props: {
               text="Its entry is taken out of settings.json. Your sessions stay."
               verb="Remove"
               onConfirm={remove}
+              look="quiet"
             >
-              {(confirm) => (
-                <Button look="quiet" onClick={confirm}>
-                  Remove
-                </Button>
-              )}
+              Remove
             </Confirm>
             <Show when={row.listed.entry}>{props.actions?.(name())}</Show>
           </div>

@@ -1,3 +1,4 @@
+import { Toggle } from "../../kit/Toggle";
 import { preferences, setPreference } from "../../state/preferences";
 import { PageSection } from "../../widgets/page/PageSection";
 
@@ -9,14 +10,7 @@ export function Observing() {
       hint="Frond records each turn and how you corrected it, such as a denial or an undo, on this computer, to offer rules and to fill Insights."
     >
       <div class="observing">
-        <button
-          type="button"
-          id="observing"
-          class="switch"
-          role="switch"
-          aria-checked={isOn()}
-          onClick={() => setPreference("observing", !isOn())}
-        />
+        <Toggle id="observing" aria-checked={isOn()} onClick={() => setPreference("observing", !isOn())} />
         <label for="observing">Record turns and corrections</label>
       </div>
     </PageSection>

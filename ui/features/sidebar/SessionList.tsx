@@ -67,7 +67,7 @@ export function SessionList() {
         onClick={() => setUnfolded(!unfolded())}
       >
         Archived · {groups().get(group)?.length.toLocaleString("en")}
-        <ChevronRight />
+        <ChevronRight class="chevron" />
       </button>
     ) : (
       <h2 class="label">{group}</h2>

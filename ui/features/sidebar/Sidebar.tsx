@@ -10,7 +10,6 @@ import { formatNumber } from "../../kit/format";
 import { shortcutLabel } from "../../kit/keys";
 import { createMediaQuery, onDocument } from "../../kit/listen";
 import { setPalette, showShortcuts } from "../../state/dialogs";
-import type { Rest } from "../../state/jfyi/rest";
 import { navigate, route, workspace } from "../../state/navigation";
 import { preferences, setPreference } from "../../state/preferences";
 import { createQuery } from "../../state/query";
@@ -21,7 +20,7 @@ import { newSession, PAGES, THEMES } from "./links";
 import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
-export function Sidebar(props: { rest: Rest }) {
+export function Sidebar() {
   /** A small window hides the sidebar while a pane is open. The sidebar can then be opened as an overlay. */
   const [open, setOpen] = createSignal(false);
   createEffect(on(route, () => setOpen(false)));
@@ -75,7 +74,7 @@ export function Sidebar(props: { rest: Rest }) {
                   {(project) => <WaitingEntries project={project} />}
                 </Show>
                 <Show when={page === "profile"}>
-                  <NewNotes rest={props.rest} />
+                  <NewNotes />
                 </Show>
               </Link>
             )}

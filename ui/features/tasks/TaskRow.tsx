@@ -51,7 +51,7 @@ export function TaskRow(props: {
               aria-expanded={props.unfolded}
               onClick={() => props.onFold(!props.unfolded)}
             >
-              <ChevronRight />
+              <ChevronRight class="chevron" />
               <strong>{task.title}</strong>
               <span class="hint">
                 {task.closed && "Closed · "}
@@ -91,7 +91,11 @@ export function TaskRow(props: {
 
 function SessionLink(props: { session: Session }) {
   return (
-    <button type="button" class="task-session" onClick={() => navigate({ page: "session", id: props.session.id })}>
+    <button
+      type="button"
+      class="task-session hoverable"
+      onClick={() => navigate({ page: "session", id: props.session.id })}
+    >
       <MessageSquare />
       <span class="clipped">{props.session.title}</span>
       <span class="hint">{props.session.agent}</span>

@@ -23,7 +23,7 @@ export function CallDetails(props: Props) {
   const lineIn = (path: string) => call().locations.find((at) => at.path === path)?.line ?? null;
   const otherLocations = () => call().locations.filter((at) => !diffs().some((diff) => diff.path === at.path));
   return (
-    <div class="call-details">
+    <div class="call-details stack">
       <Show when={otherLocations().length > 0}>
         <div class="locations">
           <Index each={otherLocations()}>{(at) => <FileLink {...at()} />}</Index>
@@ -52,7 +52,7 @@ function FileLink(props: Location) {
   return (
     <button
       type="button"
-      class="file-link"
+      class="file-link link"
       onClick={() => openPane({ kind: "file", path: props.path, line: props.line })}
     >
       {shortPath(session, props.path) + (props.line ? `:${props.line}` : "")}

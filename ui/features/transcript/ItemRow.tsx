@@ -1,7 +1,9 @@
-import { Match, Switch } from "solid-js";
+import { Match, Show, Switch } from "solid-js";
 import type { InvalidTag } from "../../bridge/model";
 import { bodyOf, type Item } from "../../state/items";
-import { CardView } from "../cards/CardView";
+import { ClosedCard } from "../cards/ClosedCard";
+import { OpenCard } from "../cards/OpenCard";
+import { isOpen } from "../cards/wording";
 import { QuestionView } from "../question/QuestionView";
 import { NoticeView } from "./NoticeView";
 import { PermissionRequest } from "./PermissionRequest";
@@ -14,7 +16,13 @@ export function ItemRow(props: { item: Item }) {
   return (
     <Switch>
       <Match when={bodyOf(props.item, "user")}>{(prompt) => <UserMessage id={id} prompt={prompt()} />}</Match>
-      <Match when={bodyOf(props.item, "card")}>{(card) => <CardView id={id} card={card()} />}</Match>
+      <Match when={bodyOf(props.item, "card")}>
+        {(card) => (
+          <Show when={isOpen(card())} fallback={<ClosedCard id={id} card={card()} />}>
+            <OpenCard id={id} card={card()} />
+          </Show>
+        )}
+      </Match>
       <Match when={bodyOf(props.item, "tool")}>{(tool) => <PermissionRequest id={id} tool={tool()} />}</Match>
       <Match when={bodyOf(props.item, "question")}>{(asked) => <QuestionView id={id} question={asked()} />}</Match>
       <Match when={bodyOf(props.item, "image")}>

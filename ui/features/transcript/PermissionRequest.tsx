@@ -42,7 +42,7 @@ export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
         <span class="badge">
           <ShieldQuestionMark />
         </span>
-        <div class="card-text">
+        <div class="card-text stack">
           <p class="hint">Needs your permission</p>
           <p>{titleOf(props.tool.call)}</p>
         </div>

@@ -46,7 +46,7 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
   ];
 
   return (
-    <div class="user-message">
+    <div class="user-message stack">
       <Show when={props.prompt.attachments.length > 0}>
         <ul class="attachments" aria-label="Attachments">
           <Index each={props.prompt.attachments}>{(attachment) => <Attached attachment={attachment()} />}</Index>

@@ -30,23 +30,26 @@ const BULK_TIMEOUT = 10 * MINUTE;
 
 const FIELDS = new Map(Object.entries({ text: "Text", category: "Category", project_id: "Project", name: "Name" }));
 
+let transport: Rest;
+
+/** The window and the dashboard each call this before they show anything of JFYI. */
+export function setTransport(rest: Rest) {
+  transport = rest;
+}
+
 const [slowCalls, setSlowCalls] = createSignal(0);
 
 /** Whether a request is taking long enough for the user to notice. */
 export const isSlow = () => slowCalls() > 0;
 
 /** Returns the response's body. An error status is thrown with JFYI's message. */
-export async function call<Key extends Route>(
-  rest: Rest,
-  route: Key,
-  ...[input]: Inputs<Key>
-): Promise<Routes[Key]["reply"]> {
+export async function call<Key extends Route>(route: Key, ...[input]: Inputs<Key>): Promise<Routes[Key]["reply"]> {
   const [method, template] = route.split(" ") as [Method, string];
   const { path = {}, query = {}, body: fields } = (input ?? {}) as { path?: Values; query?: Values; body?: JsonValue };
   const url = `/api${template.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(`${path[name]}`))}${queryString(query)}`;
   const timeout = BULK_ROUTES.has(route) ? BULK_TIMEOUT : method === "GET" ? READ_TIMEOUT : WRITE_TIMEOUT;
   const controller = new AbortController();
-  const { status, body } = await withTimeout(timeout, rest(method, url, fields, controller.signal), () => {
+  const { status, body } = await withTimeout(timeout, transport(method, url, fields, controller.signal), () => {
     // Abort later, so that the caller sees the timeout and not the abort.
     setTimeout(() => controller.abort());
     const advice = method === "GET" ? "" : " It may still make the change, so look before you try again.";
@@ -85,8 +88,8 @@ function withTimeout<Value>(timeout: number, answer: Promise<Value>, timeoutErro
 }
 
 /** A call that writes. It reloads every query before it returns, so the screen already shows the change. */
-export async function change<Key extends Route>(rest: Rest, route: Key, ...input: Inputs<Key>) {
-  const reply = await call(rest, route, ...input).catch((refusal) => {
+export async function change<Key extends Route>(route: Key, ...input: Inputs<Key>) {
+  const reply = await call(route, ...input).catch((refusal) => {
     // The cause may be a change elsewhere, which the screen should then show.
     void refreshJfyiQueries();
     throw refusal;

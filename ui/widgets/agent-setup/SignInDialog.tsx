@@ -91,12 +91,12 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
               <button
                 ref={(button) => index() === 0 && queueMicrotask(() => button.focus())}
                 type="button"
-                class="sign-in-method"
+                class="sign-in-method hoverable"
                 aria-label={choice.name}
                 onClick={() => choose(choice)}
               >
                 <strong>{choice.name}</strong>
-                <span>{choice.description}</span>
+                <span class="hint">{choice.description}</span>
               </button>
             )}
           </For>

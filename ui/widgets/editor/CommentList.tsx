@@ -1,11 +1,10 @@
 import MessageSquarePlus from "lucide-solid/icons/message-square-plus";
-import X from "lucide-solid/icons/x";
-import { createEffect, Index, on, Show } from "solid-js";
-import { Button, IconButton } from "../../kit/Button";
+import { Show } from "solid-js";
+import { Button } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
-import { isComposing, isShortcut, shortcutLabel } from "../../kit/keys";
+import { isShortcut, shortcutLabel } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
-import { TextArea } from "../../kit/TextArea";
+import { CommentRows } from "../comments/CommentRows";
 import type { Comments } from "./comments";
 
 export function CommentList(props: {
@@ -19,15 +18,6 @@ export function CommentList(props: {
 }) {
   const comments = props.comments;
   const passage = () => props.passage.trim() || null;
-  let list!: HTMLOListElement;
-
-  createEffect(
-    on(comments.focusRequest, (index) => {
-      const row = index === undefined ? undefined : list.children[index];
-      row?.querySelector("textarea")?.focus();
-      row?.scrollIntoView({ block: "nearest" });
-    }),
-  );
 
   onDocument("keydown", (event) => {
     if (!props.open || !isShortcut(event, "l")) return;
@@ -38,13 +28,6 @@ export function CommentList(props: {
   function remove(index: number) {
     comments.remove(index);
     props.onDone();
-  }
-
-  function finishOnKey(event: KeyboardEvent, index: number) {
-    if (isComposing(event) || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
-    event.preventDefault();
-    if (comments.all()[index]?.text.trim()) props.onDone();
-    else remove(index);
   }
 
   return (
@@ -73,27 +56,13 @@ export function CommentList(props: {
           </Button>
         </Show>
       </header>
-      <ol ref={list}>
-        <Index each={comments.all()}>
-          {(comment, index) => (
-            <li>
-              <Show when={comment().passage} fallback={<p class="hint">On the whole plan</p>}>
-                {(quoted) => <blockquote title={quoted()}>{quoted()}</blockquote>}
-              </Show>
-              <TextArea
-                aria-label={`Comment ${index + 1}`}
-                placeholder="What should change?"
-                value={comment().text}
-                onValue={(text) => comments.edit(index, text)}
-                onKeyDown={(event) => finishOnKey(event, index)}
-              />
-              <IconButton label={`Remove comment ${index + 1}`} onClick={() => remove(index)}>
-                <X />
-              </IconButton>
-            </li>
-          )}
-        </Index>
-      </ol>
+      <CommentRows comments={comments} onRemove={remove} onFinish={props.onDone}>
+        {(comment) => (
+          <Show when={comment().passage} fallback={<p class="hint">On the whole plan</p>}>
+            {(quoted) => <blockquote title={quoted()}>{quoted()}</blockquote>}
+          </Show>
+        )}
+      </CommentRows>
     </section>
   );
 }

@@ -23,6 +23,7 @@ export function Notices(props: { buffer: Buffer }) {
       when={!deleted()}
       fallback={
         <p class="pane-notice attention" role="alert">
+          {" "}
           This file was deleted after you opened it. Keeping your version writes it again.
         </p>
       }

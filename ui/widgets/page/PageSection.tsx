@@ -3,7 +3,7 @@ import { type JSX, Show } from "solid-js";
 /** A section of a page, with a heading. */
 export function PageSection(props: { title: string; hint?: string; control?: JSX.Element; children: JSX.Element }) {
   return (
-    <section class="page-section" aria-label={props.title}>
+    <section class="page-section stack" aria-label={props.title}>
       <header>
         <div>
           <h2>{props.title}</h2>

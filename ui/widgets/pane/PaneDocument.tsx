@@ -1,9 +1,8 @@
 import { type JSX, onCleanup } from "solid-js";
+import { arrowStep } from "../../kit/commands";
 import { onDocument } from "../../kit/listen";
 
 const PASSAGES = "h1, h2, h3, h4, h5, h6, p, li:not(:has(p)), tr, .markdown pre, [data-line]:not([data-line=gap])";
-
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /**
  * The scrolling, read-only body of a pane. With `onSelect` it reports the selected text,
@@ -21,7 +20,7 @@ export function PaneDocument(props: { name: string; onSelect?: (passage: string)
   onCleanup(() => props.onSelect?.(""));
 
   function step(event: KeyboardEvent) {
-    const by = STEPS[event.key];
+    const by = arrowStep(event);
     const selection = getSelection();
     if (!props.onSelect || !by || !selection || event.shiftKey) return;
     const passages = [...page.querySelectorAll(PASSAGES)].filter((passage) => passage.textContent?.trim());
