@@ -197,6 +197,28 @@ fn an_agent_that_would_forget_the_session_is_kept() {
 }
 
 #[test]
+fn a_message_queued_during_a_run_is_kept_for_the_user() {
+    // A run takes over Ctrl-C for its whole process.
+    in_capped_process(|| {
+        let slow = json!([{"say": "Working."}, {"waitFor": "../go"}]);
+        let scene = Scene::new(json!([{"when": "slow", "steps": slow}, {"steps": []}]));
+        let chat = scene.start("Hello");
+        let run = Run { target: Target::Existing(chat.id), prompt: "slow".into(), allow: false };
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                chat.wait_for_line("agent: Working.");
+                chat.enqueue("Later");
+                scene.write("go", "");
+            });
+            scene.engine().run(run, |_| {}).unwrap().outcome.unwrap();
+        });
+
+        assert_eq!(chat.turns(), 2, "{:?}", chat.lines());
+        assert!(chat.session().queue_paused);
+    });
+}
+
+#[test]
 fn a_run_answers_the_requests_of_its_own_message_only() {
     // A run takes over Ctrl-C for its whole process.
     in_capped_process(|| {

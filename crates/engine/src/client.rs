@@ -10,6 +10,7 @@ use crate::{
     environment,
     feed::{self, View},
     files::attachments,
+    session::create::Starter,
 };
 
 /// One client's way to the engine. Clones share a view, and dropping the last one ends the feed.
@@ -17,12 +18,13 @@ use crate::{
 pub struct Client {
     engine: Arc<Engine>,
     view: Arc<View>,
+    starter: Arc<Starter>,
 }
 
 impl Client {
     /// Carries out a command. Those that move a view apply to this client's alone.
     pub fn handle(&self, command: Command) -> Result<Reply> {
-        commands::handle(&self.engine, Some(&self.view), command)
+        commands::handle(&self.engine, Some(&self.view), &self.starter, command)
     }
 
     /// The viewed session counts as seen only while the client has the focus.
@@ -38,7 +40,8 @@ impl Engine {
         self: &Arc<Self>,
         sink: impl FnMut(Vec<Event>) + Send + 'static,
     ) -> Result<Client> {
-        Ok(Client { engine: self.clone(), view: self.start_feed(sink)? })
+        let starter = Arc::new(Starter::new(self.drivers.clone()));
+        Ok(Client { engine: self.clone(), view: self.start_feed(sink)?, starter })
     }
 
     /// For a program with one client: sends events to `sink`, in place of any earlier listener.
@@ -51,7 +54,7 @@ impl Engine {
     /// Carries out a command. Those that move a view apply to that of [`Self::listen`].
     pub fn handle(&self, command: Command) -> Result<Reply> {
         let view = self.own_view.lock().clone();
-        commands::handle(self, view.as_deref(), command)
+        commands::handle(self, view.as_deref(), &self.starter, command)
     }
 
     /// As [`Client::set_focused`], for the client of [`Self::listen`].

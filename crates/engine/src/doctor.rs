@@ -42,9 +42,12 @@ pub fn examine(home: Home, programs: PathBuf) -> Vec<Finding> {
         Ok(engine) => engine,
         Err(error) => return vec![Finding::of("Data", Err(error), Health::Broken)],
     };
+    let jfyi = program(&engine.agents, "jfyi", "some agents reach Frond's tools through it");
+    let window = program(&engine.agents, "frond-window", "only the commands work without it");
     let mut findings = vec![
         Finding::of("Data", data, Health::Broken),
-        Finding::of("jfyi", bridge(&engine.agents), Health::Broken),
+        Finding::of("jfyi", jfyi, Health::Broken),
+        Finding::of("Window", window, Health::Absent),
         Finding::of("Git", git_version(), Health::Absent),
         Finding::of("Sandbox", sandbox(&engine), Health::Absent),
     ];
@@ -52,12 +55,12 @@ pub fn examine(home: Home, programs: PathBuf) -> Vec<Finding> {
     findings
 }
 
-fn bridge(agents: &AgentCatalog) -> Result<String> {
-    let path = agents.own_program("jfyi");
+fn program(agents: &AgentCatalog, name: &str, need: &str) -> Result<String> {
+    let path = agents.own_program(name);
     if !path.is_file() {
+        let path = path.display();
         return Err(Error::new(format!(
-            "There is no {}. Keep `jfyi` beside `frond`: some agents reach Frond's tools through it.",
-            path.display()
+            "There is no {path}. Keep `{name}` beside `frond`: {need}."
         )));
     }
     Ok(path.display().to_string())
@@ -93,17 +96,13 @@ fn of_agents(agents: &AgentCatalog) -> Vec<Finding> {
             entry.problem.map_or_else(|| custom(agents, &entry.name), |it| Err(Error::new(it)));
         findings.push(Finding::of(&entry.name, found, Health::Broken));
     }
-    for (name, entry) in settings.servers {
-        if entry.as_ref().is_ok_and(|endpoint| !endpoint.enabled) {
-            continue;
-        }
-        let subject = format!("MCP {name}");
-        let found = entry.and_then(|it| servers::resolve(name, it)).map(|it| match it {
+    for (name, server) in servers::enabled(settings) {
+        let found = server.map(|it| match it {
             UserServer::Stdio { command, .. } => command.display().to_string(),
             // The address is not shown, because it may hold a key.
             UserServer::Http { .. } => "A remote server, which was not contacted.".into(),
         });
-        findings.push(Finding::of(&subject, found, Health::Broken));
+        findings.push(Finding::of(&format!("MCP {name}"), found, Health::Broken));
     }
     findings
 }

@@ -32,6 +32,7 @@ pub struct Engine {
     pub(crate) library: Arc<Library>,
     pub(crate) profile: Arc<Profile>,
     pub(crate) drivers: Arc<Drivers>,
+    /// For commands that come from no [`Client`](crate::Client).
     pub(crate) starter: Starter,
     /// The view of the client that [`Self::listen`] makes.
     pub(crate) own_view: Mutex<Option<Arc<View>>>,
@@ -63,18 +64,13 @@ impl Engine {
         let launcher = Launcher {
             cx: cx.clone(),
             profile: profile.clone(),
+            library: library.clone(),
             agents: agents.clone(),
             sign_ins: sign_ins.clone(),
         };
-        let drivers = Arc::new(Drivers::new(
-            cx.clone(),
-            profile.clone(),
-            library.clone(),
-            launcher,
-            runtime.handle().clone(),
-        ));
+        let drivers = Arc::new(Drivers::new(launcher, runtime.handle().clone()));
         Ok(Self {
-            starter: Starter::new(drivers.clone(), profile.clone(), agents.clone()),
+            starter: Starter::new(drivers.clone()),
             cx,
             agents,
             installs: Installs::default(),

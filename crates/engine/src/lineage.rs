@@ -16,10 +16,7 @@ pub(crate) fn subjects(
     project: ProjectId,
     limit: Option<u32>,
 ) -> Result<Vec<Subject>> {
-    let mut subjects = store.read(|db| match limit {
-        Some(limit) => db.newest_subjects(project, limit),
-        None => db.subjects(project),
-    })?;
+    let mut subjects = store.read(|db| db.newest_subjects(project, limit.unwrap_or(u32::MAX)))?;
     for SubjectSession { session, plans, .. } in
         subjects.iter_mut().flat_map(|subject| &mut subject.sessions)
     {

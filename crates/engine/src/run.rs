@@ -200,7 +200,7 @@ impl Status {
             let line = format!("Waiting for {agent} to answer. Frond gives up after {seconds} s.");
             return Ok((self.began.elapsed() >= SLOW_START).then_some(line));
         }
-        let message = db.items(self.session, self.first..self.first + 1)?.pop();
+        let message = db.item_at(self.session, self.first)?;
         let is_sent = message.is_some_and(|item| {
             matches!(item.body, Body::User(it) if matches!(it.delivery, Delivery::Sending | Delivery::Delivered))
         });

@@ -54,8 +54,9 @@ pub(crate) async fn install(
     environment::find("npm").map_err(|error| {
         Error::new(format!(
             "{attempt}: Frond found no npm. Install Node with npm from nodejs.org, then start Frond again."
-        )).caused_by(error)
-})?;
+        ))
+        .caused_by(error)
+    })?;
     let folder = package.folder()?;
     fs::create_dir_all(&folder).context(&attempt)?;
     let lock = File::create(folder.join("lock")).context(&attempt)?;

@@ -141,7 +141,7 @@ impl Package<'_> {
         let node = environment::find("node").map_err(|error| {
             let path = environment::variable("PATH").unwrap_or_default();
             Error::new(format!("{needs}, and Frond found none. Install a current Node from nodejs.org, then start Frond again. Folders searched: {path}.")).caused_by(error)
-})?;
+        })?;
         let output = Command::new(&node).arg("--version").envs(environment::added()).output();
         let printed = output.map(|output| output.stdout).unwrap_or_default();
         let printed = String::from_utf8_lossy(&printed);

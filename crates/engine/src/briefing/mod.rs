@@ -6,7 +6,7 @@ mod recap;
 mod sections;
 mod undone;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use acp::Opened;
 use jiff::Timestamp;
@@ -60,14 +60,8 @@ pub(crate) struct Opening {
     pub has_history: bool,
 }
 
-#[derive(PartialEq)]
-pub(crate) enum Memory {
-    Whole,
-    /// The agent has forgotten earlier turns, and its next prompt will hold a recap.
-    Lost,
-}
-
-pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Result<Memory> {
+/// Returns true if the agent has forgotten earlier turns. Its next prompt will then hold a recap.
+pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Result<bool> {
     let lost = !opened.restored && recap::of(db, session)?.is_some();
     AgentState::update(db, session, |state| {
         state.session = Some(opened.session.clone());
@@ -89,7 +83,7 @@ pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Res
         };
         db.add_briefing(session, &sent, opening.counts)?;
     }
-    Ok(if lost { Memory::Lost } else { Memory::Whole })
+    Ok(lost)
 }
 
 pub(crate) fn forget_agent_session(db: &Db, session: SessionId) -> Result<()> {
@@ -113,15 +107,15 @@ pub(crate) struct Briefing {
 }
 
 /// Gathers what an agent is told.
-pub(crate) struct Briefer {
-    pub cx: Arc<AppContext>,
-    pub profile: Arc<Profile>,
-    pub library: Arc<Library>,
+pub(crate) struct Briefer<'a> {
+    pub cx: &'a AppContext,
+    pub profile: &'a Profile,
+    pub library: &'a Library,
 }
 
-impl Briefer {
+impl Briefer<'_> {
     pub(crate) fn opening(&self, session: &Session) -> Result<Opening> {
-        let cx = &self.cx;
+        let cx = self.cx;
         let in_files = rule_files::read_by_agent(&cx.home, session);
         let current = self.sections(session, &in_files)?;
         cx.store.write(|db| {
@@ -141,7 +135,7 @@ impl Briefer {
     /// Returns `None` if nothing has changed. Changes also wait while the prompt is a slash
     /// command, which agents recognise only when it stands alone.
     pub(crate) fn for_prompt(&self, session: &Session, prompt: &str) -> Result<Option<Briefing>> {
-        let cx = &self.cx;
+        let cx = self.cx;
         if is_slash_command(prompt) {
             return Ok(None);
         }
@@ -174,7 +168,7 @@ impl Briefer {
         session: &Session,
         before: BTreeSet<String>,
     ) -> Result<BTreeSet<String>> {
-        let cx = &self.cx;
+        let cx = self.cx;
         if before.is_empty() {
             return Ok(before);
         }
@@ -187,7 +181,7 @@ impl Briefer {
     }
 
     fn sections(&self, session: &Session, in_files: &BTreeSet<String>) -> Result<Sections> {
-        Sections::current(&self.cx, &self.profile, &self.library, session, in_files)
+        Sections::current(self.cx, self.profile, self.library, session, in_files)
     }
 }
 

@@ -168,8 +168,7 @@ impl Tracker {
         let State::Lingering(turn, ..) = self.state else { return Ok(()) };
         self.state = State::Idle;
         let end = move |cx: &AppContext| {
-            let store = &cx.store;
-            store.write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
+            cx.store.write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
         };
         self.report_from_background(end).map(drop)
     }

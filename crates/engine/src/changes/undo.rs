@@ -122,14 +122,10 @@ pub(super) fn recover(cx: &AppContext, near: Option<&Path>) -> Result<()> {
                     .extract_if(.., |_| each.next().is_some_and(|it| places.contains(&it)));
                 let paths: Vec<_> = alone.map(|step| step.path().to_owned()).collect();
                 let (paths, cause) = (name_some(&paths, FILES_NAMED), &left[0].1);
-                Some(match left.len() {
-                    1 => format!(
-                        "An undo that was cut short is finished now, but for one file. {cause}"
-                    ),
-                    _ => format!(
-                        "An undo that was cut short is finished now, but for {paths}. {cause}"
-                    ),
-                })
+                let which = if left.len() == 1 { "one file" } else { &paths };
+                Some(format!(
+                    "An undo that was cut short is finished now, but for {which}. {cause}"
+                ))
             }
             Err(error) => {
                 steps.files.clear();

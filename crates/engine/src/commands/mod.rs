@@ -15,13 +15,18 @@ mod window;
 
 use model::{Command, Error, Reply, Result};
 
-use crate::{engine::Engine, feed::View};
+use crate::{engine::Engine, feed::View, session::create::Starter};
 
-pub(crate) fn handle(engine: &Engine, view: Option<&View>, command: Command) -> Result<Reply> {
+pub(crate) fn handle(
+    engine: &Engine,
+    view: Option<&View>,
+    starter: &Starter,
+    command: Command,
+) -> Result<Reply> {
     let view = view.ok_or_else(|| Error::new("There is no view to change. Connect first."));
     match command {
         Command::Agent(command) => agents::handle(engine, command),
-        Command::Session(command) => sessions::handle(engine, command),
+        Command::Session(command) => sessions::handle(engine, starter, command),
         Command::Turn(command) => turns::handle(engine, command),
         Command::Reading(command) => reading::handle(engine, view, command),
         Command::Card(command) => cards::handle(engine, command),

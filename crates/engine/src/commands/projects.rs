@@ -11,7 +11,7 @@ use crate::{
         page,
     },
     lineage,
-    session::create::Start,
+    session::create::{Start, Starter},
 };
 
 pub(super) fn handle(engine: &Engine, command: ProjectCommand) -> Result<Reply> {
@@ -94,7 +94,7 @@ fn recheck(engine: &Engine, id: ProjectId, name: &str) -> Result<SessionId> {
     let entry = engine.library.entries(&project)?.into_iter().find(|entry| entry.name == name);
     let entry = entry.ok_or_else(|| Error::new(format!("There is no entry {name}.")))?;
     let prompt = decisions::recheck_prompt(&entry)?;
-    engine.starter.start(Start {
+    Starter::new(engine.drivers.clone()).start(Start {
         dir: &project.root,
         agent: &engine.agents.default_agent(store)?,
         first: prompt,

@@ -11,7 +11,10 @@ pub(super) fn handle(
     use ReadingCommand::*;
     let store = &engine.cx.store;
     match command {
-        View { session, around } => done(view.map(|view| view.show(session, around))),
+        View { session, around } => {
+            session.map(|session| store.read(|db| db.session(session))).transpose()?;
+            done(view.map(|view| view.show(session, around)))
+        }
         Page { direction } => done(view.map(|view| view.page(direction))),
         Highlight { item, block } => done(view?.highlight(item, block)),
         ItemAt { session, position } => {

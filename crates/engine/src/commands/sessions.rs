@@ -6,13 +6,16 @@ use crate::{
     briefing,
     engine::Engine,
     prompts::user_prompt,
-    session::{create::Start, handover, manage},
+    session::{
+        create::{Start, Starter},
+        handover, manage,
+    },
     workspace,
 };
 
-pub(super) fn handle(engine: &Engine, command: SessionCommand) -> Result<Reply> {
+pub(super) fn handle(engine: &Engine, starter: &Starter, command: SessionCommand) -> Result<Reply> {
     use SessionCommand::*;
-    let Engine { cx, agents, drivers, profile, starter, .. } = engine;
+    let Engine { cx, drivers, profile, .. } = engine;
     match command {
         OpenWorkspace { dir: Some(dir) } => {
             Ok(Reply::OpenWorkspace(Some(starter.open_workspace(&dir)?)))
@@ -30,15 +33,14 @@ pub(super) fn handle(engine: &Engine, command: SessionCommand) -> Result<Reply> 
             cx.store.read(|db| handover::preview(db, session)).map(Reply::PreviewHandover)
         }
         HandOver { session, key, agent, recap } => {
-            handover::hand_over(drivers, profile, agents, session, key, &agent, &recap)
-                .map(Reply::HandOver)
+            handover::hand_over(drivers, session, key, &agent, &recap).map(Reply::HandOver)
         }
         RenameSession { session, title } => done(manage::rename(cx, session, &title)),
         PinSession { session, pinned } => {
             done(cx.store.write_synced(|db| db.set_flag(session, Flag::Pinned, pinned)))
         }
         ArchiveSession { session, archived } => done(manage::archive(drivers, session, archived)),
-        DeleteSession { session } => done(manage::delete(drivers, profile, session)),
+        DeleteSession { session } => done(manage::delete(drivers, session)),
         WorktreeLosses { session } => {
             manage::worktree_losses(cx, session).map(Reply::WorktreeLosses)
         }
@@ -46,6 +48,6 @@ pub(super) fn handle(engine: &Engine, command: SessionCommand) -> Result<Reply> 
         ForgetAgentSession { session } => {
             done(cx.store.write_synced(|db| briefing::forget_agent_session(db, session)))
         }
-        Relink { session, dir } => done(manage::relink(drivers, profile, session, &dir)),
+        Relink { session, dir } => done(manage::relink(drivers, session, &dir)),
     }
 }

@@ -19,7 +19,7 @@ use tokio::{runtime, sync::oneshot};
 
 use crate::{context::AppContext, corrections};
 pub(crate) use projects::ProjectKeys;
-use worker::Worker;
+use worker::{Request, Worker};
 
 const READ_RULES: &str = "Cannot read your rules";
 const UPDATE: &str = "Cannot update the profile";
@@ -59,7 +59,7 @@ impl Profile {
         let (reply, updated) = oneshot::channel();
         match self.cx.store.read(|db| db.unrecorded_turns()) {
             Ok(marked) if marked.iter().all(|turn| turn.session != session) => _ = reply.send(()),
-            _ => self.worker.await_session(session, reply),
+            _ => self.worker.send(Request::AwaitSession(session, reply)),
         }
         updated
     }

@@ -16,7 +16,7 @@ use model::{Context, Result, SessionId, Topic};
 use tokio::sync::oneshot;
 
 use super::records;
-use crate::{context::AppContext, corrections, signals::Inbox};
+use crate::{context::AppContext, signals::Inbox};
 
 /// JFYI's commits, which may come from other processes, are found by looking this often.
 const POLL_EVERY: Duration = Duration::from_millis(250);
@@ -24,7 +24,7 @@ const POLL_EVERY: Duration = Duration::from_millis(250);
 const GATHER_COMMITS: Duration = Duration::from_millis(50);
 const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
-enum Request {
+pub(super) enum Request {
     /// Reply when this session has no marked turns left, or copying them has failed.
     AwaitSession(SessionId, oneshot::Sender<()>),
     /// Reply when every marked turn has been tried.
@@ -60,10 +60,6 @@ impl Worker {
         })
     }
 
-    pub(super) fn await_session(&self, session: SessionId, reply: oneshot::Sender<()>) {
-        self.send(Request::AwaitSession(session, reply));
-    }
-
     pub(super) fn flush(&self) {
         let (reply, flushed) = mpsc::channel();
         self.send(Request::Flush(reply));
@@ -71,7 +67,7 @@ impl Worker {
     }
 
     /// If the thread has ended, the request is dropped, and that releases whoever waits for a reply.
-    fn send(&self, request: Request) {
+    pub(super) fn send(&self, request: Request) {
         let _stopped = self.requests.send(request);
         self.inbox.wake();
     }
@@ -154,13 +150,11 @@ impl State {
         let mut outcome = Ok(());
         while let Some(&session) = sessions.first() {
             sessions.retain(|other| *other != session);
-            match self.cx.home.try_lock(&lock_name(session))? {
-                Some(_lock) => outcome = outcome.and(self.copy_session(session)),
-                None => {
-                    self.copy_at = Some(Instant::now());
-                    continue;
-                }
-            }
+            let Some(lock) = self.cx.home.try_lock(&lock_name(session)).transpose() else {
+                self.copy_at = Some(Instant::now());
+                continue;
+            };
+            outcome = outcome.and(lock.and_then(|_lock| self.copy_session(session)));
             for (_, reply) in self.waiting.extract_if(.., |(awaited, _)| *awaited == session) {
                 let _no_longer_awaited = reply.send(());
             }
@@ -183,7 +177,11 @@ impl State {
                     .has_rule(&turn.project_key, &offer.text)
                     .context("Cannot read your rules")?
             {
-                store.write(|db| corrections::dismiss_offer(db, offer.correction))?;
+                // The user may have taken the correction back in the meantime.
+                store.write(|db| match db.offer(session)? {
+                    Some(now) if now.correction == offer.correction => db.set_offer(session, None),
+                    _ => Ok(()),
+                })?;
             }
             store.write(|db| db.mark_recorded(id, revision))?;
         }

@@ -10,10 +10,7 @@ use parking_lot::Mutex;
 use store::{NewSession, Place};
 
 use super::{handle::Request, registry::Drivers};
-use crate::{
-    agents::AgentCatalog, context::AppContext, presets::TOUR, profile::Profile, prompts, workspace,
-    worktree,
-};
+use crate::{context::AppContext, presets::TOUR, prompts, workspace, worktree};
 
 /// Where a new session works.
 pub(crate) enum Location<'a> {
@@ -57,25 +54,29 @@ pub(crate) struct Start<'a> {
     pub worktree: Option<NewWorktree>,
 }
 
-/// Starts sessions for clients, and gets one ready while the user types its first message.
+/// Starts sessions for one client, and gets one ready while the user types its first message.
 pub(crate) struct Starter {
     drivers: Arc<Drivers>,
-    profile: Arc<Profile>,
-    agents: AgentCatalog,
     /// The draft whose agent was started early.
     prepared: Mutex<Option<SessionId>>,
 }
 
+impl Drop for Starter {
+    fn drop(&mut self) {
+        self.prepared.get_mut().take().inspect(|draft| self.abandon(*draft));
+    }
+}
+
 impl Starter {
-    pub(crate) fn new(drivers: Arc<Drivers>, profile: Arc<Profile>, agents: AgentCatalog) -> Self {
-        Self { drivers, profile, agents, prepared: Mutex::default() }
+    pub(crate) fn new(drivers: Arc<Drivers>) -> Self {
+        Self { drivers, prepared: Mutex::default() }
     }
 
     /// If the folder turns out to have moved, its idle agents end, and start again in the new place.
     pub(crate) fn open_workspace(&self, dir: &str) -> Result<Workspace> {
         let cx = &self.drivers.cx;
         let before = cx.store.read(|db| db.checkouts())?;
-        let workspace = workspace::open(cx, &self.profile, dir)?;
+        let workspace = workspace::open(cx, &self.drivers.launcher.profile, dir)?;
         let now = &workspace.project;
         if before.iter().any(|it| it.project.id == now.id && it.project.root != now.root) {
             let sessions = cx.store.read(|db| db.sessions(0))?.into_iter();
@@ -87,7 +88,8 @@ impl Starter {
     }
 
     pub(crate) fn prepare(&self, dir: &str, agent: &str) -> Result<SessionId> {
-        let (workspace, agent) = (self.open_workspace(dir)?, self.agents.listed_name(agent)?);
+        let workspace = self.open_workspace(dir)?;
+        let agent = self.drivers.launcher.agents.listed_name(agent)?;
         let session = {
             let mut prepared = self.prepared.lock();
             let session = self.reuse_or_create(prepared.take(), &workspace, &agent)?;
@@ -102,7 +104,8 @@ impl Starter {
         Start { dir, agent, first, task, worktree }: Start,
     ) -> Result<SessionId> {
         let cx = &self.drivers.cx;
-        let (workspace, agent) = (self.open_workspace(dir)?, self.agents.listed_name(agent)?);
+        let workspace = self.open_workspace(dir)?;
+        let agent = self.drivers.launcher.agents.listed_name(agent)?;
         if let Some(task) = task
             && cx.store.read(|db| db.project(db.task(task)?.project))?.key != workspace.project.key
         {
@@ -127,7 +130,8 @@ impl Starter {
         let parent = tempfile::Builder::new().prefix("").tempdir_in(cx.home.folder("tours")?);
         let dir = parent.context(attempt)?.keep().join("greenhouse");
         scripted_agent::create_sample_project(&dir).context(attempt)?;
-        let workspace = workspace::open(cx, &self.profile, &dir.to_string_lossy())?;
+        let workspace =
+            workspace::open(cx, &self.drivers.launcher.profile, &dir.to_string_lossy())?;
         let session = draft(cx, Location::Folder(&workspace), TOUR)?;
         self.send_first(session, &Prompt::new(scripted_agent::TOUR_OPENING.into()), None)
     }

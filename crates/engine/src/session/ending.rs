@@ -14,38 +14,28 @@ pub(super) struct Ending {
 
 impl Ending {
     pub(super) fn of(agent: &str, reason: StopReason, stopping: bool) -> Self {
-        let cut_short = |text: String| Self::new(NoticeLevel::Warning, text, true);
-        match reason {
-            StopReason::Cancelled if stopping => Self::stopped(),
-            StopReason::EndTurn => Self { notice: None, failed: false },
-            StopReason::Cancelled => {
-                Self::new(NoticeLevel::Info, format!("{agent} ended its turn here."), false)
+        let (what, failed) = match reason {
+            StopReason::EndTurn => return Self { notice: None, failed: false },
+            StopReason::Cancelled if stopping => return Self::stopped(),
+            StopReason::Cancelled => ("ended its turn here.", false),
+            StopReason::MaxTokens => {
+                ("reached the longest reply it may give. Ask it to go on.", true)
             }
-            StopReason::MaxTokens => cut_short(format!(
-                "{agent} reached the longest reply it may give. Ask it to go on."
-            )),
-            StopReason::MaxTurnRequests => cut_short(format!(
-                "{agent} reached the most steps it may take in one turn. Ask it to go on."
-            )),
-            StopReason::Refusal => {
-                cut_short(format!("{agent} declined to go on. Try putting it another way."))
+            StopReason::MaxTurnRequests => {
+                ("reached the most steps it may take in one turn. Ask it to go on.", true)
             }
-            StopReason::Other(reason) => Self::new(
-                NoticeLevel::Info,
-                format!("{agent} ended its turn with the reason \"{reason}\"."),
-                false,
-            ),
-        }
+            StopReason::Refusal => ("declined to go on. Try putting it another way.", true),
+            StopReason::Other(reason) => {
+                (&*format!("ended its turn with the reason \"{reason}\"."), false)
+            }
+        };
+        let level = if failed { NoticeLevel::Warning } else { NoticeLevel::Info };
+        let notice = Notice::new(level, format!("{agent} {what}"));
+        Self::new(notice, failed.then_some(Remedy::Retry), failed)
     }
 
     pub(super) fn stopped() -> Self {
-        Self {
-            notice: Some(Notice {
-                remedy: Some(Remedy::Retry),
-                ..Notice::new(NoticeLevel::Info, "Stopped.")
-            }),
-            failed: false,
-        }
+        Self::new(Notice::new(NoticeLevel::Info, "Stopped."), Some(Remedy::Retry), false)
     }
 
     pub(super) fn failed(error: Error) -> Self {
@@ -58,23 +48,14 @@ impl Ending {
             _ => Remedy::Retry,
         };
         let level = if remedy == Remedy::Trust { NoticeLevel::Warning } else { NoticeLevel::Error };
-        Self {
-            notice: Some(Notice { remedy: Some(remedy), ..Notice::new(level, error.message) }),
-            failed: true,
-        }
+        Self::new(Notice::new(level, error.message), Some(remedy), true)
     }
 
     pub(super) fn exited(agent: &str, status: &str, stderr: &str) -> Self {
         let text = format!("{agent} {status} before its turn ended. All it wrote is kept.");
         let detail = (!stderr.trim().is_empty()).then(|| stderr.into());
-        Self {
-            notice: Some(Notice {
-                detail,
-                remedy: Some(Remedy::Retry),
-                ..Notice::new(NoticeLevel::Error, text)
-            }),
-            failed: true,
-        }
+        let notice = Notice { detail, ..Notice::new(NoticeLevel::Error, text) };
+        Self::new(notice, Some(Remedy::Retry), true)
     }
 
     pub(super) fn outcome(&self) -> Result<()> {
@@ -87,13 +68,7 @@ impl Ending {
         }
     }
 
-    fn new(level: NoticeLevel, text: String, failed: bool) -> Self {
-        Self {
-            notice: Some(Notice {
-                remedy: failed.then_some(Remedy::Retry),
-                ..Notice::new(level, text)
-            }),
-            failed,
-        }
+    fn new(notice: Notice, remedy: Option<Remedy>, failed: bool) -> Self {
+        Self { notice: Some(Notice { remedy, ..notice }), failed }
     }
 }

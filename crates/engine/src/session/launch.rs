@@ -3,7 +3,6 @@
 use std::{path::Path, sync::Arc};
 
 use acp::{McpServer, Opened, Program, Setup, StdioBridge};
-
 use model::{Error, ErrorCode, McpCall, Notice, Result, Session};
 
 use super::handle::Unattended;
@@ -12,8 +11,9 @@ use crate::{
         self, AgentCatalog, SignIns, servers,
         trust::{self, Distrust},
     },
-    briefing::Opening,
+    briefing::Briefer,
     context::AppContext,
+    knowledge::Library,
     presets::TOUR,
     profile::{self, Profile, SessionToken},
     tools,
@@ -35,17 +35,22 @@ pub(super) struct Launch {
 pub(crate) struct Launcher {
     pub cx: Arc<AppContext>,
     pub profile: Arc<Profile>,
+    pub library: Arc<Library>,
     pub agents: AgentCatalog,
     pub sign_ins: Arc<SignIns>,
 }
 
 impl Launcher {
+    pub(super) fn briefer(&self) -> Briefer<'_> {
+        Briefer { cx: &self.cx, profile: &self.profile, library: &self.library }
+    }
+
     pub(super) fn prepare(
         &self,
         session: &Session,
-        opening: Opening,
         unattended: Option<&Unattended>,
     ) -> Result<Launch> {
+        let opening = self.briefer().opening(session)?;
         let dir = Path::new(&session.dir);
         if !dir.is_dir() {
             let message = format!(

@@ -9,7 +9,6 @@ use std::{
 };
 
 use acp::{Agent, AgentEvent, Finished, Opened, Part};
-
 use model::{
     AgentOption, Diagnostics, Error, McpCall, Notice, OptionCategory, OptionValue, Result,
     ServerStatus, Session,
@@ -90,7 +89,6 @@ impl Link {
         self.printed = setup.diagnostics.clone();
         self.state = State::Starting(Box::pin(async move {
             let (agent, opened, events) = Agent::start(program, setup).await?;
-            let options = opened.options.clone();
             let mut trust_question = None;
             match distrust {
                 Some(Distrust::Question { question, applies_to }) => {
@@ -99,22 +97,20 @@ impl Link {
                 Some(Distrust::Notice(notice)) => notices.insert(0, notice),
                 None => {}
             }
-            Ok((
-                Connection {
-                    agent,
-                    events,
-                    notices: notices.into(),
-                    trust_question,
-                    options,
-                    queued_options: VecDeque::new(),
-                    setting: None,
-                    token,
-                    restorable: opened.restorable,
-                    own_processes: None,
-                    has_run_commands: false,
-                },
-                opened,
-            ))
+            let connection = Connection {
+                agent,
+                events,
+                notices: notices.into(),
+                trust_question,
+                options: opened.options.clone(),
+                queued_options: VecDeque::new(),
+                setting: None,
+                token,
+                restorable: opened.restorable,
+                own_processes: None,
+                has_run_commands: false,
+            };
+            Ok((connection, opened))
         }));
     }
 
@@ -185,10 +181,12 @@ impl Link {
     /// Whether the call goes to one of Frond's own tools. The server's name does not prove that:
     /// an agent may prefer a server of that name from its own settings, and never speak to Frond's.
     pub(super) fn is_own_tool(&self, call: &McpCall) -> bool {
-        let route = OWN_SERVERS.iter().find(|(name, _)| *name == call.server);
-        let is_reached = (route.zip(self.connection()))
-            .is_some_and(|((_, route), connection)| connection.token.has_reached(route));
-        is_reached && own_tools().any(|own| own == *call)
+        OWN_SERVERS.iter().any(|(name, route)| *name == call.server && self.has_reached(route))
+            && own_tools().any(|own| own == *call)
+    }
+
+    fn has_reached(&self, route: &str) -> bool {
+        self.connection().is_some_and(|connection| connection.token.has_reached(route))
     }
 
     /// Sets an option of a running agent, unless it has that value or no longer offers it.
@@ -208,9 +206,7 @@ impl Link {
     pub(super) fn diagnostics(&self) -> Diagnostics {
         let status = |(name, route): (&str, &str)| ServerStatus {
             name: name.into(),
-            connected: self
-                .connection()
-                .is_some_and(|connection| connection.token.has_reached(route)),
+            connected: self.has_reached(route),
         };
         let redacted = |lines: Vec<String>| lines.iter().map(|line| redact(line)).collect();
         Diagnostics {

@@ -1,6 +1,6 @@
 //! Renaming, archiving, moving and deleting sessions, and removing their worktrees.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::Timestamp;
 use model::{Body, Context, Error, ItemId, Notice, NoticeLevel, Project, Result, SessionId};
@@ -8,8 +8,7 @@ use store::{Flag, Origin};
 
 use super::{lock::SessionLock, registry::Drivers, scrub};
 use crate::{
-    changes::pruning, context::AppContext, files::attachments, profile::Profile, quote::one_line,
-    workspace, worktree,
+    changes::pruning, context::AppContext, files::attachments, quote::one_line, workspace, worktree,
 };
 
 const MAX_TITLE_LENGTH: usize = 200;
@@ -26,10 +25,10 @@ pub(crate) fn archive(drivers: &Drivers, session: SessionId, archived: bool) -> 
     drivers.cx.store.write_synced(|db| db.set_flag(session, Flag::Archived, archived))
 }
 
-pub(crate) fn delete(drivers: &Drivers, profile: &Profile, session: SessionId) -> Result<()> {
+pub(crate) fn delete(drivers: &Drivers, session: SessionId) -> Result<()> {
     let _lock = drivers.close_and_lock(session)?;
     let roots = drivers.cx.store.read(|db| db.own_working_trees(session))?;
-    let cx = &drivers.cx;
+    let (cx, profile) = (&drivers.cx, &drivers.launcher.profile);
     let orphans = profile.forget_session(session, || {
         cx.store.write_synced(|db| {
             let used_before = db.attachments_in_use()?;
@@ -82,25 +81,18 @@ pub(crate) fn remove_worktree(drivers: &Drivers, id: SessionId, force: bool) -> 
 }
 
 /// Points a session at another folder. If its whole project has moved, the other sessions follow.
-pub(crate) fn relink(drivers: &Drivers, profile: &Profile, id: SessionId, dir: &str) -> Result<()> {
-    let store = &drivers.cx.store;
+pub(crate) fn relink(drivers: &Drivers, id: SessionId, dir: &str) -> Result<()> {
+    let (store, profile) = (&drivers.cx.store, &drivers.launcher.profile);
     let (session, new) =
         (store.read(|db| db.session(id))?, workspace::open(&drivers.cx, profile, dir)?);
     let old = session.project;
     let project_moved = old.id != new.project.id && !Path::new(&old.root).is_dir();
     let mut moves = vec![(id, new.dir)];
     if project_moved {
-        for other in store
-            .read(|db| db.sessions(0))?
-            .into_iter()
-            .filter(|it| it.id != id && it.project.id == old.id)
-        {
-            let inside = Path::new(&other.dir).strip_prefix(&old.root).map(Path::components);
-            let moved = inside.map(|inside| {
-                Path::new(&new.project.root).components().chain(inside).collect::<PathBuf>()
-            });
-            moves
-                .push((other.id, moved.map_or(other.dir.clone(), |dir| dir.display().to_string())));
+        let sessions = store.read(|db| db.sessions(0))?;
+        for other in sessions.into_iter().filter(|it| it.id != id && it.project.id == old.id) {
+            let moved = workspace::after_move(&other.dir, &old.root, &new.project.root);
+            moves.push((other.id, moved.unwrap_or(other.dir)));
         }
         workspace::follow_relink(&drivers.cx, profile, &old, &new.project)?;
     }

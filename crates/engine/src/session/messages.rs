@@ -2,7 +2,7 @@
 
 use model::{
     Answer, Body, Delivery, Diagnostics, Error, Item, ItemId, LineComment, OptionValue, Prompt,
-    Result, SessionId, TurnId,
+    Result, SessionId, ToolCall, TurnId,
 };
 use store::{Db, Place};
 
@@ -95,7 +95,13 @@ pub(crate) fn stop(drivers: &Drivers, session: SessionId) -> Result<()> {
 }
 
 pub(crate) fn permit(drivers: &Drivers, id: ItemId, option: String) -> Result<()> {
-    let (session, _) = drivers.cx.store.read(|db| db.item(id))?;
+    let (session, item) = drivers.cx.store.read(|db| db.item(id))?;
+    let Body::Tool(ToolCall { permission: Some(permission), .. }) = item.body else {
+        return Err(Error::new("That item is not a permission request."));
+    };
+    if permission.options.iter().all(|it| it.id != option) {
+        return Err(Error::new(format!("The agent did not offer the option \"{option}\".")));
+    }
     drivers.get_or_start(session)?.send(Request::Permit { item: id, option })
 }
 

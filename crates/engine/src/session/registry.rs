@@ -13,13 +13,13 @@ use store::Db;
 use tokio::runtime;
 
 use super::{
-    driver::{Conversation, Driver},
+    driver::{self, Conversation},
     handle::{DriverHandle, Handles, Request},
     launch::Launcher,
     lock::SessionLock,
     recovery, scrub,
 };
-use crate::{context::AppContext, knowledge::Library, profile::Profile};
+use crate::context::AppContext;
 
 const DEFAULT_IDLE_LIMIT: Duration = Duration::from_mins(10);
 
@@ -29,9 +29,7 @@ type Slot = Arc<Mutex<Option<JoinHandle<()>>>>;
 
 pub(crate) struct Drivers {
     pub(super) cx: Arc<AppContext>,
-    profile: Arc<Profile>,
-    library: Arc<Library>,
-    launcher: Arc<Launcher>,
+    pub(super) launcher: Arc<Launcher>,
     runtime: runtime::Handle,
     handles: Arc<Handles>,
     slots: Mutex<HashMap<SessionId, Slot>>,
@@ -39,16 +37,10 @@ pub(crate) struct Drivers {
 }
 
 impl Drivers {
-    pub(crate) fn new(
-        cx: Arc<AppContext>,
-        profile: Arc<Profile>,
-        library: Arc<Library>,
-        launcher: Launcher,
-        runtime: runtime::Handle,
-    ) -> Self {
+    pub(crate) fn new(launcher: Launcher, runtime: runtime::Handle) -> Self {
         let handles = Arc::<Handles>::default();
         let approvers = handles.clone();
-        profile.approve_scripts_with(move |session, script| {
+        launcher.profile.approve_scripts_with(move |session, script| {
             let driver = session.and_then(|session| approvers.get(session));
             async move {
                 let Some(driver) = driver else { return false };
@@ -56,9 +48,7 @@ impl Drivers {
             }
         });
         Self {
-            cx,
-            profile,
-            library,
+            cx: launcher.cx.clone(),
             launcher: Arc::new(launcher),
             runtime,
             handles,
@@ -159,15 +149,14 @@ impl Drivers {
         recovery::recover(&self.cx.store, &lock)?;
 
         let (handle, requests) = DriverHandle::channel();
-        let (cx, profile, library) = (self.cx.clone(), self.profile.clone(), self.library.clone());
         let (launcher, runtime) = (self.launcher.clone(), self.runtime.clone());
         let (handles, idle_limit) = (self.handles.clone(), *self.idle_limit.lock());
         let drive = move || {
-            let conversation =
-                Conversation::new(cx.clone(), profile.clone(), library, launcher, session);
-            runtime.block_on(Driver::new(conversation, requests, handles, idle_limit).run());
+            let conversation = Conversation::new(launcher.clone(), session);
+            runtime.block_on(driver::run(conversation, requests, &handles, idle_limit));
             drop(lock);
-            scrub::finish_if_idle(&cx, &profile).unwrap_or_else(|error| cx.report(&error));
+            let Launcher { cx, profile, .. } = &*launcher;
+            scrub::finish_if_idle(cx, profile).unwrap_or_else(|error| cx.report(&error));
         };
         // On a thread of its own, the driver can use SQLite and files without blocking other sessions.
         let thread = thread::Builder::new().name("session".into()).spawn(drive);

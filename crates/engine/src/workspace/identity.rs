@@ -3,12 +3,15 @@
 //! The checkouts of a project share one key, and JFYI keeps its other names as aliases. JFYI is told
 //! first, and each of its steps can be repeated, so the next opening finishes what a crash cut short.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use model::{Project, Result};
 use store::{Checkout, Db};
 
-use super::fingerprint::{self, Fingerprint};
+use super::{
+    fingerprint::{self, Fingerprint},
+    roots::after_move,
+};
 use crate::{
     context::AppContext,
     environment::GIT,
@@ -216,9 +219,8 @@ fn save(db: &Db, stored: &[Checkout], all: &[Checkout]) -> Result<()> {
 
 fn move_sessions(db: &Db, old: &Project, root: &str) -> Result<()> {
     for (session, dir) in db.session_folders(old.id)? {
-        if let Ok(inside) = Path::new(&dir).strip_prefix(&old.root) {
-            let dir: PathBuf = Path::new(root).components().chain(inside.components()).collect();
-            db.move_session(session, old.id, &dir.to_string_lossy())?;
+        if let Some(dir) = after_move(&dir, &old.root, root) {
+            db.move_session(session, old.id, &dir)?;
         }
     }
     db.move_working_trees(old.id, &old.root, root)

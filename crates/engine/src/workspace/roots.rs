@@ -1,4 +1,4 @@
-//! Asks git where a folder's repository is.
+//! Where a folder's repository is.
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +26,12 @@ pub(crate) fn checkout(dir: &Path) -> PathBuf {
 /// The commit that is checked out, or `None` outside a repository and before its first commit.
 pub(crate) fn head(root: &Path) -> Option<String> {
     git(root, &["rev-parse", "--verify", "--quiet", "HEAD"])
+}
+
+/// Where `dir` is once the folder `old` has moved to `new`, or `None` if it did not lie in it.
+pub(crate) fn after_move(dir: &str, old: &str, new: &str) -> Option<String> {
+    let inside = Path::new(dir).strip_prefix(old).ok()?.components();
+    Some(Path::new(new).components().chain(inside).collect::<PathBuf>().display().to_string())
 }
 
 /// What git prints, or `None` if there is no git, no repository or no output.

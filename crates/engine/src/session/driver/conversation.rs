@@ -19,13 +19,10 @@ use super::{
     turn::{self, Halt, Sent, Turn, TurnState},
 };
 use crate::{
-    briefing::{self, Briefer},
+    briefing,
     changes::Tracker,
     context::AppContext,
-    corrections,
-    knowledge::Library,
-    profile::Profile,
-    prompts,
+    corrections, prompts,
     session::{
         ending::Ending,
         handle::{Reply, Unattended},
@@ -45,10 +42,7 @@ const LATE_UPDATES_END: Duration = Duration::from_secs(2);
 
 pub(crate) struct Conversation {
     cx: Arc<AppContext>,
-    profile: Arc<Profile>,
-    library: Arc<Library>,
     launcher: Arc<Launcher>,
-    briefer: Briefer,
     session: Session,
     turn: Option<Turn>,
     link: Link,
@@ -66,20 +60,12 @@ pub(crate) struct Conversation {
 
 /// What the driver's loop needs.
 impl Conversation {
-    pub(crate) fn new(
-        cx: Arc<AppContext>,
-        profile: Arc<Profile>,
-        library: Arc<Library>,
-        launcher: Arc<Launcher>,
-        session: Session,
-    ) -> Self {
+    pub(crate) fn new(launcher: Arc<Launcher>, session: Session) -> Self {
+        let cx = launcher.cx.clone();
         Self {
             recorder: Recorder::new(cx.clone(), session.id),
             tracker: Tracker::new(cx.clone(), &session),
-            briefer: Briefer { cx: cx.clone(), profile: profile.clone(), library: library.clone() },
             cx,
-            profile,
-            library,
             launcher,
             session,
             turn: None,
@@ -146,9 +132,12 @@ impl Conversation {
     }
 
     /// A draft keeps its driver, because recovery would delete it while the user is still typing.
-    pub(super) fn can_end_without_loss(&self) -> Result<bool> {
-        Ok(self.link.can_end_without_loss()
-            && !self.cx.store.read(|db| db.session(self.session.id))?.title.is_empty())
+    pub(super) fn can_end_without_loss(&self) -> bool {
+        let session = self.cx.store.read(|db| db.session(self.session.id));
+        self.link.can_end_without_loss()
+            && session
+                .inspect_err(|error| self.cx.report(error))
+                .is_ok_and(|it| !it.title.is_empty())
     }
 
     pub(super) async fn close(mut self) {
@@ -165,7 +154,7 @@ impl Conversation {
         if let Err(error) = self.recorder.save().and(saved).and(closed) {
             self.cx.report(&error);
         }
-        self.profile.set_running_turn(session, None);
+        self.launcher.profile.set_running_turn(session, None);
     }
 
     fn record_activity(&mut self) {
@@ -202,9 +191,7 @@ impl Conversation {
 
     fn startup(&mut self) -> Startup<'_> {
         Startup {
-            cx: &self.cx,
             session: &self.session,
-            briefer: &self.briefer,
             launcher: &self.launcher,
             turn: self.turn.as_ref(),
             link: &mut self.link,
@@ -271,7 +258,8 @@ impl Conversation {
     }
 
     fn start_turn(&mut self, turn: Turn) -> Result<()> {
-        self.recorder.begin_turn(turn.id, self.library.entry_files(&self.session.project).ok());
+        self.recorder
+            .begin_turn(turn.id, self.launcher.library.entry_files(&self.session.project).ok());
         self.activity.current = self.turn_activity();
         self.activity.restart_silence();
         self.turn = Some(turn);
@@ -283,7 +271,8 @@ impl Conversation {
         let Some(turn) = &mut self.turn else { return Ok(()) };
         match turn.state {
             TurnState::SettingUp if !self.link.is_setting_up() => {
-                turn.state = TurnState::AwaitingProfile(self.profile.updated(self.session.id));
+                turn.state =
+                    TurnState::AwaitingProfile(self.launcher.profile.updated(self.session.id));
                 self.tracker.open(turn.id)
             }
             TurnState::AwaitingAgent if self.link.is_ready() && !self.tracker.is_opening() => {
@@ -297,9 +286,9 @@ impl Conversation {
         let Some(turn) = &mut self.turn else { return Ok(()) };
         self.link.require_trust_answer()?;
         let is_observing = self.cx.store.read(corrections::is_observing)?;
-        self.profile.set_running_turn(self.session.id, is_observing.then_some(turn.id));
+        self.launcher.profile.set_running_turn(self.session.id, is_observing.then_some(turn.id));
         let prompt = &turn.message.prompt;
-        let briefing = self.briefer.for_prompt(&self.session, &prompt.text)?;
+        let briefing = self.launcher.briefer().for_prompt(&self.session, &prompt.text)?;
         let parts = prompt_parts::of(&self.cx.home, &self.session, briefing.as_ref(), prompt)?;
         if let Some(briefing) = briefing.clone() {
             self.recorder.change(move |db| briefing.log(db));
@@ -318,7 +307,7 @@ impl Conversation {
             && !mem::replace(&mut sent.has_arrived, true)
         {
             if let Some(briefing) = &sent.briefing {
-                self.profile.note_rules_given(&self.session, briefing.rule_ids());
+                self.launcher.profile.note_rules_given(&self.session, briefing.rule_ids());
             }
             turn.record_delivery(&mut self.recorder, Delivery::Delivered);
         }
@@ -419,6 +408,8 @@ impl Conversation {
         let saved = self.recorder.save();
         if let Some(unattended) = turn.unattended {
             let _no_longer_awaited = unattended.outcome.send(saved.clone().and(outcome));
+            // Whoever ran the turn now closes the session, which would cut a further turn off.
+            return saved;
         }
         saved.and_then(|()| self.begin_queued_turn())
     }
@@ -497,8 +488,9 @@ impl Conversation {
         self.permissions.receive_script(&mut self.recorder, script, reply, policy)
     }
 
-    pub(super) fn set_option(&mut self, id: String, value: OptionValue) {
+    pub(super) fn set_option(&mut self, id: String, value: OptionValue) -> Result<()> {
         options::set(&self.session, &mut self.link, &mut self.recorder, id, value);
+        Ok(())
     }
 
     pub(super) fn diagnostics(&self) -> Diagnostics {

@@ -5,8 +5,7 @@ use model::{Error, Notice, NoticeLevel, Result, Session, ToolKind, ToolStatus};
 
 use super::{options, turn::Turn};
 use crate::{
-    briefing::{self, Briefer, Memory},
-    context::AppContext,
+    briefing,
     session::{
         handle::Unattended,
         launch::Launcher,
@@ -20,9 +19,7 @@ use crate::{
 const SETUP_CALL: &str = "frond-setup";
 
 pub(super) struct Startup<'a> {
-    pub cx: &'a AppContext,
     pub session: &'a Session,
-    pub briefer: &'a Briefer,
     pub launcher: &'a Launcher,
     /// The turn that waits for the agent. There is none when the agent is started early.
     pub turn: Option<&'a Turn>,
@@ -38,9 +35,8 @@ impl Startup<'_> {
             return Ok(());
         }
         let session = self.session.id;
-        let Some(command) = self.cx.store.read(|db| db.setup(session))? else {
-            let opening = self.briefer.opening(self.session)?;
-            self.link.start(self.launcher.prepare(self.session, opening, self.unattended())?);
+        let Some(command) = self.launcher.cx.store.read(|db| db.setup(session))? else {
+            self.link.start(self.launcher.prepare(self.session, self.unattended())?);
             return Ok(());
         };
         self.recorder.change(move |db| db.forget_setup(session));
@@ -68,9 +64,10 @@ impl Startup<'_> {
     }
 
     pub(super) fn on_started(&mut self, opened: &Opened) -> Result<()> {
-        let (store, session) = (&self.cx.store, self.session);
+        let (store, session) = (&self.launcher.cx.store, self.session);
         self.recorder.forget_tool_calls();
-        if store.write(|db| briefing::agent_started(db, session.id, opened))? == Memory::Lost {
+        let has_forgotten = store.write(|db| briefing::agent_started(db, session.id, opened))?;
+        if has_forgotten {
             let text = format!(
                 "{} could not restore its memory of this session, so it was given a recap of the latest messages.",
                 session.agent

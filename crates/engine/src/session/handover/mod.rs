@@ -14,7 +14,7 @@ use super::{
     handle::Request,
     registry::Drivers,
 };
-use crate::{agents::AgentCatalog, profile::Profile, quote::quote, workspace};
+use crate::{quote::quote, workspace};
 
 const MAX_RECAP_LENGTH: usize = 100_000;
 const CONTINUED: &str = " (continued)";
@@ -32,8 +32,6 @@ pub(crate) fn preview(db: &Db, id: SessionId) -> Result<Handover> {
 /// `key` becomes the id of the old session's notice, which is how a repeat is recognised.
 pub(crate) fn hand_over(
     drivers: &Drivers,
-    profile: &Profile,
-    agents: &AgentCatalog,
     id: SessionId,
     key: ItemId,
     agent: &str,
@@ -44,10 +42,10 @@ pub(crate) fn hand_over(
         return Ok(next);
     }
     let recap = checked(recap)?;
-    let agent = agents.listed_name(agent)?;
+    let agent = drivers.launcher.agents.listed_name(agent)?;
     let old = store.read(|db| db.session(id))?;
     // If the folder is gone, fail now, while the queue is still in a session that can be relinked.
-    workspace::open(&drivers.cx, profile, &old.dir)?;
+    workspace::open(&drivers.cx, &drivers.launcher.profile, &old.dir)?;
 
     drivers.get_or_start(id)?.ask(Request::Kill)??;
 

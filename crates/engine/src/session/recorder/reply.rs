@@ -36,6 +36,18 @@ struct Stream {
     is_overtaken: bool,
 }
 
+impl Stream {
+    fn begin(writes: &mut Writes, id: ItemId, kind: Kind) -> Self {
+        writes.put(id, kind.body(String::new()));
+        Self { id, kind, text: String::new(), is_overtaken: false }
+    }
+
+    fn extend(&mut self, writes: &mut Writes, more: &str) {
+        writes.append(self.id, self.text.len(), more);
+        self.text.push_str(more);
+    }
+}
+
 impl Kind {
     fn body(self, text: String) -> Body {
         match self {
@@ -98,7 +110,7 @@ impl Reply {
         let session = writes.session;
         writes.change(move |db| {
             for position in (0..db.item_count(session)?).rev() {
-                let Some(item) = db.items(session, position..position + 1)?.pop() else { break };
+                let Some(item) = db.item_at(session, position)? else { break };
                 let body = match item.body {
                     Body::User(_) | Body::Tool(_) | Body::Question(_) => break,
                     Body::Agent { text } => Body::Thought { text },
@@ -153,8 +165,8 @@ impl Reply {
                 }
                 Piece::Closed(_) if self.tags > MAX_TAGS => {}
                 Piece::TagText(text) => {
-                    let tag = self.tag.take();
-                    self.tag = Some(Self::extend(writes, tag, Kind::Tag, &text));
+                    let begin = || Stream::begin(writes, ItemId::generate(), Kind::Tag);
+                    self.tag.get_or_insert_with(begin).extend(writes, &text);
                 }
                 Piece::Closed(tag) => self.close_tag(writes, tag),
                 Piece::Abandoned => self.abandon_tag(writes),
@@ -183,8 +195,7 @@ impl Reply {
         if is_overtaken {
             return writes.put(id, Body::Agent { text });
         }
-        let message = Self::begin(writes, id, Kind::Message);
-        self.prose = Some(Self::extend(writes, Some(message), Kind::Message, &text));
+        self.prose.insert(Stream::begin(writes, id, Kind::Message)).extend(writes, &text);
     }
 
     fn close_tag(&mut self, writes: &mut Writes, tag: Tag) {
@@ -202,15 +213,13 @@ impl Reply {
         if self.prose.as_ref().is_some_and(|prose| prose.kind != kind) {
             self.end_prose(writes);
         }
-        if let Some(prose) = self.prose.take() {
-            self.prose = Some(Self::extend(writes, Some(prose), kind, text));
-            return;
+        if let Some(prose) = &mut self.prose {
+            return prose.extend(writes, text);
         }
         self.blank.push_str(text);
         if !text.trim().is_empty() {
-            let opening = mem::take(&mut self.blank);
-            self.prose =
-                Some(Self::extend(writes, None, kind, opening.trim_start_matches(['\r', '\n'])));
+            let prose = self.prose.insert(Stream::begin(writes, ItemId::generate(), kind));
+            prose.extend(writes, mem::take(&mut self.blank).trim_start_matches(['\r', '\n']));
         }
     }
 
@@ -219,17 +228,5 @@ impl Reply {
         if let Some(Stream { id, kind, text, .. }) = self.prose.take() {
             writes.put(id, kind.body(text));
         }
-    }
-
-    fn begin(writes: &mut Writes, id: ItemId, kind: Kind) -> Stream {
-        writes.put(id, kind.body(String::new()));
-        Stream { id, kind, text: String::new(), is_overtaken: false }
-    }
-
-    fn extend(writes: &mut Writes, stream: Option<Stream>, kind: Kind, more: &str) -> Stream {
-        let mut stream = stream.unwrap_or_else(|| Self::begin(writes, ItemId::generate(), kind));
-        writes.append(stream.id, stream.text.len(), more);
-        stream.text.push_str(more);
-        stream
     }
 }
