@@ -16,7 +16,7 @@ use crate::errors::{AgentErrors, internal_error, log_if_unsent};
 use crate::handshake::{Handshake, OpenError};
 use crate::inbox::Inbox;
 use crate::process::Process;
-use crate::{AgentEvent, Opened, Part, Program, Setup, StopReason, group, options};
+use crate::{AgentEvent, Opened, Part, Program, Setup, StopReason, event, group, options};
 
 /// An agent's process with one open session. Dropping it ends the process and all that it started.
 pub struct Agent {
@@ -46,50 +46,33 @@ impl Agent {
         let (stop, ended) =
             (process.shutdown.stop.clone().drop_guard(), process.shutdown.ended.clone());
         let group_id = process.group_id;
-        let (inbox, mut events) = Inbox::new();
-        let inbox = Arc::new(inbox);
+        let (inbox, events) = Inbox::new();
         let errors = AgentErrors { agent: program.name };
 
-        if let Some(connection) = Connection::open(process, inbox.clone()).await {
+        let (limit, printed) = (setup.limit.unwrap_or(Duration::MAX), setup.diagnostics.clone());
+        let opening = async {
+            let connection =
+                Connection::open(process, inbox.clone()).await.ok_or(OpenError::AgentExited)?;
             let handshake = Handshake { connection: &connection, inbox: &inbox };
-            let (limit, printed) =
-                (setup.limit.unwrap_or(Duration::MAX), setup.diagnostics.clone());
-            let Ok(opened) = timeout(limit, handshake.open_session(&program.dir, setup)).await
-            else {
-                return Err(errors.timed_out_at_start(limit, &printed.text()));
-            };
-            match opened {
-                Ok(opened) => {
-                    let (session, takes_images) = (opened.session.clone(), opened.takes_images);
-                    return Ok((
-                        Self {
-                            connection,
-                            inbox,
-                            session,
-                            takes_images,
-                            errors,
-                            stop,
-                            ended,
-                            group_id,
-                        },
-                        opened,
-                        events,
-                    ));
-                }
-                Err(OpenError::Refused(error)) => {
-                    return Err(errors.failure("start a session", &error));
-                }
-                Err(OpenError::NotRestored(error)) => return Err(errors.not_restored(&error)),
-                Err(OpenError::AgentExited) => {}
+            let opened = handshake.open_session(&program.dir, setup).await?;
+            Ok((connection, opened))
+        };
+        let (connection, opened) = match timeout(limit, opening).await {
+            Ok(Ok(open)) => open,
+            Ok(Err(OpenError::Refused(error))) => {
+                return Err(errors.failure("start a session", &error));
             }
-        }
-        drop(stop);
-        while let Some(event) = events.recv().await {
-            if let AgentEvent::Exited { status, stderr } = event {
-                return Err(errors.exited_at_start(&status, &stderr));
+            Ok(Err(OpenError::NotRestored(error))) => return Err(errors.not_restored(&error)),
+            Ok(Err(OpenError::AgentExited)) => {
+                drop(stop);
+                return Err(errors.exited_at_start(event::exit(events).await));
             }
-        }
-        Err(errors.exited_at_start("ended", ""))
+            Err(_) => return Err(errors.timed_out_at_start(limit, &printed.text())),
+        };
+        let (session, takes_images) = (opened.session.clone(), opened.takes_images);
+        let agent =
+            Self { connection, inbox, session, takes_images, errors, stop, ended, group_id };
+        Ok((agent, opened, events))
     }
 
     /// Whether the program says that it is Gemini CLI, whatever the user calls it.
@@ -107,7 +90,7 @@ impl Agent {
         );
         let (inbox, errors) = (self.inbox.clone(), self.errors.clone());
         log_if_unsent(self.connection.request(&request, async move |answer| {
-            let system_error = inbox.session().take_system_error();
+            let system_error = inbox.session().system_error.take();
             let outcome = answer.and_then(|answer| stop_reason(&answer, system_error));
             let outcome = outcome.map_err(|error| errors.failure("finish its turn", &error));
             inbox.emit([AgentEvent::TurnEnded(outcome)]).await;

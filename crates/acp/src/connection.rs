@@ -120,10 +120,9 @@ impl rpc::HandleDispatchFrom<rpc::Agent> for Handler {
     ) -> Result<Handled<Dispatch>, rpc::Error> {
         let is_counted = counts_as_read_ahead(message.method());
         match message {
-            Dispatch::Notification(notification) => {
-                let is_update = notification.method == UPDATE;
-                self.inbox.handle_notification(notification).await;
-                self.updates.add_permits(is_update.into());
+            Dispatch::Notification(rpc::UntypedMessage { method, params }) => {
+                self.inbox.emit(self.inbox.events_of(&method, params)).await;
+                self.updates.add_permits((method == UPDATE).into());
             }
             Dispatch::Request(request, responder) => {
                 self.inbox.handle_request(request, responder).await

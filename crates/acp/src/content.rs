@@ -1,6 +1,6 @@
 //! Content blocks as text and images.
 
-use model::Image;
+use model::{Choice, Image};
 use serde_json::Value;
 
 /// A block's text, or a placeholder if it is not text. The result is never empty.
@@ -44,6 +44,12 @@ pub(crate) fn image(block: &Value) -> Option<Image> {
         matches!(media_type.as_str(), "image/png" | "image/jpeg" | "image/gif" | "image/webp");
     (block["type"] == "image" && is_shown)
         .then_some(Image { media_type, data: string(&block["data"])? })
+}
+
+/// A choice that has no name goes by its id.
+pub(crate) fn choice(entry: &Value, id: String, name_field: &str) -> Choice {
+    let name = string(&entry[name_field]).unwrap_or_else(|| id.clone());
+    Choice { id, name, description: string(&entry["description"]) }
 }
 
 pub(crate) fn string(value: &Value) -> Option<String> {

@@ -48,8 +48,10 @@ impl AgentErrors {
             .caused_by(error.clone())
     }
 
-    pub(crate) fn exited_at_start(&self, status: &str, stderr: &str) -> Error {
-        Error::new(format!("{} {status} while starting. {}", self.agent, printed(stderr)))
+    /// `exit` is how the process ended and what it printed, if that is known.
+    pub(crate) fn exited_at_start(&self, exit: Option<(String, String)>) -> Error {
+        let (status, stderr) = exit.unwrap_or(("ended".into(), String::new()));
+        Error::new(format!("{} {status} while starting. {}", self.agent, printed(&stderr)))
     }
 
     pub(crate) fn timed_out_at_start(&self, limit: Duration, stderr: &str) -> Error {

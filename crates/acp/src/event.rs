@@ -1,4 +1,5 @@
 use model::{AgendaEntry, AgentOption, Image, Notice, NoticeLevel, Question, SlashCommand, Usage};
+use tokio::sync::mpsc::Receiver;
 
 use crate::{PermissionRequest, QuestionReply, ToolUpdate};
 
@@ -54,6 +55,15 @@ pub enum AgentEvent {
 impl AgentEvent {
     pub(crate) fn warning(text: String, detail: Option<String>) -> Self {
         Self::Notice(Notice { detail, ..Notice::new(NoticeLevel::Warning, text) })
+    }
+}
+
+/// Skips all events before `Exited`, and returns its status and output.
+pub(crate) async fn exit(mut events: Receiver<AgentEvent>) -> Option<(String, String)> {
+    loop {
+        if let AgentEvent::Exited { status, stderr } = events.recv().await? {
+            return Some((status, stderr));
+        }
     }
 }
 

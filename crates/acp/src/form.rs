@@ -3,7 +3,7 @@
 use model::{Bounds, Choice, Field, Input, Question};
 use serde_json::Value;
 
-use crate::content::string;
+use crate::content::{choice, string};
 
 /// `None` if the request is not a form, or requires a kind of field that Frond cannot show.
 pub(crate) fn question(params: &Value) -> Option<Question> {
@@ -60,13 +60,6 @@ fn bounds(minimum: &Value, maximum: &Value) -> Bounds {
 
 fn choices(schema: &Value) -> Option<Vec<Choice>> {
     let list = ["oneOf", "anyOf", "enum"].iter().find_map(|key| schema[key].as_array())?;
-    let choice = |entry: &Value| {
-        let id = string(entry).or_else(|| string(&entry["const"]))?;
-        Some(Choice {
-            name: string(&entry["title"]).unwrap_or_else(|| id.clone()),
-            id,
-            description: string(&entry["description"]),
-        })
-    };
-    Some(list.iter().filter_map(choice).collect())
+    let id = |entry: &Value| string(entry).or_else(|| string(&entry["const"]));
+    Some(list.iter().filter_map(|entry| Some(choice(entry, id(entry)?, "title"))).collect())
 }

@@ -1,5 +1,7 @@
 //! Turns an agent's messages into events, one at a time.
 
+use std::sync::Arc;
+
 use agent_client_protocol::{self as rpc, Responder, UntypedMessage};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
@@ -20,21 +22,15 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    pub(crate) fn new() -> (Self, Receiver<AgentEvent>) {
+    pub(crate) fn new() -> (Arc<Self>, Receiver<AgentEvent>) {
         let (events, receiver) = mpsc::channel(CAPACITY);
         let events = Mutex::new(Some(events));
-        (Self { session: Mutex::default(), requests: Requests::default(), events }, receiver)
+        let inbox = Self { session: Mutex::default(), requests: Requests::default(), events };
+        (Arc::new(inbox), receiver)
     }
 
     pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
         self.session.lock()
-    }
-
-    pub(crate) async fn handle_notification(
-        &self,
-        UntypedMessage { method, params }: UntypedMessage,
-    ) {
-        self.emit(self.events_of(&method, params)).await;
     }
 
     pub(crate) fn events_of(

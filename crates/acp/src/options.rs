@@ -3,7 +3,7 @@
 use model::{AgentOption, Choice, OptionCategory, OptionValue, PermissionAnswer, ToolCall};
 use serde_json::{Value, json};
 
-use crate::content::string;
+use crate::content::{choice, string};
 
 /// The ids given to the older ways of offering modes and models. No agent's own id has a colon in front.
 const OLD_MODE: &str = ":mode";
@@ -16,31 +16,15 @@ impl Options {
     /// Reads the answer that opened a session.
     pub(crate) fn of_session(answer: &Value) -> Self {
         let old = |id: &str, name: &str, category, current: &Value, choices| {
-            let value = OptionValue::Choice(string(current)?);
-            Some(AgentOption {
-                id: id.into(),
-                name: name.into(),
-                description: None,
-                category,
-                value,
-                choices,
-            })
+            let (id, name, value) = (id.into(), name.into(), OptionValue::Choice(string(current)?));
+            Some(AgentOption { id, name, description: None, category, value, choices })
         };
         let (modes, models) = (&answer["modes"], &answer["models"]);
-        let mode = old(
-            OLD_MODE,
-            "Mode",
-            OptionCategory::Mode,
-            &modes["currentModeId"],
-            choices(&modes["availableModes"], "id"),
-        );
-        let model = old(
-            OLD_MODEL,
-            "Model",
-            OptionCategory::Model,
-            &models["currentModelId"],
-            choices(&models["availableModels"], "modelId"),
-        );
+        let offered = choices(&modes["availableModes"], "id");
+        let mode = old(OLD_MODE, "Mode", OptionCategory::Mode, &modes["currentModeId"], offered);
+        let offered = choices(&models["availableModels"], "modelId");
+        let model =
+            old(OLD_MODEL, "Model", OptionCategory::Model, &models["currentModelId"], offered);
         let mut options = Self(mode.into_iter().chain(model).collect());
         options.apply_config_options(answer);
         options
@@ -134,13 +118,5 @@ fn choices(list: &Value, id_field: &str) -> Vec<Choice> {
     let entries = entries.flat_map(|entry| {
         entry["options"].as_array().map_or(std::slice::from_ref(entry), Vec::as_slice)
     });
-    let choice = |entry: &Value| {
-        let id = string(&entry[id_field])?;
-        Some(Choice {
-            name: string(&entry["name"]).unwrap_or_else(|| id.clone()),
-            id,
-            description: string(&entry["description"]),
-        })
-    };
-    entries.filter_map(choice).collect()
+    entries.filter_map(|entry| Some(choice(entry, string(&entry[id_field])?, "name"))).collect()
 }

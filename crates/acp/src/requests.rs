@@ -9,14 +9,15 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::reply::{PermissionReply, PermissionRequest, QuestionReply, Reply, Request, Subject};
-use crate::{AgentEvent, ToolUpdate, form};
+use crate::{AgentEvent, Source, ToolUpdate, form};
 
 #[derive(Default)]
 pub(crate) struct Requests(Mutex<Vec<Arc<Request>>>);
 
 impl Requests {
     pub(crate) fn permission(&self, mut params: Value, responder: Responder) -> AgentEvent {
-        let call = params.get_mut("toolCall").map(Value::take).and_then(ToolUpdate::request);
+        let call =
+            params.get_mut("toolCall").and_then(|it| ToolUpdate::read(Source::Request, it.take()));
         let options: Vec<_> =
             params["options"].as_array().into_iter().flatten().filter_map(option).collect();
         let call_id = call.as_ref().map(ToolUpdate::call_id).unwrap_or_default().to_owned();

@@ -92,9 +92,9 @@ impl Handshake<'_> {
         };
         // Wait for the replay to end, because after a prompt it could not be told from the reply.
         for _ in 0..REPLAY_PAUSES {
-            let before = self.inbox.session().replayed();
+            let before = self.inbox.session().replayed;
             tokio::time::sleep(REPLAY_PAUSE).await;
-            if self.inbox.session().replayed() == before {
+            if self.inbox.session().replayed == before {
                 break;
             }
         }

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::content::string;
 use crate::options::Options;
-use crate::{AgentEvent, ToolUpdate, content};
+use crate::{AgentEvent, Source, ToolUpdate, content};
 
 /// Bounds what an agent that never opens its session can pile up.
 const EARLY_LIMIT: usize = 100_000;
@@ -28,10 +28,11 @@ pub(crate) struct Session {
     early: Vec<(Value, AgentEvent)>,
     /// From a restore to the first prompt, what looks like a transcript is history.
     replaying: bool,
-    replayed: usize,
+    /// How many updates have been swallowed as history.
+    pub replayed: usize,
     pub options: Options,
     /// What Codex has said since it reported a system error in this turn.
-    system_error: Option<String>,
+    pub system_error: Option<String>,
     /// The ids of the compactions that have ended.
     compactions: HashSet<String>,
 }
@@ -62,18 +63,9 @@ impl Session {
         self.id.as_deref().zip(id.as_str()).is_none_or(|(ours, theirs)| ours == theirs)
     }
 
-    /// How many updates have been swallowed as history.
-    pub(crate) fn replayed(&self) -> usize {
-        self.replayed
-    }
-
     pub(crate) fn begin_turn(&mut self) {
         self.replaying = false;
         self.system_error = None;
-    }
-
-    pub(crate) fn take_system_error(&mut self) -> Option<String> {
-        self.system_error.take()
     }
 
     pub(crate) fn update(&mut self, session: Value, update: Value) -> Option<AgentEvent> {
@@ -101,8 +93,8 @@ impl Session {
             "agent_thought_chunk" => {
                 chunk(&update).map(|(id, text)| AgentEvent::Thought { id, text })
             }
-            "tool_call" => ToolUpdate::start(update).map(AgentEvent::Tool),
-            "tool_call_update" => ToolUpdate::change(update).map(AgentEvent::Tool),
+            "tool_call" => ToolUpdate::read(Source::Start, update).map(AgentEvent::Tool),
+            "tool_call_update" => ToolUpdate::read(Source::Change, update).map(AgentEvent::Tool),
             "plan" => Some(AgentEvent::Agenda(agenda(update["entries"].as_array()?))),
             "current_mode_update" => self.mode_changed(&update),
             "config_option_update" => {

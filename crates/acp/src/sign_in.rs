@@ -10,7 +10,7 @@ use crate::errors::AgentErrors;
 use crate::handshake::{CODEX_KEY, Handshake, OpenError};
 use crate::inbox::Inbox;
 use crate::process::Process;
-use crate::{AgentEvent, Credential, Program};
+use crate::{Credential, Program, event};
 
 /// Gemini's method. Gemini deletes this login as soon as another method is tried.
 const GOOGLE_LOGIN: &str = "oauth-personal";
@@ -64,16 +64,9 @@ async fn with_temporary_agent<T>(
     let process = Process::spawn(program, Arc::default())?;
     let (stop, ended) =
         (process.shutdown.stop.clone().drop_guard(), process.shutdown.ended.clone());
-    let (inbox, mut events) = Inbox::new();
-    let inbox = Arc::new(inbox);
+    let (inbox, events) = Inbox::new();
     // Nobody reads the events, yet the agent must not be held up by them.
-    let exit = tokio::spawn(async move {
-        loop {
-            if let AgentEvent::Exited { status, stderr } = events.recv().await? {
-                return Some((status, stderr));
-            }
-        }
-    });
+    let exit = tokio::spawn(event::exit(events));
     let outcome = async {
         let connection =
             Connection::open(process, inbox.clone()).await.ok_or(OpenError::AgentExited)?;
@@ -94,11 +87,7 @@ async fn with_temporary_agent<T>(
         Err(OpenError::Refused(error) | OpenError::NotRestored(error)) => {
             Err(errors.refusal(attempt, &error))
         }
-        Err(OpenError::AgentExited) => {
-            let (status, stderr) =
-                exit.await.ok().flatten().unwrap_or(("ended".into(), String::new()));
-            Err(errors.exited_at_start(&status, &stderr))
-        }
+        Err(OpenError::AgentExited) => Err(errors.exited_at_start(exit.await.ok().flatten())),
     }
 }
 

@@ -39,19 +39,7 @@ pub enum Source {
 }
 
 impl ToolUpdate {
-    pub(crate) fn start(call: Value) -> Option<Self> {
-        Self::read(Source::Start, call)
-    }
-
-    pub(crate) fn change(call: Value) -> Option<Self> {
-        Self::read(Source::Change, call)
-    }
-
-    pub(crate) fn request(call: Value) -> Option<Self> {
-        Self::read(Source::Request, call)
-    }
-
-    fn read(source: Source, mut call: Value) -> Option<Self> {
+    pub(crate) fn read(source: Source, mut call: Value) -> Option<Self> {
         // The protocol crate would skip content of a type that it does not know.
         let content = call.as_object_mut()?.remove("content").unwrap_or_default();
         let ToolCallUpdate { tool_call_id, fields, meta, .. } = serde_json::from_value(call)

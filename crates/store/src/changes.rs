@@ -107,7 +107,7 @@ impl Db<'_> {
     /// Keeps only the names of the files that the turn changed.
     pub fn drop_versions(&self, turn: TurnId) -> Result<()> {
         self.execute("UPDATE changes SET versions = NULL WHERE turn_id = ?1", [Text(turn)])?;
-        self.execute("DELETE FROM undos WHERE turn_id = ?1", [Text(turn)]).map(drop)
+        self.execute("DELETE FROM undos WHERE turn_id = ?1", [Text(turn)])
     }
 
     /// Stores an undo that has not been applied to the files yet. `redo` says what reversing it
@@ -118,11 +118,11 @@ impl Db<'_> {
     }
 
     pub fn mark_applied(&self, undo: i64) -> Result<()> {
-        self.execute("UPDATE undos SET applied = 1 WHERE number = ?1", [undo]).map(drop)
+        self.execute("UPDATE undos SET applied = 1 WHERE number = ?1", [undo])
     }
 
     pub fn remove_undo(&self, undo: i64) -> Result<()> {
-        self.execute("DELETE FROM undos WHERE number = ?1", [undo]).map(drop)
+        self.execute("DELETE FROM undos WHERE number = ?1", [undo])
     }
 
     /// Oldest first.

@@ -18,8 +18,7 @@ impl Db<'_> {
         self.execute(
             "INSERT OR IGNORE INTO versions (hash, bytes) VALUES (?1, ?2)",
             params![hash, bytes],
-        )?;
-        Ok(())
+        )
     }
 
     pub fn version(&self, hash: &str) -> Result<Vec<u8>> {

@@ -69,8 +69,7 @@ impl Db<'_> {
         self.execute(
             "UPDATE items SET revision = (SELECT revision FROM clock) WHERE id = ?1",
             [Text(id)],
-        )?;
-        Ok(())
+        )
     }
 
     /// What was appended to a streaming item after its first `start` bytes.

@@ -19,8 +19,7 @@ impl Db<'_> {
         self.execute(
             "INSERT OR REPLACE INTO remembered_options VALUES (?1, ?2, ?3, ?4)",
             params![Text(session.project.id), session.agent, option, Json(value)],
-        )?;
-        Ok(())
+        )
     }
 
     /// Oldest first.

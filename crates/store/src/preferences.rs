@@ -22,13 +22,11 @@ impl Db<'_> {
     /// Null removes the key.
     pub fn set_preference(&self, key: &str, value: &Value) -> Result<()> {
         if value.is_null() {
-            self.execute("DELETE FROM preferences WHERE key = ?1", [key])?;
-        } else {
-            self.execute(
-                "INSERT OR REPLACE INTO preferences VALUES (?1, ?2)",
-                params![key, Json(value)],
-            )?;
+            return self.execute("DELETE FROM preferences WHERE key = ?1", [key]);
         }
-        Ok(())
+        self.execute(
+            "INSERT OR REPLACE INTO preferences VALUES (?1, ?2)",
+            params![key, Json(value)],
+        )
     }
 }

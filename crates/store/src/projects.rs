@@ -85,7 +85,7 @@ impl Db<'_> {
             "INSERT OR REPLACE INTO entry_decisions SELECT ?1, name, hash, accepted
              FROM entry_decisions WHERE project_id IN {SAME_PROJECT} ORDER BY rowid"
         );
-        self.execute(&sql, [Text(id)]).map(drop)
+        self.execute(&sql, [Text(id)])
     }
 
     /// Every session of a checkout, drafts too, with its folder.

@@ -41,11 +41,7 @@ impl Db<'_> {
 
     pub fn update_queued(&self, id: ItemId, prompt: &Prompt) -> Result<()> {
         self.touch_session(self.queued(id)?.0)?;
-        self.execute(
-            "UPDATE queue SET prompt = ?2 WHERE id = ?1",
-            params![Text(id), Json(prompt)],
-        )?;
-        Ok(())
+        self.execute("UPDATE queue SET prompt = ?2 WHERE id = ?1", params![Text(id), Json(prompt)])
     }
 
     pub fn dequeue(&self, id: ItemId) -> Result<()> {

@@ -227,7 +227,7 @@ impl Db<'_> {
         let sql = format!(
             "UPDATE sessions SET {column} = ?2, revision = (SELECT revision FROM clock) WHERE id = ?1"
         );
-        match self.execute(&sql, params![Text(id), value])? {
+        match self.count_changes(&sql, params![Text(id), value])? {
             0 => Err(no_such_session(id)),
             _ => Ok(()),
         }

@@ -28,7 +28,11 @@ impl<'a> Db<'a> {
         self.value("SELECT revision FROM clock", [])
     }
 
-    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
+        self.count_changes(sql, params).map(drop)
+    }
+
+    pub(crate) fn count_changes(&self, sql: &str, params: impl Params) -> Result<usize> {
         let statement = self.connection.prepare_cached(sql);
         statement.and_then(|mut statement| statement.execute(params)).map_err(database_error)
     }

@@ -7,11 +7,7 @@ use crate::{
 
 impl Db<'_> {
     pub(crate) fn touch(&self, topic: Topic) -> Result<()> {
-        self.execute(
-            "INSERT OR REPLACE INTO topics SELECT ?1, revision FROM clock",
-            [Json(topic)],
-        )?;
-        Ok(())
+        self.execute("INSERT OR REPLACE INTO topics SELECT ?1, revision FROM clock", [Json(topic)])
     }
 
     pub fn changed_topics(&self, since: Revision) -> Result<Vec<Topic>> {

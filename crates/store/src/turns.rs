@@ -33,8 +33,7 @@ impl Db<'_> {
             "INSERT INTO turns (id, session_id, position, began_at, revision)
              SELECT ?1, ?2, ?3 - 1, ?4, revision FROM clock",
             params![Text(id), Text(session), self.item_count(session)?, now.as_millisecond()],
-        )?;
-        Ok(())
+        )
     }
 
     pub fn end_turn(&self, id: TurnId, now: Timestamp) -> Result<()> {
@@ -58,7 +57,6 @@ impl Db<'_> {
              AND session_id IN (SELECT id FROM sessions WHERE project_id = ?1)",
             params![Text(project), old, new, MAIN_SEPARATOR_STR],
         )
-        .map(drop)
     }
 
     pub fn set_gaps(&self, id: TurnId, gaps: &Gaps) -> Result<()> {
@@ -121,7 +119,7 @@ impl Db<'_> {
     /// Does nothing if the turn has changed since `revision`.
     pub fn mark_recorded(&self, id: TurnId, revision: Revision) -> Result<()> {
         let sql = "UPDATE turns SET unrecorded = NULL WHERE id = ?1 AND unrecorded <= ?2";
-        self.execute(sql, params![Text(id), revision]).map(drop)
+        self.execute(sql, params![Text(id), revision])
     }
 
     pub(crate) fn touch_turn(&self, id: TurnId) -> Result<()> {
@@ -132,7 +130,7 @@ impl Db<'_> {
         let sql = format!(
             "UPDATE turns SET {column} = ?2, revision = (SELECT revision FROM clock) WHERE id = ?1"
         );
-        self.execute(&sql, params![Text(id), value]).map(drop)
+        self.execute(&sql, params![Text(id), value])
     }
 
     fn turns_where(&self, condition: &str, params: impl Params) -> Result<Vec<Turn>> {
