@@ -16,5 +16,5 @@ mod window;
 fn main() -> std::process::ExitCode {
     #[cfg(target_os = "linux")]
     nvidia::avoid_blank_window();
-    cli::main(|launch| window::run(launch).inspect_err(startup_error::show))
+    cli::main(window::run)
 }

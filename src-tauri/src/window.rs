@@ -8,13 +8,32 @@ use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder,
 use crate::{
     confirm_close, export, ipc,
     size::{SMALLEST, Size},
+    startup_error,
 };
 
 /// Runs until the window closes. If the data already has a window, that one gets `launch` instead.
 pub(crate) fn run(launch: Launch) -> Result<()> {
+    let opened = open_data(&launch).inspect_err(startup_error::show)?;
+    let Some((home, instance, engine)) = opened else { return Ok(()) };
+    // Without a display Tauri would panic, and no dialog can say why.
+    #[cfg(target_os = "linux")]
+    gtk::init().context("Cannot reach the display. `frond run` works without one")?;
+    open_window(&home, &instance, Arc::new(engine), launch).inspect_err(startup_error::show)
+}
+
+fn open_data(launch: &Launch) -> Result<Option<(Home, Instance, Engine)>> {
     let home = Home::locate()?;
-    let Some(instance) = Instance::claim(&home, &launch)? else { return Ok(()) };
-    let engine = Arc::new(Engine::open(home.clone(), cli::programs_folder()?)?);
+    let Some(instance) = Instance::claim(&home, launch)? else { return Ok(None) };
+    let engine = Engine::open(home.clone(), cli::programs_folder()?)?;
+    Ok(Some((home, instance, engine)))
+}
+
+fn open_window(
+    home: &Home,
+    instance: &Instance,
+    engine: Arc<Engine>,
+    launch: Launch,
+) -> Result<()> {
     let webview_data = home.folder("webview")?;
     let size = Size::stored(&engine);
 

@@ -95,6 +95,11 @@ fn either_client_can_answer_and_the_first_answer_counts() {
         }
         let mut answer = request(&clients[0].1).unwrap().0;
 
+        let unknown =
+            json!({"type": "answerPermission", "item": answer["item"], "option": "maybe"});
+        let refusal = clients[first].0.handle(serde_json::from_value(unknown).unwrap());
+        assert!(refusal.unwrap_err().message.contains("did not offer the option \"maybe\""));
+
         ask(&clients[first].0, answer.clone());
         answer["option"] = json!("reject");
         ask(&clients[1 - first].0, answer);
@@ -105,6 +110,21 @@ fn either_client_can_answer_and_the_first_answer_counts() {
             assert_eq!(*request(screen).unwrap().1, allowed);
         }
     }
+}
+
+#[test]
+fn a_client_starts_the_session_that_it_prepared_and_not_that_of_another() {
+    let scene = Scene::new(json!([{"steps": [{"say": "Hello."}]}]));
+    let [first, second] = [(); 2].map(|()| scene.engine().connect(drop).unwrap());
+    let session = |client: &Client, name: &str| {
+        let command =
+            json!({"type": name, "dir": scene.path("project"), "agent": "Test", "text": "Hi"});
+        json!(client.handle(serde_json::from_value(command).unwrap()).unwrap())["value"].take()
+    };
+
+    let prepared = session(&first, "prepareSession");
+    assert_ne!(session(&second, "startSession"), prepared);
+    assert_eq!(session(&first, "startSession"), prepared);
 }
 
 #[test]
@@ -163,10 +183,13 @@ fn a_malformed_request_is_named_and_the_connection_goes_on() {
             .unwrap()
     };
 
+    let gone = SessionId::generate();
     for (request, expected_id, cause) in [
         (json!({"id": 1, "command": {"type": "stop"}}), Some(1), "stop: missing field `session`"),
         (json!({"id": 2, "command": {"type": "halt"}}), Some(2), "there is no command `halt`"),
         (json!({"id": 3, "command": []}), Some(3), "missing field `type`"),
+        (json!({"id": 5}), Some(5), "missing field `command`"),
+        (json!({"id": 6, "command": {"type": "view", "session": gone}}), Some(6), "no session"),
         (json!({"command": {"type": "listProjects"}}), None, "missing field `id`"),
     ] {
         let ServerMessage::Failure { id, error } = answer(request) else { panic!("{cause}") };

@@ -32,3 +32,10 @@ test("a second frond opens its folder in the running window, also after a kill",
   await startAgain(app, [meadow]);
   await expect.poll(folder.value).toBe(meadow);
 });
+
+test("a display that cannot be reached is named", async () => {
+  const app = await launch({ turns: [] });
+  const env = { FROND_HOME: join(app.home, "other"), DISPLAY: "none" };
+  const started = promisify(execFile)(app.scripted.command, [], { env });
+  await expect(started).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining("Cannot reach the display") });
+});

@@ -17,10 +17,10 @@ pub enum Hello {
 
 /// Requests run side by side, so a client that needs an order waits for each reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Request<C = Command> {
+pub struct Request {
     /// Chosen by the client, to tell the replies apart.
     pub id: u32,
-    pub command: C,
+    pub command: Command,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use std::{sync::Arc, thread};
 
 use engine::{Client, Engine};
-use model::{Command, Context, Hello, Launch, Reply, Request, Result, ServerMessage};
-use serde_json::Value;
+use model::{Context, Hello, Launch, Reply, Request, Result, ServerMessage};
+use serde::Deserialize;
 
 use crate::socket::Connection;
 
@@ -53,13 +53,17 @@ fn answer_requests(connection: &Connection, client: &Client) -> Result<()> {
 
 /// The id is read before the command, so that a client learns which of its commands was malformed.
 fn answer(client: &Client, line: &[u8]) -> ServerMessage {
-    let Request::<Value> { id, command } =
-        match serde_json::from_slice(line).context("Cannot read the request") {
-            Ok(request) => request,
-            Err(error) => return ServerMessage::Failure { id: None, error },
-        };
-    let command = serde_json::from_value::<Command>(command).context("Cannot read the command");
-    match command.and_then(|command| client.handle(command)) {
+    const ATTEMPT: &str = "Cannot read the request";
+    #[derive(Deserialize)]
+    struct Id {
+        id: u32,
+    }
+    let id = match serde_json::from_slice::<Id>(line).context(ATTEMPT) {
+        Ok(Id { id }) => id,
+        Err(error) => return ServerMessage::Failure { id: None, error },
+    };
+    let request = serde_json::from_slice::<Request>(line).context(ATTEMPT);
+    match request.and_then(|request| client.handle(request.command)) {
         Ok(reply) => ServerMessage::Reply { id, reply: Box::new(reply) },
         Err(error) => ServerMessage::Failure { id: Some(id), error },
     }

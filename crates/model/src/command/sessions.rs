@@ -14,7 +14,7 @@ pub enum SessionCommand {
         dir: Option<String>,
     },
     /// Starts the agent while the user types. The answer is a hidden session that can be viewed and
-    /// given options; `startSession` with the same folder and agent takes it over. There is one at a time.
+    /// given options; `startSession` with the same folder and agent takes it over. Each client has one.
     PrepareSession {
         dir: String,
         agent: String,
