@@ -32,4 +32,10 @@ export async function* measure(scratch: string): AsyncIterable<Row> {
   });
   yield row("CPU", "ms", "cpuMs", 5);
   yield row("peak memory", "MiB", "peakMiB", 2);
+
+  const quiet = new Home(join(scratch, "quiet"), "");
+  const empty = Array.from({ length: ROUNDS }, () => quiet.cost(program("frond"), "run", "--agent", "Scripted", "Go"));
+  const work = "`frond run`, an empty turn";
+  yield { work: `${work}, CPU`, unit: "ms", frond: typical(empty).cpuMs };
+  yield { work: `${work}, peak memory`, unit: "MiB", frond: typical(empty).peakMiB, goal: { atMost: 25 } };
 }
