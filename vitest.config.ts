@@ -9,8 +9,8 @@ export default defineConfig({
         test: { name: "programs", include: ["tests/**/*.test.ts"], exclude: ["tests/ui", "**/node_modules"] },
       },
     ],
-    // These tests start real windows and agents, which would starve each other.
-    fileParallelism: false,
+    // These tests start real windows and agents. More than two files at once would starve each other.
+    maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
