@@ -4,12 +4,13 @@ use std::{sync::Arc, thread};
 
 use engine::{Client, Engine};
 use model::{Context, Hello, Launch, Reply, Request, Result, ServerMessage};
+use parking_lot::{Condvar, Mutex};
 use serde::Deserialize;
 
 use crate::socket::Connection;
 
 /// So many of a client's requests run at once. Further ones wait in the socket.
-const WORKERS: usize = 8;
+const MAX_RUNNING: usize = 64;
 
 pub(crate) fn serve(
     connection: &Arc<Connection>,
@@ -36,19 +37,21 @@ fn serve_client(connection: &Arc<Connection>, engine: &Arc<Engine>) -> Result<()
     let feed = connection.clone();
     let client = engine
         .connect(move |events| end_on_error(&feed, feed.send(&ServerMessage::Events { events })))?;
+    let (count, has_room) = (&Mutex::new(0), &Condvar::new());
     thread::scope(|scope| {
-        for _ in 0..WORKERS {
-            scope.spawn(|| end_on_error(connection, answer_requests(connection, &client)));
+        while let Some(line) = connection.receive()? {
+            let mut running = count.lock();
+            has_room.wait_while(&mut running, |running| *running == MAX_RUNNING);
+            *running += 1;
+            let client = &client;
+            scope.spawn(move || {
+                end_on_error(connection, connection.send(&answer(client, &line)));
+                *count.lock() -= 1;
+                has_room.notify_one();
+            });
         }
-    });
-    Ok(())
-}
-
-fn answer_requests(connection: &Connection, client: &Client) -> Result<()> {
-    while let Some(line) = connection.receive()? {
-        connection.send(&answer(client, &line))?;
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// The id is read before the command, so that a client learns which of its commands was malformed.

@@ -10,7 +10,7 @@ use std::{
 };
 
 use engine::{Engine, Home};
-use model::{Context, Error, Hello, Launch, Result};
+use model::{Context, Error, Hello, Launch, Result, ServerMessage};
 use tempfile::TempDir;
 
 use crate::{
@@ -108,7 +108,11 @@ fn hand_over(home: &Home, launch: &Launch) -> Result<()> {
     let connection = Connection::open(home)?;
     connection.set_timeout(TIMEOUT)?;
     connection.send(&Hello::Launch(launch.clone()))?;
-    connection.receive()?.map(drop).ok_or_else(|| Error::new("The window closed."))
+    let line = connection.receive()?.ok_or_else(|| Error::new("The window closed."))?;
+    match serde_json::from_slice(&line).context("Cannot read the window's answer")? {
+        ServerMessage::Failure { error, .. } => Err(error),
+        _ => Ok(()),
+    }
 }
 
 fn private_folder() -> io::Result<TempDir> {

@@ -26,7 +26,7 @@ pub(crate) fn address_file(home: &Home) -> Result<PathBuf> {
     Ok(home.folder("window")?.join("socket"))
 }
 
-/// Either end of a connection. Several threads may send and receive at once.
+/// Either end of a connection. Several threads may send while another receives.
 pub struct Connection {
     stream: UnixStream,
     reader: Mutex<BufReader<UnixStream>>,
