@@ -1,5 +1,5 @@
 import { MenuContent, MenuItem, MenuPortal, MenuRoot, useMenuContext } from "@kobalte/core/menu";
-import { For, onMount } from "solid-js";
+import { For, onMount, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { Command } from "./commands";
 import { shortcutLabel } from "./keys";
@@ -48,17 +48,22 @@ function Items(props: Props) {
       >
         <For each={commands}>
           {(command) => (
-            <MenuItem
-              classList={{ danger: command.danger }}
-              onSelect={() => props.onClose(command)}
-              closeOnSelect={false}
-            >
-              <Dynamic component={command.Icon} />
-              {command.name}
-              <span class="shortcut" aria-hidden="true">
-                {command.shortcut && shortcutLabel(command.shortcut)}
-              </span>
-            </MenuItem>
+            <>
+              <Show when={command.danger}>
+                <hr />
+              </Show>
+              <MenuItem
+                classList={{ danger: command.danger }}
+                onSelect={() => props.onClose(command)}
+                closeOnSelect={false}
+              >
+                <Dynamic component={command.Icon} />
+                {command.name}
+                <span class="shortcut" aria-hidden="true">
+                  {command.shortcut && shortcutLabel(command.shortcut)}
+                </span>
+              </MenuItem>
+            </>
           )}
         </For>
       </MenuContent>
