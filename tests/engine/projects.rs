@@ -54,11 +54,14 @@ fn two_spellings_of_a_remote_are_one_project() {
 #[test]
 fn broken_settings_are_reported_with_their_line_and_left_alone() {
     let scene = Scene::new(json!([]));
+    scene.write("home/settings.json", "{}");
+    let presets = scene.ask(json!({"type": "listAgents"}))["agents"].take();
+    assert_eq!(presets[0]["name"], "Claude");
     let broken = "{\n  \"agent_servers\": {\n    \"Mine\": {\"command\" \"mine\"}\n  }\n}";
     scene.write("home/settings.json", broken);
 
     let listed = scene.ask(json!({"type": "listAgents"}));
-    assert_eq!(listed["agents"].as_array().unwrap().len(), 5);
+    assert_eq!(listed["agents"], presets);
     assert!(listed["settingsProblem"].as_str().unwrap().contains("line 3"), "{listed}");
     assert_eq!(scene.read("home/settings.json"), broken);
 }

@@ -209,7 +209,10 @@ fn settings_may_hold_a_tilde_defaults_and_agents_of_the_registry() {
     let gauge = &scene.received("session/new")[0]["mcpServers"][2];
     assert_eq!(gauge["args"], json!(args.map(|it| it.1.replace("HOME", &home))));
     let view = scene.ask(json!({"type": "readSettings"}));
-    assert_eq!([&view["presets"], &view["agents"]].map(|it| it.as_array().unwrap().len()), [5, 1]);
+    let listed = scene.ask(json!({"type": "listAgents"}));
+    let [presets, custom, all] = [&view["presets"], &view["agents"], &listed["agents"]]
+        .map(|it| it.as_array().unwrap().len());
+    assert_eq!((custom, all), (1, presets + 1));
 
     scene.write("home/settings.json", r#"{"agent_servers": {"kiln": {"type": "registry"}}}"#);
     let (succeeded, printed) = frond(&["doctor"]);

@@ -1,4 +1,5 @@
-//! The agents that Frond knows by name. All that it knows of one is in its entry in [`PRESETS`].
+//! The agents that Frond knows by name. Each entry of [`PRESETS`] says how to install, start and
+//! brief one. Quirks in how an agent speaks the protocol are in the crate `acp`.
 
 mod claude;
 mod gemini;
@@ -14,7 +15,7 @@ pub(crate) const TOUR: &str = "Scripted tour";
 pub(crate) const PRESETS: &[Preset] = &[
     Preset {
         name: "Claude",
-        registry_id: "claude-acp",
+        registry_id: Some("claude-acp"),
         command: "claude-agent-acp",
         package: "@agentclientprotocol/claude-agent-acp",
         version: "0.101.0",
@@ -28,7 +29,7 @@ pub(crate) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Codex",
-        registry_id: "codex-acp",
+        registry_id: Some("codex-acp"),
         command: "codex-acp",
         package: "@agentclientprotocol/codex-acp",
         version: "2.13.0",
@@ -43,7 +44,7 @@ pub(crate) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Gemini",
-        registry_id: "gemini",
+        registry_id: Some("gemini"),
         command: "gemini",
         args: &["--acp"],
         package: "@google/gemini-cli",
@@ -64,7 +65,7 @@ pub(crate) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "OpenCode",
-        registry_id: "opencode",
+        registry_id: Some("opencode"),
         command: "opencode",
         args: &["acp"],
         package: "opencode-ai",
@@ -76,7 +77,7 @@ pub(crate) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Qwen",
-        registry_id: "qwen-code",
+        registry_id: Some("qwen-code"),
         command: "qwen",
         args: &["--acp"],
         // Otherwise its first prompt does not wait for Frond's MCP servers.
@@ -98,7 +99,7 @@ pub(crate) fn is_read_only_mode(id: &str) -> bool {
 pub(crate) struct Preset {
     pub name: &'static str,
     /// Its id in the ACP registry, which Zed's settings use.
-    registry_id: &'static str,
+    registry_id: Option<&'static str>,
     /// What a global npm install puts on the PATH.
     pub command: &'static str,
     pub args: &'static [&'static str],
@@ -154,7 +155,7 @@ impl Preset {
     /// An agent with no peculiarities.
     const DEFAULT: Self = Self {
         name: "",
-        registry_id: "",
+        registry_id: None,
         command: "",
         args: &[],
         env: &[],
@@ -172,7 +173,10 @@ impl Preset {
     /// Finds a preset by its name or its id in the ACP registry, in any letter case.
     pub(crate) fn named(name: &str) -> Result<&'static Self> {
         let preset = PRESETS.iter().find(|preset| {
-            [preset.name, preset.registry_id].iter().any(|it| it.eq_ignore_ascii_case(name))
+            [Some(preset.name), preset.registry_id]
+                .iter()
+                .flatten()
+                .any(|it| it.eq_ignore_ascii_case(name))
         });
         preset.ok_or_else(|| Error::new(format!("{name} is not an agent that Frond can install.")))
     }

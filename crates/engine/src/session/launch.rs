@@ -32,6 +32,7 @@ pub(super) struct Launch {
     pub notices: Vec<Notice>,
 }
 
+/// Works out how to start a session's agent process, and holds the parts that its driver needs.
 pub(crate) struct Launcher {
     pub cx: Arc<AppContext>,
     pub profile: Arc<Profile>,

@@ -9,7 +9,7 @@ use model::{Context, Result};
 
 use crate::{context::AppContext, profile::Profile};
 
-const LOCK: &str = "wiping";
+const LOCK: &str = "scrub";
 
 pub(super) fn after_deletion(cx: &AppContext, profile: &Profile) -> Result<()> {
     let _alone = cx.home.lock(LOCK)?;
@@ -17,7 +17,7 @@ pub(super) fn after_deletion(cx: &AppContext, profile: &Profile) -> Result<()> {
     fs::write(&marker, "").context(format_args!("Cannot write {}", marker.display()))?;
     let scrubbed = cx.store.scrub_without_rewriting();
     if all_are_idle(cx)? {
-        return rewrite(cx, profile);
+        return vacuum(cx, profile);
     }
     scrubbed.and(profile.scrub_without_rewriting())
 }
@@ -28,10 +28,10 @@ pub(super) fn finish_if_idle(cx: &AppContext, profile: &Profile) -> Result<()> {
         return Ok(());
     }
     let _alone = cx.home.lock(LOCK)?;
-    if marker.exists() { rewrite(cx, profile) } else { Ok(()) }
+    if marker.exists() { vacuum(cx, profile) } else { Ok(()) }
 }
 
-fn rewrite(cx: &AppContext, profile: &Profile) -> Result<()> {
+fn vacuum(cx: &AppContext, profile: &Profile) -> Result<()> {
     cx.store.scrub().and(profile.scrub())?;
     let marker = marker(cx)?;
     fs::remove_file(&marker).context(format_args!("Cannot remove {}", marker.display()))
@@ -42,5 +42,5 @@ fn all_are_idle(cx: &AppContext) -> Result<bool> {
 }
 
 fn marker(cx: &AppContext) -> Result<PathBuf> {
-    Ok(cx.home.folder("locks")?.join("rewrite-owed"))
+    Ok(cx.home.folder("locks")?.join("vacuum-due"))
 }
