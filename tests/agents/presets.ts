@@ -30,6 +30,8 @@ export interface Preset {
   keyVariable: string;
   /** The mode in which it asks before it edits. */
   askingMode?: string;
+  /** The mode in which it asks for nothing, if it runs hooks inside Frond. */
+  permissiveMode?: string;
   environment(url: string, user: User): Record<string, string>;
   /** Paths here and below are relative to the home folder. */
   files(url: string, user: User): Record<string, string>;
@@ -51,6 +53,7 @@ const all: Preset[] = [
   {
     name: "Claude",
     dialect: anthropic,
+    permissiveMode: "bypassPermissions",
     askingMode: "default",
     keyVariable: "ANTHROPIC_API_KEY",
     environment: (url) => ({
@@ -88,6 +91,7 @@ const all: Preset[] = [
   {
     name: "Codex",
     dialect: openai,
+    permissiveMode: "agent-full-access",
     askingMode: "read-only",
     keyVariable: "STUB_API_KEY",
     environment: (_, { asking }) => ({ ...(asking && { INITIAL_AGENT_MODE: "read-only" }) }),
@@ -142,6 +146,7 @@ const all: Preset[] = [
     name: "OpenCode",
     onRequest: true,
     dialect: opencode,
+    permissiveMode: "build",
     keyVariable: "STUB_API_KEY",
     environment: () => ({
       OPENCODE_DISABLE_AUTOUPDATE: "1",
@@ -175,6 +180,7 @@ const all: Preset[] = [
     name: "Qwen",
     onRequest: true,
     dialect: qwen,
+    permissiveMode: "yolo",
     askingMode: "default",
     keyVariable: "OPENAI_API_KEY",
     environment: (url) => ({

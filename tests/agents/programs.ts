@@ -56,7 +56,7 @@ export async function exportSession(scratch: Scratch, id: string): Promise<Sessi
 }
 
 /** Adds a global rule as a user's script would: through `jfyi serve`, with an owner's token. */
-export async function addRule(scratch: Scratch, text: string) {
+export async function addRule(scratch: Scratch, text: string, guards: object[] = []) {
   const token = (await run(scratch, "jfyi", ["token", "--scope", "owner"])).trim();
   const port = await freePort();
   const server = spawn(program("jfyi"), ["serve", "--port", `${port}`], { env: scratch.environment });
@@ -69,7 +69,7 @@ export async function addRule(scratch: Scratch, text: string) {
     fetch(`http://127.0.0.1:${port}/api/profile/rules`, {
       method: "POST",
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
-      body: JSON.stringify({ text }),
+      body: JSON.stringify({ text, guards }),
     }).catch((cause) => {
       throw new Error(`jfyi serve does not answer. It wrote: ${log}`, { cause });
     });
@@ -82,7 +82,7 @@ export async function addRule(scratch: Scratch, text: string) {
   }
 }
 
-async function run(scratch: Scratch, name: string, args: string[]): Promise<string> {
+export async function run(scratch: Scratch, name: string, args: string[]): Promise<string> {
   const options = { env: scratch.environment, timeout: DEADLINE_MS };
   return (await promisify(execFile)(program(name), args, options)).stdout;
 }

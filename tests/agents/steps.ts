@@ -5,7 +5,7 @@ export const AFTER = "gap_ms = 50";
 
 export const say = (text: string): Step => ({ kind: "say", text });
 
-export const run = (command: string): Step => ({ kind: "run", command });
+export const run = (command: string, plain = false): Step => ({ kind: "run", command, plain });
 
 export const useTool = (server: string, tool: string, input?: object): Step[] => [
   { kind: "find", server, tool },

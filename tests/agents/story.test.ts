@@ -1,4 +1,4 @@
-// Correct once, and every agent knows: the real Claude and Codex agents in the real window,
+// Correct once, and it does not happen again: the real Claude and Codex agents in the real window,
 // each with a stub in place of its model. Needs `cargo build` and scripts/install-test-agents.
 
 import { readdir, readFile } from "node:fs/promises";
@@ -7,18 +7,22 @@ import { expect, test } from "vitest";
 import { type App, launch } from "../support/app";
 import { KEYS } from "../support/locator";
 import { type Script, startModelStub } from "./model/stub";
+import { createProject, WITH_NPM, WITH_PNPM } from "./packages";
 import { presetNamed } from "./presets";
+import { run as runProgram } from "./programs";
 import { connectToStub, createScratch, type Scratch, writeFiles } from "./scratch";
 import { run, say } from "./steps";
+import { inTerminal, ONE_TURN } from "./terminal";
 
 const REASON = "use pnpm";
-const RULE = /<jfyi:developer-profile[^<]*- use pnpm/;
+const RULE = /<jfyi:developer-profile[^<]*- Do not run `npm install`: use pnpm/;
 
 async function modelOf(agent: string, scratch: Scratch, script: Script) {
   const preset = presetNamed(agent);
   const model = await startModelStub(preset.dialect, script);
   await connectToStub(scratch, preset, model.url, { asking: true });
-  return { lastRequest: () => model.requests.at(-1)?.body };
+  const last = () => model.requests.at(-1);
+  return { lastRequest: () => last()?.body, toolResults: () => last()?.toolResults ?? [] };
 }
 
 async function startSession(app: App, { project }: Scratch, agent: string, message: string) {
@@ -29,6 +33,47 @@ async function startSession(app: App, { project }: Scratch, agent: string, messa
   }, agent);
   await app.say(message);
 }
+
+test("one correction of Claude stops Codex with full access, and Claude in a terminal", {
+  timeout: 240_000,
+}, async () => {
+  const { scratch, ran } = await createProject();
+  const agreement = say("I will use that.");
+  const retry = [run(WITH_NPM, true), run(WITH_PNPM, true), say("Added with pnpm.")];
+  await modelOf("Claude", scratch, [run("cd web && npm install"), agreement, agreement]);
+  const codex = await modelOf("Codex", scratch, retry);
+  const environment = { ...scratch.environment, INITIAL_AGENT_MODE: "agent-full-access" };
+  const app = await launch({ environment, args: [scratch.project, "--agent", "Claude"] });
+  await app.say("Install the packages.");
+  await app.click("Deny and say why");
+  await app.write(`we use pnpm here${KEYS.enter}`);
+  await app.replied("I will use that.");
+  await app.get("region", "Rule offer").shows("Would have stopped 1");
+  await app.screenshot("story-offer");
+  await app.click("Make a rule");
+  await app.get("region", "Rule made").appears();
+
+  const rule = "Do not run `npm install`: we use pnpm here";
+  await startSession(app, scratch, "Codex", "Add zod.");
+  await app.replied("Added with pnpm.");
+  await app.get("note", "Stopped call").shows("we use pnpm here");
+  await app.screenshot("story-stop");
+  expect(codex.toolResults()[0]).toContain(rule);
+  expect(await ran()).toEqual(["pnpm add zod"]);
+
+  await app.kill();
+  const claude = await modelOf("Claude", scratch, retry);
+  await runProgram(scratch, "frond", ["hooks", "install", "--yes", "claude"]);
+  await inTerminal(scratch, ONE_TURN.Claude ?? []);
+  expect(claude.toolResults()[0]).toContain(rule);
+  expect(await ran()).toEqual(["pnpm add zod", "pnpm add zod"]);
+
+  await app.open();
+  await app.click("Rules");
+  await app.click("Stopped 2 times");
+  await app.get("region", "Enforcement of the rule").shows("Stopped before it runs");
+  await app.screenshot("story-rules");
+});
 
 test("what Claude was told once reaches Codex, in an open session and a new one", { timeout: 240_000 }, async () => {
   const scratch = await createScratch();
@@ -67,7 +112,7 @@ test("what Claude was told once reaches Codex, in an open session and a new one"
   await app.click("Correct");
   await app.write(`Please ${REASON}${KEYS.enter}`);
   await app.replied("Sorry.");
-  await app.click(/^Profile/);
+  await app.click("Rules");
   await app.click(/^History/);
   const history = app.get("region", "History of the rule");
   // Claude's session has had no message since the rule was made.

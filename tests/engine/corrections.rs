@@ -14,7 +14,7 @@ fn scene() -> Scene {
     ]))
 }
 
-fn rest(scene: &Scene, path: &str) -> Value {
+pub(crate) fn rest(scene: &Scene, path: &str) -> Value {
     scene.ask(json!({"type": "jfyi", "method": "GET", "path": format!("/api{path}")}))["body"]
         .take()
 }
@@ -27,7 +27,9 @@ fn hints(scene: &Scene, chat: &Chat, interactions: u32) -> Value {
     telemetry()["corrective_hints"].take()
 }
 
-fn offer(chat: &Chat) -> Value {
+pub(crate) fn offer(scene: &Scene, chat: &Chat) -> Value {
+    // A request to JFYI waits for the worker that drafts offers.
+    rest(scene, "/profile/rules");
     let mut screen = chat.watch(None);
     screen.wait(|screen| screen.details.is_some());
     json!(screen.details.unwrap().offer)
@@ -53,12 +55,12 @@ fn a_denial_with_a_reason_becomes_a_rule_that_the_next_session_gets() {
     assert_eq!(hints(&scene, &chat, 2), json!(["Denied “Edit a.txt”: use pnpm"]));
     assert_eq!(rest(&scene, "/profile/rules"), json!([]));
 
-    let source = json!({"correction": offer(&chat)["correction"]});
+    let source = json!({"correction": offer(&scene, &chat)["correction"]});
     let make =
         json!({"type": "makeRule", "source": source, "text": "Use pnpm", "everywhere": false});
     scene.ask(make.clone());
     scene.ask(make);
-    assert_eq!(offer(&chat), Value::Null);
+    assert_eq!(offer(&scene, &chat), Value::Null);
     assert_eq!(rest(&scene, "/profile/rules").as_array().unwrap().len(), 1);
     scene.start("Hello");
     assert!(scene.last_prompt().contains("- Use pnpm\n"));
@@ -69,7 +71,7 @@ fn a_denial_with_a_reason_becomes_a_rule_that_the_next_session_gets() {
             json!({"type": "denyWithReason", "item": again.item("tool"), "reason": "use pnpm!"}),
         )
     });
-    assert_eq!(offer(&again), Value::Null);
+    assert_eq!(offer(&scene, &again), Value::Null);
     assert_eq!(rest(&scene, "/profile/rules/1/effect")["similar_after"], 1);
 }
 
@@ -85,7 +87,7 @@ fn the_message_after_a_plain_denial_is_its_reason_and_it_can_be_taken_back() {
 
     scene.ask(json!({"type": "takeBackCorrection", "correction": chat.turn(0).corrections[0].id}));
     assert_eq!(hints(&scene, &chat, 2), json!([]));
-    assert_eq!((rest(&scene, "/profile/notes"), offer(&chat)), (json!([]), Value::Null));
+    assert_eq!((rest(&scene, "/profile/notes"), offer(&scene, &chat)), (json!([]), Value::Null));
 }
 
 #[test]
@@ -151,7 +153,7 @@ fn nothing_is_recorded_while_observing_is_off() {
             .ask(json!({"type": "denyWithReason", "item": chat.item("tool"), "reason": "use pnpm"}))
     });
     assert_eq!(rest(&scene, "/developer/summary")["total_interactions"], 0);
-    assert_eq!((chat.turn(0).corrections, offer(&chat)), (vec![], Value::Null));
+    assert_eq!((chat.turn(0).corrections, offer(&scene, &chat)), (vec![], Value::Null));
 }
 
 #[test]

@@ -21,26 +21,34 @@ mod doctor;
 mod feed;
 mod files;
 mod forms;
+mod guards;
 mod handover;
+#[cfg(unix)]
+mod hooks;
 mod identity;
 mod knowledge;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lineage;
 mod misbehaviour;
+mod offers;
 mod plans;
 mod processes;
 mod profile;
 mod projects;
+mod proposed_rules;
 mod queue;
 mod rule_files;
 mod rules;
+mod rules_command;
 mod scene;
 mod search;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod stalls;
 mod storage;
+#[cfg(unix)]
+mod terminal_hooks;
 mod tools;
 mod undo;
 mod worktrees;

@@ -141,6 +141,40 @@ test("a form saves what it shows, and keeps its draft through changes made elsew
   expect(await get("main").text()).not.toContain("Given to");
 });
 
+test("guards are shown, tried and edited, and outlast an edit of their rule's text", async () => {
+  const { jfyi, send, get, visit } = await openBrowser();
+  const npm = { kind: "command", pattern: "npm install", effect: "deny" };
+  const tests = { kind: "run", command: "cargo test", files: "*.rs", timeout: 60, effect: "deny" };
+  await jfyi.request("POST", "/profile/rules", { text: "Use pnpm", guards: [npm, tests], send_back: true });
+  await visit(`/#token=${jfyi.owner}`);
+  await get("article").shows("Must pass cargo test after changes to *.rs");
+
+  const form = get("form", "Edit rule");
+  await get("button", "Edit rule").click();
+  await form.get("textbox", "Rule").type(` here${KEYS.enter}`);
+  await form.disappears();
+  expect(await jfyi.get("/profile/rules")).toMatchObject([
+    { text: "Use pnpm here", guards: [npm, tests], send_back: true },
+  ]);
+
+  await get("button", "Edit rule").click();
+  await form.get("textbox", "Try a command").type("npm i zod");
+  await form.get("status").shows("No guard matches");
+  await form.get("textbox", "Pattern").type("|i");
+  await form.get("status").shows("Stopped: npm i zod");
+  await jfyi.request("PUT", "/profile/rules/1", { guards: [{ kind: "path", pattern: "dist/" }] });
+  await send("/refresh", {});
+  await form.get("alert").shows("Never change dist/");
+  await form.get("button", "Replace it with mine").click();
+  await form.disappears();
+  expect(await jfyi.get("/profile/rules")).toMatchObject([{ guards: [{ pattern: "npm install|i" }, tests] }]);
+
+  await send("/window/rect", { width: 390, height: 800 });
+  await get("button", "Edit rule").click();
+  await expect.poll(() => form.evaluate(() => innerWidth)).toBe(390);
+  expect(await get("main").evaluate(unreadable)).toEqual([]);
+});
+
 test("a rule is made of the ticked notes alone, and notes join it and leave it", async () => {
   const { jfyi, get, visit } = await openBrowser();
   const note = (text: string) => jfyi.tool("add_profile_note", { text });

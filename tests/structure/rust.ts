@@ -11,6 +11,7 @@ type Module = {
 
 const COMMENTS_AND_LITERALS = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\])'/g;
 const UNIT_TESTS = /^#\[cfg\((?:all\()?test\b.*\n(?:#.*\n)*mod \w+ \{[\s\S]*?^\}/gm;
+const VISIBILITY = /\bpub\(in [^)]*\)/g;
 const USE = /\buse\s+([^;]+);/g;
 
 /** A re-export is followed to the file that defines the item. Unit tests may import from anywhere. */
@@ -21,7 +22,7 @@ export function rustImports(sources: Sources): Import[] {
       .replace(/(^|\/)(lib|main|mod)\.rs$|\.rs$/, "")
       .split("/")
       .filter(Boolean);
-    const code = text.replace(COMMENTS_AND_LITERALS, "").replace(UNIT_TESTS, "");
+    const code = text.replace(COMMENTS_AND_LITERALS, "").replace(UNIT_TESTS, "").replace(VISIBILITY, "");
     const used = [...code.matchAll(USE)].flatMap(([, tree]) => expand(tree));
     const inline = code.replace(USE, "").match(/\b[a-z_]\w*(?:::\w+)+/g) ?? [];
     const paths = [...used, ...inline.map((it) => ({ segments: it.split("::") }))];

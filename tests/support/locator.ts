@@ -15,6 +15,7 @@ const ROLES = {
   heading: "h1, h2, h3",
   img: "img",
   link: "a[href]",
+  list: "ul",
   listbox: "[role=listbox]",
   log: "[role=log]",
   main: "main",

@@ -69,6 +69,19 @@ describe("rows", () => {
     expect(kinds(buildRows(items, true))).toEqual(["run"]);
   });
 
+  test.each([
+    ["stopped", ["run", "item", "run"]],
+    ["allowed_once", ["run", "item", "run"]],
+    ["check", ["run", "item", "run"]],
+    ["asked", ["run"]],
+    ["allowed", ["run"]],
+  ] as const)("a subagent's call that a guard marks as %s gives the rows %j", (state, expected) => {
+    const guard = { kind: "command", pattern: "npm", effect: "deny" } as const;
+    const guarded = tool({ parent: "task", guard: { rule: 1, text: "Use pnpm", guard, subject: "npm i", state } });
+    const items = itemsOf(range(0, 3), item(0, tool({ callId: "task" })), item(1, guarded), item(2, tool()));
+    expect(kinds(buildRows(items, true))).toEqual(expected);
+  });
+
   test("a run stays the same row when it gains steps at either end", () => {
     const items = itemsOf(range(1, 2), item(1, tool()));
     const [run] = buildRows(items, true);

@@ -48,6 +48,14 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   await app.get("button", "Take the scripted tour").appears();
   await check("new session");
   await app.click("Take the scripted tour");
+  await app.click("Deny and say why");
+  await app.write(`we use pnpm here${KEYS.enter}`);
+  await app.replied("press Make a rule");
+  await app.click("Make a rule");
+  await app.get("region", "Rule made").appears();
+  await app.say("again");
+  await app.replied("to take it back");
+  await app.say("valve");
   await app.replied("then send the message");
   await app.click("Create task");
   await app.say("plan");
@@ -67,16 +75,9 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   await check("entry");
   await app.click("Accept");
   await app.get("article", "Entry accepted").appears();
-  await app.say("dashboard");
-  await app.click("Deny and say why");
-  await app.write(`no${KEYS.enter}`);
-  await app.replied("press Make a rule");
-  await app.click("Make a rule");
-  await app.get("region", "Rule made").appears();
-  await app.say("again");
   await app.replied("That is the tour.");
-  await app.click("Review");
-  await app.get("region", "Changes").shows("Valve 3: open");
+  await app.get("button", "Review").first().click();
+  await app.get("region", "Changes").shows("scheduler.rs");
   await app.press(KEYS.control, "f");
   await check("changes and find");
   await app.press(KEYS.escape);
@@ -101,7 +102,7 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
     Knowledge: "New entry",
     Insights: "",
     Settings: "Add agent",
-    Profile: "Edit rule",
+    Rules: "Edit rule",
   };
   for (const [page, form] of Object.entries(forms)) {
     await app.sidebar.get("button", new RegExp(`^${page}`)).click();
@@ -111,6 +112,7 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   }
   await app.click("Export…");
   await checkDialog("export");
+  await app.click(/^Profile/);
   for (const tab of ["Notes", "Connect", "Data"]) {
     await app.get("radio", new RegExp(`^${tab}`)).click();
     await check(tab);

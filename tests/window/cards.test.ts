@@ -56,12 +56,38 @@ test("a task card leads to its task, and a refused one to the form", async () =>
   expect(await app.get("textbox", "Description").value()).toBe("Before the frost.");
 });
 
+test("a proposed rule marks the guards that allow or run something, and is saved only when confirmed", async () => {
+  const guards = [
+    { kind: "command", pattern: "npm install|i" },
+    { kind: "command", pattern: "pnpm install", effect: "allow" },
+    { kind: "run", command: "pnpm test", files: "*.ts" },
+  ];
+  const steps = [
+    { tool: { title: "Install", kind: "execute", command: "npm i zod" } },
+    { mcp: { server: "frond", tool: "propose-rule", arguments: { text: "Use `pnpm`, and <b>test</b>", guards } } },
+    { say: "Proposed." },
+  ];
+  const app = await launch({ turns: [{ steps }] });
+  await app.say("Propose a rule.");
+  await app.replied("Proposed.");
+  const card = app.get("article", "Proposed rule");
+  await card.shows("<b>test</b>");
+  await card.shows("Agents will do this without asking you.");
+  await card.shows("Frond will run this on your computer");
+  await card.get("region", "Past matches").shows("npm i zod");
+  await app.rail.shows("1 pending");
+
+  await card.get("button", "Save rule").click();
+  await app.get("article", "Rule saved").get("button", "Open").click();
+  await app.get("main").get("list", "Guards").shows("Must pass pnpm test");
+});
+
 test("the header opens what the agent was told, word for word", async () => {
   const app = await launch({ turns: [{ word: "again", steps: [{ say: "Noted." }] }, { steps: [{ say: "Hello." }] }] });
   await app.say("Greet me.");
   await app.replied("Hello.");
   await app.get("button", /^Told ?: 0 rules, 0 entries$/).appears();
-  await app.click("Profile");
+  await app.sidebar.get("button", "Rules").click();
   await app.get("textbox", "Rule").type(`Never use <b> tags.${KEYS.enter}`);
   await app.get("switch").appears();
   await app.click(/^Greet me/);

@@ -39,7 +39,9 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
   await app.replied("Understood.");
   expect((await app.prompts()).at(-1)).toMatch(/use pnpm$/);
   await app.get("note", "Correction").shows("Denied “npm install”: “use pnpm”");
-  await offer.shows("use pnpm");
+  await offer.shows("Do not run `npm install`: use pnpm");
+  await offer.get("list", "Guards").shows("Never run npm install");
+  await offer.get("region", "Past matches").shows("Would have stopped 1 ");
   expect(await composerHasFocus(app)).toBe(true);
   expect(await app.composer.value()).toBe("");
 
@@ -47,8 +49,10 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
   await app.get("region", "Rule made").shows("every agent in orchard");
   await offer.disappears();
   await app.say("Which rules?");
-  await app.replied("- use pnpm");
+  await app.replied("- Do not run `npm install`: use pnpm");
   await app.get("button", /^Told: 1 rule/).appears();
+  await app.say("Install it.");
+  await app.get("button", "Allow once").appears();
   expect(await app.transcript.text()).not.toContain("Installed.");
 });
 
@@ -83,30 +87,46 @@ test("in a small window the form comes into view, and so does the answer to it",
 test("an offer is edited to hold everywhere, and the edit outlasts a restart", async () => {
   const app = await launch({ turns });
   const form = app.get("form", "Make a rule");
-  await correct(app, "Ask first");
+  await correct(app, "Never run npm");
   await app.click("Edit first");
   await form.get("textbox", "Rule").appears();
-  await app.write(", always.");
+  await app.write(" here.");
   await form.get("radio", "Everywhere").click();
   await app.get("radio", "Dark").click();
 
   await app.restart();
   await form.get("button", "Make a rule").click();
   await app.get("region", "Rule made").shows("every project");
-  await app.click("Show in Profile");
-  await app.get("region", "Every project").shows("Ask first, always.");
+  await app.click("Show in Rules");
+  await app.get("region", "Every project").shows("Never run npm here.");
+  await app.get("region", "Every project").get("list", "Guards").shows("npm");
 });
 
-test("a dismissed offer makes no rule, and a correction can be taken back", async () => {
+test("an offer is dismissed or taken without its guard, and a quiet correction is made a rule by hand", async () => {
   const app = await launch({ turns });
+  const [offer, correction] = [app.get("region", "Rule offer"), app.get("note", "Correction")];
   await correct(app, "Too long");
-  await app.click("Dismiss the offer");
-  await app.get("region", "Rule offer").disappears();
-  await app.get("note", "Correction").shows("Too long");
+  await correction.get("button", "Make a rule…").click();
+  expect(await app.get("form", "Make a rule").get("textbox", "Rule").value()).toBe("Too long");
+  await app.press(KEYS.escape);
+  await app.get("form", "Make a rule").disappears();
+  expect(await offer.count()).toBe(0);
   await app.click("Take back");
-  await app.get("note", "Correction").disappears();
-  await app.click(/^Profile/);
-  await app.get("main").shows("No rules yet");
+  await correction.disappears();
+
+  await app.say("Always answer in German.");
+  await app.click("Dismiss the offer");
+  await offer.disappears();
+  await app.say("Use pnpm, not npm.");
+  await app.click("Without the guard");
+  await app.get("region", "Rule made").appears();
+  await app.say("Never use npm.");
+  await offer.shows("Your rule lacks a guard");
+  await app.click("Add the guard");
+  await offer.disappears();
+  await app.click("Show in Rules");
+  await app.get("main").get("list", "Guards").shows("Never run npm");
+  expect(await app.get("main").text()).not.toContain("German");
 });
 
 test("a message becomes a rule from its menu, and a refused text stays in the form", async () => {
@@ -134,10 +154,10 @@ test("a message becomes a rule from its menu, and a refused text stays in the fo
   await app.replied("- Keep commits small.");
 });
 
-test("rules past the budget are counted, and lead to the profile", async () => {
+test("rules past the budget are counted, and lead to the rules", async () => {
   const app = await launch({ turns });
   await app.sidebar.shows("orchard");
-  await app.click(/^Profile/);
+  await app.sidebar.get("button", "Rules").click();
   for (const topic of ["apples", "pears", "plums", "figs", "limes", "dates"]) {
     await app.get("textbox", "Rule").evaluate((field, value) => {
       Object.assign(field, { value }).dispatchEvent(new Event("input", { bubbles: true }));
@@ -150,7 +170,7 @@ test("rules past the budget are counted, and lead to the profile", async () => {
   await app.say("Start.");
   await app.click(/^Told: .* left out$/);
   await app.get("region", "What the agent was told").get("note").shows("did not fit");
-  await app.click("Show in Profile");
+  await app.click("Show in Rules");
   await app.get("region", "Every project").appears();
 });
 

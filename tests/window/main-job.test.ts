@@ -108,7 +108,7 @@ test("the main job: chat, four cards, the rail and the profile, all kept across 
   await app.get("article", "Entry accepted").appears();
   expect(await rail.text()).not.toContain("pending");
 
-  await app.click("Profile");
+  await app.click("Rules");
   await app.get("textbox", "Rule").type(RULE + KEYS.enter);
   await app.get("switch").appears();
   await app.click(/^The pump runs dry/);
@@ -117,7 +117,7 @@ test("the main job: chat, four cards, the rail and the profile, all kept across 
 
   await app.click("Collapse session events");
   await app.composer.type("Half a thought");
-  await app.click("Profile");
+  await app.click("Rules");
   await app.get("switch").appears();
   await app.restart();
 

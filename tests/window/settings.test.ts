@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { type App, launch } from "../support/app";
 import { KEYS } from "../support/locator";
@@ -132,4 +132,36 @@ test("a window started from a terminal leaves the login shell unasked", async ()
   await openSettings(app);
   await app.get("article", "Qwen").shows("Not installed");
   expect(existsSync(join(folder, "asked"))).toBe(false);
+});
+
+test("the terminal's hook is added after a preview, and switching it off restores the settings", async () => {
+  const app = await launch();
+  const [claude, gemini] = [".claude", ".gemini"].map((folder) => join(dirname(app.home), folder, "settings.json"));
+  const original = '{\n  "model": "opus"\n}\n';
+  for (const [path, text] of Object.entries({ [claude]: original, [gemini]: "{,}" })) {
+    await mkdir(dirname(path));
+    await writeFile(path, text);
+  }
+  await program(join(app.programs, "codex"), "");
+  await openSettings(app);
+  const toggle = app.get("switch", "Enforce rules in the terminal");
+  const dialog = app.get("dialog", "Enforce rules in the terminal");
+  await app.get("article", "Gemini in the terminal").shows("is not valid JSON");
+  await toggle.click();
+  await dialog.get("region", "Claude").shows("hook claude");
+  await dialog.get("region", "Codex").shows("once you trust it");
+  await app.screenshot("terminal-preview");
+  await dialog.get("button", "Cancel").click();
+  expect(await readFile(claude, "utf8")).toBe(original);
+
+  await toggle.click();
+  await dialog.get("button", "Add the hook").click();
+  await app.get("article", "Claude in the terminal").shows("Has the hook");
+  expect(await readFile(claude, "utf8")).toContain("hook claude");
+  await app.screenshot("terminal-hooks");
+
+  await toggle.click();
+  await expect.poll(() => toggle.attribute("aria-checked")).toBe("false");
+  expect(await readFile(claude, "utf8")).toBe(original);
+  expect(await readFile(gemini, "utf8")).toBe("{,}");
 });

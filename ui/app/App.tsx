@@ -10,20 +10,23 @@ import { shortcutOf } from "../kit/keys";
 import { lazyComponent } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
 import { finding, palette, setPalette } from "../state/dialogs";
+import { HostContext } from "../state/jfyi/host";
 import { insightsView, navigate, profileView, route, workspace } from "../state/navigation";
 import { knownProjects, openSession, sessions } from "../state/sessions";
 import { InProject } from "../widgets/page/ProjectPage";
 import { commands, ZOOMS } from "./commands";
 import { ErrorToasts } from "./ErrorToasts";
+import { host } from "./host";
 import { Shortcuts } from "./Shortcuts";
 import { followTheme } from "./theme";
 
 const InsightsPage = lazyComponent("InsightsPage", () => import("../features/insights/InsightsPage"));
 const KnowledgePage = lazyComponent("KnowledgePage", () => import("../features/knowledge/KnowledgePage"));
 const LineagePage = lazyComponent("LineagePage", () => import("../features/lineage/LineagePage"));
+const ProfilePage = lazyComponent("ProfilePage", () => import("../features/profile/ProfilePage"));
+const RulesPage = lazyComponent("RulesPage", () => import("../features/rules/RulesPage"));
 const SettingsPage = lazyComponent("SettingsPage", () => import("../features/settings/SettingsPage"));
 const TasksPage = lazyComponent("TasksPage", () => import("../features/tasks/TasksPage"));
-const WindowProfile = lazyComponent("WindowProfile", () => import("./WindowProfile"));
 
 export function App() {
   followTheme();
@@ -64,8 +67,19 @@ export function App() {
         <Match when={route()?.page === "knowledge"}>
           <InProject title="Knowledge" page={KnowledgePage} />
         </Match>
+        <Match when={route()?.page === "rules"}>
+          <HostContext.Provider value={host}>
+            <RulesPage projects={projects()} />
+          </HostContext.Provider>
+        </Match>
         <Match when={route()?.page === "profile"}>
-          <WindowProfile projects={projects()} view={profileView()} />
+          <HostContext.Provider value={host}>
+            <ProfilePage
+              projects={projects()}
+              view={profileView()}
+              onView={(view, replace) => navigate({ page: "profile", view }, replace)}
+            />
+          </HostContext.Provider>
         </Match>
         <Match when={route()?.page === "insights"}>
           <InsightsPage

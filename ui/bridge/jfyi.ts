@@ -1,5 +1,9 @@
 // Generated from JFYI's routes by `UPDATE_TYPES=1 cargo test -p jfyi typescript`. Do not edit.
 
+import type { Guard } from "./model";
+
+export type { Guard };
+
 export type Agent = {
   name: string;
   model: string | null;
@@ -110,6 +114,9 @@ export type ArchivedRule = {
   created_at: string;
   updated_at: string;
   deliveries: Array<ArchivedDelivery>;
+  /** One that allows or runs something is imported as `pending` */
+  guards: Array<Guard>;
+  send_back: boolean;
 };
 
 export type ArchivedTurn = {
@@ -324,6 +331,9 @@ export type Rule = {
   confidence: number;
   source_note_ids: Array<number>;
   enabled: boolean;
+  guards: Array<Guard>;
+  /** Whether a breach goes back to the agent without the user being asked */
+  send_back: boolean;
 };
 
 export type RuleOverview = {
@@ -335,6 +345,11 @@ export type RuleOverview = {
   confidence: number;
   source_note_ids: Array<number>;
   enabled: boolean;
+  guards: Array<Guard>;
+  /** Whether a breach goes back to the agent without the user being asked */
+  send_back: boolean;
+  /** False for a rule in the category `allowed` whose guards only allow, which agents are not told */
+  told: boolean;
   /** The projects whose own rules take its place */
   displaced_in: Array<string>;
   /** The projects where it does not fit the budget. `[null]` if it does not fit even among the global rules alone */
@@ -416,6 +431,20 @@ export type ToolReply = {
 export type Transport = "stdio" | "http";
 
 export type Trend = "improving" | "stable" | "worsening";
+
+export type TrialResult = {
+  /** Null if no guard matches */
+  verdict: TrialVerdict | null;
+};
+
+export type TrialVerdict = {
+  /** From the mildest to the strictest. The strictest match wins. */
+  effect: "allow" | "ask" | "deny";
+  /** The index of the guard that decided */
+  guard: number;
+  /** The part of the command, or the path, that matched */
+  subject: string;
+};
 
 export type Validation = {
   warnings: Array<Warning>;
@@ -590,6 +619,34 @@ export type Routes = {
   "GET /tokens": {
     reply: Array<IssuedToken>;
   };
+  "POST /guards/try": {
+    body: {
+      guards: Array<{
+        /** From the mildest to the strictest. The strictest match wins. */
+        effect?: "allow" | "ask" | "deny";
+        /** It came by import and would allow or run something, so it is off until the user accepts it. */
+        pending?: boolean;
+      } & ({
+        kind: "command";
+        pattern: string;
+      } | {
+        kind: "path";
+        pattern: string;
+      } | {
+        kind: "code";
+        pattern: string;
+        files?: string | null;
+      } | {
+        kind: "run";
+        command: string;
+        files?: string | null;
+        /** The time limit in seconds. */
+        timeout?: number | null;
+      })>;
+      command: string;
+    };
+    reply: TrialResult;
+  };
   "POST /import": {
     body: {
       format: string;
@@ -609,6 +666,30 @@ export type Routes = {
           agent_name: string;
           given_at: string;
         }>;
+        /** One that allows or runs something is imported as `pending` */
+        guards?: Array<{
+          /** From the mildest to the strictest. The strictest match wins. */
+          effect?: "allow" | "ask" | "deny";
+          /** It came by import and would allow or run something, so it is off until the user accepts it. */
+          pending?: boolean;
+        } & ({
+          kind: "command";
+          pattern: string;
+        } | {
+          kind: "path";
+          pattern: string;
+        } | {
+          kind: "code";
+          pattern: string;
+          files?: string | null;
+        } | {
+          kind: "run";
+          command: string;
+          files?: string | null;
+          /** The time limit in seconds. */
+          timeout?: number | null;
+        })>;
+        send_back?: boolean;
       }>;
       notes: Array<{
         id: number;
@@ -724,12 +805,59 @@ export type Routes = {
       confidence?: number | null;
       source_note_ids?: Array<number> | null;
       enabled?: boolean | null;
+      /** The whole list. To accept a guard, send it without `pending` */
+      guards?: Array<{
+        /** From the mildest to the strictest. The strictest match wins. */
+        effect?: "allow" | "ask" | "deny";
+        /** It came by import and would allow or run something, so it is off until the user accepts it. */
+        pending?: boolean;
+      } & ({
+        kind: "command";
+        pattern: string;
+      } | {
+        kind: "path";
+        pattern: string;
+      } | {
+        kind: "code";
+        pattern: string;
+        files?: string | null;
+      } | {
+        kind: "run";
+        command: string;
+        files?: string | null;
+        /** The time limit in seconds. */
+        timeout?: number | null;
+      })> | null;
+      send_back?: boolean | null;
       /** An edit is refused with 409 if the rule no longer reads so */
       expected?: {
         text: string;
         category: string;
         /** Null for a global rule */
         project_id?: string | null;
+        guards?: Array<{
+          /** From the mildest to the strictest. The strictest match wins. */
+          effect?: "allow" | "ask" | "deny";
+          /** It came by import and would allow or run something, so it is off until the user accepts it. */
+          pending?: boolean;
+        } & ({
+          kind: "command";
+          pattern: string;
+        } | {
+          kind: "path";
+          pattern: string;
+        } | {
+          kind: "code";
+          pattern: string;
+          files?: string | null;
+        } | {
+          kind: "run";
+          command: string;
+          files?: string | null;
+          /** The time limit in seconds. */
+          timeout?: number | null;
+        })> | null;
+        send_back?: boolean | null;
       } | null;
     };
     reply: Rule;
@@ -751,12 +879,59 @@ export type Routes = {
       confidence?: number | null;
       source_note_ids?: Array<number> | null;
       enabled?: boolean | null;
+      /** The whole list. To accept a guard, send it without `pending` */
+      guards?: Array<{
+        /** From the mildest to the strictest. The strictest match wins. */
+        effect?: "allow" | "ask" | "deny";
+        /** It came by import and would allow or run something, so it is off until the user accepts it. */
+        pending?: boolean;
+      } & ({
+        kind: "command";
+        pattern: string;
+      } | {
+        kind: "path";
+        pattern: string;
+      } | {
+        kind: "code";
+        pattern: string;
+        files?: string | null;
+      } | {
+        kind: "run";
+        command: string;
+        files?: string | null;
+        /** The time limit in seconds. */
+        timeout?: number | null;
+      })> | null;
+      send_back?: boolean | null;
       /** An edit is refused with 409 if the rule no longer reads so */
       expected?: {
         text: string;
         category: string;
         /** Null for a global rule */
         project_id?: string | null;
+        guards?: Array<{
+          /** From the mildest to the strictest. The strictest match wins. */
+          effect?: "allow" | "ask" | "deny";
+          /** It came by import and would allow or run something, so it is off until the user accepts it. */
+          pending?: boolean;
+        } & ({
+          kind: "command";
+          pattern: string;
+        } | {
+          kind: "path";
+          pattern: string;
+        } | {
+          kind: "code";
+          pattern: string;
+          files?: string | null;
+        } | {
+          kind: "run";
+          command: string;
+          files?: string | null;
+          /** The time limit in seconds. */
+          timeout?: number | null;
+        })> | null;
+        send_back?: boolean | null;
       } | null;
     };
     reply: Validation;
@@ -821,12 +996,59 @@ export type Routes = {
       confidence?: number | null;
       source_note_ids?: Array<number> | null;
       enabled?: boolean | null;
+      /** The whole list. To accept a guard, send it without `pending` */
+      guards?: Array<{
+        /** From the mildest to the strictest. The strictest match wins. */
+        effect?: "allow" | "ask" | "deny";
+        /** It came by import and would allow or run something, so it is off until the user accepts it. */
+        pending?: boolean;
+      } & ({
+        kind: "command";
+        pattern: string;
+      } | {
+        kind: "path";
+        pattern: string;
+      } | {
+        kind: "code";
+        pattern: string;
+        files?: string | null;
+      } | {
+        kind: "run";
+        command: string;
+        files?: string | null;
+        /** The time limit in seconds. */
+        timeout?: number | null;
+      })> | null;
+      send_back?: boolean | null;
       /** An edit is refused with 409 if the rule no longer reads so */
       expected?: {
         text: string;
         category: string;
         /** Null for a global rule */
         project_id?: string | null;
+        guards?: Array<{
+          /** From the mildest to the strictest. The strictest match wins. */
+          effect?: "allow" | "ask" | "deny";
+          /** It came by import and would allow or run something, so it is off until the user accepts it. */
+          pending?: boolean;
+        } & ({
+          kind: "command";
+          pattern: string;
+        } | {
+          kind: "path";
+          pattern: string;
+        } | {
+          kind: "code";
+          pattern: string;
+          files?: string | null;
+        } | {
+          kind: "run";
+          command: string;
+          files?: string | null;
+          /** The time limit in seconds. */
+          timeout?: number | null;
+        })> | null;
+        send_back?: boolean | null;
       } | null;
     };
     reply: Rule;

@@ -1,9 +1,13 @@
 // Generated from crates/model by `UPDATE_TYPES=1 cargo test -p model`. Do not edit.
 
 /**
- * What a valid `fyllo-action` tag proposes.
+ * What a valid `fyllo-action` tag proposes, or the `propose-rule` tool.
  */
-export type Action = { "type": "task.create", "payload": { title: string, description?: string | null, } } | { "type": "plan.create", "payload": { slug: string, goal: string, } } | { "type": "knowledge.flag", "payload": { summary: string, contextPaths?: Array<string> | null, } } | { "type": "knowledge.review", "payload": { name: string, summary?: string | null, } };
+export type Action = { "type": "task.create", "payload": { title: string, description?: string | null, } } | { "type": "plan.create", "payload": { slug: string, goal: string, } } | { "type": "knowledge.flag", "payload": { summary: string, contextPaths?: Array<string> | null, } } | { "type": "knowledge.review", "payload": { name: string, summary?: string | null, } } | { "type": "rule.propose", "payload": { text: string, guards: Array<Guard>, 
+/**
+ * Set if `text` is a rule already, which is to gain the guards.
+ */
+rule: number | null, everywhere: boolean, } };
 
 export type Activity = "idle" | "starting" | "working" | "asking" | "stopping";
 
@@ -28,6 +32,22 @@ note: string | null, };
  * Agents and their settings.
  */
 export type AgentCommand = { "type": "listAgents" } | { "type": "readSettings" } | { "type": "saveEntry", section: Section, previous: string | null, entry: Entry, } | { "type": "removeEntry", section: Section, name: string, } | { "type": "setEditor", command: string, } | { "type": "setTrust", root: string, trusted: boolean | null, } | { "type": "installAgent", agent: string, latest: boolean, } | { "type": "installProgress", agent: string, } | { "type": "cancelInstall", agent: string, } | { "type": "signInMethods", agent: string, } | { "type": "signIn", agent: string, method: string, key: Secret | null, } | { "type": "terminalOutput", agent: string, } | { "type": "terminalInput", agent: string, text: Secret, } | { "type": "cancelSignIn", agent: string, };
+
+export type AgentCounts = { agent: string, stops: number, breaches: number, overrides: number, };
+
+/**
+ * How guards hold for one agent's sessions in Frond.
+ */
+export type AgentEnforcement = { agent: string, 
+/**
+ * Whether calls are stopped before they run, in every mode. Otherwise only those that the agent
+ * asks about are, and the rest is caught after the turn.
+ */
+stopsBefore: boolean, 
+/**
+ * Why not, or what the user can do about it.
+ */
+remark: string | null, };
 
 /**
  * Something about a session that the user can set, such as its mode or model.
@@ -87,6 +107,29 @@ export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: 
 
 export type Bounds = { minimum: number | null, maximum: number | null, };
 
+/**
+ * A broken rule that was found after its turn.
+ */
+export type Breach = { 
+/**
+ * Unique within the turn.
+ */
+id: number, 
+/**
+ * The command, the path or the added line.
+ */
+subject: string, 
+/**
+ * From the top of the working tree, as in the review.
+ */
+path: string | null, 
+/**
+ * In the file as the agent left it, from 1.
+ */
+line: number | null, state: BreachState, rule: number, text: string, guard: Guard, };
+
+export type BreachState = "open" | "sent_back" | "undone" | "kept";
+
 export type BriefingCounts = { rules: number, 
 /**
  * The rules that did not fit the budget.
@@ -110,7 +153,7 @@ removal: Removal | null, };
 /**
  * Deciding on cards.
  */
-export type CardCommand = { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, mode?: string, } | { "type": "requestChanges", card: ItemId, hash: string, comments: Array<Comment>, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "discardCard", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, };
+export type CardCommand = { "type": "confirmTask", card: ItemId, task: TaskText, } | { "type": "confirmRule", card: ItemId, } | { "type": "captureFlags", card: ItemId, } | { "type": "openCard", card: ItemId, } | { "type": "approvePlan", card: ItemId, hash: string, mode?: string, } | { "type": "requestChanges", card: ItemId, hash: string, comments: Array<Comment>, } | { "type": "acceptEntry", card: ItemId, hash: string, } | { "type": "discardCard", card: ItemId, hash: string, } | { "type": "cancelCard", card: ItemId, };
 
 export type CardState = "pending" | "confirmed" | "cancelled" | "failed" | "refused";
 
@@ -178,7 +221,7 @@ export type Choice = { id: string, name: string, description: string | null, };
  *
  * The groups only sort the commands. In JSON a command is tagged by its `type` alone.
  */
-export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
+export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
 
 /**
  * A comment on a plan.
@@ -203,7 +246,7 @@ words: string | null, };
  * Correcting an agent, and making rules of it. The preference `observing`, when false, keeps turns
  * and corrections from being recorded.
  */
-export type CorrectionCommand = { "type": "correct", turn: TurnId, text: string, } | { "type": "denyWithReason", item: ItemId, reason: string, } | { "type": "takeBackCorrection", correction: CorrectionId, } | { "type": "dismissOffer", correction: CorrectionId, } | { "type": "makeRule", source: RuleSource, text: string, everywhere: boolean, };
+export type CorrectionCommand = { "type": "correct", turn: TurnId, text: string, } | { "type": "denyWithReason", item: ItemId, reason: string, } | { "type": "takeBackCorrection", correction: CorrectionId, } | { "type": "dismissOffer", correction: CorrectionId, } | { "type": "makeRule", source: RuleSource, text: string, everywhere: boolean, guards?: Array<Guard>, } | { "type": "addGuards", source: RuleSource, rule: number, guards: Array<Guard>, } | { "type": "draftRule", source: RuleSource, } | { "type": "draftGuards", rule: number | null, };
 
 export type CorrectionId = string;
 
@@ -273,6 +316,16 @@ export type DocumentKind = "plan" | "entry";
  * Why undoing a change could take away more than the agent's work.
  */
 export type Doubt = "also_edited" | "moved_in" | "outside" | "later";
+
+/**
+ * From the mildest to the strictest. The strictest match wins.
+ */
+export type Effect = "allow" | "ask" | "deny";
+
+/**
+ * The user's answers to what guards did in a session.
+ */
+export type EnforcementCommand = { "type": "allowOnce", item: ItemId, } | { "type": "draftAllowance", item: ItemId, } | { "type": "alwaysAllow", item: ItemId, guards: Array<Guard>, } | { "type": "sendBack", turn: TurnId, breach: number | null, } | { "type": "keepBreach", turn: TurnId, breach: number, };
 
 /**
  * A custom agent or an MCP server, as its form has it.
@@ -366,6 +419,43 @@ export type FileGroup = { text: string,
 ticked: boolean, paths: Array<string>, };
 
 /**
+ * The part of a rule that can be checked.
+ */
+export type Guard = { effect: Effect, 
+/**
+ * It came by import and would allow or run something, so it is off until the user accepts it.
+ */
+pending?: boolean, } & ({ "kind": "command", pattern: string, } | { "kind": "path", pattern: string, } | { "kind": "code", pattern: string, files?: string, } | { "kind": "run", command: string, files?: string, 
+/**
+ * The time limit in seconds.
+ */
+timeout?: number, });
+
+/**
+ * What a guard did about a tool call.
+ */
+export type GuardNote = { 
+/**
+ * The command or path that matched.
+ */
+subject: string, state: GuardState, rule: number, text: string, guard: Guard, };
+
+export type GuardState = "stopped" | "allowed_once" | "asked" | "allowed" | "check";
+
+/**
+ * What some guards say of a command.
+ */
+export type GuardVerdict = { effect: Effect, 
+/**
+ * The index of the guard that decided.
+ */
+guard: number, 
+/**
+ * The part of the command, or the path, that matched.
+ */
+subject: string, };
+
+/**
  * What another agent would be given to continue a session's work.
  */
 export type Handover = { key: ItemId, recap: string, 
@@ -382,6 +472,11 @@ export type Hit = { session: SessionId, item: ItemId, position: number, byUser: 
  * The first match with the text around it, on one line.
  */
 before: string, matched: string, after: string, };
+
+/**
+ * The hooks through which agents ask Frond before a call.
+ */
+export type HookCommand = { "type": "enforcement" } | { "type": "terminalHooks" } | { "type": "setTerminalHooks", installed: boolean, };
 
 export type Hunk = { 
 /**
@@ -530,6 +625,21 @@ cut: boolean, };
  */
 export type OwnPrompt = { session: SessionId, item: ItemId, position: number, text: string, };
 
+export type PastMatch = { session: SessionId, item: ItemId, position: number, agent: string, at: string, subject: string, };
+
+/**
+ * What some guards would have stopped in the user's past sessions.
+ */
+export type PastMatches = { 
+/**
+ * How many of the latest calls were looked at.
+ */
+searched: number, count: number, 
+/**
+ * The newest few.
+ */
+examples: Array<PastMatch>, };
+
 export type Permission = { options: Array<PermissionOption>, answer: PermissionAnswer, };
 
 export type PermissionAnswer = { "state": "waiting" } | { "state": "chosen", option: string, } | { "state": "cancelled" };
@@ -648,7 +758,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "tryGuards", "value": GuardVerdict | null } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -660,6 +770,10 @@ export type Review = {
  * The folder that the paths start from.
  */
 root: string, files: Array<ChangedFile>, redo: Redo | null, 
+/**
+ * Empty for a whole session, whose lines are numbered differently.
+ */
+breaches: Array<Breach>, 
 /**
  * Why nothing can be reviewed or undone: the folder is too large, or the snapshots were pruned.
  */
@@ -686,6 +800,13 @@ export type RuleCandidate = { text: string,
  */
 heading: string | null, isRule: boolean, };
 
+/**
+ * Trying guards, and reading what they did. Rules are edited through JFYI's routes.
+ */
+export type RuleCommand = { "type": "ruleRecords" } | { "type": "tryGuards", guards: Array<Guard>, command: string, } | { "type": "pastMatches", guards: Array<Guard>, project: string | null, };
+
+export type RuleDraft = { text: string, guards: Array<Guard>, };
+
 export type RuleFile = "AGENTS.md" | "CLAUDE.md";
 
 /**
@@ -694,9 +815,30 @@ export type RuleFile = "AGENTS.md" | "CLAUDE.md";
 export type RuleFileCommand = { "type": "previewImport", project: ProjectId, file: RuleFile, } | { "type": "importRules", project: ProjectId, texts: Array<string>, everywhere: boolean, } | { "type": "previewExport", project: ProjectId, file: RuleFile, global: boolean, } | { "type": "exportRules", project: ProjectId, file: RuleFile, global: boolean, version: string, };
 
 /**
- * The words of the session's latest correction, which the user may make a rule.
+ * A rule that the user may make of what they last said or did in a session.
  */
-export type RuleOffer = { correction: CorrectionId, text: string, };
+export type RuleOffer = { 
+/**
+ * The source to give `makeRule` and `dismissOffer`. For a plain message it is the message's id.
+ */
+correction: CorrectionId, text: string, guards: Array<Guard>, 
+/**
+ * Set if `text` is a rule already, which lacks the guards.
+ */
+rule: number | null, 
+/**
+ * It is offered because the user has made the same correction before.
+ */
+repeated: boolean, };
+
+/**
+ * What the guards of one rule have done, in Frond and in terminals.
+ */
+export type RuleRecord = { rule: number, agents: Array<AgentCounts>, 
+/**
+ * The guards that were overridden at least three times, and in a third of the cases or more.
+ */
+oftenOverridden: Array<Guard>, stops: number, breaches: number, overrides: number, };
 
 export type RuleSource = { "correction": CorrectionId } | { "message": ItemId };
 
@@ -765,7 +907,7 @@ export type SessionCommand = { "type": "openWorkspace", dir: string | null, } | 
  */
 export type SessionDetails = { task: Task | null, 
 /**
- * The pending knowledge cards, oldest first.
+ * The pending knowledge and rule cards, oldest first.
  */
 rail: Array<RailCard>, agenda: Array<AgendaEntry>, queue: Array<Queued>, 
 /**
@@ -871,6 +1013,28 @@ subjects: Array<Subject>,
  */
 open: number, closed: number, };
 
+/**
+ * Frond's hook in one agent's own settings.
+ */
+export type TerminalHook = { agent: string, 
+/**
+ * The settings file.
+ */
+path: string, installed: boolean, 
+/**
+ * What installing would change in the file. Beside `installed`, it means that the hook is
+ * that of another Frond or data folder.
+ */
+preview: Diff | null, 
+/**
+ * Why the file cannot be changed.
+ */
+problem: string | null, 
+/**
+ * What else the agent needs before it runs the hook.
+ */
+remark: string | null, };
+
 export type ToolCall = { 
 /**
  * The agent's id for the call.
@@ -895,7 +1059,11 @@ terminalOutput: string, exitCode: number | null, locations: Array<Location>,
 /**
  * Set only from structured fields, never from the title.
  */
-mcp: McpCall | null, permission: Permission | null, };
+mcp: McpCall | null, permission: Permission | null, guard?: GuardNote, 
+/**
+ * The user has denied the same call before, in this project.
+ */
+deniedBefore?: boolean, };
 
 export type ToolContent = { "kind": "image" } & Image | { "kind": "text", text: string, } | { "kind": "diff", path: string, old: string | null, new: string, };
 
@@ -931,7 +1099,7 @@ changes: ChangeSummary | null,
 /**
  * Oldest first.
  */
-corrections: Array<Correction>, };
+corrections: Array<Correction>, breaches: Array<Breach>, };
 
 export type UndoAnswer = { 
 /**

@@ -3,9 +3,9 @@ import LogOut from "lucide-solid/icons/log-out";
 import User from "lucide-solid/icons/user";
 import { createMemo, type JSX, Show } from "solid-js";
 import { InsightsPage } from "../features/insights/InsightsPage";
-import { clearDrafts } from "../features/profile/drafts";
 import { NewNotes } from "../features/profile/NewNotes";
 import { ProfilePage } from "../features/profile/ProfilePage";
+import { clearDrafts } from "../state/jfyi/drafts";
 import { setTransport } from "../state/jfyi/rest";
 import type { InsightsView, ProfileView } from "../state/jfyi/views";
 import { httpTransport, signOut, token } from "./access";
@@ -76,6 +76,7 @@ function Pages(props: { bearer: string }) {
         }
       >
         <ProfilePage
+          withRules
           projects={[]}
           view={views().profile}
           onView={(view, replace) => navigate({ page: "profile", view }, replace)}

@@ -12,6 +12,8 @@ export type Route =
   | { page: "tasks"; task?: TaskId; draft?: TaskText }
   | { page: "lineage" }
   | { page: "knowledge" }
+  /** Opens on a rule's details. */
+  | { page: "rules"; rule?: number }
   /** Without a `view`, Profile and Insights reopen where the user left them. */
   | { page: "profile"; view?: ProfileView }
   | { page: "insights"; view?: InsightsView };
@@ -21,7 +23,7 @@ const [route, setRoute] = createSignal<Route>();
 /** The page that the window shows. Undefined until start-up has chosen one. */
 export { route };
 
-const [profileView, setProfileView] = createSignal<ProfileView>({ tab: "rules" });
+const [profileView, setProfileView] = createSignal<ProfileView>({ tab: "notes" });
 const [insightsView, setInsightsView] = createSignal<InsightsView>({});
 
 export { insightsView, profileView };
@@ -32,6 +34,8 @@ let visited: Route[] = [];
 
 /** With `replace`, the current route is not added to the history. */
 export function navigate(to: Route, replace = false) {
+  // Only the dashboard has the rules as a tab of Profile.
+  if (to.page === "profile" && to.view?.tab === "rules") to = { page: "rules" };
   const from = untrack(currentHistoryEntry);
   batch(() => {
     if (to.page === "profile" && to.view) setProfileView(to.view);
@@ -66,6 +70,8 @@ export function openSessionId(): SessionId | undefined {
 
 /** The folder that the user was last in: the open session's, or the one picked for a new session. */
 export const [workspace, setWorkspace] = createSignal<Workspace>();
+
+export const showRule = (rule: number) => navigate({ page: "rules", rule });
 
 export function jumpTo({ session, item, position }: Hit | OwnPrompt, text?: string) {
   navigate({ page: "session", id: session, reveal: { id: item, position, text } });

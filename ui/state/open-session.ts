@@ -2,8 +2,14 @@ import { createContext, useContext } from "solid-js";
 import type { ItemId, Location, Session, SessionDetails, TurnId } from "../bridge/model";
 import type { Items } from "./items";
 
-/** The changes view, opened from `turn` or for the whole session, and on the file `path`. */
-export type ChangesTarget = { kind: "changes"; scope: "turn" | "session"; turn?: TurnId; path?: string };
+/** The changes view, opened from `turn` or for the whole session, and on the file `path` or a breach at its `line`. */
+export type ChangesTarget = {
+  kind: "changes";
+  scope: "turn" | "session";
+  turn?: TurnId;
+  path?: string;
+  line?: number | null;
+};
 
 /** What the pane beside the chat can show in place of the editor. */
 export type PaneTarget =

@@ -2,6 +2,10 @@ import type { PermissionKind, PermissionOption, ToolCall } from "../bridge/model
 
 export const awaitsPermission = (call: ToolCall) => call.permission?.answer.state === "waiting";
 
+/** The guard that stopped the call, or whose own command it is. Such a call has a row to itself. */
+export const interventionIn = ({ guard }: ToolCall) =>
+  guard && guard.state !== "asked" && guard.state !== "allowed" ? guard : undefined;
+
 /** The plan that an agent offers in its own plan mode, if the call asks to leave that mode with one. */
 export function planOf(call: ToolCall): string | undefined {
   if (call.toolKind !== "switch_mode" || !call.permission) return undefined;

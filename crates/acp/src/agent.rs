@@ -80,6 +80,11 @@ impl Agent {
         self.inbox.session().agent == "gemini-cli"
     }
 
+    /// Whether the agent took the setup's hook. Returns `None` if the protocol does not tell.
+    pub fn takes_hook(&self) -> Option<bool> {
+        self.inbox.session().takes_hook
+    }
+
     /// Begins a turn. It ends in one `TurnEnded`, or else in `Exited`.
     pub fn prompt(&self, parts: Vec<Part>) {
         self.inbox.session().begin_turn();

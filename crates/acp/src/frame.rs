@@ -48,7 +48,7 @@ fn outcome(mut fields: Map<String, Value>) -> Result<Value, Error> {
 }
 
 /// JavaScript escapes half a character when it cuts a string inside one, and serde refuses that.
-fn replace_lone_surrogates(json: &str) -> String {
+pub fn replace_lone_surrogates(json: &str) -> String {
     let code_unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut repaired = String::with_capacity(json.len());
     let mut rest = json;

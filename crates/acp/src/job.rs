@@ -19,7 +19,12 @@ pub struct Finished {
 
 /// All that the program started is ended when it exits, or when the future is dropped.
 pub async fn run_to_end(program: Program) -> Result<Finished> {
-    Ok(run(program, future::pending()).await?.0)
+    run_printing(program, |_| {}).await
+}
+
+/// Like [`run_to_end`], and hands over each line of stdout as it comes.
+pub async fn run_printing(program: Program, print: impl FnMut(&str)) -> Result<Finished> {
+    Ok(run(program, future::pending(), print).await?.0)
 }
 
 /// `None` if `cancelled` came first. Even then it returns only once the program has gone.
@@ -27,11 +32,15 @@ pub async fn run_unless(
     program: Program,
     cancelled: impl Future<Output = ()>,
 ) -> Result<Option<Finished>> {
-    let (finished, was_cancelled) = run(program, cancelled).await?;
+    let (finished, was_cancelled) = run(program, cancelled, |_| {}).await?;
     Ok((!was_cancelled).then_some(finished))
 }
 
-async fn run(program: Program, cancelled: impl Future<Output = ()>) -> Result<(Finished, bool)> {
+async fn run(
+    program: Program,
+    cancelled: impl Future<Output = ()>,
+    mut print: impl FnMut(&str),
+) -> Result<(Finished, bool)> {
     let diagnostics = Arc::<Diagnostics>::default();
     let Process { stdin, stdout, shutdown, status, .. } =
         Process::spawn(&program, diagnostics.clone())?;
@@ -41,6 +50,7 @@ async fn run(program: Program, cancelled: impl Future<Output = ()>) -> Result<(F
     let read = async {
         while let Some(line) = lines.next().await {
             diagnostics.stdout(&line.text);
+            print(&line.text);
         }
     };
     let cancel = async {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::handshake::{Handshake, OpenError};
 use crate::restore::EarlierSession;
-use crate::{AgentEvent, McpServer, Setup, UserServer};
+use crate::{AgentEvent, Hook, McpServer, Setup, UserServer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opened {
@@ -31,12 +31,22 @@ impl Handshake<'_> {
         let (response, raw_response) = self.initialize().await?;
         let agent = raw_response["agentInfo"]["name"].as_str().unwrap_or_default();
         self.inbox.session().agent = agent.into();
+        let is_claude = agent.ends_with("claude-agent-acp");
         let extend = |mut request: rpc::UntypedMessage| {
-            if agent.ends_with("claude-agent-acp") {
-                request.params["_meta"]["claudeCode"]["options"] = claude_options(&setup.own_tools);
+            if is_claude {
+                request.params["_meta"]["claudeCode"]["options"] =
+                    claude_options(&setup.own_tools, setup.hook.as_ref());
             }
             request
         };
+        let takes_hook = match &setup.hook {
+            Some(_) if is_claude => Some(true),
+            Some(hook) if agent.ends_with("codex-acp") => {
+                Some(self.codex_runs(&hook.codex_command, dir).await?)
+            }
+            _ => None,
+        };
+        self.inbox.session().takes_hook = takes_hook;
         if let Some(credential) = &setup.credential {
             self.authenticate(credential).await?;
         }
@@ -87,6 +97,23 @@ impl Handshake<'_> {
         Ok(opened(self.open(&extend(new.to_untyped_message()?), None).await?, false))
     }
 
+    /// Codex passes over a hook in silence if it does not trust it, or if hooks are switched off.
+    async fn codex_runs(&self, command: &str, dir: &Path) -> Result<bool, OpenError> {
+        let request = rpc::UntypedMessage::new("_codex/hooks/list", json!({ "cwd": dir }))?;
+        let listed = match self.ask(&request).await {
+            Err(OpenError::Refused(error)) => {
+                tracing::info!(%error, "Codex did not list its hooks");
+                return Ok(false);
+            }
+            listed => listed?,
+        };
+        Ok(listed["hooks"].as_array().into_iter().flatten().any(|hook| {
+            hook["command"] == command
+                && hook["enabled"] == true
+                && hook["trustStatus"] == "trusted"
+        }))
+    }
+
     async fn servers(
         &self,
         own: Vec<McpServer>,
@@ -114,7 +141,12 @@ impl Handshake<'_> {
 
 /// In its usual mode Claude does not ask the client, but has a model judge each call that it has not
 /// been told to allow. After each turn it would spend a request on a suggestion that is never shown.
-fn claude_options(own_tools: &[McpCall]) -> Value {
+fn claude_options(own_tools: &[McpCall], hook: Option<&Hook>) -> Value {
     let names = own_tools.iter().map(|McpCall { server, tool }| format!("mcp__{server}__{tool}"));
-    json!({"allowedTools": names.collect::<Vec<_>>(), "promptSuggestions": false})
+    let mut options =
+        json!({"allowedTools": names.collect::<Vec<_>>(), "promptSuggestions": false});
+    if let Some(hook) = hook {
+        options["settings"] = hook.claude_settings.clone();
+    }
+    options
 }

@@ -21,6 +21,7 @@ const EARLY_LIMIT: usize = 100_000;
 pub(crate) struct Session {
     /// The name that the agent's program gives itself.
     pub agent: String,
+    pub takes_hook: Option<bool>,
     /// Set once the session is open.
     id: Option<String>,
     /// The events from before the session was open, each with the session id that it names. Nobody
@@ -127,6 +128,10 @@ impl Session {
                 .is_some_and(|id| self.options.offers(&id, &OptionValue::Choice(mode.into())))
         {
             return self.enter_mode(mode);
+        }
+        // Qwen repeats in the chat what the call's own result says.
+        if self.agent == "qwen-code" && text.starts_with("✗ **PreToolUse blocked**") {
+            return None;
         }
         if let Some(said) = &mut self.system_error {
             said.push_str(&text);

@@ -8,6 +8,7 @@ use agent_client_protocol::v1::schema::{
     self, EnvVariable, HttpHeader, McpServerHttp, McpServerStdio,
 };
 use model::McpCall;
+use serde_json::Value;
 
 use crate::Diagnostics;
 
@@ -17,6 +18,7 @@ pub struct Setup {
     /// The tools of those servers, which need no permission.
     pub own_tools: Vec<McpCall>,
     pub user_servers: Vec<UserServer>,
+    pub hook: Option<Hook>,
     /// To sign in with before the session is opened.
     pub credential: Option<Credential>,
     /// Appended to the agent's own, if it takes one.
@@ -32,6 +34,15 @@ pub struct Setup {
     pub limit: Option<Duration>,
     /// Where to keep what the agent prints beside the protocol.
     pub diagnostics: Arc<Diagnostics>,
+}
+
+/// What the agent is to run before its calls, where the protocol has a part in that.
+#[derive(Clone)]
+pub struct Hook {
+    /// The settings that give it to Claude.
+    pub claude_settings: Value,
+    /// Its command in Codex's configuration. Codex is asked whether it will run it.
+    pub codex_command: String,
 }
 
 /// Reached over HTTP by an agent that can, and through the bridge by any other.

@@ -13,7 +13,7 @@ mod validate;
 use serde_json::{Value, json};
 
 pub use contract::{confirmation, contract};
-pub use limits::refusal;
+pub use limits::{MAX_OPEN_RULES, refusal};
 pub use scanner::{Piece, Scanner};
 pub use validate::Tag;
 

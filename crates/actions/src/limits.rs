@@ -2,6 +2,9 @@
 
 use model::{Action, Card, CardState};
 
+/// How many proposed rules may wait in one session.
+pub const MAX_OPEN_RULES: usize = 20;
+
 /// Why `action` may not become a pending card, given the session's `earlier` cards.
 pub fn refusal<'a>(
     action: &Action,
@@ -11,14 +14,20 @@ pub fn refusal<'a>(
     if session_has_task && matches!(action, Action::CreateTask { .. }) {
         return Some("This session already has a task, and a session can have only one.".into());
     }
-    earlier
+    let earlier: Vec<_> = earlier
         .into_iter()
         .filter(|card| !matches!(card.state, CardState::Cancelled | CardState::Refused))
-        .find_map(|card| conflict(action, card))
+        .collect();
+    let is_rule = |action: &Action| matches!(action, Action::ProposeRule { .. });
+    let open_rules = earlier.iter().filter(|card| card.state.is_open() && is_rule(&card.action));
+    if is_rule(action) && open_rules.count() >= MAX_OPEN_RULES {
+        return Some(format!("{MAX_OPEN_RULES} proposed rules already wait in this session."));
+    }
+    earlier.into_iter().find_map(|card| conflict(action, card))
 }
 
 fn conflict(action: &Action, earlier: &Card) -> Option<String> {
-    use Action::{CreateTask, FlagKnowledge, ReviewKnowledge, ReviewPlan};
+    use Action::{CreateTask, FlagKnowledge, ProposeRule, ReviewKnowledge, ReviewPlan};
     let is_open = earlier.state.is_open();
     match (action, &earlier.action) {
         (CreateTask { .. }, CreateTask { .. }) => Some(
@@ -40,6 +49,9 @@ fn conflict(action: &Action, earlier: &Card) -> Option<String> {
             if summary.trim() == other.trim() =>
         {
             Some("The same fact was already flagged in this session.".into())
+        }
+        (ProposeRule { .. }, other) if action == other => {
+            Some("The same rule was already proposed in this session.".into())
         }
         _ => None,
     }

@@ -3,12 +3,16 @@ use std::{path::PathBuf, time::Duration};
 use clap::{Args, Parser};
 use model::SessionId;
 
+use crate::rules;
+
 const EXAMPLES: &str = "\
 Examples:
   frond ~/code/app --agent Claude             Open the window on a new session
   frond run --agent Codex \"Explain src/\"      Run one turn here, without a window
   frond sessions --search pnpm                Find a session
   frond export ID > session.md                Save it as Markdown
+  frond rules test \"npm install\"              See what your guards say of a command
+  frond hooks install                         Enforce your rules for agents in a terminal
   frond doctor                                See what works, and how to mend the rest";
 
 /// A desktop chat client for coding agents that speak ACP.
@@ -59,6 +63,19 @@ pub(crate) enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// List, add, remove and test your rules and their guards
+    Rules(rules::Arguments),
+    /// Make agents in a terminal follow your rules, through a hook in their own settings
+    #[command(subcommand)]
+    Hooks(Hooks),
+    /// Answer one event of an agent's hook, from standard input. Agents run this
+    Hook {
+        /// claude, codex, gemini, opencode or qwen
+        agent: String,
+        /// Frond's data folder [default: FROND_HOME, or the usual one]
+        #[arg(long, value_name = "DIR")]
+        home: Option<PathBuf>,
+    },
     /// Say what works on this machine, and how to mend the rest. Exits with 1 if something is broken
     Doctor,
     /// Print a completion script for a shell
@@ -97,6 +114,35 @@ pub(crate) struct Run {
     pub json: bool,
     /// The message to the agent
     pub prompt: String,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Hooks {
+    /// Show what would change in each agent's settings, ask, and add the hook
+    Install {
+        #[command(flatten)]
+        agents: Agents,
+        /// Do not ask. Without a terminal, nothing is changed unless this is given
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Take the hook out, and leave the settings as they were
+    Remove {
+        #[command(flatten)]
+        agents: Agents,
+    },
+    /// Say which agents have the hook
+    Status {
+        #[command(flatten)]
+        agents: Agents,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Agents {
+    /// claude, codex, gemini, opencode or qwen [default: those on this machine]
+    #[arg(value_name = "AGENT")]
+    pub names: Vec<String>,
 }
 
 fn session_id(text: &str) -> Result<SessionId, &'static str> {

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod commands;
+mod hooks;
 mod logging;
 mod output;
 mod programs;
+mod rules;
 
 use std::{
     env,
@@ -33,6 +35,9 @@ pub fn main(open_window: fn(Launch) -> Result<()>) -> ExitCode {
         Some(Subcommand::Export { id, json }) => commands::export(id, json),
         Some(Subcommand::Actions { file }) => commands::actions(file),
         Some(Subcommand::Check { path, json }) => commands::check(&path, json),
+        Some(Subcommand::Rules(arguments)) => rules::run(arguments),
+        Some(Subcommand::Hooks(command)) => hooks::run(command),
+        Some(Subcommand::Hook { agent, home }) => hooks::answer(&agent, home.as_deref()),
         Some(Subcommand::Doctor) => commands::doctor(),
         Some(Subcommand::Completions { shell }) => commands::completions(shell),
         Some(Subcommand::ScriptedAgent { script }) => {

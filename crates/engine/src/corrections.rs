@@ -1,14 +1,23 @@
 //! Notices when the user corrects an agent.
 //!
 //! A correction is stored in the same transaction as the user's action, and marks its turn. The
-//! profile's worker then copies marked turns to JFYI.
+//! profile's worker then copies marked turns to JFYI, and decides whether to offer a rule.
 
 use jiff::{SignedDuration, Timestamp};
-use model::{Body, Cause, Correction, CorrectionId, Item, Prompt, Result, SessionId, TurnId};
+use model::{
+    Body, Cause, Correction, CorrectionId, Item, ItemId, Prompt, Result, SessionId, ToolCall,
+    TurnId,
+};
 use store::{Db, StoredCorrection};
 
-use crate::{prompts::is_slash_command, quote::one_line};
+use crate::{
+    acts::{self, Signature},
+    prompts::is_slash_command,
+    quote::one_line,
+};
 
+/// How many of a project's latest corrections a new one is compared with.
+pub(crate) const REMEMBERED: u32 = 200;
 const MAX_SUBJECT_LENGTH: usize = 120;
 /// A message of only these words asks the agent to continue, and is no correction.
 const GO_ON: &str = "again ahead and carry continue go going just keep now ok okay on please proceed resume retry sorry thanks try yes";
@@ -22,6 +31,33 @@ pub(crate) fn on_denial(db: &Db, item: &Item, reason: Option<&str>) -> Result<()
     let Body::Tool(call) = &item.body else { return Ok(()) };
     let subject = one_line(call.command.as_deref().unwrap_or(&call.title), MAX_SUBJECT_LENGTH);
     add(db, item, Cause::Denial, format!("Denied “{subject}”"), reason, 0)
+}
+
+/// Whether the user has denied the same command, or a change to the same files, in this project.
+pub(crate) fn was_denied_before(db: &Db, session: SessionId, call: &ToolCall) -> Result<bool> {
+    let session = db.session(session)?;
+    // A call that neither runs nor writes anything is known by its title and arguments.
+    let identity = |call: &ToolCall| match acts::of(call).as_slice() {
+        [] => Err((call.title.clone(), call.input.clone())),
+        acts => Ok(Signature::of(acts, session.dir.as_ref())),
+    };
+    let own = identity(call);
+    for earlier in db.latest_corrections(&session.project.key, REMEMBERED)? {
+        if denied_call(db, &earlier)?.is_some_and(|call| identity(&call) == own) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub(crate) fn denied_call(db: &Db, stored: &StoredCorrection) -> Result<Option<ToolCall>> {
+    if stored.correction.cause != Cause::Denial {
+        return Ok(None);
+    }
+    Ok(match db.item_at(stored.session, stored.position)? {
+        Some(Item { body: Body::Tool(call), .. }) => Some(call),
+        _ => None,
+    })
 }
 
 pub(crate) fn on_plan_changes(db: &Db, card: &Item, comments: &[&str]) -> Result<()> {
@@ -53,11 +89,14 @@ pub(crate) fn on_undo(db: &Db, turn: TurnId, files: &str, edits: u32) -> Result<
     let summary = format!("Undid changes to {files}");
     match db.corrections(turn)?.into_iter().find(|it| it.correction.cause == Cause::Undo) {
         Some(earlier) if edits == 0 => db.remove_correction(&earlier),
-        Some(earlier) => db.put_correction(&StoredCorrection {
-            correction: Correction { deed: summary, ..earlier.correction },
-            edits,
-            ..earlier
-        }),
+        Some(earlier) => put(
+            db,
+            &StoredCorrection {
+                correction: Correction { deed: summary, ..earlier.correction },
+                edits,
+                ..earlier
+            },
+        ),
         None if edits == 0 => Ok(()),
         None => {
             add(db, &db.last_item(db.turn(turn)?.session, turn)?, Cause::Undo, summary, None, edits)
@@ -82,6 +121,14 @@ pub(crate) fn on_message(db: &Db, session: SessionId, prompt: &Prompt) -> Result
     take_as_reason(db, session, words)
 }
 
+/// A message has entered the transcript. It may state a rule although it corrects nothing.
+pub(crate) fn on_turn(db: &Db, session: SessionId, message: ItemId, prompt: &Prompt) -> Result<()> {
+    if prompt.label.is_some() || !is_observing(db)? {
+        return Ok(());
+    }
+    db.set_offer(session, Some(message.into()))
+}
+
 /// Comments on undone code are the reason for the undo. Those on other code are a correction of
 /// their own.
 pub(crate) fn on_line_comments(
@@ -102,15 +149,6 @@ pub(crate) fn on_line_comments(
     }
     let last = db.last_item(session, turn.id)?;
     add(db, &last, Cause::Remark, "Commented on the changes".into(), Some(&on_kept.join("; ")), 0)
-}
-
-/// Ends the offer to make a rule of this correction, if it still stands.
-pub(crate) fn dismiss_offer(db: &Db, id: CorrectionId) -> Result<()> {
-    let session = db.correction(id)?.session;
-    if db.offer(session)?.is_some_and(|offer| offer.correction == id) {
-        db.set_offer(session, None)?;
-    }
-    Ok(())
 }
 
 /// Takes the user's words as the reason for what they last did about the latest turn, if anything.
@@ -159,8 +197,6 @@ fn add(
 }
 
 fn put(db: &Db, stored: &StoredCorrection) -> Result<()> {
-    if stored.correction.words.is_some() {
-        db.set_offer(stored.session, Some(stored.correction.id))?;
-    }
+    db.set_offer(stored.session, Some(stored.correction.id))?;
     db.put_correction(stored)
 }

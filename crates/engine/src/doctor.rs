@@ -10,6 +10,7 @@ use crate::{
     engine::Engine,
     environment::{self, GIT},
     home::Home,
+    terminal::TerminalHooks,
 };
 
 pub struct Finding {
@@ -50,6 +51,7 @@ pub fn examine(home: Home, programs: PathBuf) -> Vec<Finding> {
         Finding::of("Window", window, Health::Absent),
         Finding::of("Git", git_version(), Health::Absent),
         Finding::of("Sandbox", sandbox(&engine), Health::Absent),
+        Finding::of("Terminal", terminal_hooks(&engine.agents), Health::Absent),
     ];
     findings.extend(of_agents(&engine.agents));
     findings
@@ -78,6 +80,26 @@ fn git_version() -> Result<String> {
 fn sandbox(engine: &Engine) -> Result<String> {
     let problem = engine.profile.sandbox_problem();
     problem.map_or(Ok("Agents' scripts run in one.".into()), |problem| Err(Error::new(problem)))
+}
+
+fn terminal_hooks(agents: &AgentCatalog) -> Result<String> {
+    let hooks = TerminalHooks::new(&agents.home, &agents.own_program("frond"), &[])?.list();
+    if let Some(problem) = hooks.iter().find_map(|hook| hook.problem.as_ref()) {
+        return Err(Error::new(problem));
+    }
+    let names = |is_current: bool| {
+        let hooks = hooks.iter().filter(|hook| hook.preview.is_none() == is_current);
+        hooks.map(|hook| hook.agent.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    match (names(true).as_str(), names(false).as_str()) {
+        ("", _) => Err(Error::new(
+            "Your rules do not hold for agents in a terminal. Run `frond hooks install`.",
+        )),
+        (current, "") => Ok(format!("Frond's hook is in the settings of {current}.")),
+        (_, lacking) => Err(Error::new(format!(
+            "The hook is missing or outdated for {lacking}. Run `frond hooks install`."
+        ))),
+    }
 }
 
 fn of_agents(agents: &AgentCatalog) -> Vec<Finding> {

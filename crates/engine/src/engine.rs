@@ -17,9 +17,10 @@ use crate::{
     feed::View,
     files::mentions::FileFinder,
     home::Home,
+    hook_route,
     knowledge::Library,
     profile::Profile,
-    session::{self, Drivers, Launcher, create::Starter},
+    session::{self, Drivers, HookGate, Launcher, create::Starter},
     tools, workspace,
 };
 
@@ -53,7 +54,9 @@ impl Engine {
         let agents = AgentCatalog { home: home.clone(), programs };
         let cx = Arc::new(AppContext::open(home)?);
         let library = Arc::new(Library::new(cx.clone()));
-        let tools = tools::router(cx.clone(), library.clone());
+        let gate = HookGate::default();
+        let tools =
+            tools::router(cx.clone(), library.clone()).merge(hook_route::router(gate.clone()));
         let profile = Arc::new(Profile::open(cx.clone(), runtime.handle().clone(), tools)?);
 
         session::recover_abandoned(&cx)?;
@@ -68,7 +71,7 @@ impl Engine {
             agents: agents.clone(),
             sign_ins: sign_ins.clone(),
         };
-        let drivers = Arc::new(Drivers::new(launcher, runtime.handle().clone()));
+        let drivers = Arc::new(Drivers::new(launcher, runtime.handle().clone(), &gate));
         Ok(Self {
             starter: Starter::new(drivers.clone()),
             cx,

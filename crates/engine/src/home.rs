@@ -2,7 +2,7 @@ use std::{
     env,
     fs::{DirBuilder, File, TryLockError},
     io,
-    path::{self, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 use directories::ProjectDirs;
@@ -21,7 +21,7 @@ impl Home {
         if let Some(dir) = env::var_os("FROND_HOME").filter(|dir| !dir.is_empty()) {
             return Ok(Self::at(path::absolute(dir).context("Cannot use FROND_HOME")?));
         }
-        let dirs = ProjectDirs::from("", "", "frond").ok_or_else(|| {
+        let dirs = platform_folders().ok_or_else(|| {
             Error::new("Cannot find your home folder. Set FROND_HOME to a folder for Frond's data.")
         })?;
         Ok(Self { data: dirs.data_dir().into(), config: dirs.config_dir().into() })
@@ -29,6 +29,17 @@ impl Home {
 
     pub fn at(dir: PathBuf) -> Self {
         Self { data: dir.clone(), config: dir }
+    }
+
+    /// What `FROND_HOME` must be for another process to find this data. `None` if it needs no value.
+    pub(crate) fn chosen_folder(&self) -> Option<&Path> {
+        let is_usual = platform_folders().is_some_and(|dirs| dirs.data_dir() == self.data);
+        (!is_usual).then_some(&self.data)
+    }
+
+    /// A place among the data. Nothing is created.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.data.join(name)
     }
 
     pub(crate) fn settings(&self) -> PathBuf {
@@ -73,7 +84,7 @@ impl Home {
 
     /// A folder among the data, made readable by its owner alone if it is new.
     pub fn folder(&self, name: &str) -> Result<PathBuf> {
-        let path = self.data.join(name);
+        let path = self.path(name);
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -85,10 +96,14 @@ impl Home {
     }
 }
 
+fn platform_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "frond")
+}
+
 /// A folder that Frond did not create may be open to others. One that all users share, like `/tmp`,
 /// is left alone.
 #[cfg(unix)]
-fn make_private(folder: &path::Path) -> io::Result<()> {
+fn make_private(folder: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
     const STICKY: u32 = 0o1000;

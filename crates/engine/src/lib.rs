@@ -3,6 +3,7 @@
 //! This is the only crate that joins the others. It knows neither Tauri nor the ACP crate's types.
 //! Its API blocks, so callers keep it off async and UI threads.
 
+mod acts;
 mod agents;
 mod briefing;
 mod card_store;
@@ -22,19 +23,26 @@ mod export;
 mod feed;
 mod files;
 mod home;
+mod hook;
+mod hook_route;
 mod knowledge;
 mod lineage;
+mod offers;
 mod presets;
 mod profile;
 mod prompts;
 mod quote;
 mod reading;
 mod rule_files;
+mod rulebook;
+mod rules;
 mod run;
 mod search;
 mod session;
 mod settings;
 mod signals;
+mod spool;
+mod terminal;
 mod tools;
 mod workspace;
 mod worktree;
@@ -45,5 +53,8 @@ pub use doctor::{Finding, Health, examine};
 pub use engine::Engine;
 pub use export::{Archive, actions_json, summary};
 pub use home::Home;
+pub use hook::is_in_session;
+pub use rulebook::{ListedRule, Ruling, TrialCall};
 pub use run::{Progress, Ran, Run, RunOptions, Target};
 pub use scripted_agent::play as play_script;
+pub use terminal::{TerminalHooks, answer_hook};

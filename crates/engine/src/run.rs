@@ -1,20 +1,23 @@
 //! One turn with no window, for `frond run`.
 
 use std::{
+    mem,
     sync::mpsc::{self, RecvTimeoutError},
     time::{Duration, Instant},
 };
 
 use model::{
-    Activity, Body, Delivery, Error, Notice, NoticeLevel, OptionCategory, OptionValue, Result,
-    Session, SessionId,
+    Activity, Body, BreachState, Delivery, Error, ItemId, Notice, NoticeLevel, OptionCategory,
+    OptionValue, Prompt, Result, Session, SessionId, ToolStatus,
 };
-use store::{Changed, Db};
+use store::{Changed, Db, Store};
 
 use crate::{
     agents,
+    changes::breaches,
     engine::Engine,
     environment,
+    export::breach_summary,
     prompts::user_prompt,
     session::{
         Unattended,
@@ -123,7 +126,13 @@ impl Engine {
             }
         });
 
-        let mut reader = Reader { session, position: first + 1, shown: 0, trailing_newlines: None };
+        let mut reader = Reader {
+            session,
+            position: first + 1,
+            shown: 0,
+            trailing_newlines: None,
+            running: Vec::new(),
+        };
         let began = Instant::now();
         let mut status = Status { session, first, began, start_limit, last_line: None };
         let (mut stops, mut has_started) = (0, false);
@@ -168,7 +177,29 @@ impl Engine {
                 "{what} within the --timeout of {seconds} s, so Frond stopped it."
             )))
         });
-        Ok(Ran { session, outcome })
+        let kept_rules = report_breaches(store, session, first, &mut report);
+        Ok(Ran { session, outcome: outcome.and(kept_rules) })
+    }
+}
+
+/// Fails if one is still open, so that a script does not go on with work that breaks a rule.
+fn report_breaches(
+    store: &Store,
+    session: SessionId,
+    first: u32,
+    report: &mut impl FnMut(Progress),
+) -> Result<()> {
+    let found = store.read(|db| breaches::since(db, session, first))?;
+    for (_, breach) in &found {
+        let notice = Notice::new(NoticeLevel::Warning, breach_summary(breach));
+        report(Progress::Item(&Body::Notice(notice)));
+    }
+    match found.iter().filter(|(_, breach)| breach.state == BreachState::Open).count() {
+        0 => Ok(()),
+        1 => Err(Error::new("The turn left a breach of your rules. Review it in Frond's window.")),
+        open => Err(Error::new(format!(
+            "The turn left {open} breaches of your rules. Review them in Frond's window."
+        ))),
     }
 }
 
@@ -225,10 +256,19 @@ struct Reader {
     shown: usize,
     /// How many line ends the reply so far ends with, once there is any.
     trailing_newlines: Option<usize>,
+    /// The calls that were reported before their end. A guard may still stop them.
+    running: Vec<ItemId>,
 }
 
 impl Reader {
     fn read(&mut self, db: &Db, ended: bool, report: &mut impl FnMut(Progress)) -> Result<()> {
+        for id in mem::take(&mut self.running) {
+            match &db.item(id)?.1.body {
+                body @ Body::Tool(call) if call.was_stopped() => report(Progress::Item(body)),
+                Body::Tool(call) if call.status == ToolStatus::Running => self.running.push(id),
+                _ => {}
+            }
+        }
         let items = db.changed_items(self.session, self.position..u32::MAX, 0)?;
         let last = items.last().map(|changed| changed.item.position);
         for Changed { item, streaming } in items {
@@ -241,6 +281,14 @@ impl Reader {
                 }
                 // A call's real title comes late, so it is reported only once something follows it.
                 Body::Tool(_) if !ended && Some(item.position) == last => break,
+                body @ Body::Tool(call) if call.status == ToolStatus::Running => {
+                    self.running.push(item.id);
+                    report(Progress::Item(body));
+                }
+                // The reply to Frond's own message follows, and would make no sense without it.
+                Body::User(Prompt { label: Some(label), .. }) => {
+                    report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Info, label))))
+                }
                 _ if streaming => {}
                 body => report(Progress::Item(body)),
             }

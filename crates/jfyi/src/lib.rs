@@ -32,12 +32,13 @@ pub use areas::{
     interactions::{Correction, Turn},
     project::project_key,
     remarks::Remark,
-    rules::{Profile, Rule},
+    rules::{MAX_GUARDS, NewRule, Profile, Rule},
 };
 pub use base::{
     Error, SessionBinding, coercion::coerce_arguments, redact, redact_credentials, secret_kinds,
 };
 pub use command_line::main;
 pub use http::Server;
-pub use service::{Jfyi, SessionToken};
+pub use service::{Jfyi, Reader, SessionToken};
+pub use similarity::{repeats_remark, restates_rule};
 pub use tools::tool_names;

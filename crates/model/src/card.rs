@@ -1,9 +1,10 @@
+use guards::Guard;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{DocumentKey, Removal, TaskId};
 
-/// What a valid `fyllo-action` tag proposes.
+/// What a valid `fyllo-action` tag proposes, or the `propose-rule` tool.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", content = "payload", rename_all_fields = "camelCase")]
 pub enum Action {
@@ -27,6 +28,16 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         summary: Option<String>,
     },
+    /// No tag can make this, because the agent must hear at once what is wrong with a pattern.
+    #[serde(rename = "rule.propose")]
+    ProposeRule {
+        text: String,
+        guards: Vec<Guard>,
+        /// Set if `text` is a rule already, which is to gain the guards.
+        #[ts(type = "number | null")]
+        rule: Option<i64>,
+        everywhere: bool,
+    },
 }
 
 impl Action {
@@ -37,6 +48,7 @@ impl Action {
             Self::ReviewPlan { .. } => "plan.create",
             Self::FlagKnowledge { .. } => "knowledge.flag",
             Self::ReviewKnowledge { .. } => "knowledge.review",
+            Self::ProposeRule { .. } => "rule.propose",
         }
     }
 
@@ -46,7 +58,8 @@ impl Action {
             Self::CreateTask { title: subject, .. }
             | Self::ReviewPlan { slug: subject, .. }
             | Self::FlagKnowledge { summary: subject, .. }
-            | Self::ReviewKnowledge { name: subject, .. } => subject,
+            | Self::ReviewKnowledge { name: subject, .. }
+            | Self::ProposeRule { text: subject, .. } => subject,
         }
     }
 
@@ -54,12 +67,17 @@ impl Action {
         matches!(self, Self::FlagKnowledge { .. } | Self::ReviewKnowledge { .. })
     }
 
+    /// Whether the rail lists its card while that is open.
+    pub fn is_in_rail(&self) -> bool {
+        self.is_knowledge() || matches!(self, Self::ProposeRule { .. })
+    }
+
     /// The file that its card opens.
     pub fn document(&self) -> Option<DocumentKey> {
         match self {
             Self::ReviewPlan { slug, .. } => Some(DocumentKey::plan(slug)),
             Self::ReviewKnowledge { name, .. } => Some(DocumentKey::entry(name)),
-            Self::CreateTask { .. } | Self::FlagKnowledge { .. } => None,
+            Self::CreateTask { .. } | Self::FlagKnowledge { .. } | Self::ProposeRule { .. } => None,
         }
     }
 }

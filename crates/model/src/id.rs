@@ -33,3 +33,16 @@ macro_rules! ids {
 }
 
 ids!(AttachmentId, CorrectionId, ItemId, ProjectId, SessionId, SubjectId, TaskId, TurnId);
+
+/// The offer of a rule names a plain message as it names a correction.
+impl From<ItemId> for CorrectionId {
+    fn from(message: ItemId) -> Self {
+        Self(message.0)
+    }
+}
+
+impl From<CorrectionId> for ItemId {
+    fn from(offer: CorrectionId) -> Self {
+        Self(offer.0)
+    }
+}

@@ -3,9 +3,10 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    AgentChoice, Attachment, Block, Diagnostics, Diff, Document, ExportPreview, FileDiff, Handover,
-    Hit, ItemId, Knowledge, OwnPrompt, Preview, Project, Removal, Review, RuleCandidate,
-    SentBriefing, SessionId, SettingsView, SignInChoice, Subject, TaskId, Tasks, UndoQuestion,
+    AgentChoice, AgentEnforcement, Attachment, Block, Diagnostics, Diff, Document, ExportPreview,
+    FileDiff, Guard, GuardVerdict, Handover, Hit, ItemId, Knowledge, OwnPrompt, PastMatches,
+    Preview, Project, Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing,
+    SessionId, SettingsView, SignInChoice, Subject, TaskId, Tasks, TerminalHook, UndoQuestion,
     Workspace,
 };
 
@@ -57,6 +58,14 @@ pub enum Reply {
     Compare(Diff),
     PreviewImport(Vec<RuleCandidate>),
     PreviewExport(ExportPreview),
+    DraftAllowance(Vec<Guard>),
+    DraftGuards(SessionId),
+    DraftRule(RuleDraft),
+    RuleRecords(Vec<RuleRecord>),
+    TryGuards(Option<GuardVerdict>),
+    PastMatches(PastMatches),
+    Enforcement(Vec<AgentEnforcement>),
+    TerminalHooks(Vec<TerminalHook>),
     ItemAt(ItemId),
     Jfyi(RestReply),
     Preferences(serde_json::Map<String, Value>),

@@ -83,7 +83,7 @@ pub enum Activity {
 #[serde(rename_all = "camelCase")]
 pub struct SessionDetails {
     pub task: Option<Task>,
-    /// The pending knowledge cards, oldest first.
+    /// The pending knowledge and rule cards, oldest first.
     pub rail: Vec<RailCard>,
     pub agenda: Vec<AgendaEntry>,
     pub queue: Vec<Queued>,

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::{GuardNote, GuardState};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ToolCall {
@@ -23,15 +25,29 @@ pub struct ToolCall {
     /// Set only from structured fields, never from the title.
     pub mcp: Option<McpCall>,
     pub permission: Option<Permission>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub guard: Option<GuardNote>,
+    /// The user has denied the same call before, in this project.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub denied_before: bool,
 }
 
 impl ToolCall {
-    /// Whether it asked for permission and did not get it.
+    /// Whether a guard stopped it, or it asked for permission and did not get it.
     pub fn was_refused(&self) -> bool {
-        self.permission.as_ref().is_some_and(|permission| match &permission.answer {
-            PermissionAnswer::Chosen { option } => permission.rejects(option),
-            PermissionAnswer::Waiting | PermissionAnswer::Cancelled => true,
-        })
+        self.was_stopped()
+            || self.permission.as_ref().is_some_and(|permission| match &permission.answer {
+                PermissionAnswer::Chosen { option } => permission.rejects(option),
+                PermissionAnswer::Waiting | PermissionAnswer::Cancelled => true,
+            })
+    }
+
+    /// Whether a guard stopped it. What the user then allows once is the agent's next try.
+    pub fn was_stopped(&self) -> bool {
+        let state = self.guard.as_ref().map(|note| note.state);
+        matches!(state, Some(GuardState::Stopped | GuardState::AllowedOnce))
     }
 
     /// The text that grows when the call prints more.

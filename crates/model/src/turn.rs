@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CorrectionId, DiffLine, TurnId};
+use crate::{Breach, CorrectionId, DiffLine, TurnId};
 
 /// What is shown under a turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -15,6 +15,7 @@ pub struct TurnView {
     pub changes: Option<ChangeSummary>,
     /// Oldest first.
     pub corrections: Vec<Correction>,
+    pub breaches: Vec<Breach>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -151,6 +152,8 @@ pub struct Review {
     pub root: String,
     pub files: Vec<ChangedFile>,
     pub redo: Option<Redo>,
+    /// Empty for a whole session, whose lines are numbered differently.
+    pub breaches: Vec<Breach>,
     #[serde(flatten)]
     pub gaps: Gaps,
 }
@@ -209,11 +212,4 @@ pub enum Cause {
     PlanChanges,
     /// The user pressed Correct.
     Remark,
-}
-
-/// The words of the session's latest correction, which the user may make a rule.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct RuleOffer {
-    pub correction: CorrectionId,
-    pub text: String,
 }

@@ -17,6 +17,9 @@ use crate::wire::{RpcError, Wire};
 
 const PROTOCOL_VERSION: u16 = 1;
 
+/// A client sends hooks only to an agent whose name ends as that of Claude's adapter does.
+const NAME_WITH_HOOKS: &str = "scripted-claude-agent-acp";
+
 /// Holds a tag, so that a test can tell whether a client scans replayed history.
 const REPLAYED_REPLY: &str = "A replayed reply.\n\n<fyllo-action type=\"task.create\">\n\
     {\"title\": \"A replayed task\"}\n</fyllo-action>\n";
@@ -130,7 +133,7 @@ impl Agent {
         json!({
             "protocolVersion": PROTOCOL_VERSION,
             "agentInfo": {
-                "name": env!("CARGO_PKG_NAME"),
+                "name": if self.script.hooks { NAME_WITH_HOOKS } else { env!("CARGO_PKG_NAME") },
                 "title": "Scripted agent",
                 "version": env!("CARGO_PKG_VERSION"),
             },

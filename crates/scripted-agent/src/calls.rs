@@ -7,7 +7,7 @@ use anyhow::Context;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::script::{Edit, McpCall, Resource, Tool};
+use crate::script::{Announce, Attempt, Edit, McpCall, Resource, Tool};
 use crate::session::{Permission, Session};
 use crate::values::Values;
 
@@ -24,6 +24,14 @@ impl From<anyhow::Error> for Interruption {
     fn from(error: anyhow::Error) -> Self {
         Self::Failed(error)
     }
+}
+
+pub(crate) enum Decision {
+    Allowed,
+    /// The permission request was rejected.
+    Denied,
+    /// A hook refused the call, for this reason.
+    Stopped(String),
 }
 
 /// What an MCP server answered, or why it did not.
@@ -61,44 +69,80 @@ impl Calls<'_> {
             let path = self.session.folder.join(self.values.fill(path));
             call["locations"] = json!([{"path": path.to_string_lossy()}]);
         }
-        self.announce(call);
+        self.announce(&identified(call));
     }
 
-    /// Says whether the file was written.
-    pub(crate) async fn edit(&self, edit: &Edit, ask: bool) -> Result<bool, Interruption> {
-        let (name, text) = (self.values.fill(&edit.path), self.values.fill(&edit.text));
+    /// Writes the file, if that is allowed.
+    pub(crate) async fn edit(&self, step: &Attempt<Edit>) -> Result<Decision, Interruption> {
+        let (name, text) = (self.values.fill(&step.call.path), self.values.fill(&step.call.text));
         let path = self.session.folder.join(&name);
         let old_text = read_if_present(&path).with_context(|| format!("cannot read {name}"))?;
         let shown = path.to_string_lossy();
-        let call = self.announce(json!({
+        let call = identified(json!({
             "title": format!("Edit {name}"),
             "kind": "edit",
             "status": "pending",
             "locations": [{"path": shown}],
             "content": [{"type": "diff", "path": shown, "oldText": old_text, "newText": text}],
         }));
-        if ask && !self.permitted("edit", &call).await? {
-            self.finish(&call, false, None);
-            return Ok(false);
+        let (input, ask) = (json!({"file_path": shown, "content": text}), step.ask == Some(true));
+        let decision = self.decide(&call, "Write", input, ask, step.announce).await?;
+        if let Decision::Allowed = decision {
+            let written = write_with_folders(&path, &text);
+            self.finish(&call, written.is_ok(), None);
+            written.with_context(|| format!("cannot write {name}"))?;
         }
-        let written = write_with_folders(&path, &text);
-        self.finish(&call, written.is_ok(), None);
-        written.with_context(|| format!("cannot write {name}"))?;
-        Ok(true)
+        Ok(decision)
     }
 
-    /// Says whether the command was allowed. Nothing is run.
-    pub(crate) async fn command(&self, command: &str) -> Result<bool, Interruption> {
-        let command = self.values.fill(command);
-        let call = self.announce(json!({
-            "title": command,
-            "kind": "execute",
-            "status": "pending",
-            "rawInput": {"command": command},
-        }));
-        let allowed = self.permitted("command", &call).await?;
-        self.finish(&call, allowed, None);
-        Ok(allowed)
+    /// Nothing is run, even if it is allowed.
+    pub(crate) async fn command(&self, step: &Attempt<String>) -> Result<Decision, Interruption> {
+        let command = self.values.fill(&step.call);
+        let (input, ask) = (json!({"command": command}), step.ask != Some(false));
+        let call = identified(
+            json!({"title": command, "kind": "execute", "status": "pending", "rawInput": input}),
+        );
+        let decision = self.decide(&call, "Bash", input, ask, step.announce).await?;
+        if let Decision::Allowed = decision {
+            self.finish(&call, true, None);
+        }
+        Ok(decision)
+    }
+
+    /// Announces the call, and asks the hooks and then the user. A refused call is finished here.
+    async fn decide(
+        &self,
+        call: &Value,
+        tool: &str,
+        input: Value,
+        ask: bool,
+        announce: Announce,
+    ) -> Result<Decision, Interruption> {
+        if announce == Announce::Before {
+            self.announce(call);
+        }
+        let id = &call["toolCallId"];
+        let event = json!({"tool_name": tool, "tool_input": input, "tool_use_id": id});
+        let answer = self.session.ask_hooks(event).await?;
+        if announce == Announce::After {
+            self.announce(call);
+        }
+        let answer = &answer["hookSpecificOutput"];
+        let ask = match answer["permissionDecision"].as_str() {
+            Some("deny") => {
+                let reason = answer["permissionDecisionReason"].as_str().unwrap_or_default();
+                self.finish(call, false, Some(reason));
+                return Ok(Decision::Stopped(reason.to_owned()));
+            }
+            Some("allow") => false,
+            Some("ask") => true,
+            _ => ask,
+        };
+        if ask && !self.permitted(tool, call).await? {
+            self.finish(call, false, None);
+            return Ok(Decision::Denied);
+        }
+        Ok(Decision::Allowed)
     }
 
     /// Uses the fields by which Claude names an MCP tool, so that a client can recognise its own.
@@ -106,7 +150,7 @@ impl Calls<'_> {
         let McpCall { server, tool, arguments } = mcp;
         let name = format!("mcp__{server}__{tool}");
         let arguments = self.values.fill_object(arguments);
-        let call = self.announce(json!({
+        let call = identified(json!({
             "title": name,
             "name": name,
             "kind": "other",
@@ -117,6 +161,7 @@ impl Calls<'_> {
                 "mcpServer": {"name": server, "source": "dynamic"},
             }},
         }));
+        self.announce(&call);
         // A real agent has spoken to a server before it asks about one of its tools.
         let _reported_by_the_call = self.session.servers.peer(server).await;
         let outcome = if self.permitted(&name, &call).await? {
@@ -137,13 +182,10 @@ impl Calls<'_> {
         Ok(outcome)
     }
 
-    /// Gives the call an id and tells the client of it.
-    fn announce(&self, mut call: Value) -> Value {
-        call["toolCallId"] = json!(Uuid::new_v4());
+    fn announce(&self, call: &Value) {
         let mut update = call.clone();
         update["sessionUpdate"] = json!("tool_call");
         self.session.update(update);
-        call
     }
 
     async fn permitted(&self, tool: &str, call: &Value) -> Result<bool, Interruption> {
@@ -170,6 +212,11 @@ impl Calls<'_> {
         let entry = json!({kind: name, "result": outcome.text, "isError": outcome.failed});
         self.session.wire.record(&entry)
     }
+}
+
+fn identified(mut call: Value) -> Value {
+    call["toolCallId"] = json!(Uuid::new_v4());
+    call
 }
 
 fn text_content(text: &str) -> Value {

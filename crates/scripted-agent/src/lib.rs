@@ -6,6 +6,7 @@
 
 mod agent;
 mod calls;
+mod hook;
 mod mcp;
 mod prompt;
 mod script;

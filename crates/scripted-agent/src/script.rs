@@ -18,6 +18,8 @@ pub(crate) struct Script {
     #[serde(default)]
     pub(crate) system_prompt: bool,
     #[serde(default)]
+    pub(crate) hooks: bool,
+    #[serde(default)]
     pub(crate) restore: Restore,
     #[serde(default)]
     pub(crate) modes: Vec<String>,
@@ -58,21 +60,25 @@ pub(crate) enum Restore {
 #[serde(deny_unknown_fields)]
 struct ScriptedTurn {
     when: Option<String>,
-    word: Option<String>,
-    after: Option<String>,
+    word: Option<Texts>,
+    after: Option<Texts>,
     steps: Vec<Step>,
 }
 
 impl ScriptedTurn {
     fn answers(&self, prompt: &str, previous: &str) -> bool {
         self.when.as_ref().is_none_or(|text| prompt.contains(text))
-            && self.word.as_ref().is_none_or(|word| is_word(prompt, word))
-            && self.after.as_ref().is_none_or(|word| is_word(previous, word))
+            && self.word.as_ref().is_none_or(|words| is_one_of(prompt, words))
+            && self.after.as_ref().is_none_or(|words| is_one_of(previous, words))
     }
 }
 
-fn is_word(prompt: &str, word: &str) -> bool {
-    prompt.trim_matches(|character: char| !character.is_alphanumeric()).eq_ignore_ascii_case(word)
+fn is_one_of(prompt: &str, words: &Texts) -> bool {
+    let prompt = prompt.trim_matches(|character: char| !character.is_alphanumeric());
+    match words {
+        Texts::One(word) => prompt.eq_ignore_ascii_case(word),
+        Texts::Several(words) => words.iter().any(|word| prompt.eq_ignore_ascii_case(word)),
+    }
 }
 
 /// In a script, a step is one flat object that has its variant's name among its keys.
@@ -88,21 +94,11 @@ pub(crate) enum Step {
     Tool {
         tool: Tool,
     },
-    Edit {
-        edit: Edit,
-        #[serde(default)]
-        ask: bool,
-        #[serde(default)]
-        allowed: Vec<Step>,
-        #[serde(default)]
-        denied: Vec<Step>,
-    },
-    Command {
-        command: String,
-        #[serde(default)]
-        allowed: Vec<Step>,
-        #[serde(default)]
-        denied: Vec<Step>,
+    Edit(Attempt<Edit>),
+    Command(Attempt<String>),
+    Hook {
+        hook: Map<String, Value>,
+        r#as: Option<String>,
     },
     Mcp {
         mcp: McpCall,
@@ -155,8 +151,8 @@ pub(crate) enum Step {
     },
 }
 
-const STEP_NAMES: &str = "say think update tool edit command mcp resource request agenda if pauseMs \
-    waitFor hang stdout stderr exit fail stop";
+const STEP_NAMES: &str = "say think update tool edit command hook mcp resource request agenda if \
+    pauseMs waitFor hang stdout stderr exit fail stop";
 
 impl<'de> Deserialize<'de> for Step {
     // An untagged enum would read the same input, but could not say what is wrong with a step.
@@ -182,6 +178,31 @@ pub(crate) struct TextStream {
     pub(crate) delay_ms: u64,
     #[serde(default = "once")]
     pub(crate) repeat: usize,
+}
+
+/// A call that a hook or the user may refuse, and the steps that follow each outcome.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Attempt<Call> {
+    #[serde(rename = "edit", alias = "command")]
+    pub(crate) call: Call,
+    pub(crate) ask: Option<bool>,
+    #[serde(default)]
+    pub(crate) announce: Announce,
+    #[serde(default)]
+    pub(crate) allowed: Vec<Step>,
+    #[serde(default)]
+    pub(crate) denied: Vec<Step>,
+    pub(crate) stopped: Option<Vec<Step>>,
+}
+
+/// Whether the client hears of a call before its hook runs, or after. Real agents do both.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Announce {
+    #[default]
+    Before,
+    After,
 }
 
 #[derive(Deserialize)]
@@ -236,16 +257,17 @@ impl TryFrom<Value> for Hang {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Texts {
+    One(String),
+    Several(Vec<String>),
+}
+
 fn text_or_lines<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a string or a list of lines")]
-    enum Text {
-        Whole(String),
-        Lines(Vec<String>),
-    }
-    Ok(match Text::deserialize(deserializer)? {
-        Text::Whole(text) => text,
-        Text::Lines(lines) => lines.join("\n") + "\n",
+    Ok(match Texts::deserialize(deserializer)? {
+        Texts::One(text) => text,
+        Texts::Several(lines) => lines.join("\n") + "\n",
     })
 }
 

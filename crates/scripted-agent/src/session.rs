@@ -1,4 +1,4 @@
-//! What lasts from one turn to the next: the folder, MCP connections and "Always allow" choices.
+//! What lasts from one turn to the next: the folder, MCP connections, hooks and "Always allow" choices.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use crate::hook;
 use crate::mcp::{Server, Servers};
 use crate::wire::Wire;
 
@@ -20,6 +21,8 @@ pub(crate) struct Setup {
     cwd: PathBuf,
     #[serde(default)]
     pub(crate) mcp_servers: Vec<Server>,
+    #[serde(default, rename = "_meta")]
+    meta: Value,
 }
 
 pub(crate) enum Permission {
@@ -33,6 +36,7 @@ pub(crate) struct Session {
     pub(crate) folder: PathBuf,
     pub(crate) servers: Servers,
     pub(crate) wire: Arc<Wire>,
+    hooks: Vec<String>,
     always_allowed: Mutex<HashSet<String>>,
     cancellations: watch::Sender<()>,
 }
@@ -44,6 +48,7 @@ impl Session {
             servers: Servers::new(setup.mcp_servers, setup.cwd.clone()),
             folder: setup.cwd,
             wire,
+            hooks: hook::commands(&setup.meta),
             always_allowed: Mutex::default(),
             cancellations: watch::Sender::new(()),
         }
@@ -64,6 +69,25 @@ impl Session {
 
     pub(crate) fn chunk(&self, kind: &str, text: &str) {
         self.update(json!({"sessionUpdate": kind, "content": {"type": "text", "text": text}}));
+    }
+
+    /// Completes the event, and gives the first answer of a hook, or null. As with Claude, a hook
+    /// that fails has no opinion.
+    pub(crate) async fn ask_hooks(&self, mut event: Value) -> anyhow::Result<Value> {
+        event["hook_event_name"] = json!("PreToolUse");
+        event["session_id"] = json!(self.id);
+        event["cwd"] = json!(self.folder.to_string_lossy());
+        for command in &self.hooks {
+            let answer = hook::run(command, &self.folder, &event).await.unwrap_or_else(|error| {
+                eprintln!("scripted-agent: the hook `{command}` failed: {error:#}");
+                Value::Null
+            });
+            self.wire.record(&json!({"hook": event, "answer": answer}))?;
+            if !answer.is_null() {
+                return Ok(answer);
+            }
+        }
+        Ok(Value::Null)
     }
 
     /// Asks about one call, unless the user has chosen "Always allow" for its tool.

@@ -9,18 +9,19 @@ use crate::calls::write_with_folders;
 use crate::script::Script;
 
 /// The first user message of a tour.
-pub const TOUR_OPENING: &str = "Valve 3 sometimes stays shut. Find out why.";
+pub const TOUR_OPENING: &str = "Set up the web dashboard.";
 
 const FIRMWARE: &str = include_str!("../tour/greenhouse/firmware/valve.c");
 const SCHEDULER: &str = include_str!("../tour/greenhouse/src/scheduler.rs");
 
-const SAMPLE_PROJECT: [(&str, &str); 5] = [
+const SAMPLE_PROJECT: [(&str, &str); 6] = [
     ("README.md", include_str!("../tour/greenhouse/README.md")),
     // Under its real name, Cargo would take the folder for a package of its own.
     ("Cargo.toml", include_str!("../tour/greenhouse/manifest.toml")),
     ("firmware/valve.c", FIRMWARE),
     ("src/lib.rs", include_str!("../tour/greenhouse/src/lib.rs")),
     ("src/scheduler.rs", SCHEDULER),
+    ("web/package.json", include_str!("../tour/greenhouse/web/package.json")),
 ];
 
 /// Texts that read better as files than as JSON strings.

@@ -8,9 +8,9 @@ use anyhow::anyhow;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::calls::{Calls, Interruption, Outcome};
+use crate::calls::{Calls, Decision, Interruption, Outcome};
 use crate::prompt::Prompt;
-use crate::script::{Hang, Script, Step, TextStream};
+use crate::script::{Attempt, Hang, Script, Step, TextStream};
 use crate::session::Session;
 use crate::values::Values;
 use crate::wire::RpcError;
@@ -32,6 +32,7 @@ impl Turn {
         let mut cancellations = session.cancellations();
         let mut turn = Self { session, request: Some(id.clone()), values: script.values.clone() };
         turn.values.set("rules", &prompt.rules);
+        turn.values.set("prompt", &prompt.text);
         let script = script.clone();
         tokio::spawn(async move {
             let Prompt { text, previous, .. } = prompt;
@@ -76,13 +77,17 @@ impl Turn {
             Step::Think(stream) => self.stream("agent_thought_chunk", stream).await,
             Step::Update { update } => session.update(values.fill_json(update)),
             Step::Tool { tool } => calls.report(tool),
-            Step::Edit { edit, ask, allowed, denied } => {
-                let written = calls.edit(edit, *ask).await?;
-                self.play(if written { allowed } else { denied }).await?;
+            Step::Edit(attempt) => {
+                let decision = calls.edit(attempt).await?;
+                self.follow(attempt, decision).await?;
             }
-            Step::Command { command, allowed, denied } => {
-                let permitted = calls.command(command).await?;
-                self.play(if permitted { allowed } else { denied }).await?;
+            Step::Command(attempt) => {
+                let decision = calls.command(attempt).await?;
+                self.follow(attempt, decision).await?;
+            }
+            Step::Hook { hook, r#as } => {
+                let text = session.ask_hooks(values.fill_object(hook).into()).await?.to_string();
+                self.keep(r#as.as_deref(), &Outcome { text, failed: false });
             }
             Step::Mcp { mcp, r#as, failed } => {
                 let outcome = calls.call_tool(mcp).await?;
@@ -129,6 +134,18 @@ impl Turn {
             Step::Stop { stop } => self.stop(stop),
         }
         Ok(())
+    }
+
+    async fn follow<Call>(&mut self, attempt: &Attempt<Call>, decision: Decision) -> StepResult {
+        let steps = match decision {
+            Decision::Allowed => &attempt.allowed,
+            Decision::Denied => &attempt.denied,
+            Decision::Stopped(reason) => {
+                self.values.set("reason", &reason);
+                attempt.stopped.as_ref().unwrap_or(&attempt.denied)
+            }
+        };
+        self.play(steps).await
     }
 
     async fn stream(&self, kind: &str, stream: &TextStream) {

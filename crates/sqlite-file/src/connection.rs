@@ -5,6 +5,8 @@ use std::{path::Path, time::Duration};
 use rusqlite::{Connection, Error, OpenFlags, ffi};
 
 pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
+/// No writer keeps a reader out. Only setting up or removing the log does, for a moment.
+const READ_ONLY_TIMEOUT: Duration = Duration::from_millis(500);
 /// By default, a log that has grown during a large write or a slow read never shrinks again.
 const MAX_IDLE_LOG_BYTES: u32 = 16 << 20;
 
@@ -12,6 +14,15 @@ const MAX_IDLE_LOG_BYTES: u32 = 16 << 20;
 pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let connection = connect_without_reading(path)?;
     configure(&connection)?;
+    Ok(connection)
+}
+
+/// A connection that neither checks, migrates nor checkpoints the database, and so opens and closes
+/// in the same time whatever its size.
+pub fn connect_read_only(path: &Path) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_timeout(READ_ONLY_TIMEOUT)?;
     Ok(connection)
 }
 

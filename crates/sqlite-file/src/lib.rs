@@ -10,7 +10,7 @@ mod open;
 mod pool;
 mod scrub;
 
-pub use connection::{connect, set_synced};
+pub use connection::{connect, connect_read_only, set_synced};
 pub use errors::{explain, is_transient};
 pub use open::{Refusal, open};
 pub use pool::Pool;

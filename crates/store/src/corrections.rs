@@ -1,5 +1,5 @@
 use jiff::{SignedDuration, Timestamp};
-use model::{Correction, CorrectionId, Error, Result, RuleOffer, SessionId, TurnId};
+use model::{Correction, CorrectionId, Error, Result, SessionId, TurnId};
 use rusqlite::{Params, params};
 
 use crate::{
@@ -42,13 +42,16 @@ impl Db<'_> {
 
     pub fn remove_correction(&self, stored: &StoredCorrection) -> Result<()> {
         self.execute("DELETE FROM corrections WHERE id = ?1", [Text(stored.correction.id)])?;
-        self.touch_session(stored.session)?;
+        self.withdraw_offer(stored.session, stored.correction.id)?;
         self.mark_unrecorded(stored.turn)
     }
 
     pub fn correction(&self, id: CorrectionId) -> Result<StoredCorrection> {
-        let found = self.corrections_where("id = ?1", [Text(id)])?.pop();
-        found.ok_or_else(|| Error::new("That correction has been taken back."))
+        self.find_correction(id)?.ok_or_else(|| Error::new("That correction has been taken back."))
+    }
+
+    pub fn find_correction(&self, id: CorrectionId) -> Result<Option<StoredCorrection>> {
+        Ok(self.corrections_where("id = ?1", [Text(id)])?.pop())
     }
 
     /// Oldest first.
@@ -56,17 +59,40 @@ impl Db<'_> {
         self.corrections_where("turn_id = ?1 ORDER BY at, id", [Text(turn)])
     }
 
-    pub fn offer(&self, session: SessionId) -> Result<Option<RuleOffer>> {
-        self.row(
-            "SELECT offer, words FROM sessions JOIN corrections ON corrections.id = offer
-             WHERE sessions.id = ?1 AND words IS NOT NULL",
-            [Text(session)],
-            |row| Ok(RuleOffer { correction: row.text("offer")?, text: row.get("words")? }),
+    /// The latest corrections in all sessions of a project, newest first.
+    pub fn latest_corrections(
+        &self,
+        project_key: &str,
+        limit: u32,
+    ) -> Result<Vec<StoredCorrection>> {
+        self.corrections_where(
+            "(SELECT key FROM sessions JOIN projects ON projects.id = project_id
+              WHERE sessions.id = session_id) = ?1 ORDER BY at DESC LIMIT ?2",
+            params![project_key, limit],
         )
     }
 
-    pub fn set_offer(&self, session: SessionId, correction: Option<CorrectionId>) -> Result<()> {
-        self.set_column(session, "offer", correction.map(Text))
+    /// The session's latest correction with exactly these words, up to that time.
+    pub fn correction_worded(
+        &self,
+        session: SessionId,
+        words: &str,
+        until: Timestamp,
+    ) -> Result<Option<StoredCorrection>> {
+        let condition = "turn_id IN (SELECT id FROM turns WHERE session_id = ?1)
+             AND words = ?2 AND at <= ?3 ORDER BY at";
+        let params = params![Text(session), words, until.as_millisecond()];
+        Ok(self.corrections_where(condition, params)?.pop())
+    }
+
+    /// The paths of a turn that are undone, each with whether all of its change is.
+    pub fn undone_paths(&self, turn: TurnId) -> Result<Vec<(String, bool)>> {
+        self.rows(
+            "SELECT path, file ->> 'undone' = 'all' FROM changes WHERE turn_id = ?1
+             AND file ->> 'undone' != 'nothing' AND file ->> 'doubt' IS NOT 'outside' ORDER BY path",
+            [Text(turn)],
+            |row| row.try_into(),
+        )
     }
 
     fn corrections_where(

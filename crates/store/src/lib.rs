@@ -3,15 +3,19 @@
 //! Several processes use it at once. It blocks, so callers keep it off async threads. It knows what
 //! is stored, never why: agents, files and views are the engine's business.
 
+mod breaches;
 mod briefings;
 mod changes;
 mod cleanup;
 mod corrections;
 mod deprecated;
 mod documents;
+mod guard_events;
 mod items;
 mod lineage;
+mod offers;
 mod options;
+mod past_calls;
 mod preferences;
 mod projects;
 mod queue;
@@ -22,10 +26,14 @@ mod store;
 mod topics;
 mod turns;
 
+pub use breaches::StoredBreach;
 pub use changes::Undo;
 pub use corrections::StoredCorrection;
 pub use documents::EntryDecision;
+pub use guard_events::{GuardEvent, GuardOutcome, GuardTally};
 pub use items::{Changed, Origin};
+pub use offers::OfferCandidate;
+pub use past_calls::PastCall;
 pub use projects::Checkout;
 pub use queue::Place;
 pub use sessions::{Flag, NewSession};

@@ -126,7 +126,12 @@ impl Db<'_> {
         self.set_turn_column(id, "revision", self.revision()?)
     }
 
-    fn set_turn_column(&self, id: TurnId, column: &'static str, value: impl ToSql) -> Result<()> {
+    pub(crate) fn set_turn_column(
+        &self,
+        id: TurnId,
+        column: &'static str,
+        value: impl ToSql,
+    ) -> Result<()> {
         let sql = format!(
             "UPDATE turns SET {column} = ?2, revision = (SELECT revision FROM clock) WHERE id = ?1"
         );

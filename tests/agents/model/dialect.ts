@@ -4,7 +4,8 @@ export type Step =
   | { kind: "read"; path: string }
   /** Replaces the one line that the file holds. */
   | { kind: "edit"; path: string; from: string; to: string }
-  | { kind: "run"; command: string }
+  /** In a mode that never asks, Codex refuses a command that asks to leave its sandbox, so it must be `plain`. */
+  | { kind: "run"; command: string; plain?: boolean }
   /** Loads an MCP tool's schema, which some agents hold back until the model asks. */
   | { kind: "find"; server: string; tool: string }
   | { kind: "call"; server: string; tool: string; input?: object }

@@ -30,8 +30,7 @@ export const openai: Dialect<Request> = {
         // Codex asks only for a command that is to run outside its sandbox.
         return toolCall(id, "exec_command", {
           cmd: step.command,
-          sandbox_permissions: "require_escalated",
-          justification: "Run it",
+          ...(!step.plain && { sandbox_permissions: "require_escalated", justification: "Run it" }),
         });
       case "call":
         return toolCall(id, `mcp__${step.server}__${step.tool.replaceAll("-", "_")}`, step.input ?? {});

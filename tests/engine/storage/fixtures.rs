@@ -97,6 +97,7 @@ fn visible_data(scene: &Scene) -> Value {
         "views": sessions.iter().map(|it| view(it.id)).collect::<Vec<_>>(),
         "preferences": scene.ask(json!({"type": "preferences"})),
         "profile": rest(scene, "GET /export/all", Value::Null),
+        "ruleRecords": scene.ask(json!({"type": "ruleRecords"})),
         "recorded": rest(scene, "GET /sessions", Value::Null),
     })
 }
@@ -187,7 +188,11 @@ fn add_todays() {
             tag("knowledge.flag", json!({"summary": "Lamps need oil"})),
             tag("task.create", json!({"titel": "Misspelt"})),
         ]},
-        {"when": "ask", "steps": [{"edit": {"path": "lock.txt", "text": "npm"}, "ask": true}]},
+        {"when": "ask first", "steps": [{"edit": {"path": "lock.txt", "text": "npm"}, "ask": true}]},
+        {"when": "package", "steps": [
+            {"command": "npm i zod"},
+            {"edit": {"path": "notes.txt", "text": "TODO\n"}},
+        ]},
         {"steps": [{"say": "Understood, 好的."}]},
     ]));
     rest(&scene, "POST /profile/rules", json!({"text": "Write short commits."}));
@@ -206,11 +211,15 @@ fn add_todays() {
     let deny = json!({"type": "denyWithReason", "item": denied.item("tool"), "reason": "Use pnpm"});
     denied.after_turn(|| scene.ask(deny));
     let source = json!({"correction": denied.turn(0).corrections[0].id});
-    scene.ask(
-        json!({"type": "makeRule", "source": source, "text": "Use pnpm.", "everywhere": false}),
-    );
+    let guards =
+        json!([{"kind": "command", "pattern": "npm"}, {"kind": "code", "pattern": "TODO"}]);
+    scene.ask(json!({
+        "type": "makeRule", "source": source, "text": "Use pnpm.", "everywhere": false, "guards": guards,
+    }));
+    denied.send("Add a package");
+    let turns = chat.turns() + denied.turns();
     let recorded = || rest(&scene, "GET /developer/summary", Value::Null);
-    wait(|| recorded()["total_interactions"] == 4, recorded);
+    wait(|| recorded()["total_interactions"] == turns, recorded);
     scene.engine().close();
 
     let home = scene.path("home");

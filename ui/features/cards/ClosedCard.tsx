@@ -5,6 +5,7 @@ import { ask } from "../../bridge/engine";
 import type { Card, ItemId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { CodeSpans } from "../../kit/CodeSpans";
 import { createWork } from "../../kit/work";
 import { navigate } from "../../state/navigation";
 import { useOpenSession } from "../../state/open-session";
@@ -33,6 +34,7 @@ export function ClosedCard(props: { id: ItemId; card: Card }) {
       const draft = { title: subject(), description: descriptionOf(action()) };
       return { name: "Create it yourself", follow: () => navigate({ page: "tasks", draft }) };
     }
+    if (type === "rule.propose" && confirmed()) return { name: "Open", follow: () => navigate({ page: "rules" }) };
     if (type === "plan.create" || type === "knowledge.review")
       return { name: "Open", follow: () => openCard(props.id) };
     return undefined;
@@ -42,7 +44,9 @@ export function ClosedCard(props: { id: ItemId; card: Card }) {
     <>
       {confirmed() ? <CircleCheck class="done" /> : <CircleSlash />}
       <span class="outcome">{outcome()}</span>
-      <span class="subject clipped">{subject()}</span>
+      <span class="subject clipped">
+        {action().type === "rule.propose" ? <CodeSpans text={subject()} /> : subject()}
+      </span>
     </>
   );
 

@@ -9,6 +9,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
 import { useOpenSession } from "../../state/open-session";
+import { RuleProposal } from "./RuleProposal";
 import { CARD_KINDS, descriptionOf, referencesOf, subjectOf } from "./wording";
 import "./cards.css";
 
@@ -17,14 +18,24 @@ const [edits, setEdits] = createStore<Record<ItemId, TaskText>>({});
 
 /** A card that needs a decision: it is pending, or it failed and can be retried. */
 export function OpenCard(props: { id: ItemId; card: Card }) {
-  const { details, openCard } = useOpenSession();
+  const { session, details, openCard } = useOpenSession();
   const work = createWork();
   const action = () => props.card.action;
   const kind = () => CARD_KINDS[action().type];
   const failed = () => props.card.state === "failed";
   const task = () => edits[props.id] ?? { title: subjectOf(action()), description: descriptionOf(action()) };
 
+  function proposedRule() {
+    const proposed = action();
+    return proposed.type === "rule.propose" ? proposed.payload : undefined;
+  }
+
   function caption() {
+    const rule = proposedRule();
+    if (rule) {
+      const scope = rule.everywhere ? "every project" : session.project.name;
+      return `${rule.rule === null ? kind().open : "Proposed guards for your rule"} · in ${scope}`;
+    }
     const flags = details.rail.filter(({ card }) => card.action.type === "knowledge.flag").length;
     if (failed()) return `${kind().noun} failed`;
     const bundles = action().type === "knowledge.flag" && flags > 1;
@@ -45,6 +56,8 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
         return ask({ type: "confirmTask", card: props.id, task: task() });
       case "knowledge.flag":
         return ask({ type: "captureFlags", card: props.id });
+      case "rule.propose":
+        return ask({ type: "confirmRule", card: props.id });
       case "plan.create":
       case "knowledge.review":
         return openCard(props.id);
@@ -54,7 +67,7 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
   return (
     <article
       class="card"
-      classList={{ attention: action().type === "plan.create", editing: props.id in edits }}
+      classList={{ attention: action().type === "plan.create", editing: props.id in edits, rule: !!proposedRule() }}
       aria-label={kind().open}
     >
       <span class="badge">
@@ -62,7 +75,8 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
       </span>
       <div class="card-text stack">
         <p class="hint">{caption()}</p>
-        <Show when={props.id in edits} fallback={<Proposal card={props.card} />}>
+        <Show when={proposedRule()}>{(rule) => <RuleProposal rule={rule()} project={session.project.key} />}</Show>
+        <Show when={props.id in edits} fallback={!proposedRule() && <Proposal card={props.card} />}>
           <input
             type="text"
             aria-label="Task title"

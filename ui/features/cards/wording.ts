@@ -2,7 +2,9 @@ import BookOpen from "lucide-solid/icons/book-open";
 import FileText from "lucide-solid/icons/file-text";
 import Flag from "lucide-solid/icons/flag";
 import ListTodo from "lucide-solid/icons/list-todo";
+import ShieldPlus from "lucide-solid/icons/shield-plus";
 import type { Action, Card } from "../../bridge/model";
+import { describe } from "../../widgets/guards/guards";
 
 /** How each kind of card looks, and what it is called in each state. */
 export const CARD_KINDS = {
@@ -22,6 +24,7 @@ export const CARD_KINDS = {
     button: "Review entry",
     done: "Entry accepted",
   },
+  "rule.propose": { Icon: ShieldPlus, noun: "Rule", open: "Proposed rule", button: "Save rule", done: "Rule saved" },
 } satisfies Record<Action["type"], unknown>;
 
 /** How a closed card ended. A cancelled card with a reason was closed from the editor, not by its Cancel button. */
@@ -44,10 +47,12 @@ export function subjectOf(action: Action): string {
       return action.payload.summary;
     case "knowledge.review":
       return action.payload.summary ?? action.payload.name;
+    case "rule.propose":
+      return action.payload.text;
   }
 }
 
-/** The files that the card names. */
+/** The files or guards that the card names. */
 export function referencesOf(action: Action): string[] {
   switch (action.type) {
     case "task.create":
@@ -58,6 +63,8 @@ export function referencesOf(action: Action): string[] {
       return action.payload.contextPaths ?? [];
     case "knowledge.review":
       return action.payload.summary ? [action.payload.name] : [];
+    case "rule.propose":
+      return action.payload.guards.map(describe);
   }
 }
 

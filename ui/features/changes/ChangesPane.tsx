@@ -1,4 +1,4 @@
-import { createSignal, Show } from "solid-js";
+import { createSignal, Index, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ChangedFile, Review, TurnId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
@@ -8,6 +8,7 @@ import { SegmentedControl } from "../../kit/SegmentedControl";
 import { type ChangesTarget, useOpenSession } from "../../state/open-session";
 import { createQuery } from "../../state/query";
 import { Pane } from "../../widgets/pane/Pane";
+import { BreachNote } from "./Breaches";
 import { CommentList } from "./CommentList";
 import { createLineComments, type LineComments } from "./comments";
 import type { ReviewState } from "./FileChanges";
@@ -43,10 +44,10 @@ export function ChangesPane({ target, onClose }: { target: ChangesTarget; onClos
           {(scope) => (
             <ReviewView
               turn={scope === "turn" ? target.turn : undefined}
-              start={target.path}
+              start={target}
               comments={comments}
               onPreview={(root, path, line) =>
-                openPane({ kind: "file", path: `${root}/${path}`, line, back: { ...target, scope, path } })
+                openPane({ kind: "file", path: `${root}/${path}`, line, back: { ...target, scope, path, line: null } })
               }
             />
           )}
@@ -59,20 +60,23 @@ export function ChangesPane({ target, onClose }: { target: ChangesTarget; onClos
 
 function ReviewView(props: {
   turn: TurnId | undefined;
-  start: string | undefined;
+  start: ChangesTarget;
   comments: LineComments;
   onPreview: (root: string, path: string, line: number | null) => void;
 }) {
   const { session } = useOpenSession();
   const { turn, comments } = props;
   const undoRedo = turn ? createUndoRedo(turn) : undefined;
-  const state: ReviewState = { turn, undoRedo, comments, seen: new Map() };
   const review = createQuery({
     topics: ["changes"],
     params: () => ({ type: "review" as const, session: session.id, turn: turn ?? null }),
     load: ask,
     key: "path",
   });
+  const breaches = () => review.value()?.breaches ?? [];
+  const state: ReviewState = { turn, undoRedo, comments, breaches, reveal: props.start, seen: new Map() };
+  /** Those of commands, and of files that the review does not list. */
+  const elsewhere = () => breaches().filter(({ path }) => !review.value()?.files.some((file) => file.path === path));
 
   return (
     <div class="pane-body">
@@ -84,11 +88,18 @@ function ReviewView(props: {
               <Totals review={review()} undoRedo={undoRedo} />
             </Show>
             <GapNotes gaps={review()} />
+            <Show when={elsewhere().length > 0 && turn}>
+              {(turn) => (
+                <div class="other-breaches">
+                  <Index each={elsewhere()}>{(breach) => <BreachNote turn={turn()} breach={breach()} apart />}</Index>
+                </div>
+              )}
+            </Show>
             <Show when={review().files.length > 0} fallback={review().unavailable ? undefined : <NoChanges />}>
               <FileList
                 files={review().files}
                 state={state}
-                start={props.start}
+                start={props.start.path}
                 onPreview={(path, line) => props.onPreview(review().root, path, line)}
               />
             </Show>

@@ -1,13 +1,14 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import Eye from "lucide-solid/icons/eye";
-import { createEffect, Index, Show } from "solid-js";
+import { createEffect, createMemo, Index, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
-import type { ChangedFile, FileDiff, TurnId } from "../../bridge/model";
+import type { Breach, ChangedFile, FileDiff, Hunk, TurnId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { IconButton } from "../../kit/Button";
 import { fileName } from "../../kit/paths";
-import { useOpenSession } from "../../state/open-session";
+import { type ChangesTarget, useOpenSession } from "../../state/open-session";
 import { createQuery } from "../../state/query";
+import { BreachNote, isOpen } from "./Breaches";
 import type { LineComments } from "./comments";
 import { HunkView } from "./HunkView";
 import { DoubtMark, LineCounts, UndoneMark } from "./marks";
@@ -19,6 +20,9 @@ export type ReviewState = {
   turn?: TurnId;
   undoRedo?: UndoRedo;
   comments: LineComments;
+  breaches: () => Breach[];
+  /** The place of the breach to scroll to, until that has been drawn. */
+  reveal?: Pick<ChangesTarget, "path" | "line">;
   /** The diffs seen so far, so that a file that scrolls back in has its height at once. */
   seen: Map<string, FileDiff>;
 };
@@ -46,6 +50,9 @@ export function FileChanges(props: {
         </button>
         <Show when={KINDS[file.kind]}>{(kind) => <span class="hint">{kind()}</span>}</Show>
         <LineCounts of={file} />
+        <Show when={state.breaches().some((breach) => breach.path === file.path && isOpen(breach))}>
+          <span class="chip attention">Breaks a rule</span>
+        </Show>
         <DoubtMark file={file} />
         <UndoneMark extent={file.undone} />
         <span class="change-tools">
@@ -98,10 +105,16 @@ function Hunks({ path, state }: { path: string; state: ReviewState }) {
   });
   /** A single hunk needs no Undo button, because the file's button does the same. */
   const hasSeveral = () => (diff()?.hunks.length ?? 0) > 1;
+  const breaches = createMemo(() => state.breaches().filter((breach) => breach.path === path));
+  /** Those of the file as a whole, and of lines that a long diff leaves out. */
+  const withoutLine = () => breaches().filter(({ line }) => !diff()?.hunks.some((hunk) => holds(hunk, line)));
 
   return (
     <div class="hunks" aria-busy={!diff() && !live.failure()}>
       <Alert message={live.failure()} />
+      <Show when={diff()}>
+        <FileBreaches breaches={withoutLine()} state={state} apart />
+      </Show>
       <Index each={diff()?.hunks}>
         {(hunk, index) => (
           <>
@@ -122,11 +135,58 @@ function Hunks({ path, state }: { path: string; state: ReviewState }) {
                 </Show>
               </div>
             </Show>
-            <HunkView path={path} hunk={hunk()} comments={comments} />
+            <HunkView path={path} hunk={hunk()} comments={comments}>
+              {(line) => (
+                <FileBreaches
+                  breaches={breaches().filter((breach) => breach.line === line())}
+                  state={state}
+                  hunk={hasSeveral() ? index : undefined}
+                />
+              )}
+            </HunkView>
           </>
         )}
       </Index>
       <Show when={diff()?.remark}>{(remark) => <p class="hint">{remark()}</p>}</Show>
     </div>
+  );
+}
+
+/** Whether the hunk shows that line of the file as the agent left it. */
+function holds({ newStart, lines }: Hunk, line: number | null): boolean {
+  const length = lines.filter(({ kind }) => kind === "same" || kind === "added").length;
+  return line !== null && line >= newStart && line < newStart + length;
+}
+
+/** Their Undo takes back `hunk`, or else the whole file. */
+function FileBreaches(props: { breaches: Breach[]; state: ReviewState; hunk?: number; apart?: boolean }) {
+  const { state } = props;
+  const { turn, undoRedo } = state;
+  if (!turn || !undoRedo) return null;
+
+  function revealIfWanted(note: HTMLElement, { path, line }: Breach) {
+    if (!line || path !== state.reveal?.path || line !== state.reveal.line) return;
+    state.reveal = undefined;
+    // The list makes room for a grown file only after it has measured it.
+    requestAnimationFrame(() => requestAnimationFrame(() => note.scrollIntoView({ block: "center" })));
+  }
+
+  return (
+    <Index each={props.breaches}>
+      {(breach) => (
+        <div ref={(note) => revealIfWanted(note, breach())}>
+          <BreachNote
+            turn={turn}
+            breach={breach()}
+            apart={props.apart && breach().line !== null}
+            undo={
+              <RestoreButton undoRedo={undoRedo} onPress={() => undoRedo.undo(breach().path, props.hunk)}>
+                Undo
+              </RestoreButton>
+            }
+          />
+        </div>
+      )}
+    </Index>
   );
 }

@@ -4,7 +4,7 @@ import { Virtualizer, type VirtualizerHandle } from "virtua/solid";
 import type { ChangedFile } from "../../bridge/model";
 import { FileChanges, type ReviewState } from "./FileChanges";
 
-/** Diffs start folded when there are more files than this, or more changed lines in one file. */
+/** Diffs start folded when there are more files than this, or more changed lines in one file that breaks no rule. */
 const OPEN_FILES = 20;
 const OPEN_LINES = 400;
 
@@ -21,8 +21,9 @@ export function FileList(props: {
   const [toggled, setToggled] = createStore<Record<`/${string}`, boolean>>(
     props.start ? { [`/${props.start}`]: true } : {},
   );
+  const isShort = (file: ChangedFile) => files().length <= OPEN_FILES && file.added + file.removed <= OPEN_LINES;
   const isOpen = (file: ChangedFile) =>
-    toggled[`/${file.path}`] ?? (files().length <= OPEN_FILES && file.added + file.removed <= OPEN_LINES);
+    toggled[`/${file.path}`] ?? (isShort(file) || props.state.breaches().some(({ path }) => path === file.path));
   /** The file that last had the focus stays mounted off screen, or the keyboard would lose its place. */
   const [focused, setFocused] = createSignal<string>();
   let list: VirtualizerHandle | undefined;

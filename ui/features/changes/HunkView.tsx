@@ -1,4 +1,4 @@
-import { createMemo, Index } from "solid-js";
+import { type Accessor, createMemo, Index, type JSX, Show } from "solid-js";
 import type { Hunk } from "../../bridge/model";
 import { arrowStep } from "../../kit/commands";
 import type { LineComments } from "./comments";
@@ -30,7 +30,13 @@ function stepThroughLines(event: KeyboardEvent & { currentTarget: HTMLElement })
 }
 
 /** One run of changed lines. A line's numbers are the button that comments on it. */
-export function HunkView(props: { path: string; hunk: Hunk; comments: LineComments }) {
+export function HunkView(props: {
+  path: string;
+  hunk: Hunk;
+  comments: LineComments;
+  /** What goes under a line of the file as the agent left it. */
+  children: (line: Accessor<number>) => JSX.Element;
+}) {
   const lines = createMemo(() => numbered(props.hunk));
 
   return (
@@ -42,20 +48,23 @@ export function HunkView(props: { path: string; hunk: Hunk; comments: LineCommen
             return { path: props.path, line: after ?? before ?? 0, removed: kind === "removed", code: text };
           };
           return (
-            <div class="hunk-line" data-change={line().kind} classList={{ commented: props.comments.has(anchor()) }}>
-              <button
-                type="button"
-                class="gutter"
-                aria-label={`Comment on ${line().kind === "same" ? "" : `${line().kind} `}line ${anchor().line}`}
-                title="Comment on this line"
-                tabIndex={index === 0 ? 0 : -1}
-                data-before={line().before}
-                data-after={line().after}
-                onClick={(event) => props.comments.add(anchor(), event.currentTarget)}
-                onKeyDown={stepThroughLines}
-              />
-              <code>{line().text}</code>
-            </div>
+            <>
+              <div class="hunk-line" data-change={line().kind} classList={{ commented: props.comments.has(anchor()) }}>
+                <button
+                  type="button"
+                  class="gutter"
+                  aria-label={`Comment on ${line().kind === "same" ? "" : `${line().kind} `}line ${anchor().line}`}
+                  title="Comment on this line"
+                  tabIndex={index === 0 ? 0 : -1}
+                  data-before={line().before}
+                  data-after={line().after}
+                  onClick={(event) => props.comments.add(anchor(), event.currentTarget)}
+                  onKeyDown={stepThroughLines}
+                />
+                <code>{line().text}</code>
+              </div>
+              <Show when={line().after}>{(after) => props.children(after)}</Show>
+            </>
           );
         }}
       </Index>

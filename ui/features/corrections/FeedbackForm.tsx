@@ -20,6 +20,8 @@ export function FeedbackForm(props: {
   submit: string;
   draft: FeedbackDraft;
   onSubmit: (text: string) => Promise<unknown>;
+  /** More fields, under the text. */
+  below?: JSX.Element;
   children?: JSX.Element;
 }) {
   const draft = props.draft;
@@ -61,6 +63,7 @@ export function FeedbackForm(props: {
         value={draft.text()}
         onValue={draft.setText}
       />
+      {props.below}
       <Alert message={work.failure()} />
       <div class="actions">
         <div class="beside hint">{props.children}</div>

@@ -1,39 +1,51 @@
-import BookmarkPlus from "lucide-solid/icons/bookmark-plus";
 import Check from "lucide-solid/icons/check";
-import X from "lucide-solid/icons/x";
-import { createSignal, Match, onCleanup, Show, Switch } from "solid-js";
+import { createMemo, createSignal, Match, onCleanup, Show, Switch } from "solid-js";
 import { ask } from "../../bridge/engine";
-import type { RuleOffer, Session } from "../../bridge/model";
-import { Alert } from "../../kit/Alert";
-import { Button, IconButton } from "../../kit/Button";
+import type { Guard, RuleOffer, Session } from "../../bridge/model";
+import { Button } from "../../kit/Button";
 import { isFirstClick } from "../../kit/mouse";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { SECOND } from "../../kit/time";
-import { createWork } from "../../kit/work";
-import { focusComposer } from "../../state/draft";
 import { navigate } from "../../state/navigation";
-import { draftRule, type RuleFields, ruleDraftOf } from "./drafts";
+import { GuardEditor } from "../../widgets/guards/GuardEditor";
+import { filled } from "../../widgets/guards/guards";
+import { PastMatchList } from "../../widgets/guards/PastMatchList";
+import { TryBox } from "../../widgets/guards/TryBox";
+import { draftRule, type RuleFields, ruleDraftOf, sourceOf } from "./drafts";
 import { FeedbackForm } from "./FeedbackForm";
+import { Offer } from "./Offer";
 
 const CONFIRMATION_MS = 8 * SECOND;
+/** The agent of the tour, whose rules stay in its sample project. */
+const TOUR = "Scripted tour";
 const SCOPES = [
   { value: "project", name: "In this project" },
   { value: "everywhere", name: "Everywhere" },
 ] as const;
 
-/** Shows the offer to make a rule after a correction, the rule form, and the confirmation. */
+/** Shows the offer to make a rule, the rule form, and the confirmation. */
 export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) {
   const draft = ruleDraftOf(props.session.id);
-  const [made, setMade] = createSignal<RuleFields>();
+  const [made, setMade] = createSignal<{ id: string; outcome: string }>();
   let timer: number | undefined;
   onCleanup(() => clearTimeout(timer));
 
-  async function make(text: string, { source, id, scope }: RuleFields) {
-    const from = source === "correction" ? { correction: id } : { message: id };
-    await ask({ type: "makeRule", source: from, text, everywhere: scope === "everywhere" });
-    setMade({ source, id, scope });
+  function confirm(id: string, outcome: string) {
+    setMade({ id, outcome });
     clearTimeout(timer);
     timer = window.setTimeout(() => setMade(undefined), CONFIRMATION_MS);
+  }
+
+  async function make(text: string, guards: Guard[], fields: Omit<RuleFields, "guards">) {
+    const everywhere = fields.scope === "everywhere";
+    await ask({ type: "makeRule", source: sourceOf(fields), text, everywhere, guards });
+    confirm(fields.id, `Rule made for every agent in ${everywhere ? "every project" : props.session.project.name}.`);
+  }
+
+  async function accept({ correction: id, text, rule }: RuleOffer, guards: Guard[]) {
+    if (rule === null) return make(text, guards, { source: "correction", id, scope: "project" });
+    await ask({ type: "addGuards", source: { correction: id }, rule, guards });
+    confirm(id, "Your rule now has a guard.");
   }
 
   return (
@@ -43,15 +55,9 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
           {(rule) => (
             <section class="rule-line" aria-label="Rule made">
               <Check class="done" />
-              <span class="clipped">
-                Rule made for every agent in{" "}
-                {rule().scope === "everywhere" ? "every project" : props.session.project.name}.
-              </span>
-              <Button
-                look="quiet"
-                onClick={(event) => isFirstClick(event) && navigate({ page: "profile", view: { tab: "rules" } })}
-              >
-                Show in Profile
+              <span class="clipped">{rule().outcome}</span>
+              <Button look="quiet" onClick={(event) => isFirstClick(event) && navigate({ page: "rules" })}>
+                Show in Rules
               </Button>
             </section>
           )}
@@ -59,32 +65,15 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
       </div>
       <Switch>
         <Match when={draft.fields()}>
-          {(fields) => (
-            <FeedbackForm
-              label="Make a rule"
-              field="Rule"
-              submit="Make a rule"
-              draft={draft}
-              onSubmit={(text) => make(text, fields())}
-            >
-              Give it to every agent
-              <SegmentedControl
-                compact
-                label="Where the rule holds"
-                choices={SCOPES}
-                value={fields().scope}
-                onValue={(scope) => draft.change({ scope })}
-              />
-            </FeedbackForm>
-          )}
+          {(fields) => <RuleForm session={props.session} fields={fields()} onSubmit={make} />}
         </Match>
         <Match when={props.offer?.correction !== made()?.id && props.offer}>
           {(offer) => (
             <Offer
-              text={offer().text}
-              onAccept={() => make(offer().text, { source: "correction", id: offer().correction, scope: "project" })}
-              onEdit={() => draftRule(props.session.id, "correction", offer().correction, offer().text)}
-              onDismiss={() => ask({ type: "dismissOffer", correction: offer().correction })}
+              offer={offer()}
+              project={props.session.project.key}
+              onAccept={(guards) => accept(offer(), guards)}
+              onEdit={() => draftRule(props.session.id, "correction", offer().correction, offer())}
             />
           )}
         </Match>
@@ -93,32 +82,40 @@ export function RuleMaker(props: { session: Session; offer: RuleOffer | null }) 
   );
 }
 
-function Offer(props: {
-  text: string;
-  onAccept: () => Promise<unknown>;
-  onEdit: () => void;
-  onDismiss: () => Promise<unknown>;
+function RuleForm(props: {
+  session: Session;
+  fields: RuleFields;
+  onSubmit: (text: string, guards: Guard[], fields: RuleFields) => Promise<unknown>;
 }) {
-  const work = createWork();
-  const decide = (job: () => Promise<unknown>) => work.run(() => job().then(focusComposer));
+  const draft = ruleDraftOf(props.session.id);
+  // A form that an earlier version left open has no guards.
+  const guards = createMemo((): Guard[] => JSON.parse(props.fields.guards ?? "[]"));
+  const project = () => (props.fields.scope === "project" ? props.session.project.key : null);
   return (
-    <>
-      <section class="rule-line" aria-label="Rule offer">
-        <BookmarkPlus />
-        <span class="clipped" title={props.text}>
-          Tell every agent in this project: <q>{props.text}</q>
-        </span>
-        <Button look="quiet" aria-disabled={work.busy()} onClick={() => decide(props.onAccept)}>
-          Make a rule
-        </Button>
-        <Button look="quiet" title="Change the words, or make it hold everywhere" onClick={() => props.onEdit()}>
-          Edit first
-        </Button>
-        <IconButton label="Dismiss the offer" onClick={() => decide(props.onDismiss)}>
-          <X />
-        </IconButton>
-      </section>
-      <Alert message={work.failure()} />
-    </>
+    <FeedbackForm
+      label="Make a rule"
+      field="Rule"
+      submit="Make a rule"
+      draft={draft}
+      onSubmit={(text) => props.onSubmit(text, filled(guards()), { ...props.fields })}
+      below={
+        <div class="rule-guards stack">
+          <GuardEditor guards={guards()} onChange={(changed) => draft.change({ guards: JSON.stringify(changed) })} />
+          <TryBox guards={guards()} />
+          <PastMatchList guards={guards()} project={project()} />
+        </div>
+      }
+    >
+      Give it to every agent
+      <Show when={props.session.agent !== TOUR} fallback=" in this project">
+        <SegmentedControl
+          compact
+          label="Where the rule holds"
+          choices={SCOPES}
+          value={props.fields.scope}
+          onValue={(scope) => draft.change({ scope })}
+        />
+      </Show>
+    </FeedbackForm>
   );
 }

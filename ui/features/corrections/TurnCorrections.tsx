@@ -7,13 +7,15 @@ import { Button } from "../../kit/Button";
 import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import { focusComposer } from "../../state/draft";
-import { feedbackDraft } from "./drafts";
+import { useOpenSession } from "../../state/open-session";
+import { draftRule, feedbackDraft } from "./drafts";
 import { FeedbackForm } from "./FeedbackForm";
 
 /**
  * A turn's Correct button, corrections and form. The parent must be a wrapping row, so that the form gets its own line.
  */
 export function TurnCorrections(props: { turn: TurnView }) {
+  const { session } = useOpenSession();
   const draft = feedbackDraft(`correction:${props.turn.id}`);
   const correcting = () => props.turn.correctable && draft.fields() !== undefined;
   const work = createWork();
@@ -45,6 +47,12 @@ export function TurnCorrections(props: { turn: TurnView }) {
                 <span class="clipped" title={wordingOf(correction())}>
                   {wordingOf(correction())}
                 </span>
+                <Button
+                  look="quiet"
+                  onClick={() => work.run(() => draftRule(session.id, "correction", correction().id))}
+                >
+                  Make a rule…
+                </Button>
                 <Button
                   look="quiet"
                   title="Stop counting this as a correction"

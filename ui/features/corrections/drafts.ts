@@ -1,4 +1,5 @@
-import type { ItemId, SessionId } from "../../bridge/model";
+import { ask } from "../../bridge/engine";
+import type { ItemId, RuleDraft, RuleSource, SessionId } from "../../bridge/model";
 import { persistentForm } from "../../state/form";
 
 let justOpened: string | undefined;
@@ -27,15 +28,26 @@ export type FeedbackDraft = Pick<ReturnType<typeof feedbackDraft>, "text" | "set
 
 export const denialDraftOf = (request: ItemId) => feedbackDraft(`denial:${request}`);
 
-export type RuleFields = { source: "correction" | "message"; id: string; scope: "project" | "everywhere" };
+export type RuleFields = {
+  source: "correction" | "message";
+  id: string;
+  scope: "project" | "everywhere";
+  /** As JSON, because a stored form holds only text. */
+  guards: string;
+};
 
 export const ruleDraftOf = (session: SessionId) => feedbackDraft<RuleFields>(`rule:${session}`);
 
-/** Opens the rule form above the session's composer. */
-export function draftRule(session: SessionId, source: RuleFields["source"], id: string, text: string) {
+export const sourceOf = ({ source, id }: Pick<RuleFields, "source" | "id">): RuleSource =>
+  source === "correction" ? { correction: id } : { message: id };
+
+/** Opens the rule form above the session's composer, on what was `offered` or else on the engine's draft. */
+export async function draftRule(session: SessionId, source: RuleFields["source"], id: string, offered?: RuleDraft) {
+  const { text, guards } = offered ?? (await ask({ type: "draftRule", source: sourceOf({ source, id }) }));
   const draft = ruleDraftOf(session);
   const before = draft.fields();
-  const fields = before?.id === id ? { ...before } : ({ source, id, text, scope: "project" } as const);
+  const fresh = { source, id, text, scope: "project", guards: JSON.stringify(guards) } as const;
+  const fields = before?.id === id ? { ...before } : fresh;
   draft.close();
   // The form takes the focus only when it is mounted. Reopening it in the same batch would not mount it again.
   queueMicrotask(() => draft.open(fields));

@@ -7,8 +7,8 @@ import { Toggle } from "../../kit/Toggle";
 import { createWork } from "../../kit/work";
 import { createJfyiQuery } from "../../state/jfyi/query";
 import { call, change } from "../../state/jfyi/rest";
+import { type ProjectChoice, ProjectSelect } from "../../widgets/jfyi/ProjectSelect";
 import { PageSection } from "../../widgets/page/PageSection";
-import { type ProjectChoice, ProjectSelect } from "./ProjectSelect";
 
 import { Transfer } from "./Transfer";
 

@@ -1,7 +1,7 @@
 import { Show } from "solid-js";
 import { formatNumber } from "../../kit/format";
+import { inInbox, notesApi } from "../../state/jfyi/notes";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import { inInbox, notesApi } from "./notes";
 import "./profile.css";
 
 /** How many notes wait in the inbox. If they cannot be listed, the Profile page says why. */

@@ -5,9 +5,9 @@ import { FormCard } from "../../kit/FormCard";
 import { TextArea } from "../../kit/TextArea";
 import { TextField } from "../../kit/TextField";
 import { createWork } from "../../kit/work";
-import { Conflict } from "./Conflict";
-import { isTyping, noteEdits } from "./drafts";
-import { type NoteText, notesApi } from "./notes";
+import { isTyping, noteEdits } from "../../state/jfyi/drafts";
+import { type NoteText, notesApi } from "../../state/jfyi/notes";
+import { Conflict } from "../../widgets/jfyi/Conflict";
 
 /** The form that edits note `id`. `note` is its current version, or undefined if it was deleted elsewhere. */
 export function NoteEditor(props: { id: number; note?: Note }) {

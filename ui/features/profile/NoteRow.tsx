@@ -7,11 +7,11 @@ import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Confirm";
 import { ago } from "../../kit/time";
 import { createWork } from "../../kit/work";
-import { noteEdits } from "./drafts";
+import { noteEdits } from "../../state/jfyi/drafts";
+import { authorOf, notesApi } from "../../state/jfyi/notes";
+import { DEFAULT_CATEGORY, rulesApi } from "../../state/jfyi/rules";
+import { SessionLink } from "../../widgets/jfyi/SessionLink";
 import { NoteEditor } from "./NoteEditor";
-import { authorOf, notesApi } from "./notes";
-import { DEFAULT_CATEGORY, rulesApi } from "./rules";
-import { SessionLink } from "./SessionLink";
 
 export function NoteRow(props: {
   note: Note;

@@ -7,13 +7,13 @@ import { pluralize } from "../../kit/format";
 import { Rows } from "../../kit/Rows";
 import { SegmentedControl } from "../../kit/SegmentedControl";
 import { createClock, MINUTE } from "../../kit/time";
+import { drafts, noteEdits, updateDrafts } from "../../state/jfyi/drafts";
+import { inInbox, notesApi } from "../../state/jfyi/notes";
 import { createJfyiQuery } from "../../state/jfyi/query";
-import { drafts, noteEdits, updateDrafts } from "./drafts";
+import type { ProjectChoice } from "../../widgets/jfyi/ProjectSelect";
 import { NoteEditor } from "./NoteEditor";
 import { NoteGroup } from "./NoteGroup";
 import { NoteRow } from "./NoteRow";
-import { inInbox, notesApi } from "./notes";
-import type { ProjectChoice } from "./ProjectSelect";
 import { endPromotion, JoinDialog, Promotion, startPromotion } from "./Promotion";
 
 const PAGE = 50;

@@ -1,33 +1,31 @@
 import { createMemo, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
 import { SegmentedControl } from "../../kit/SegmentedControl";
+import { inInbox, notesApi } from "../../state/jfyi/notes";
 import { createJfyiQuery } from "../../state/jfyi/query";
+import { projectsOf, rulesApi } from "../../state/jfyi/rules";
 import { PROFILE_TABS, type ProfileView, type Tab, type ViewProps } from "../../state/jfyi/views";
+import { type ProjectChoice, withProjects } from "../../widgets/jfyi/ProjectSelect";
 import { JfyiFrame } from "../../widgets/page/JfyiFrame";
 import { ConnectTab } from "../connect/ConnectTab";
+import { RuleList } from "../rules/RuleList";
 import { DataTab } from "./DataTab";
 import { NotesTab } from "./NotesTab";
-import { inInbox, notesApi } from "./notes";
-import type { ProjectChoice } from "./ProjectSelect";
-import { RulesTab } from "./RulesTab";
-import { projectsOf, rulesApi } from "./rules";
-import "./rules.css";
 import "./notes.css";
 
-/** The developer's profile. It knows nothing of the window, so that a browser can show it too. */
-export function ProfilePage(props: ViewProps<ProfileView> & { projects: ProjectChoice[] }) {
+/**
+ * The developer's profile. It knows nothing of the window, so that a browser can show it too. The window has a page for
+ * the rules, and the dashboard has them here, `withRules`.
+ */
+export function ProfilePage(props: ViewProps<ProfileView> & { projects: ProjectChoice[]; withRules?: boolean }) {
   const rules = createJfyiQuery(rulesApi.list);
   const notes = createJfyiQuery(notesApi.list);
   const tab = createMemo(() => props.view.tab);
   const waiting = () => notes.value()?.filter(inInbox).length ?? 0;
-
-  /** A rule or a note may belong to a project that has no session here. */
-  const projects = createMemo(() => {
-    const others = projectsOf([...(rules.value() ?? []), ...(notes.value() ?? [])]).filter(
-      (key) => !props.projects.some((known) => known.key === key),
-    );
-    return [...props.projects, ...others.map((key) => ({ key, name: key }))];
-  });
+  const tabs = () => Object.entries(PROFILE_TABS).filter(([tab]) => props.withRules || tab !== "rules");
+  const projects = createMemo(() =>
+    withProjects(props.projects, projectsOf([...(rules.value() ?? []), ...(notes.value() ?? [])])),
+  );
 
   return (
     <JfyiFrame
@@ -36,7 +34,7 @@ export function ProfilePage(props: ViewProps<ProfileView> & { projects: ProjectC
       controls={
         <SegmentedControl
           label="Part of the profile"
-          choices={Object.entries(PROFILE_TABS).map(([value, name]) => ({
+          choices={tabs().map(([value, name]) => ({
             value: value as Tab,
             name,
             count: value === "notes" ? waiting() : 0,
@@ -48,9 +46,7 @@ export function ProfilePage(props: ViewProps<ProfileView> & { projects: ProjectC
     >
       <Alert message={rules.failure() ?? notes.failure()} />
       <Show when={tab() === "rules"}>
-        <div class="tab stack">
-          <RulesTab projects={projects()} rules={rules.value()} />
-        </div>
+        <RuleList projects={projects()} rules={rules.value()} />
       </Show>
       <Show when={tab() === "notes" && notes.value()}>
         {(all) => (

@@ -5,10 +5,10 @@ import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { pluralize } from "../../kit/format";
 import { createFailure, createWork } from "../../kit/work";
-import { drafts, type RuleFields, updateDrafts } from "./drafts";
-import { type ProjectChoice, projectName } from "./ProjectSelect";
-import { fieldsOf, RuleForm } from "./RuleForm";
-import { DEFAULT_CATEGORY, rulesApi } from "./rules";
+import { drafts, type RuleFields, updateDrafts } from "../../state/jfyi/drafts";
+import { DEFAULT_CATEGORY, rulesApi } from "../../state/jfyi/rules";
+import { type ProjectChoice, projectName } from "../../widgets/jfyi/ProjectSelect";
+import { fieldsOf, RuleForm } from "../rules/RuleForm";
 
 const BLANK = fieldsOf({ text: "", category: DEFAULT_CATEGORY, project_id: null });
 
@@ -27,7 +27,7 @@ export function Promotion(props: { notes: number[]; projects: ProjectChoice[] })
 
   function follow(next: RuleFields) {
     const { fields, suggested } = state();
-    const pick = (name: keyof RuleFields) => (fields[name] === suggested[name] ? next : fields)[name];
+    const pick = (name: "text" | "category" | "project") => (fields[name] === suggested[name] ? next : fields)[name];
     const followed = { ...fields, text: pick("text"), category: pick("category"), project: pick("project") };
     updateDrafts({ promotion: { fields: followed, suggested: next } });
   }

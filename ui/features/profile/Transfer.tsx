@@ -5,9 +5,9 @@ import { Button } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
 import { MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
+import { useHost } from "../../state/jfyi/host";
 import { call, change } from "../../state/jfyi/rest";
 import { PageSection } from "../../widgets/page/PageSection";
-import { useHost } from "./host";
 
 const FILE_NAME = "jfyi-profile.json";
 /** JFYI refuses a larger request, and reading such a file first would freeze the page. */

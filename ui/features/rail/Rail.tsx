@@ -7,6 +7,7 @@ import { createEffect, createSignal, For, on, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { AgendaEntry, RailCard, SessionDetails } from "../../bridge/model";
 import { IconButton } from "../../kit/Button";
+import { CodeSpans } from "../../kit/CodeSpans";
 import { createMediaQuery } from "../../kit/listen";
 import { preferences, setPreference } from "../../state/preferences";
 import { CARD_KINDS, subjectOf } from "../cards/wording";
@@ -51,27 +52,40 @@ export function Rail(props: {
           </span>
         </Show>
         <Show when={expanded()}>
-          <Show when={pending() > 0}>
-            <h3 class="label">Knowledge · {pending()} pending</h3>
-            <For each={props.details.rail}>
-              {(row) => (
-                <button type="button" class="rail-row hoverable" onClick={() => reveal(row)}>
-                  <Dynamic component={CARD_KINDS[row.card.action.type].Icon} />
-                  <span>{subjectOf(row.card.action)}</span>
-                </button>
-              )}
-            </For>
-          </Show>
+          <Pending label="Rules" rows={props.details.rail.filter(isRule)} onReveal={reveal} />
+          <Pending label="Knowledge" rows={props.details.rail.filter((row) => !isRule(row))} onReveal={reveal} />
           <Show when={props.details.agenda.length > 0}>
             <h3 class="label">Agent's agenda</h3>
             <Agenda entries={props.details.agenda} />
           </Show>
           <Show when={pending() + props.details.agenda.length === 0}>
-            <p class="empty">Knowledge that waits for you shows up here, and so does the agent's agenda.</p>
+            <p class="empty">Rules and knowledge that wait for you show up here, as does the agent's agenda.</p>
           </Show>
         </Show>
       </div>
     </aside>
+  );
+}
+
+const isRule = (row: RailCard) => row.card.action.type === "rule.propose";
+
+function Pending(props: { label: string; rows: RailCard[]; onReveal: (card: RailCard) => void }) {
+  return (
+    <Show when={props.rows.length > 0}>
+      <h3 class="label">
+        {props.label} · {props.rows.length} pending
+      </h3>
+      <For each={props.rows}>
+        {(row) => (
+          <button type="button" class="rail-row hoverable" onClick={() => props.onReveal(row)}>
+            <Dynamic component={CARD_KINDS[row.card.action.type].Icon} />
+            <span>
+              <CodeSpans text={subjectOf(row.card.action)} />
+            </span>
+          </button>
+        )}
+      </For>
+    </Show>
   );
 }
 

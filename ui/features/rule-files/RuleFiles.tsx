@@ -3,7 +3,7 @@ import { Dynamic } from "solid-js/web";
 import type { Project, RuleFile } from "../../bridge/model";
 import { Button } from "../../kit/Button";
 import { SegmentedControl } from "../../kit/SegmentedControl";
-import { projectName } from "../profile/ProjectSelect";
+import { projectName } from "../../widgets/jfyi/ProjectSelect";
 import { ExportDialog } from "./ExportDialog";
 import { ImportDialog } from "./ImportDialog";
 import "./files.css";

@@ -30,7 +30,7 @@ export function BriefingPane(props: { onClose: () => void }) {
                 <span>
                   {pluralize(count(), "rule")} did not fit the size budget. Shorten or switch off others to make room.
                 </span>
-                <Button onClick={() => navigate({ page: "profile", view: { tab: "rules" } })}>Show in Profile</Button>
+                <Button onClick={() => navigate({ page: "rules" })}>Show in Rules</Button>
               </p>
             )}
           </Show>

@@ -9,7 +9,7 @@ export function Observing() {
       title="Observing"
       hint="Frond records each turn and how you corrected it, such as a denial or an undo, on this computer, to offer rules and to fill Insights."
     >
-      <div class="observing">
+      <div class="switch-line">
         <Toggle id="observing" aria-checked={isOn()} onClick={() => setPreference("observing", !isOn())} />
         <label for="observing">Record turns and corrections</label>
       </div>

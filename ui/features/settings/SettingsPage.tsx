@@ -13,6 +13,7 @@ import { PageFrame } from "../../widgets/page/PageFrame";
 import { PageSection } from "../../widgets/page/PageSection";
 import { Entries } from "./Entries";
 import { Observing } from "./Observing";
+import { TerminalHooks } from "./TerminalHooks";
 import { Trust } from "./Trust";
 import "./settings.css";
 
@@ -46,6 +47,7 @@ export function SettingsPage() {
               actions={(name) => <SignIn agent={name} />}
             />
             <Entries section="servers" entries={view().servers} onChanged={load} />
+            <TerminalHooks />
             <Trust projects={view().trust} onChanged={load} />
             <EditorCommand saved={view().editor} onChanged={load} />
             <Observing />

@@ -3,6 +3,7 @@ import ChartNoAxesColumn from "lucide-solid/icons/chart-no-axes-column";
 import CircleCheck from "lucide-solid/icons/circle-check";
 import Monitor from "lucide-solid/icons/monitor";
 import Moon from "lucide-solid/icons/moon";
+import ShieldCheck from "lucide-solid/icons/shield-check";
 import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
 import Sun from "lucide-solid/icons/sun";
 import User from "lucide-solid/icons/user";
@@ -13,6 +14,7 @@ export const PAGES = [
   { page: "tasks", name: "Tasks", Icon: CircleCheck },
   { page: "lineage", name: "Lineage", Icon: Workflow },
   { page: "knowledge", name: "Knowledge", Icon: BookOpen },
+  { page: "rules", name: "Rules", Icon: ShieldCheck },
   { page: "profile", name: "Profile", Icon: User },
   { page: "insights", name: "Insights", Icon: ChartNoAxesColumn },
   { page: "settings", name: "Settings", Icon: SlidersHorizontal },

@@ -1,10 +1,12 @@
 import { createEffect, createMemo, Index, on, Show } from "solid-js";
-import type { ItemId, Location, Output } from "../../bridge/model";
+import type { GuardNote, ItemId, Location, Output } from "../../bridge/model";
 import { Button } from "../../kit/Button";
 import { makeKeyboardScrollable } from "../../kit/focus";
 import type { Tool } from "../../state/items";
 import { shortPath, useOpenSession } from "../../state/open-session";
+import { interventionIn } from "../../state/permission";
 import { DiffView } from "../../widgets/diff/DiffView";
+import { RuleLink } from "../../widgets/RuleLink";
 import { Pictures } from "./Pictures";
 import { titleOf } from "./summary";
 
@@ -24,6 +26,13 @@ export function CallDetails(props: Props) {
   const otherLocations = () => call().locations.filter((at) => !diffs().some((diff) => diff.path === at.path));
   return (
     <div class="call-details stack">
+      <Show when={!interventionIn(call()) && call().guard}>
+        {(note) => (
+          <p class="by-rule">
+            <span>{reasonOf(note())}</span> <RuleLink of={note()} />
+          </p>
+        )}
+      </Show>
       <Show when={otherLocations().length > 0}>
         <div class="locations">
           <Index each={otherLocations()}>{(at) => <FileLink {...at()} />}</Index>
@@ -47,6 +56,11 @@ export function CallDetails(props: Props) {
   );
 }
 
+function reasonOf({ state, guard }: GuardNote): string {
+  if (state === "asked") return "Asked because of your rule:";
+  return guard.effect === "allow" ? "Allowed by your rule:" : "Allowed once, despite your rule:";
+}
+
 function FileLink(props: Location) {
   const { session, openPane } = useOpenSession();
   return (
@@ -60,7 +74,7 @@ function FileLink(props: Location) {
   );
 }
 
-function OutputView(props: Props & { output: Output }) {
+export function OutputView(props: Props & { output: Output }) {
   const { openPane } = useOpenSession();
   const html = createMemo(() => props.output.html);
   let text!: HTMLPreElement;

@@ -1,10 +1,12 @@
 import { Match, Show, Switch } from "solid-js";
 import type { InvalidTag } from "../../bridge/model";
 import { bodyOf, type Item } from "../../state/items";
+import { interventionIn } from "../../state/permission";
 import { ClosedCard } from "../cards/ClosedCard";
 import { OpenCard } from "../cards/OpenCard";
 import { isOpen } from "../cards/wording";
 import { QuestionView } from "../question/QuestionView";
+import { GuardRow } from "./GuardRow";
 import { NoticeView } from "./NoticeView";
 import { PermissionRequest } from "./PermissionRequest";
 import { Pictures } from "./Pictures";
@@ -23,7 +25,13 @@ export function ItemRow(props: { item: Item }) {
           </Show>
         )}
       </Match>
-      <Match when={bodyOf(props.item, "tool")}>{(tool) => <PermissionRequest id={id} tool={tool()} />}</Match>
+      <Match when={bodyOf(props.item, "tool")}>
+        {(tool) => (
+          <Show when={interventionIn(tool().call)} fallback={<PermissionRequest id={id} tool={tool()} />}>
+            {(note) => <GuardRow id={id} tool={tool()} note={note()} />}
+          </Show>
+        )}
+      </Match>
       <Match when={bodyOf(props.item, "question")}>{(asked) => <QuestionView id={id} question={asked()} />}</Match>
       <Match when={bodyOf(props.item, "image")}>
         <Pictures item={id} count={1} />

@@ -1,6 +1,6 @@
 import FileText from "lucide-solid/icons/file-text";
 import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
-import { type ComponentProps, Index, type JSX, Show, splitProps } from "solid-js";
+import { type ComponentProps, createSignal, Index, type JSX, Match, Show, Switch, splitProps } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ItemId, ToolCall } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
@@ -11,8 +11,10 @@ import { createWork } from "../../kit/work";
 import type { Tool } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { answerOf, awaitsPermission, denialDigit, planOf, rankedOptions } from "../../state/permission";
+import { createQuery } from "../../state/query";
 import { DenialForm } from "../corrections/DenialForm";
 import { denialDraftOf } from "../corrections/drafts";
+import { Allowance } from "./Allowance";
 import { CallDetails } from "./CallDetails";
 import { firstRequest } from "./shortcuts";
 import { titleOf } from "./summary";
@@ -21,7 +23,6 @@ import { titleOf } from "./summary";
 export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
   const { openPane } = useOpenSession();
   const readPlan = () => openPane({ kind: "plan", item: props.id });
-  const denial = denialDraftOf(props.id);
   return (
     <Show
       when={awaitsPermission(props.tool.call)}
@@ -38,26 +39,65 @@ export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
         </article>
       }
     >
-      <article class="card attention permission" aria-label="Permission request">
-        <span class="badge">
-          <ShieldQuestionMark />
-        </span>
-        <div class="card-text stack">
-          <p class="hint">Needs your permission</p>
-          <p>{titleOf(props.tool.call)}</p>
+      <OpenRequest id={props.id} tool={props.tool} onReadPlan={readPlan} />
+    </Show>
+  );
+}
+
+function OpenRequest(props: { id: ItemId; tool: Tool; onReadPlan: () => void }) {
+  const call = () => props.tool.call;
+  const denial = denialDraftOf(props.id);
+  const allowance = createQuery({
+    topics: ["profile"],
+    params: () => ({ type: "draftAllowance" as const, item: props.id }),
+    load: ask,
+  });
+  const [allowing, setAllowing] = createSignal(false);
+  let allowButton: HTMLButtonElement | undefined;
+
+  function cancelAllowing() {
+    setAllowing(false);
+    allowButton?.focus();
+  }
+
+  return (
+    <article class="card attention permission" aria-label="Permission request">
+      <span class="badge">
+        <ShieldQuestionMark />
+      </span>
+      <div class="card-text stack">
+        <div class="request-head">
+          <p class="hint" classList={{ "denied-before": call().deniedBefore }}>
+            {call().deniedBefore ? "You denied this before" : "Needs your permission"}
+          </p>
+          <Show when={allowance.value()?.length && !denial.fields()}>
+            <Button ref={allowButton} look="quiet" aria-expanded={allowing()} onClick={() => setAllowing(true)}>
+              Always allow, for every agent
+            </Button>
+          </Show>
         </div>
-        <Show when={!planOf(props.tool.call)}>
-          <CallDetails id={props.id} tool={props.tool} brief />
-        </Show>
-        <Show when={!denial.fields()} fallback={<DenialForm request={props.id} />}>
-          <PermissionOptions id={props.id} call={props.tool.call}>
-            <Show when={planOf(props.tool.call)}>
-              <Button onClick={readPlan}>
+        <p>{titleOf(call())}</p>
+        <Alert message={allowance.failure()} />
+      </div>
+      <Show when={!planOf(call())}>
+        <CallDetails id={props.id} tool={props.tool} brief />
+      </Show>
+      <Switch>
+        <Match when={denial.fields()}>
+          <DenialForm request={props.id} />
+        </Match>
+        <Match when={allowing() && allowance.value()?.length}>
+          <Allowance request={props.id} guards={allowance.value() ?? []} onCancel={cancelAllowing} />
+        </Match>
+        <Match when={true}>
+          <PermissionOptions id={props.id} call={call()}>
+            <Show when={planOf(call())}>
+              <Button onClick={() => props.onReadPlan()}>
                 <FileText />
                 Read plan
               </Button>
             </Show>
-            <Show when={denialDigit(props.tool.call)}>
+            <Show when={denialDigit(call())}>
               {(digit) => (
                 <Choice request={props.id} digit={digit()} onClick={() => denial.open({ text: "" })}>
                   Deny and say why
@@ -65,9 +105,9 @@ export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
               )}
             </Show>
           </PermissionOptions>
-        </Show>
-      </article>
-    </Show>
+        </Match>
+      </Switch>
+    </article>
   );
 }
 
@@ -85,7 +125,9 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
         <Choice
           request={props.id}
           digit={option().digit}
-          look={option().digit === 1 && option().kind === "allow_once" ? "primary" : undefined}
+          look={
+            option().digit === 1 && option().kind === "allow_once" && !props.call.deniedBefore ? "primary" : undefined
+          }
           aria-disabled={work.busy()}
           // The second half of a double click may be meant for the button that was here before, such as Cancel.
           onClick={(event) => isFirstClick(event) && answer(option().id)}

@@ -2,14 +2,18 @@ import { Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Turn } from "../../state/items";
 import { CopyButton } from "../../widgets/CopyButton";
+import { TurnBreaches } from "../changes/Breaches";
 import { TurnChanges } from "../changes/TurnChanges";
 import { TurnCorrections } from "../corrections/TurnCorrections";
 
-/** The footer of a finished turn. It is one slim line, unless the turn changed files or was corrected. */
+/** A finished turn's footer: one slim line, unless the turn changed files, broke a rule or was corrected. */
 export function TurnFooter({ turn }: { turn: Turn }) {
   return (
     <div class="turn-footer">
       <Show when={turn.view()?.changes}>{(summary) => <TurnChanges turn={turn.id} summary={summary()} />}</Show>
+      <Show when={turn.view()?.breaches.length}>
+        <TurnBreaches turn={turn.id} breaches={turn.view()?.breaches ?? []} />
+      </Show>
       <div class="turn-tools">
         <Show when={turn.reply()}>
           {(reply) => <CopyButton label="Copy reply" text={() => ask({ type: "replyText", item: reply().id })} />}

@@ -40,7 +40,7 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
     {
       name: "Make a rule…",
       Icon: BookmarkPlus,
-      run: () => draftRule(open.session.id, "message", props.id, props.prompt.text),
+      run: () => draftRule(open.session.id, "message", props.id),
     },
     { name: "Copy", Icon: Copy, run: () => copy(props.prompt.text).catch(showError) },
   ];

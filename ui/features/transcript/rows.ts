@@ -2,7 +2,7 @@ import { createSignal } from "solid-js";
 import type { BodyView } from "../../bridge/model";
 import { parseHtml } from "../../kit/Markdown";
 import { bodyOf, type Item, type Items, type Slot, type Turn } from "../../state/items";
-import { awaitsPermission, planOf } from "../../state/permission";
+import { awaitsPermission, interventionIn, planOf } from "../../state/permission";
 import { containsText } from "./highlight";
 
 /** Consecutive thoughts and tool calls, folded into one line. */
@@ -12,7 +12,8 @@ export type Run = ReturnType<typeof createRun>;
 export type Row = Slot | Item | Run | Turn;
 
 const isFoldable = (body: BodyView) =>
-  body.kind === "thought" || (body.kind === "tool" && !awaitsPermission(body.call) && !planOf(body.call));
+  body.kind === "thought" ||
+  (body.kind === "tool" && !awaitsPermission(body.call) && !planOf(body.call) && !interventionIn(body.call));
 
 const sameItems = (a: Item[], b: Item[]) => a.length === b.length && a.every((item, index) => item === b[index]);
 

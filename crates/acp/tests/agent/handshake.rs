@@ -1,4 +1,4 @@
-use acp::{McpServer, Opened, Setup, StdioBridge, find_program};
+use acp::{Hook, McpServer, Opened, Setup, StdioBridge, find_program};
 use serde_json::{Value, json};
 
 use crate::fake::*;
@@ -260,4 +260,27 @@ async fn options_told_during_a_load_outlast_an_empty_answer() {
     }));
     let options = fake.start_with(setup(Some("s"))).await.opened.options;
     assert_eq!(options.iter().map(|option| &option.id).collect::<Vec<_>>(), ["fast"]);
+}
+
+#[tokio::test]
+async fn codex_has_taken_the_hook_only_if_it_lists_it_as_trusted() {
+    let agent = json!({ "name": "@agentclientprotocol/codex-acp", "version": "1" });
+    let listed = |command, status| {
+        let hook = json!({ "command": command, "enabled": true, "trustStatus": status });
+        json!({ "answer": { "hooks": [hook] } })
+    };
+    for (answer, taken) in [
+        (listed("ours", "trusted"), true),
+        (listed("ours", "modified"), false),
+        (listed("theirs", "trusted"), false),
+        (fail(-32601, "Method not found"), false),
+    ] {
+        let fake = Fake::new(json!({
+            "initialize": [{ "answer": { "protocolVersion": 1, "agentInfo": agent } }],
+            "_codex/hooks/list": [answer],
+        }));
+        let hook = Some(Hook { claude_settings: Value::Null, codex_command: "ours".into() });
+        let running = fake.start_with(Setup { hook, ..Setup::default() }).await;
+        assert_eq!(running.agent.takes_hook(), Some(taken), "{answer}");
+    }
 }

@@ -1,4 +1,4 @@
-use actions::{contract, refusal, scan};
+use actions::{MAX_OPEN_RULES, contract, refusal, scan};
 use model::{Action, Card, CardState};
 
 #[test]
@@ -33,6 +33,32 @@ fn limits_count_the_right_cards() {
         assert_eq!(refusal(&make("a".into()), [], true), None);
     }
     assert!(refusal(&task("a".into()), [], true).is_some());
+}
+
+#[test]
+fn proposed_rules_are_limited_while_they_wait_and_no_tag_makes_one() {
+    let rule = |number: usize| Action::ProposeRule {
+        text: format!("Rule {number}"),
+        guards: Vec::new(),
+        rule: None,
+        everywhere: false,
+    };
+    let card = |action| Card {
+        action,
+        state: CardState::Pending,
+        reason: None,
+        task: None,
+        removal: None,
+    };
+    let mut cards: Vec<_> = (0..MAX_OPEN_RULES).map(rule).map(card).collect();
+    assert!(refusal(&rule(99), &cards, false).unwrap().contains("already wait"));
+    cards[0].state = CardState::Confirmed;
+    assert_eq!(refusal(&rule(99), &cards, false), None);
+    assert!(refusal(&rule(0), &cards, false).unwrap().contains("same rule"));
+
+    let payload = r#"{"text":"a","guards":[],"everywhere":true}"#;
+    let tags = scan(&format!("<fyllo-action type='rule.propose'>{payload}</fyllo-action>"));
+    assert!(matches!(&tags[..], [Err(tag)] if tag.error == model::TagError::UnknownType));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Finding, installing and signing in to agents.
 
 mod catalog;
+pub(crate) mod hooks;
 mod install;
 mod package;
 pub(crate) mod servers;

@@ -15,7 +15,10 @@ use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
 use crate::{
-    context::AppContext, knowledge::Library, profile::Profile, prompts::is_slash_command,
+    context::AppContext,
+    knowledge::Library,
+    profile::{Profile, ServedRules},
+    prompts::is_slash_command,
     rule_files,
 };
 use sections::Sections;
@@ -213,6 +216,11 @@ impl Briefing {
 
 fn system_prompt(sections: &Sections) -> String {
     block(&sections.changes_from(&Sections::default()))
+}
+
+/// The rules alone, for a session in a terminal.
+pub(crate) fn rules_block(served: &ServedRules) -> Option<String> {
+    sections::rules(served).map(|rules| block(&[rules]))
 }
 
 fn block(parts: &[String]) -> String {

@@ -114,7 +114,7 @@ impl Sections {
     }
 }
 
-fn rules(served: &ServedRules) -> Option<String> {
+pub(super) fn rules(served: &ServedRules) -> Option<String> {
     let left_out = (served.left_out > 0)
         .then(|| format!(include_str!("rules-left-out.md"), count = served.left_out));
     let parts: Vec<&str> = served.block.iter().chain(&left_out).map(|it| it.trim_end()).collect();

@@ -7,6 +7,7 @@
 mod decision;
 pub(crate) mod knowledge;
 pub(crate) mod plan;
+pub(crate) mod rule;
 pub(crate) mod task;
 
 use documents::Folder;

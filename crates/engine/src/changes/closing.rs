@@ -138,7 +138,7 @@ fn unrestorable(
     listed.map(|(path, reason)| Unrestorable { path, reason }).collect()
 }
 
-fn calls(cx: &AppContext, turn: TurnId) -> Result<Vec<ToolCall>> {
+pub(super) fn calls(cx: &AppContext, turn: TurnId) -> Result<Vec<ToolCall>> {
     let items = cx.store.read(|db| db.calls(db.turn(turn)?.session, turn))?;
     let call = |body| if let Body::Tool(call) = body { Some(call) } else { None };
     Ok(items.into_iter().filter_map(|item| call(item.body)).collect())

@@ -1,6 +1,9 @@
 //! What turns did to the files: found by snapshots, reviewed, undone and pruned.
 
+mod approvals;
+mod audit;
 mod authorship;
+pub(crate) mod breaches;
 mod closing;
 pub(crate) mod comments;
 mod locks;
@@ -13,5 +16,7 @@ mod tracker;
 pub(crate) mod undo;
 mod versions;
 
+pub(crate) use audit::{Audit, Audited};
+pub(crate) use breaches::TurnBreach;
 pub(crate) use closing::close_interrupted;
 pub(crate) use tracker::Tracker;

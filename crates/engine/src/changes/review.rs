@@ -9,7 +9,10 @@ use model::{
 use snapshots::{Operation, Undone};
 use store::{Db, Turn};
 
-use super::versions::{Versions, describe};
+use super::{
+    breaches,
+    versions::{Versions, describe},
+};
 use crate::context::AppContext;
 
 const FILES_NAMED: usize = 5;
@@ -41,6 +44,7 @@ pub(crate) fn summary(db: &Db, turn: &Turn) -> Result<Option<ChangeSummary>> {
 pub(crate) fn of_turn(db: &Db, id: TurnId) -> Result<Review> {
     let turn = db.turn(id)?;
     Ok(Review {
+        breaches: breaches::of_turn(db, &turn)?,
         root: turn.root.map_or_else(|| db.session(turn.session).map(|it| it.dir), Ok)?,
         files: db.changed_files(id)?,
         redo: db.redo(id)?,
@@ -70,7 +74,7 @@ pub(crate) fn of_session(cx: &AppContext, session: SessionId) -> Result<Review> 
             why => why.or(gaps.unavailable),
         };
     }
-    Ok(Review { root, files, redo: None, gaps })
+    Ok(Review { root, files, redo: None, breaches: Vec::new(), gaps })
 }
 
 /// The folder that the session's paths start from.

@@ -16,6 +16,7 @@ use snapshots::{Held, Progress, Snapshot, Taken};
 use tokio::{sync::oneshot, time};
 
 use super::{
+    audit::{Audit, Audited},
     closing::{self, TurnEnd},
     pruning, undo,
 };
@@ -31,6 +32,8 @@ pub(crate) struct Tracker {
     dir: PathBuf,
     state: State,
     closing: Option<Closing>,
+    /// The audit of a turn whose calls linger, to be repeated when they end.
+    audit: Option<Arc<Audit>>,
     /// The latest job. It waits for the one before it.
     worker: Option<JoinHandle<()>>,
     /// Whether some job stores changes, and so must not be cut off.
@@ -63,6 +66,7 @@ impl Tracker {
             dir,
             state: State::Idle,
             closing: None,
+            audit: None,
             worker: None,
             must_finish: false,
         }
@@ -132,6 +136,15 @@ impl Tracker {
         Ok(())
     }
 
+    /// Holds the changes of the turn that was just closed against the guards, once they are stored.
+    pub(crate) fn audit(&mut self, audit: Arc<Audit>) -> Result<oneshot::Receiver<Audited>> {
+        self.audit = matches!(self.state, State::Lingering(..)).then(|| audit.clone());
+        self.must_finish = true;
+        self.in_background(move |cx| {
+            audit.run(cx).inspect_err(|it| cx.report(it)).unwrap_or_default()
+        })
+    }
+
     /// Stops waiting for the changes soon, because the user wants the session back. They still
     /// appear later.
     pub(crate) fn hurry(&mut self) {
@@ -158,15 +171,19 @@ impl Tracker {
     /// Stores the turn's changes again, once [`Self::call_ended`] has returned true.
     pub(crate) fn close_again(&mut self) -> Result<()> {
         let State::Lingering(turn, before, _) = mem::take(&mut self.state) else { return Ok(()) };
-        self.report_from_background(move |it| closing::close(it, turn, &before, TurnEnd::Complete))
-            .map(drop)
+        let audit = self.audit.take();
+        let close = move |cx: &AppContext| {
+            closing::close(cx, turn, &before, TurnEnd::Complete)?;
+            audit.map_or(Ok(()), |audit| audit.run(cx).map(drop))
+        };
+        self.report_from_background(close).map(drop)
     }
 
     /// Gives up on calls that outlasted their turn. It takes no further snapshot, because later
     /// changes may be the user's own.
     pub(crate) fn stop_waiting(&mut self) -> Result<()> {
         let State::Lingering(turn, ..) = self.state else { return Ok(()) };
-        self.state = State::Idle;
+        (self.state, self.audit) = (State::Idle, None);
         let end = move |cx: &AppContext| {
             cx.store.write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
         };

@@ -3,7 +3,7 @@ use store::{Db, Place};
 
 use super::reply::done;
 use crate::{
-    cards::{self, knowledge, plan, task},
+    cards::{self, knowledge, plan, rule, task},
     engine::Engine,
 };
 
@@ -14,6 +14,7 @@ pub(super) fn handle(engine: &Engine, command: CardCommand) -> Result<Reply> {
         OpenCard { card } => cards::open(&engine.cx, &engine.library, card).map(Reply::OpenCard),
         CancelCard { card } => decide(engine, card, |db| cards::cancel(db, card)),
         ConfirmTask { card, task } => decide(engine, card, |db| task::confirm(db, card, task)),
+        ConfirmRule { card } => decide(engine, card, |db| rule::confirm(db, &engine.profile, card)),
         ApprovePlan { card, hash, mode } => {
             decide_and_send(engine, card, |db| plan::approve(db, card, &hash, mode))
         }

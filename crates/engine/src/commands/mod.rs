@@ -4,11 +4,14 @@ mod agents;
 mod cards;
 mod changes;
 mod corrections;
+mod enforcement;
 mod files;
+mod hooks;
 mod projects;
 mod reading;
 mod reply;
 mod rule_files;
+mod rules;
 mod sessions;
 mod turns;
 mod window;
@@ -32,7 +35,10 @@ pub(crate) fn handle(
         Command::Card(command) => cards::handle(engine, command),
         Command::Change(command) => changes::handle(engine, command),
         Command::Correction(command) => corrections::handle(engine, command),
+        Command::Enforcement(command) => enforcement::handle(engine, command),
+        Command::Hook(command) => hooks::handle(engine, command),
         Command::Project(command) => projects::handle(engine, command),
+        Command::Rule(command) => rules::handle(engine, command),
         Command::RuleFile(command) => rule_files::handle(engine, command),
         Command::File(command) => files::handle(engine, command),
         Command::Window(command) => window::handle(engine, view, command),

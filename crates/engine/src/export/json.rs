@@ -1,4 +1,6 @@
-use model::{Body, Item, PermissionAnswer, PermissionKind, Session, Task, ToolCall};
+use model::{
+    Body, Breach, GuardState, Item, PermissionAnswer, PermissionKind, Session, Task, ToolCall,
+};
 use serde_json::{Value, json};
 
 pub(super) struct Export {
@@ -6,6 +8,8 @@ pub(super) struct Export {
     pub task: Option<Task>,
     pub plans: Vec<String>,
     pub items: Vec<Item>,
+    /// Each with the position of its turn's message.
+    pub breaches: Vec<(u32, Breach)>,
 }
 
 pub(super) fn session(session: &Session) -> Value {
@@ -25,6 +29,13 @@ pub(super) fn export(export: &Export) -> Value {
         json!(export.task.as_ref().map(|task| json!({"id": task.id, "title": task.title})));
     object["plans"] = json!(export.plans);
     object["items"] = export.items.iter().map(item).collect();
+    object["breaches"] = export.breaches.iter().map(breach).collect();
+    object
+}
+
+fn breach((message, breach): &(u32, Breach)) -> Value {
+    let mut object = json!(breach);
+    object["message"] = json!(message);
     object
 }
 
@@ -41,14 +52,7 @@ fn item(item: &Item) -> Value {
         Body::Question(question) => {
             json!({"kind": "tool", "text": question.message, "answer": question.answer})
         }
-        Body::Tool(call) => json!({
-            "kind": "tool",
-            "text": call.title,
-            "status": call.status,
-            "permission": permission(call),
-            "command": call.command,
-            "output": call.output(),
-        }),
+        Body::Tool(call) => tool(call),
         Body::Card(card) => json!({
             "kind": "action",
             "text": card.action.subject(),
@@ -71,8 +75,30 @@ fn item(item: &Item) -> Value {
     }
 }
 
+fn tool(call: &ToolCall) -> Value {
+    let mut object = json!({
+        "kind": "tool",
+        "text": call.title,
+        "status": call.status,
+        "permission": permission(call),
+        "command": call.command,
+        "output": call.output(),
+    });
+    if let Some(note) = &call.guard {
+        object["guard"] = json!(note);
+    }
+    object
+}
+
+/// A guard's answer counts as one, so that a script which looks for rejections finds its stops.
 pub(super) fn permission(call: &ToolCall) -> Option<&'static str> {
-    let permission = call.permission.as_ref()?;
+    let Some(permission) = &call.permission else {
+        return match call.guard.as_ref()?.state {
+            GuardState::Stopped | GuardState::AllowedOnce => Some("rejected"),
+            GuardState::Allowed => Some("allowed"),
+            GuardState::Asked | GuardState::Check => None,
+        };
+    };
     Some(match &permission.answer {
         PermissionAnswer::Waiting => "waiting",
         PermissionAnswer::Cancelled => "cancelled",

@@ -1,9 +1,9 @@
-use model::{Answer, Body, CardState, ToolStatus};
+use model::{Answer, Body, Breach, BreachState, CardState, GuardState, ToolCall, ToolStatus};
 
 use super::json::{self, Export};
 use crate::quote::{self, block_quote, one_line};
 
-pub(super) fn export(Export { session, task, plans, items }: &Export) -> String {
+pub(super) fn export(Export { session, task, plans, items, breaches }: &Export) -> String {
     let mut facts =
         vec![format!("- Agent: {}", session.agent), format!("- Folder: {}", session.dir)];
     facts.extend(task.iter().map(|task| format!("- Task: {}", task.title)));
@@ -35,13 +35,25 @@ pub(super) fn export(Export { session, task, plans, items }: &Export) -> String 
             Body::Image(_) | Body::Question(_) | Body::Card(_) => {}
         }
     }
+    if !breaches.is_empty() {
+        blocks.push("## Broken rules".into());
+        blocks.extend(breaches.iter().map(|(_, breach)| block_quote(&breach_summary(breach))));
+    }
     blocks.join("\n\n") + "\n"
 }
 
 /// One line about an item that is not prose.
 pub fn summary(body: &Body) -> Option<String> {
     match body {
+        Body::Tool(call @ ToolCall { guard: Some(note), .. }) if call.was_stopped() => {
+            Some(format!(
+                "Stopped: {} (rule: {})",
+                one_line(&note.subject, 200),
+                one_line(&note.by.text, 200)
+            ))
+        }
         Body::Tool(call) => {
+            let is_check = call.guard.as_ref().is_some_and(|it| it.state == GuardState::Check);
             let status = match call.status {
                 ToolStatus::Running | ToolStatus::Completed => None,
                 ToolStatus::Failed => Some("failed"),
@@ -49,7 +61,8 @@ pub fn summary(body: &Body) -> Option<String> {
             };
             let remark = json::permission(call).filter(|answer| *answer != "allowed").or(status);
             Some(format!(
-                "Tool: {}{}",
+                "{}: {}{}",
+                if is_check { "Check" } else { "Tool" },
                 one_line(&call.title, 200),
                 remark.map(|it| format!(" ({it})")).unwrap_or_default()
             ))
@@ -86,6 +99,18 @@ pub fn summary(body: &Body) -> Option<String> {
         Body::Notice(notice) => Some(notice.text.clone()),
         Body::User(_) | Body::Agent { .. } | Body::Thought { .. } | Body::OpenTag { .. } => None,
     }
+}
+
+pub(crate) fn breach_summary(Breach { by, subject, path, line, state, .. }: &Breach) -> String {
+    let state = match state {
+        BreachState::Open => "open",
+        BreachState::SentBack => "sent back",
+        BreachState::Undone => "undone",
+        BreachState::Kept => "kept",
+    };
+    let place = path.as_ref().zip(*line).map(|(path, line)| format!("{path}:{line}: "));
+    let (subject, rule) = (one_line(subject, 200), one_line(&by.text, 200));
+    format!("Breach ({state}): {}{subject} (rule: {rule})", place.unwrap_or_default())
 }
 
 fn fenced(text: &str) -> Option<String> {

@@ -10,8 +10,9 @@ use model::{Result, Session, SessionId};
 use serde_json::Value;
 use store::Store;
 
-use crate::{home::Home, search};
+use crate::{changes::breaches, home::Home, search};
 use json::Export;
+pub(crate) use markdown::breach_summary;
 pub use markdown::summary;
 
 /// Read access to the sessions, without starting any service.
@@ -56,6 +57,7 @@ impl Archive {
                 task: db.task_of(id)?,
                 plans: db.plans_of(id)?.into_iter().map(|plan| plan.slug).collect(),
                 items: db.items(id, 0..u32::MAX)?,
+                breaches: breaches::since(db, id, 0)?,
             })
         })
     }

@@ -56,7 +56,7 @@ impl Details {
 fn read(db: &Db, session: SessionId) -> Result<SessionDetails> {
     let rail = db.actions(session, 0)?.into_iter().filter_map(|item| {
         let card =
-            item.body.card().filter(|card| card.state.is_open() && card.action.is_knowledge())?;
+            item.body.card().filter(|card| card.state.is_open() && card.action.is_in_rail())?;
         Some(RailCard { id: item.id, position: item.position, card: card.clone() })
     });
     let queue_paused = db.queue_paused(session)?;

@@ -6,7 +6,10 @@ use model::{
 };
 use store::{Db, Turn};
 
-use crate::{changes::review, diff};
+use crate::{
+    changes::{breaches, review},
+    diff,
+};
 
 /// How many bytes are shown of each end of a tool's long output.
 const OUTPUT_END: usize = 4 * 1024;
@@ -34,6 +37,7 @@ pub(super) fn turn(db: &Db, turn: &Turn) -> Result<TurnView> {
         correctable: turn.sent && turn.ended_at.is_some(),
         changes: review::summary(db, turn)?,
         corrections: db.corrections(turn.id)?.into_iter().map(|it| it.correction).collect(),
+        breaches: breaches::of_turn(db, turn)?,
     })
 }
 

@@ -2,14 +2,14 @@
 
 use std::{
     collections::BTreeMap,
-    env, fs,
-    io::ErrorKind,
+    env,
     path::{Path, PathBuf},
 };
 
 use acp::Program;
-use jsonc_parser::ParseOptions;
 use serde_json::Value;
+
+use super::support;
 
 pub(super) const TRUST_VARIABLE: &str = "GEMINI_CLI_TRUST_WORKSPACE";
 
@@ -61,8 +61,5 @@ fn folder(program: &Program) -> Option<PathBuf> {
 
 /// Returns null for a missing file, and `None` for a damaged one, which Gemini itself reports.
 fn read(path: &Path) -> Option<Value> {
-    match fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Some(Value::Null),
-        text => jsonc_parser::parse_to_serde_value(&text.ok()?, &ParseOptions::default()).ok(),
-    }
+    support::read(path).ok()
 }

@@ -2,12 +2,18 @@
 //! brief one. Quirks in how an agent speaks the protocol are in the crate `acp`.
 
 mod claude;
+mod codex;
 mod gemini;
+mod opencode;
+mod qwen;
+mod support;
 
 use std::path::Path;
 
 use acp::{Agent, Program};
 use model::{Error, Result, RuleFile};
+
+use crate::{home::Home, hook::Dialect};
 
 /// The name of the scripted agent that plays the tour. It is not listed among the agents.
 pub(crate) const TOUR: &str = "Scripted tour";
@@ -25,6 +31,13 @@ pub(crate) const PRESETS: &[Preset] = &[
         // Its adapter puts its MCP servers on a command line, which every user of the machine can read.
         needs_token_in_variable: true,
         saved_cost: Some(claude::saved_cost),
+        hook: Some(HookSupport {
+            dialect: Dialect::Claude,
+            // It gets the hook with its session.
+            install: |_, _, _| Ok(()),
+            switched_off_by: claude::hooks_switched_off_by,
+            remark: None,
+        }),
         ..Preset::DEFAULT
     },
     Preset {
@@ -39,6 +52,12 @@ pub(crate) const PRESETS: &[Preset] = &[
             file: RuleFile::Agents,
             overridden_by: Some("AGENTS.override.md"),
             max_bytes: 32 * 1024,
+        }),
+        hook: Some(HookSupport {
+            dialect: Dialect::Codex,
+            install: codex::install_hook,
+            switched_off_by: codex::hooks_switched_off_by,
+            remark: None,
         }),
         ..Preset::DEFAULT
     },
@@ -73,6 +92,12 @@ pub(crate) const PRESETS: &[Preset] = &[
         oldest_node: None,
         read_only_mode: Some("plan"),
         instructions: Some(Instructions::whole(RuleFile::Agents)),
+        hook: Some(HookSupport {
+            dialect: Dialect::OpenCode,
+            install: opencode::install_hook,
+            switched_off_by: opencode::hooks_switched_off_by,
+            remark: None,
+        }),
         ..Preset::DEFAULT
     },
     Preset {
@@ -87,6 +112,14 @@ pub(crate) const PRESETS: &[Preset] = &[
         oldest_node: Some(22),
         read_only_mode: Some("plan"),
         instructions: Some(Instructions::whole(RuleFile::Agents)),
+        hook: Some(HookSupport {
+            dialect: Dialect::Qwen,
+            install: qwen::install_hook,
+            switched_off_by: qwen::hooks_switched_off_by,
+            remark: Some(
+                "Qwen waits less than a minute for you when a guard asks. The call is then stopped.",
+            ),
+        }),
         ..Preset::DEFAULT
     },
 ];
@@ -122,6 +155,20 @@ pub(crate) struct Preset {
     pub folder_trust: Option<FolderTrust>,
     /// Finds the sign-in method that must be named before it will restore a session.
     pub sign_in_to_restore: Option<fn(&Program) -> Option<String>>,
+    /// Set if it runs hooks when it speaks ACP.
+    pub hook: Option<HookSupport>,
+}
+
+/// How an agent is made to run `frond hook` before its calls, with no change to the user's files.
+#[derive(Clone, Copy)]
+pub(crate) struct HookSupport {
+    pub dialect: Dialect,
+    /// Adds the hook, which is given as a program and its arguments, to the agent's variables.
+    pub install: fn(&mut Program, &[String], &Home) -> Result<()>,
+    /// Names the setting that keeps it from running the hook, if there is one.
+    pub switched_off_by: fn(&Program) -> Option<String>,
+    /// What the user should know even when the hook works.
+    pub remark: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -168,6 +215,7 @@ impl Preset {
         saved_cost: None,
         folder_trust: None,
         sign_in_to_restore: None,
+        hook: None,
     };
 
     /// Finds a preset by its name or its id in the ACP registry, in any letter case.

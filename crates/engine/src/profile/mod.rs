@@ -1,7 +1,10 @@
 //! The user's rules, and the record of how agents follow them. JFYI keeps both, and this is the only
 //! module that calls it.
 
+mod guarding;
+mod offers;
 mod projects;
+mod reader;
 mod records;
 mod worker;
 
@@ -10,18 +13,21 @@ use std::sync::Arc;
 use axum::{Router, http::request::Parts};
 use jfyi::{Jfyi, SessionBinding};
 pub(crate) use jfyi::{
-    Profile as ServedRules, Rule, SessionToken, coerce_arguments, project_key, redact,
-    redact_credentials, secret_kinds, tool_names,
+    MAX_GUARDS, NewRule, Profile as ServedRules, Rule, SessionToken, coerce_arguments, project_key,
+    redact, redact_credentials, secret_kinds, tool_names,
 };
-use model::{Context, Error, RestReply, Result, RuleSource, Session, SessionId, TurnId};
+use model::{Context, Error, Guard, RestReply, Result, RuleSource, Session, SessionId, TurnId};
 use serde_json::Value;
 use tokio::{runtime, sync::oneshot};
 
-use crate::{context::AppContext, corrections};
+use crate::{context::AppContext, offers::Source, presets::TOUR};
+pub(crate) use guarding::Guards;
+use offers::{SAVE_RULE, evidence};
 pub(crate) use projects::ProjectKeys;
+use reader::READ_RULES;
+pub(crate) use reader::RuleReader;
 use worker::{Request, Worker};
 
-const READ_RULES: &str = "Cannot read your rules";
 const UPDATE: &str = "Cannot update the profile";
 
 pub(crate) struct Profile {
@@ -39,7 +45,8 @@ impl Profile {
         runtime: runtime::Handle,
         tools: Router,
     ) -> Result<Self> {
-        let jfyi = Jfyi::open(&cx.home.folder("jfyi")?).context("Cannot open the profile")?;
+        let jfyi =
+            Jfyi::open(&cx.home.folder(reader::FOLDER)?).context("Cannot open the profile")?;
         let server =
             runtime.block_on(jfyi.embed(tools)).context("Cannot start the JFYI service")?;
         let worker = Worker::start(cx.clone(), jfyi.clone())?;
@@ -89,6 +96,16 @@ impl Profile {
         self.jfyi.rules_in_force(project_key).context(READ_RULES)
     }
 
+    /// The rules in force, and the allowances, which agents are not told.
+    pub(crate) fn rules_applying(&self, project_key: &str) -> Result<Vec<Rule>> {
+        self.jfyi.rules_applying(project_key).context(READ_RULES)
+    }
+
+    /// They are read afresh, so that a rule made a moment ago holds, whichever process made it.
+    pub(crate) fn guards(&self, project_key: &str) -> Result<Guards> {
+        self.rules_applying(project_key).map(Guards::of)
+    }
+
     /// The rules that fit an agent's budget, without those whose text it knows already.
     pub(crate) fn served_rules(
         &self,
@@ -106,16 +123,24 @@ impl Profile {
         self.jfyi.add_rule(text, project_key)
     }
 
-    /// Makes a rule with the user's own message or correction as its evidence.
-    pub(crate) fn make_rule(&self, source: RuleSource, text: &str, everywhere: bool) -> Result<()> {
-        if text.trim().is_empty() {
-            return Err(Error::new("Write what the rule should say."));
-        }
-        let store = &self.cx.store;
-        let (evidence, correction) = store.read(|db| records::evidence(db, source))?;
-        let project = (!everywhere).then_some(evidence.project_key.as_str());
-        self.jfyi.make_rule(text, project, &evidence).context("Cannot make the rule")?;
-        correction.map_or(Ok(()), |id| store.write_synced(|db| corrections::dismiss_offer(db, id)))
+    /// A rule with that text and scope gains the guards that it lacks instead, and is switched on.
+    pub(crate) fn save_rule(&self, rule: NewRule) -> Result<Rule> {
+        self.jfyi.save_rule(rule, None).context(SAVE_RULE)
+    }
+
+    /// As [`Self::save_rule`], for guards that only allow. Agents are not told the text.
+    pub(crate) fn add_allowance(
+        &self,
+        text: &str,
+        project: Option<&str>,
+        guards: Vec<Guard>,
+    ) -> Result<Rule> {
+        let rule = NewRule { text, project, guards, send_back: false };
+        self.jfyi.save_allowance(rule).context(SAVE_RULE)
+    }
+
+    pub(crate) fn delete_rule(&self, id: i64) -> Result<()> {
+        self.jfyi.delete_rule(id).context("Cannot remove the rule")
     }
 
     /// A failure is only reported, because it is no reason to fail the turn.
@@ -174,6 +199,57 @@ impl Profile {
 
     pub(crate) fn scrub_without_rewriting(&self) -> Result<()> {
         self.jfyi.scrub_without_rewriting().context(UPDATE)
+    }
+}
+
+/// Rules that the user makes of their own words.
+impl Profile {
+    /// Makes a rule with the user's own message or correction as its evidence.
+    pub(crate) fn make_rule(
+        &self,
+        source: RuleSource,
+        text: &str,
+        everywhere: bool,
+        guards: Vec<Guard>,
+    ) -> Result<()> {
+        if text.trim().is_empty() {
+            return Err(Error::new("Write what the rule should say."));
+        }
+        self.save_from(source, |source| {
+            // A rule made for practice must not reach the user's own projects.
+            let everywhere = everywhere && source.session.agent != TOUR;
+            let project = (!everywhere).then_some(source.session.project.key.as_str());
+            let rule = NewRule { text, project, guards, send_back: false };
+            self.jfyi.save_rule(rule, evidence(source).as_ref()).context("Cannot make the rule")
+        })
+    }
+
+    /// Gives a rule the guards that it lacks.
+    pub(crate) fn add_guards(
+        &self,
+        rule: i64,
+        guards: Vec<Guard>,
+        source: Option<RuleSource>,
+    ) -> Result<()> {
+        let extend = |source: Option<&Source>| {
+            self.jfyi
+                .extend_rule(rule, guards, source.and_then(evidence).as_ref())
+                .context(SAVE_RULE)
+        };
+        match source {
+            Some(source) => self.save_from(source, |source| extend(Some(source))),
+            None => extend(None).map(drop),
+        }
+    }
+
+    fn save_from<T>(
+        &self,
+        source: RuleSource,
+        save: impl FnOnce(&Source) -> Result<T>,
+    ) -> Result<()> {
+        let source = self.cx.store.read(|db| Source::read(db, source))?;
+        save(&source)?;
+        self.cx.store.write_synced(|db| db.withdraw_offer(source.session.id, source.id))
     }
 }
 

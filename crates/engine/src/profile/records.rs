@@ -1,7 +1,7 @@
 //! Frond's turns and corrections in the form that JFYI records.
 
 use jfyi::Remark;
-use model::{Body, CorrectionId, Error, OptionCategory, OptionValue, Result, RuleSource, Session};
+use model::{Body, OptionCategory, OptionValue, Result, Session};
 use store::{Db, StoredCorrection, Turn};
 
 use crate::reading;
@@ -48,7 +48,7 @@ fn remark(session: &Session, stored: &StoredCorrection) -> Option<Remark> {
     Some(remark_at(session, stored.correction.id.to_string(), text, stored.position, stored.at))
 }
 
-fn remark_at(
+pub(super) fn remark_at(
     session: &Session,
     key: String,
     text: String,
@@ -74,33 +74,4 @@ fn as_name(text: &str) -> String {
 fn beginning(mut text: String) -> String {
     text.truncate(text.floor_char_boundary(MAX_BYTES));
     text
-}
-
-/// The words that a rule is made from, and the correction that they belong to, if any.
-pub(super) fn evidence(db: &Db, source: RuleSource) -> Result<(Remark, Option<CorrectionId>)> {
-    let id = match source {
-        RuleSource::Message(id) => id,
-        RuleSource::Correction(id) => {
-            let stored = db.correction(id)?;
-            let remark = remark(&db.session(stored.session)?, &stored);
-            return Ok((
-                remark.ok_or_else(|| Error::new("That correction has no words."))?,
-                Some(id),
-            ));
-        }
-    };
-    let (session, item) = db.item(id)?;
-    let text = match item.body {
-        Body::User(prompt) if prompt.label.is_none() => prompt.text,
-        _ => return Err(Error::new("Only a message that you wrote can become a rule.")),
-    };
-    // A message that gave the reason for a correction has a note already.
-    for turn in db.turns(session, item.position.saturating_sub(1)..item.position, 0)? {
-        for stored in db.corrections(turn.id)? {
-            if stored.correction.words.as_deref() == Some(text.trim()) {
-                return evidence(db, RuleSource::Correction(stored.correction.id));
-            }
-        }
-    }
-    Ok((remark_at(&db.session(session)?, id.to_string(), text, item.position, item.at), None))
 }

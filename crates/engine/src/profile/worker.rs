@@ -1,4 +1,5 @@
-//! The thread that copies marked turns to JFYI, and tells clients when JFYI's data has changed.
+//! The thread that copies marked turns to JFYI, counts what guards did in terminals, and tells clients
+//! when JFYI's data has changed.
 //!
 //! A copy is an upsert, and a turn's mark is cleared only afterwards, so a crash loses nothing.
 
@@ -15,10 +16,10 @@ use jfyi::Jfyi;
 use model::{Context, Result, SessionId, Topic};
 use tokio::sync::oneshot;
 
-use super::records;
-use crate::{context::AppContext, signals::Inbox};
+use super::{offers, records};
+use crate::{context::AppContext, signals::Inbox, spool};
 
-/// JFYI's commits, which may come from other processes, are found by looking this often.
+/// JFYI's commits and the spool's files, which come from other processes too, are found by looking this often.
 const POLL_EVERY: Duration = Duration::from_millis(250);
 /// A streaming reply commits dozens of times a second, and few of those commits mark a turn.
 const GATHER_COMMITS: Duration = Duration::from_millis(50);
@@ -126,7 +127,8 @@ impl State {
 
     fn work(&mut self) {
         let copied = self.copy_at.take().map_or(Ok(()), |_| self.copy_marked_turns());
-        let Err(error) = self.announce_changes().and(copied) else { return self.failure = None };
+        let outcome = self.announce_changes().and(copied).and(spool::carry_over(&self.cx));
+        let Err(error) = outcome else { return self.failure = None };
         self.waiting.clear();
         self.copy_at = Some(Instant::now() + RETRY_AFTER_FAILURE);
         if self.failure.replace(error.message.clone()).as_ref() != Some(&error.message) {
@@ -147,6 +149,8 @@ impl State {
         let mut sessions: Vec<_> = self.waiting.iter().map(|(session, _)| *session).collect();
         sessions
             .extend(self.cx.store.read(|db| db.unrecorded_turns())?.iter().map(|it| it.session));
+        sessions
+            .extend(self.cx.store.read(|db| db.offer_candidates())?.iter().map(|it| it.session));
         let mut outcome = Ok(());
         while let Some(&session) = sessions.first() {
             sessions.retain(|other| *other != session);
@@ -166,26 +170,12 @@ impl State {
         let store = &self.cx.store;
         let marked = store.read(|db| db.unrecorded_turns())?;
         for id in marked.iter().filter(|turn| turn.session == session).map(|turn| turn.id) {
-            let (turn, offer, revision) = store.read(|db| {
-                Ok((records::turn(db, &db.turn(id)?)?, db.offer(session)?, db.revision()?))
-            })?;
+            let (turn, revision) =
+                store.read(|db| Ok((records::turn(db, &db.turn(id)?)?, db.revision()?)))?;
             self.jfyi.observe(&turn).context("Cannot record the turn in your profile")?;
-            // Words that are a rule already count in its history, and need no second rule.
-            if let Some(offer) = offer
-                && self
-                    .jfyi
-                    .has_rule(&turn.project_key, &offer.text)
-                    .context("Cannot read your rules")?
-            {
-                // The user may have taken the correction back in the meantime.
-                store.write(|db| match db.offer(session)? {
-                    Some(now) if now.correction == offer.correction => db.set_offer(session, None),
-                    _ => Ok(()),
-                })?;
-            }
             store.write(|db| db.mark_recorded(id, revision))?;
         }
-        Ok(())
+        offers::review(&self.cx, &self.jfyi, session)
     }
 }
 

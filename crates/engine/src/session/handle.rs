@@ -2,9 +2,13 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use model::{Answer, Context, Diagnostics, Error, ItemId, OptionValue, Prompt, Result, SessionId};
+use model::{
+    Answer, Context, Diagnostics, Error, ItemId, OptionValue, Prompt, Result, SessionId, TurnId,
+};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
+
+use crate::hook;
 
 pub(super) type Reply<T> = std::sync::mpsc::Sender<T>;
 
@@ -18,6 +22,18 @@ pub(crate) struct Unattended {
     pub start_limit: Duration,
     /// Receives the result of the turn.
     pub outcome: Reply<Result<()>>,
+}
+
+/// What the guards say of a call that a hook has forwarded.
+pub(super) enum Judgement {
+    Pass,
+    /// With the reason, for the agent.
+    Stop(String),
+    /// The user is being asked.
+    Ask {
+        approval: oneshot::Receiver<bool>,
+        refusal: String,
+    },
 }
 
 pub(super) enum Request {
@@ -59,6 +75,24 @@ pub(super) enum Request {
         script: String,
         reply: oneshot::Sender<bool>,
     },
+    Judge {
+        call: hook::Call,
+        reply: oneshot::Sender<Judgement>,
+    },
+    /// A hook could not do its work, for this cause.
+    HookFailed(String),
+    AllowOnce {
+        item: ItemId,
+        call_id: String,
+        done: Reply<Result<()>>,
+    },
+    /// A new guard may allow requests that wait.
+    AllowWaiting,
+    SendBack {
+        turn: TurnId,
+        breach: Option<u32>,
+        done: Reply<Result<()>>,
+    },
     Diagnose(Reply<Diagnostics>),
     Close,
 }
@@ -88,6 +122,17 @@ impl DriverHandle {
             && approved.await == Ok(true)
     }
 
+    /// If the driver gives no answer, the agent's own permissions decide.
+    pub(super) async fn judge(&self, call: hook::Call) -> Judgement {
+        let (reply, judgement) = oneshot::channel();
+        let _already_closed = self.0.send(Request::Judge { call, reply }).await.is_err();
+        judgement.await.unwrap_or(Judgement::Pass)
+    }
+
+    pub(super) async fn report_hook_failure(&self, cause: String) {
+        let _already_closed = self.0.send(Request::HookFailed(cause)).await;
+    }
+
     pub(super) fn close(&self) {
         let _already_closed = self.send(Request::Close);
     }
@@ -112,6 +157,10 @@ impl Handles {
     /// Returns `None` unless the session has a driver that still takes requests.
     pub(super) fn get(&self, session: SessionId) -> Option<DriverHandle> {
         self.0.lock().get(&session).filter(|handle| !handle.0.is_closed()).cloned()
+    }
+
+    pub(super) fn all(&self) -> Vec<DriverHandle> {
+        self.0.lock().values().cloned().collect()
     }
 
     pub(super) fn insert(&self, session: SessionId, handle: DriverHandle) {

@@ -1,4 +1,5 @@
-//! What a session's agent is started with: its program, Frond's tools and the user's servers.
+//! What a session's agent is started with: its program, Frond's tools and hook, and the user's
+//! servers.
 
 use std::{path::Path, sync::Arc};
 
@@ -8,11 +9,14 @@ use model::{Error, ErrorCode, McpCall, Notice, Result, Session};
 use super::handle::Unattended;
 use crate::{
     agents::{
-        self, AgentCatalog, SignIns, servers,
+        self, AgentCatalog, SignIns,
+        hooks::{self, HookCheck},
+        servers,
         trust::{self, Distrust},
     },
     briefing::Briefer,
     context::AppContext,
+    hook,
     knowledge::Library,
     presets::TOUR,
     profile::{self, Profile, SessionToken},
@@ -28,6 +32,7 @@ pub(super) struct Launch {
     pub setup: Setup,
     pub token: SessionToken,
     pub distrust: Option<Distrust>,
+    pub hook: HookCheck,
     /// One for each of the user's MCP servers that was left out.
     pub notices: Vec<Notice>,
 }
@@ -70,6 +75,14 @@ impl Launcher {
         };
         let sign_in_to_restore = preset.and_then(|preset| preset.sign_in_to_restore?(&program));
         let token = self.profile.session_token(session)?;
+        program.env.extend(hook::session_variables(self.profile.server_url(), token.secret()));
+        let rules = self.profile.rules_in_force(&session.project.key);
+        let hook = HookCheck {
+            cx: self.cx.clone(),
+            agent: session.agent.clone(),
+            obstacle: preset.and_then(|it| hooks::install(&self.agents, it.hook?, &mut program)),
+            has_guards: rules.map_or(true, |all| all.iter().any(|rule| !rule.guards.is_empty())),
+        };
         let secret = if preset.is_some_and(|preset| preset.needs_token_in_variable) {
             program.env.push((TOKEN_VARIABLE.into(), token.secret().into()));
             format!("${{{TOKEN_VARIABLE}}}")
@@ -95,6 +108,7 @@ impl Launcher {
         };
         let setup = Setup {
             user_servers,
+            hook: Some(hooks::for_setup(&self.agents)),
             credential: self.sign_ins.credential(&session.agent),
             mcp_servers: OWN_SERVERS.map(server).into(),
             own_tools: own_tools().collect(),
@@ -106,7 +120,7 @@ impl Launcher {
             limit: unattended.map(|it| it.start_limit),
             diagnostics: Arc::default(),
         };
-        Ok(Launch { program, setup, token, distrust, notices })
+        Ok(Launch { program, setup, token, distrust, hook, notices })
     }
 
     /// The cost that an agent which has just started counts on from, if that is known.

@@ -44,7 +44,7 @@ enum State {
 struct Connection {
     agent: Agent,
     events: Receiver<AgentEvent>,
-    /// These name the MCP servers that the agent will lack. They are delivered before any event.
+    /// These say what the agent will lack. They are delivered before any event.
     notices: VecDeque<Notice>,
     /// While the user has not answered this, the agent may list its options but gets no prompt.
     trust_question: Option<Error>,
@@ -84,7 +84,7 @@ impl Link {
 
     pub(super) fn start(
         &mut self,
-        Launch { program, setup, token, distrust, mut notices }: Launch,
+        Launch { program, setup, token, distrust, hook, mut notices }: Launch,
     ) {
         self.printed = setup.diagnostics.clone();
         self.state = State::Starting(Box::pin(async move {
@@ -97,6 +97,7 @@ impl Link {
                 Some(Distrust::Notice(notice)) => notices.insert(0, notice),
                 None => {}
             }
+            notices.extend(hook.finish(&agent));
             let connection = Connection {
                 agent,
                 events,

@@ -3,9 +3,12 @@
 pub(crate) mod create;
 mod driver;
 mod ending;
+mod enforcement;
 mod forms;
+pub(crate) mod guard_answers;
 mod handle;
 pub(crate) mod handover;
+mod hook_gate;
 mod launch;
 mod link;
 mod lock;
@@ -21,6 +24,7 @@ mod scrub;
 mod usage;
 
 pub(crate) use handle::Unattended;
+pub(crate) use hook_gate::HookGate;
 pub(crate) use launch::Launcher;
 pub(crate) use recovery::recover_abandoned;
 pub(crate) use registry::Drivers;

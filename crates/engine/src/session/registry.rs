@@ -15,6 +15,7 @@ use tokio::runtime;
 use super::{
     driver::{self, Conversation},
     handle::{DriverHandle, Handles, Request},
+    hook_gate::HookGate,
     launch::Launcher,
     lock::SessionLock,
     recovery, scrub,
@@ -37,8 +38,8 @@ pub(crate) struct Drivers {
 }
 
 impl Drivers {
-    pub(crate) fn new(launcher: Launcher, runtime: runtime::Handle) -> Self {
-        let handles = Arc::<Handles>::default();
+    pub(crate) fn new(launcher: Launcher, runtime: runtime::Handle, gate: &HookGate) -> Self {
+        let handles = gate.0.clone();
         let approvers = handles.clone();
         launcher.profile.approve_scripts_with(move |session, script| {
             let driver = session.and_then(|session| approvers.get(session));
@@ -63,6 +64,10 @@ impl Drivers {
 
     pub(super) fn get(&self, session: SessionId) -> Option<DriverHandle> {
         self.handles.get(session)
+    }
+
+    pub(super) fn all(&self) -> Vec<DriverHandle> {
+        self.handles.all()
     }
 
     /// Fails if another process drives the session.

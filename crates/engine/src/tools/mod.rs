@@ -2,6 +2,7 @@
 
 mod knowledge;
 mod plan;
+mod rule;
 
 use std::sync::{Arc, LazyLock};
 
@@ -28,7 +29,7 @@ use crate::{context::AppContext, knowledge::Library, profile};
 
 pub(crate) const ROUTE: &str = "/frond/mcp";
 
-static TOOLS: LazyLock<[Definition; 3]> = LazyLock::new(|| {
+static TOOLS: LazyLock<[Definition; 4]> = LazyLock::new(|| {
     [
         // Plan modes refuse any tool without this mark. A plan is a draft that changes none of the
         // user's files, like the one that an agent's own plan mode writes.
@@ -44,6 +45,11 @@ static TOOLS: LazyLock<[Definition; 3]> = LazyLock::new(|| {
             include_str!("search-knowledge.md"),
             |server, session, query| knowledge::search(&server.library, session, query),
         )
+        .read_only(),
+        // It only makes a card, which is the user's to decide.
+        define("propose-rule", include_str!("propose-rule.md"), |server, session, proposal| {
+            rule::propose(&server.cx, session, proposal)
+        })
         .read_only(),
     ]
 });

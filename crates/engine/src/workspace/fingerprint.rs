@@ -120,7 +120,10 @@ pub(super) fn remote(root: &Path, dir: &Path) -> Option<String> {
         git(dir, &["config", "--local", "--includes", "-z", "--get-regexp", r"^remote\..*\.url$"])?;
     let urls: BTreeMap<&str, &str> =
         listed.split('\0').filter_map(|setting| setting.split_once('\n')).collect();
-    let url = *urls.get("remote.origin.url").or(urls.values().next())?;
+    remote_key(root, urls.get("remote.origin.url").or(urls.values().next())?)
+}
+
+pub(super) fn remote_key(root: &Path, url: &str) -> Option<String> {
     // A relative URL names a different repository in each folder, so it is made absolute.
     let nearby = url.starts_with('.').then(|| dunce::canonicalize(root.join(url)).ok()).flatten();
     let key = project_key(nearby.as_deref().and_then(Path::to_str).unwrap_or(url));

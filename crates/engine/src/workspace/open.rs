@@ -68,7 +68,7 @@ pub(crate) fn latest(cx: &AppContext, profile: &Profile) -> Result<Option<Worksp
     dirs.find(|dir| Path::new(dir).is_dir()).map(|dir| open(cx, profile, dir)).transpose()
 }
 
-fn canonical_folder(typed: &str) -> Result<PathBuf> {
+pub(crate) fn canonical_folder(typed: &str) -> Result<PathBuf> {
     if typed.trim().is_empty() {
         return Err(Error::new("Pick a folder to work in."));
     }

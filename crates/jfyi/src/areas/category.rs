@@ -5,6 +5,9 @@ use crate::base::{Result, arguments};
 /// The category of a rule or note that has none.
 pub(crate) const GENERAL: &str = "general";
 
+/// The category of rules whose text only says what their guards allow.
+pub(crate) const ALLOWED: &str = "allowed";
+
 /// A category as it is stored and compared.
 pub(crate) fn category(name: &str) -> Result<String> {
     match name.trim() {

@@ -1,6 +1,6 @@
 //! The SQLite file, which several processes may use at once.
 
-use std::sync::Arc;
+use std::{cmp::Ordering, path::Path, sync::Arc};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -27,6 +27,7 @@ pub(crate) const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/009_fetches.sql")),
     M::up(include_str!("../../migrations/010_tour.sql")),
     M::up(include_str!("../../migrations/011_project_aliases.sql")),
+    M::up(include_str!("../../migrations/012_guards.sql")),
 ];
 
 pub(crate) struct Database {
@@ -85,6 +86,23 @@ impl Database {
     /// As [`scrub`](Self::scrub), but only for the write-ahead log, which is quick.
     pub(crate) fn truncate_log(&self) -> Result<()> {
         self.pool.truncate_log().map_err(not_wiped)
+    }
+}
+
+/// The folder's database as it is, or none if it has yet to be created.
+pub(crate) fn open_read_only(folder: &Path) -> Result<Option<Connection>> {
+    let path = folder.join(FILE_NAME);
+    if !path.try_exists().map_err(|cause| Error::file("read", &path, cause))? {
+        return Ok(None);
+    }
+    let connection = sqlite_file::connect_read_only(&path)?;
+    let found: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let known = MIGRATIONS.len();
+    match (found as usize).cmp(&known) {
+        Ordering::Equal => Ok(Some(connection)),
+        Ordering::Greater => Err(Error::NewerDatabase { path, found, known }),
+        Ordering::Less if found == 0 => Ok(None),
+        Ordering::Less => Err(Error::OlderDatabase { path, found, known }),
     }
 }
 

@@ -33,6 +33,12 @@ pub enum Error {
         path.display()
     )]
     NewerDatabase { path: PathBuf, found: u32, known: usize },
+    #[error(
+        "{} was written by an earlier version of JFYI (schema {found}; this one needs {known}), \
+         and has yet to be upgraded.",
+        path.display()
+    )]
+    OlderDatabase { path: PathBuf, found: u32, known: usize },
     #[error("the JFYI database failed: {}", sqlite_file::explain(.0))]
     Database(#[from] rusqlite::Error),
 }

@@ -37,6 +37,7 @@ impl IntoResponse for Error {
             Self::System { .. }
             | Self::Failed { .. }
             | Self::NewerDatabase { .. }
+            | Self::OlderDatabase { .. }
             | Self::Database(_) => {
                 tracing::error!(error = %self, "a JFYI request failed");
                 StatusCode::INTERNAL_SERVER_ERROR

@@ -8,6 +8,7 @@ mod connect;
 mod errors;
 mod export;
 mod extract;
+mod guard_trial;
 mod interactions;
 mod notes;
 mod openapi;
@@ -57,6 +58,7 @@ fn described_routes() -> ApiRouter<Jfyi> {
         .merge(analytics::routes())
         .merge(connect::routes())
         .merge(export::routes())
+        .merge(guard_trial::routes())
         .merge(interactions::routes())
         .merge(notes::routes())
         .merge(rules::routes())

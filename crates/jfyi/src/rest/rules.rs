@@ -48,7 +48,7 @@ async fn list_rules(
 ) -> Result<Json<Vec<Rule>>> {
     let user = caller.user;
     let rules = jfyi.read(move |db| match non_blank(&project_context) {
-        Some(project) => rules::in_force(db, user, Some(project)),
+        Some(project) => rules::applying(db, user, Some(project)),
         None => rules::list(db, user),
     });
     let rules = rules::in_category(rules.await?, non_blank(&category))?;

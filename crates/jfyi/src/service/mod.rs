@@ -3,6 +3,7 @@
 mod deletion;
 mod handle;
 mod projects;
+mod reader;
 mod recording;
 mod rules;
 mod session_tokens;
@@ -10,4 +11,4 @@ pub(crate) mod settings;
 pub(crate) mod summarizer;
 mod turns;
 
-pub use self::{handle::Jfyi, session_tokens::SessionToken};
+pub use self::{handle::Jfyi, reader::Reader, session_tokens::SessionToken};

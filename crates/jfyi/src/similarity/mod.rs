@@ -2,9 +2,11 @@
 
 mod comparison;
 mod loader;
+mod point;
 mod stance;
 mod subjects;
 mod words;
 
 pub(crate) use self::loader::{Embeddings, EmbeddingsStatus, Source};
+pub use self::point::{repeats_remark, restates_rule};
 pub(crate) use self::{comparison::Similarity, stance::Stance};

@@ -9,6 +9,7 @@ mod bridge;
 mod clients;
 mod cost;
 mod embeddings;
+mod guarding;
 mod interactions;
 mod matches;
 mod memory;

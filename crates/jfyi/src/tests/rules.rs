@@ -19,7 +19,7 @@ async fn a_rule_is_created_changed_and_deleted() {
     let mut rule = service.add_rule(json!({ "text": " Be brief " })).await;
     let expected = json!({
         "id": 1, "text": "Be brief", "category": "general", "scope": "global", "project_id": null,
-        "confidence": 0.5, "source_note_ids": [], "enabled": true,
+        "confidence": 0.5, "source_note_ids": [], "enabled": true, "guards": [], "send_back": false,
     });
     assert_eq!(rule, expected);
 

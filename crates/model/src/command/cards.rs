@@ -13,6 +13,10 @@ pub enum CardCommand {
         card: ItemId,
         task: TaskText,
     },
+    /// Confirms a rule card, which saves the rule or adds its guards.
+    ConfirmRule {
+        card: ItemId,
+    },
     /// Confirms a flag card, and with it all pending flags of its session.
     CaptureFlags {
         card: ItemId,

@@ -2,10 +2,13 @@ mod agents;
 mod cards;
 mod changes;
 mod corrections;
+mod enforcement;
 mod files;
+mod hooks;
 mod projects;
 mod reading;
 mod rule_files;
+mod rules;
 mod sessions;
 mod turns;
 mod window;
@@ -19,10 +22,13 @@ pub use agents::*;
 pub use cards::*;
 pub use changes::*;
 pub use corrections::*;
+pub use enforcement::*;
 pub use files::*;
+pub use hooks::*;
 pub use projects::*;
 pub use reading::*;
 pub use rule_files::*;
+pub use rules::*;
 pub use sessions::*;
 pub use turns::*;
 pub use window::*;
@@ -62,6 +68,9 @@ commands! {
     Card(CardCommand),
     Change(ChangeCommand),
     Correction(CorrectionCommand),
+    Enforcement(EnforcementCommand),
+    Rule(RuleCommand),
+    Hook(HookCommand),
     Project(ProjectCommand),
     RuleFile(RuleFileCommand),
     File(FileCommand),

@@ -12,6 +12,12 @@ use tempfile::TempDir;
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
+/// A hook that gives this decision, with the reason "Use pnpm.", on events that hold `text`.
+pub(crate) fn hook(decision: &str, text: &str) -> String {
+    let output = json!({"permissionDecision": decision, "permissionDecisionReason": "Use pnpm."});
+    format!("if grep -q '{text}'; then echo '{}'; fi", json!({"hookSpecificOutput": output}))
+}
+
 pub(crate) struct Client {
     pub(crate) process: Child,
     lines: Receiver<String>,
@@ -57,8 +63,17 @@ impl Client {
     }
 
     pub(crate) fn in_session(script: Option<Value>) -> Self {
+        Self::with_hooks(script, &[])
+    }
+
+    /// Opens a session in which these shell commands are asked before each call.
+    pub(crate) fn with_hooks(script: Option<Value>, commands: &[&str]) -> Self {
+        let hooks: Value = commands.iter().map(|it| json!({"command": it})).collect();
+        let settings = json!({"hooks": {"PreToolUse": [{"matcher": "", "hooks": hooks}]}});
+        let meta = json!({"claudeCode": {"options": {"settings": settings}}});
         let mut client = Self::spawn(script);
-        let mut opened = client.ask("session/new", json!({"cwd": client.folder.path()}));
+        let params = json!({"cwd": client.folder.path(), "_meta": meta});
+        let mut opened = client.ask("session/new", params);
         client.session = opened.message["result"]["sessionId"].take();
         client
     }

@@ -2,7 +2,7 @@ use std::{fs, io};
 
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, hook};
 
 #[test]
 fn the_first_turn_that_matches_what_the_user_said_is_played() {
@@ -52,6 +52,32 @@ fn an_edit_is_written_only_when_allowed() {
     client.prompt(&["Again."]).choose("Always allow");
     client.receive();
     assert_eq!(client.prompt(&["Again."]).receive().said(), "written");
+}
+
+#[test]
+fn a_hook_decides_before_the_user_is_asked_and_one_that_fails_has_no_opinion() {
+    let start = |hook: &str, ask: bool| {
+        let edit = json!({
+            "edit": {"path": "gap.txt", "text": "50"},
+            "ask": ask,
+            "allowed": [{"say": "written"}],
+            "denied": [{"say": "denied"}],
+            "stopped": [{"say": "stopped: {{reason}}"}],
+        });
+        let mut client = Client::with_hooks(Some(json!({"turns": [{"steps": [edit]}]})), &[hook]);
+        client.prompt(&["Go."]);
+        client
+    };
+    let client = start(&hook("deny", "gap.txt"), true);
+    assert_eq!(client.receive().said(), "stopped: Use pnpm.");
+    assert!(!client.path("gap.txt").exists());
+    assert_eq!(start(&hook("allow", "gap.txt"), true).receive().said(), "written");
+    assert_eq!(start(&hook("deny", "other.txt"), false).receive().said(), "written");
+
+    for mut client in [start(&hook("ask", "gap.txt"), false), start("exit 1", true)] {
+        client.choose("Reject");
+        assert_eq!(client.receive().said(), "denied");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::process::Command;
 
 use scripted_agent::{TOUR_OPENING, create_sample_project};
 
-use crate::client::Client;
+use crate::client::{Client, hook};
 
 fn start_tour() -> Client {
     let client = Client::in_session(None);
@@ -24,6 +24,7 @@ fn sample_test_output(client: &Client) -> String {
 fn the_tour_says_that_it_is_scripted_and_proposes_a_task() {
     let said = start_tour().prompt(&[TOUR_OPENING]).receive().said();
     assert!(said.contains("no model is running"), "{said}");
+    let said = start_tour().prompt(&["valve"]).receive().said();
     assert!(said.contains("\n<fyllo-action type=\"task.create\">\n"), "{said}");
 }
 
@@ -61,9 +62,11 @@ fn each_message_reaches_its_step_whatever_it_quotes() {
 
 #[test]
 fn any_words_count_as_the_correction_whatever_became_of_the_command() {
-    for (option, remark) in [("Allow", "runs nothing"), ("Reject", "but not why")] {
+    for (opening, option, remark) in
+        [(TOUR_OPENING, "Allow", "runs nothing"), ("dashboard", "Reject", "but not why")]
+    {
         let mut client = start_tour();
-        let call = client.prompt(&["dashboard"]).choose(option);
+        let call = client.prompt(&[opening]).choose(option);
         assert_eq!(call["rawInput"]["command"], "npm install");
         assert!(client.receive().said().contains(remark));
         assert!(client.prompt(&["yarn, please"]).receive().said().contains("Make a rule"));
@@ -72,14 +75,25 @@ fn any_words_count_as_the_correction_whatever_became_of_the_command() {
 }
 
 #[test]
-fn the_tour_quotes_only_rules_that_came_as_context() {
+fn the_tour_claims_a_stop_and_turns_to_pnpm_only_if_the_hook_stopped_it() {
+    for (guarded, stopped) in [("npm i zod", true), ("yarn", false)] {
+        let mut client = Client::with_hooks(None, &[&hook("deny", guarded)]);
+        let received = client.prompt(&["again"]).receive();
+        let said = received.said();
+        assert_eq!(said.contains("not scripted") && said.contains("Use pnpm."), stopped, "{said}");
+        assert_eq!(said.contains("Nothing stopped that"), !stopped, "{said}");
+        let used_pnpm = received.updates.iter().any(|it| it["title"] == "cd web && pnpm add zod");
+        assert_eq!(used_pnpm, stopped);
+    }
+}
+
+#[test]
+fn the_tour_speaks_only_of_rules_that_came_as_context() {
     let rules = "<jfyi:developer-profile readonly=\"true\">\n- use pnpm\n</jfyi:developer-profile>";
     let context = format!("<frond-context>\nOther news.\n{rules}\n</frond-context>");
     let mut client = start_tour();
-    let said = client.prompt(&[&context, "again"]).receive().said();
-    assert!(said.contains(rules) && !said.contains("Other news"), "{said}");
-    let said = client.prompt(&[rules, "again"]).receive().said();
-    assert!(said.contains("No new rule") && !said.contains("pnpm"), "{said}");
+    assert!(client.prompt(&[&context, "again"]).receive().said().contains("Your rules came"));
+    assert!(!client.prompt(&[rules, "again"]).receive().said().contains("Your rules came"));
 }
 
 #[test]

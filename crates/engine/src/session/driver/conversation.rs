@@ -1,39 +1,39 @@
 //! Sees a session's turns through, from the head of its queue to the agent's last word.
 
-use std::{collections::HashSet, mem, sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use acp::{AgentEvent, StopReason};
 use jiff::Timestamp;
 use model::{
-    Activity, Answer, Body, Delivery, Diagnostics, Error, ErrorCode, ItemId, Notice, NoticeLevel,
-    OptionValue, Prompt, Queued, Result, Session, ToolCall,
+    Activity, Answer, Diagnostics, Error, ErrorCode, ItemId, OptionValue, Prompt, Queued, Result,
+    Session, TurnId,
 };
-use store::{Flag, Place};
+use store::Flag;
 use tokio::{sync::oneshot, time::Instant};
 
 use super::{
     activity::ActivityMonitor,
     options,
+    reports::Reports,
     startup::Startup,
     tool_calls,
-    turn::{self, Halt, Sent, Turn, TurnState},
+    turn::{self, Ended, Halt, Turn, TurnState},
 };
 use crate::{
-    briefing,
     changes::Tracker,
     context::AppContext,
-    corrections, prompts,
+    hook, prompts,
     session::{
         ending::Ending,
-        handle::{Reply, Unattended},
+        enforcement::Enforcer,
+        handle::{Judgement, Reply, Unattended},
         launch::Launcher,
         link::{Link, LinkEvent},
-        permissions::{self, Permissions, Policy, reads_own_files},
-        prompt_parts,
+        permissions::{Permissions, Policy},
         questions::Questions,
         recorder::{Fit, RETRY_AFTER, Recorder},
         recovery,
-        usage::{self, CompactionDetector},
+        usage::CompactionDetector,
     },
 };
 
@@ -45,9 +45,11 @@ pub(crate) struct Conversation {
     launcher: Arc<Launcher>,
     session: Session,
     turn: Option<Turn>,
+    ended: Option<Ended>,
     link: Link,
     recorder: Recorder,
     tracker: Tracker,
+    enforcer: Enforcer,
     permissions: Permissions,
     questions: Questions,
     activity: ActivityMonitor,
@@ -65,10 +67,12 @@ impl Conversation {
         Self {
             recorder: Recorder::new(cx.clone(), session.id),
             tracker: Tracker::new(cx.clone(), &session),
+            enforcer: Enforcer::new(launcher.clone(), session.clone()),
             cx,
             launcher,
             session,
             turn: None,
+            ended: None,
             link: Link::default(),
             permissions: Permissions::default(),
             questions: Questions::default(),
@@ -79,12 +83,16 @@ impl Conversation {
         }
     }
 
-    /// This is cancel-safe. It returns `None` when a snapshot or the profile has made progress.
+    /// This is cancel-safe. It returns `None` when a snapshot, a check or the profile has progressed.
     pub(super) async fn next_event(&mut self) -> Option<LinkEvent> {
         let event = tokio::select! {
             biased;
             event = self.link.next() => Some(event),
             () = self.tracker.progressed() => None,
+            () = self.enforcer.progressed() => None,
+            call_id = self.permissions.abandoned() => {
+                Some(LinkEvent::Agent(AgentEvent::PermissionWithdrawn { call_id }))
+            }
             () = turn::profile_updated(self.turn.as_mut()) => None,
         };
         self.activity.restart_silence();
@@ -102,7 +110,8 @@ impl Conversation {
     /// Does what has fallen due. It runs after every step, so a flood of updates cannot put it off.
     pub(super) fn advance(&mut self) -> Result<()> {
         let now = Instant::now();
-        if self.late_updates_end_at.take_if(|at| *at <= now).is_some() && !self.is_asking() {
+        let is_quiet = !self.is_asking() && self.ended.is_none();
+        if self.late_updates_end_at.take_if(|at| *at <= now).is_some() && is_quiet {
             self.finish_items();
         }
         if self.retry_queue_at.take_if(|at| *at <= now).is_some() && self.turn.is_none() {
@@ -112,6 +121,10 @@ impl Conversation {
                 None => self.begin_queued_turn()?,
             }
         }
+        if self.enforcer.is_stuck() && self.turn.as_ref().is_some_and(|turn| !turn.is_stopping()) {
+            self.halt(Halt::Stop)?;
+        }
+        self.advance_checks()?;
         self.send_when_ready()?;
         self.record_activity();
         if self.recorder.due().is_some_and(|due| due <= now) {
@@ -128,7 +141,7 @@ impl Conversation {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.turn.is_some() || self.is_asking() || self.deadline().is_some()
+        self.is_in_turn() || self.is_asking() || self.deadline().is_some()
     }
 
     /// A draft keeps its driver, because recovery would delete it while the user is still typing.
@@ -141,13 +154,14 @@ impl Conversation {
     }
 
     pub(super) async fn close(mut self) {
+        let cancelled = self.enforcer.cancel(&mut self.recorder);
         self.finish_items();
-        let saved = self.recorder.save();
+        let saved = self.recorder.save().and(cancelled);
         self.link.shut_down().await;
         self.tracker.finish();
         self.record_activity();
         let mut turn = self.turn.take();
-        let closed = turn.as_mut().map_or(Ok(()), |turn| self.close_turn(turn, HashSet::new()));
+        let closed = turn.as_mut().map_or(Ok(()), |it| self.close_turn(it, HashSet::new(), false));
         self.tracker.finish();
         let session = self.session.id;
         self.recorder.change(move |db| recovery::reset_to_idle(db, session));
@@ -163,10 +177,12 @@ impl Conversation {
             _ if self.is_asking() => Activity::Asking,
             Some(_) => self.turn_activity(),
             // The turn is not over for the user until its changes are known.
-            None if self.tracker.is_closing() => match self.activity.current {
-                Activity::Stopping => Activity::Stopping,
-                _ => Activity::Working,
-            },
+            None if self.tracker.is_closing() || self.enforcer.is_checking() => {
+                match self.activity.current {
+                    Activity::Stopping => Activity::Stopping,
+                    _ => Activity::Working,
+                }
+            }
             None => Activity::Idle,
         };
         let awaits_agent = self.awaits_agent();
@@ -175,6 +191,10 @@ impl Conversation {
 
     fn turn_activity(&self) -> Activity {
         if self.link.agent().is_some() { Activity::Working } else { Activity::Starting }
+    }
+
+    fn is_in_turn(&self) -> bool {
+        self.turn.is_some() || self.ended.is_some()
     }
 
     fn is_asking(&self) -> bool {
@@ -204,25 +224,19 @@ impl Conversation {
 /// A turn, from its beginning to its end.
 impl Conversation {
     pub(super) fn begin_queued_turn(&mut self) -> Result<()> {
-        if self.turn.is_some() {
+        if self.is_in_turn() {
             return Ok(());
         }
         self.retry_queue_at = Some(Instant::now() + RETRY_AFTER);
         self.finish_late_updates()?;
         let (session, activity) = (self.session.id, self.turn_activity());
-        let next = self.cx.store.write(|db| {
-            let head = db.queue(session)?.into_iter().next();
-            let is_paused = db.queue_paused(session)?;
-            let Some(message) = head.filter(|_| !is_paused) else { return Ok(None) };
-            db.dequeue(message.id)?;
-            Turn::begin(db, session, message, activity).map(Some)
-        });
+        let next = self.cx.store.write(|db| Turn::begin_queued(db, session, activity));
         match &next {
             Err(error) if error.code == Some(ErrorCode::Storage) => {}
             Err(_) => {
                 // Trying again would not help, so the message waits where the user can remove it.
                 self.retry_queue_at = None;
-                self.recorder.change(move |db| db.set_queue_paused(session, true));
+                self.recorder.pause_queue();
             }
             Ok(_) => self.retry_queue_at = None,
         }
@@ -244,7 +258,7 @@ impl Conversation {
     }
 
     fn begin_unattended_turn(&mut self, prompt: Prompt) -> Result<(u32, Turn)> {
-        if self.turn.is_some() {
+        if self.is_in_turn() {
             return Err(Error::new("The session is in a turn. Try again when that has ended."));
         }
         // An agent that is running may be in a mode that never asks, and so could not be refused.
@@ -260,6 +274,7 @@ impl Conversation {
     fn start_turn(&mut self, turn: Turn) -> Result<()> {
         self.recorder
             .begin_turn(turn.id, self.launcher.library.entry_files(&self.session.project).ok());
+        self.enforcer.begin_turn(&turn.message.prompt);
         self.activity.current = self.turn_activity();
         self.activity.restart_silence();
         self.turn = Some(turn);
@@ -285,32 +300,11 @@ impl Conversation {
     fn send(&mut self) -> Result<()> {
         let Some(turn) = &mut self.turn else { return Ok(()) };
         self.link.require_trust_answer()?;
-        let is_observing = self.cx.store.read(corrections::is_observing)?;
-        self.launcher.profile.set_running_turn(self.session.id, is_observing.then_some(turn.id));
-        let prompt = &turn.message.prompt;
-        let briefing = self.launcher.briefer().for_prompt(&self.session, &prompt.text)?;
-        let parts = prompt_parts::of(&self.cx.home, &self.session, briefing.as_ref(), prompt)?;
-        if let Some(briefing) = briefing.clone() {
-            self.recorder.change(move |db| briefing.log(db));
-        }
-        turn.record_delivery(&mut self.recorder, Delivery::Sending);
-        turn.state = TurnState::Running(Sent { briefing, has_arrived: false });
+        let parts = turn.send(&self.launcher, &self.session, &mut self.recorder)?;
         self.record_activity();
         self.recorder.save()?;
         self.link.prompt(parts);
         Ok(())
-    }
-
-    fn confirm_arrival(&mut self) {
-        if let Some(turn) = &mut self.turn
-            && let Some(sent) = turn.sent()
-            && !mem::replace(&mut sent.has_arrived, true)
-        {
-            if let Some(briefing) = &sent.briefing {
-                self.launcher.profile.note_rules_given(&self.session, briefing.rule_ids());
-            }
-            turn.record_delivery(&mut self.recorder, Delivery::Delivered);
-        }
     }
 
     /// Does nothing if the urgent message has begun its own turn in the meantime.
@@ -324,13 +318,20 @@ impl Conversation {
         self.tracker.hurry();
         let Some(turn) = &mut self.turn else {
             self.permissions.cancel(&mut self.recorder, |_| true)?;
-            return if halt == Halt::Interrupt { self.begin_queued_turn() } else { Ok(()) };
+            self.enforcer.cancel(&mut self.recorder)?;
+            if halt != Halt::Interrupt && self.ended.is_some() {
+                self.recorder.pause_queue();
+            }
+            return if halt == Halt::Interrupt {
+                self.begin_queued_turn()
+            } else {
+                self.recorder.save()
+            };
         };
         let is_first_stop = halt == Halt::Stop && !turn.is_stopping();
         let was_sent = turn.begin_stopping();
         if halt == Halt::Kill || is_first_stop {
-            let session = self.session.id;
-            self.recorder.change(move |db| db.set_queue_paused(session, true));
+            self.recorder.pause_queue();
         }
         match self.link.agent() {
             Some(agent) if was_sent && (is_first_stop || halt == Halt::Interrupt) => {
@@ -352,34 +353,19 @@ impl Conversation {
 
     fn on_turn_ended(&mut self, outcome: Result<StopReason>) -> Result<()> {
         let Some(turn) = &mut self.turn else { return Ok(()) };
-        let ending = match outcome {
-            Ok(reason) => {
-                // An agent drops a refused prompt from its history, and the briefing with it.
-                let kept = turn.sent().filter(|_| reason != StopReason::Refusal);
-                if let Some(briefing) = kept.and_then(|sent| sent.briefing.clone()) {
-                    self.recorder.change(move |db| briefing.mark_known(db));
-                }
-                let ending = Ending::of(&self.session.agent, reason, turn.is_stopping());
-                self.confirm_arrival();
-                ending
-            }
-            Err(_) if turn.is_stopping() => Ending::stopped(),
-            Err(error) => {
-                // An agent reads its login only when it starts.
-                if error.code == Some(ErrorCode::SignIn) {
-                    self.link.kill();
-                }
-                if turn.sent().is_some_and(|sent| !sent.has_arrived) {
-                    turn.record_delivery(&mut self.recorder, Delivery::NotSent);
-                }
-                Ending::failed(error)
-            }
-        };
+        // An agent reads its login only when it starts.
+        if !turn.is_stopping()
+            && outcome.as_ref().is_err_and(|it| it.code == Some(ErrorCode::SignIn))
+        {
+            self.link.kill();
+        }
+        let ending = turn.ending(outcome, &self.launcher, &self.session, &mut self.recorder);
         self.end_turn(ending)
     }
 
     fn end_turn(&mut self, ending: Ending) -> Result<()> {
         let Some(mut turn) = self.turn.take() else { return Ok(()) };
+        let ending = self.enforcer.ending(ending, turn.is_stopping());
         let outcome = ending.outcome();
         let Ending { notice, failed } = ending;
         let running = match self.link.agent() {
@@ -389,44 +375,76 @@ impl Conversation {
         self.finish_items();
         // A save or a snapshot that fails must not keep the turn from ending.
         let saved = self.recorder.save();
-        let closed = self.close_turn(&mut turn, running.clone().unwrap_or_default());
+        let closed = self.close_turn(&mut turn, running.clone().unwrap_or_default(), !failed);
         if let Err(error) = running.and(saved).and(closed) {
             self.cx.report(&error);
         }
         if let Some(notice) = notice {
             self.recorder.notice(notice);
         }
-        let (session, now) = (self.session.id, Timestamp::now());
-        let is_attended = turn.unattended.is_none();
-        self.recorder.change(move |db| {
-            db.set_updated_at(session, now)?;
-            db.set_flag(session, Flag::Unseen, is_attended)?;
-            db.set_queue_paused(session, failed || db.queue_paused(session)?)
-        });
+        turn.record_end(&mut self.recorder, failed);
         self.record_activity();
         self.retry_queue_at = Some(Instant::now() + RETRY_AFTER);
         let saved = self.recorder.save();
-        if let Some(unattended) = turn.unattended {
-            let _no_longer_awaited = unattended.outcome.send(saved.clone().and(outcome));
-            // Whoever ran the turn now closes the session, which would cut a further turn off.
-            return saved;
-        }
-        saved.and_then(|()| self.begin_queued_turn())
+        self.ended =
+            Some(Ended { unattended: turn.unattended, outcome: saved.clone().and(outcome) });
+        saved.and(self.go_on())
     }
 
-    /// Starts the turn's closing snapshot, and stores its end.
-    fn close_turn(&mut self, turn: &mut Turn, running_calls: HashSet<String>) -> Result<()> {
+    fn advance_checks(&mut self) -> Result<()> {
+        let Some(ended) = &self.ended else { return Ok(()) };
+        self.enforcer.advance(&mut self.recorder).unwrap_or_else(|error| self.cx.report(&error));
+        if !self.enforcer.is_checking() && ended.unattended.is_none() {
+            // The user may have looked away during the checks.
+            let session = self.session.id;
+            self.recorder.change(move |db| db.set_flag(session, Flag::Unseen, true));
+        }
+        self.go_on()
+    }
+
+    /// Once a turn is checked, Frond's own word on it comes first, and then the queue.
+    fn go_on(&mut self) -> Result<()> {
+        let Some(ended) = self.ended.take_if(|_| !self.enforcer.is_checking()) else {
+            return Ok(());
+        };
+        match (self.begin_follow_up(), ended.unattended) {
+            (Ok(Some(turn)), unattended) => self.start_turn(Turn { unattended, ..turn }),
+            // Whoever ran the turn now closes the session, which would cut a further turn off.
+            (none, Some(unattended)) => {
+                let outcome = none.and(self.recorder.save()).and(ended.outcome);
+                let _no_longer_awaited = unattended.outcome.send(outcome);
+                Ok(())
+            }
+            (none, None) => none.and(self.begin_queued_turn()),
+        }
+    }
+
+    fn begin_follow_up(&mut self) -> Result<Option<Turn>> {
+        let Some(follow_up) = self.enforcer.follow_up(&self.recorder)? else { return Ok(None) };
+        self.finish_late_updates()?;
+        let (session, activity) = (self.session.id, self.turn_activity());
+        self.cx.store.write(|db| Turn::follow_up(db, session, &follow_up, activity)).map(Some)
+    }
+
+    /// Starts the turn's closing snapshot and its checks, and stores its end.
+    fn close_turn(
+        &mut self,
+        turn: &mut Turn,
+        running: HashSet<String>,
+        went_well: bool,
+    ) -> Result<()> {
         let (id, now) = (turn.id, Timestamp::now());
         self.recorder.change(move |db| recovery::end_turn(db, id, now));
         if turn.sent().is_none() {
             self.tracker.abandon();
             return Ok(());
         }
-        let closed = self.tracker.close(running_calls);
+        let closed = self.tracker.close(running);
         if turn.is_stopping() {
             self.tracker.hurry();
         }
-        closed
+        let is_complete = went_well && !turn.is_stopping();
+        closed.and(self.enforcer.close_turn(&mut self.recorder, &mut self.tracker, id, is_complete))
     }
 
     /// Cancels the requests that the agent waits on, and ends every item that streams or runs.
@@ -445,31 +463,14 @@ impl Conversation {
 
 /// The user's answers and choices.
 impl Conversation {
-    /// Does nothing if the request no longer waits. Only the driver knows whether it does, so the
-    /// driver stores an answer together with the correction that it makes.
     pub(super) fn permit(&mut self, id: ItemId, option: String) -> Result<()> {
-        let Some((item, permission)) = self.permissions.waiting(&self.cx.store, id)? else {
-            return Ok(());
-        };
-        if permission.rejects(&option) {
-            self.recorder.change(move |db| corrections::on_denial(db, &item, None));
-        }
-        self.permissions.answer(&mut self.recorder, id, option)
+        self.permissions.permit(&mut self.recorder, id, option)
     }
 
     pub(super) fn deny(&mut self, id: ItemId, reason: Prompt) -> Result<()> {
-        let Some((item, permission)) = self.permissions.waiting(&self.cx.store, id)? else {
-            return Err(Error::new("That request no longer waits. Send your reason as a message."));
-        };
-        let session = self.session.id;
-        self.recorder.change(move |db| {
-            corrections::on_denial(db, &item, Some(&reason.text))?;
-            db.enqueue(session, &reason, Place::First)?;
-            db.set_queue_paused(session, false)
-        });
-        self.recorder.sync_next_save();
-        let answered = permissions::rejection(&permission.options)
-            .map_or(Ok(()), |option| self.permissions.answer(&mut self.recorder, id, option));
+        let rejection = self.permissions.store_denial(&mut self.recorder, id, reason)?;
+        let answered =
+            rejection.map_or(Ok(()), |it| self.permissions.answer(&mut self.recorder, id, it));
         self.halt(Halt::Interrupt).and(answered).and_then(|()| self.recorder.save())
     }
 
@@ -486,6 +487,22 @@ impl Conversation {
     ) -> Result<()> {
         let policy = self.policy();
         self.permissions.receive_script(&mut self.recorder, script, reply, policy)
+    }
+
+    pub(super) fn allow_once(&mut self, item: ItemId, call_id: &str) -> Result<()> {
+        self.enforcer.screening(self.policy()).allow_once(&mut self.recorder, item, call_id)?;
+        self.begin_queued_turn()
+    }
+
+    pub(super) fn allow_waiting(&mut self) -> Result<()> {
+        self.enforcer
+            .screening(self.policy())
+            .allow_waiting(&mut self.recorder, &mut self.permissions)
+    }
+
+    pub(super) fn send_back(&mut self, turn: TurnId, breach: Option<u32>) -> Result<()> {
+        self.enforcer.send_back(&mut self.recorder, turn, breach)?;
+        self.begin_queued_turn()
     }
 
     pub(super) fn set_option(&mut self, id: String, value: OptionValue) -> Result<()> {
@@ -530,15 +547,27 @@ impl Conversation {
         started.or_else(|error| self.fail_to_start(error))
     }
 
+    pub(super) fn judge(&mut self, call: hook::Call) -> Result<Judgement> {
+        let mut screening = self.enforcer.screening(self.policy());
+        screening.on_hook(&mut self.recorder, &mut self.permissions, call)
+    }
+
+    pub(super) fn on_hook_failure(&mut self, cause: &str) -> Result<()> {
+        self.enforcer.warn(&mut self.recorder, cause);
+        Ok(())
+    }
+
     fn on_agent(&mut self, event: AgentEvent) -> Result<()> {
         use AgentEvent::*;
         if matches!(
             event,
             Message { .. } | Thought { .. } | Image(_) | Tool(_) | Permission(_) | Question { .. }
         ) {
-            self.confirm_arrival();
-            if self.turn.is_none() {
-                self.late_updates_end_at = Some(Instant::now() + LATE_UPDATES_END);
+            match &mut self.turn {
+                Some(turn) => {
+                    turn.confirm_arrival(&self.launcher, &self.session, &mut self.recorder)
+                }
+                None => self.late_updates_end_at = Some(Instant::now() + LATE_UPDATES_END),
             }
         }
         if let Message { text, .. } | Thought { text, .. } = &event {
@@ -548,71 +577,34 @@ impl Conversation {
                 Fit::Beyond => return Ok(()),
             }
         }
-        let (session, policy) = (self.session.id, self.policy());
-        let recorder = &mut self.recorder;
+        let policy = self.policy();
+        let Self { cx, session, turn, link, recorder, permissions, enforcer, compaction, .. } =
+            self;
         match event {
-            Message { id, text } => recorder.message(id, &text),
-            Thought { id, text } => recorder.thought(id, &text),
-            Image(image) => recorder.add(ItemId::generate(), Body::Image(image)),
             Tool(update) => {
-                let is_stopping = self.turn.as_ref().is_some_and(Turn::is_stopping);
-                tool_calls::update(
-                    recorder,
-                    &mut self.link,
-                    &mut self.tracker,
-                    update,
-                    is_stopping,
-                )?
+                let screening = enforcer.screening(policy);
+                tool_calls::update(recorder, link, &mut self.tracker, screening, update)?
             }
             Permission(request) => {
-                let is_own = |call: &ToolCall| {
-                    call.mcp.as_ref().is_some_and(|mcp| self.link.is_own_tool(mcp))
-                        || reads_own_files(call, &self.cx.home, &self.session.project)
-                };
-                self.permissions.receive(recorder, request, policy, is_own)?
+                let own = (&*link, &cx.home, &session.project);
+                tool_calls::request(
+                    recorder,
+                    permissions,
+                    enforcer.screening(policy),
+                    request,
+                    own,
+                )?
             }
-            PermissionWithdrawn { call_id } => {
-                self.permissions.cancel(recorder, |id| id == call_id)?
-            }
+            PermissionWithdrawn { call_id } => permissions.cancel(recorder, |id| id == call_id)?,
             Question { question, reply } => {
                 self.questions.receive(recorder, question, reply, policy)
             }
             QuestionWithdrawn => self.questions.cancel(recorder, acp::QuestionReply::is_withdrawn),
-            Agenda(agenda) => recorder.change(move |db| db.set_agenda(session, &agenda)),
-            Title(title) => recorder.title(&title),
-            Options(options) => recorder.update_report(move |it| it.options.clone_from(&options)),
-            Commands(commands) => {
-                recorder.update_report(move |it| it.commands.clone_from(&commands))
-            }
-            Usage(now) => {
-                if self.compaction.has_dropped(&now) {
-                    self.on_compacted();
-                }
-                self.recorder.update_report(move |report| usage::record(report, now.clone()));
-            }
-            Retrying => recorder.retract_reply(),
-            Notice(notice) => recorder.notice(notice),
-            Compacted => {
-                self.compaction.expect_drop();
-                self.on_compacted();
-            }
             TurnEnded(outcome) => self.on_turn_ended(outcome)?,
             Exited { status, stderr } => self.on_exit(&status, &stderr)?,
+            report => Reports { session, turn: turn.as_mut(), recorder, compaction }.record(report),
         }
         Ok(())
-    }
-
-    fn on_compacted(&mut self) {
-        if let Some(sent) = self.turn.as_mut().and_then(Turn::sent) {
-            sent.briefing = None;
-        }
-        let session = self.session.id;
-        self.recorder.change(move |db| briefing::agent_compacted(db, session));
-        let text = format!(
-            "{} shortened its memory of this session to a summary. Your rules go out again with the next message.",
-            self.session.agent
-        );
-        self.recorder.notice(Notice::new(NoticeLevel::Info, text));
     }
 
     fn on_exit(&mut self, status: &str, stderr: &str) -> Result<()> {

@@ -4,6 +4,7 @@
 mod activity;
 mod conversation;
 mod options;
+mod reports;
 mod startup;
 mod tool_calls;
 mod turn;
@@ -47,6 +48,17 @@ pub(super) async fn run(
                 Request::SetOption { option, value } => conversation.set_option(option, value),
                 Request::ApproveScript { script, reply } => {
                     conversation.ask_about_script(script, reply)
+                }
+                Request::Judge { call, reply } => {
+                    conversation.judge(call).map(|judgement| drop(reply.send(judgement)))
+                }
+                Request::HookFailed(cause) => conversation.on_hook_failure(&cause),
+                Request::AllowOnce { item, call_id, done } => {
+                    reply(&done, conversation.allow_once(item, &call_id))
+                }
+                Request::AllowWaiting => conversation.allow_waiting(),
+                Request::SendBack { turn, breach, done } => {
+                    reply(&done, conversation.send_back(turn, breach))
                 }
                 Request::Diagnose(to) => reply(&to, conversation.diagnostics()),
             },

@@ -2,14 +2,19 @@
 
 use std::{future, mem};
 
+use acp::{Part, StopReason};
 use jiff::Timestamp;
-use model::{Activity, Body, Delivery, Prompt, Queued, Result, SessionId, TurnId};
+use model::{Activity, Body, Delivery, ItemId, Prompt, Queued, Result, Session, SessionId, TurnId};
 use store::{Db, Flag, Origin};
 use tokio::sync::oneshot;
 
 use crate::{
     briefing::Briefing,
-    session::{handle::Unattended, permissions::Policy, recorder::Recorder},
+    corrections,
+    session::{
+        ending::Ending, enforcement::FollowUp, handle::Unattended, launch::Launcher,
+        permissions::Policy, prompt_parts, recorder::Recorder,
+    },
 };
 
 pub(super) struct Turn {
@@ -44,6 +49,12 @@ pub(super) struct Sent {
     pub has_arrived: bool,
 }
 
+/// A turn whose agent is done. The next one waits while the guards check it.
+pub(super) struct Ended {
+    pub unattended: Option<Unattended>,
+    pub outcome: Result<()>,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Halt {
     /// Asks the agent to stop and pauses the queue. The second time it kills.
@@ -70,6 +81,96 @@ impl Turn {
         db.set_flag(session, Flag::Archived, false)?;
         db.set_updated_at(session, at)?;
         Ok(Self { id, message, unattended: None, state: TurnState::SettingUp })
+    }
+
+    /// Begins the turn of the queue's first message, unless the queue is paused.
+    pub(super) fn begin_queued(
+        db: &Db,
+        session: SessionId,
+        activity: Activity,
+    ) -> Result<Option<Self>> {
+        let head = db.queue(session)?.into_iter().next();
+        let is_paused = db.queue_paused(session)?;
+        let Some(message) = head.filter(|_| !is_paused) else { return Ok(None) };
+        db.dequeue(message.id)?;
+        corrections::on_turn(db, session, message.id, &message.prompt)?;
+        Self::begin(db, session, message, activity).map(Some)
+    }
+
+    /// Begins a turn with Frond's own message, and leaves the queue as it is.
+    pub(super) fn follow_up(
+        db: &Db,
+        session: SessionId,
+        follow_up: &FollowUp,
+        activity: Activity,
+    ) -> Result<Self> {
+        follow_up.mark_sent(db)?;
+        let message = Queued { id: ItemId::generate(), prompt: follow_up.prompt.clone() };
+        Self::begin(db, session, message, activity)
+    }
+
+    /// Records that the message goes out, and returns it with its briefing.
+    pub(super) fn send(
+        &mut self,
+        launcher: &Launcher,
+        session: &Session,
+        recorder: &mut Recorder,
+    ) -> Result<Vec<Part>> {
+        let is_observing = launcher.cx.store.read(corrections::is_observing)?;
+        launcher.profile.set_running_turn(session.id, is_observing.then_some(self.id));
+        let prompt = &self.message.prompt;
+        let briefing = launcher.briefer().for_prompt(session, &prompt.text)?;
+        let parts = prompt_parts::of(&launcher.cx.home, session, briefing.as_ref(), prompt)?;
+        if let Some(briefing) = briefing.clone() {
+            recorder.change(move |db| briefing.log(db));
+        }
+        self.record_delivery(recorder, Delivery::Sending);
+        self.state = TurnState::Running(Sent { briefing, has_arrived: false });
+        Ok(parts)
+    }
+
+    pub(super) fn confirm_arrival(
+        &mut self,
+        launcher: &Launcher,
+        session: &Session,
+        recorder: &mut Recorder,
+    ) {
+        if let Some(sent) = self.sent()
+            && !mem::replace(&mut sent.has_arrived, true)
+        {
+            if let Some(briefing) = &sent.briefing {
+                launcher.profile.note_rules_given(session, briefing.rule_ids());
+            }
+            self.record_delivery(recorder, Delivery::Delivered);
+        }
+    }
+
+    /// Records what the agent's answer to the prompt says of its delivery.
+    pub(super) fn ending(
+        &mut self,
+        outcome: Result<StopReason>,
+        launcher: &Launcher,
+        session: &Session,
+        recorder: &mut Recorder,
+    ) -> Ending {
+        match outcome {
+            Ok(reason) => {
+                // An agent drops a refused prompt from its history, and the briefing with it.
+                let kept = self.sent().filter(|_| reason != StopReason::Refusal);
+                if let Some(briefing) = kept.and_then(|sent| sent.briefing.clone()) {
+                    recorder.change(move |db| briefing.mark_known(db));
+                }
+                self.confirm_arrival(launcher, session, recorder);
+                Ending::of(&session.agent, reason, self.is_stopping())
+            }
+            Err(_) if self.is_stopping() => Ending::stopped(),
+            Err(error) => {
+                if self.sent().is_some_and(|sent| !sent.has_arrived) {
+                    self.record_delivery(recorder, Delivery::NotSent);
+                }
+                Ending::failed(error)
+            }
+        }
     }
 
     pub(super) fn sent(&mut self) -> Option<&mut Sent> {
@@ -99,7 +200,18 @@ impl Turn {
         }
     }
 
-    pub(super) fn record_delivery(&self, recorder: &mut Recorder, delivery: Delivery) {
+    /// After a turn that `failed`, queued messages wait for the user.
+    pub(super) fn record_end(&self, recorder: &mut Recorder, failed: bool) {
+        let (session, now) = (recorder.session(), Timestamp::now());
+        let is_attended = self.unattended.is_none();
+        recorder.change(move |db| {
+            db.set_updated_at(session, now)?;
+            db.set_flag(session, Flag::Unseen, is_attended)?;
+            db.set_queue_paused(session, failed || db.queue_paused(session)?)
+        });
+    }
+
+    fn record_delivery(&self, recorder: &mut Recorder, delivery: Delivery) {
         let prompt = Prompt { delivery, ..self.message.prompt.clone() };
         recorder.put(self.message.id, Body::User(prompt));
     }

@@ -26,6 +26,21 @@ impl CallIds {
         self.0.insert(call_id.into(), Known { item, turn, has_started: false, has_ended: false });
     }
 
+    /// Lets a second id stand for a call.
+    pub(super) fn alias(&mut self, alias: &str, call_id: &str) {
+        if let Some(&Known { item, turn, .. }) = self.0.get(call_id) {
+            self.insert(alias, item, turn);
+        }
+    }
+
+    /// The ids of the turn's calls that have not ended, oldest first.
+    pub(super) fn open(&self, turn: Option<TurnId>) -> Vec<String> {
+        let mut open: Vec<_> =
+            self.0.iter().filter(|(_, known)| known.turn == turn && !known.has_ended).collect();
+        open.sort_by_key(|(_, known)| known.item);
+        open.into_iter().map(|(call_id, _)| call_id.clone()).collect()
+    }
+
     /// Whether the update belongs to the latest call with its id, and not to a new one.
     pub(super) fn continues_call(&self, update: &ToolUpdate, turn: Option<TurnId>) -> bool {
         self.0.get(update.call_id()).is_some_and(|known| match update.source() {

@@ -11,7 +11,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use acp::ToolUpdate;
 use model::{AgentReport, Body, ItemId, Notice, NoticeLevel, Result, SessionId, ToolCall, TurnId};
-use store::Db;
+use store::{Db, Store};
 use tokio::time::Instant;
 
 use crate::{context::AppContext, knowledge::EntryFiles, profile::redact, quote::one_line};
@@ -42,6 +42,11 @@ impl Recorder {
         self.writes.session
     }
 
+    /// It lacks what has not been saved yet.
+    pub(super) fn store(&self) -> &Store {
+        &self.writes.cx.store
+    }
+
     /// When [`Self::save`] should be called next.
     pub(super) fn due(&self) -> Option<Instant> {
         self.writes.due
@@ -59,6 +64,11 @@ impl Recorder {
     /// Makes a change with the next save, in order with the items around it.
     pub(super) fn change(&mut self, change: impl Fn(&Db) -> Result<()> + 'static) {
         self.writes.change(change);
+    }
+
+    pub(super) fn pause_queue(&mut self) {
+        let session = self.session();
+        self.change(move |db| db.set_queue_paused(session, true));
     }
 
     pub(super) fn update_report(&mut self, change: impl Fn(&mut AgentReport) + 'static) {
@@ -140,11 +150,29 @@ impl Recorder {
 
     /// The call that the update is to be applied to, which may be a new one.
     pub(super) fn call_for(&mut self, update: &ToolUpdate) -> Result<(ItemId, &mut ToolCall)> {
-        if !self.call_ids.continues_call(update, self.writes.turn) {
+        if !self.continues_call(update) {
             self.begin_call(update.call_id());
         }
         self.call_ids.note(update);
         self.tool_call(update.call_id())
+    }
+
+    pub(super) fn continues_call(&self, update: &ToolUpdate) -> bool {
+        self.call_ids.continues_call(update, self.writes.turn)
+    }
+
+    /// The ids of this turn's calls whose end the agent has not reported.
+    pub(super) fn open_calls(&self) -> Vec<String> {
+        self.call_ids.open(self.writes.turn)
+    }
+
+    pub(super) fn alias_call(&mut self, alias: &str, call_id: &str) {
+        self.call_ids.alias(alias, call_id);
+    }
+
+    /// A call of any turn, to be changed. The item must be a call.
+    pub(super) fn call_at(&mut self, item: ItemId, call_id: &str) -> Result<&mut ToolCall> {
+        self.writes.call_mut(item, call_id)
     }
 
     /// The latest call with the agent's id, to be changed. An unknown id starts a new one.
@@ -153,7 +181,7 @@ impl Recorder {
         Ok((id, self.writes.call_mut(id, call_id)?))
     }
 
-    fn begin_call(&mut self, call_id: &str) -> ItemId {
+    pub(super) fn begin_call(&mut self, call_id: &str) -> ItemId {
         self.reply.interrupt(&mut self.writes);
         let item = ItemId::generate();
         self.call_ids.insert(call_id, item, self.writes.turn);

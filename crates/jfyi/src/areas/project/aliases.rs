@@ -16,6 +16,13 @@ pub(crate) fn current_key(db: &Connection, user: UserId, name: &str) -> Result<S
     Ok(key.unwrap_or_else(|| name.to_owned()))
 }
 
+/// Whether the name is a project's alias or key. A plain folder has no alias, so its rules tell.
+pub(crate) fn is_known(db: &Connection, user: UserId, name: &str) -> Result<bool> {
+    let query = "SELECT 1 FROM project_aliases WHERE user_id = ?1 AND ?2 IN (alias, key)
+                 UNION ALL SELECT 1 FROM rules WHERE user_id = ?1 AND project_id = ?2";
+    Ok(db.prepare_cached(query)?.exists(params![user, name])?)
+}
+
 /// All of a user's aliases.
 #[derive(Default)]
 pub(crate) struct Aliases {

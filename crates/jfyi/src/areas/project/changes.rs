@@ -1,4 +1,6 @@
 //! Renames, joins and splits the local user's projects. Each change can safely be repeated.
+//!
+//! Two rules count as the same only if their guards are too, so that no guard is lost on the way.
 
 use rusqlite::{Connection, params};
 
@@ -62,13 +64,15 @@ pub(crate) fn keys_of_session(db: &Connection, session_id: &str) -> Result<Vec<S
 /// A checkout that joined `from` by mistake gets no copy of the rules that it found there.
 fn copy_rules(db: &Connection, from: &str, to: &str, mistaken: Option<&str>) -> Result<()> {
     let lacking = "SELECT id FROM rules WHERE user_id = ?1 AND project_id = ?2
-                   AND text NOT IN (SELECT text FROM rules WHERE user_id = ?1 AND project_id = ?3)
+                   AND (text, guards) NOT IN (
+                       SELECT text, guards FROM rules WHERE user_id = ?1 AND project_id = ?3)
                    AND id NOT IN (SELECT rule_id FROM rule_sides WHERE checkout = ?4) ORDER BY id";
     for id in select::<i64>(db, lacking, params![USER, from, to, mistaken], |row| row.get(0))? {
         db.execute(
-            "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled,
-                                created_at, updated_at)
-             SELECT user_id, text, category, ?2, confidence, enabled, ?3, ?3 FROM rules WHERE id = ?1",
+            "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled, guards,
+                                send_back, created_at, updated_at)
+             SELECT user_id, text, category, ?2, confidence, enabled, guards, send_back, ?3, ?3
+             FROM rules WHERE id = ?1",
             params![id, to, now()],
         )?;
         db.execute("INSERT INTO rule_copies VALUES (?, ?)", [db.last_insert_rowid(), id])?;
@@ -87,7 +91,8 @@ fn record_side(
     db.execute(
         "INSERT OR REPLACE INTO rule_sides SELECT id, ?4, ?5 FROM rules
          WHERE user_id = ?1 AND project_id = ?2
-         AND text NOT IN (SELECT text FROM rules WHERE user_id = ?1 AND project_id = ?3)",
+         AND (text, guards) NOT IN (
+             SELECT text, guards FROM rules WHERE user_id = ?1 AND project_id = ?3)",
         params![USER, key, other, checkout, brought],
     )?;
     Ok(())
@@ -100,8 +105,9 @@ fn drop_copies(db: &Connection, key: &str, source: &str) -> Result<()> {
              SELECT copy.id FROM rule_copies JOIN rules copy ON copy.id = rule_id
              JOIN rules original ON original.id = original_id
              WHERE copy.user_id = ?1 AND copy.project_id = ?2 AND original.project_id = ?3
-             AND (copy.text, copy.category, copy.enabled)
-                 = (original.text, original.category, original.enabled)
+             AND (copy.text, copy.category, copy.enabled, copy.guards, copy.send_back)
+                 = (original.text, original.category, original.enabled, original.guards,
+                    original.send_back)
              AND copy.id NOT IN (SELECT rule_id FROM rule_sources))",
         params![USER, key, source],
     )?;
@@ -125,8 +131,10 @@ fn make_alias(db: &Connection, alias: &str, key: &str) -> Result<()> {
     drop_copies(db, key, alias)?;
     let statements = [
         // Agents need not get a rule twice, but both copies keep their history.
-        "UPDATE rules SET enabled = 0 WHERE user_id = ?1 AND project_id = ?2 AND (text, category) IN (
-             SELECT text, category FROM rules WHERE user_id = ?1 AND project_id = ?3 AND enabled)",
+        "UPDATE rules SET enabled = 0 WHERE user_id = ?1 AND project_id = ?2
+         AND (text, category, guards, send_back) IN (
+             SELECT text, category, guards, send_back FROM rules
+             WHERE user_id = ?1 AND project_id = ?3 AND enabled)",
         "UPDATE rules SET project_id = ?3 WHERE user_id = ?1 AND project_id = ?2",
         "UPDATE notes SET project_id = ?3 WHERE user_id = ?1 AND project_id = ?2",
         "UPDATE interactions SET project_id = ?3 WHERE user_id = ?1 AND project_id = ?2",

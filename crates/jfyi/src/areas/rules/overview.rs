@@ -7,13 +7,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rule::{Rule, RuleScope};
-use super::{budget, selection::in_force, store::list};
+use super::{budget, selection::applying, store::list};
 use crate::base::{Result, UserId};
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct RuleOverview {
     #[serde(flatten)]
     rule: Rule,
+    /// False for a rule in the category `allowed` whose guards only allow, which agents are not told
+    told: bool,
     /// The projects whose own rules take its place
     displaced_in: Vec<String>,
     /// The projects where it does not fit the budget. `[null]` if it does not fit even among the global rules alone
@@ -28,8 +30,9 @@ struct InProject {
 
 impl InProject {
     fn read(db: &Connection, user: UserId, project: Option<&str>) -> Result<Self> {
-        let rules = in_force(db, user, project)?;
+        let mut rules = applying(db, user, project)?;
         let in_force = rules.iter().map(|rule| rule.id).collect();
+        rules.retain(|rule| !rule.is_allowance());
         let (_, left_out) = budget::split(rules);
         Ok(Self { in_force, left_out: left_out.iter().map(|rule| rule.id).collect() })
     }
@@ -57,7 +60,7 @@ pub(crate) fn overview(db: &Connection, user: UserId) -> Result<Vec<RuleOverview
         if everywhere.left_out.contains(&rule.id) {
             left_out_in = vec![None];
         }
-        RuleOverview { rule, displaced_in, left_out_in }
+        RuleOverview { told: !rule.is_allowance(), rule, displaced_in, left_out_in }
     };
     Ok(rules.into_iter().map(describe).collect())
 }

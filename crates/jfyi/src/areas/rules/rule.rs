@@ -1,10 +1,12 @@
 use std::collections::HashSet;
 
+use guards::{Effect, Guard};
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::areas::category::{GENERAL, category};
+use super::guard_list;
+use crate::areas::category::{ALLOWED, GENERAL, category};
 use crate::areas::project::resolve_typed;
 use crate::base::{Error, Result, UserId, arguments, non_blank};
 
@@ -25,6 +27,19 @@ pub struct Rule {
     pub confidence: f64,
     pub source_note_ids: Vec<i64>,
     pub enabled: bool,
+    pub guards: Vec<Guard>,
+    /// Whether a breach goes back to the agent without the user being asked
+    pub send_back: bool,
+}
+
+/// A rule that the embedding program makes for its user.
+#[derive(Default)]
+pub struct NewRule<'a> {
+    pub text: &'a str,
+    /// Without a project, the rule applies everywhere.
+    pub project: Option<&'a str>,
+    pub guards: Vec<Guard>,
+    pub send_back: bool,
 }
 
 /// The fields of a rule to set. The rest keep their value, or take the default in a new rule.
@@ -41,19 +56,28 @@ pub(crate) struct RuleChange {
     pub(super) confidence: Option<f64>,
     pub(super) source_note_ids: Option<Vec<i64>>,
     pub(super) enabled: Option<bool>,
+    /// The whole list. To accept a guard, send it without `pending`
+    pub(super) guards: Option<Vec<Guard>>,
+    pub(super) send_back: Option<bool>,
     /// An edit is refused with 409 if the rule no longer reads so
     pub(super) expected: Option<ExpectedRule>,
 }
 
 impl RuleChange {
-    /// A new rule for a project, or for everywhere.
-    pub(crate) fn new(text: &str, project: Option<&str>) -> Self {
+    pub(crate) fn new(NewRule { text, project, guards, send_back }: NewRule) -> Self {
         Self {
             text: Some(text.into()),
             scope: Some(if project.is_some() { RuleScope::Project } else { RuleScope::Global }),
             project_id: project.map(str::to_owned),
+            guards: Some(guards),
+            send_back: Some(send_back),
             ..Self::default()
         }
+    }
+
+    /// A new rule that is an [allowance](Rule::is_allowance), if its guards only allow.
+    pub(crate) fn allowance(rule: NewRule) -> Self {
+        Self { category: Some(ALLOWED.into()), ..Self::new(rule) }
     }
 }
 
@@ -72,6 +96,8 @@ impl Rule {
             confidence: 0.5,
             source_note_ids: Vec::new(),
             enabled: true,
+            guards: Vec::new(),
+            send_back: false,
         };
         defaults.with(db, user, change)
     }
@@ -113,8 +139,20 @@ impl Rule {
             notes.dedup();
             self.source_note_ids = notes;
         }
+        if let Some(guards) = change.guards {
+            self.guards = guard_list::joined(Vec::new(), guards)?;
+        }
         self.enabled = change.enabled.unwrap_or(self.enabled);
+        self.send_back = change.send_back.unwrap_or(self.send_back);
         Ok(self)
+    }
+
+    /// An allowance asks nothing of agents, so they are not told it. The guards alone cannot decide
+    /// that: "Run the tests first" may well carry only a guard that allows `cargo test`.
+    pub fn is_allowance(&self) -> bool {
+        self.category == ALLOWED
+            && !self.guards.is_empty()
+            && self.guards.iter().all(|guard| guard.effect == Effect::Allow)
     }
 
     /// Whether this rule takes the place of `other` in a project where both apply.
@@ -123,7 +161,7 @@ impl Rule {
             && self.scope == RuleScope::Project
             && other.scope == RuleScope::Global
             && self.category == other.category
-            && self.category != GENERAL
+            && ![GENERAL, ALLOWED].contains(&&*self.category)
     }
 }
 
@@ -135,11 +173,16 @@ pub(super) struct ExpectedRule {
     category: String,
     /// Null for a global rule
     project_id: Option<String>,
+    guards: Option<Vec<Guard>>,
+    send_back: Option<bool>,
 }
 
 impl ExpectedRule {
-    pub(super) fn matches(&self, Rule { text, category, project_id, .. }: &Rule) -> bool {
+    pub(super) fn matches(&self, rule: &Rule) -> bool {
+        let Rule { text, category, project_id, .. } = rule;
         (text, category, project_id) == (&self.text, &self.category, &self.project_id)
+            && self.guards.as_ref().is_none_or(|guards| *guards == rule.guards)
+            && self.send_back.is_none_or(|send_back| send_back == rule.send_back)
     }
 }
 

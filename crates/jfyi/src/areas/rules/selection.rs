@@ -10,9 +10,16 @@ use crate::areas::category::category;
 use crate::areas::project::{Aliases, project_id};
 use crate::base::{Result, UserId};
 
-/// The rules in force in a project, or the global ones: project rules first, then by category,
-/// then the most trusted.
+/// The rules that agents are told in a project: those that [apply](applying), without allowances.
 pub(crate) fn in_force(db: &Connection, user: UserId, project: Option<&str>) -> Result<Vec<Rule>> {
+    let mut rules = applying(db, user, project)?;
+    rules.retain(|rule| !rule.is_allowance());
+    Ok(rules)
+}
+
+/// The rules that apply in a project, or the global ones: project rules first, then by category,
+/// then the most trusted.
+pub(crate) fn applying(db: &Connection, user: UserId, project: Option<&str>) -> Result<Vec<Rule>> {
     let rules = list(db, user)?;
     let aliases = match project {
         Some(project) => {

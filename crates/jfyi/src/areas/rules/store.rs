@@ -1,13 +1,16 @@
+use guards::Guard;
 use rusqlite::{Connection, params};
 
 use super::boosts;
+use super::guard_list::{self, GuardColumn};
 use super::rule::{NoteMoves, Rule, RuleChange, RuleScope};
 use crate::base::{Error, Result, UserId, now};
 
 /// All of a user's rules, oldest first.
 pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Rule>> {
     let mut statement = db.prepare_cached(
-        "SELECT id, text, category, project_id, confidence, enabled, note_id, boosts
+        "SELECT id, text, category, project_id, confidence, enabled, note_id, boosts, guards,
+                send_back
          FROM rules LEFT JOIN rule_sources ON rule_id = id
          WHERE rules.user_id = ? ORDER BY id, note_id",
     )?;
@@ -21,6 +24,7 @@ pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Rule>> {
             continue;
         }
         let project_id: Option<String> = row.get(3)?;
+        let GuardColumn(guards) = row.get::<_, GuardColumn<Vec<Guard>>>(8)?;
         rules.push(Rule {
             id,
             text: row.get(1)?,
@@ -30,6 +34,8 @@ pub(crate) fn list(db: &Connection, user: UserId) -> Result<Vec<Rule>> {
             confidence: boosts::apply(row.get(4)?, row.get(7)?),
             source_note_ids: note.into_iter().collect(),
             enabled: row.get(5)?,
+            guards,
+            send_back: row.get(9)?,
         });
     }
     Ok(rules)
@@ -40,11 +46,14 @@ pub(super) fn get(db: &Connection, user: UserId, id: i64) -> Result<Rule> {
 }
 
 pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Result<Rule> {
-    let mut rule = Rule::draft(db, user, change)?;
+    insert(db, user, Rule::draft(db, user, change)?)
+}
+
+fn insert(db: &Connection, user: UserId, mut rule: Rule) -> Result<Rule> {
     db.execute(
-        "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled,
-                            created_at, updated_at)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+        "INSERT INTO rules (user_id, text, category, project_id, confidence, enabled, guards,
+                            send_back, created_at, updated_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)",
         params![
             user,
             rule.text,
@@ -52,6 +61,8 @@ pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Resul
             rule.project_id,
             rule.confidence,
             rule.enabled,
+            GuardColumn(&rule.guards),
+            rule.send_back,
             now()
         ],
     )?;
@@ -60,29 +71,40 @@ pub(crate) fn create(db: &Connection, user: UserId, change: RuleChange) -> Resul
     Ok(rule)
 }
 
-/// Makes a rule of a note. A rule with that text and scope gains the note instead, and is switched on.
+/// Makes a rule, with any note as its evidence. A rule with that text and scope gains the note and
+/// the guards instead, and is switched on.
 pub(crate) fn promote(
     db: &Connection,
     user: UserId,
-    text: &str,
-    project: Option<&str>,
-    note: i64,
-) -> Result<()> {
-    let change =
-        || RuleChange { source_note_ids: Some(vec![note]), ..RuleChange::new(text, project) };
-    let draft = Rule::draft(db, user, change())?;
+    change: RuleChange,
+    note: Option<i64>,
+) -> Result<Rule> {
+    let source_note_ids = Some(note.into_iter().collect());
+    let draft = Rule::draft(db, user, RuleChange { source_note_ids, ..change })?;
     let is_same = |rule: &Rule| {
         rule.project_id == draft.project_id && rule.text.eq_ignore_ascii_case(&draft.text)
     };
-    match list(db, user)?.into_iter().find(is_same) {
-        Some(Rule { id, mut source_note_ids, .. }) => {
-            source_note_ids.push(note);
-            let (source_note_ids, enabled) = (Some(source_note_ids), Some(true));
-            update(db, user, id, RuleChange { source_note_ids, enabled, ..RuleChange::default() })?
-        }
-        None => create(db, user, change())?,
+    let Some(known) = list(db, user)?.into_iter().find(is_same) else {
+        return insert(db, user, draft);
     };
-    Ok(())
+    let (enabled, send_back) = (Some(true), Some(known.send_back || draft.send_back));
+    update(db, user, known.id, RuleChange { enabled, send_back, ..RuleChange::default() })?;
+    extend(db, user, known.id, draft.guards, note)
+}
+
+/// Gives a rule those of the guards that it lacks, and any note as evidence.
+pub(crate) fn extend(
+    db: &Connection,
+    user: UserId,
+    id: i64,
+    guards: Vec<Guard>,
+    note: Option<i64>,
+) -> Result<Rule> {
+    let Rule { guards: known, mut source_note_ids, .. } = get(db, user, id)?;
+    source_note_ids.extend(note);
+    let guards = Some(guard_list::joined(known, guards)?);
+    let source_note_ids = Some(source_note_ids);
+    update(db, user, id, RuleChange { guards, source_note_ids, ..RuleChange::default() })
 }
 
 /// Refuses if the rule no longer reads as `change` expects. Its confidence, notes and switch are not
@@ -99,9 +121,19 @@ pub(crate) fn update(db: &Connection, user: UserId, id: i64, change: RuleChange)
     }
     db.execute(
         "UPDATE rules
-         SET text = ?, category = ?, project_id = ?, enabled = ?, updated_at = ?
+         SET text = ?, category = ?, project_id = ?, enabled = ?, guards = ?, send_back = ?,
+             updated_at = ?
          WHERE id = ?",
-        params![rule.text, rule.category, rule.project_id, rule.enabled, now(), id],
+        params![
+            rule.text,
+            rule.category,
+            rule.project_id,
+            rule.enabled,
+            GuardColumn(&rule.guards),
+            rule.send_back,
+            now(),
+            id
+        ],
     )?;
     save_sources(db, user, &rule)?;
     Ok(rule)

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use guards::Guard;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,6 +55,11 @@ pub(super) struct ArchivedRule {
     pub updated_at: Time,
     #[serde(default)]
     pub deliveries: Vec<ArchivedDelivery>,
+    /// One that allows or runs something is imported as `pending`
+    #[serde(default)]
+    pub guards: Vec<Guard>,
+    #[serde(default)]
+    pub send_back: bool,
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -56,6 +56,8 @@ fn archived_rules(db: &Connection, user: UserId) -> Result<Vec<ArchivedRule>> {
             created_at,
             updated_at,
             deliveries,
+            guards: rule.guards,
+            send_back: rule.send_back,
         })
     };
     rules::list(db, user)?.into_iter().map(archive).collect()

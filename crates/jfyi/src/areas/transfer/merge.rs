@@ -2,11 +2,12 @@
 //! is already there.
 //!
 //! A row is recognised mainly by the millisecond of its creation, which survives export, import and
-//! later edits. A row that is already there is left as it is.
+//! later edits. A row that is already there is left as it is, but a rule may gain guards.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use guards::Guard;
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params, types::ToSqlOutput};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,6 +18,7 @@ use super::archive::{
 };
 use crate::areas::memory::episodes::{self, Episode};
 use crate::areas::project::{current_key, project_id};
+use crate::areas::rules::guard_list::{self, GuardColumn};
 use crate::areas::{category::category, friction::Outcome, preferences};
 use crate::base::arguments::{self, fraction, line, optional_line};
 use crate::base::{Error, Result, UserId, non_blank, redact, select};
@@ -210,7 +212,30 @@ impl Merge<'_> {
         for delivery in &rule.deliveries {
             self.delivery(stored.id, delivery)?;
         }
+        self.guards(stored.id, rule)?;
         Ok(stored.is_new)
+    }
+
+    /// Gives a rule the guards that it lacks, unless the user has edited it since the export. The
+    /// file may be anybody's, so what would allow or run something waits to be accepted.
+    fn guards(&self, id: i64, rule: &ArchivedRule) -> Result<()> {
+        let query = "SELECT guards, created_at = ? AND updated_at > ? FROM rules WHERE id = ?";
+        let values = params![rule.created_at, rule.updated_at, id];
+        let (GuardColumn(known), is_edited): (GuardColumn<Vec<Guard>>, bool) =
+            self.db.prepare_cached(query)?.query_row(values, |row| row.try_into())?;
+        if is_edited {
+            return Ok(());
+        }
+        let arriving =
+            rule.guards.iter().map(|it| Guard { pending: it.needs_acceptance(), ..it.clone() });
+        let guards = guard_list::joined(known, arriving.collect())?;
+        let update = "UPDATE rules SET guards = ?, send_back = send_back OR ? WHERE id = ?";
+        self.db.prepare_cached(update)?.execute(params![
+            GuardColumn(&guards),
+            rule.send_back,
+            id
+        ])?;
+        Ok(())
     }
 
     fn interaction(&mut self, row: &ArchivedInteraction) -> Result<bool> {

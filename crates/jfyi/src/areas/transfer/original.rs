@@ -122,6 +122,8 @@ impl Reader<'_> {
                 enabled: has_valid_scope && !row.get::<_, bool>("archived")?,
                 source_note_ids: notes.collect::<Result<_, _>>()?,
                 deliveries: Vec::new(),
+                guards: Vec::new(),
+                send_back: false,
                 created_at: row.get("created_at")?,
                 updated_at: row.get("updated_at")?,
             })

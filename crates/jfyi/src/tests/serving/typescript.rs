@@ -10,7 +10,10 @@ const UPDATE: &str = "UPDATE_TYPES=1 cargo test -p jfyi typescript";
 async fn the_views_types_are_current() {
     let document = Service::start().await.get("/openapi.json").await;
     let mut generated = format!("// Generated from JFYI's routes by `{UPDATE}`. Do not edit.\n\n");
-    for (name, schema) in BTreeMap::from_iter(members(&document["components"]["schemas"])) {
+    // The engine's contract has the same Rust type, and the views pass it from one to the other.
+    generated += "import type { Guard } from \"./model\";\n\nexport type { Guard };\n\n";
+    let schemas = members(&document["components"]["schemas"]).filter(|(name, _)| *name != "Guard");
+    for (name, schema) in BTreeMap::from_iter(schemas) {
         generated += &format!("{}export type {name} = {};\n\n", comment(schema), type_of(schema));
     }
     let routes = operations(&document)
@@ -59,7 +62,11 @@ fn type_of(schema: &Value) -> String {
     } else if let Some(values) = schema.get("enum") {
         union(items(values).map(Value::to_string).collect())
     } else if let Some(variants) = schema.get("oneOf").or(schema.get("anyOf")) {
-        union(items(variants).map(type_of).collect())
+        let variants = union(items(variants).map(type_of).collect());
+        match schema.get("properties") {
+            Some(_) => format!("{} & ({variants})", type_of_kind(&schema["type"], schema)),
+            None => variants,
+        }
     } else if schema["type"].is_array() {
         union(items(&schema["type"]).map(|kind| type_of_kind(kind, schema)).collect())
     } else {

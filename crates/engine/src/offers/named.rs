@@ -1,0 +1,120 @@
+//! Guards for the commands and paths that words forbid by name, as in "use pnpm, not npm".
+
+use std::sync::LazyLock;
+
+use guards::{Act, Check, Effect, Guard, Place};
+use regex::Regex;
+
+use super::{
+    sentences::MAX_BYTES,
+    vocabulary::{PROGRAMS, is_function_word, pattern},
+};
+
+static PROHIBITION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(?:never|don['’]?t|not|no|stop|avoid|instead of|rather than|(?<asks>ask (?:me )?(?:first )?before(?: you)?))\**(?: ever)? (?:(?:(?<runs>run|running)|use|using|call|(?<writes>(?:touch|edit|modify|chang|delet)(?:e|ing)?(?: the)?(?: (?:files|anything) (?:in|under))?))\b ?)?",
+    )
+});
+
+/// What may follow the name. Anything else, such as "on main", narrows the rule beyond what a guard
+/// can tell.
+static ENDING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?: (?:again|anymore|by hand|directly|ever|file|folder|here|in this \w+|manually|please|(?<asks>without asking(?: me)?(?: first)?)))*(?:[,;:.!]| [-–—(]| because | or |$)",
+    )
+});
+static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:except|if|unless|when)\b"));
+
+pub(super) fn guards(words: &str) -> Vec<Guard> {
+    if words.len() > MAX_BYTES || EXCEPTION.is_match(words) {
+        return Vec::new();
+    }
+    let mut guards = Vec::new();
+    for found in PROHIBITION.captures_iter(words) {
+        let has = |group| found.name(group).is_some();
+        let mut rest = Some(&words[found.get_match().end()..]);
+        while let Some((name, is_code, after)) = rest.and_then(split_name)
+            && let Some(ending) = ENDING.captures(after)
+        {
+            let effect = if has("asks") || ending.name("asks").is_some() {
+                Effect::Ask
+            } else {
+                Effect::Deny
+            };
+            let is_program = PROGRAMS.split('|').any(|it| name.split(' ').next() == Some(it));
+            let guard = match has("writes") {
+                true => path(name, is_code),
+                false if is_program || is_code && has("runs") => command(name),
+                false => None,
+            };
+            let new = guard.map(|it| Guard { effect, ..it }).filter(|it| !guards.contains(it));
+            guards.extend(new);
+            rest = after.strip_prefix(" or ");
+        }
+    }
+    guards
+}
+
+/// The code span or the plain words that `text` begins with, whether they are code, and the rest.
+fn split_name(text: &str) -> Option<(&str, bool, &str)> {
+    if let Some(code) = text.strip_prefix('`') {
+        return code.split_once('`').map(|(name, rest)| (name.trim(), true, rest));
+    }
+    let mut end = 0;
+    for word in text.split(' ') {
+        let bare = word.trim_end_matches([',', ';', ':', '.', '!']);
+        if is_function_word(bare) || ["-", "–", "—", "manually"].contains(&bare) {
+            break;
+        }
+        end += usize::from(end > 0) + bare.len();
+        if bare.len() < word.len() || bare.is_empty() {
+            break;
+        }
+    }
+    text.split_at_checked(end).filter(|_| end > 0).map(|(name, rest)| (name, false, rest))
+}
+
+fn command(line: &str) -> Option<Guard> {
+    guards::draft_denial(&[Act::shell(line)], &Place::at("/"), line).map(|it| it.guard)
+}
+
+fn path(name: &str, is_code: bool) -> Option<Guard> {
+    let guard =
+        Guard::new(Check::Path { pattern: name.trim_start_matches("./").into() }, Effect::Deny);
+    let is_path = !name.contains([' ', '('])
+        && (name.contains(['/', '.']) || is_code && name.ends_with("file"));
+    (is_path && guard.validate().is_ok()).then_some(guard)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guard_is_drafted_only_for_what_is_forbidden_outright() {
+        for (words, expected) in [
+            ("never run `git push --force`", "Deny git push --force"),
+            ("Never run git push --force, it loses work.", "Deny git push --force"),
+            ("use pnpm, not npm", "Deny npm"),
+            ("Use `uv` instead of `pip` here", "Deny pip"),
+            ("don’t use npm or yarn in this repo", "Deny npm, Deny yarn"),
+            ("do not run `./deploy.sh`", "Deny deploy.sh"),
+            ("never run `git push` without asking", "Ask git push"),
+            ("ask me before running `terraform apply`", "Ask terraform apply"),
+            ("never edit files in migrations/", "Deny migrations/"),
+            ("Don't touch `Cargo.lock` by hand.", "Deny Cargo.lock"),
+            ("never run `git push` on main", ""),
+            ("never run `git push`, unless I say so", ""),
+            ("never use `any`", ""),
+            ("never change `parse()`", ""),
+            ("never run the tests twice", ""),
+            ("always run `cargo fmt`", ""),
+            ("never run `", ""),
+            ("not  é , not ", ""),
+        ] {
+            let found: Vec<_> =
+                guards(words).iter().map(|it| format!("{:?} {}", it.effect, it.name())).collect();
+            assert_eq!(found.join(", "), expected, "{words}");
+        }
+    }
+}
