@@ -44,6 +44,7 @@ test.for(presets.filter((preset) => preset.permissiveMode))(
       heard.unshift(USE_PNPM);
     }
     expect(heard).toEqual([USE_PNPM, LEAVE_VALVES, USE_PNPM, LEAVE_VALVES]);
+    expect(JSON.stringify(ofKind(items, "notice"))).not.toContain(USE_PNPM);
     expect(ofKind(items, "agent").map((item) => item.text.trim())).toEqual(["Done.", "Done."]);
   },
 );

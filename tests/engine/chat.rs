@@ -65,9 +65,13 @@ fn the_users_answer_reaches_the_agent_once() {
     assert_eq!(chat.session().activity, Activity::Asking);
 
     let item = chat.item("tool");
-    for option in ["reject", "allow"] {
-        scene.ask(json!({"type": "answerPermission", "item": item, "option": option}));
-    }
+    let answer = |option| json!({"type": "answerPermission", "item": item, "option": option});
+    scene.ask(answer("reject"));
+    scene.ask(answer("reject"));
+    assert_eq!(
+        scene.refusal(answer("allow")),
+        "That request has already been answered with “Reject”."
+    );
     chat.wait_for_turns(1);
 
     assert!(chat.lines()[1].contains("[rejected]"), "{:?}", chat.lines());

@@ -364,3 +364,32 @@ fn a_hook_that_cannot_work_says_so_and_lets_the_call_go_on() {
         assert!(["not working", cause].iter().all(|it| answer["systemMessage"].contains(it)));
     }
 }
+
+#[test]
+fn guards_hold_when_the_shell_has_left_the_project_and_cannot_be_removed_unasked() {
+    let scene = scene();
+    add_rule(&scene, Some("project"), PNPM, command_guard("npm install", "deny"));
+    add_rule(&scene, Some("project"), "Keep it", json!({"kind": "path", "pattern": "/lock"}));
+    let outside = shell(&scene, "user", "cd ../project && npm install");
+    assert_eq!(decision(&scene, "claude", &outside), "none");
+    let mut began_inside = frond(&scene, "hook claude");
+    began_inside.env("CLAUDE_PROJECT_DIR", scene.path("project"));
+    assert!(run(&mut began_inside, &outside.to_string()).1.contains(PNPM));
+
+    let mut write = outside;
+    write["tool_name"] = json!("Write");
+    write["tool_input"] = json!({"file_path": scene.path("project/lock"), "content": ""});
+    assert_eq!(decision(&scene, "claude", &write), "deny");
+
+    let decide = |agent, line| decision(&scene, agent, &shell(&scene, "project", line));
+    assert_eq!(decide("claude", "frond rules remove 1"), "ask");
+    assert_eq!(decide("codex", "/usr/bin/frond hooks remove"), "deny");
+    assert_eq!(decide("claude", "frond rules test 'npm install'"), "none");
+}
+
+#[test]
+fn settings_that_claude_would_ignore_are_named() {
+    let scene = scene();
+    scene.write(CLAUDE, "{\"model\": \"opus\",}");
+    assert!(succeed(&mut frond(&scene, "hooks install --yes")).contains("It ignores this file"));
+}

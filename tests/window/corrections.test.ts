@@ -41,7 +41,7 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
   await app.get("note", "Correction").shows("Denied “npm install”: “use pnpm”");
   await offer.shows("Do not run `npm install`: use pnpm");
   await offer.get("list", "Guards").shows("Never run npm install");
-  await offer.get("region", "Past matches").shows("Would have stopped 1 ");
+  await offer.get("region", "Past matches").shows("Would have stopped ");
   expect(await composerHasFocus(app)).toBe(true);
   expect(await app.composer.value()).toBe("");
 

@@ -21,7 +21,7 @@ const turns: Turn[] = [
   { when: "I allow this once", steps: [{ ...unasked("cd web && npm i zod"), allowed: [{ say: "It ran." }] }] },
   { when: "broke my rules", steps: [{ say: "I will mend it." }] },
   { word: "zod", steps: [read, unasked("cd web && npm i zod"), unasked("pnpm add zod"), { say: "Used pnpm." }] },
-  { word: "insist", steps: [unasked("npm i a"), unasked("npm i b"), unasked("npm i c"), { hang: true }] },
+  { word: "insist", steps: [unasked("npm i a"), unasked("npm i a"), unasked("npm i a"), { hang: true }] },
   { word: "migrate", steps: [{ edit: { path: "migrations/1.sql", text: "" }, denied: [{ say: "Left alone." }] }] },
   {
     word: "test",
@@ -65,7 +65,7 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   await app.replied("Used pnpm.");
   await stop.shows("we use pnpm here");
   expect(await app.transcript.text()).not.toContain("failed");
-  await stop.get("button", "Stopped cd web && npm i zod").click();
+  await stop.get("button", "Stopped npm i zod").click();
   await stop.shows("npm install|i|ci");
   expect(await findings()).toEqual([]);
   await stop.get("button", "Allow once").click();
@@ -122,7 +122,7 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   const lineAbove = (note: HTMLElement) => note.parentElement?.previousElementSibling?.textContent;
   expect(await breach("app.ts").evaluate(lineAbove)).toBe("console.log(line1);");
   expect(await findings()).toEqual([]);
-  await breach("app.ts").get("button", "Undo").click();
+  await breach("app.ts").get("button", "Undo hunk").click();
   await breach("app.ts").shows("Undone");
   expect(await readFile(join(app.project, "app.ts"), "utf8")).toBe(source(TIDY));
   await review.get("note", "Broken rule").first().shows("npm ci");

@@ -53,7 +53,6 @@ pub use doctor::{Finding, Health, examine};
 pub use engine::Engine;
 pub use export::{Archive, actions_json, summary};
 pub use home::Home;
-pub use hook::is_in_session;
 pub use rulebook::{ListedRule, Ruling, TrialCall};
 pub use run::{Progress, Ran, Run, RunOptions, Target};
 pub use scripted_agent::play as play_script;

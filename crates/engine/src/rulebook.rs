@@ -1,6 +1,8 @@
 //! The user's rules for the command line. The JSON is public: fields may be added, never changed.
 
-use guards::Act;
+use std::path::Path;
+
+use guards::{Act, Check};
 use model::{AgentCounts, Effect, Error, Guard, GuardCounts, Result, RuleGuard};
 use serde::Serialize;
 
@@ -65,10 +67,14 @@ impl Engine {
         &self,
         text: &str,
         dir: Option<&str>,
-        guards: Vec<Guard>,
+        mut guards: Vec<Guard>,
         send_back: bool,
     ) -> Result<ListedRule> {
-        refuse_agents()?;
+        hook::refuse_agents()?;
+        if let Some(dir) = dir {
+            let root = self.locate(dir)?.place.root;
+            guards.iter_mut().for_each(|guard| spell_from_root(guard, &root));
+        }
         rules::validate(&guards)?;
         let key = dir.map(|dir| self.project_key(dir)).transpose()?;
         let project = key.as_deref();
@@ -82,7 +88,7 @@ impl Engine {
 
     /// Returns the rule as it was.
     pub fn remove_rule(&self, id: i64) -> Result<ListedRule> {
-        refuse_agents()?;
+        hook::refuse_agents()?;
         let rule = self.rules(None)?.into_iter().find(|rule| rule.id == id).ok_or_else(|| {
             Error::new(format!("There is no rule {id}. `frond rules --all` lists them."))
         })?;
@@ -143,13 +149,11 @@ impl Engine {
     }
 }
 
-/// An agent that a guard has stopped may well try to remove the guard.
-fn refuse_agents() -> Result<()> {
-    if hook::is_in_session() {
-        return Err(Error::new(
-            "Only the user changes rules, and this command was run from an agent's session. \
-             Propose a rule with the `propose-rule` tool, or ask the user to make the change.",
-        ));
+/// A shell completes a path in full, and a guard's paths start from the top of the working tree.
+fn spell_from_root(guard: &mut Guard, root: &Path) {
+    if let Check::Path { pattern } = &mut guard.check
+        && let Ok(inside) = Path::new(pattern).strip_prefix(root)
+    {
+        *pattern = format!("/{}", inside.display());
     }
-    Ok(())
 }

@@ -18,6 +18,7 @@ pub struct Item {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "most items are calls, so a box would save little")]
 pub enum Body {
     User(Prompt),
     Agent {

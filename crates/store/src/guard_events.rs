@@ -56,6 +56,16 @@ impl Db<'_> {
         self.insert_guard_event(event, Some(name))
     }
 
+    /// Forgets the rule's latest override, which the user has taken back.
+    pub fn uncount_override(&self, rule: i64) -> Result<()> {
+        self.execute(
+            "DELETE FROM guard_events WHERE rowid =
+                 (SELECT max(rowid) FROM guard_events WHERE rule_id = ?1 AND outcome = ?2)",
+            params![rule, Json(&GuardOutcome::Override)],
+        )?;
+        self.touch(Topic::Profile)
+    }
+
     /// By rule, then by agent.
     pub fn guard_tallies(&self) -> Result<Vec<GuardTally>> {
         let sql = "SELECT rule_id, agent, guard, outcome, count(*) AS count FROM guard_events

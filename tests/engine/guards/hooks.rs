@@ -172,8 +172,8 @@ fn guards_start_from_the_top_of_the_working_tree() {
 
 #[test]
 fn an_agent_that_keeps_hitting_a_guard_is_paused() {
-    let tries = ["npm i a", "npm i b", "npm i c"].map(|line| command(line, false));
-    let steps = json!([{"waitFor": "../go"}, tries[0], tries[1], tries[2], {"hang": true}]);
+    let [a, b, c] = ["npm i a", "npm i b", "npm i c"].map(|line| command(line, false));
+    let steps = json!([{"waitFor": "../go"}, a, b, c, c, c, {"hang": true}]);
     let scene = hooked(json!([{"steps": steps}]));
     forbid_npm(&scene);
     let chat = scene.begin("Add them");
@@ -184,7 +184,7 @@ fn an_agent_that_keeps_hitting_a_guard_is_paused() {
     let last = chat.lines().pop().unwrap();
     assert!(last.starts_with("notice: Test kept running into") && last.contains(PNPM), "{last}");
     assert!(chat.session().queue_paused);
-    assert_eq!(counts(&scene), [3, 0, 0]);
+    assert_eq!(counts(&scene), [5, 0, 0]);
 }
 
 #[test]
@@ -195,4 +195,30 @@ fn an_unreadable_event_goes_on_and_the_user_is_told_once() {
     let chat = scene.start("Go");
     let warnings = chat.lines().into_iter().filter(|it| it.contains("Guards are not working"));
     assert_eq!((warnings.count(), hook_answers(&scene)), (1, vec![String::new(); 2]));
+}
+
+#[test]
+fn removing_the_queued_message_takes_back_a_pass_and_a_request_to_mend() {
+    let (install, hold) = (command("npm i zod", false), json!({"waitFor": "../go"}));
+    let ran = json!({"tool": {"title": "npm ci", "kind": "execute", "command": "npm ci"}});
+    let scene = hooked(json!([
+        {"word": "first", "steps": [ran]},
+        {"word": "second", "steps": [install, hold, install]},
+    ]));
+    forbid_npm(&scene);
+    let chat = scene.start("first");
+    chat.enqueue("second");
+    chat.wait_for_line("agent: refused");
+    scene.ask(json!({"type": "sendBack", "turn": chat.turn(0).id}));
+    let stopped = chat.lines().iter().position(|line| line.contains("[rejected]")).unwrap();
+    scene.ask(json!({"type": "allowOnce", "item": chat.item_at(stopped)}));
+    for queued in chat.queue() {
+        scene.ask(json!({"type": "removeQueued", "item": queued.id}));
+    }
+    scene.write("go", "");
+    chat.wait_for_turns(2);
+
+    assert_eq!(guard_states(&chat), ["-", "stopped", "stopped"]);
+    assert_eq!(breaches(&chat), ["open: npm ci"]);
+    assert_eq!(counts(&scene), [2, 1, 0]);
 }

@@ -93,8 +93,8 @@ fn telling_the_rule_ends_in_a_pause_if_the_agent_will_not_hear_it() {
     forbid_npm(&scene);
     let chat = scene.begin("Install");
     chat.wait_for_line("notice: Test kept running into");
-    chat.wait_for_turns(3);
-    assert_eq!((chat.turns(), counts(&scene)), (3, [3, 0, 0]));
+    chat.wait_for_turns(4);
+    assert_eq!((chat.turns(), counts(&scene)), (4, [4, 0, 0]));
 }
 
 #[test]

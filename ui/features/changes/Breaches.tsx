@@ -51,7 +51,7 @@ export function TurnBreaches(props: { turn: TurnId; breaches: Breach[] }) {
           {(breach) => (
             <li class="breach-line">
               <Show when={breach().path} fallback={<Subject breach={breach()} />}>
-                <button type="button" class="link clipped" title={breach().subject} onClick={() => review(breach())}>
+                <button type="button" class="link clipped" title={breach().path ?? undefined} onClick={() => review(breach())}>
                   <code>{placeOf(breach())}</code>
                 </button>
               </Show>
@@ -95,7 +95,10 @@ export function BreachNote(props: { turn: TurnId; breach: Breach; apart?: boolea
   );
 }
 
-const placeOf = ({ path, line, subject }: Breach) => (path ? path + (line ? `:${line}` : "") : subject);
+/** Without the folders, which would push the name and the line out of a narrow row. */
+const fileName = (path: string) => path.slice(path.lastIndexOf("/", path.length - 2) + 1);
+
+const placeOf = ({ path, line, subject }: Breach) => (path ? fileName(path) + (line ? `:${line}` : "") : subject);
 
 function Subject(props: { breach: Breach }) {
   return (

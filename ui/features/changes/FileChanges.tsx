@@ -181,7 +181,7 @@ function FileBreaches(props: { breaches: Breach[]; state: ReviewState; hunk?: nu
             apart={props.apart && breach().line !== null}
             undo={
               <RestoreButton undoRedo={undoRedo} onPress={() => undoRedo.undo(breach().path, props.hunk)}>
-                Undo
+                {props.hunk === undefined ? "Undo file" : "Undo hunk"}
               </RestoreButton>
             }
           />

@@ -1,7 +1,7 @@
 import { onCleanup } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ItemId } from "../../bridge/model";
-import { draftOf } from "../../state/draft";
+import { draftOf, focusComposer } from "../../state/draft";
 import { bodyOf } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { awaitsPermission } from "../../state/permission";
@@ -23,6 +23,7 @@ export function DenialForm(props: { request: ItemId }) {
     const text = draft.text().trim();
     draft.close();
     if (text) draftOf(session.id).put({ text, attachments: [] });
+    if (document.activeElement === document.body) focusComposer();
   }
   onCleanup(() => queueMicrotask(moveToComposer));
 

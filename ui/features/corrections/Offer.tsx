@@ -68,12 +68,11 @@ export function Offer(props: {
         </IconButton>
       </div>
       <Show when={guarded()}>
-        <div class="rule-guards stack">
+        <div class="offered-guards stack">
+          <GuardChips guards={props.offer.guards} />
           <PastMatchList guards={props.offer.guards} project={props.project} />
         </div>
-        <div class="offer-choice">
-          <GuardChips guards={props.offer.guards} />
-          <div class="actions">
+        <div class="actions offer-choice">
             <Show when={isNew()}>
               <Edit />
               <Button look="quiet" title="Only tell agents the rule" onClick={() => accept([])}>
@@ -81,7 +80,6 @@ export function Offer(props: {
               </Button>
             </Show>
             <Accept />
-          </div>
         </div>
       </Show>
       <Alert message={work.failure()} />

@@ -99,7 +99,7 @@ function RuleForm(props: {
       draft={draft}
       onSubmit={(text) => props.onSubmit(text, filled(guards()), { ...props.fields })}
       below={
-        <div class="rule-guards stack">
+        <div class="offered-guards stack">
           <GuardEditor guards={guards()} onChange={(changed) => draft.change({ guards: JSON.stringify(changed) })} />
           <TryBox guards={guards()} />
           <PastMatchList guards={guards()} project={project()} />

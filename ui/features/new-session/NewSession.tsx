@@ -33,8 +33,10 @@ export function NewSession() {
   const agents = () => listing()?.agents ?? [];
   const named = (name: string | undefined) => agents().find((choice) => choice.name === name);
   const defaultAgent = () => named(preferences.lastAgent) ?? agents().find((choice) => choice.installed) ?? agents()[0];
-  const agent = () => pickedAgent() ?? defaultAgent()?.name ?? "";
-  /** An unknown name from the command line stays in the list, so that sending explains the problem. */
+  const picked = () =>
+    named(pickedAgent()) ?? agents().find(({ name }) => name.toLowerCase() === pickedAgent()?.toLowerCase());
+  const agent = () => picked()?.name ?? pickedAgent() ?? defaultAgent()?.name ?? "";
+  /** An unknown name from the command line stays in the list, so that no other agent gets the message unasked. */
   const names = () => [...new Set([...agents().map((choice) => choice.name), agent()])];
 
   const task = () => {
@@ -121,6 +123,7 @@ export function NewSession() {
                   </Button>
                 </p>
                 <Alert message={listed().settingsProblem} />
+                <Alert message={named(agent()) ? undefined : `Frond lists no agent named “${agent()}”.`} />
               </>
             )}
           </Show>

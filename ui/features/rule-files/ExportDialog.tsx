@@ -50,7 +50,8 @@ export function ExportDialog(props: FileDialogProps) {
           <p class="hint">
             {shown().diff.path !== props.file && `${props.file} is a link to ${shown().diff.path}. `}
             {shown().readers.length > 0 &&
-              `New sessions of ${LIST.format(shown().readers)} read these rules there. Frond sends them to the others.`}
+              `New sessions of ${LIST.format(shown().readers)} read these rules there. Frond sends them to the others. `}
+            Guards are not written to the file.
           </p>
         )}
       </Show>

@@ -78,13 +78,17 @@ export function RuleForm(props: {
     setChecked(undefined);
   }
 
+  function cancelOnEscape(event: KeyboardEvent) {
+    if (event.key === "Escape" && !isComposing(event)) props.onCancel?.();
+  }
+
   function submit(event: Event) {
     event.preventDefault();
     if (ready()) void work.run(save);
   }
 
   return (
-    <form class="rule-form stack" aria-label={props.label} onSubmit={submit}>
+    <form class="rule-form stack" aria-label={props.label} onSubmit={submit} on:keydown={cancelOnEscape}>
       <TextArea
         dir="auto"
         aria-label="Rule"

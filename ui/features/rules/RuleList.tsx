@@ -34,7 +34,7 @@ export function RuleList(props: {
   return (
     <div class="tab stack">
       <div class="rules-head">
-        <p class="intro">Every agent is given your rules. Only you can write them.</p>
+        <p class="intro">Agents are told your rules, and stopped by their guards. Only you can write them.</p>
         {props.tools}
       </div>
       <NewRule projects={props.projects} />

@@ -9,6 +9,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { CodeSpans } from "../../kit/CodeSpans";
 import { Confirm } from "../../kit/Confirm";
 import { pluralize } from "../../kit/format";
+import { isFirstClick } from "../../kit/mouse";
 import { Toggle } from "../../kit/Toggle";
 import { createWork } from "../../kit/work";
 import { ruleEdits } from "../../state/jfyi/drafts";
@@ -100,7 +101,7 @@ export function RuleRow(props: {
               <>
                 <Show when={guard().pending}>
                   <span class="hint">Imported</span>
-                  <Button look="quiet" aria-disabled={work.busy()} onClick={() => accept(index)}>
+                  <Button look="quiet" aria-disabled={work.busy()} onClick={(event) => isFirstClick(event) && accept(index)}>
                     Accept
                   </Button>
                 </Show>

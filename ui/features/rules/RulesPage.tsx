@@ -62,6 +62,11 @@ export function RulesPage(props: { projects: Project[] }) {
   return (
     <JfyiFrame title="Rules" view="rules">
       <Alert message={rules.failure() ?? records.failure()} />
+      <Show when={revealed() !== undefined && rules.value()?.every(({ id }) => id !== revealed())}>
+        <p class="hint" role="status">
+          That rule has since been deleted.
+        </p>
+      </Show>
       <RuleList
         projects={projects()}
         rules={rules.value()}

@@ -11,10 +11,10 @@ export function tallyOf(guards: Guard[], counts?: RuleRecord): string {
   return done.filter(Boolean).join(" · ") || (guards.some(canStop) ? "No stops yet" : "No breaches yet");
 }
 
-/** When these guards catch an agent. Without `agent`, it is one that Frond no longer starts. */
+/** When these guards catch an agent. Without `agent`, it is the tour's, or one that has been removed. */
 export function timingOf(guards: Guard[], agent?: AgentEnforcement): string {
   if (!guards.some(isEnforced)) return "Not guarded now";
-  if (!agent) return "Not set up in Frond";
+  if (!agent) return "—";
   if (!guards.some(canStop)) return "Caught after the turn";
   return agent.stopsBefore ? "Stopped before it runs" : "Stopped if it asks, otherwise caught after";
 }

@@ -23,6 +23,7 @@ export function TerminalHooks() {
   const hooks = () => query.value() ?? [];
   const isOn = () => hooks().some((hook) => hook.installed);
   const isLacking = () => hooks().some((hook) => hook.preview);
+  const changing = () => new Intl.ListFormat("en").format(hooks().flatMap((hook) => (hook.preview ? hook.agent : [])));
   const [previewing, setPreviewing] = createSignal(false);
   const work = createWork();
 
@@ -59,7 +60,7 @@ export function TerminalHooks() {
       <Show when={previewing()}>
         <Dialog
           title="Enforce rules in the terminal"
-          text="Frond makes these changes, and leaves the rest of each file as it is. Switching it off takes them out again."
+          text={`Frond makes these changes for ${changing()}, and leaves the rest of each file as it is. Switching it off takes them out again.`}
           detail={<Preview hooks={hooks()} />}
           onDismiss={() => setPreviewing(false)}
         >

@@ -35,7 +35,7 @@ function Stop(props: Props) {
   const [open, setOpen] = createSignal(false);
   const call = () => props.tool.call;
   const path = () => (call().locations[0] ?? props.tool.diffs[0])?.path;
-  const subject = () => call().command ?? shortPath(session, path() ?? props.note.subject);
+  const subject = () => (call().command ? props.note.subject : shortPath(session, path() ?? props.note.subject));
   const allow = () => work.run(() => ask({ type: "allowOnce", item: props.id }));
 
   return (

@@ -19,6 +19,7 @@ async function search(asked: { guards: Guard[]; project: string | null }) {
 
 function summaryOf({ count, searched }: PastMatches): string {
   if (searched === 0) return "There are no past calls to try this on.";
+  if (searched === 1) return `Would ${count ? "" : "not "}have stopped your one call so far.`;
   return `Would have stopped ${count ? formatNumber(count) : "none"} of your last ${pluralize(searched, "call")}.`;
 }
 

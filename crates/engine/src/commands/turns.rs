@@ -1,7 +1,7 @@
 use model::{Reply, Result, TurnCommand};
 
 use super::reply::done;
-use crate::{cards, engine::Engine, prompts::user_prompt, session::messages};
+use crate::{engine::Engine, prompts::user_prompt, session::messages};
 
 pub(super) fn handle(engine: &Engine, command: TurnCommand) -> Result<Reply> {
     use TurnCommand::*;
@@ -21,7 +21,7 @@ pub(super) fn handle(engine: &Engine, command: TurnCommand) -> Result<Reply> {
         ResumeQueue { session } => done(messages::resume_queue(drivers, session)),
         EditQueued { item, text } => done(messages::edit_queued(drivers, item, text)),
         SendQueuedNow { item } => done(messages::send_queued_now(drivers, item)),
-        RemoveQueued { item } => done(store.write_synced(|db| cards::remove_queued(db, item))),
+        RemoveQueued { item } => done(messages::remove_queued(drivers, item)),
         AnswerPermission { item, option } => done(messages::permit(drivers, item, option)),
         AnswerQuestion { item, answer } => done(messages::answer(drivers, item, answer)),
         SetOption { session, option, value } => {

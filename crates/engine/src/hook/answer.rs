@@ -30,6 +30,13 @@ pub(crate) fn stop_reason(rule: &str, subject: &str) -> String {
     format!(include_str!("stopped.md"), subject = subject, rule = rule).trim_end().into()
 }
 
+/// Whether the text holds a reason that Frond gave. Each opens with one of these.
+pub(crate) fn holds_reason(text: &str) -> bool {
+    ["This call did not run, because", "This call needs the user's approval and did not run"]
+        .iter()
+        .any(|opening| text.contains(opening))
+}
+
 impl Dialect {
     /// The hook's whole output.
     pub(crate) fn write(self, answer: &Answer) -> String {

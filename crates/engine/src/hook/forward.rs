@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use model::Result;
+use model::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -37,9 +37,16 @@ pub(crate) fn session_variables(server_url: &str, token: &str) -> [(String, Stri
     [(ADDRESS_VARIABLE.into(), address.into()), (TOKEN_VARIABLE.into(), token.into())]
 }
 
-/// Whether this process was started by the agent of a session of Frond's.
-pub fn is_in_session() -> bool {
-    env::var_os(ADDRESS_VARIABLE).is_some_and(|address| !address.is_empty())
+/// Fails if the agent of a session started this process. One that a guard has stopped may well try
+/// to remove the guard.
+pub(crate) fn refuse_agents() -> Result<()> {
+    if env::var_os(ADDRESS_VARIABLE).is_some_and(|address| !address.is_empty()) {
+        return Err(Error::new(
+            "Only the user changes rules and hooks, and this command was run from an agent's session. \
+             Propose a rule with the `propose-rule` tool, or ask the user to make the change.",
+        ));
+    }
+    Ok(())
 }
 
 /// The engine's answer. Returns `None` if no session is named, or if the session is gone.

@@ -8,8 +8,7 @@ mod forward;
 mod tests;
 mod tools;
 
-pub(crate) use answer::{Answer, stop_reason};
+pub(crate) use answer::{Answer, holds_reason, stop_reason};
 pub(crate) use dialect::{Dialect, command_line, opencode_plugin};
 pub(crate) use event::{Call, EVENT_LIMIT, Event};
-pub use forward::is_in_session;
-pub(crate) use forward::{Forwarded, ROUTE, forward, session_variables};
+pub(crate) use forward::{Forwarded, ROUTE, forward, refuse_agents, session_variables};

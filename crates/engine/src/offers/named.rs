@@ -25,9 +25,20 @@ static ENDING: LazyLock<Regex> = LazyLock::new(|| {
 });
 static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:except|if|unless|when)\b"));
 
+static MUST_PASS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^always run `([^`]+)` before (?:you finish|finishing|you are done|you're done)\W*$")
+});
+/// A call such as `console.log` or `dbg!`, which is neither a program nor a file.
+static CALL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:console\.\w+|\w+!|[\w.]+\(\))$"));
+
 pub(super) fn guards(words: &str) -> Vec<Guard> {
     if words.len() > MAX_BYTES || EXCEPTION.is_match(words) {
         return Vec::new();
+    }
+    if let Some(found) = MUST_PASS.captures(words) {
+        let check = Check::Run { command: found[1].into(), files: None, timeout: None };
+        return vec![Guard::new(check, Effect::Deny)];
     }
     let mut guards = Vec::new();
     for found in PROHIBITION.captures_iter(words) {
@@ -44,6 +55,7 @@ pub(super) fn guards(words: &str) -> Vec<Guard> {
             let is_program = PROGRAMS.split('|').any(|it| name.split(' ').next() == Some(it));
             let guard = match has("writes") {
                 true => path(name, is_code),
+                false if CALL.is_match(name) => Some(code(name)),
                 false if is_program || is_code && has("runs") => command(name),
                 false => None,
             };
@@ -78,6 +90,12 @@ fn command(line: &str) -> Option<Guard> {
     guards::draft_denial(&[Act::shell(line)], &Place::at("/"), line).map(|it| it.guard)
 }
 
+fn code(call: &str) -> Guard {
+    let start = if call.starts_with('.') { "" } else { r"\b" };
+    let pattern = format!("{start}{}", regex::escape(call.trim_end_matches(')')));
+    Guard::new(Check::Code { pattern, files: None }, Effect::Deny)
+}
+
 fn path(name: &str, is_code: bool) -> Option<Guard> {
     let guard =
         Guard::new(Check::Path { pattern: name.trim_start_matches("./").into() }, Effect::Deny);
@@ -95,6 +113,9 @@ mod tests {
         for (words, expected) in [
             ("never run `git push --force`", "Deny git push --force"),
             ("Never run git push --force, it loses work.", "Deny git push --force"),
+            ("Never use console.log", r"Deny \bconsole\.log"),
+            ("never use `.unwrap()`", r"Deny \.unwrap\("),
+            ("Always run `cargo test` before you finish.", "Deny cargo test"),
             ("use pnpm, not npm", "Deny npm"),
             ("Use `uv` instead of `pip` here", "Deny pip"),
             ("don’t use npm or yarn in this repo", "Deny npm, Deny yarn"),

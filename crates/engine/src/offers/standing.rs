@@ -22,7 +22,7 @@ pub(crate) enum Reading<'a> {
 
 /// The ways to give a standing instruction. Each is matched at the start of a clause. `VERB` is a
 /// verb that gives an order, and `THING` is a word that does not point back into the conversation.
-const FORMS: [&str; 19] = [
+const FORMS: [&str; 20] = [
     r"(?:(?:you|we) (?:should|must|need to|have to) |we |i want you to )?(?:always|never|don't ever) VERB",
     r"i (?:never want you to|don't (?:ever want you to|want you to ever)) ",
     r"(?:always|ever)\W*$|never (?:by|from|in|on|through|via|with) ",
@@ -32,6 +32,7 @@ const FORMS: [&str; 19] = [
     r"(?:in (?:the )?future|next time|by default),? (?:please |don't )*VERB",
     r"(?:whenever|(?:any|each|every) time) you [^,]+, (?:please |don't )*VERB",
     r"(?:we|this REPO) (?:only )?(?:uses?|prefers?) THING",
+    r"don't use (?:code\b|any in )",
     r"we don't (?:allow|commit|edit|merge|mock|push|rebase|touch|use) (?:to )?THING",
     r"(?:(?:i )?prefer|avoid) THING",
     r"(?:only |don't )?use TOOL(?: (?:add|install|run))?(?: instead| here| only| please)*(?:[,;:]|\W*$)",
@@ -66,6 +67,10 @@ static QUESTION: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// A fact that only leads up to a fault, as in "we use React and the page is blank".
+static REPORT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^we use .*\b(?:and|but) (?:the|it|my|our|this|now|i)\b"));
+
 /// An instruction in the form of a question.
 static REQUEST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:can|could|would) you (?:please )?(?:always|never|stop) "));
@@ -86,6 +91,9 @@ pub(crate) fn read(words: &str) -> Reading<'_> {
     let mut reading = Reading::Unclear;
     for sentence in sentences(words) {
         let plain = plain(sentence);
+        if REPORT.is_match(&plain) {
+            continue;
+        }
         if FOR_THE_MOMENT.is_match(&plain) || QUESTION.is_match(&plain) && !REQUEST.is_match(&plain)
         {
             reading = Reading::Passing;

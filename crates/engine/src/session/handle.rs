@@ -53,9 +53,15 @@ pub(super) enum Request {
         running: Option<ItemId>,
     },
     Kill(Reply<Result<()>>),
+    /// The user has removed this message from the queue.
+    Removed {
+        message: Prompt,
+        done: Reply<Result<()>>,
+    },
     Permit {
         item: ItemId,
         option: String,
+        done: Reply<Result<()>>,
     },
     /// Reject a permission request, stop the turn, and send the reason as the next message.
     Deny {

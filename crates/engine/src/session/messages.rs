@@ -8,6 +8,7 @@ use store::{Db, Place};
 
 use super::{forms, handle::Request, registry::Drivers};
 use crate::{
+    cards,
     changes::comments::{self, Comments},
     corrections,
     prompts::user_prompt,
@@ -94,6 +95,16 @@ pub(crate) fn stop(drivers: &Drivers, session: SessionId) -> Result<()> {
     driver.send(Request::Stop).and(marked)
 }
 
+/// What the message would have told the agent of is taken back.
+pub(crate) fn remove_queued(drivers: &Drivers, item: ItemId) -> Result<()> {
+    let (session, message) = drivers.cx.store.write_synced(|db| {
+        let queued = db.queued(item)?;
+        cards::remove_queued(db, item).map(|()| queued)
+    })?;
+    let driver = drivers.get(session).filter(|_| message.label.is_some());
+    driver.map_or(Ok(()), |driver| driver.ask(|done| Request::Removed { message, done })?)
+}
+
 pub(crate) fn permit(drivers: &Drivers, id: ItemId, option: String) -> Result<()> {
     let (session, item) = drivers.cx.store.read(|db| db.item(id))?;
     let Body::Tool(ToolCall { permission: Some(permission), .. }) = item.body else {
@@ -102,7 +113,7 @@ pub(crate) fn permit(drivers: &Drivers, id: ItemId, option: String) -> Result<()
     if permission.options.iter().all(|it| it.id != option) {
         return Err(Error::new(format!("The agent did not offer the option \"{option}\".")));
     }
-    drivers.get_or_start(session)?.send(Request::Permit { item: id, option })
+    drivers.get_or_start(session)?.ask(|done| Request::Permit { item: id, option, done })?
 }
 
 /// Rejects a permission request, stops the turn, and sends the reason as the next message.

@@ -196,7 +196,7 @@ impl Permissions {
         Ok(())
     }
 
-    /// Does nothing if the request no longer waits. Only the driver knows whether it does, so the
+    /// Changes nothing if the request no longer waits. Only the driver knows whether it does, so the
     /// driver stores an answer together with the correction that it makes.
     pub(super) fn permit(
         &mut self,
@@ -204,7 +204,9 @@ impl Permissions {
         id: ItemId,
         option: String,
     ) -> Result<()> {
-        let Some((item, permission)) = self.waiting(recorder.store(), id)? else { return Ok(()) };
+        let Some((item, permission)) = self.waiting(recorder.store(), id)? else {
+            return require_same_answer(recorder.store(), id, &option);
+        };
         if permission.rejects(&option) {
             let session = recorder.session();
             recorder.change(move |db| on_denial(db, session, &item, None));
@@ -281,6 +283,19 @@ impl Permissions {
         }
         Ok(())
     }
+}
+
+/// A second click is harmless, but a client whose answer lost to another's must not think that it won.
+fn require_same_answer(store: &Store, id: ItemId, option: &str) -> Result<()> {
+    let Body::Tool(call) = store.read(|db| db.item(id))?.1.body else { return Ok(()) };
+    let Some(Permission { options, answer: PermissionAnswer::Chosen { option: first } }) =
+        call.permission
+    else {
+        return Ok(());
+    };
+    options.iter().find(|it| it.id == first && first != option).map_or(Ok(()), |first| {
+        Err(Error::new(format!("That request has already been answered with “{}”.", first.name)))
+    })
 }
 
 /// The options of a request that Frond makes itself.

@@ -8,6 +8,7 @@ use std::{
 use model::{Context, Error, Result};
 use serde_json::Value;
 
+use super::entries;
 use crate::{environment, hook::Dialect};
 
 /// The folder of the user's own settings. It need not exist.
@@ -40,8 +41,12 @@ pub(super) fn file(agent: Dialect) -> &'static str {
 }
 
 /// What the user still has to do, or to know, before the agent runs the hook.
-pub(super) fn remark(agent: Dialect, settings: &Value) -> Option<&'static str> {
+pub(super) fn remark(agent: Dialect, text: &str) -> Option<&'static str> {
+    let settings = entries::settings(text).unwrap_or_default();
     Some(match agent {
+        Dialect::Claude | Dialect::Codex if serde_json::from_str::<Value>(text).is_err() => {
+            "It ignores this file, and so the hook, until you take its comments and trailing commas out."
+        }
         Dialect::Claude | Dialect::Qwen if settings["disableAllHooks"] == true => {
             "It runs no hooks until you take disableAllHooks out of this file."
         }

@@ -83,9 +83,7 @@ impl TerminalHooks {
             let (plan, path) = (self.plan(*agent, path), path.display().to_string());
             let problem = plan.as_ref().err().map(|error| error.message.clone());
             let plan = plan.ok();
-            let remark = plan.as_ref().and_then(|plan| {
-                agents::remark(*agent, &entries::settings(&plan.before).unwrap_or_default())
-            });
+            let remark = plan.as_ref().and_then(|plan| agents::remark(*agent, &plan.after));
             TerminalHook {
                 agent: agent.name().into(),
                 installed: plan.as_ref().is_some_and(|plan| plan.is_installed),
@@ -102,6 +100,7 @@ impl TerminalHooks {
     /// A file for which [`Self::list`] gives a problem is left alone. One that cannot be written does
     /// not keep the others from being changed.
     pub fn set(&self, installed: bool) -> Result<()> {
+        hook::refuse_agents()?;
         let _lock = self.home.lock(RECEIPTS)?;
         let plans = self.files.iter().filter_map(|(agent, path)| self.plan(*agent, path).ok());
         let outcomes = plans.map(|it| if installed { self.install(it) } else { self.remove(it) });

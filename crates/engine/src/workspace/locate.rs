@@ -12,6 +12,7 @@ use model::{Context, Result};
 use super::working_tree::WorkingTree;
 use crate::profile::RuleReader;
 
+#[derive(Clone)]
 pub(crate) struct Located {
     /// The project's key, or a folder that the profile knows it by.
     pub project: String,

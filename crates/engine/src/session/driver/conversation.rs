@@ -494,6 +494,10 @@ impl Conversation {
         self.begin_queued_turn()
     }
 
+    pub(super) fn on_removed(&mut self, message: &Prompt) -> Result<()> {
+        self.enforcer.on_removed(&mut self.recorder, message)
+    }
+
     pub(super) fn allow_waiting(&mut self) -> Result<()> {
         self.enforcer
             .screening(self.policy())

@@ -26,6 +26,7 @@ pub(super) async fn run(
 ) {
     // When to check whether the idle session can give up its agent and its lock.
     let mut idle_at = Some(Instant::now() + idle_limit);
+    let mut hooks = Vec::new();
     loop {
         let deadline = conversation.deadline().into_iter().chain(idle_at).min();
         let step = tokio::select! {
@@ -40,7 +41,7 @@ pub(super) async fn run(
                 Request::Stop => conversation.halt(Halt::Stop),
                 Request::Interrupt { running } => conversation.interrupt(running),
                 Request::Kill(done) => reply(&done, conversation.halt(Halt::Kill)),
-                Request::Permit { item, option } => conversation.permit(item, option),
+                Request::Permit { item, option, done } => reply(&done, conversation.permit(item, option)),
                 Request::Deny { item, reason, done } => {
                     reply(&done, conversation.deny(item, reason))
                 }
@@ -50,11 +51,15 @@ pub(super) async fn run(
                     conversation.ask_about_script(script, reply)
                 }
                 Request::Judge { call, reply } => {
-                    conversation.judge(call).map(|judgement| drop(reply.send(judgement)))
+                    hooks.push((call, reply));
+                    Ok(())
                 }
                 Request::HookFailed(cause) => conversation.on_hook_failure(&cause),
                 Request::AllowOnce { item, call_id, done } => {
                     reply(&done, conversation.allow_once(item, &call_id))
+                }
+                Request::Removed { message, done } => {
+                    reply(&done, conversation.on_removed(&message))
                 }
                 Request::AllowWaiting => conversation.allow_waiting(),
                 Request::SendBack { turn, breach, done } => {
@@ -63,6 +68,11 @@ pub(super) async fn run(
                 Request::Diagnose(to) => reply(&to, conversation.diagnostics()),
             },
             event = conversation.next_event() => conversation.on_event(event),
+            // A hook comes by another way than the agent's words, and must not overtake them.
+            () = tokio::task::yield_now(), if !hooks.is_empty() => {
+                let (call, reply) = hooks.remove(0);
+                conversation.judge(call).map(|judgement| drop(reply.send(judgement)))
+            }
             () = wait_until(deadline) => Ok(()),
         };
         for error in [step, conversation.advance()].into_iter().filter_map(Result::err) {

@@ -5,7 +5,7 @@ use model::{Body, ItemId, Notice, NoticeLevel, Session};
 
 use super::turn::Turn;
 use crate::{
-    briefing,
+    briefing, hook,
     session::{
         recorder::Recorder,
         usage::{self, CompactionDetector},
@@ -40,6 +40,8 @@ impl Reports<'_> {
                 self.recorder.update_report(move |report| usage::record(report, now.clone()));
             }
             Retrying => recorder.retract_reply(),
+            // Codex repeats each stop in a notice, and the call has its own line already.
+            Notice(notice) if notice.detail.as_deref().is_some_and(hook::holds_reason) => {}
             Notice(notice) => recorder.notice(notice),
             Compacted => {
                 self.compaction.expect_drop();

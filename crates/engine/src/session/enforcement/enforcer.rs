@@ -205,6 +205,22 @@ impl Enforcer {
         Ok(())
     }
 
+    /// Takes back the pass, or the request to mend, that a message would have told the agent of.
+    pub(in crate::session) fn on_removed(
+        &mut self,
+        recorder: &mut Recorder,
+        message: &Prompt,
+    ) -> Result<()> {
+        let unsent = self.sent_back.extract_if(.., |(text, _)| *text == message.text).next();
+        for TurnBreach { turn, breach } in unsent.into_iter().flat_map(|it| it.1) {
+            recorder.change(move |db| {
+                breaches::set_state(db, turn, breach.id, BreachState::Open).map(drop)
+            });
+        }
+        self.memory.take_back_pass(recorder, message)?;
+        recorder.save()
+    }
+
     fn is_tour(&self) -> bool {
         self.rules.session.agent == TOUR
     }

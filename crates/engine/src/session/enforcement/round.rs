@@ -8,15 +8,19 @@ use model::{GuardNote, Notice, NoticeLevel, Remedy, RuleGuard};
 
 use crate::{changes::TurnBreach, quote::one_line, session::ending::Ending};
 
-/// The stop by one guard at which the agent is paused.
-const MAX_STOPS: u32 = 3;
+/// The stop by one guard at which the agent is paused. It leaves room for calls made side by side,
+/// which are all stopped before the agent can hear why.
+const MAX_STOPS: usize = 6;
+/// The same for tries of one call, by an agent that has heard why.
+const MAX_TRIES: usize = 3;
 const MAX_TIMES_TOLD: u32 = 4;
 const MAX_TIMES_SENT_BACK: u32 = 2;
 const RULE_LENGTH: usize = 120;
 
 #[derive(Default)]
 pub(super) struct Round {
-    stops: HashMap<Guard, u32>,
+    /// What each guard has stopped, and whether the agent heard why.
+    stops: HashMap<Guard, Vec<(String, bool)>>,
     stuck_at: Option<RuleGuard>,
     /// The stops whose reason the agent has not heard.
     untold: Vec<GuardNote>,
@@ -29,9 +33,11 @@ pub(super) struct Round {
 impl Round {
     pub(super) fn on_stop(&mut self, note: &GuardNote, has_heard_why: bool) {
         let stops = self.stops.entry(note.by.guard.clone()).or_default();
-        *stops += 1;
+        stops.push((note.subject.clone(), has_heard_why || self.times_told > 0));
+        let tries = stops.iter().filter(|(subject, heard)| *heard && *subject == note.subject);
+        let insists = stops.len() >= MAX_STOPS || tries.count() >= MAX_TRIES;
         let is_untold = !has_heard_why && !self.untold.contains(note);
-        if *stops >= MAX_STOPS || (is_untold && self.times_told >= MAX_TIMES_TOLD) {
+        if insists || (is_untold && self.times_told >= MAX_TIMES_TOLD) {
             self.stuck_at.get_or_insert_with(|| note.by.clone());
         } else if is_untold {
             self.untold.push(note.clone());

@@ -104,7 +104,7 @@ async fn run(program: acp::Program, seconds: u32, unshown: Rc<RefCell<String>>) 
     let finished =
         time::timeout(limit, acp::run_printing(program, print)).await.map_err(|_| {
             Error::new(format!(
-                "The command passed the guard's limit of {seconds} s, so Frond ended it."
+                "The command ran longer than the guard's limit of {seconds} s, so Frond ended it."
             ))
         })??;
     if finished.succeeded {

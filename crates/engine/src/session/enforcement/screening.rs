@@ -42,6 +42,22 @@ struct Pass {
     signature: Signature,
     /// The message that tells the agent so.
     message: Prompt,
+    /// The stopped call.
+    item: ItemId,
+    call_id: String,
+}
+
+impl Memory {
+    pub(super) fn take_back_pass(&mut self, recorder: &mut Recorder, message: &Prompt) -> Result<()> {
+        let pass = self.passes.extract_if(.., |pass| pass.message == *message).next();
+        let Some(Pass { item, call_id, signature, .. }) = pass else { return Ok(()) };
+        self.stopped.insert(item, signature);
+        let Some(note) = &mut recorder.call_at(item, &call_id)?.guard else { return Ok(()) };
+        note.state = GuardState::Stopped;
+        let rule = note.by.rule;
+        recorder.change(move |db| db.uncount_override(rule));
+        Ok(())
+    }
 }
 
 pub(in crate::session) struct Screening<'a> {
@@ -168,7 +184,8 @@ impl Screening<'_> {
             db.set_queue_paused(session, false)
         });
         let (guard, subject) = (note.by.guard, note.subject);
-        self.memory.passes.push(Pass { guard, subject, signature, message });
+        let call_id = call_id.into();
+        self.memory.passes.push(Pass { guard, subject, signature, message, item, call_id });
         recorder.sync_next_save();
         recorder.save()
     }
