@@ -62,7 +62,8 @@ pub(crate) fn valued_options(family: &str, first_operand: Option<&str>) -> Optio
             "-n --namespace --context --kube-context --kubeconfig --cluster --user --as -s \
              --server --token --request-timeout -o --output -l --selector -c --container -v"
         }
-        ("npm" | "npx", _) => {
+        ("npx", _) => "-p --package -c --call -w --workspace --prefix --registry --cache",
+        ("npm", _) => {
             "-C --prefix -w --workspace --registry --cache --loglevel --userconfig --globalconfig \
              --tag --omit --include --only --otp --access --scope --location --script-shell \
              --node-options --before --install-strategy --audit-level --depth --package -c --call"

@@ -1,9 +1,9 @@
 //! Follows a call as a shell would, without running anything.
 
 mod grammar;
-mod masking;
 mod script;
 mod syntax;
+mod tokens;
 mod walk;
 mod words;
 

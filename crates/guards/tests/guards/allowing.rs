@@ -15,6 +15,7 @@ fn only_plain_lines_are_allowed() {
         + (cargo test; git -C web status) &> /dev/null
         + tail < a.log
         + tail <<'EOF'⏎$(rm a)⏎EOF
+        + tail <<'EOF' && echo "it's $"⏎a[0] = b(c(d([1], {2})))⏎EOF
         + uv run pytest -x
         + tool build -v
         + python -m a -x
@@ -23,6 +24,9 @@ fn only_plain_lines_are_allowed() {
         - tool -v build
         - cd web && cargo test
         - cargo test *
+        - cargo test @(a|b)
+        - echo "$\⏎(rm a)"
+        - tail <<$'EOF'⏎EOF⏎rm a
         - cargo test {a,b}
         - cargo test ~/a
         - cargo test "$A"

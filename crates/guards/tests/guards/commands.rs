@@ -49,6 +49,30 @@ fn commands_are_found_wherever_the_shell_runs_them() {
         + "$(which npm)" ci
         + $HOME/.nvm/bin/npm ci
         + npm.cmd ci
+        + cat <<EOF > "${dir}/a" && echo $(npm ci)⏎text⏎EOF
+        + bash <<EOF > "$(mktemp)"⏎npm ci⏎EOF
+        + a=$(ls # it's⏎npm ci)
+        + echo "$(if a; then case b in b) ls;; c) npm ci;; esac; fi)"
+        + echo $((cd web; npm ci) 2>&1)
+        + echo $'it\'s' "$(npm ci)"
+        + echo `echo \`npm ci\``
+        + if !(npm ci); then ls; fi
+        + if a; then\⏎  "np\⏎m" ci; fi
+        + cat <<EOF⏎EO\⏎F⏎npm ci
+        + a[${b[${c}]}]=1 npm ci
+        + npm ci 99999999999>a ~99999999999999999999
+        - git commit -m "$(cat <<'EOF'⏎npm ci⏎EOF)"
+        - cat <<'EOF'⏎npm ci
+        - cat <<EOF⏎a\⏎EOF⏎npm ci⏎EOF
+        - python3 - <<'EOF'⏎a[0] = b(c(d([1], {2})))⏎npm ci⏎EOF
+        - ((cd a; ls) | wc); cat <<'EOF'⏎npm ci⏎EOF
+        - a=$(⏎  # Don't⏎  echo npm ci⏎)
+        - echo "${a:-"it's"} npm ci"
+        - echo npm ci \
+        - (case a in a) b=(npm ci);; esac)
+        - for ((;;)); do a=(npm ci); done
+        - select a in b; do a=(npm ci); done
+        - [[ a =~ (#|b) ]] && a=(npm ci)
         - echo '$(npm ci)' "\$(npm ci)" \`npm ci\`
         - cat <<'EOF'⏎$(npm ci) `npm ci`⏎EOF
         - cat <<EOF⏎npm ci \$(npm ci) ${a:-npm ci} it's⏎EOF
@@ -102,6 +126,7 @@ fn wrappers_are_looked_through() {
         + find . -exec ls {} \; -exec npm ci {} +
         + parallel -j2 npm i ::: a b
         + npx -y npm@10 ci
+        + npx -p node@22 npm ci
         + corepack npm ci
         + pnpm --filter web exec npm ci
         + mise exec node@22 -- npm ci
