@@ -82,7 +82,9 @@ impl Walk<'_> {
             } else if let Some(text) = literal(piece, quoting) {
                 let is_wildcard =
                     quoting == Quoting::Bare && matches!(piece, "*" | "?" | "[" | "(");
-                self.is_plain &= !is_wildcard && !(piece == "$" && rest.starts_with("\\\n"));
+                // The shell joins continued lines first, so this `$` may yet start an expansion.
+                let is_continued = piece == "$" && rest.starts_with("\\\n");
+                self.is_plain &= !is_wildcard && !is_continued;
                 word.text.push_str(text);
             } else {
                 let value = self.value(piece, quoting);

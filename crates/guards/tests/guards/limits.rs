@@ -33,7 +33,7 @@ fn deep_nesting_hides_nothing() {
         ("coproc ", ""),
         ("sudo ", ""),
         ("eval ", ""),
-        ("find 1 2 3 4 5 6 7 8 -exec ", ""),
+        ("find . -exec ", ""),
         ("a=$a$a$a.; ", ""),
     ] {
         for depth in [3, 11, 30, 2000] {
@@ -42,6 +42,11 @@ fn deep_nesting_hides_nothing() {
             assert!(is_denied(&inner) && is_denied(&closed), "{depth} of {open}");
         }
     }
+}
+
+#[test]
+fn commands_that_multiply_hide_nothing() {
+    assert!(is_denied(&format!("{}true; npm install", "find 1 2 3 4 5 6 7 8 -exec ".repeat(30))));
 }
 
 #[test]
