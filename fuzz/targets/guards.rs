@@ -1,5 +1,6 @@
 //! No pattern or command panics or stalls the judge, a denied command is found whatever follows it,
-//! and a drafted guard matches its call. The first line of the input is a pattern, and the rest a command.
+//! quoted text is data, and a drafted guard matches its call. The first line of the input is a
+//! pattern, and the rest a command.
 
 #![no_main]
 
@@ -17,6 +18,10 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let judge = Judge::new(checks.map(|check| Guard::new(check, Effect::Deny)));
     let verdict = judge.call(&[Act::shell(format!("probe go\n{line}"))], &place);
     assert_eq!(verdict.map(|verdict| verdict.guard), Some(0), "{line:?}");
+
+    let message = format!("probe go {line}").replace('\'', r"'\''");
+    let stops = judge.matches(&[Act::shell(format!("echo \"$(echo '{message}')\""))], &place);
+    assert!(stops.iter().all(|verdict| verdict.guard != 0), "{line:?}");
 
     if let Some(draft) = draft_denial(&call, &place, pattern) {
         let judge = Judge::new([draft.guard]);
