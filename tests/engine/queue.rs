@@ -12,7 +12,7 @@ fn busy(hang: serde_json::Value) -> Scene {
     )
 }
 
-fn queue(chat: &Chat, length: usize) -> Vec<Queued> {
+pub(crate) fn queue(chat: &Chat, length: usize) -> Vec<Queued> {
     let mut screen = chat.watch(None);
     screen.wait(|screen| {
         screen.details.as_ref().is_some_and(|details| details.queue.len() == length)

@@ -20,7 +20,7 @@ async function tourUpToTheStop(): Promise<App> {
 test("the tour leads through a correction, its guard, an undo and the four cards", async () => {
   const app = await tourUpToTheStop();
   await app.sidebar.shows("Scripted tour");
-  await app.get("note", "Stopped call").shows("cd web && npm i zod");
+  await app.get("note", "Stopped call").shows("npm i zod");
   await app.get("note", "Stopped call").shows("we use pnpm here");
   await app.transcript.shows("cd web && pnpm add zod");
   await app.get("group", "Changed files").shows("index.html");

@@ -1,7 +1,7 @@
 //! What a tool call does, in the terms that guards judge.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -59,13 +59,23 @@ fn command(call: &ToolCall) -> Option<Act> {
     (!line.is_empty()).then(|| Act::Shell { line: line.clone(), cwd: folder.map(PathBuf::from) })
 }
 
+/// Where a call is about to be made.
+pub(crate) fn place(root: PathBuf, cwd: PathBuf) -> Place {
+    Place { root, cwd, home: env::home_dir(), old_text }
+}
+
+fn old_text(path: &Path) -> Option<String> {
+    let bytes = if path.exists() { read_file(path)? } else { Vec::new() };
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// Adds what only the disk knows: where links lead, and the text that the write of a whole file
 /// replaces, as lines that were there never count.
 pub(crate) fn on_disk(acts: &mut [Act], Place { root, cwd, .. }: &Place) {
     for act in acts {
         paths(act).into_iter().for_each(|path| spell_from_root(path, root));
         if let Act::Write { path, old: old @ None, new: Some(_) } = act {
-            *old = read_file(&cwd.join(path)).map(|it| String::from_utf8_lossy(&it).into_owned());
+            *old = old_text(&cwd.join(path));
         }
     }
 }

@@ -72,19 +72,22 @@ impl Act {
 }
 
 /// Where a call is made. Paths are compared as text, so links must be resolved alike in all.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Place {
     /// The top of the working tree.
     pub root: PathBuf,
     pub cwd: PathBuf,
     /// What `~` stands for.
     pub home: Option<PathBuf>,
+    /// Gives the text that a redirection would replace, which is empty for a new file. While that
+    /// is not known, no line counts as added.
+    pub old_text: fn(&Path) -> Option<String>,
 }
 
 impl Place {
     pub fn at(root: impl Into<PathBuf>) -> Self {
         let root = root.into();
-        Self { cwd: root.clone(), root, home: None }
+        Self { cwd: root.clone(), root, home: None, old_text: |_| None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Judges an agent's calls and changes by the guards of the user's rules.
 //!
-//! It is pure: it reads no file, runs nothing, and knows no agent.
+//! It is pure: it opens no file itself, runs nothing, and knows no agent.
 //!
 //! `shell` turns a call into steps, the commands that it runs and the paths that it changes, with
 //! what `programs` knows of each program. `judge` holds each step against every `pattern`, and

@@ -200,7 +200,7 @@ fn an_unreadable_event_goes_on_and_the_user_is_told_once() {
 #[test]
 fn removing_the_queued_message_takes_back_a_pass_and_a_request_to_mend() {
     let (install, hold) = (command("npm i zod", false), json!({"waitFor": "../go"}));
-    let ran = json!({"tool": {"title": "npm ci", "kind": "execute", "command": "npm ci"}});
+    let ran = report("1", "npm ci", "completed");
     let scene = hooked(json!([
         {"word": "first", "steps": [ran]},
         {"word": "second", "steps": [install, hold, install]},
@@ -212,7 +212,7 @@ fn removing_the_queued_message_takes_back_a_pass_and_a_request_to_mend() {
     scene.ask(json!({"type": "sendBack", "turn": chat.turn(0).id}));
     let stopped = chat.lines().iter().position(|line| line.contains("[rejected]")).unwrap();
     scene.ask(json!({"type": "allowOnce", "item": chat.item_at(stopped)}));
-    for queued in chat.queue() {
+    for queued in crate::queue::queue(&chat, 2) {
         scene.ask(json!({"type": "removeQueued", "item": queued.id}));
     }
     scene.write("go", "");

@@ -51,7 +51,12 @@ export function TurnBreaches(props: { turn: TurnId; breaches: Breach[] }) {
           {(breach) => (
             <li class="breach-line">
               <Show when={breach().path} fallback={<Subject breach={breach()} />}>
-                <button type="button" class="link clipped" title={breach().path ?? undefined} onClick={() => review(breach())}>
+                <button
+                  type="button"
+                  class="link clipped"
+                  title={breach().path ?? undefined}
+                  onClick={() => review(breach())}
+                >
                   <code>{placeOf(breach())}</code>
                 </button>
               </Show>

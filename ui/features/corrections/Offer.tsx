@@ -73,13 +73,13 @@ export function Offer(props: {
           <PastMatchList guards={props.offer.guards} project={props.project} />
         </div>
         <div class="actions offer-choice">
-            <Show when={isNew()}>
-              <Edit />
-              <Button look="quiet" title="Only tell agents the rule" onClick={() => accept([])}>
-                Without the guard
-              </Button>
-            </Show>
-            <Accept />
+          <Show when={isNew()}>
+            <Edit />
+            <Button look="quiet" title="Only tell agents the rule" onClick={() => accept([])}>
+              Without the guard
+            </Button>
+          </Show>
+          <Accept />
         </div>
       </Show>
       <Alert message={work.failure()} />

@@ -31,7 +31,7 @@ export function NewSession() {
   onCleanup(() => removeEventListener("focus", refetch));
 
   const agents = () => listing()?.agents ?? [];
-  const named = (name: string | undefined) => agents().find((choice) => choice.name === name);
+  const named = (name: string | null | undefined) => agents().find((choice) => choice.name === name);
   const defaultAgent = () => named(preferences.lastAgent) ?? agents().find((choice) => choice.installed) ?? agents()[0];
   const picked = () =>
     named(pickedAgent()) ?? agents().find(({ name }) => name.toLowerCase() === pickedAgent()?.toLowerCase());

@@ -101,7 +101,11 @@ export function RuleRow(props: {
               <>
                 <Show when={guard().pending}>
                   <span class="hint">Imported</span>
-                  <Button look="quiet" aria-disabled={work.busy()} onClick={(event) => isFirstClick(event) && accept(index)}>
+                  <Button
+                    look="quiet"
+                    aria-disabled={work.busy()}
+                    onClick={(event) => isFirstClick(event) && accept(index)}
+                  >
                     Accept
                   </Button>
                 </Show>

@@ -120,7 +120,7 @@ fn each_agent_gets_only_answers_that_it_obeys() {
         })
     };
     assert_eq!(decisions(Answer::Deny("No.".into())), ["deny"; 5]);
-    assert_eq!(decisions(Answer::Ask("Sure?".into())), ["ask", "deny", "ask", "deny", "ask"]);
+    assert_eq!(decisions(Answer::Ask("Sure?".into())), ["ask", "deny", "deny", "deny", "ask"]);
     assert_eq!(decisions(Answer::Allow), ["allow", "", "", "", ""]);
     assert_eq!(decisions(Answer::NotWorking("Broken".into())), [""; 5]);
 }

@@ -29,8 +29,7 @@ static MUST_PASS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^always run `([^`]+)` before (?:you finish|finishing|you are done|you're done)\W*$")
 });
 /// A call such as `console.log` or `dbg!`, which is neither a program nor a file.
-static CALL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:console\.\w+|\w+!|[\w.]+\(\))$"));
+static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:console\.\w+|\w+!|[\w.]+\(\))$"));
 
 pub(super) fn guards(words: &str) -> Vec<Guard> {
     if words.len() > MAX_BYTES || EXCEPTION.is_match(words) {

@@ -46,7 +46,7 @@ pub(crate) fn past_matches(
             continue;
         }
         found.searched += 1;
-        let place = Place { root: root.into(), cwd: dir.into(), home: home.clone() };
+        let place = Place { cwd: dir.into(), home: home.clone(), ..Place::at(root) };
         let verdict = judge.call(&acts::of(&call), &place);
         let Some(verdict) = verdict.filter(|it| it.effect != Effect::Allow) else { continue };
         found.count += 1;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     agents, command,
-    entries::{self, Containers, Entries},
+    entries::{Containers, Entries},
 };
 use crate::{
     diff, environment,

@@ -10,7 +10,7 @@ use guards::Place;
 use model::{Context, Result};
 
 use super::working_tree::WorkingTree;
-use crate::profile::RuleReader;
+use crate::{acts, profile::RuleReader};
 
 #[derive(Clone)]
 pub(crate) struct Located {
@@ -41,7 +41,7 @@ pub(crate) fn locate(rules: &RuleReader, dir: &Path) -> Result<Located> {
         }
     }
     let (project, root) = candidates.swap_remove(chosen);
-    Ok(Located { project, place: Place { root, cwd, home: std::env::home_dir() } })
+    Ok(Located { project, place: acts::place(root, cwd) })
 }
 
 /// An agent's folder may have been deleted under it, so links are followed as far as it exists.

@@ -98,6 +98,10 @@ fn for_command(command: &Command, via: Via, said: &Said) -> Option<(Weight, Draf
     let verb = subcommand.last().copied().unwrap_or(program);
     let likelihood = match verb {
         _ if wraps => 0,
+        // "We use pnpm" is about the line's `npm`, however drastic the rest is.
+        _ if vocabulary::rivals(command.family).any(|rival| said.mentions(rival)) => {
+            6 + u8::from(listed(HARD_TO_UNDO, verb))
+        }
         _ if !drastic.is_empty() => 5,
         verb if listed(HARD_TO_UNDO, verb) || verb == "add" && program != "git" => 4,
         verb if listed(ONLY_LOOKS, verb) => 0,

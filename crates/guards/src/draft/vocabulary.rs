@@ -41,6 +41,15 @@ pub(super) fn program_names(program: &str) -> Option<&'static str> {
     among(&["python|python3", "pip|pip3", "apt|apt-get"], program)
 }
 
+/// The programs that people use in place of this one.
+pub(super) fn rivals(program: &str) -> impl Iterator<Item = &'static str> {
+    let groups = ["npm|npx|pnpm|yarn|bun", "pip|uv|poetry|pdm|pipenv|conda", "make|just", "git|jj"];
+    among(&groups, program)
+        .into_iter()
+        .flat_map(|it| it.split('|'))
+        .filter(move |it| *it != program)
+}
+
 /// The ways to write a subcommand, the usual one first.
 pub(super) fn subcommand_names(family: &str, subcommand: &str) -> Option<&'static str> {
     let known: &[&str] = match family {

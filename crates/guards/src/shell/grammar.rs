@@ -15,7 +15,8 @@ use crate::programs::Word;
 #[derive(Default)]
 struct Streams {
     input: Option<Word>,
-    appends_to: Option<Word>,
+    /// The file that gets the output, and whether it is appended.
+    output: Option<(Word, bool)>,
 }
 
 impl Walk<'_> {
@@ -70,7 +71,7 @@ impl Walk<'_> {
     }
 
     fn simple(&mut self, simple: &ast::SimpleCommand, input: Option<Word>) -> Option<Word> {
-        let mut streams = Streams { input, appends_to: None };
+        let mut streams = Streams { input, output: None };
         let (mut settings, mut words) = (Vec::new(), Vec::new());
         for item in simple.prefix.iter().flat_map(|prefix| &prefix.0) {
             self.is_plain &= !matches!(item, Item::AssignmentWord(..));
@@ -86,9 +87,10 @@ impl Walk<'_> {
             }
         }
         let output = self.run(&words, streams.input);
-        // Only what is appended is surely new. Text that replaces a file may have been there before.
-        if let (Some(path), Some(text)) = (&streams.appends_to, &output) {
-            self.redirect_into(path, Some(text));
+        if let (Some((path, appends)), Some(new)) = (&streams.output, &output)
+            && let Some(old) = if *appends { Some(String::new()) } else { self.text_of(path) }
+        {
+            self.touch(path, Reach::File, &added_lines(&old, &new.text));
         }
         output
     }
@@ -121,7 +123,7 @@ impl Walk<'_> {
             IoRedirect::HereString(_, text) => streams.input = Some(self.word(&text.value)),
             IoRedirect::OutputAndError(path, _) => {
                 let path = self.word(&path.value);
-                self.redirect_into(&path, None);
+                self.redirect_into(&path);
             }
             IoRedirect::File(_, _, Target::Fd(_)) => {}
             IoRedirect::File(_, _, Target::ProcessSubstitution(_, inner)) => self.process(inner),
@@ -135,20 +137,19 @@ impl Walk<'_> {
                         self.is_plain &= !path.text.starts_with("/dev/tcp/")
                             && !path.text.starts_with("/dev/udp/");
                     }
-                    _ => self.redirect_into(&path, None),
+                    _ => self.redirect_into(&path),
                 }
-                if matches!((kind, stream), (Kind::Append, None | Some(1))) {
-                    streams.appends_to = Some(path);
+                if matches!((kind, stream), (Kind::Append | Kind::Write, None | Some(1))) {
+                    streams.output = Some((path, matches!(kind, Kind::Append)));
                 }
             }
         }
     }
 
-    pub(super) fn redirect_into(&mut self, path: &Word, appended: Option<&Word>) {
+    pub(super) fn redirect_into(&mut self, path: &Word) {
         if !matches!(&*path.text, "/dev/null" | "/dev/stdout" | "/dev/stderr") {
             self.is_plain = false;
-            let added = added_lines("", appended.map_or("", |appended| &appended.text));
-            self.touch(path, Reach::File, &added);
+            self.touch(path, Reach::File, &[]);
         }
     }
 

@@ -49,7 +49,7 @@ impl Walk<'_> {
             for start in 0..words.len() {
                 let words = &words[start..words.len().min(start + PLAIN_WORDS)];
                 match words {
-                    [arrow, path, ..] if arrow.text == ">" => self.redirect_into(path, None),
+                    [arrow, path, ..] if arrow.text == ">" => self.redirect_into(path),
                     _ => _ = self.report(words),
                 }
             }

@@ -34,6 +34,7 @@ pub(crate) fn walk(acts: &[Act], place: &Place, visit: &mut dyn FnMut(Step)) -> 
         previous_cwd: None,
         root,
         home: place.home.as_deref(),
+        old_text: place.old_text,
         variables: Vec::new(),
         via: Via::Direct,
         depth: 0,
@@ -58,6 +59,7 @@ pub(crate) fn walk(acts: &[Act], place: &Place, visit: &mut dyn FnMut(Step)) -> 
 pub(super) struct Walk<'a> {
     pub(super) root: PathBuf,
     pub(super) home: Option<&'a Path>,
+    old_text: fn(&Path) -> Option<String>,
     /// `None` after a `cd` to where the line does not tell.
     pub(super) cwd: Option<Rc<Path>>,
     previous_cwd: Option<Rc<Path>>,
@@ -150,6 +152,14 @@ impl Walk<'_> {
         if let Some(path) = path_in(word) {
             self.change(path, reach, added, true);
         }
+    }
+
+    /// What the file in `word` holds now. A line can name one many times, so reading is paid for.
+    pub(super) fn text_of(&mut self, word: &Word) -> Option<String> {
+        let path = self.locate(path_in(word)?).filter(|_| word.known && self.unspent > 0)?;
+        let text = (self.old_text)(&path)?;
+        self.unspent = self.unspent.saturating_sub(256 + text.len() / 16);
+        Some(text)
     }
 
     fn change(&mut self, path: &Path, reach: Reach, added: &[(u32, &str)], by_shell: bool) {

@@ -104,6 +104,10 @@ fn code_guards_stop_an_edit_by_the_lines_that_it_adds() {
         - cat > src/a.ts <<'EOF'⏎console.log('may have been there')⏎EOF
         - grep console.log a.ts >> src/found",
     );
+    let place = guards::Place { old_text: |_| Some("console.log(1)\n".into()), ..place() };
+    let write = |line| [Act::shell(format!("cat > src/a.ts <<'EOF'\n{line}\nEOF"))];
+    assert_eq!(judge.call(&write("console.log(1)"), &place), None);
+    assert!(judge.call(&write("console.log(2)"), &place).is_some());
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! A session's access to the guards, and to the count of what they did.
 
-use std::{cell::OnceCell, env, mem, path::Path, sync::Arc};
+use std::{cell::OnceCell, mem, path::Path, sync::Arc};
 
 use guards::Place;
 use model::{Notice, NoticeLevel, RuleGuard, Session};
 use store::{GuardEvent, GuardOutcome};
 
 use crate::{
+    acts,
     profile::Guards,
     session::{launch::Launcher, recorder::Recorder},
     workspace,
@@ -73,5 +74,5 @@ impl Rules {
 /// Where the paths of a session in `dir` start, and those of guards.
 pub(crate) fn place_of(dir: &Path) -> Place {
     let cwd = dunce::canonicalize(dir).unwrap_or_else(|_| dir.into());
-    Place { root: workspace::checkout(&cwd), cwd, home: env::home_dir() }
+    acts::place(workspace::checkout(&cwd), cwd)
 }

@@ -48,7 +48,11 @@ struct Pass {
 }
 
 impl Memory {
-    pub(super) fn take_back_pass(&mut self, recorder: &mut Recorder, message: &Prompt) -> Result<()> {
+    pub(super) fn take_back_pass(
+        &mut self,
+        recorder: &mut Recorder,
+        message: &Prompt,
+    ) -> Result<()> {
         let pass = self.passes.extract_if(.., |pass| pass.message == *message).next();
         let Some(Pass { item, call_id, signature, .. }) = pass else { return Ok(()) };
         self.stopped.insert(item, signature);
