@@ -102,7 +102,8 @@ fn either_client_can_answer_and_the_first_answer_counts() {
 
         ask(&clients[first].0, answer.clone());
         answer["option"] = json!("reject");
-        ask(&clients[1 - first].0, answer);
+        let late = clients[1 - first].0.handle(serde_json::from_value(answer).unwrap());
+        assert!(late.unwrap_err().message.contains("already been answered"));
 
         for (_, screen) in &mut clients {
             screen.wait(|screen| screen.html() == "<p>Made.</p>");

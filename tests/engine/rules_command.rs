@@ -90,6 +90,7 @@ fn rules_are_added_listed_tested_and_removed() {
         added["project"].as_str().unwrap()
     );
     assert_eq!(output(&scene, &["rules"]), expected);
+    assert_eq!(output(&scene, &["rules", "list"]), expected);
     assert_eq!(printed_json(&scene, &["rules", "--dir", "../other"]).as_array().unwrap().len(), 2);
     assert_eq!(scene.ask(json!({"type": "listProjects"})).as_array().unwrap().len(), 1);
 

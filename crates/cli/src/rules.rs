@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     #[command(subcommand)]
     action: Option<Action>,
     /// List the rules of all projects, also those that are switched off
-    #[arg(long)]
+    #[arg(long, global = true)]
     all: bool,
     /// A folder of the project
     #[arg(long = "dir", value_name = "DIR", global = true, default_value = ".")]
@@ -35,6 +35,8 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 enum Action {
+    /// List the rules that apply in the folder, as `frond rules` alone does
+    List,
     /// Add a rule, or add guards to the rule that has this text
     Add(Add),
     /// Delete a rule, with its guards
@@ -99,7 +101,7 @@ pub(crate) fn run(Arguments { action, all, folder: dir, json }: Arguments) -> Re
     let show =
         |rule: &ListedRule| if json { print_json(&json!(rule)) } else { print(&describe(rule)) };
     match action {
-        None => list(&engine.rules((!all).then_some(&dir))?, all, json),
+        None | Some(Action::List) => list(&engine.rules((!all).then_some(&dir))?, all, json),
         Some(Action::Add(add)) => {
             let dir = (!add.everywhere).then_some(dir.as_str());
             show(&engine.add_rule(&add.text, dir, add.guards(), add.send_back)?)

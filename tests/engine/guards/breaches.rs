@@ -129,3 +129,17 @@ fn a_rule_sends_back_by_itself_at_most_twice_for_each_message() {
     assert_eq!((chat.turns(), &*breaches(&chat)[1]), (5, "sent_back: b.js:1 console.log(2)"));
     assert_eq!(counts(&scene), [0, 2, 0]);
 }
+
+#[test]
+fn the_user_hears_when_a_new_breach_is_no_longer_sent_back() {
+    let log = |number| json!([edit("a.js", &format!("console.log({number})\n"))]);
+    let scene = Scene::new(json!([
+        {"when": "console.log(2)", "steps": log(3)},
+        {"when": SENT_BACK, "steps": log(2)},
+        {"steps": log(1)},
+    ]));
+    forbid_logging(&scene, true);
+    let chat = scene.begin("Log it");
+    chat.wait_for_line("notice: Frond has sent this back twice");
+    assert_eq!((chat.turns(), &*breaches(&chat)[2]), (3, "open: a.js:1 console.log(3)"));
+}

@@ -200,7 +200,7 @@ fn an_unreadable_event_goes_on_and_the_user_is_told_once() {
 #[test]
 fn removing_the_queued_message_takes_back_a_pass_and_a_request_to_mend() {
     let (install, hold) = (command("npm i zod", false), json!({"waitFor": "../go"}));
-    let ran = report("1", "npm ci", "completed");
+    let ran = report("1", "npm install", "completed");
     let scene = hooked(json!([
         {"word": "first", "steps": [ran]},
         {"word": "second", "steps": [install, hold, install]},
@@ -219,6 +219,6 @@ fn removing_the_queued_message_takes_back_a_pass_and_a_request_to_mend() {
     chat.wait_for_turns(2);
 
     assert_eq!(guard_states(&chat), ["-", "stopped", "stopped"]);
-    assert_eq!(breaches(&chat), ["open: npm ci"]);
+    assert_eq!(breaches(&chat), ["open: npm install"]);
     assert_eq!(counts(&scene), [2, 1, 0]);
 }

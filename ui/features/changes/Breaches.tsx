@@ -109,7 +109,7 @@ function Subject(props: { breach: Breach }) {
   return (
     <span class="clipped" title={props.breach.subject}>
       <code>{placeOf(props.breach)}</code>
-      <Show when={props.breach.guard.kind === "run"}> failed</Show>
+      <Show when={props.breach.guard.kind === "run"}> failed ·</Show>
     </span>
   );
 }

@@ -63,7 +63,7 @@ export function RulesPage(props: { projects: Project[] }) {
     <JfyiFrame title="Rules" view="rules">
       <Alert message={rules.failure() ?? records.failure()} />
       <Show when={revealed() !== undefined && rules.value()?.every(({ id }) => id !== revealed())}>
-        <p class="hint" role="status">
+        <p class="rule-warnings" role="status">
           That rule has since been deleted.
         </p>
       </Show>

@@ -41,6 +41,12 @@ static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(?:after|before|first|if|unless|when|whenever|without)\b|^(?:always |please )*(?:add|build|check|fix|pull|read|rebase|run the|test|update|write)\b",
     )
 });
+/// Words about how or where to run a command do not forbid the command.
+static MANNER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(?:add|pass|use|with) `?--?\w|\b(?:format|messages?|names?|prefix|style)\b|\b(?:against|in|into|on|to) (?:the )?`?(?:main|master|prod|production|staging)\b",
+    )
+});
 /// Most undos are about what was written, and only some about where.
 static ABOUT_THE_FILE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -74,6 +80,8 @@ pub(super) fn rule(words: &str, deed: &Deed) -> RuleDraft {
 pub(super) fn guards(words: &str, deed: &Deed) -> Vec<Draft> {
     let mut drafts: Vec<_> = match deed {
         Deed::Nothing => Vec::new(),
+        // The user's own spelling of the command says more than the call does.
+        Deed::Denied(..) if words.contains('`') && !named::guards(words).is_empty() => Vec::new(),
         Deed::Denied(acts, place) => guards::draft_denial(acts, place, words).into_iter().collect(),
         Deed::Undid(files) => {
             let mut paths: Vec<_> = files.iter().map(|(path, _)| path.as_str()).collect();
@@ -88,9 +96,10 @@ pub(super) fn guards(words: &str, deed: &Deed) -> Vec<Draft> {
     let is_path = |draft: &Draft| matches!(draft.guard.check, Check::Path { .. });
     let asks = ASKING.is_match(words);
     let is_about_contents = !REFUSAL.is_match(words) && !ABOUT_THE_FILE.is_match(words);
-    if drafts.len() > MAX_FILES
-        || !asks && (CONDITION.is_match(words) || is_about_contents && drafts.iter().any(is_path))
-    {
+    let is_narrower = CONDITION.is_match(words)
+        || MANNER.is_match(words)
+        || is_about_contents && drafts.iter().any(is_path);
+    if drafts.len() > MAX_FILES || !asks && is_narrower {
         return Vec::new();
     }
     if asks {
@@ -132,6 +141,18 @@ mod tests {
                 "always ask first",
                 "Ask before you run `git push`: always ask first [Ask git push]",
             ),
+            (
+                "git commit -m a",
+                "always use conventional commit messages",
+                "always use conventional commit messages",
+            ),
+            ("cargo test", "always use --release", "always use --release"),
+            (
+                "git push origin main",
+                "never push to main",
+                "never push to main [Deny git push * main]",
+            ),
+            ("git add .", "never use `git add .`", "never use `git add .` [Deny git add .]"),
             ("git push", "always run the tests", "always run the tests"),
             ("git push", "always test before you push", "always test before you push"),
         ] {

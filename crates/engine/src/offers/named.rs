@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use guards::{Act, Check, Effect, Guard, Place};
+use guards::{Act, Check, Effect, Guard, Judge, Place};
 use regex::Regex;
 
 use super::{
@@ -28,6 +28,9 @@ static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:except|if|un
 static MUST_PASS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^always run `([^`]+)` before (?:you finish|finishing|you are done|you're done)\W*$")
 });
+static PUSH_TO: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:never|don['’]?t|do not) push (?:directly |straight )?to `?(main|master)\W*$")
+});
 /// A call such as `console.log` or `dbg!`, which is neither a program nor a file.
 static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:console\.\w+|\w+!|[\w.]+\(\))$"));
 
@@ -38,6 +41,10 @@ pub(super) fn guards(words: &str) -> Vec<Guard> {
     if let Some(found) = MUST_PASS.captures(words) {
         let check = Check::Run { command: found[1].into(), files: None, timeout: None };
         return vec![Guard::new(check, Effect::Deny)];
+    }
+    if let Some(found) = PUSH_TO.captures(words) {
+        let pattern = format!("git push * {0}|*:{0}", found[1].to_lowercase());
+        return vec![Guard::new(Check::Command { pattern }, Effect::Deny)];
     }
     let mut guards = Vec::new();
     for found in PROHIBITION.captures_iter(words) {
@@ -85,8 +92,17 @@ fn split_name(text: &str) -> Option<(&str, bool, &str)> {
     text.split_at_checked(end).filter(|_| end > 0).map(|(name, rest)| (name, false, rest))
 }
 
+/// A draft knows a command's other spellings, but leaves its operands out. Those that the user
+/// wrote are the point, as in `git add .`.
 fn command(line: &str) -> Option<Guard> {
-    guards::draft_denial(&[Act::shell(line)], &Place::at("/"), line).map(|it| it.guard)
+    let (call, place) =
+        ([Act::shell(line)], Place { home: Some("/home".into()), ..Place::at("/") });
+    let draft = guards::draft_denial(&call, &place, line)?;
+    if draft.name.split(' ').count() >= line.split_whitespace().count() {
+        return Some(draft.guard);
+    }
+    let whole = Guard::new(Check::Command { pattern: line.into() }, Effect::Deny);
+    Judge::new([whole.clone()]).call(&call, &place).map(|_| whole)
 }
 
 fn code(call: &str) -> Guard {
@@ -115,6 +131,10 @@ mod tests {
             ("Never use console.log", r"Deny \bconsole\.log"),
             ("never use `.unwrap()`", r"Deny \.unwrap\("),
             ("Always run `cargo test` before you finish.", "Deny cargo test"),
+            ("Never use `git add .`", "Deny git add ."),
+            ("never run `docker compose down -v`", "Deny docker compose down -v"),
+            ("never run `rm -rf ~`", ""),
+            ("never push to main", "Deny git push * main"),
             ("use pnpm, not npm", "Deny npm"),
             ("Use `uv` instead of `pip` here", "Deny pip"),
             ("don’t use npm or yarn in this repo", "Deny npm, Deny yarn"),

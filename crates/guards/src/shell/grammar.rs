@@ -8,7 +8,6 @@ use brush_parser::ast::{
 
 use super::walk::Walk;
 use crate::act::Reach;
-use crate::lines::added_lines;
 use crate::programs::Word;
 
 /// What the redirections of one command say.
@@ -87,10 +86,8 @@ impl Walk<'_> {
             }
         }
         let output = self.run(&words, streams.input);
-        if let (Some((path, appends)), Some(new)) = (&streams.output, &output)
-            && let Some(old) = if *appends { Some(String::new()) } else { self.text_of(path) }
-        {
-            self.touch(path, Reach::File, &added_lines(&old, &new.text));
+        if let (Some((path, appends)), Some(text)) = (&streams.output, &output) {
+            self.write(path, *appends, text);
         }
         output
     }

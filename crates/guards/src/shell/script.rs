@@ -68,7 +68,7 @@ impl Walk<'_> {
 
     pub(super) fn run(&mut self, words: &[Word], input: Option<Word>) -> Option<Word> {
         let command = self.report(words)?;
-        self.builtin(&command, input.as_ref());
+        self.follow(&command, input.as_ref());
         let Some(started) = programs::started(&command, input.as_ref()) else {
             return programs::output(&command, input, self.cwd.as_deref(), &self.root);
         };
@@ -121,8 +121,8 @@ impl Walk<'_> {
         Some(command)
     }
 
-    /// Follows the commands that the shell or the agent carries out by itself.
-    fn builtin(&mut self, command: &Command, input: Option<&Word>) {
+    /// Follows the commands that change what the shell knows, or that write what they are given.
+    fn follow(&mut self, command: &Command, input: Option<&Word>) {
         let first = command.operands_from(0).next();
         match command.program {
             "cd" | "pushd" => {
@@ -138,6 +138,13 @@ impl Walk<'_> {
                         None if command.program == "export" => {}
                         None => self.assign(&word.text, Word::unknown(format!("${}", word.text))),
                     }
+                }
+            }
+            "tee" => {
+                for (path, text) in
+                    command.operands_from(0).take(8).filter_map(|it| Some((it, input?)))
+                {
+                    self.write(path, command.has("-a --append"), text);
                 }
             }
             "apply_patch" | "applypatch" => {

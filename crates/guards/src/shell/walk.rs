@@ -154,8 +154,15 @@ impl Walk<'_> {
         }
     }
 
+    /// Reports the lines that writing `text` adds to the file in `word`.
+    pub(super) fn write(&mut self, word: &Word, appends: bool, text: &Word) {
+        if let Some(old) = if appends { Some(String::new()) } else { self.text_of(word) } {
+            self.touch(word, Reach::File, &added_lines(&old, &text.text));
+        }
+    }
+
     /// What the file in `word` holds now. A line can name one many times, so reading is paid for.
-    pub(super) fn text_of(&mut self, word: &Word) -> Option<String> {
+    fn text_of(&mut self, word: &Word) -> Option<String> {
         let path = self.locate(path_in(word)?).filter(|_| word.known && self.unspent > 0)?;
         let text = (self.old_text)(&path)?;
         self.unspent = self.unspent.saturating_sub(256 + text.len() / 16);

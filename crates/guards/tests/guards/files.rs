@@ -102,6 +102,7 @@ fn code_guards_stop_an_edit_by_the_lines_that_it_adds() {
         "+ echo 'console.log(1)' >> src/a.ts
         + cd src && cat >> a.ts <<'EOF'⏎console.log(1)⏎EOF
         - cat > src/a.ts <<'EOF'⏎console.log('may have been there')⏎EOF
+        + echo 'console.log(1)' | tee -a src/a.ts
         - grep console.log a.ts >> src/found",
     );
     let place = guards::Place { old_text: |_| Some("console.log(1)\n".into()), ..place() };

@@ -145,7 +145,12 @@ impl Enforcer {
         open.extend(unmended.iter().cloned());
         let goes_back = |it: &TurnBreach| guards.sends_back(it.breach.by.rule);
         open.retain(|it| goes_back(it) && !self.is_tour());
+        let is_due = !open.is_empty();
         let is_sent = self.round.send_back(open);
+        if is_due && !is_sent && unmended.is_empty() {
+            let text = "Frond has sent this back twice, and leaves it to you now.";
+            recorder.notice(Notice::new(NoticeLevel::Info, text));
+        }
         // Such a breach shows under an earlier turn, where the user may not look.
         if let Some(left) = unmended.iter().find(|it| !is_sent || !goes_back(it)) {
             let (agent, rule) =
