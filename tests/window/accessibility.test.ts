@@ -149,6 +149,8 @@ test("the keyboard alone works the window, whose size, zoom, pane and unsaved dr
   expect(await tabTo(app, "Tasks")).toEqual(["One", "Session menu", "Tasks"]);
   await tabTo(app, "Diagnostics");
   await app.press(KEYS.enter);
+  // The pane takes the focus when it opens, and would take it from an earlier Tab.
+  await app.get("region", "Diagnostics").appears();
   await tabTo(app, "Editor width");
   await app.press(KEYS.left);
 
