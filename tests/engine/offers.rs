@@ -52,8 +52,8 @@ fn accept(scene: &Scene, offer: &Value) {
 }
 
 fn stops(scene: &Scene, guards: &Value, command: &str) -> bool {
-    scene.ask(json!({"type": "tryGuards", "guards": guards, "command": command}))["effect"]
-        == "deny"
+    let trial = json!({"guards": guards, "command": command});
+    crate::rules::rest(scene, "POST", "/guards/try", trial)["verdict"]["effect"] == "deny"
 }
 
 #[test]

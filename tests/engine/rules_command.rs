@@ -251,10 +251,9 @@ fn guards_are_tried_on_a_command_and_on_the_latest_calls() {
     assert_eq!([&many["searched"], &many["count"]], [2000, 2000]);
     assert_eq!(many["examples"].as_array().unwrap().len(), 5);
 
-    let verdict =
-        scene.ask(json!({"type": "tryGuards", "guards": guards, "command": "rm migrations/1.sql"}));
+    let trial = json!({"guards": guards, "command": "rm migrations/1.sql"});
+    let verdict = crate::rules::rest(&scene, "POST", "/guards/try", trial)["verdict"].take();
     assert_eq!(verdict, json!({"effect": "ask", "guard": 2, "subject": "migrations/1.sql"}));
-    let bad =
-        json!({"type": "tryGuards", "guards": [{"kind": "code", "pattern": "("}], "command": ""});
+    let bad = json!({"type": "pastMatches", "guards": [{"kind": "code", "pattern": "("}], "project": null});
     assert!(scene.refusal(bad).starts_with("Cannot use the guard `(`: "));
 }

@@ -443,19 +443,6 @@ subject: string, state: GuardState, rule: number, text: string, guard: Guard, };
 export type GuardState = "stopped" | "allowed_once" | "asked" | "allowed" | "check";
 
 /**
- * What some guards say of a command.
- */
-export type GuardVerdict = { effect: Effect, 
-/**
- * The index of the guard that decided.
- */
-guard: number, 
-/**
- * The part of the command, or the path, that matched.
- */
-subject: string, };
-
-/**
  * What another agent would be given to continue a session's work.
  */
 export type Handover = { key: ItemId, recap: string, 
@@ -758,7 +745,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "tryGuards", "value": GuardVerdict | null } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -801,9 +788,9 @@ export type RuleCandidate = { text: string,
 heading: string | null, isRule: boolean, };
 
 /**
- * Trying guards, and reading what they did. Rules are edited through JFYI's routes.
+ * What guards did, or would have done. Rules are edited and tried through JFYI's routes.
  */
-export type RuleCommand = { "type": "ruleRecords" } | { "type": "tryGuards", guards: Array<Guard>, command: string, } | { "type": "pastMatches", guards: Array<Guard>, project: string | null, };
+export type RuleCommand = { "type": "ruleRecords" } | { "type": "pastMatches", guards: Array<Guard>, project: string | null, };
 
 export type RuleDraft = { text: string, guards: Array<Guard>, };
 

@@ -43,7 +43,11 @@ pub(crate) fn allowable(call: &ToolCall) -> Vec<Act> {
 
 /// A rule that allows a command does not also let Claude run it outside its sandbox.
 pub(crate) fn leaves_sandbox(call: &ToolCall) -> bool {
-    input(call)["dangerouslyDisableSandbox"] == true
+    disables_sandbox(&input(call))
+}
+
+pub(crate) fn disables_sandbox(input: &Value) -> bool {
+    input["dangerouslyDisableSandbox"] == true
 }
 
 fn input(call: &ToolCall) -> Value {

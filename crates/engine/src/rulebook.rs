@@ -71,12 +71,12 @@ impl Engine {
         send_back: bool,
     ) -> Result<ListedRule> {
         hook::refuse_agents()?;
-        if let Some(dir) = dir {
-            let root = self.locate(dir)?.place.root;
-            guards.iter_mut().for_each(|guard| spell_from_root(guard, &root));
+        let root = dir.map(|dir| self.locate(dir)).transpose()?.map(|it| it.place.root);
+        if let Some(root) = &root {
+            guards.iter_mut().for_each(|guard| spell_from_root(guard, root));
         }
         rules::validate(&guards)?;
-        let key = dir.map(|dir| self.project_key(dir)).transpose()?;
+        let key = root.map(|root| self.project_key(&root)).transpose()?;
         let project = key.as_deref();
         let rule = if guards.iter().map(|it| it.effect).max() == Some(Effect::Allow) {
             self.profile.add_allowance(text, project, guards)?
@@ -118,8 +118,7 @@ impl Engine {
     }
 
     /// Opening the project keeps its rules with it when its folder or remote changes.
-    fn project_key(&self, dir: &str) -> Result<String> {
-        let root = self.locate(dir)?.place.root;
+    fn project_key(&self, root: &Path) -> Result<String> {
         Ok(workspace::open(&self.cx, &self.profile, &root.to_string_lossy())?.project.key)
     }
 

@@ -4,10 +4,9 @@ use ts_rs::TS;
 
 use crate::{
     AgentChoice, AgentEnforcement, Attachment, Block, Diagnostics, Diff, Document, ExportPreview,
-    FileDiff, Guard, GuardVerdict, Handover, Hit, ItemId, Knowledge, OwnPrompt, PastMatches,
-    Preview, Project, Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing,
-    SessionId, SettingsView, SignInChoice, Subject, TaskId, Tasks, TerminalHook, UndoQuestion,
-    Workspace,
+    FileDiff, Guard, Handover, Hit, ItemId, Knowledge, OwnPrompt, PastMatches, Preview, Project,
+    Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing, SessionId, SettingsView,
+    SignInChoice, Subject, TaskId, Tasks, TerminalHook, UndoQuestion, Workspace,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -62,7 +61,6 @@ pub enum Reply {
     DraftGuards(SessionId),
     DraftRule(RuleDraft),
     RuleRecords(Vec<RuleRecord>),
-    TryGuards(Option<GuardVerdict>),
     PastMatches(PastMatches),
     Enforcement(Vec<AgentEnforcement>),
     TerminalHooks(Vec<TerminalHook>),

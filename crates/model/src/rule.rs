@@ -1,6 +1,6 @@
 //! How well the user's guards work. JFYI keeps the rules themselves.
 
-use guards::{Effect, Guard};
+use guards::Guard;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -32,16 +32,6 @@ pub struct GuardCounts {
     pub stops: u32,
     pub breaches: u32,
     pub overrides: u32,
-}
-
-/// What some guards say of a command.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct GuardVerdict {
-    pub effect: Effect,
-    /// The index of the guard that decided.
-    pub guard: u32,
-    /// The part of the command, or the path, that matched.
-    pub subject: String,
 }
 
 /// What some guards would have stopped in the user's past sessions.

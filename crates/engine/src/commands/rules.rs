@@ -11,7 +11,6 @@ pub(super) fn handle(engine: &Engine, command: RuleCommand) -> Result<Reply> {
             profile.flush();
             rules::records(cx, &profile.all_rules()?).map(Reply::RuleRecords)
         }
-        TryGuards { guards, command } => rules::try_guards(guards, command).map(Reply::TryGuards),
         PastMatches { guards, project } => {
             rules::past_matches(cx, guards, project.as_deref()).map(Reply::PastMatches)
         }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{dialect::Dialect, tools};
+use crate::acts::disables_sandbox;
 
 /// In bytes.
 pub(crate) const EVENT_LIMIT: usize = 16 << 20;
@@ -65,7 +66,7 @@ impl Dialect {
             .context(format_args!("Cannot read {}'s call of {tool}", self.name()))?;
         let Some(title) = acts.first().map(tools::title) else { return Ok(Event::Other) };
         let allowable = fields.permission_mode.as_deref() != Some("plan")
-            && fields.tool_input["dangerouslyDisableSandbox"] != true;
+            && !disables_sandbox(&fields.tool_input);
         let id = fields.tool_call_id.or(fields.tool_use_id).filter(|id| !id.is_empty());
         Ok(Event::Call(Call { id, title, cwd, acts, allowable }))
     }

@@ -58,9 +58,9 @@ static POINTS_BACK: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn rule(words: &str, deed: &Deed) -> RuleDraft {
-    let drafts = guards(words, deed);
+    let (drafts, named) = (guards(words, deed), named::guards(words));
     let Some(first) = drafts.first() else {
-        return RuleDraft { text: words.into(), guards: named::guards(words) };
+        return RuleDraft { text: words.into(), guards: named };
     };
     let names: Vec<_> = drafts.iter().map(|it| format!("`{}`", it.name)).collect();
     let lead = if first.guard.effect == Effect::Ask { "Ask before you" } else { "Do not" };
@@ -68,7 +68,7 @@ pub(super) fn rule(words: &str, deed: &Deed) -> RuleDraft {
     let order = format!("{lead} {verb} {}", names.join(" or "));
     let text = if REFUSAL.is_match(words) {
         order
-    } else if drafts.iter().all(|it| named::guards(words).contains(&it.guard)) {
+    } else if drafts.iter().all(|it| named.contains(&it.guard)) {
         words.into()
     } else {
         format!("{order}: {words}")

@@ -4,4 +4,4 @@ mod records;
 mod trial;
 
 pub(crate) use records::records;
-pub(crate) use trial::{past_matches, try_guards, validate};
+pub(crate) use trial::{past_matches, validate};

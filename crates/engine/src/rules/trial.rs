@@ -1,7 +1,7 @@
 //! Trying guards that have not been saved. Nothing is run, and nothing is counted.
 
-use guards::{Act, Judge, Place};
-use model::{Context, Effect, Error, Guard, GuardVerdict, PastMatch, PastMatches, Result};
+use guards::{Judge, Place};
+use model::{Context, Effect, Error, Guard, PastMatch, PastMatches, Result};
 use store::PastCall;
 
 use crate::{acts, context::AppContext, presets::TOUR, profile::MAX_GUARDS, quote::one_line};
@@ -18,16 +18,6 @@ pub(crate) fn validate(guards: &[Guard]) -> Result<()> {
             .validate()
             .context(format_args!("Cannot use the guard `{}`", one_line(&guard.name(), 60)))
     })
-}
-
-pub(crate) fn try_guards(guards: Vec<Guard>, command: String) -> Result<Option<GuardVerdict>> {
-    validate(&guards)?;
-    let verdict = Judge::new(guards).call(&[Act::shell(command)], &Place::at("/project"));
-    Ok(verdict.map(|it| GuardVerdict {
-        effect: it.effect,
-        guard: it.guard as u32,
-        subject: it.subject,
-    }))
 }
 
 /// The latest calls that these guards would have stopped or asked about, in the project with this

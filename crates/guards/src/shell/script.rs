@@ -8,6 +8,8 @@ use crate::programs::{self, Command, Inner, Via, Word};
 const DEEPEST: usize = 40;
 /// How many words a command is taken to have in text that does not parse.
 const PLAIN_WORDS: usize = 24;
+/// The text is judged anew for each file. What further files get is found after the turn.
+const MOST_TEE_FILES: usize = 8;
 
 impl Walk<'_> {
     /// Returns what the script prints, if the text tells. So do the functions for its parts.
@@ -141,9 +143,8 @@ impl Walk<'_> {
                 }
             }
             "tee" => {
-                for (path, text) in
-                    command.operands_from(0).take(8).filter_map(|it| Some((it, input?)))
-                {
+                let Some(text) = input else { return };
+                for path in command.operands_from(0).take(MOST_TEE_FILES) {
                     self.write(path, command.has("-a --append"), text);
                 }
             }
