@@ -46,6 +46,8 @@ test("a reply that was streaming when Frond was killed is kept", async () => {
   await app.say("Begin.");
   await app.transcript.shows("The first half.");
   await app.restart();
+  // The kill may come before the window has saved which session was open.
+  await app.sidebar.get("button", /^Begin\./).click();
   await app.replied("The first half.");
 });
 
