@@ -9,7 +9,7 @@ mod search;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use model::{Body, Error, ItemId, Result};
+use model::{Body, Error, ItemId, Result, SearchFilter};
 use store::{Db, NewSession, Origin, Store};
 use tempfile::TempDir;
 
@@ -34,13 +34,14 @@ fn check(db: &Db, query: &str, message: &str) -> Result<()> {
     let body = Body::Agent { text: message.into() };
     db.put_item(Origin { session, turn: None, at }, ItemId::generate(), &body)?;
 
-    let is_found = !search::search(db, query, 1)?.is_empty();
-    search::find(db, session, query)?;
+    let all = SearchFilter::default();
+    let is_found = !search::search(db, query, &all, 1)?.is_empty();
+    search::find(db, session, query, &all)?;
     let words = query.split(|letter: char| letter.is_whitespace() || letter.is_control());
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     if is_found {
         for word in words.iter().take(12) {
-            assert!(!search::find(db, session, word)?.is_empty(), "{word:?} in {message:?}");
+            assert!(!search::find(db, session, word, &all)?.is_empty(), "{word:?} in {message:?}");
         }
     } else {
         let holds_all = !words.is_empty() && words.iter().all(|word| message.contains(word));

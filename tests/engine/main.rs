@@ -23,6 +23,7 @@ mod files;
 mod forms;
 mod guards;
 mod handover;
+mod history;
 #[cfg(unix)]
 mod hooks;
 mod identity;

@@ -85,7 +85,7 @@ test("a search matches words in any order, and adds the messages last", async ()
   listSessions({ id: "pump", title: "Fix the Pump" }, { title: "Pump to fix", archived: true }, { title: "Valves" });
   const [text, setText] = createSignal("");
   const commands = () => [{ name: "Fix pumps", Icon: () => null, run: () => undefined }];
-  const search = mount(() => createGlobalSearch(text, commands));
+  const search = mount(() => createGlobalSearch(text, commands, () => ({})));
   const shown = () => search.results().map(({ group, name }) => `${group}: ${name}`);
   expect(shown()).toEqual(["Sessions: Fix the Pump", "Sessions: Valves", "Commands: Fix pumps"]);
 

@@ -116,5 +116,6 @@ export const session = (fields: Partial<Session> = {}): Session => ({
   updatedAt: "2027-01-01T00:00:00Z",
   pendingCards: 0,
   pendingPlans: 0,
+  imported: false,
   ...fields,
 });

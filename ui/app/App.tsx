@@ -92,9 +92,7 @@ export function App() {
           <SettingsPage />
         </Match>
       </Switch>
-      <Show when={finding() === openSession()?.id && openSession()} keyed>
-        {(open) => <FindBar session={open} />}
-      </Show>
+      <Show when={finding() === openSession()?.id && openSession()}>{(open) => <FindBar session={open()} />}</Show>
       <Show when={palette()} keyed>
         {(scope) => <Palette scope={scope} commands={commands} />}
       </Show>

@@ -16,6 +16,8 @@ export type Agent = {
   avg_friction_score: number | null;
   sessions: number;
   alignment_score: number;
+  /** Its turns were read from the agent's own files, which record only denials and interruptions. */
+  imported: boolean;
 };
 
 /** One user's data. An `id` means something only within the file */

@@ -221,7 +221,7 @@ export type Choice = { id: string, name: string, description: string | null, };
  *
  * The groups only sort the commands. In JSON a command is tagged by its `type` alone.
  */
-export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
+export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | HistoryCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
 
 /**
  * A comment on a plan.
@@ -452,9 +452,14 @@ export type Handover = { key: ItemId, recap: string,
 waiting: Array<Prompt>, };
 
 /**
- * A message that holds what was searched for.
+ * The sessions that agents keep on disk.
  */
-export type Hit = { session: SessionId, item: ItemId, position: number, byUser: boolean, 
+export type HistoryCommand = { "type": "findHistory" } | { "type": "importHistory" } | { "type": "cancelImport" } | { "type": "importState" } | { "type": "followHistory", on: boolean, } | { "type": "terminalSession", session: SessionId, };
+
+/**
+ * A message, or a call's command and paths, that holds what was searched for.
+ */
+export type Hit = { session: SessionId, item: ItemId, position: number, byUser: boolean, isCall: boolean, at: string, 
 /**
  * The first match with the text around it, on one line.
  */
@@ -476,6 +481,57 @@ export type Image = { mediaType: string,
  * Base64.
  */
 data: string, };
+
+export type ImportProblem = { path: string, message: string, };
+
+/**
+ * Counts the files that have changed since they were last read.
+ */
+export type ImportProgress = { done: number, total: number, };
+
+export type ImportState = { 
+/**
+ * Set while an import that the user asked for runs.
+ */
+progress: ImportProgress | null, 
+/**
+ * That of the latest such import.
+ */
+summary: ImportSummary | null, 
+/**
+ * New and growing sessions are imported as they are written.
+ */
+following: boolean, };
+
+export type ImportSummary = { 
+/**
+ * New sessions.
+ */
+imported: number, 
+/**
+ * The same, by agent.
+ */
+agents: { [key in string]: number }, 
+/**
+ * Sessions that were there, and have grown.
+ */
+updated: number, prompts: number, toolCalls: number, 
+/**
+ * Denials and interruptions.
+ */
+corrections: number, 
+/**
+ * The files of subagents, and of sessions that began in Frond or were deleted there.
+ */
+leftOut: number, 
+/**
+ * How many records of each unknown type were passed over.
+ */
+unknownRecords: { [key in string]: number }, 
+/**
+ * The first hundred.
+ */
+problems: Array<ImportProblem>, moreProblems: number, cancelled: boolean, };
 
 export type Input = { "kind": "text", 
 /**
@@ -722,12 +778,21 @@ answer: Answer | null, };
  */
 export type Queued = { id: ItemId, prompt: Prompt, };
 
+/**
+ * What the user said or denied, and where.
+ */
+export type Quote = { text: string, 
+/**
+ * The text is a command that the user denied, and not their words.
+ */
+denied: boolean, session: SessionId, item: ItemId, position: number, at: string, source: RuleSource, };
+
 export type RailCard = { id: ItemId, position: number, card: Card, };
 
 /**
  * Reading and searching transcripts.
  */
-export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "itemAt", session: SessionId, position: number, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, } | { "type": "find", session: SessionId, text: string, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, };
+export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "itemAt", session: SessionId, position: number, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, filter?: SearchFilter, } | { "type": "find", session: SessionId, text: string, filter?: SearchFilter, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, };
 
 export type Redo = "agents_changes" | "later_edits";
 
@@ -745,7 +810,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "suggestRules", "value": Array<Suggestion> } | { "type": "findHistory", "value": { [key in string]: number } } | { "type": "importHistory", "value": ImportSummary } | { "type": "importState", "value": ImportState } | { "type": "terminalSession", "value": TerminalSession | null } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -788,9 +853,10 @@ export type RuleCandidate = { text: string,
 heading: string | null, isRule: boolean, };
 
 /**
- * What guards did, or would have done. Rules are edited and tried through JFYI's routes.
+ * What guards did or would have done, and suggested rules. Rules are edited and tried through
+ * JFYI's routes.
  */
-export type RuleCommand = { "type": "ruleRecords" } | { "type": "pastMatches", guards: Array<Guard>, project: string | null, };
+export type RuleCommand = { "type": "ruleRecords" } | { "type": "pastMatches", guards: Array<Guard>, project: string | null, } | { "type": "suggestRules" } | { "type": "acceptSuggestion", keys: Array<string>, source: RuleSource, text: string, everywhere: boolean, guards: Array<Guard>, } | { "type": "dismissSuggestion", keys: Array<string>, };
 
 export type RuleDraft = { text: string, guards: Array<Guard>, };
 
@@ -828,6 +894,15 @@ export type RuleRecord = { rule: number, agents: Array<AgentCounts>,
 oftenOverridden: Array<Guard>, stops: number, breaches: number, overrides: number, };
 
 export type RuleSource = { "correction": CorrectionId } | { "message": ItemId };
+
+/**
+ * Narrows a search down. What is left out does not.
+ */
+export type SearchFilter = { 
+/**
+ * A project's key.
+ */
+project?: string, agent?: string, since?: string, before?: string, };
 
 /**
  * Text that must not reach a log.
@@ -882,7 +957,11 @@ pendingCards: number,
 /**
  * The pending cards that ask for a plan's approval.
  */
-pendingPlans: number, };
+pendingPlans: number, 
+/**
+ * It began outside Frond.
+ */
+imported: boolean, };
 
 /**
  * Starting, organising and deleting sessions.
@@ -972,6 +1051,24 @@ export type SubjectSession = { session: Session, plans: Array<PlanLink>,
  */
 changedFiles: Array<string>, changedCount: number, };
 
+export type Suggestion = { text: string, guards: Array<Guard>, 
+/**
+ * The project's key, or none if it was said in several projects.
+ */
+project: string | null, 
+/**
+ * In how many sessions it was said.
+ */
+sessions: number, 
+/**
+ * The first few. The one that `text` comes from leads, and the others follow newest first.
+ */
+quotes: Array<Quote>, 
+/**
+ * One for each of its wordings. Once settled, no suggestion with any of them is made again.
+ */
+keys: Array<string>, };
+
 export type TagError = "unexpected_attribute" | "missing_type" | "invalid_type_name" | "unknown_type" | "invalid_json" | "invalid_payload";
 
 export type Task = { id: TaskId, project: ProjectId, title: string, 
@@ -1022,6 +1119,15 @@ problem: string | null,
  */
 remark: string | null, };
 
+/**
+ * A session as the agent's own program knows it.
+ */
+export type TerminalSession = { 
+/**
+ * The shell command that continues it in a terminal.
+ */
+command: string, seemsRunning: boolean, };
+
 export type ToolCall = { 
 /**
  * The agent's id for the call.
@@ -1058,7 +1164,7 @@ export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
-export type Topic = "lineage" | "documents" | "changes" | "profile";
+export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions";
 
 /**
  * Sending messages to a session's agent, and answering its requests.

@@ -1,5 +1,5 @@
 import { batch, createSignal, untrack } from "solid-js";
-import type { Hit, ItemId, OwnPrompt, SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
+import type { Hit, ItemId, SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
 import type { InsightsView, ProfileView } from "./jfyi/views";
 import { setPreference } from "./preferences";
 
@@ -73,6 +73,6 @@ export const [workspace, setWorkspace] = createSignal<Workspace>();
 
 export const showRule = (rule: number) => navigate({ page: "rules", rule });
 
-export function jumpTo({ session, item, position }: Hit | OwnPrompt, text?: string) {
+export function jumpTo({ session, item, position }: Pick<Hit, "session" | "item" | "position">, text?: string) {
   navigate({ page: "session", id: session, reveal: { id: item, position, text } });
 }

@@ -1,6 +1,6 @@
 import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
-import type { Attachment, Comment, LineComment, SessionId } from "../bridge/model";
+import type { Attachment, Comment, LineComment, SearchFilter, SessionId } from "../bridge/model";
 import { SECOND } from "../kit/time";
 import { showError } from "./errors";
 
@@ -16,6 +16,10 @@ export type Preferences = {
   editorShare?: number;
   lastSession?: SessionId;
   lastAgent?: string;
+  /** The offer to import the agents' own sessions has been answered. */
+  importOffered?: boolean;
+  /** The project and the agent whose sessions the sidebar lists. */
+  sidebarFilter?: SearchFilter;
   [draft: `draft:${string}`]: string | undefined;
   /** The version of a document that lost a conflict. */
   [setAside: `setAside:${string}`]: string | undefined;

@@ -48,6 +48,7 @@ export function forgetSessions(removed: SessionId[]) {
   );
 }
 
+/** One checkout of each project that has sessions. */
 export function knownProjects(): Project[] {
-  return Object.values(sessions).map((session) => session.project);
+  return [...new Map(Object.values(sessions).map(({ project }) => [project.key, project])).values()];
 }

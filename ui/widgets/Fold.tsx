@@ -27,6 +27,8 @@ export function Fold(props: Props & { open: boolean; onToggle: (open: boolean) =
 
 const [opened, setOpened] = createStore<Record<ItemId, boolean>>({});
 
+export const openItemFold = (item: ItemId) => setOpened(item, true);
+
 /** An item's fold, which stays open when its row is scrolled away and unmounted. */
 export function ItemFold(props: Props & { item: ItemId }) {
   return <Fold {...props} open={opened[props.item] ?? false} onToggle={(open) => setOpened(props.item, open)} />;

@@ -73,7 +73,7 @@ fn add_session(db: &Db, new: &NewSession, messages: &[String]) -> model::Result<
 fn time(home: &Path, query: &str) -> Result<()> {
     let engine = Engine::open(Home::at(home.into()), home.into())?;
     let (searched, found) = best(|| {
-        let search = ReadingCommand::Search { text: query.into(), limit: LIMIT };
+        let search = ReadingCommand::Search { text: query.into(), limit: LIMIT, filter: None };
         let Reply::Search(hits) = engine.handle(Command::Reading(search))? else {
             bail!("A search got another command's answer");
         };

@@ -2,6 +2,7 @@
 
 use agent_client_protocol::v1::schema::Error as WireError;
 use agent_client_protocol::{Error, RawJsonRpcId, RawJsonRpcMessage};
+use model::replace_lone_surrogates;
 use serde_json::{Map, Value};
 
 /// `None` if the line is something else, such as a banner or a log entry.
@@ -45,26 +46,4 @@ fn outcome(mut fields: Map<String, Value>) -> Result<Value, Error> {
         (Some(error), _) => Err(serde_json::from_value::<WireError>(error.clone())
             .map_or_else(|_| Error::internal_error().data(error), Error::from)),
     }
-}
-
-/// JavaScript escapes half a character when it cuts a string inside one, and serde refuses that.
-pub fn replace_lone_surrogates(json: &str) -> String {
-    let code_unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut repaired = String::with_capacity(json.len());
-    let mut rest = json;
-    while let Some(at) = rest.find('\\') {
-        repaired.push_str(&rest[..at]);
-        rest = &rest[at..];
-        let (length, text) = match code_unit(rest) {
-            Some(0xD800..=0xDBFF) if matches!(code_unit(&rest[6..]), Some(0xDC00..=0xDFFF)) => {
-                (12, &rest[..12])
-            }
-            Some(0xD800..=0xDFFF) => (6, "\u{fffd}"),
-            _ if rest.starts_with(r"\\") => (2, r"\\"),
-            _ => (1, r"\"),
-        };
-        repaired.push_str(text);
-        rest = &rest[length..];
-    }
-    repaired + rest
 }

@@ -32,7 +32,6 @@ mod tool;
 pub use agent::Agent;
 pub use diagnostics::Diagnostics;
 pub use event::{AgentEvent, StopReason};
-pub use frame::replace_lone_surrogates;
 pub use job::{Finished, read_until, run_printing, run_to_end, run_unless};
 pub use open::Opened;
 pub use options::unreported_mode;

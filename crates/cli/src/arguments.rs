@@ -9,6 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   frond ~/code/app --agent Claude             Open the window on a new session
   frond run --agent Codex \"Explain src/\"      Run one turn here, without a window
+  frond import                                Bring in the agents' sessions from the terminal
   frond sessions --search pnpm                Find a session
   frond export ID > session.md                Save it as Markdown
   frond rules test \"npm install\"              See what your guards say of a command
@@ -34,10 +35,19 @@ pub(crate) enum Subcommand {
     Run(Run),
     /// List the sessions of all projects, newest first
     Sessions {
-        /// Only those whose title or messages hold this text
+        /// Only those whose title, messages, commands or paths hold this text
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         search: Option<String>,
         /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Import the sessions that Claude, Codex, Gemini, OpenCode and Qwen keep. Their files are only read
+    Import {
+        /// Session files, or folders to search for them [default: the agents' own folders]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Print the summary as one JSON object
         #[arg(long)]
         json: bool,
     },
@@ -63,7 +73,7 @@ pub(crate) enum Subcommand {
         #[arg(long)]
         json: bool,
     },
-    /// List, add, remove and test your rules and their guards
+    /// List, add, remove and test your rules and their guards, and suggest new ones
     Rules(rules::Arguments),
     /// Make agents in a terminal follow your rules, through a hook in their own settings
     #[command(subcommand)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod hooks;
+mod import;
 mod logging;
 mod output;
 mod programs;
@@ -32,6 +33,7 @@ pub fn main(open_window: fn(Launch) -> Result<()>) -> ExitCode {
         None => launch(dir, agent).and_then(open_window),
         Some(Subcommand::Run(run)) => commands::run(run),
         Some(Subcommand::Sessions { search, json }) => commands::sessions(search.as_deref(), json),
+        Some(Subcommand::Import { paths, json }) => import::run(&paths, json),
         Some(Subcommand::Export { id, json }) => commands::export(id, json),
         Some(Subcommand::Actions { file }) => commands::actions(file),
         Some(Subcommand::Check { path, json }) => commands::check(&path, json),

@@ -29,3 +29,8 @@ pub(crate) fn log(line: &str) {
 fn without_escapes(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "")
 }
+
+/// Such as "1 session" or "2 sessions".
+pub(crate) fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

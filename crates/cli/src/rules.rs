@@ -2,14 +2,16 @@
 
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 use engine::{Engine, Home, ListedRule, Ruling, TrialCall};
-use model::{Check, Effect, Error, Guard, GuardCounts, Result};
+use jiff::tz::TimeZone;
+use model::{Check, Effect, Error, Guard, GuardCounts, Quote, Result, Suggestion};
 use serde_json::json;
 
 use crate::{
-    output::{log, print, print_json},
+    output::{counted, log, print, print_json},
     programs,
 };
 
+const QUOTES_SHOWN: usize = 3;
 const EXAMPLES: &str = "\
 Examples:
   frond rules add 'Use pnpm, not npm' --command 'npm install|i|ci'
@@ -41,6 +43,8 @@ enum Action {
     Add(Add),
     /// Delete a rule, with its guards
     Remove { id: i64 },
+    /// Find rules in what you have said and denied again and again, in all projects
+    Suggest,
     /// Say what the guards make of a command, without running it. Exits with 1 if they deny it
     Test {
         /// A command line in quotes, or its words after `--`
@@ -111,6 +115,7 @@ pub(crate) fn run(Arguments { action, all, folder: dir, json }: Arguments) -> Re
             log("Removed:");
             show(&removed)
         }
+        Some(Action::Suggest) => suggest(&engine.suggest_rules()?, json),
         Some(Action::Test { mut command, path }) => {
             let call = match path {
                 Some(path) => TrialCall::Edit(path),
@@ -148,6 +153,32 @@ fn list(rules: &[ListedRule], all: bool, json: bool) -> Result<()> {
         log(&format!("{none}. `frond rules add` makes one."));
     }
     rules.iter().try_for_each(|rule| print(&describe(rule)))
+}
+
+fn suggest(suggestions: &[Suggestion], json: bool) -> Result<()> {
+    if json {
+        return print_json(&json!(suggestions));
+    }
+    for (number, Suggestion { text, guards, project, sessions, quotes, .. }) in
+        (1..).zip(suggestions)
+    {
+        let scope = project.as_ref().map_or("Everywhere".into(), |key| format!("In {key}"));
+        let mut lines =
+            vec![text.clone(), format!("{scope}, from {}", counted(*sessions, "session"))];
+        lines.extend(guards.iter().map(describe_guard));
+        lines.extend(quotes.iter().take(QUOTES_SHOWN).map(
+            |Quote { text, denied, session, at, .. }| {
+                let day = at.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d");
+                format!("{day}  {session}  {} {text}", if *denied { "denied:" } else { "said:" })
+            },
+        ));
+        print(&format!("{:<5} {}\n", format!("{number}."), indented(&lines.join("\n"))))?;
+    }
+    log(match suggestions {
+        [] => "Nothing to suggest yet. `frond import` brings in your sessions from the terminal.",
+        _ => "Accept or dismiss them on the Rules page, or use `frond rules add`.",
+    });
+    Ok(())
 }
 
 fn report(ruling: Option<Ruling>, json: bool) -> Result<()> {

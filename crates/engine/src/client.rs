@@ -70,6 +70,7 @@ impl Engine {
         // While a message is being sent, its files belong to neither a draft nor the queue. So
         // unused files are removed only before the first client can send one.
         self.first_client.call_once(|| {
+            self.importer.follow_if_wanted().unwrap_or_else(|error| self.cx.report(&error));
             let cx = self.cx.clone();
             self.runtime.spawn_blocking(move || {
                 if let Err(error) = attachments::remove_unused(&cx) {

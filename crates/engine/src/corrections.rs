@@ -29,8 +29,14 @@ pub(crate) fn is_observing(db: &Db) -> Result<bool> {
 /// The user has rejected the permission request of a tool call.
 pub(crate) fn on_denial(db: &Db, item: &Item, reason: Option<&str>) -> Result<()> {
     let Body::Tool(call) = &item.body else { return Ok(()) };
-    let subject = one_line(call.command.as_deref().unwrap_or(&call.title), MAX_SUBJECT_LENGTH);
-    add(db, item, Cause::Denial, format!("Denied “{subject}”"), reason, 0)
+    add(db, item, Cause::Denial, describe_denial(call), reason, 0)
+}
+
+pub(crate) fn describe_denial(call: &ToolCall) -> String {
+    format!(
+        "Denied “{}”",
+        one_line(call.command.as_deref().unwrap_or(&call.title), MAX_SUBJECT_LENGTH)
+    )
 }
 
 /// Whether the user has denied the same command, or a change to the same files, in this project.
@@ -113,12 +119,14 @@ pub(crate) fn on_message(db: &Db, session: SessionId, prompt: &Prompt) -> Result
     }
     // The conversation has moved on, so the offer to make a rule ends. Its words stay in the inbox.
     db.set_offer(session, None)?;
+    if can_be_reason(words) { take_as_reason(db, session, words) } else { Ok(()) }
+}
+
+pub(crate) fn can_be_reason(words: &str) -> bool {
     let lowercase = words.to_lowercase();
     let mut each = lowercase.split(|letter: char| !letter.is_alphanumeric());
-    if each.all(|word| word.is_empty() || GO_ON.split(' ').any(|it| it == word)) {
-        return Ok(());
-    }
-    take_as_reason(db, session, words)
+    !is_slash_command(words)
+        && !each.all(|word| word.is_empty() || GO_ON.split(' ').any(|it| it == word))
 }
 
 /// A message has entered the transcript. It may state a rule although it corrects nothing.

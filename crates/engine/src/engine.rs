@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use model::{Context, Result};
+use model::{Context, ImportProgress, ImportSummary, Result};
 use parking_lot::Mutex;
 use tokio::runtime::{self, Runtime};
 
@@ -14,8 +14,10 @@ use crate::{
     agents::{AgentCatalog, Installs, SignIns},
     changes::undo,
     context::AppContext,
+    environment,
     feed::View,
     files::mentions::FileFinder,
+    history::Importer,
     home::Home,
     hook_route,
     knowledge::Library,
@@ -33,6 +35,7 @@ pub struct Engine {
     pub(crate) library: Arc<Library>,
     pub(crate) profile: Arc<Profile>,
     pub(crate) drivers: Arc<Drivers>,
+    pub(crate) importer: Importer,
     /// For commands that come from no [`Client`](crate::Client).
     pub(crate) starter: Starter,
     /// The view of the client that [`Self::listen`] makes.
@@ -74,6 +77,7 @@ impl Engine {
         let drivers = Arc::new(Drivers::new(launcher, runtime.handle().clone(), &gate));
         Ok(Self {
             starter: Starter::new(drivers.clone()),
+            importer: Importer::new(cx.clone(), profile.clone(), drivers.clone()),
             cx,
             agents,
             installs: Installs::default(),
@@ -99,8 +103,19 @@ impl Engine {
         self.drivers.in_a_turn()
     }
 
+    /// Imports the sessions in these files and folders, or without any in the agents' own folders.
+    pub fn import(
+        &self,
+        paths: &[PathBuf],
+        report: impl FnMut(ImportProgress),
+    ) -> Result<ImportSummary> {
+        environment::skip_login_shell();
+        self.importer.import(paths, report)
+    }
+
     /// Saves what is streaming and ends every agent.
     pub fn close(&self) {
+        self.importer.close();
         self.drivers.close_all();
         self.profile.flush();
         self.cx.signals.close();

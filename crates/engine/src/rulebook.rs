@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use guards::{Act, Check};
-use model::{AgentCounts, Effect, Error, Guard, GuardCounts, Result, RuleGuard};
+use model::{AgentCounts, Effect, Error, Guard, GuardCounts, Result, RuleGuard, Suggestion};
 use serde::Serialize;
 
 use crate::{
     engine::Engine,
     hook,
     profile::{NewRule, Rule, RuleReader},
-    rules,
+    rules, suggestions,
     workspace::{self, Located},
 };
 
@@ -110,6 +110,11 @@ impl Engine {
             by: guards.get(verdict.guard),
             subject: verdict.subject,
         }))
+    }
+
+    /// From the sessions of all projects, best first.
+    pub fn suggest_rules(&self) -> Result<Vec<Suggestion>> {
+        suggestions::find(&self.cx, &self.profile)
     }
 
     /// The project as an agent's hook finds it. Only looking must not add the folder to the projects.

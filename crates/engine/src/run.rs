@@ -18,6 +18,7 @@ use crate::{
     engine::Engine,
     environment,
     export::breach_summary,
+    history,
     prompts::user_prompt,
     session::{
         Unattended,
@@ -98,6 +99,11 @@ impl Engine {
         let session = match run.target {
             Target::Existing(session) => {
                 install(&store.read(|db| db.session(session))?.agent)?;
+                self.importer.catch_up(session);
+                if history::terminal_session(cx, session)?.is_some_and(|it| it.seems_running) {
+                    let text = "This session still seems to run in a terminal, which will not see this turn.";
+                    report(Progress::Item(&Body::Notice(Notice::new(NoticeLevel::Warning, text))));
+                }
                 session
             }
             Target::New { dir, agent } => {

@@ -1,6 +1,6 @@
 //! Search and find. What the user types is always taken literally.
 
-use model::{Context, Hit, Result, SessionId};
+use model::{Context, Hit, Result, SearchFilter, SessionId};
 use regex::RegexBuilder;
 use store::Db;
 
@@ -10,13 +10,18 @@ const MAX_FINDS: u32 = 1000;
 /// How many bytes of a message are shown before a match, and three times as many after it.
 const CONTEXT_BYTES: usize = 40;
 
-pub(crate) fn search(db: &Db, text: &str, limit: u32) -> Result<Vec<Hit>> {
+pub(crate) fn search(db: &Db, text: &str, filter: &SearchFilter, limit: u32) -> Result<Vec<Hit>> {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    hits(db, words.filter(|word| !word.is_empty()).take(MAX_TERMS), None, limit)
+    hits(db, words.filter(|word| !word.is_empty()).take(MAX_TERMS), None, filter, limit)
 }
 
-pub(crate) fn find(db: &Db, session: SessionId, text: &str) -> Result<Vec<Hit>> {
-    let mut hits = hits(db, text.split('\0'), Some(session), MAX_FINDS)?;
+pub(crate) fn find(
+    db: &Db,
+    session: SessionId,
+    text: &str,
+    filter: &SearchFilter,
+) -> Result<Vec<Hit>> {
+    let mut hits = hits(db, text.split('\0'), Some(session), filter, MAX_FINDS)?;
     hits.sort_by_key(|hit| hit.position);
     Ok(hits)
 }
@@ -25,6 +30,7 @@ fn hits<'a>(
     db: &Db,
     terms: impl Iterator<Item = &'a str>,
     session: Option<SessionId>,
+    filter: &SearchFilter,
     limit: u32,
 ) -> Result<Vec<Hit>> {
     let terms: Vec<_> = terms
@@ -50,5 +56,5 @@ fn hits<'a>(
             ..hit
         }
     };
-    Ok(db.search(&terms, session, limit)?.into_iter().map(cut).collect())
+    Ok(db.search_filtered(&terms, session, filter, limit)?.into_iter().map(cut).collect())
 }

@@ -29,7 +29,7 @@ mod tests;
 mod tools;
 
 pub use areas::{
-    interactions::{Correction, Turn},
+    interactions::{Correction, ImportedTurn, Turn},
     project::project_key,
     remarks::Remark,
     rules::{MAX_GUARDS, NewRule, Profile, Rule},
@@ -40,5 +40,5 @@ pub use base::{
 pub use command_line::main;
 pub use http::Server;
 pub use service::{Jfyi, Reader, SessionToken};
-pub use similarity::{repeats_remark, restates_rule};
+pub use similarity::{are_opposed, repeats_remark, restates_rule, subject_words};
 pub use tools::tool_names;

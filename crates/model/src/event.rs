@@ -73,6 +73,10 @@ pub enum Topic {
     Changes,
     /// Rules, notes and all else that JFYI stores.
     Profile,
+    /// The progress and the outcome of an import.
+    Import,
+    /// Which suggested rules there are, after an import or a decision on one.
+    Suggestions,
 }
 
 /// A transcript item, ready to draw.

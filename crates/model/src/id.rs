@@ -46,3 +46,10 @@ impl From<CorrectionId> for ItemId {
         Self(offer.0)
     }
 }
+
+impl ItemId {
+    /// The same id for the same `hash`. A session's ids begin alike, which keeps them together in an index.
+    pub fn derived(session: SessionId, hash: u64) -> Self {
+        Self(Uuid::from_u64_pair(session.0.as_u64_pair().0, hash))
+    }
+}

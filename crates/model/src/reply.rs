@@ -4,9 +4,10 @@ use ts_rs::TS;
 
 use crate::{
     AgentChoice, AgentEnforcement, Attachment, Block, Diagnostics, Diff, Document, ExportPreview,
-    FileDiff, Guard, Handover, Hit, ItemId, Knowledge, OwnPrompt, PastMatches, Preview, Project,
-    Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing, SessionId, SettingsView,
-    SignInChoice, Subject, TaskId, Tasks, TerminalHook, UndoQuestion, Workspace,
+    FileDiff, Guard, Handover, Hit, ImportState, ImportSummary, ItemId, Knowledge, OwnPrompt,
+    PastMatches, Preview, Project, Removal, Review, RuleCandidate, RuleDraft, RuleRecord,
+    SentBriefing, SessionCounts, SessionId, SettingsView, SignInChoice, Subject, Suggestion,
+    TaskId, Tasks, TerminalHook, TerminalSession, UndoQuestion, Workspace,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -64,6 +65,11 @@ pub enum Reply {
     PastMatches(PastMatches),
     Enforcement(Vec<AgentEnforcement>),
     TerminalHooks(Vec<TerminalHook>),
+    SuggestRules(Vec<Suggestion>),
+    FindHistory(SessionCounts),
+    ImportHistory(ImportSummary),
+    ImportState(ImportState),
+    TerminalSession(Option<TerminalSession>),
     ItemAt(ItemId),
     Jfyi(RestReply),
     Preferences(serde_json::Map<String, Value>),

@@ -63,6 +63,9 @@ pub struct Session {
     pub pending_cards: u32,
     /// The pending cards that ask for a plan's approval.
     pub pending_plans: u32,
+    /// It began outside Frond.
+    #[serde(default)]
+    pub imported: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -21,6 +21,11 @@ pub struct StoredCorrection {
 impl Db<'_> {
     /// Adds the correction, or replaces the one with the same id.
     pub fn put_correction(&self, stored: &StoredCorrection) -> Result<()> {
+        self.write_correction(stored)?;
+        self.mark_unrecorded(stored.turn)
+    }
+
+    pub(crate) fn write_correction(&self, stored: &StoredCorrection) -> Result<()> {
         let Correction { id, cause, deed, words } = &stored.correction;
         self.execute(
             "INSERT OR REPLACE INTO corrections VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
@@ -36,8 +41,7 @@ impl Db<'_> {
                 stored.latency.as_millis() as i64,
                 stored.at.as_millisecond()
             ],
-        )?;
-        self.mark_unrecorded(stored.turn)
+        )
     }
 
     pub fn remove_correction(&self, stored: &StoredCorrection) -> Result<()> {
@@ -95,7 +99,7 @@ impl Db<'_> {
         )
     }
 
-    fn corrections_where(
+    pub(crate) fn corrections_where(
         &self,
         condition: &str,
         params: impl Params,

@@ -12,6 +12,16 @@ use crate::{
     sql::{Columns, Json, Text},
 };
 
+/// Items are numbered by their hour, and within it in the order in which they were stored.
+pub(crate) const NUMBERS_IN_HOUR: i64 = 1 << 24;
+
+pub(crate) fn first_number_in_hour(at: Timestamp) -> i64 {
+    at.as_second().max(0) / 3600 * NUMBERS_IN_HOUR
+}
+
+/// A new item that no search finds yet.
+pub struct Unindexed(i64);
+
 /// Where and when an item arrived.
 #[derive(Clone, Copy)]
 pub struct Origin {
@@ -32,14 +42,42 @@ impl Db<'_> {
     /// A body whose streamed text is empty is a stream that has just begun: [`Db::append_text`]
     /// adds to it until it is put again whole.
     pub fn put_item(&self, origin: Origin, id: ItemId, body: &Body) -> Result<()> {
-        self.execute(
-            "INSERT INTO items (id, session_id, position, turn_id, at, kind, unsettled, revision, body)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT revision FROM clock), ?8)
-             ON CONFLICT (id) DO UPDATE SET kind = ?6, unsettled = ?7, revision = excluded.revision, body = ?8",
+        if self.replace_body(id, body)? {
+            self.execute("DELETE FROM pieces WHERE item_id = ?1", [Text(id)])?;
+        } else {
+            let added = self.add_item(origin, self.item_count(origin.session)?, id, body)?;
+            self.index(added.as_slice())?;
+        }
+        if matches!(body, Body::Card(_)) {
+            self.touch_session(origin.session)?;
+        }
+        Ok(())
+    }
+
+    /// Returns `None` if there is an item with that id. Otherwise the result must be given to
+    /// [`Db::index`] in this transaction, which is much faster for many items at once.
+    pub fn add_item(
+        &self,
+        origin: Origin,
+        position: u32,
+        id: ItemId,
+        body: &Body,
+    ) -> Result<Option<Unindexed>> {
+        let first = first_number_in_hour(origin.at);
+        let last: Option<i64> = self.value(
+            "SELECT max(number) FROM items WHERE number >= ?1 AND number < ?2",
+            [first, first + NUMBERS_IN_HOUR],
+        )?;
+        let number = last.map_or(first, |last| last + 1);
+        let added = self.count_changes(
+            "INSERT INTO items (number, id, session_id, position, turn_id, at, kind, unsettled, revision, body)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT revision FROM clock), ?9)
+             ON CONFLICT (id) DO NOTHING",
             params![
+                number,
                 Text(id),
                 Text(origin.session),
-                self.item_count(origin.session)?,
+                position,
                 origin.turn.map(Text),
                 origin.at.as_millisecond(),
                 kind(body),
@@ -47,11 +85,27 @@ impl Db<'_> {
                 Json(body)
             ],
         )?;
-        self.execute("DELETE FROM pieces WHERE item_id = ?1", [Text(id)])?;
-        if matches!(body, Body::Card(_)) {
-            self.touch_session(origin.session)?;
-        }
-        Ok(())
+        Ok((added > 0).then_some(Unindexed(number)))
+    }
+
+    /// Makes new items searchable.
+    pub fn index(&self, items: &[Unindexed]) -> Result<()> {
+        // The index writes a segment whenever a number is lower than the one before.
+        let mut numbers: Vec<_> = items.iter().map(|item| item.0).collect();
+        numbers.sort_unstable();
+        self.execute(
+            "INSERT OR REPLACE INTO message_index (rowid, text)
+             SELECT number, text FROM json_each(?1) CROSS JOIN indexable ON number = value",
+            [Json(numbers)],
+        )
+    }
+
+    /// Returns false if there is no such item.
+    fn replace_body(&self, id: ItemId, body: &Body) -> Result<bool> {
+        let sql = "UPDATE items SET kind = ?2, unsettled = ?3, revision = (SELECT revision FROM clock), body = ?4
+                   WHERE id = ?1";
+        let params = params![Text(id), kind(body), is_unfinished(body), Json(body)];
+        Ok(self.count_changes(sql, params)? > 0)
     }
 
     /// Stores a changed body of an item that was read from `session`.

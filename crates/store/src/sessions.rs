@@ -255,5 +255,6 @@ fn read_session(row: &Row) -> rusqlite::Result<Session> {
         updated_at: row.time("updated_at")?,
         pending_cards: row.get("pending_cards")?,
         pending_plans: row.get("pending_plans")?,
+        imported: row.get("imported")?,
     })
 }

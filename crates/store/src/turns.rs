@@ -24,6 +24,8 @@ pub struct Turn {
     pub root: Option<String>,
     pub head: Option<String>,
     pub gaps: Gaps,
+    /// It ran outside Frond.
+    pub imported: bool,
 }
 
 impl Db<'_> {
@@ -89,10 +91,13 @@ impl Db<'_> {
         )
     }
 
-    /// The turns of all sessions that run now, or that ran at some time between the two.
+    /// Frond's own turns, in all sessions, that run now, or that ran at some time between the two.
     pub fn turns_during(&self, from: Timestamp, to: Timestamp) -> Result<Vec<Turn>> {
         let times = [from.as_millisecond(), to.as_millisecond()];
-        self.turns_where("ended_at IS NULL OR (ended_at > ?1 AND began_at < ?2)", times)
+        self.turns_where(
+            "ended_at IS NULL OR (ended_at > ?1 AND began_at < ?2 AND NOT imported)",
+            times,
+        )
     }
 
     /// The working trees in which only this session has had turns.
@@ -155,6 +160,7 @@ impl Db<'_> {
                 root: row.get("root")?,
                 head: row.get("head")?,
                 gaps: row.json("gaps")?,
+                imported: row.get("imported")?,
             })
         })
     }

@@ -4,7 +4,71 @@ import { formatNumber, pluralize } from "../../kit/format";
 import { PageSection } from "../../widgets/page/PageSection";
 import { Bar, NO_DATA, rate } from "./figures";
 
+/** Imported turns show fewer kinds of correction, so they are never ranked with those that ran in Frond. */
 export function Agents(props: { agents: Agent[] }) {
+  const observed = () => props.agents.filter((agent) => !agent.imported);
+  const imported = () => props.agents.filter((agent) => agent.imported);
+  return (
+    <>
+      <Show when={observed().length > 0}>
+        <Observed agents={observed()} />
+      </Show>
+      <Show when={imported().length > 0}>
+        <Imported agents={imported()} />
+      </Show>
+    </>
+  );
+}
+
+function Imported(props: { agents: Agent[] }) {
+  return (
+    <PageSection
+      title="Imported sessions"
+      hint="The agents' own files record only denials and interruptions. Compare these rates with each other alone, and not one that counts denials only."
+    >
+      <table class="facts agents">
+        <thead>
+          <tr>
+            <th scope="col">Agent</th>
+            <th scope="col" class="wide">
+              Denied or interrupted
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          <For each={props.agents}>
+            {(agent) => (
+              <tr>
+                <AgentName agent={agent} />
+                <Rate agent={agent} name="Denied or interrupted" />
+              </tr>
+            )}
+          </For>
+        </tbody>
+      </table>
+    </PageSection>
+  );
+}
+
+function AgentName(props: { agent: Agent }) {
+  return (
+    <th scope="row">
+      {props.agent.name}
+      <p class="hint">{[props.agent.model, pluralize(props.agent.sessions, "session")].filter(Boolean).join(" · ")}</p>
+    </th>
+  );
+}
+
+function Rate(props: { agent: Agent; name: string }) {
+  return (
+    <td class="wide" data-name={props.name}>
+      {rate(props.agent.total_corrections, props.agent.total_interactions)}
+      <Bar share={props.agent.total_corrections / props.agent.total_interactions} />
+    </td>
+  );
+}
+
+function Observed(props: { agents: Agent[] }) {
   return (
     <PageSection title="Agents" hint="Best first. Alignment is 100 minus the correction rate.">
       <table class="facts agents">
@@ -23,14 +87,8 @@ export function Agents(props: { agents: Agent[] }) {
           <For each={props.agents.filter((agent) => agent.total_interactions > 0)}>
             {(agent) => (
               <tr>
-                <th scope="row">
-                  {agent.name}
-                  <p class="hint">{[agent.model, pluralize(agent.sessions, "session")].filter(Boolean).join(" · ")}</p>
-                </th>
-                <td class="wide" data-name="Corrected">
-                  {rate(agent.total_corrections, agent.total_interactions)}
-                  <Bar share={agent.total_corrections / agent.total_interactions} />
-                </td>
+                <AgentName agent={agent} />
+                <Rate agent={agent} name="Corrected" />
                 <td data-name="Alignment">{agent.alignment_score.toFixed(1)}</td>
                 <td data-name="Friction">{agent.avg_friction_score?.toFixed(2) ?? NO_DATA}</td>
                 <td data-name="Mean latency">

@@ -20,6 +20,7 @@ import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { SnapshotLine } from "../../widgets/SnapshotLine";
 import { Tour } from "../../widgets/Tour";
 import { Composer } from "../composer/Composer";
+import { ImportOffer } from "../history/ImportOffer";
 import { createPreparedSession } from "./prepared";
 import "./new-session.css";
 
@@ -155,6 +156,9 @@ export function NewSession() {
           onSend={startSession}
         />
         <Show when={!task()}>
+          <Show when={!preferences.importOffered}>
+            <ImportOffer />
+          </Show>
           <Tour />
         </Show>
       </div>

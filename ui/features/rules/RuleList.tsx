@@ -16,11 +16,12 @@ const byCategory = (a: RuleOverview, b: RuleOverview) =>
   a.category.localeCompare(b.category) ||
   a.id - b.id;
 
-/** The rules by project, under the form for a new one. It needs only JFYI: the window adds `tools` and its own `row`. */
+/** The rules by project, under the form for a new one. It needs only JFYI: the window gives the optional props. */
 export function RuleList(props: {
   projects: ProjectChoice[];
   rules: RuleOverview[] | undefined;
   tools?: JSX.Element;
+  suggestions?: JSX.Element;
   row?: (rule: RuleOverview) => JSX.Element;
 }) {
   const rulesOf = (project: string | null) => (props.rules ?? []).filter((rule) => rule.project_id === project);
@@ -45,6 +46,7 @@ export function RuleList(props: {
           make room.
         </p>
       </Show>
+      {props.suggestions}
       <Show when={props.rules?.length === 0}>
         <EmptyState
           title="No rules yet"

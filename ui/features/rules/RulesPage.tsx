@@ -16,6 +16,7 @@ import { RuleFiles } from "../rule-files/RuleFiles";
 import { RuleEnforcement } from "./RuleEnforcement";
 import { RuleList } from "./RuleList";
 import { RuleRow } from "./RuleRow";
+import { Suggestions } from "./Suggestions";
 
 const lacksGuards = (rule: RuleOverview) => rule.enabled && rule.guards.length === 0;
 
@@ -71,6 +72,7 @@ export function RulesPage(props: { projects: Project[] }) {
         projects={projects()}
         rules={rules.value()}
         row={row}
+        suggestions={<Suggestions />}
         tools={
           <>
             <RuleFiles projects={props.projects} />

@@ -1,26 +1,34 @@
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import ChevronUp from "lucide-solid/icons/chevron-up";
 import X from "lucide-solid/icons/x";
-import { createEffect, createSignal, on, onCleanup } from "solid-js";
+import { batch, createEffect, createMemo, createSignal, on, onCleanup, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
-import type { Session } from "../../bridge/model";
+import type { SearchFilter, Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { IconButton } from "../../kit/Button";
 import { formatNumber } from "../../kit/format";
 import { isComposing } from "../../kit/keys";
 import { TextField } from "../../kit/TextField";
+import { formatDateTime } from "../../kit/time";
 import { finding, setFinding } from "../../state/dialogs";
 import { jumpTo, navigate } from "../../state/navigation";
+import { AgentFilter, DateFilter, ProjectFilter } from "../../widgets/Filters";
 import { createSearchQuery } from "./query";
 import "./search.css";
 
-/** Steps through the messages of the open session that hold a text, from the oldest. */
+const MAX_HITS = 1000;
+
+/** Steps through the messages and calls that hold a text: in one session from the oldest, in all from the newest. */
 export function FindBar(props: { session: Session }) {
-  const session = props.session;
   const [text, setText] = createSignal("");
-  const hits = createSearchQuery(text, async (text) =>
-    text.trim() ? ask({ type: "find", session: session.id, text }) : [],
-  );
+  const [everywhere, setEverywhere] = createSignal(false);
+  const [filter, setFilter] = createSignal<SearchFilter>({});
+  const query = createMemo(() => {
+    const { since, before } = filter();
+    if (everywhere()) return { type: "search", text: text(), filter: filter(), limit: MAX_HITS } as const;
+    return { type: "find", session: props.session.id, text: text(), filter: { since, before } } as const;
+  });
+  const hits = createSearchQuery(query, async (asked) => (asked.text.trim() ? ask(asked) : []));
   const count = () => hits.rows().length;
   const [position, setPosition] = createSignal(0);
   const opener = document.activeElement;
@@ -29,27 +37,38 @@ export function FindBar(props: { session: Session }) {
   function show(index: number) {
     const hit = hits.rows()[index];
     setPosition(index);
-    if (hit) jumpTo(hit, hit.matched);
+    if (!hit) return;
+    // The bar stays open only while its session does.
+    batch(() => {
+      if (hit.session !== props.session.id) setFinding(hit.session);
+      jumpTo(hit, hit.matched);
+    });
   }
 
   const step = (by: number) => count() > 0 && show((position() + by + count()) % count());
 
   function close() {
+    navigate({ page: "session", id: props.session.id });
     setFinding(undefined);
-    navigate({ page: "session", id: session.id });
     if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   }
 
-  // New results for the same text update the count, but do not jump to the first match again.
+  // New results for the same query update the count, but do not jump to the first match again.
   let shownFor = "";
   createEffect(
     on(hits.loaded, (loaded) => {
-      if (!loaded || shownFor === text()) return;
-      shownFor = text();
+      if (!loaded || shownFor === JSON.stringify(query())) return;
+      shownFor = JSON.stringify(query());
       show(0);
     }),
   );
-  createEffect(on(() => session.updatedAt, hits.refresh, { defer: true }));
+  createEffect(
+    on(
+      () => props.session.updatedAt,
+      () => everywhere() || hits.refresh(),
+      { defer: true },
+    ),
+  );
   createEffect(
     on(finding, () => {
       const field = bar.querySelector("input");
@@ -74,7 +93,12 @@ export function FindBar(props: { session: Session }) {
 
   return (
     <section ref={bar} class="find-bar" aria-label="Find" on:keydown={onKeyDown}>
-      <TextField aria-label="Find" placeholder="Find in this session" value={text()} onValue={setText} />
+      <TextField
+        aria-label="Find"
+        placeholder={everywhere() ? "Find in all sessions" : "Find in this session"}
+        value={text()}
+        onValue={setText}
+      />
       <span class="hint" role="status">
         {counter()}
       </span>
@@ -87,6 +111,24 @@ export function FindBar(props: { session: Session }) {
       <IconButton label="Close find" onClick={close}>
         <X />
       </IconButton>
+      <div class="filters">
+        <select aria-label="Where to find" onChange={(event) => setEverywhere(event.currentTarget.selectedIndex > 0)}>
+          <option>This session</option>
+          <option>All sessions</option>
+        </select>
+        <Show when={everywhere()}>
+          <ProjectFilter filter={filter()} onFilter={setFilter} />
+          <AgentFilter filter={filter()} onFilter={setFilter} />
+        </Show>
+        <DateFilter filter={filter()} onFilter={setFilter} />
+        <Show when={hits.rows()[position()]}>
+          {(hit) => (
+            <time class="hint" dateTime={hit().at}>
+              {formatDateTime(hit().at)}
+            </time>
+          )}
+        </Show>
+      </div>
       <Alert message={hits.failure()} />
     </section>
   );

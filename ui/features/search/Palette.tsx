@@ -1,17 +1,24 @@
 import Search from "lucide-solid/icons/search";
 import { createEffect, createMemo, createSignal, Index, on, onMount, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
+import type { SearchFilter } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import type { Command } from "../../kit/commands";
 import { arrowStep } from "../../kit/commands";
 import { isComposing, shortcutLabel } from "../../kit/keys";
 import { TextField } from "../../kit/TextField";
 import { setPalette } from "../../state/dialogs";
+import { isFiltering } from "../../state/filters";
+import { AgentFilter, DateFilter, ProjectFilter } from "../../widgets/Filters";
 import { createGlobalSearch, createPromptSearch, type Result } from "./results";
 import "./search.css";
 
 const SCOPES = {
-  everything: { label: "Search", hint: "Search sessions, messages and commands", create: createGlobalSearch },
+  everything: {
+    label: "Search",
+    hint: "Search sessions, messages, commands, files and rules",
+    create: createGlobalSearch,
+  },
   prompts: { label: "Your prompts", hint: "Your prompts in this session", create: createPromptSearch },
 };
 
@@ -19,7 +26,8 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
   const { label, hint, create } = SCOPES[props.scope];
   const [text, setText] = createSignal("");
   const query = createMemo(() => text().trim());
-  const { results, loaded, failure } = create(query, props.commands);
+  const [filter, setFilter] = createSignal<SearchFilter>({});
+  const { results, loaded, failure } = create(query, props.commands, filter);
   const [position, setPosition] = createSignal(0);
   const active = () => Math.min(position(), results().length - 1);
   /** Set when Enter is pressed before the results have loaded. */
@@ -28,7 +36,7 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
 
   onMount(() => dialog.showModal());
   createEffect(
-    on(query, () => {
+    on([query, filter], () => {
       setPosition(0);
       setPickWhenLoaded(false);
     }),
@@ -48,7 +56,8 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (isComposing(event)) return;
+    // A filter needs the arrow keys and Enter for itself.
+    if (isComposing(event) || (event.target instanceof HTMLSelectElement && event.key !== "Escape")) return;
     const step = arrowStep(event);
     const count = results().length;
     if (step && count > 0) {
@@ -85,6 +94,13 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
           onValue={setText}
         />
       </header>
+      <Show when={props.scope === "everything"}>
+        <div class="filters">
+          <ProjectFilter filter={filter()} onFilter={setFilter} />
+          <AgentFilter filter={filter()} onFilter={setFilter} />
+          <DateFilter filter={filter()} onFilter={setFilter} />
+        </div>
+      </Show>
       <div id="palette-results" role="listbox" aria-label="Results" aria-busy={!loaded()}>
         <Index each={results()}>
           {(result, index) => (
@@ -112,7 +128,9 @@ export function Palette(props: { scope: keyof typeof SCOPES; commands: () => Com
       </div>
       <Alert message={failure()} />
       <Show when={loaded() && results().length === 0 && !failure()}>
-        <p role="status">Nothing matches. Try fewer or shorter words.</p>
+        <p role="status">
+          Nothing matches. Try {isFiltering(filter()) ? "it without the filters" : "fewer or shorter words"}.
+        </p>
       </Show>
     </dialog>
   );

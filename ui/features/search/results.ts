@@ -1,44 +1,67 @@
 import MessageSquare from "lucide-solid/icons/message-square";
+import Shield from "lucide-solid/icons/shield";
+import Terminal from "lucide-solid/icons/terminal";
 import TextIcon from "lucide-solid/icons/text-align-start";
 import User from "lucide-solid/icons/user";
 import { createMemo, untrack } from "solid-js";
 import { unwrap } from "solid-js/store";
 import { ask } from "../../bridge/engine";
-import type { Hit, OwnPrompt, Session } from "../../bridge/model";
+import type { RuleOverview } from "../../bridge/jfyi";
+import type { Hit, OwnPrompt, SearchFilter, Session } from "../../bridge/model";
 import type { Command } from "../../kit/commands";
 import { ago } from "../../kit/time";
-import { jumpTo, navigate, openSessionId } from "../../state/navigation";
+import { isFiltering, passes } from "../../state/filters";
+import { createJfyiQuery } from "../../state/jfyi/query";
+import { rulesApi } from "../../state/jfyi/rules";
+import { jumpTo, navigate, openSessionId, showRule } from "../../state/navigation";
 import { newestFirst, sessions } from "../../state/sessions";
 import { createSearchQuery } from "./query";
 
 export type Result = Command & { group: string; snippet?: Hit };
 
-const LIMITS = { recent: 5, titles: 20, messages: 50, prompts: 500, promptLetters: 200 };
+const LIMITS = { recent: 5, titles: 20, rules: 5, messages: 50, prompts: 500, promptLetters: 200 };
 
 function matcherFor(query: string) {
   const words = query.toLowerCase().split(/\s+/);
   return (text: string) => words.every((word) => text.toLowerCase().includes(word));
 }
 
-/** Searches sessions, commands and messages. Messages load later, so they come last and shift nothing. */
-export function createGlobalSearch(query: () => string, commands: () => Command[]) {
-  const hits = createSearchQuery(query, async (text) =>
-    text ? ask({ type: "search", text, limit: LIMITS.messages }) : [],
+/** Searches sessions, commands, rules and transcripts. The last load later, so they come last and shift nothing. */
+export function createGlobalSearch(query: () => string, commands: () => Command[], filter: () => SearchFilter) {
+  const hits = createSearchQuery(
+    () => ({ text: query(), filter: filter() }),
+    async (asked) => (asked.text ? ask({ type: "search", ...asked, limit: LIMITS.messages }) : []),
   );
+  const rules = createJfyiQuery(rulesApi.list);
   // Read the lists once, so that running sessions do not reorder the results while the user picks one.
   const [offered, listed] = untrack(() => [commands(), newestFirst().map((session) => unwrap(session))] as const);
   const results = createMemo<Result[]>(() => {
     const matches = matcherFor(query());
+    const passing = listed.filter((session) => passes(session, filter()));
     const titled = query()
-      ? listed.filter(({ title }) => matches(title)).slice(0, LIMITS.titles)
-      : listed.filter(({ id, archived }) => !archived && id !== openSessionId()).slice(0, LIMITS.recent);
+      ? passing.filter(({ title }) => matches(title)).slice(0, LIMITS.titles)
+      : passing.filter(({ id, archived }) => !archived && id !== openSessionId()).slice(0, LIMITS.recent);
+    // Commands belong to no project, and rules to no agent or day.
+    const { project, ...others } = filter();
+    const named = isFiltering(filter()) ? [] : offered.filter(({ name }) => matches(name));
+    const ruled = (query() && !isFiltering(others) ? (rules.value() ?? []) : []).filter(
+      (rule) => matches(rule.text) && (!project || (rule.project_id ?? project) === project),
+    );
     return [
       ...titled.map(sessionResult),
-      ...offered.filter(({ name }) => matches(name)).map((command) => ({ ...command, group: "Commands" })),
-      ...hits.rows().map(hitResult),
+      ...named.map((command) => ({ ...command, group: "Commands" })),
+      ...ruled.slice(0, LIMITS.rules).map(ruleResult),
+      ...hits
+        .rows()
+        .filter((hit) => !hit.isCall)
+        .map(hitResult),
+      ...hits
+        .rows()
+        .filter((hit) => hit.isCall)
+        .map(hitResult),
     ];
   });
-  return { ...hits, results };
+  return { ...hits, results, failure: () => hits.failure() ?? rules.failure() };
 }
 
 export function createPromptSearch(query: () => string) {
@@ -60,15 +83,22 @@ const sessionResult = (session: Session): Result => ({
   group: "Sessions",
   name: session.title,
   Icon: MessageSquare,
-  note: `${session.project.name} · ${session.archived ? "archived" : ago(session.updatedAt, Date.now())}`,
+  note: `${session.project.name} · ${ago(session.updatedAt, Date.now())}${session.archived ? " · archived" : ""}`,
   run: () => navigate({ page: "session", id: session.id }),
 });
 
+const ruleResult = (rule: RuleOverview): Result => ({
+  group: "Rules",
+  name: rule.text,
+  Icon: Shield,
+  run: () => showRule(rule.id),
+});
+
 const hitResult = (hit: Hit): Result => ({
-  group: "Messages",
+  group: hit.isCall ? "Shell commands and files" : "Messages",
   name: sessions[hit.session]?.title ?? "",
-  Icon: hit.byUser ? User : TextIcon,
-  note: hit.byUser ? "You" : sessions[hit.session]?.agent,
+  Icon: hit.isCall ? Terminal : hit.byUser ? User : TextIcon,
+  note: `${hit.byUser ? "You" : sessions[hit.session]?.agent} · ${ago(hit.at, Date.now())}`,
   snippet: hit,
   run: () => jumpTo(hit, hit.matched),
 });

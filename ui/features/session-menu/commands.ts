@@ -9,9 +9,12 @@ import Pencil from "lucide-solid/icons/pencil";
 import Pin from "lucide-solid/icons/pin";
 import PinOff from "lucide-solid/icons/pin-off";
 import Search from "lucide-solid/icons/search";
+import SquareTerminal from "lucide-solid/icons/square-terminal";
 import Trash from "lucide-solid/icons/trash";
 import { saveMarkdown, sessionMarkdown } from "../../bridge/desktop";
+import { ask } from "../../bridge/engine";
 import type { Session } from "../../bridge/model";
+import { copy } from "../../kit/clipboard";
 import type { Command } from "../../kit/commands";
 import { openFind, openSessionDialog, setPalette } from "../../state/dialogs";
 import { dispatch, showError } from "../../state/errors";
@@ -22,11 +25,16 @@ const OPEN_SESSION_COMMANDS: Command[] = [
   { name: "Your prompts", Icon: List, shortcut: "p", run: () => setPalette("prompts") },
 ];
 
+async function terminalCommand({ id, agent }: Session): Promise<string> {
+  const known = await ask({ type: "terminalSession", session: id });
+  if (!known) throw new Error(`Frond knows no command that continues this session of ${agent} in a terminal.`);
+  return known.command;
+}
+
 /** What can be done with a session, for its menu and the palette. */
 export function sessionCommands(session: Session): Command[] {
   const { id, pinned, archived } = session;
   const archive = () => dispatch({ type: "archiveSession", session: id, archived: !archived });
-  const copy = async () => navigator.clipboard.writeText(await sessionMarkdown(id));
   return [
     ...(openSessionId() === id ? OPEN_SESSION_COMMANDS : []),
     { name: "Continue with another agent", Icon: ArrowRightLeft, run: () => openSessionDialog(session, "handover") },
@@ -42,8 +50,13 @@ export function sessionCommands(session: Session): Command[] {
       Icon: Archive,
       run: () => (archived || session.activity === "idle" ? archive() : openSessionDialog(session, "archive")),
     },
-    { name: "Copy as Markdown", Icon: Copy, run: () => copy().catch(showError) },
+    { name: "Copy as Markdown", Icon: Copy, run: () => copy(sessionMarkdown(id)).catch(showError) },
     { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(showError) },
+    {
+      name: "Copy the terminal command",
+      Icon: SquareTerminal,
+      run: () => copy(terminalCommand(session)).catch(showError),
+    },
     ...(session.worktree
       ? [{ name: "Remove worktree", Icon: GitBranch, run: () => openSessionDialog(session, "worktree") }]
       : []),

@@ -9,6 +9,7 @@ import { dispatch } from "../../state/errors";
 import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
 import { RuleMaker } from "../corrections/RuleMaker";
+import { TerminalWarning } from "../history/TerminalWarning";
 
 /** Everything under a session's transcript: the rule offer, the queue, the composer and Stop. */
 export function SessionComposer(props: { session: Session; details: SessionDetails; onSend: () => void }) {
@@ -22,6 +23,7 @@ export function SessionComposer(props: { session: Session; details: SessionDetai
 
   return (
     <>
+      <TerminalWarning session={props.session} />
       <RuleMaker session={props.session} offer={props.details.offer} />
       <Queue session={session} messages={props.details.queue} paused={props.details.queuePaused} />
       <Composer

@@ -18,6 +18,11 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
     <>
       <header class="bar">
         <h1 class="clipped">{session.title}</h1>
+        <Show when={session.imported}>
+          <span class="chip plain" title={`It began in ${session.agent}'s own program`}>
+            Imported
+          </span>
+        </Show>
         <Show when={session.worktree}>
           {(path) => (
             <span class="chip worktree-chip" title={path()}>

@@ -11,6 +11,7 @@ import { InstallButton } from "../../widgets/agent-setup/InstallButton";
 import { SignInDialog } from "../../widgets/agent-setup/SignInDialog";
 import { PageFrame } from "../../widgets/page/PageFrame";
 import { PageSection } from "../../widgets/page/PageSection";
+import { HistorySettings } from "../history/HistorySettings";
 import { Entries } from "./Entries";
 import { Observing } from "./Observing";
 import { TerminalHooks } from "./TerminalHooks";
@@ -47,6 +48,7 @@ export function SettingsPage() {
               actions={(name) => <SignIn agent={name} />}
             />
             <Entries section="servers" entries={view().servers} onChanged={load} />
+            <HistorySettings />
             <TerminalHooks />
             <Trust projects={view().trust} onChanged={load} />
             <EditorCommand saved={view().editor} onChanged={load} />

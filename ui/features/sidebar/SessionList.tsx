@@ -1,14 +1,19 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createMemo, createSignal, mapArray, Show } from "solid-js";
 import { Virtualizer } from "virtua/solid";
-import type { Session } from "../../bridge/model";
+import type { SearchFilter, Session } from "../../bridge/model";
 import { arrowStep } from "../../kit/commands";
 import { ago, createClock, daysAgo, MINUTE } from "../../kit/time";
+import { isFiltering, passes } from "../../state/filters";
 import { navigate, openSessionId, workspace } from "../../state/navigation";
+import { preferences, setPreference } from "../../state/preferences";
 import { needsUser, newestFirst, openSession } from "../../state/sessions";
 import { ActivityText } from "../../widgets/ActivityText";
+import { AgentFilter, ProjectFilter } from "../../widgets/Filters";
 import { SessionMenu } from "../session-menu/SessionMenu";
 
+/** Fewer sessions than this fit on the screen. */
+const FILTERS_FROM = 10;
 const GROUPS = ["Needs you", "Pinned", "Today", "Yesterday", "Past week", "Earlier", "Archived"] as const;
 type Group = (typeof GROUPS)[number];
 
@@ -23,10 +28,17 @@ function groupOf(session: Session, now: number): Group {
 export function SessionList() {
   const now = createClock(MINUTE);
   const [unfolded, setUnfolded] = createSignal(false);
+  const filter = () => preferences.sidebarFilter ?? {};
+  const setFilter = (changed: SearchFilter) => setPreference("sidebarFilter", changed);
+  // A filter hides no session that waits for the user, nor the open one.
+  const isListed = (session: Session) =>
+    passes(session, filter()) || needsUser(session) || session.id === openSessionId();
   const grouped = mapArray(newestFirst, (session) => ({ session, group: createMemo(() => groupOf(session, now())) }));
   const groups = createMemo(() => {
     const members = new Map<Group, Session[]>(GROUPS.map((group) => [group, []]));
-    for (const { session, group } of grouped()) members.get(group())?.push(session);
+    for (const { session, group } of grouped()) {
+      if (!isFiltering(filter()) || isListed(session)) members.get(group())?.push(session);
+    }
     return members;
   });
   const rows = createMemo(() =>
@@ -74,19 +86,34 @@ export function SessionList() {
     );
 
   return (
-    <div class="session-list" on:keydown={move}>
-      <Show when={rows().length > 0} fallback={<p class="empty">Your sessions will be listed here.</p>}>
-        <Virtualizer data={rows()} itemSize={52} keepMounted={kept()}>
-          {(row) =>
-            typeof row === "string" ? (
-              heading(row)
-            ) : (
-              <SessionRow session={row} now={now()} tabIndex={tabIndex(row)} onFocus={() => setVisited(row)} />
-            )
-          }
-        </Virtualizer>
+    <>
+      <Show when={newestFirst().length >= FILTERS_FROM || isFiltering(filter())}>
+        <div class="filters">
+          <ProjectFilter filter={filter()} onFilter={setFilter} />
+          <AgentFilter filter={filter()} onFilter={setFilter} />
+        </div>
       </Show>
-    </div>
+      <div class="session-list" on:keydown={move}>
+        <Show
+          when={rows().length > 0}
+          fallback={
+            <p class="empty">
+              {isFiltering(filter()) ? "No session passes these filters." : "Your sessions will be listed here."}
+            </p>
+          }
+        >
+          <Virtualizer data={rows()} itemSize={52} keepMounted={kept()}>
+            {(row) =>
+              typeof row === "string" ? (
+                heading(row)
+              ) : (
+                <SessionRow session={row} now={now()} tabIndex={tabIndex(row)} onFocus={() => setVisited(row)} />
+              )
+            }
+          </Virtualizer>
+        </Show>
+      </div>
+    </>
   );
 }
 

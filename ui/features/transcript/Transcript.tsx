@@ -5,6 +5,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { onDocument } from "../../kit/listen";
 import type { Items } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
+import { openItemFold } from "../../widgets/Fold";
 import { ActivityLine } from "./ActivityLine";
 import { BlockView } from "./BlockView";
 import { markText } from "./highlight";
@@ -42,7 +43,8 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
     createEffect(() => {
       if (!isTarget()) return;
       if (row.kind === "run") row.setOpen(true);
-      const text = viewport.target()?.text;
+      const { id, text } = viewport.target() ?? {};
+      if (row.kind === "run" && id) openItemFold(id);
       if (text) markText(element, text, viewport.onResize);
     });
   }

@@ -98,6 +98,7 @@ impl AgentCatalog {
         let sessions = store.read(|db| db.sessions(0))?;
         let latest = sessions
             .iter()
+            .filter(|session| !session.imported)
             .find_map(|session| listed.iter().find(|agent| agent.name == session.agent));
         let installed =
             || listed.iter().find(|agent| agent.installed && Preset::named(&agent.name).is_ok());

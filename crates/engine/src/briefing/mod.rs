@@ -57,7 +57,8 @@ impl AgentState {
 
 /// What an agent process is started with.
 pub(crate) struct Opening {
-    pub system_prompt: String,
+    /// A session that began outside Frond has none.
+    pub system_prompt: Option<String>,
     pub restore: Option<String>,
     /// Whether an agent has seen or said anything in the session.
     pub has_history: bool,
@@ -77,16 +78,27 @@ pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Res
             state.needs_recap = lost;
         }
     })?;
-    if !opened.restored && opened.takes_system_prompt {
-        let opening = AgentState::read(db, session)?.opening;
-        let sent = SentBriefing {
-            at: Timestamp::now(),
-            as_system_prompt: true,
-            text: system_prompt(&opening),
-        };
+    db.put_agent_session(&opened.session, session)?;
+    let opening = AgentState::read(db, session)?.opening;
+    if !opened.restored
+        && opened.takes_system_prompt
+        && let Some(text) = system_prompt(&opening)
+    {
+        let sent = SentBriefing { at: Timestamp::now(), as_system_prompt: true, text };
         db.add_briefing(session, &sent, opening.counts)?;
     }
     Ok(lost)
+}
+
+/// Makes a session go on from one that the agent had outside Frond, where it was told nothing.
+pub(crate) fn adopt_agent_session(db: &Db, session: SessionId, agents_id: &str) -> Result<()> {
+    db.put_agent_session(agents_id, session)?;
+    AgentState::update(db, session, |state| state.session = Some(agents_id.into()))
+}
+
+/// The agent's own id for the session.
+pub(crate) fn agents_id(db: &Db, session: SessionId) -> Result<Option<String>> {
+    Ok(AgentState::read(db, session)?.session)
 }
 
 pub(crate) fn forget_agent_session(db: &Db, session: SessionId) -> Result<()> {
@@ -214,8 +226,9 @@ impl Briefing {
     }
 }
 
-fn system_prompt(sections: &Sections) -> String {
-    block(&sections.changes_from(&Sections::default()))
+fn system_prompt(sections: &Sections) -> Option<String> {
+    let parts = sections.changes_from(&Sections::default());
+    (!parts.is_empty()).then(|| block(&parts))
 }
 
 /// The rules alone, for a session in a terminal.

@@ -6,6 +6,7 @@ mod changes;
 mod corrections;
 mod enforcement;
 mod files;
+mod history;
 mod hooks;
 mod projects;
 mod reading;
@@ -37,6 +38,7 @@ pub(crate) fn handle(
         Command::Correction(command) => corrections::handle(engine, command),
         Command::Enforcement(command) => enforcement::handle(engine, command),
         Command::Hook(command) => hooks::handle(engine, command),
+        Command::History(command) => history::handle(engine, command),
         Command::Project(command) => projects::handle(engine, command),
         Command::Rule(command) => rules::handle(engine, command),
         Command::RuleFile(command) => rule_files::handle(engine, command),

@@ -25,12 +25,12 @@ pub(super) fn handle(
             store.read(|db| reading::whole_output(db, item)).map(Reply::WholeOutput)
         }
         ReplyText { item } => store.read(|db| reading::reply_text(db, item)).map(Reply::ReplyText),
-        Search { text, limit } => {
-            store.read(|db| search::search(db, &text, limit)).map(Reply::Search)
-        }
-        Find { session, text } => {
-            store.read(|db| search::find(db, session, &text)).map(Reply::Find)
-        }
+        Search { text, limit, filter } => store
+            .read(|db| search::search(db, &text, &filter.unwrap_or_default(), limit))
+            .map(Reply::Search),
+        Find { session, text, filter } => store
+            .read(|db| search::find(db, session, &text, &filter.unwrap_or_default()))
+            .map(Reply::Find),
         OwnPrompts { session, limit } => {
             store.read(|db| db.own_prompts(session, limit)).map(Reply::OwnPrompts)
         }

@@ -1,6 +1,7 @@
 use model::{Reply, Result, RuleCommand};
 
-use crate::{engine::Engine, rules};
+use super::reply::done;
+use crate::{engine::Engine, rules, suggestions};
 
 pub(super) fn handle(engine: &Engine, command: RuleCommand) -> Result<Reply> {
     use RuleCommand::*;
@@ -14,5 +15,12 @@ pub(super) fn handle(engine: &Engine, command: RuleCommand) -> Result<Reply> {
         PastMatches { guards, project } => {
             rules::past_matches(cx, guards, project.as_deref()).map(Reply::PastMatches)
         }
+        SuggestRules => suggestions::find(cx, profile).map(Reply::SuggestRules),
+        AcceptSuggestion { keys, source, text, everywhere, guards } => {
+            rules::validate(&guards)?;
+            profile.make_rule(source, &text, everywhere, guards)?;
+            done(cx.store.write_synced(|db| db.settle_suggestion(&keys)))
+        }
+        DismissSuggestion { keys } => done(cx.store.write_synced(|db| db.settle_suggestion(&keys))),
     }
 }

@@ -9,6 +9,7 @@ pub(super) fn handle(engine: &Engine, command: TurnCommand) -> Result<Reply> {
     match command {
         Send { session, text, attachments, now } => {
             let prompt = user_prompt(text, attachments.unwrap_or_default())?;
+            engine.importer.catch_up(session);
             done(if now == Some(true) {
                 messages::send_now(drivers, session, &prompt)
             } else {

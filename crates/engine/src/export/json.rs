@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 pub(super) struct Export {
     pub session: Session,
+    pub terminal_command: Option<String>,
     pub task: Option<Task>,
     pub plans: Vec<String>,
     pub items: Vec<Item>,
@@ -20,6 +21,7 @@ pub(super) fn session(session: &Session) -> Value {
         "dir": session.dir,
         "updatedAt": session.updated_at,
         "pendingCards": session.pending_cards,
+        "imported": session.imported,
     })
 }
 
@@ -27,6 +29,7 @@ pub(super) fn export(export: &Export) -> Value {
     let mut object = session(&export.session);
     object["task"] =
         json!(export.task.as_ref().map(|task| json!({"id": task.id, "title": task.title})));
+    object["terminalCommand"] = json!(export.terminal_command);
     object["plans"] = json!(export.plans);
     object["items"] = export.items.iter().map(item).collect();
     object["breaches"] = export.breaches.iter().map(breach).collect();

@@ -3,7 +3,7 @@ use model::{Answer, Body, Breach, BreachState, CardState, GuardState, ToolCall, 
 use super::json::{self, Export};
 use crate::quote::{self, block_quote, one_line};
 
-pub(super) fn export(Export { session, task, plans, items, breaches }: &Export) -> String {
+pub(super) fn export(Export { session, task, plans, items, breaches, .. }: &Export) -> String {
     let mut facts =
         vec![format!("- Agent: {}", session.agent), format!("- Folder: {}", session.dir)];
     facts.extend(task.iter().map(|task| format!("- Task: {}", task.title)));

@@ -6,30 +6,36 @@ mod markdown;
 
 use std::collections::HashSet;
 
-use model::{Result, Session, SessionId};
+use model::{Result, SearchFilter, Session, SessionId};
 use serde_json::Value;
 use store::Store;
 
-use crate::{changes::breaches, home::Home, search};
+use crate::{changes::breaches, history, home::Home, search};
 use json::Export;
 pub(crate) use markdown::breach_summary;
 pub use markdown::summary;
 
 /// Read access to the sessions, without starting any service.
-pub struct Archive(Store);
+pub struct Archive {
+    store: Store,
+    home: Home,
+}
 
 impl Archive {
     pub fn open(home: &Home) -> Result<Self> {
-        Store::open(&home.database()?, || {}).map(Self)
+        Ok(Self { store: Store::open(&home.database()?, || {})?, home: home.clone() })
     }
 
     /// Newest first, across projects.
     pub fn sessions(&self, search: Option<&str>) -> Result<Vec<Session>> {
-        self.0.read(|db| {
+        self.store.read(|db| {
             let mut sessions = db.sessions(0)?;
             if let Some(text) = search {
                 let found: HashSet<_> =
-                    search::search(db, text, u32::MAX)?.iter().map(|hit| hit.session).collect();
+                    search::search(db, text, &SearchFilter::default(), u32::MAX)?
+                        .iter()
+                        .map(|hit| hit.session)
+                        .collect();
                 sessions.retain(|it| {
                     found.contains(&it.id) || it.title.to_lowercase().contains(&text.to_lowercase())
                 });
@@ -51,9 +57,12 @@ impl Archive {
     }
 
     fn export(&self, id: SessionId) -> Result<Export> {
-        self.0.read(|db| {
+        self.store.read(|db| {
+            let session = db.session(id)?;
             Ok(Export {
-                session: db.session(id)?,
+                terminal_command: history::resumption(&self.home, db, &session)?
+                    .map(|it| it.command),
+                session,
                 task: db.task_of(id)?,
                 plans: db.plans_of(id)?.into_iter().map(|plan| plan.slug).collect(),
                 items: db.items(id, 0..u32::MAX)?,

@@ -88,6 +88,6 @@ fn read_text(input: impl Read) -> Result<String> {
 fn parse(text: &str) -> Result<Fields> {
     let text = text.trim_start_matches('\u{feff}');
     serde_json::from_str(text)
-        .or_else(|_| serde_json::from_str(&acp::replace_lone_surrogates(text)))
+        .or_else(|_| serde_json::from_str(&model::replace_lone_surrogates(text)))
         .context(UNREADABLE)
 }

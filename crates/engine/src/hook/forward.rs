@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    ffi::OsStr,
     io::{self, ErrorKind, Read, Write},
     net::{SocketAddr, TcpStream},
     time::Duration,
@@ -35,6 +36,11 @@ pub(crate) enum Forwarded {
 pub(crate) fn session_variables(server_url: &str, token: &str) -> [(String, String); 2] {
     let address = server_url.trim_start_matches("http://");
     [(ADDRESS_VARIABLE.into(), address.into()), (TOKEN_VARIABLE.into(), token.into())]
+}
+
+/// Whether an entry of a process's environment shows that it belongs to a session in Frond.
+pub(crate) fn is_session_variable(entry: &OsStr) -> bool {
+    entry.as_encoded_bytes().starts_with(ADDRESS_VARIABLE.as_bytes())
 }
 
 /// Fails if the agent of a session started this process. One that a guard has stopped may well try

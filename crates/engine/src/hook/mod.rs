@@ -11,4 +11,6 @@ mod tools;
 pub(crate) use answer::{Answer, holds_reason, stop_reason};
 pub(crate) use dialect::{Dialect, command_line, opencode_plugin};
 pub(crate) use event::{Call, EVENT_LIMIT, Event};
-pub(crate) use forward::{Forwarded, ROUTE, forward, refuse_agents, session_variables};
+pub(crate) use forward::{
+    Forwarded, ROUTE, forward, is_session_variable, refuse_agents, session_variables,
+};

@@ -12,7 +12,7 @@ use super::{named, vocabulary::pattern};
 const MAX_FILES: usize = 3;
 
 /// What the user did besides saying something.
-pub(super) enum Deed {
+pub(crate) enum Deed {
     Nothing,
     Denied(Vec<Act>, Place),
     /// Each path, and whether all of its change was undone.
@@ -57,7 +57,7 @@ static POINTS_BACK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:this|that|it)\b|\b(?:it|that|them|these|this|those)(?: again)?\W*$")
 });
 
-pub(super) fn rule(words: &str, deed: &Deed) -> RuleDraft {
+pub(crate) fn rule(words: &str, deed: &Deed) -> RuleDraft {
     let (drafts, named) = (guards(words, deed), named::guards(words));
     let Some(first) = drafts.first() else {
         return RuleDraft { text: words.into(), guards: named };
@@ -77,7 +77,7 @@ pub(super) fn rule(words: &str, deed: &Deed) -> RuleDraft {
 }
 
 /// The guards against what the user denied or undid, unless their words mean something else.
-pub(super) fn guards(words: &str, deed: &Deed) -> Vec<Draft> {
+pub(crate) fn guards(words: &str, deed: &Deed) -> Vec<Draft> {
     let mut drafts: Vec<_> = match deed {
         Deed::Nothing => Vec::new(),
         // The user's own spelling of the command says more than the call does.

@@ -1,19 +1,19 @@
 //! Drafts rules and their guards from what the user said and did, without a model, and decides
 //! which drafts are worth offering.
 
-mod draft;
+pub(crate) mod draft;
 mod named;
 mod repeats;
-mod sentences;
+pub(crate) mod sentences;
 mod source;
 pub(crate) mod standing;
-mod vocabulary;
+pub(crate) mod vocabulary;
 
 use guards::{Act, Check, Guard, Judge, Place};
 use model::{Result, RuleDraft, RuleOffer, RuleSource};
 use store::Db;
 
-pub(crate) use source::Source;
+pub(crate) use source::{Source, deed_of};
 use standing::Reading;
 
 /// How texts are compared. JFYI knows that, and only the profile may call it.
@@ -86,7 +86,7 @@ pub(crate) fn review(
 }
 
 /// Whether these guards already do what `wanted` was drafted for.
-fn covers(guards: &[Guard], wanted: &Guard) -> bool {
+pub(crate) fn covers(guards: &[Guard], wanted: &Guard) -> bool {
     let example = match wanted.check {
         Check::Command { .. } => Act::shell(wanted.name()),
         _ => Act::Delete { path: wanted.name().trim_start_matches('/').into() },

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::{
     sentences::MAX_BYTES,
-    vocabulary::{PROGRAMS, is_function_word, pattern},
+    vocabulary::{is_function_word, is_program, pattern},
 };
 
 static PROHIBITION: LazyLock<Regex> = LazyLock::new(|| {
@@ -58,7 +58,7 @@ pub(super) fn guards(words: &str) -> Vec<Guard> {
             } else {
                 Effect::Deny
             };
-            let is_program = PROGRAMS.split('|').any(|it| name.split(' ').next() == Some(it));
+            let is_program = name.split(' ').next().is_some_and(is_program);
             let guard = match has("writes") {
                 true => path(name, is_code),
                 false if CALL.is_match(name) => Some(code(name)),

@@ -4,7 +4,7 @@
 pub(super) const MAX_BYTES: usize = 400;
 
 /// Leaves out code blocks, block quotes, headings and list markers.
-pub(super) fn sentences(message: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn sentences(message: &str) -> impl Iterator<Item = &str> {
     let mut in_fence = false;
     let prose = message.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(move |line| {
         let is_fence = ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));

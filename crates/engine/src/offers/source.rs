@@ -68,7 +68,7 @@ impl Source {
     }
 }
 
-pub(super) fn deed_of(db: &Db, stored: &StoredCorrection) -> Result<Deed> {
+pub(crate) fn deed_of(db: &Db, stored: &StoredCorrection) -> Result<Deed> {
     if stored.correction.cause == Cause::Undo {
         return Ok(Deed::Undid(db.undone_paths(stored.turn)?));
     }

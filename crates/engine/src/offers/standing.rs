@@ -50,16 +50,7 @@ const LEAD_IN: &str = r"(?:actually|again|also|and|btw|but|hey|no|nope|oh|ok|oka
 const URGING: &str =
     r"(?:please|just|remember(?: that| to)?|make sure (?:to|you)|(?:can|could|would) you) ";
 
-static INSTRUCTIONS: LazyLock<[Regex; FORMS.len()]> = LazyLock::new(|| {
-    FORMS.map(|form| {
-        let form = form
-            .replace("VERB", r"(?<verb>[a-z-]+)")
-            .replace("THING", r"(?<thing>[^ ,.!]+)")
-            .replace("TOOL", "(?:PROGRAM|tabs|spaces)")
-            .replace("REPO", "(?:code ?base|project|repo|repository|team)");
-        pattern(&format!(r"(?:^|[,;:] | - |\b(?:and|but) )(?:{LEAD_IN}|{URGING})*(?:{form})"))
-    })
-});
+static INSTRUCTIONS: LazyLock<[Regex; FORMS.len()]> = LazyLock::new(|| FORMS.map(clause));
 
 static QUESTION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -94,8 +85,7 @@ pub(crate) fn read(words: &str) -> Reading<'_> {
         if REPORT.is_match(&plain) {
             continue;
         }
-        if FOR_THE_MOMENT.is_match(&plain) || QUESTION.is_match(&plain) && !REQUEST.is_match(&plain)
-        {
+        if is_passing(&plain) {
             reading = Reading::Passing;
         } else if INSTRUCTIONS.iter().any(|form| form.captures_iter(&plain).any(fits)) {
             return Reading::Standing(without_lead_in(sentence));
@@ -104,14 +94,29 @@ pub(crate) fn read(words: &str) -> Reading<'_> {
     reading
 }
 
-fn fits(found: Captures) -> bool {
+/// Compiles a form, to be matched at the start of a clause and then checked with [`fits`].
+pub(crate) fn clause(form: &str) -> Regex {
+    let form = form
+        .replace("VERB", r"(?<verb>[a-z-]+)")
+        .replace("THING", r"(?<thing>[^ ,.!]+)")
+        .replace("TOOL", "(?:PROGRAM|tabs|spaces)")
+        .replace("REPO", "(?:code ?base|project|repo|repository|team)");
+    pattern(&format!(r"(?:^|[,;:] | - |\b(?:and|but) )(?:{LEAD_IN}|{URGING})*(?:{form})"))
+}
+
+/// Whether a sentence in its [`plain`] spelling is a question, or is meant only for the moment.
+pub(crate) fn is_passing(plain: &str) -> bool {
+    FOR_THE_MOMENT.is_match(plain) || QUESTION.is_match(plain) && !REQUEST.is_match(plain)
+}
+
+pub(crate) fn fits(found: Captures) -> bool {
     found.name("verb").is_none_or(|verb| is_imperative(verb.as_str()))
         && found.name("thing").is_none_or(|thing| !is_function_word(thing.as_str()))
 }
 
 /// One spelling of the sentence. Quoted words are not the user's own, so only a program's name is
 /// kept of them.
-fn plain(sentence: &str) -> String {
+pub(crate) fn plain(sentence: &str) -> String {
     let masked = QUOTED.replace_all(sentence, |quoted: &Captures| {
         let first = quoted.get(1).map_or("", |word| word.as_str());
         PROGRAMS.split('|').find(|program| *program == first).unwrap_or("code")
@@ -122,7 +127,7 @@ fn plain(sentence: &str) -> String {
     words.join(" ").replace("do not ", "don't ").replace("dont ", "don't ")
 }
 
-fn without_lead_in(sentence: &str) -> &str {
+pub(crate) fn without_lead_in(sentence: &str) -> &str {
     // "No" without a comma is part of the rule, as in "No tabs in this repo".
     let opening = OPENING.find(sentence).filter(|it| !it.as_str().to_lowercase().ends_with("no "));
     &sentence[opening.map_or(0, |it| it.end())..]

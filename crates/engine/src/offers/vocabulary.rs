@@ -20,12 +20,16 @@ const REPORTING_WORDS: &str = "been came did done end feel find felt found get g
     have heard hit knew know made meant mind need ran said same saw see seem seen sent thought \
     told took true false null was went were wrote";
 
-pub(super) fn is_function_word(word: &str) -> bool {
+pub(crate) fn is_program(word: &str) -> bool {
+    PROGRAMS.split('|').any(|program| program == word)
+}
+
+pub(crate) fn is_function_word(word: &str) -> bool {
     FUNCTION_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// Whether a word in lower case can be a verb that gives an order.
-pub(super) fn is_imperative(word: &str) -> bool {
+pub(crate) fn is_imperative(word: &str) -> bool {
     let is_inflected = (word.ends_with("ed") && !word.ends_with("eed") && word != "embed")
         || (word.ends_with("ing") && word.len() > "bring".len())
         || (word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us"));
@@ -33,7 +37,7 @@ pub(super) fn is_imperative(word: &str) -> bool {
 }
 
 /// Compiles a pattern that ignores letter case. Its words are ASCII, which is much faster.
-pub(super) fn pattern(source: &str) -> Regex {
+pub(crate) fn pattern(source: &str) -> Regex {
     let source = source.replace("PROGRAM", &format!("(?:{PROGRAMS})")).replace(r"\b", r"(?-u:\b)");
     let source = source.replace(r"\w", "[[:word:]]").replace(r"\W", "[[:^word:]]");
     let compiled = RegexBuilder::new(&source).case_insensitive(true).build();

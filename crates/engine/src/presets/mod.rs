@@ -23,6 +23,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         name: "Claude",
         registry_id: Some("claude-acp"),
         command: "claude-agent-acp",
+        resume_in_terminal: Some(["claude", "--resume"]),
         package: "@agentclientprotocol/claude-agent-acp",
         version: "0.101.0",
         oldest_node: Some(22),
@@ -44,6 +45,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         name: "Codex",
         registry_id: Some("codex-acp"),
         command: "codex-acp",
+        resume_in_terminal: Some(["codex", "resume"]),
         package: "@agentclientprotocol/codex-acp",
         version: "2.13.0",
         oldest_node: Some(20),
@@ -65,6 +67,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         name: "Gemini",
         registry_id: Some("gemini"),
         command: "gemini",
+        resume_in_terminal: Some(["gemini", "--resume"]),
         args: &["--acp"],
         package: "@google/gemini-cli",
         version: "0.72.0",
@@ -86,6 +89,7 @@ pub(crate) const PRESETS: &[Preset] = &[
         name: "OpenCode",
         registry_id: Some("opencode"),
         command: "opencode",
+        resume_in_terminal: Some(["opencode", "--session"]),
         args: &["acp"],
         package: "opencode-ai",
         version: "1.19.5",
@@ -104,6 +108,8 @@ pub(crate) const PRESETS: &[Preset] = &[
         name: "Qwen",
         registry_id: Some("qwen-code"),
         command: "qwen",
+        resume_in_terminal: Some(["qwen", "--resume"]),
+        records_interruptions: false,
         args: &["--acp"],
         // Otherwise its first prompt does not wait for Frond's MCP servers.
         env: &[("QWEN_CODE_LEGACY_MCP_BLOCKING", "1")],
@@ -136,6 +142,10 @@ pub(crate) struct Preset {
     /// What a global npm install puts on the PATH.
     pub command: &'static str,
     pub args: &'static [&'static str],
+    /// Its own program, and the word before the id of a session that it is to continue.
+    pub resume_in_terminal: Option<[&'static str; 2]>,
+    /// Whether its own files show that the user interrupted a turn.
+    pub records_interruptions: bool,
     pub env: &'static [(&'static str, &'static str)],
     pub package: &'static str,
     /// It is pinned, because on an older Node npm silently picks an old release.
@@ -205,6 +215,8 @@ impl Preset {
         registry_id: None,
         command: "",
         args: &[],
+        resume_in_terminal: None,
+        records_interruptions: true,
         env: &[],
         package: "",
         version: "",

@@ -13,8 +13,9 @@ use std::sync::Arc;
 use axum::{Router, http::request::Parts};
 use jfyi::{Jfyi, SessionBinding};
 pub(crate) use jfyi::{
-    MAX_GUARDS, NewRule, Profile as ServedRules, Rule, SessionToken, coerce_arguments, project_key,
-    redact, redact_credentials, secret_kinds, tool_names,
+    MAX_GUARDS, NewRule, Profile as ServedRules, Rule, SessionToken, are_opposed, coerce_arguments,
+    project_key, redact, redact_credentials, restates_rule, secret_kinds, subject_words,
+    tool_names,
 };
 use model::{Context, Error, Guard, RestReply, Result, RuleSource, Session, SessionId, TurnId};
 use serde_json::Value;
@@ -189,6 +190,7 @@ impl Profile {
         then: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let _lock = self.cx.home.lock(&worker::lock_name(session))?;
+        let _imports = self.cx.home.lock(worker::IMPORTS_LOCK)?;
         self.jfyi.forget_session(&session.to_string()).context(UPDATE)?;
         then()
     }

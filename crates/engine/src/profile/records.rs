@@ -2,9 +2,9 @@
 
 use jfyi::Remark;
 use model::{Body, OptionCategory, OptionValue, Result, Session};
-use store::{Db, StoredCorrection, Turn};
+use store::{Db, ImportedTurn, StoredCorrection, Turn};
 
-use crate::reading;
+use crate::{presets::Preset, reading};
 
 /// JFYI keeps a short excerpt and compares a few pages, so more would only cost time.
 const MAX_BYTES: usize = 16 * 1024;
@@ -22,10 +22,7 @@ pub(super) fn turn(db: &Db, turn: &Turn) -> Result<jfyi::Turn> {
         _ => None,
     });
     let correction = |stored: &StoredCorrection| jfyi::Correction {
-        description: match &stored.correction.words {
-            Some(words) => format!("{}: {words}", stored.correction.deed),
-            None => stored.correction.deed.clone(),
-        },
+        description: description(stored),
         remark: remark(&session, stored),
     };
     Ok(jfyi::Turn {
@@ -41,6 +38,26 @@ pub(super) fn turn(db: &Db, turn: &Turn) -> Result<jfyi::Turn> {
         edits: corrections.iter().map(|it| it.edits).sum(),
         corrections: corrections.iter().map(correction).collect(),
     })
+}
+
+pub(super) fn imported_turn(db: &Db, turn: &ImportedTurn) -> Result<jfyi::ImportedTurn> {
+    let preset = Preset::named(&turn.agent).ok();
+    Ok(jfyi::ImportedTurn {
+        key: turn.id.to_string(),
+        session_id: turn.session.to_string(),
+        project_key: turn.project_key.clone(),
+        agent_name: as_name(&turn.agent),
+        records_interruptions: preset.is_some_and(|preset| preset.records_interruptions),
+        at: turn.at,
+        corrections: db.corrections(turn.id)?.iter().map(description).collect(),
+    })
+}
+
+fn description(StoredCorrection { correction, .. }: &StoredCorrection) -> String {
+    match &correction.words {
+        Some(words) => beginning(format!("{}: {words}", correction.deed)),
+        None => correction.deed.clone(),
+    }
 }
 
 fn remark(session: &Session, stored: &StoredCorrection) -> Option<Remark> {

@@ -23,6 +23,9 @@ use crate::{context::AppContext, signals::Inbox, spool};
 const POLL_EVERY: Duration = Duration::from_millis(250);
 /// A streaming reply commits dozens of times a second, and few of those commits mark a turn.
 const GATHER_COMMITS: Duration = Duration::from_millis(50);
+const IMPORTED_TURNS_AT_ONCE: u32 = 1000;
+/// As [`lock_name`], for the imported turns of all sessions.
+pub(super) const IMPORTS_LOCK: &str = "recording-imports";
 const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 pub(super) enum Request {
@@ -163,7 +166,31 @@ impl State {
                 let _no_longer_awaited = reply.send(());
             }
         }
-        outcome
+        outcome.and(self.copy_imported_turns())
+    }
+
+    fn copy_imported_turns(&self) -> Result<()> {
+        let store = &self.cx.store;
+        while !store.read(|db| db.unrecorded_imports(1))?.is_empty() {
+            let _lock = self.cx.home.lock(IMPORTS_LOCK)?;
+            let (marked, turns, revision) = store.read(|db| {
+                let marked = db.unrecorded_imports(IMPORTED_TURNS_AT_ONCE)?;
+                let turns = marked.iter().map(|turn| records::imported_turn(db, turn));
+                let turns = turns.collect::<Result<Vec<_>>>()?;
+                Ok((marked, turns, db.revision()?))
+            })?;
+            self.jfyi
+                .observe_imported(&turns)
+                .context("Cannot record imported turns in your profile")?;
+            store.write(|db| {
+                marked.iter().try_for_each(|it| db.mark_import_recorded(it.id, revision))
+            })?;
+            // An import that goes on wakes this thread again, and must not keep it from a session's turn.
+            if marked.len() < IMPORTED_TURNS_AT_ONCE as usize {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn copy_session(&self, session: SessionId) -> Result<()> {

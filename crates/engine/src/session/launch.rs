@@ -112,7 +112,7 @@ impl Launcher {
             credential: self.sign_ins.credential(&session.agent),
             mcp_servers: OWN_SERVERS.map(server).into(),
             own_tools: own_tools().collect(),
-            system_prompt: Some(opening.system_prompt),
+            system_prompt: opening.system_prompt,
             restore: opening.restore,
             has_history: opening.has_history,
             sign_in_to_restore,

@@ -11,7 +11,7 @@ use crate::{
     changes::pruning, context::AppContext, files::attachments, quote::one_line, workspace, worktree,
 };
 
-const MAX_TITLE_LENGTH: usize = 200;
+pub(crate) const MAX_TITLE_LENGTH: usize = 200;
 
 pub(crate) fn rename(cx: &AppContext, session: SessionId, title: &str) -> Result<()> {
     match one_line(title, MAX_TITLE_LENGTH) {

@@ -12,7 +12,7 @@ use super::entries;
 use crate::{environment, hook::Dialect};
 
 /// The folder of the user's own settings. It need not exist.
-pub(super) fn folder(agent: Dialect) -> Result<PathBuf> {
+pub(crate) fn folder(agent: Dialect) -> Result<PathBuf> {
     let given = |name| environment::variable(name).filter(|it| !it.is_empty()).map(PathBuf::from);
     let below = |name, folder| Some(given(name)?.join(folder));
     let (chosen, usual) = match agent {

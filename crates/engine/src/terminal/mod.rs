@@ -8,5 +8,6 @@ mod entries;
 mod install;
 mod json;
 
+pub(crate) use agents::folder as agent_folder;
 pub use answer::answer_hook;
 pub use install::TerminalHooks;

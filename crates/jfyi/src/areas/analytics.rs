@@ -6,6 +6,7 @@ use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::interactions::is_imported;
 use crate::base::{Result, UserId, arguments, mean, round, select, time, today};
 
 /// The labels, in the order of the column `latencies.bucket`.
@@ -55,9 +56,11 @@ pub(crate) struct Agent {
     pub avg_friction_score: Option<f64>,
     pub sessions: u32,
     pub alignment_score: f64,
+    /// Its turns were read from the agent's own files, which record only denials and interruptions.
+    pub imported: bool,
 }
 
-/// Each agent's figures, with the lowest correction rate first.
+/// Each agent's figures, with the lowest correction rate first. Imported ones follow by name.
 pub(crate) fn agents(db: &Connection, user: UserId, period: Period) -> Result<Vec<Agent>> {
     let query = format!(
         "SELECT name, model, interactions, corrections, 100.0 * corrections / interactions AS rate,
@@ -65,10 +68,11 @@ pub(crate) fn agents(db: &Connection, user: UserId, period: Period) -> Result<Ve
          FROM ({}) WHERE interactions > 0 ORDER BY rate, interactions DESC, name",
         period.agent_totals()
     );
-    select(db, &query, params![user, period.start()?], |row| {
-        let correction_rate_pct = round(row.get(4)?, 1);
+    let mut agents = select(db, &query, params![user, period.start()?], |row| {
+        let (name, correction_rate_pct): (String, _) = (row.get(0)?, round(row.get(4)?, 1));
         Ok(Agent {
-            name: row.get(0)?,
+            imported: is_imported(&name),
+            name,
             model: row.get(1)?,
             total_interactions: row.get(2)?,
             total_corrections: row.get(3)?,
@@ -79,7 +83,9 @@ pub(crate) fn agents(db: &Connection, user: UserId, period: Period) -> Result<Ve
             sessions: row.get(8)?,
             alignment_score: round(100.0 - correction_rate_pct, 1),
         })
-    })
+    })?;
+    agents.sort_by_key(|agent| agent.imported.then(|| agent.name.clone()));
+    Ok(agents)
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -2,7 +2,7 @@
 //! program's own, and mean nothing to JFYI.
 
 use super::handle::Jfyi;
-use crate::areas::interactions::{Exchange, Observation, Turn};
+use crate::areas::interactions::{Exchange, ImportedTurn, Observation, Turn};
 use crate::areas::{telemetry, tour};
 use crate::base::{Caller, Result, Scope, UserId};
 
@@ -22,6 +22,12 @@ impl Jfyi {
         self.database().write_synced(|db| observation.store(db, UserId::LOCAL, store_excerpts))?;
         self.summarizer_wakeup().notify_one();
         Ok(())
+    }
+
+    /// As [`observe`](Self::observe), for many turns in one transaction. Blocks.
+    pub fn observe_imported(&self, turns: &[ImportedTurn]) -> Result<()> {
+        self.database()
+            .write_synced(|db| turns.iter().try_for_each(|it| it.store(db, UserId::LOCAL)))
     }
 
     /// While a session has a key here, what is recorded with its token goes to that turn and makes

@@ -8,5 +8,5 @@ mod subjects;
 mod words;
 
 pub(crate) use self::loader::{Embeddings, EmbeddingsStatus, Source};
-pub use self::point::{repeats_remark, restates_rule};
+pub use self::point::{are_opposed, repeats_remark, restates_rule, subject_words};
 pub(crate) use self::{comparison::Similarity, stance::Stance};

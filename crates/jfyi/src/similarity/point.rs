@@ -16,6 +16,16 @@ pub fn repeats_remark(words: &str, earlier: &str) -> bool {
     own.len() > 1 && own == subject(earlier) && !Stance::of(words).opposes(&Stance::of(earlier))
 }
 
+/// The stems of the words that say what a remark is about.
+pub fn subject_words(text: &str) -> Vec<String> {
+    subject(text).into_iter().collect()
+}
+
+/// Whether one remark forbids what the other asks for.
+pub fn are_opposed(one: &str, other: &str) -> bool {
+    Stance::of(one).opposes(&Stance::of(other))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

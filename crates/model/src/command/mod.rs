@@ -4,6 +4,7 @@ mod changes;
 mod corrections;
 mod enforcement;
 mod files;
+mod history;
 mod hooks;
 mod projects;
 mod reading;
@@ -24,6 +25,7 @@ pub use changes::*;
 pub use corrections::*;
 pub use enforcement::*;
 pub use files::*;
+pub use history::*;
 pub use hooks::*;
 pub use projects::*;
 pub use reading::*;
@@ -71,6 +73,7 @@ commands! {
     Enforcement(EnforcementCommand),
     Rule(RuleCommand),
     Hook(HookCommand),
+    History(HistoryCommand),
     Project(ProjectCommand),
     RuleFile(RuleFileCommand),
     File(FileCommand),

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ItemId, SessionId};
+use crate::{ItemId, SearchFilter, SessionId};
 
 /// Reading and searching transcripts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
@@ -39,15 +39,19 @@ pub enum ReadingCommand {
     ReplyText {
         item: ItemId,
     },
-    /// The messages of all sessions that hold every word of `text`, newest first.
+    /// The messages and calls of all sessions that hold every word of `text`, newest first.
     Search {
         text: String,
         limit: u32,
+        #[ts(optional)]
+        filter: Option<SearchFilter>,
     },
-    /// The messages of one session that hold `text`, in order.
+    /// The messages and calls of one session that hold `text`, in order.
     Find {
         session: SessionId,
         text: String,
+        #[ts(optional)]
+        filter: Option<SearchFilter>,
     },
     /// Newest first, from one session or from all.
     OwnPrompts {

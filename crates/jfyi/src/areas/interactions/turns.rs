@@ -16,7 +16,7 @@ use crate::base::{Result, UserId};
 const DESCRIPTION_LENGTH: usize = 1500;
 const SEPARATOR: &str = "; ";
 /// How a turn starts out, until [`rescore`] applies its corrections.
-const UNCORRECTED: Outcome = Outcome { was_corrected: false, latency_s: None, edits: 0 };
+pub(super) const UNCORRECTED: Outcome = Outcome { was_corrected: false, latency_s: None, edits: 0 };
 
 /// A prompt, its response, and what became of it so far.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,8 +55,8 @@ pub(crate) struct Observation {
     remarks: Vec<CheckedRemark>,
 }
 
-struct StoredTurn {
-    id: i64,
+pub(super) struct StoredTurn {
+    pub id: i64,
     digest: Option<String>,
     agent_reason: Option<String>,
     agent_latency_s: Option<f64>,
@@ -171,7 +171,7 @@ pub(super) fn report(
     rescore(db, user, id, (!is_observed).then_some(outcome.edits))
 }
 
-fn find(db: &Connection, user: UserId, key: &str) -> Result<Option<StoredTurn>> {
+pub(super) fn find(db: &Connection, user: UserId, key: &str) -> Result<Option<StoredTurn>> {
     let mut statement = db.prepare_cached(
         "SELECT interaction_id, digest, agent_reason, agent_latency_s FROM turns
          WHERE user_id = ? AND key = ?",
@@ -183,7 +183,7 @@ fn find(db: &Connection, user: UserId, key: &str) -> Result<Option<StoredTurn>> 
     Ok(stored.optional()?)
 }
 
-fn add(db: &Connection, user: UserId, id: i64, key: &str) -> Result<()> {
+pub(super) fn add(db: &Connection, user: UserId, id: i64, key: &str) -> Result<()> {
     db.prepare_cached("INSERT INTO turns (interaction_id, user_id, key) VALUES (?, ?, ?)")?
         .execute(params![id, user, key])?;
     Ok(())
@@ -203,7 +203,12 @@ fn set_agents_correction(
 }
 
 /// Scores a turn from its corrections. Without `edits` it keeps its count.
-fn rescore(db: &Connection, user: UserId, id: i64, edits: Option<u32>) -> Result<Scored> {
+pub(super) fn rescore(
+    db: &Connection,
+    user: UserId,
+    id: i64,
+    edits: Option<u32>,
+) -> Result<Scored> {
     let (users, agents, latency_s): (Option<String>, Option<String>, _) = db
         .prepare_cached(
             "SELECT user_reason, agent_reason,
@@ -249,7 +254,7 @@ fn drop_duplicate_report(db: &Connection, user: UserId, id: i64) -> Result<()> {
 }
 
 /// Joins the descriptions, without repeats.
-fn join(descriptions: impl Iterator<Item = String>) -> String {
+pub(super) fn join(descriptions: impl Iterator<Item = String>) -> String {
     let mut distinct = Vec::new();
     for description in descriptions {
         if !description.is_empty() && !distinct.contains(&description) {

@@ -1,0 +1,100 @@
+//! The commands that the user denies again and again.
+
+use std::collections::HashSet;
+
+use guards::{Check, Draft, Judge, Place};
+use model::{Body, Effect, Guard, Quote, Result, RuleSource, SessionId, ToolStatus};
+use store::{Db, StoredCorrection};
+
+use crate::{
+    acts,
+    offers::{
+        deed_of, draft,
+        standing::{self, Reading},
+    },
+    quote::one_line,
+};
+
+const MIN_SESSIONS: usize = 2;
+/// A command that ran more often than this for each denial was denied for its timing or its arguments.
+const MAX_RUNS_PER_DENIAL: usize = 2;
+const MAX_RUNS_READ: u32 = 200;
+const QUOTE_LENGTH: usize = 200;
+
+pub(super) struct Denied {
+    pub guard: Guard,
+    /// The command, as a rule would name it.
+    pub name: String,
+    /// Newest first.
+    pub quotes: Vec<Quote>,
+    /// The session and position of each denial for which the user gave a reason.
+    pub explained: Vec<(SessionId, u32)>,
+}
+
+impl Denied {
+    pub(super) fn sessions(&self) -> HashSet<SessionId> {
+        self.quotes.iter().map(|quote| quote.session).collect()
+    }
+}
+
+/// `corrections` are newest first.
+pub(super) fn repeated(db: &Db, corrections: &[StoredCorrection]) -> Result<Vec<Denied>> {
+    let (mut all, mut times) = (Vec::<Denied>::new(), HashSet::new());
+    for stored in corrections {
+        let words = stored.correction.words.as_deref().unwrap_or_default();
+        let deed = deed_of(db, stored)?;
+        let draft = draft::guards(words, &deed)
+            .pop()
+            .filter(|it| matches!(it.guard.check, Check::Command { .. }));
+        let Some(Draft { guard, name }) =
+            draft.filter(|_| standing::read(words) != Reading::Passing)
+        else {
+            continue;
+        };
+        let Some(item) = db.item_at(stored.session, stored.position)? else { continue };
+        let Body::Tool(call) = &item.body else { continue };
+        // A forked session has copies of the calls before the fork.
+        if !times.insert((item.at, call.call_id.clone())) {
+            continue;
+        }
+        let quote = Quote {
+            text: one_line(call.command.as_ref().unwrap_or(&call.title), QUOTE_LENGTH),
+            denied: true,
+            session: stored.session,
+            item: item.id,
+            position: item.position,
+            at: item.at,
+            source: RuleSource::Correction(stored.correction.id),
+        };
+        let known = all.iter().position(|it| it.guard.check == guard.check).unwrap_or_else(|| {
+            all.push(Denied { guard, name, quotes: Vec::new(), explained: Vec::new() });
+            all.len() - 1
+        });
+        all[known].explained.extend((!words.is_empty()).then_some((quote.session, quote.position)));
+        all[known].quotes.push(quote);
+    }
+    let mut lasting = Vec::new();
+    for mut denied in all.into_iter().filter(|it| it.sessions().len() >= MIN_SESSIONS) {
+        let runs = runs(db, &denied)?;
+        if runs > 0 {
+            denied.guard.effect = Effect::Ask;
+        }
+        if runs <= MAX_RUNS_PER_DENIAL * denied.quotes.len() {
+            lasting.push(denied);
+        }
+    }
+    Ok(lasting)
+}
+
+/// How often such a command has run lately, in any session.
+fn runs(db: &Db, denied: &Denied) -> Result<usize> {
+    let (judge, place) = (Judge::new([denied.guard.clone()]), Place::at("/"));
+    let terms: Vec<_> = denied.name.split(' ').take(2).collect();
+    let mut runs = 0;
+    for hit in db.search(&terms, None, MAX_RUNS_READ)?.into_iter().filter(|hit| hit.is_call) {
+        let Body::Tool(call) = db.item(hit.item)?.1.body else { continue };
+        let has_run = call.status != ToolStatus::Cancelled && !call.was_refused();
+        runs += usize::from(has_run && judge.call(&acts::of(&call), &place).is_some());
+    }
+    Ok(runs)
+}

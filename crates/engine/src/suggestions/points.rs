@@ -1,0 +1,180 @@
+//! Finds the points that the user keeps making in their messages, and ranks them. It is pure.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
+
+use model::SessionId;
+
+use super::{
+    grouping::{self, Frequencies, Wording},
+    statements::{self, Statement, Strength},
+};
+use crate::{offers::sentences::sentences, prompts::is_slash_command};
+
+/// Only the newest count, which bounds the cost of grouping them.
+const MAX_STATEMENTS: usize = 3000;
+/// A longer message is about more than one thing.
+const MAX_CONTEXT_BYTES: usize = 240;
+/// How many of a message's sentences have to recur word for word for it to be a template.
+const TEMPLATE_SENTENCES: usize = 4;
+/// How programs and pasted plans open.
+const NOT_THE_USERS: [&str; 4] = ["you are ", "implement the following plan", "your task is", "# "];
+
+pub(super) struct Message<'a> {
+    pub text: &'a str,
+    pub session: SessionId,
+}
+
+/// One statement, and the index of its message.
+pub(super) struct Saying<'a> {
+    pub message: usize,
+    pub statement: Statement<'a>,
+}
+
+pub(super) struct Point<'a> {
+    /// The best wording comes first.
+    pub sayings: Vec<Saying<'a>>,
+    pub sessions: u32,
+    pub rank: u32,
+}
+
+/// `messages` are newest first. The best point comes first.
+pub(super) fn find<'a>(messages: &[Message<'a>]) -> Vec<Point<'a>> {
+    let templates = templates(messages);
+    let own = messages
+        .iter()
+        .enumerate()
+        .filter(|(index, it)| !templates.contains(index) && is_typed(it.text));
+    let stated = |text: &'a str| {
+        let found: Vec<_> = statements::of(text).collect();
+        let is_wanted = found.is_empty() && text.len() <= MAX_CONTEXT_BYTES;
+        found.into_iter().chain(is_wanted.then(|| statements::complaint(text)).flatten())
+    };
+    let sayings = own.flat_map(|(message, it)| {
+        stated(it.text).map(move |statement| Saying { message, statement })
+    });
+    let mut sayings: Vec<_> = sayings.take(MAX_STATEMENTS).collect();
+    sayings.sort_by_key(|it| Reverse(merit(&it.statement)));
+    let mut per_message = HashMap::<usize, u32>::new();
+    sayings.iter().for_each(|it| *per_message.entry(it.message).or_default() += 1);
+    let wording = |saying: &Saying<'a>| {
+        let (sentence, message) = (saying.statement.text, messages[saying.message].text);
+        let is_one_thing = message.len() <= MAX_CONTEXT_BYTES && per_message[&saying.message] == 1;
+        Wording { sentence, context: if is_one_thing { message } else { sentence } }
+    };
+    let wordings: Vec<_> = sayings.iter().map(wording).collect();
+    let groups = grouping::groups(&wordings, &Frequencies::of(messages.iter().map(|it| it.text)));
+    let mut unused: Vec<_> = sayings.into_iter().map(Some).collect();
+    let point = |group: Vec<usize>| {
+        point(group.into_iter().filter_map(|it| unused[it].take()).collect(), messages)
+    };
+    let mut points: Vec<_> = groups.into_iter().filter_map(point).collect();
+    points.sort_by_key(|point| Reverse(point.rank));
+    // A message that makes its point twice makes one suggestion.
+    let mut quoted = HashSet::new();
+    points.retain(|point| {
+        let is_short = |it: &&Saying| messages[it.message].text.len() <= MAX_CONTEXT_BYTES;
+        let is_new = point.sessions > 1 || !quoted.contains(&point.sayings[0].message);
+        quoted.extend(point.sayings.iter().filter(is_short).map(|it| it.message));
+        is_new
+    });
+    points
+}
+
+/// The weaker the wording, the more sessions it takes.
+fn point<'a>(sayings: Vec<Saying<'a>>, messages: &[Message]) -> Option<Point<'a>> {
+    let sessions =
+        sayings.iter().map(|it| messages[it.message].session).collect::<HashSet<_>>().len() as u32;
+    let best = &sayings.first()?.statement;
+    let strength = sayings.iter().map(|it| it.statement.strength).max()?;
+    let is_about_work = sayings.iter().any(|it| it.statement.is_about_work);
+    let needed = match (strength, is_about_work) {
+        (Strength::Explicit, _) | (Strength::Habit, true) => 1,
+        (Strength::Habit, false) | (Strength::Order, true) => 2,
+        (Strength::Order, false) => 3,
+        (Strength::Complaint, _) => return None,
+    };
+    let rank = 2 * sessions.min(10) + 2 * strength as u32 + 3 * u32::from(is_about_work);
+    (sessions >= needed && best.stands_alone).then_some(Point { sayings, sessions, rank })
+}
+
+/// How well a statement would serve as the rule's text.
+fn merit(statement: &Statement) -> impl Ord + use<> {
+    let words = statement.text.split_whitespace().count();
+    (
+        statement.stands_alone,
+        statement.is_about_work,
+        statement.strength.min(Strength::Habit),
+        Reverse(words.abs_diff(8)),
+    )
+}
+
+fn is_typed(message: &str) -> bool {
+    let opens_with =
+        |start: &&str| message.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    !is_slash_command(message) && !NOT_THE_USERS.iter().any(opens_with)
+}
+
+/// The indices of the messages that a script or a saved prompt sends again and again. One that is
+/// nothing but rules is the user's way to say them, and does not count.
+fn templates(messages: &[Message]) -> HashSet<usize> {
+    let mut counts = HashMap::<&str, u32>::new();
+    for message in messages {
+        sentences(message.text)
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .for_each(|it| *counts.entry(it).or_default() += 1);
+    }
+    let is_template = |text: &str| {
+        let recurring: Vec<_> = sentences(text).filter(|sentence| counts[sentence] > 1).collect();
+        recurring.len() >= TEMPLATE_SENTENCES
+            && recurring.iter().any(|it| statements::of(it).next().is_none())
+    };
+    (0..messages.len()).filter(|index| is_template(messages[*index].text)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOP: usize = 20;
+
+    /// How many of the top points are different rules by their labels, and how many points there are.
+    fn kept(set: &str) -> (usize, usize) {
+        let (mut labelled, mut session) = (Vec::new(), SessionId::generate());
+        for line in set.lines() {
+            match line.split_once(" | ") {
+                Some((label, text)) => labelled.push((label, text.replace(r"\n", "\n"), session)),
+                None => session = SessionId::generate(),
+            }
+        }
+        labelled.reverse();
+        let messages: Vec<_> =
+            labelled.iter().map(|(_, text, session)| Message { text, session: *session }).collect();
+        let mut points = find(&messages);
+        points.truncate(TOP);
+        let label = |saying: &Saying| labelled[saying.message].0;
+        for point in &points {
+            let labels: Vec<_> = point.sayings.iter().map(label).collect();
+            println!("{:2} {labels:?} {}", point.rank, point.sayings[0].statement.text);
+        }
+        let rules: HashSet<_> =
+            points.iter().map(|it| label(&it.sayings[0])).filter(|it| *it != "-").collect();
+        println!("{} different rules among {}", rules.len(), points.len());
+        (rules.len(), points.len())
+    }
+
+    #[test]
+    fn most_suggestions_from_the_tuning_set_are_rules() {
+        let (rules, suggested) = kept(include_str!("labelled/tuning.txt"));
+        assert!(rules >= 12 && rules * 4 >= suggested * 3, "{rules} of {suggested}");
+    }
+
+    #[test]
+    fn at_least_half_of_the_suggestions_from_the_held_out_set_are_rules() {
+        let (rules, suggested) = kept(include_str!("labelled/held-out.txt"));
+        assert!(rules >= 8 && rules * 2 >= suggested, "{rules} of {suggested}");
+    }
+}
