@@ -35,7 +35,7 @@ test.for(presets)("a session of $name from the terminal is imported, and goes on
   expect(dir).toBe(scratch.project);
   expect(ofKind(items, "user").map(({ text }) => text)).toEqual([expect.stringMatching(`^"?${PROMPT}"?$`)]);
   expect(ofKind(items, "tool").slice(-2)).toMatchObject([
-    { text: `Edit ${valves}`, status: "completed" },
+    { text: "Edit valves.toml", status: "completed" },
     { command: "echo leak; exit 3", output: expect.stringMatching(/^leak\s*$/), status: "failed" },
   ]);
 

@@ -17,7 +17,7 @@ export type Agent = {
   sessions: number;
   alignment_score: number;
   /** Its turns were read from the agent's own files, which record only denials and interruptions. */
-  imported: boolean;
+  imported?: boolean;
 };
 
 /** One user's data. An `id` means something only within the file */

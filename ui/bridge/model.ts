@@ -902,7 +902,11 @@ export type SearchFilter = {
 /**
  * A project's key.
  */
-project?: string, agent?: string, since?: string, before?: string, };
+project?: string, agent?: string, 
+/**
+ * Only calls, or only messages.
+ */
+calls?: boolean, since?: string, before?: string, };
 
 /**
  * Text that must not reach a log.

@@ -12,6 +12,8 @@ pub struct SearchFilter {
     /// A project's key.
     pub project: Option<String>,
     pub agent: Option<String>,
+    /// Only calls, or only messages.
+    pub calls: Option<bool>,
     #[ts(as = "Option<String>", optional)]
     pub since: Option<Timestamp>,
     #[ts(as = "Option<String>", optional)]

@@ -11,9 +11,9 @@ CREATE VIEW searchable AS
 SELECT number, id, session_id, position, kind, at, unsettled, iif(kind != 'tool', body ->> 'text', concat_ws(
     char(10),
     coalesce(body ->> 'command', iif(body ->> 'toolKind' = 'execute', body ->> 'title', NULL)),
-    (SELECT group_concat(value ->> 'path', char(10)) FROM json_each(body, '$.locations')),
-    iif(body -> '$.locations[0]' IS NULL,
-        (SELECT group_concat(value ->> 'path', char(10)) FROM json_each(body, '$.content')), NULL)
+    (SELECT group_concat(value ->> 'path', char(10)) FROM json_each(body -> 'locations')),
+    iif(body -> '$.locations[0]' IS NULL AND body ->> '$.content[0].kind' = 'diff',
+        (SELECT group_concat(value ->> 'path', char(10)) FROM json_each(body -> 'content')), NULL)
 )) AS text
 FROM items WHERE kind IN ('user', 'agent', 'tool') AND (kind != 'user' OR body ->> 'label' IS NULL);
 

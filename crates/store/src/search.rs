@@ -40,7 +40,7 @@ impl Db<'_> {
         &self,
         terms: &[&str],
         session: Option<SessionId>,
-        SearchFilter { project, agent, since, before }: &SearchFilter,
+        SearchFilter { project, agent, calls, since, before }: &SearchFilter,
         limit: u32,
     ) -> Result<Vec<Hit>> {
         let pattern =
@@ -53,7 +53,7 @@ impl Db<'_> {
         let Candidates { from, order, key } = self.candidates(terms, session)?;
         let sql = format!(
             "SELECT searchable.text, id, session_id, position, kind, at FROM {from}
-             AND at >= ?4 AND at < ?5 AND (coalesce(?6, ?7) IS NULL OR +session_id IN (
+             AND at >= ?4 AND at < ?5 AND coalesce((kind = 'tool') = ?8, true) AND (coalesce(?6, ?7) IS NULL OR +session_id IN (
                  SELECT sessions.id FROM sessions JOIN projects ON projects.id = project_id
                  WHERE coalesce(key = ?6, true) AND coalesce(agent = ?7, true)))
              ORDER BY {order} DESC"
@@ -66,6 +66,7 @@ impl Db<'_> {
             before.map_or(i64::MAX, |time| time.as_millisecond()),
             project,
             agent,
+            calls,
         ];
         let mut hits = self.first_rows(&sql, params, limit as usize, |row| {
             let text = row.get_ref(0)?.as_str()?;

@@ -12,7 +12,7 @@ use crate::{
     gemini,
     json::{Skipped, text},
     opencode, qwen,
-    transcript::{About, Entry, Outcome, Transcript},
+    transcript::{About, Entry, Event, Outcome, Transcript},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,12 +72,26 @@ impl Reader {
 
     /// The entries that were completed since the last call.
     pub fn take_entries(&mut self) -> Vec<Entry> {
-        mem::take(&mut self.transcript.entries)
+        let entries = mem::take(&mut self.transcript.entries);
+        entries.into_iter().map(|entry| self.with_short_title(entry)).collect()
     }
 
     /// The calls that have no outcome yet, as they would be if none ever came.
     pub fn unfinished_calls(&self) -> Vec<Entry> {
-        self.transcript.open_calls.iter().map(|open| open.clone().end(Outcome::Cancelled)).collect()
+        let calls =
+            self.transcript.open_calls.iter().map(|open| open.clone().end(Outcome::Cancelled));
+        calls.map(|entry| self.with_short_title(entry)).collect()
+    }
+
+    /// A title names a file from the session's folder, as the agents' own titles do.
+    fn with_short_title(&self, mut entry: Entry) -> Entry {
+        if let (Event::Call(call) | Event::Denial(call, _), Some(dir)) =
+            (&mut entry.event, &self.about().dir)
+            && !call.locations.is_empty()
+        {
+            call.title = call.title.replacen(&format!(" {dir}/"), " ", 1);
+        }
+        entry
     }
 
     fn read_object(&mut self, record: &str) -> Result<(), Skipped> {

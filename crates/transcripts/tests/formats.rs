@@ -111,7 +111,7 @@ fn claude_keeps_parallel_results_and_tells_denials_from_interruptions() {
     let expected = [
         r#"Prompt("Fix it.")"#,
         r#"Thought("Two things.")"#,
-        r#"Call(Edit /app/a.rs Some("1") to "2")"#,
+        r#"Call(Edit a.rs Some("1") to "2")"#,
         "Call(make [Failed] exit 2 No rule.)",
         r#"Prompt("And the docs.")"#,
         r#"Denial(npm i, Some("use pnpm"))"#,

@@ -92,16 +92,16 @@ fn a_bad_file_or_a_vanished_folder_costs_no_other_session() {
     );
 }
 
-/// Sessions that each take several transactions. Returns how many items they have in all.
+/// Sessions that take five transactions. Returns how many items they have in all.
 fn write_long_sessions(scene: &Scene) -> i64 {
     let output = "words ".repeat(8000);
-    for day in 1..=4 {
+    for day in 1..=10 {
         let mut log = Log::new(scene, day);
         for _ in 0..150 {
             log.prompt("Go on").call("Bash", json!({"command": "make"})).result(&output, false);
         }
     }
-    4 * 150 * 2
+    10 * 150 * 2
 }
 
 fn count_items(scene: &Scene) -> i64 {
@@ -124,16 +124,16 @@ fn kills_and_a_second_import_at_once_lose_and_double_nothing() {
     for mut importing in [start(), start()] {
         assert!(importing.wait().unwrap().success());
     }
-    assert_eq!((count_items(&scene), scene.archive.sessions(None).unwrap().len()), (all, 4));
+    assert_eq!((count_items(&scene), scene.archive.sessions(None).unwrap().len()), (all, 10));
     assert_eq!(
         scene
             .ask(json!({"type": "search", "text": "make", "limit": 9999}))
             .as_array()
             .unwrap()
             .len(),
-        600
+        1500
     );
-    assert_eq!(jfyi(&scene, "/api/developer/summary")["total_interactions"], 600);
+    assert_eq!(jfyi(&scene, "/api/developer/summary")["total_interactions"], 1500);
 }
 
 #[test]

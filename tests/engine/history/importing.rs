@@ -116,7 +116,7 @@ fn codex_is_titled_from_its_index_and_an_archived_session_is_not_doubled() {
     let packed = zstd::encode_all((rollout + &prompt("Bye")).as_bytes(), 0).unwrap();
     fs::create_dir(scene.path("user/.codex/archived_sessions")).unwrap();
     fs::write(scene.path("user/.codex/archived_sessions/rollout-one.jsonl.zst"), packed).unwrap();
-    assert!(import_command(&scene, &[]).status().unwrap().success());
+    assert!(import_command(&scene, &[]).output().unwrap().status.success());
     assert_eq!(titled(&scene, "Greeting").lines(), ["user: Hello", "user: Bye"]);
 }
 
@@ -160,7 +160,7 @@ fn denials_and_interruptions_count_in_insights_apart_from_own_turns() {
     };
     assert_eq!(
         json!([figures(0), figures(1)]),
-        json!([["Test", false, 0.0, 0], ["Claude (imported)", true, 50.0, 0]])
+        json!([["Test", null, 0.0, 0], ["Claude (imported)", true, 50.0, 0]])
     );
     let events = jfyi(&scene, "/api/analytics/friction-events");
     assert_eq!(events[1]["description"], "Denied “npm i”: use pnpm");

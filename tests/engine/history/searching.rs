@@ -32,7 +32,7 @@ fn commands_and_paths_are_found_newest_first_and_filters_narrow_them() {
     assert!(all[0].ends_with("valve.rs"), "{all:?}");
     assert_eq!(all[1..], ["cargo test valve", "Check the valve", "src/valve.go"]);
     for term in ["valve", "lv"] {
-        assert_eq!(search(term, 1, json!({})).len(), 1);
+        assert_eq!(search(term, 1, json!({"calls": false})), ["Check the valve"]);
         assert_eq!(search(term, 1, json!({"agent": "Claude"})), ["cargo test valve"]);
         assert_eq!(search(term, 9, json!({"project": older.dir})), ["src/valve.go"]);
         assert_eq!(

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{DATABASES, attach, files_containing, files_under, rest, set_preference};
-use crate::scene::{FROND, Scene, tag, wait};
+use crate::{
+    history::{Log, import},
+    scene::{FROND, Scene, tag, wait},
+};
 
 /// Stands for the scratch folder, so that a fixture has no path of the machine that made it.
 const ANYWHERE: &str = "/fixture";
@@ -217,7 +220,11 @@ fn add_todays() {
         "type": "makeRule", "source": source, "text": "Use pnpm.", "everywhere": false, "guards": guards,
     }));
     denied.send("Add a package");
-    let turns = chat.turns() + denied.turns();
+    Log::new(&scene, 1)
+        .prompt("Oil the hinges")
+        .deny("git push")
+        .call("Bash", json!({"command": "ls"}));
+    let turns = chat.turns() + denied.turns() + import(&scene).prompts as usize;
     let recorded = || rest(&scene, "GET /developer/summary", Value::Null);
     wait(|| recorded()["total_interactions"] == turns, recorded);
     scene.engine().close();

@@ -74,7 +74,7 @@ function Finished(props: { summary: ImportSummary }) {
       <h2 aria-live="polite">{outcomeOf(props.summary)}</h2>
       <p>
         They are in the sidebar, and {shortcutLabel("k")} searches them.
-        <Show when={count() > 0}> Frond found {pluralize(count(), "thing")} in them that could be a rule.</Show>
+        <Show when={count() > 0}> Frond suggests {pluralize(count(), "rule")} from what you said in them.</Show>
       </p>
       <Problems summary={props.summary} />
       <Alert message={suggestions.failure()} />

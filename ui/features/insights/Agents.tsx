@@ -24,7 +24,7 @@ function Imported(props: { agents: Agent[] }) {
   return (
     <PageSection
       title="Imported sessions"
-      hint="The agents' own files record only denials and interruptions. Compare these rates with each other alone, and not one that counts denials only."
+      hint="The agents' own files record only denials and interruptions, so these rates are kept apart from those of turns in Frond."
     >
       <table class="facts agents">
         <thead>

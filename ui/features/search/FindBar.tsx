@@ -9,7 +9,7 @@ import { IconButton } from "../../kit/Button";
 import { formatNumber } from "../../kit/format";
 import { isComposing } from "../../kit/keys";
 import { TextField } from "../../kit/TextField";
-import { formatDateTime } from "../../kit/time";
+import { formatDate, formatDateTime } from "../../kit/time";
 import { finding, setFinding } from "../../state/dialogs";
 import { jumpTo, navigate } from "../../state/navigation";
 import { AgentFilter, DateFilter, ProjectFilter } from "../../widgets/Filters";
@@ -123,8 +123,8 @@ export function FindBar(props: { session: Session }) {
         <DateFilter filter={filter()} onFilter={setFilter} />
         <Show when={hits.rows()[position()]}>
           {(hit) => (
-            <time class="hint" dateTime={hit().at}>
-              {formatDateTime(hit().at)}
+            <time class="hint" dateTime={hit().at} title={formatDateTime(hit().at)}>
+              {formatDate(hit().at)}
             </time>
           )}
         </Show>

@@ -19,19 +19,25 @@ import { createSearchQuery } from "./query";
 
 export type Result = Command & { group: string; snippet?: Hit };
 
-const LIMITS = { recent: 5, titles: 20, rules: 5, messages: 50, prompts: 500, promptLetters: 200 };
+const LIMITS = { recent: 5, titles: 20, rules: 5, hits: 50, prompts: 500, promptLetters: 200 };
 
 function matcherFor(query: string) {
   const words = query.toLowerCase().split(/\s+/);
   return (text: string) => words.every((word) => text.toLowerCase().includes(word));
 }
 
+/** Calls are asked for apart, or they would crowd the messages out. A session's repeats of one call are listed once. */
+async function searchTranscripts({ text, filter }: { text: string; filter: SearchFilter }): Promise<Hit[]> {
+  if (!text) return [];
+  const search = (calls: boolean) => ask({ type: "search", text, filter: { ...filter, calls }, limit: LIMITS.hits });
+  const [messages, calls] = await Promise.all([search(false), search(true)]);
+  const keys = calls.map((hit) => hit.session + hit.before + hit.matched + hit.after);
+  return [...messages, ...calls.filter((_, index) => keys.indexOf(keys[index] ?? "") === index)];
+}
+
 /** Searches sessions, commands, rules and transcripts. The last load later, so they come last and shift nothing. */
 export function createGlobalSearch(query: () => string, commands: () => Command[], filter: () => SearchFilter) {
-  const hits = createSearchQuery(
-    () => ({ text: query(), filter: filter() }),
-    async (asked) => (asked.text ? ask({ type: "search", ...asked, limit: LIMITS.messages }) : []),
-  );
+  const hits = createSearchQuery(() => ({ text: query(), filter: filter() }), searchTranscripts);
   const rules = createJfyiQuery(rulesApi.list);
   // Read the lists once, so that running sessions do not reorder the results while the user picks one.
   const [offered, listed] = untrack(() => [commands(), newestFirst().map((session) => unwrap(session))] as const);
@@ -51,14 +57,7 @@ export function createGlobalSearch(query: () => string, commands: () => Command[
       ...titled.map(sessionResult),
       ...named.map((command) => ({ ...command, group: "Commands" })),
       ...ruled.slice(0, LIMITS.rules).map(ruleResult),
-      ...hits
-        .rows()
-        .filter((hit) => !hit.isCall)
-        .map(hitResult),
-      ...hits
-        .rows()
-        .filter((hit) => hit.isCall)
-        .map(hitResult),
+      ...hits.rows().map(hitResult),
     ];
   });
   return { ...hits, results, failure: () => hits.failure() ?? rules.failure() };

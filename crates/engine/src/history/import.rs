@@ -23,8 +23,9 @@ use super::{
 };
 use crate::{context::AppContext, profile::Profile};
 
-/// One transaction takes the batches of about this much reading. Other writers wait for it.
-const GROUP_BYTES: usize = 4 << 20;
+/// One transaction takes the batches of about this much reading. Other writers wait for it, and
+/// smaller ones cost more, as each adds a segment to the search index.
+const GROUP_BYTES: usize = 16 << 20;
 const GROUP_BATCHES: usize = 100;
 
 pub(super) struct Imported {
@@ -50,7 +51,7 @@ pub(super) fn run(
     let mut progress = ImportProgress { done: 0, total: sources.len() as u32 };
     let (mut overtaken, mut put_off) = (Vec::new(), HashSet::new());
     let cancelled = thread::scope(|scope| {
-        let (sender, groups) = mpsc::sync_channel(1);
+        let (sender, groups) = mpsc::sync_channel(0);
         let read = || read_all(cx, profile, &sources, &report, sender);
         let reader = thread::Builder::new().name("import".into()).spawn_scoped(scope, read);
         let reader = reader.context("Cannot start the import")?;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use guards::{Act, Check, Effect, Guard, Judge, Place};
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::{
     sentences::MAX_BYTES,
@@ -31,10 +31,22 @@ static MUST_PASS: LazyLock<Regex> = LazyLock::new(|| {
 static PUSH_TO: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(?:never|don['’]?t|do not) push (?:directly |straight )?to `?(main|master)\W*$")
 });
+static ONLY_WHEN_TOLD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(?:never|don['’]?t|do not) (commit|push)(?: or (commit|push))?(?: anything)? (?:without (?:asking|my )|(?:unless|until) i (?:ask|say|tell))",
+    )
+});
 /// A call such as `console.log` or `dbg!`, which is neither a program nor a file.
 static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:console\.\w+|\w+!|[\w.]+\(\))$"));
 
 pub(super) fn guards(words: &str) -> Vec<Guard> {
+    if let Some(found) = ONLY_WHEN_TOLD.captures(words) {
+        let pattern = |verb: Match| format!("git {}", verb.as_str().to_lowercase());
+        let patterns = found.iter().skip(1).flatten().map(pattern);
+        return patterns
+            .map(|pattern| Guard::new(Check::Command { pattern }, Effect::Ask))
+            .collect();
+    }
     if words.len() > MAX_BYTES || EXCEPTION.is_match(words) {
         return Vec::new();
     }
@@ -135,6 +147,7 @@ mod tests {
             ("never run `docker compose down -v`", "Deny docker compose down -v"),
             ("never run `rm -rf ~`", ""),
             ("never push to main", "Deny git push * main"),
+            ("Don't commit or push unless I say so", "Ask git commit, Ask git push"),
             ("use pnpm, not npm", "Deny npm"),
             ("Use `uv` instead of `pip` here", "Deny pip"),
             ("don’t use npm or yarn in this repo", "Deny npm, Deny yarn"),

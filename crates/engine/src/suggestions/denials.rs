@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use guards::{Check, Draft, Judge, Place};
-use model::{Body, Effect, Guard, Quote, Result, RuleSource, SessionId, ToolStatus};
+use model::{Body, Effect, Guard, Quote, Result, RuleSource, SearchFilter, SessionId, ToolStatus};
 use store::{Db, StoredCorrection};
 
 use crate::{
@@ -90,8 +90,9 @@ pub(super) fn repeated(db: &Db, corrections: &[StoredCorrection]) -> Result<Vec<
 fn runs(db: &Db, denied: &Denied) -> Result<usize> {
     let (judge, place) = (Judge::new([denied.guard.clone()]), Place::at("/"));
     let terms: Vec<_> = denied.name.split(' ').take(2).collect();
+    let calls = SearchFilter { calls: Some(true), ..SearchFilter::default() };
     let mut runs = 0;
-    for hit in db.search(&terms, None, MAX_RUNS_READ)?.into_iter().filter(|hit| hit.is_call) {
+    for hit in db.search_filtered(&terms, None, &calls, MAX_RUNS_READ)? {
         let Body::Tool(call) = db.item(hit.item)?.1.body else { continue };
         let has_run = call.status != ToolStatus::Cancelled && !call.was_refused();
         runs += usize::from(has_run && judge.call(&acts::of(&call), &place).is_some());

@@ -10,19 +10,24 @@ use crate::{
     profile::{are_opposed, subject_words},
 };
 
-/// Chosen on `labelled/tuning.txt`.
+/// Chosen on the tuning sets in `labelled/`.
 const SAME_SENTENCE: f32 = 0.45;
 const SAME_MESSAGE: f32 = 0.25;
 /// These say little in anyone's messages, which a short history would not show.
-const COMMON: &str =
-    "add anything before change code file ever every get go new put run sure thing write";
+const COMMON: &str = "add anything before change code file ever every get go new put run sure thing unless until without write";
 
 /// What developers often make rules about, each in the words that they use for it. A topic counts as
 /// one more word, and a heavy one.
-const TOPICS: [&str; 14] = [
-    r"co-?author\w*|attribution|generated (?:with|by) claude",
+const TOPICS: [&str; 20] = [
+    r"co-?author\w*|attribution|generated (?:with|by)|trailers?",
     r"comment(?:s|ing)\b",
     r"emojis?",
+    r"changelog",
+    r"unwraps?|panic\w*",
+    r"imports?",
+    r"git add",
+    r"pip|uv|venv",
+    r"p?npm|npx|yarn",
     r"generated (?:code|files?)|codegen|regenerat\w+|is generated",
     r"dependenc\w+|deps|(?:a|new) (?:package|librar\w+|crate)s?",
     r"(?:to|on) (?:main|master)|main is",
@@ -40,10 +45,16 @@ const TOPIC_WEIGHT: f32 = 8.0;
 static TOPIC_PATTERNS: LazyLock<[Regex; TOPICS.len()]> =
     LazyLock::new(|| TOPICS.map(|topic| pattern(&format!(r"\b(?:{topic})\b"))));
 
+/// Only the first counts: a rule about emojis in commit messages is about emojis.
+pub(super) fn topic(text: &str) -> Option<usize> {
+    TOPIC_PATTERNS.iter().position(|topic| topic.is_match(text))
+}
+
 /// A sentence, and the message around it if that is about the same thing.
 pub(super) struct Wording<'a> {
     pub sentence: &'a str,
     pub context: &'a str,
+    pub message: usize,
 }
 
 /// In how many of the user's messages each word occurs.
@@ -81,9 +92,7 @@ impl Frequencies {
         };
         let mut vector: Vec<_> =
             subject_words(text).into_iter().map(|word| (word.clone(), weight(&word))).collect();
-        // Only the first topic counts: a rule about emojis in commit messages is about emojis.
-        let topic = TOPIC_PATTERNS.iter().position(|topic| topic.is_match(text));
-        vector.extend(topic.map(|topic| (format!("topic {topic}"), TOPIC_WEIGHT)));
+        vector.extend(topic(text).map(|topic| (format!("topic {topic}"), TOPIC_WEIGHT)));
         let length = vector.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
         vector.iter_mut().for_each(|(_, weight)| *weight /= length);
         vector
@@ -116,7 +125,8 @@ pub(super) fn groups(wordings: &[Wording], frequencies: &Frequencies) -> Vec<Vec
         for (other, in_context) in by_context {
             let own = by_sentence.get(&other).copied().unwrap_or_default();
             let is_whole = |it: &Wording| it.sentence.len() * 4 > it.context.len() * 3;
-            let has_context = !is_whole(wording) || !is_whole(&wordings[other]);
+            let is_apart = wording.message != wordings[other].message;
+            let has_context = is_apart && (!is_whole(wording) || !is_whole(&wordings[other]));
             let likeness = if has_context && own > 0.0 { in_context / SAME_MESSAGE } else { 0.0 };
             sums[group_of[other]] += likeness.max(own / SAME_SENTENCE);
         }

@@ -191,14 +191,14 @@ fn add_denied(candidates: &mut Vec<Candidate>, denied: Denied) {
     });
 }
 
-/// Begins with a capital, unless its first word is a name or code.
+/// With the capitals of a written sentence, unless its first word is a name or code.
 fn as_rule(sentence: &str) -> String {
-    let is_plain =
-        |word: &str| word.bytes().all(|it| it.is_ascii_lowercase() || b"',".contains(&it));
-    let first = sentence.split(' ').next().filter(|word| is_plain(word) && !is_program(word));
-    match first.and_then(|_| sentence.split_at_checked(1)) {
+    let sentence = sentence.replace(" i ", " I ");
+    let first = sentence.split(' ').next().unwrap_or_default();
+    let is_plain = first.bytes().all(|it| it.is_ascii_lowercase() || b"',".contains(&it));
+    match sentence.split_at_checked(1).filter(|_| is_plain && !is_program(first)) {
         Some((initial, rest)) => initial.to_uppercase() + rest,
-        None => sentence.into(),
+        None => sentence,
     }
 }
 

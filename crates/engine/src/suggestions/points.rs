@@ -16,7 +16,7 @@ use crate::{offers::sentences::sentences, prompts::is_slash_command};
 /// Only the newest count, which bounds the cost of grouping them.
 const MAX_STATEMENTS: usize = 3000;
 /// A longer message is about more than one thing.
-const MAX_CONTEXT_BYTES: usize = 240;
+const MAX_CONTEXT_BYTES: usize = 300;
 /// How many of a message's sentences have to recur word for word for it to be a template.
 const TEMPLATE_SENTENCES: usize = 4;
 /// How programs and pasted plans open.
@@ -57,12 +57,13 @@ pub(super) fn find<'a>(messages: &[Message<'a>]) -> Vec<Point<'a>> {
     });
     let mut sayings: Vec<_> = sayings.take(MAX_STATEMENTS).collect();
     sayings.sort_by_key(|it| Reverse(merit(&it.statement)));
-    let mut per_message = HashMap::<usize, u32>::new();
-    sayings.iter().for_each(|it| *per_message.entry(it.message).or_default() += 1);
     let wording = |saying: &Saying<'a>| {
         let (sentence, message) = (saying.statement.text, messages[saying.message].text);
-        let is_one_thing = message.len() <= MAX_CONTEXT_BYTES && per_message[&saying.message] == 1;
-        Wording { sentence, context: if is_one_thing { message } else { sentence } }
+        Wording {
+            sentence,
+            message: saying.message,
+            context: if message.len() <= MAX_CONTEXT_BYTES { message } else { sentence },
+        }
     };
     let wordings: Vec<_> = sayings.iter().map(wording).collect();
     let groups = grouping::groups(&wordings, &Frequencies::of(messages.iter().map(|it| it.text)));
@@ -72,15 +73,22 @@ pub(super) fn find<'a>(messages: &[Message<'a>]) -> Vec<Point<'a>> {
     };
     let mut points: Vec<_> = groups.into_iter().filter_map(point).collect();
     points.sort_by_key(|point| Reverse(point.rank));
-    // A message that makes its point twice makes one suggestion.
-    let mut quoted = HashSet::new();
-    points.retain(|point| {
-        let is_short = |it: &&Saying| messages[it.message].text.len() <= MAX_CONTEXT_BYTES;
-        let is_new = point.sessions > 1 || !quoted.contains(&point.sayings[0].message);
-        quoted.extend(point.sayings.iter().filter(is_short).map(|it| it.message));
-        is_new
-    });
+    drop_echoes(&mut points, messages);
     points
+}
+
+/// Grouping misses many paraphrases. So a point with little behind it goes if a better one has its
+/// topic, or comes from the same short message.
+fn drop_echoes(points: &mut Vec<Point>, messages: &[Message]) {
+    let (mut quoted, mut topics) = (HashSet::new(), HashSet::new());
+    points.retain(|Point { sayings, sessions, .. }| {
+        let shares_topic =
+            grouping::topic(sayings[0].statement.text).is_some_and(|it| !topics.insert(it));
+        let shares_message = quoted.contains(&sayings[0].message);
+        let is_short = |message: &usize| messages[*message].text.len() <= MAX_CONTEXT_BYTES;
+        quoted.extend(sayings.iter().map(|it| it.message).filter(is_short));
+        !(shares_topic && *sessions <= 2 || shares_message && *sessions == 1)
+    });
 }
 
 /// The weaker the wording, the more sessions it takes.
@@ -167,9 +175,13 @@ mod tests {
     }
 
     #[test]
-    fn most_suggestions_from_the_tuning_set_are_rules() {
-        let (rules, suggested) = kept(include_str!("labelled/tuning.txt"));
-        assert!(rules >= 12 && rules * 4 >= suggested * 3, "{rules} of {suggested}");
+    fn most_suggestions_from_the_tuning_sets_are_rules() {
+        for set in
+            [include_str!("labelled/tuning-terse.txt"), include_str!("labelled/tuning-chatty.txt")]
+        {
+            let (rules, suggested) = kept(set);
+            assert!(rules >= 12 && rules * 4 >= suggested * 3, "{rules} of {suggested}");
+        }
     }
 
     #[test]

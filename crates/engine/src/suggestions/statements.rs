@@ -35,26 +35,30 @@ pub(super) struct Statement<'a> {
     pub stands_alone: bool,
 }
 
-const EXPLICIT: [&str; 4] = [
+const EXPLICIT: [&str; 5] = [
     r".*\b(?:from now on|from here on|going forward|for (?:the )?future(?: reference)?|in (?:the )?future,? (?:please|don't|always|never|use|make)|as a (?:general )?rule)\b",
     r".*\b(?:(?:general|house|new|one|our|standing) rule|rule (?:for|in) (?:this|all|the) REPO|(?:our|the) convention (?:for|here|in|is))\b",
     r".*\b(?:i keep (?:telling|asking)|how many times (?:do|must|have) i|i(?:'ve| have)? (?:already )?told you (?:before|not|to)|get in the habit)\b",
     r"(?:remember(?: this| that)?[,:]? (?:to )?|next time,? (?:please )?)(?:always|never|we|i)\b",
+    r".*\b(?:(?:for|in) (?:every|all|any) (?:future )?(?:session|of my|my)|all my (?:projects|repos)|remember this|no exceptions|in (?:the )?future\W*$|anywhere in (?:my|our))",
 ];
-const HABITS: [&str; 11] = [
+const HABITS: [&str; 14] = [
     r"(?:(?:you|we) (?:should|must|need to|have to) |we |i want you to )?(?:always|never|don't ever) VERB",
     r"i (?:never (?:want|commit|use)|always (?:want|prefer)|prefer|don't (?:ever )?want .*\b(?:anywhere|ever|in (?:my|our)))\b",
     r"(?:we|this REPO|i) (?:only )?(?:uses?|prefers?) THING",
     r"we don't (?:add|allow|commit|do|edit|merge|mock|push|put|rebase|touch|use|write) (?:to )?THING",
-    r"(?:stop|quit) (?:[a-z]+ing) THING",
+    r"(?:stop|quit) (?:[a-z]+ing|with) (?:the )?THING",
     r"(?:use |it'?s )?TOOL[^,]*,? (?:not|instead of|rather than) (?:\w+ )?TOOL\b",
     r"(?:ask|check with) me (?:first )?before |i want to be asked ",
     r"(?:whenever|(?:any|each|every) time) you |next time,? (?:please |don't )*VERB",
     r".*\b(?:don't|no|not|only|use|goes?|must|is always)\b.*\b(?:(?:in|for) (?:this|our) REPO|without asking|unless i (?:ask|say|tell))\b",
     r".*(?:, | )(?:always|every time|ever|in general|generally)\W*$",
-    r".*\b(?:is|are) (?:off limits|off the table|hands off|not allowed|forbidden)\b",
+    r".*\b(?:is|are) (?:off limits|off the table|hands off|not allowed|forbidden|banned)\b",
+    r"(?:in )?(?:this|our) REPO,? (?:we|is on|uses) |.*\b(?:(?:that'?s|this is) how we|not a thing we do|in my (?:code|projects|repos))\b",
+    r".*\b(?:each|every|all|any) (?:new |my |our )?(?:commit|pr|pull request|migration|session|branch)(?:e?s)? (?:gets?|needs?|must|should|please)\b",
+    r"(?:no|don't|stop) .*\b(?:in|from) (?:my|our) (?:commits?|prs?|tests|code)\b",
 ];
-const ORDERS: [&str; 9] = [
+const ORDERS: [&str; 11] = [
     r"(?:you |we )?(?:don't|shouldn'?t|should not|must not|no need to|avoid) (?:need to |forget to )?[a-z]",
     r"i don't (?:want|like|need) |(?:can|could) you not |we don't need ",
     r"no (?:more )?(?:[\w-]+ ){0,2}(?:\w+s|\w+ing|\w+ion)\b(?: (?:in|on|or|please|unless)\b|[,.!]|$)",
@@ -64,6 +68,8 @@ const ORDERS: [&str; 9] = [
     r"before (?:you )?(?:commit|push|finish|open|call|say)\w*\b",
     r"keep .*\b(?:brief|concise|minimal|short|shorter|small|to (?:a few|one))\b|be (?:more )?(?:brief|concise)\b",
     r"(?:[\w-]+ ){0,2}(?:branch(?:es)?|comments|commits?|messages?|prs?|tests) (?:must|should|need to|go(?:es)? (?:in|through|to)) ",
+    r"(?:[\w-]+ ){1,3}(?:belongs?|(?:have|has) to go) (?:at|in|on|to|up)\b|once an? \w+ is ",
+    r"i (?:want|like) .*\b(?:only|always)\b|(?:leave|skip|drop) the .*\b(?:out|off)\b",
 ];
 
 static FORMS: LazyLock<Vec<(Strength, Regex)>> = LazyLock::new(|| {
@@ -101,7 +107,7 @@ static CASE: LazyLock<Regex> = LazyLock::new(|| {
 
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(?:why (?:did|do|are|would) you|why is there|did you (?:just|seriously)|you (?:just |still )?(?:[a-z]+ed|did ?n'?t|keep|left|wrote|put|ran)|again|(?:is|are) back|i (?:said|told you|did ?n'?t ask))\b",
+        r"\b(?:why (?:did|do|are|would) you|why (?:is there|there is)|what'?s this|you forgot|i see (?:a|you|\w+ \w+\(\))|how many times|did you (?:just|seriously)|you (?:just |still )?(?:[a-z]+ed|did ?n'?t|keep|left|wrote|put|ran)|again|(?:is|are) back|i (?:said|told you|did ?n'?t ask))\b",
     )
 });
 

@@ -57,6 +57,7 @@ pub(crate) struct Agent {
     pub sessions: u32,
     pub alignment_score: f64,
     /// Its turns were read from the agent's own files, which record only denials and interruptions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub imported: bool,
 }
 
