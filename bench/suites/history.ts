@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { type Written, writeSessions } from "../history/sessions";
 import { program } from "../programs";
 import { median, type Row } from "../report";
+import { frond, inWindow } from "../window/open";
+import { whileTyping } from "../window/typing";
 
 const BYTES = 350e6;
 const ROUNDS = 3;
@@ -77,6 +79,7 @@ export async function* measure(scratch: string): AsyncIterable<Row> {
     frond: cost(home, program("frond"), "rules", "suggest").seconds,
   };
   rmSync(home, { recursive: true });
+  yield* whileImporting(scratch);
 
   const tenfold = firstImport(large, fill(large, 10 * BYTES));
   for (const [what, unit, part, atMost] of [
@@ -86,4 +89,21 @@ export async function* measure(scratch: string): AsyncIterable<Row> {
     const beside = { name: "once", figure: figure("first", 0, part) };
     yield { work: `Import ten times as much, ${what}`, unit, frond: tenfold[part], beside, goal: { atMost } };
   }
+}
+
+/** The window imports the agents' folders in its home, while somebody types. */
+async function* whileImporting(scratch: string): AsyncIterable<Row> {
+  const subject = await frond(scratch);
+  const { sessions } = fill(subject.home, BYTES);
+  const { keyToPaint, stall } = await inWindow(subject, async (window) => {
+    const offer = () => document.querySelector(".import-offer")?.textContent ?? "";
+    await window.until(offer);
+    return whileTyping(window, async () => {
+      await window.run(() => document.querySelector<HTMLElement>(".import-offer .actions > :last-child")?.click());
+      await window.until((done) => document.body.textContent?.includes(done), `Imported ${sessions} sessions`);
+    });
+  });
+  rmSync(subject.home, { recursive: true });
+  yield { work: "Key to paint during that import in the window, p95", unit: "ms", frond: keyToPaint };
+  yield { work: "The longest stall meanwhile", unit: "ms", frond: stall };
 }

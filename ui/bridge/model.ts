@@ -529,6 +529,10 @@ leftOut: number,
  */
 unknownRecords: { [key in string]: number }, 
 /**
+ * The folders of new sessions that are not there any more.
+ */
+missingFolders: Array<string>, 
+/**
  * The first hundred.
  */
 problems: Array<ImportProblem>, moreProblems: number, cancelled: boolean, };

@@ -1,7 +1,7 @@
 import { type JSX, onMount } from "solid-js";
 import { Alert } from "./Alert";
 import { Button } from "./Button";
-import { isShortcut, shortcutLabel } from "./keys";
+import { isComposing, isShortcut, shortcutLabel } from "./keys";
 import { createWork } from "./work";
 
 /** A form that opens within a page. Its children are its fields. */
@@ -13,6 +13,8 @@ export function FormCard(props: {
   children: JSX.Element;
 }) {
   const work = createWork();
+  /** Escape must not throw typed text away. */
+  let isEdited = false;
   let form!: HTMLFormElement;
   onMount(() => form.scrollIntoView({ block: "nearest" }));
 
@@ -21,13 +23,21 @@ export function FormCard(props: {
     void work.run(props.onSubmit);
   }
 
+  function onKeyDown(event: KeyboardEvent) {
+    if (isShortcut(event, "enter")) submit(event);
+    if (event.key === "Escape" && !isEdited && !isComposing(event)) props.onCancel();
+  }
+
   return (
     <form
       ref={form}
       class="form-card stack"
       aria-label={props.label}
       onSubmit={submit}
-      onKeyDown={(event) => isShortcut(event, "enter") && submit(event)}
+      onInput={() => {
+        isEdited = true;
+      }}
+      onKeyDown={onKeyDown}
     >
       {props.children}
       <Alert message={work.failure()} />

@@ -3,6 +3,7 @@ import { onCleanup } from "solid-js";
 /**
  * When the focused element goes away, the browser sends the keyboard back to the top of the window.
  * This returns it to where it last was in `area`: that control, else the row now in that place, else the area.
+ * A row marks the button to return to with `data-refocus`, if that is not its first.
  */
 export function keepFocusWithin(area: HTMLElement) {
   let last: { control: HTMLElement; list?: Element; index: number } | undefined;
@@ -17,7 +18,8 @@ export function keepFocusWithin(area: HTMLElement) {
   const observer = new MutationObserver(() => {
     if (!last || document.activeElement !== document.body) return;
     const row = last.list?.children[last.index] ?? last.list?.lastElementChild;
-    const successor = [last.control, row?.querySelector("button")].find((element) => element?.isConnected);
+    const buttons = ["button[data-refocus]", "button"].map((kind) => row?.querySelector<HTMLElement>(kind));
+    const successor = [last.control, ...buttons].find((element) => element?.isConnected);
     (successor ?? area).focus({ preventScroll: true });
   });
   observer.observe(document.body, { childList: true, subtree: true });

@@ -52,6 +52,10 @@ fn describe(summary: &ImportSummary) -> String {
             list(&summary.unknown_records)
         ));
     }
+    if !summary.missing_folders.is_empty() {
+        lines.push("These folders are gone. Their sessions are imported, and Relink lets you continue them:".into());
+        lines.extend(summary.missing_folders.iter().map(|folder| format!("  {folder}")));
+    }
     lines.extend(summary.problems.iter().map(|it| format!("{}: {}", it.path, it.message)));
     if summary.more_problems > 0 {
         lines.push(format!("And {}.", counted(summary.more_problems, "more problem")));

@@ -43,6 +43,8 @@ pub struct ImportSummary {
     pub left_out: u32,
     /// How many records of each unknown type were passed over.
     pub unknown_records: BTreeMap<String, u32>,
+    /// The folders of new sessions that are not there any more.
+    pub missing_folders: Vec<String>,
     /// The first hundred.
     pub problems: Vec<ImportProblem>,
     pub more_problems: u32,

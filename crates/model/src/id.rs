@@ -1,5 +1,6 @@
 use std::{fmt, str::FromStr};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use uuid::Uuid;
@@ -13,6 +14,11 @@ macro_rules! ids {
             /// A new id that sorts after the ones this process made before.
             pub fn generate() -> Self {
                 Self(Uuid::now_v7())
+            }
+
+            /// The same id for the same time and `hash`. It sorts as one generated then would.
+            pub fn of_event(at: Timestamp, hash: u64) -> Self {
+                Self(Uuid::from_u64_pair(at.as_millisecond().unsigned_abs() << 16, hash))
             }
         }
 

@@ -95,7 +95,7 @@ impl Db<'_> {
         self.row(sql, [Text(session)], |row| row.time("at"))
     }
 
-    /// Adds a turn that has ended. `position` is that of its message.
+    /// Adds a turn that has ended. `position` is that of its first item.
     pub fn add_imported_turn(
         &self,
         session: SessionId,
@@ -114,7 +114,11 @@ impl Db<'_> {
     /// Adds the correction, or replaces the one with the same id.
     pub fn put_imported_correction(&self, stored: &StoredCorrection) -> Result<()> {
         self.write_correction(stored)?;
-        self.set_turn_column(stored.turn, "import_unrecorded", self.revision()?)
+        self.mark_import_unrecorded(stored.turn)
+    }
+
+    pub fn mark_import_unrecorded(&self, turn: TurnId) -> Result<()> {
+        self.set_turn_column(turn, "import_unrecorded", self.revision()?)
     }
 
     pub fn unrecorded_imports(&self, limit: u32) -> Result<Vec<ImportedTurn>> {

@@ -71,6 +71,10 @@ impl Db<'_> {
         turn.ok_or_else(|| Error::new(format!("There is no turn {id}.")))
     }
 
+    pub fn has_turn(&self, id: TurnId) -> Result<bool> {
+        Ok(self.row("SELECT 1 FROM turns WHERE id = ?1", [Text(id)], |_| Ok(()))?.is_some())
+    }
+
     pub fn latest_turn(&self, session: SessionId) -> Result<Option<Turn>> {
         let latest = "turns.session_id = ?1 ORDER BY turns.position DESC LIMIT 1";
         Ok(self.turns_where(latest, [Text(session)])?.pop())
@@ -145,7 +149,7 @@ impl Db<'_> {
 
     fn turns_where(&self, condition: &str, params: impl Params) -> Result<Vec<Turn>> {
         let sql = format!(
-            "SELECT turns.*, body ->> 'delivery' IN ('sending', 'delivered', 'uncertain') AS sent
+            "SELECT turns.*, imported OR body ->> 'delivery' IN ('sending', 'delivered', 'uncertain') AS sent
              FROM turns CROSS JOIN items USING (session_id, position) WHERE {condition}"
         );
         self.rows(&sql, params, |row| {

@@ -150,10 +150,8 @@ impl Claude {
                 out.interruption(key);
             }
             out.prompt(&format!("{key} words"), json::texts(content).skip(1));
-        } else if first.starts_with("<command-") {
-            let part = |name| injected::element(first, name).unwrap_or_default();
-            let command = format!("{} {}", part("command-name"), part("command-args"));
-            out.add(key, Event::Command(command.trim().into()));
+        } else if let Some(command) = json::texts(content).find_map(injected::command) {
+            out.add(key, Event::Command(command));
         } else if is_human {
             out.prompt(key, json::texts(content));
         }
@@ -193,7 +191,7 @@ fn attachment(key: &str, raw: Lazy, out: &mut Transcript) -> Result<(), Skipped>
         let queued = parse(raw)?;
         let is_typed = is_human(&queued["origin"]) && queued["isMeta"] != true;
         if queued["type"] == "queued_command" && queued["commandMode"] == "prompt" && is_typed {
-            out.prompt(key, json::texts(&queued["prompt"]));
+            out.prompt_during_turn(key, json::texts(&queued["prompt"]));
         }
     }
     Ok(())

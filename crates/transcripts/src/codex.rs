@@ -26,8 +26,8 @@ pub(crate) const TYPES: [&str; 7] = [
 ];
 /// The tool that runs a script, whose own calls are reported as events.
 const SCRIPT_TOOL: &str = "exec";
-/// A longer output that mentions a rejection is that of a command which did run.
-const MAX_REJECTION_BYTES: usize = 400;
+/// A longer output that mentions being aborted is that of a call which did run.
+const MAX_ABORTION_BYTES: usize = 400;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -72,7 +72,8 @@ impl Codex {
             ("response_item", _) if role.is_none_or(|role| role == "assistant") => {
                 self.response(&kind, &parse(record.payload)?, out);
             }
-            ("event_msg", "token_count" | "task_started" | "task_complete") => {}
+            ("event_msg", "token_count" | "task_complete") => {}
+            ("event_msg", "task_started") => out.cancel_open_calls(),
             ("event_msg", "item_completed") => {
                 let item = &parse(record.payload)?["item"];
                 self.event(text(&item["type"]), item, out);
@@ -112,7 +113,7 @@ impl Codex {
             }
             "function_call_output" | "custom_tool_call_output" => {
                 let Some(mut open) = out.take_call(id) else { return };
-                let outcome = outcome(&item["output"]);
+                let outcome = outcome(&open.call, &item["output"]);
                 if !matches!(outcome, Outcome::Ran { .. }) {
                     open.call = command_in_script(&open.call).unwrap_or(open.call);
                 }
@@ -129,7 +130,7 @@ impl Codex {
             "user_message" | "UserMessage" => {
                 let content = if event["message"].is_string() { "message" } else { "content" };
                 if let Some(key) = self.key_unless_copy(kind, &json::joined(&event[content]), out) {
-                    out.prompt(&key, json::texts(&event[content]));
+                    out.prompt_during_turn(&key, json::texts(&event[content]));
                 }
             }
             "agent_message" => self.reply(kind, text(&event["message"]), out),
@@ -230,7 +231,7 @@ fn command_in_script(call: &ToolCall) -> Option<ToolCall> {
     Some(tools::command(&call.call_id, line))
 }
 
-fn outcome(output: &Value) -> Outcome {
+fn outcome(call: &ToolCall, output: &Value) -> Outcome {
     let whole = json::joined(output);
     // Early versions wrap the output in JSON, and later ones put a few lines of facts before it.
     let wrapped =
@@ -245,13 +246,21 @@ fn outcome(output: &Value) -> Outcome {
             line.strip_prefix("Process exited with code ").or(line.strip_prefix("Exit code: "));
         code?.parse().ok()
     });
-    if exit_code.is_none() && whole.len() < MAX_REJECTION_BYTES {
-        if whole.contains("rejected by user") && !whole.contains("approval settings") {
-            return Outcome::Denied(None);
-        }
-        if whole.contains("aborted by user") || whole == "aborted" {
-            return Outcome::Cancelled;
-        }
+    let failed = facts.starts_with("Script failed");
+    // What an MCP server or a script that ran to its end prints may quote anything.
+    if exit_code.is_none()
+        && call.mcp.is_none()
+        && (facts.is_empty() || failed)
+        && whole.contains("rejected by user")
+        && !whole.contains("approval settings")
+    {
+        return Outcome::Denied(None);
     }
-    Outcome::Ran { output: printed.into(), exit_code, failed: facts.starts_with("Script failed") }
+    if exit_code.is_none()
+        && whole.len() < MAX_ABORTION_BYTES
+        && (whole.contains("aborted by user") || whole == "aborted")
+    {
+        return Outcome::Cancelled;
+    }
+    Outcome::Ran { output: printed.into(), exit_code, failed }
 }

@@ -1,6 +1,8 @@
 //! Gemini's records: a header and messages, each written again whenever one of its calls advances.
 //! Its old form is one record that holds them all.
 
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
@@ -12,22 +14,55 @@ use crate::{
 /// How Gemini and Qwen, which grew out of it, word a denial in a terminal and over ACP.
 const DENIALS: [&str; 3] =
     ["User denied execution", "User did not allow tool call", "\" was canceled by the user."];
-/// The program puts this in the model's mouth after it has compressed the history.
-const AFTER_COMPRESSION: &str = "Got it. Thanks for the additional context!";
+/// The program puts these in the model's mouth.
+const NOT_THE_MODELS: [&str; 2] = [
+    "Got it. Thanks for the additional context!",
+    "[The previous response was interrupted before it completed.]",
+];
+/// The messages that a compression keeps are written again within this time, under new ids.
+const COPYING: SignedDuration = SignedDuration::from_secs(2);
 
-pub(crate) fn read(line: &str, out: &mut Transcript) -> Result<(), Skipped> {
-    let record = &Value::Object(serde_json::from_str(line)?);
-    if record["type"].is_string() {
-        return message(record, out);
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Gemini {
+    /// When the history was compressed, for as long as the copies follow.
+    compressed_at: Option<Timestamp>,
+}
+
+impl Gemini {
+    pub(crate) fn read(&mut self, line: &str, out: &mut Transcript) -> Result<(), Skipped> {
+        let record = &Value::Object(serde_json::from_str(line)?);
+        if record["type"].is_string() {
+            return if self.is_from_compression(record, out) {
+                Ok(())
+            } else {
+                message(record, out)
+            };
+        }
+        if let Some(id) = record["$rewindTo"].as_str() {
+            if self.compressed_at.take().is_none() {
+                out.add(&format!("rewind {id}"), Event::Rewind);
+            }
+        } else if record["sessionId"].is_string() || record["$set"].is_object() {
+            describe(record.get("$set").unwrap_or(record), out)?;
+        } else if record["$patch"].is_null() {
+            return Err(Skipped::Unknown(String::new()));
+        } else {
+            self.compressed_at = None;
+        }
+        Ok(())
     }
-    if let Some(id) = record["$rewindTo"].as_str() {
-        out.add(&format!("rewind {id}"), Event::Rewind);
-    } else if record["sessionId"].is_string() || record["$set"].is_object() {
-        describe(record.get("$set").unwrap_or(record), out)?;
-    } else if record["$patch"].is_null() {
-        return Err(Skipped::Unknown(String::new()));
+
+    fn is_from_compression(&mut self, message: &Value, out: &mut Transcript) -> bool {
+        out.set_time(json::time(&message["timestamp"]));
+        let is_summary = |part: &str| part.trim_end().ends_with("</state_snapshot>");
+        if message["type"] == "user" && json::texts(&message["content"]).any(is_summary) {
+            out.add(&format!("compressed {}", text(&message["id"])), Event::Compaction);
+            self.compressed_at = Some(out.now);
+        }
+        self.compressed_at.take_if(|at| at.duration_until(out.now) > COPYING);
+        self.compressed_at.is_some()
     }
-    Ok(())
 }
 
 fn describe(facts: &Value, out: &mut Transcript) -> Result<(), Skipped> {
@@ -71,7 +106,7 @@ fn answer(key: &str, message: &Value, out: &mut Transcript) {
     let thoughts: Vec<_> = list(&message["thoughts"]).iter().map(thought).collect();
     out.thought(&format!("{key} thought"), &thoughts.join("\n\n"));
     let reply = json::joined(&message["content"]);
-    if reply != AFTER_COMPRESSION {
+    if !NOT_THE_MODELS.contains(&&*reply) {
         out.reply(key, &reply);
     }
     for (index, call) in list(&message["toolCalls"]).iter().enumerate() {

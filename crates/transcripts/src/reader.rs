@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{
     claude::{self, Claude},
     codex::{self, Codex},
-    gemini,
+    gemini::Gemini,
     json::{Skipped, text},
     opencode, qwen,
     transcript::{About, Entry, Event, Outcome, Transcript},
@@ -32,6 +32,7 @@ pub struct Reader {
     transcript: Transcript,
     claude: Claude,
     codex: Codex,
+    gemini: Gemini,
 }
 
 impl Reader {
@@ -103,7 +104,7 @@ impl Reader {
         match format {
             Format::Claude => self.claude.read(record, out),
             Format::Codex => self.codex.read(record, out),
-            Format::Gemini => gemini::read(record, out),
+            Format::Gemini => self.gemini.read(record, out),
             Format::OpenCode => opencode::read(record, out),
             Format::Qwen => qwen::read(record, out),
         }

@@ -94,14 +94,29 @@ impl Transcript {
         self.now = at.unwrap_or(self.now);
     }
 
-    /// Adds what the user typed of a message in their name.
+    /// Adds what the user typed of a message in their name. It ends the turn before it.
     pub(crate) fn prompt<'a>(&mut self, key: &str, parts: impl IntoIterator<Item = &'a str>) {
+        if let Some(prompt) = self.typed(parts) {
+            self.cancel_open_calls();
+            self.add(key, prompt);
+        }
+    }
+
+    /// As [`Self::prompt`], for a message that leaves the calls running.
+    pub(crate) fn prompt_during_turn<'a>(
+        &mut self,
+        key: &str,
+        parts: impl IntoIterator<Item = &'a str>,
+    ) {
+        if let Some(prompt) = self.typed(parts) {
+            self.add(key, prompt);
+        }
+    }
+
+    fn typed<'a>(&mut self, parts: impl IntoIterator<Item = &'a str>) -> Option<Event> {
         let parts = parts.into_iter().inspect(|part| self.note_context(part));
         let typed: Vec<_> = parts.filter_map(injected::typed).collect();
-        if !typed.is_empty() {
-            self.cancel_open_calls();
-            self.add(key, Event::Prompt(typed.join("\n")));
-        }
+        (!typed.is_empty()).then(|| Event::Prompt(typed.join("\n")))
     }
 
     /// Looks for Frond's briefing in text that the agent was given.

@@ -85,8 +85,8 @@ fn claude() -> Vec<Value> {
         call("b", "Edit", json!({"file_path": "/app/a.rs", "old_string": "1", "new_string": "2"})),
         json!({"type": "progress", "data": {}}),
         result("b", "Updated.", false),
-        result("a", "Exit code 2\nNo rule.", true),
         queued("prompt", "And the docs."),
+        result("a", "Exit code 2\nNo rule.", true),
         queued("task-notification", "A task has ended."),
         call("c", "Bash", json!({"command": "npm i"})),
         result("c", &format!("{DENIAL}use pnpm\n\nNote: The user may want this remembered."), true),
@@ -112,8 +112,8 @@ fn claude_keeps_parallel_results_and_tells_denials_from_interruptions() {
         r#"Prompt("Fix it.")"#,
         r#"Thought("Two things.")"#,
         r#"Call(Edit a.rs Some("1") to "2")"#,
-        "Call(make [Failed] exit 2 No rule.)",
         r#"Prompt("And the docs.")"#,
+        "Call(make [Failed] exit 2 No rule.)",
         r#"Denial(npm i, Some("use pnpm"))"#,
         "Call(AskUserQuestion [Cancelled])",
         "Denial(git push, None)",
@@ -174,6 +174,17 @@ fn injected_text_is_never_the_users() {
         [r#"Prompt("Mine")"#, r#"Prompt("<div> is not closed, see the <system-reminder> tag")"#]
     );
     assert!(!reader.about().is_subagent);
+}
+
+#[test]
+fn the_users_own_markup_stays() {
+    for text in [
+        "<system-status> is empty",
+        "<command-palette>Open</command-palette> hangs",
+        "Why is\n<system-reminder> shown?",
+    ] {
+        assert_eq!(read(&enveloped(vec![user(json!(text))])).1, [format!("Prompt({text:?})")]);
+    }
 }
 
 fn codex(payloads: Vec<(&str, Value)>) -> Vec<Value> {
@@ -268,7 +279,10 @@ fn a_script_of_codex_is_shown_as_the_calls_that_it_made() {
         ),
         output("a", "Script completed\nOutput:\n{}"),
         script("b", "npm i"),
-        output("b", "Script failed\nOutput:\nrejected by user"),
+        output(
+            "b",
+            &format!("Script failed\nOutput:\n{}rejected by user", "earlier output\n".repeat(50)),
+        ),
     ]);
     let expected = [
         r#"Prompt("Go.")"#,
@@ -318,6 +332,19 @@ fn gemini_gives_the_same_in_its_old_form_and_its_new_one() {
     assert_eq!(reader.about().title.as_deref(), Some("Set up"));
     let whole = json!({"sessionId": "s1", "messages": [records[2], records[5], records[6]]});
     assert_eq!(read(&[whole]).1, expected[..4]);
+}
+
+#[test]
+fn the_turns_that_geminis_compression_keeps_are_not_doubled() {
+    let said = |id: &str, second: u32, text: &str| json!({"id": id, "type": "user", "content": text, "timestamp": format!("2026-03-01T10:00:{second:02}Z")});
+    let records = [
+        json!({"sessionId": "s1", "projectHash": "abc"}),
+        said("a", 0, "One"),
+        said("b", 10, "<state_snapshot>So far</state_snapshot>"),
+        said("c", 10, "One"),
+        said("d", 20, "One"),
+    ];
+    assert_eq!(read(&records).1, [r#"Prompt("One")"#, "Compaction", r#"Prompt("One")"#]);
 }
 
 fn qwen() -> Vec<Value> {

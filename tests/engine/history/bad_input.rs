@@ -78,7 +78,7 @@ fn a_bad_file_or_a_vanished_folder_costs_no_other_session() {
         "packed.jsonl.zst: ",
         "opencode.db: Cannot be read as",
         "link.jsonl: Cannot be read",
-        "/gone: This folder is gone",
+        &format!("\n  {}\n", scene.path("gone").display()),
     ] {
         assert!(printed.contains(named), "{named} in {printed}");
     }

@@ -91,7 +91,8 @@ fn a_session_that_frond_ran_is_not_imported_even_once_it_is_deleted() {
 fn a_session_seems_to_run_while_it_is_fresh_or_its_program_has_it_open() {
     let scene = Scene::new(json!([]));
     let mut log = Log::new(&scene, 1);
-    log.dir = scene.path("it's here");
+    (log.dir, log.at) =
+        (scene.path("it's here"), jiff::Timestamp::now() - jiff::SignedDuration::from_hours(1));
     std::fs::create_dir(&log.dir).unwrap();
     log.prompt("Hello");
     import(&scene);

@@ -171,3 +171,27 @@ fn denials_and_interruptions_count_in_insights_apart_from_own_turns() {
     assert_eq!(import(&scene).corrections, 0);
     assert_eq!(jfyi(&scene, "/api/analytics/agents")[1]["total_interactions"], 4);
 }
+
+#[test]
+fn a_fork_repeats_no_turn_or_correction_in_insights() {
+    let scene = Scene::new(json!([]));
+    let mut log = Log::new(&scene, 1);
+    log.prompt("Set it up").deny("npm i").prompt("use pnpm");
+    let mut fork = Log::new(&scene, 2);
+    fork.append(fs::read(&log.path).unwrap()).prompt("Try another way");
+    let summary = import(&scene);
+    assert_eq!((summary.imported, summary.corrections), (2, 1));
+    assert_eq!(jfyi(&scene, "/api/developer/summary")["total_interactions"], 3);
+}
+
+#[test]
+fn work_that_a_slash_command_began_is_a_turn() {
+    let scene = Scene::new(json!([]));
+    let command = |name: &str| format!("<command-name>/{name}</command-name>");
+    let mut log = Log::new(&scene, 1);
+    log.prompt(&command("clear")).prompt(&command("deploy")).deny("make deploy");
+    log.prompt(&command("review")).reply("Fine.");
+    assert_eq!(import(&scene).corrections, 1);
+    let summary = jfyi(&scene, "/api/developer/summary");
+    assert_eq!([&summary["total_interactions"], &summary["total_corrections"]], [2, 1]);
+}

@@ -139,6 +139,10 @@ function Totals(props: { review: Review; undoRedo: UndoRedo | undefined }) {
 const NoChanges = () => (
   <EmptyState
     title="No changes"
-    text="Files that the agent edits, or that its commands change, are listed here once a turn ends. What you undid is left out."
+    text={
+      useOpenSession().session.imported
+        ? "Imported turns have no snapshots, so only those that run in Frond are listed here. Each edit is shown in the transcript."
+        : "Files that the agent edits, or that its commands change, are listed here once a turn ends. What you undid is left out."
+    }
   />
 );

@@ -35,7 +35,10 @@ export function ImportOffer() {
           <Match when={true}>
             <div>
               <h2>Found {pluralize(totalOf(importing.found()), "session")} from your terminal</h2>
-              <p class="hint">{byAgent(importing.found())}</p>
+              <p class="hint">
+                {byAgent(importing.found())}
+                <Show when={importing.summary()}>{(cancelled) => ` · ${outcomeOf(cancelled())}`}</Show>
+              </p>
             </div>
             <p>
               Import them to search and continue them, and to find the rules that you keep repeating. The agents' files
@@ -64,6 +67,12 @@ function Finished(props: { summary: ImportSummary }) {
   const suggestions = createQuery({ topics: [], params: () => null, load: () => ask({ type: "suggestRules" }) });
   const count = () => suggestions.value()?.length ?? 0;
 
+  function aboutRules() {
+    if (!suggestions.value()) return "Looking for rules in what you said…";
+    if (count() === 0) return "Nothing that you said in them repeats enough to be a rule yet.";
+    return `Frond suggests ${pluralize(count(), "rule")} from what you said in them.`;
+  }
+
   function review() {
     close();
     navigate({ page: "rules" });
@@ -73,8 +82,7 @@ function Finished(props: { summary: ImportSummary }) {
     <>
       <h2 aria-live="polite">{outcomeOf(props.summary)}</h2>
       <p>
-        They are in the sidebar, and {shortcutLabel("k")} searches them.
-        <Show when={count() > 0}> Frond suggests {pluralize(count(), "rule")} from what you said in them.</Show>
+        They are in the sidebar, and {shortcutLabel("k")} searches them. {suggestions.failure() ? "" : aboutRules()}
       </p>
       <Problems summary={props.summary} />
       <Alert message={suggestions.failure()} />

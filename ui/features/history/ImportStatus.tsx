@@ -26,11 +26,19 @@ export function Progress(props: { progress: ImportProgress }) {
 export function Problems(props: { summary: ImportSummary }) {
   const [open, setOpen] = createSignal(false);
   const unknown = () => Object.keys(props.summary.unknownRecords);
-  const count = () => props.summary.problems.length + props.summary.moreProblems + Math.min(1, unknown().length);
+  const missing = () => props.summary.missingFolders;
+  const kinds = () => [unknown(), missing()].filter((list) => list.length > 0).length;
+  const count = () => props.summary.problems.length + props.summary.moreProblems + kinds();
   return (
     <Show when={count() > 0}>
       <Fold class="import-problems" open={open()} onToggle={setOpen} summary={`${pluralize(count(), "thing")} to know`}>
         <div ref={makeKeyboardScrollable}>
+          <Show when={missing().length > 0}>
+            <p>
+              These folders are gone. Their sessions are imported, and Relink lets you continue them.
+              <For each={missing()}>{(folder) => <code>{folder}</code>}</For>
+            </p>
+          </Show>
           <For each={props.summary.problems}>
             {({ path, message }) => (
               <p>

@@ -1,5 +1,5 @@
 import { createMemo, Show } from "solid-js";
-import type { Summary } from "../../bridge/jfyi";
+import type { Agent, Summary } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { EmptyState } from "../../kit/EmptyState";
 import { formatNumber, pluralize } from "../../kit/format";
@@ -65,7 +65,7 @@ function Overview(props: ViewProps<InsightsView> & { titles: Titles }) {
       <Show when={overview.value()?.days === days() && overview.value()}>
         {(all) => (
           <Show when={all().summary.total_interactions > 0} fallback={<NoData days={days()} />}>
-            <Totals summary={all().summary} days={days()} />
+            <Totals summary={all().summary} agents={all().agents} days={days()} />
             <Trend recorded={all().trend} days={days()} />
             <Agents agents={all().agents} />
             <Latency buckets={all().latencies} />
@@ -89,8 +89,9 @@ function NoData(props: { days?: number }) {
   );
 }
 
-function Totals(props: { summary: Summary; days?: number }) {
+function Totals(props: { summary: Summary; agents: Agent[]; days?: number }) {
   const responses = () => props.summary.total_interactions;
+  const imported = () => props.agents.reduce((sum, it) => sum + (it.imported ? it.total_interactions : 0), 0);
   const corrections = () => props.summary.total_corrections;
   return (
     <dl class="figures">
@@ -102,7 +103,7 @@ function Totals(props: { summary: Summary; days?: number }) {
       <Figure
         name="Mean friction, 0 to 1"
         value={props.summary.avg_friction?.toFixed(2)}
-        basis={`over ${pluralize(responses(), "response")}`}
+        basis={`over ${pluralize(responses(), "response")}${imported() > 0 ? `, ${formatNumber(imported())} of them imported` : ""}`}
       />
       <Figure name="Rules" value={formatNumber(props.summary.total_rules)} basis="in your profile now" />
     </dl>

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
-import type { Guard, Quote, Suggestion } from "../../bridge/model";
+import type { Guard, Project, Quote, Suggestion } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { CodeSpans } from "../../kit/CodeSpans";
@@ -20,6 +20,8 @@ import { Fold } from "../../widgets/Fold";
 import { GuardChips } from "../../widgets/guards/GuardChip";
 import { GuardEditor } from "../../widgets/guards/GuardEditor";
 import { filled } from "../../widgets/guards/guards";
+import { PastMatchList } from "../../widgets/guards/PastMatchList";
+import { TryBox } from "../../widgets/guards/TryBox";
 import { PageSection } from "../../widgets/page/PageSection";
 import "./suggestions.css";
 
@@ -63,7 +65,7 @@ function Row(props: { suggestion: Suggestion; onDecided: (text: string) => void 
   const work = createWork();
   const form = persistentForm<Fields>(`suggestion:${suggestion.quotes[0]?.item}:${suggestion.keys[0]}`);
   const [quoting, setQuoting] = createSignal(false);
-  const project = () => sessions[suggestion.quotes[0]?.session ?? ""]?.project.name ?? "this project";
+  const project = () => sessions[suggestion.quotes[0]?.session ?? ""]?.project;
   const asSuggested = (): Fields => ({
     text: suggestion.text,
     guards: JSON.stringify(suggestion.guards),
@@ -94,7 +96,7 @@ function Row(props: { suggestion: Suggestion; onDecided: (text: string) => void 
         <Button look="quiet" aria-disabled={work.busy()} onClick={() => work.run(dismiss)}>
           Dismiss
         </Button>
-        <Button look="quiet" onClick={() => form.open(asSuggested())}>
+        <Button look="quiet" data-refocus onClick={() => form.open(asSuggested())}>
           Edit
         </Button>
         <Button aria-disabled={work.busy()} onClick={() => work.run(() => accept(asSuggested()))}>
@@ -105,7 +107,7 @@ function Row(props: { suggestion: Suggestion; onDecided: (text: string) => void 
       <Fold
         open={quoting()}
         onToggle={setQuoting}
-        summary={`From ${pluralize(suggestion.sessions, "session")} · for ${suggestion.project === null ? "every project" : project()}`}
+        summary={`From ${pluralize(suggestion.sessions, "session")} · for ${suggestion.project === null ? "every project" : project()?.name}`}
       >
         <For each={suggestion.quotes}>{(quote) => <QuoteLink quote={quote} />}</For>
       </Fold>
@@ -136,19 +138,24 @@ function QuoteLink(props: { quote: Quote }) {
   );
 }
 
-function Editor(props: { form: Form<Fields>; fields: Fields; project: string; onSubmit: () => Promise<unknown> }) {
+function Editor(props: { form: Form<Fields>; fields: Fields; project?: Project; onSubmit: () => Promise<unknown> }) {
   const guards = createMemo((): Guard[] => JSON.parse(props.fields.guards));
   const { change, close } = props.form;
   return (
     <FormCard label="Edit the suggestion" submit="Accept" onSubmit={props.onSubmit} onCancel={close}>
       <TextArea aria-label="Rule" dir="auto" focused value={props.fields.text} onValue={(text) => change({ text })} />
       <GuardEditor guards={guards()} onChange={(changed) => change({ guards: JSON.stringify(changed) })} />
+      <TryBox guards={guards()} />
+      <PastMatchList
+        guards={guards()}
+        project={props.fields.scope === "project" ? (props.project?.key ?? null) : null}
+      />
       <div class="suggestion-scope">
         <SegmentedControl<Fields["scope"]>
           compact
           label="Where the rule holds"
           choices={[
-            { value: "project", name: `In ${props.project}` },
+            { value: "project", name: `In ${props.project?.name ?? "this project"}` },
             { value: "everywhere", name: "Everywhere" },
           ]}
           value={props.fields.scope}

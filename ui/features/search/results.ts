@@ -21,9 +21,10 @@ export type Result = Command & { group: string; snippet?: Hit };
 
 const LIMITS = { recent: 5, titles: 20, rules: 5, hits: 50, prompts: 500, promptLetters: 200 };
 
-function matcherFor(query: string) {
+/** With `atStart`, each word must begin a word of the text. */
+function matcherFor(query: string, atStart = false) {
   const words = query.toLowerCase().split(/\s+/);
-  return (text: string) => words.every((word) => text.toLowerCase().includes(word));
+  return (text: string) => words.every((word) => ` ${text.toLowerCase()}`.includes(atStart ? ` ${word}` : word));
 }
 
 /** Calls are asked for apart, or they would crowd the messages out. A session's repeats of one call are listed once. */
@@ -49,7 +50,7 @@ export function createGlobalSearch(query: () => string, commands: () => Command[
       : passing.filter(({ id, archived }) => !archived && id !== openSessionId()).slice(0, LIMITS.recent);
     // Commands belong to no project, and rules to no agent or day.
     const { project, ...others } = filter();
-    const named = isFiltering(filter()) ? [] : offered.filter(({ name }) => matches(name));
+    const named = isFiltering(filter()) ? [] : offered.filter(({ name }) => matcherFor(query(), true)(name));
     const ruled = (query() && !isFiltering(others) ? (rules.value() ?? []) : []).filter(
       (rule) => matches(rule.text) && (!project || (rule.project_id ?? project) === project),
     );
@@ -97,7 +98,7 @@ const hitResult = (hit: Hit): Result => ({
   group: hit.isCall ? "Shell commands and files" : "Messages",
   name: sessions[hit.session]?.title ?? "",
   Icon: hit.isCall ? Terminal : hit.byUser ? User : TextIcon,
-  note: `${hit.byUser ? "You" : sessions[hit.session]?.agent} · ${ago(hit.at, Date.now())}`,
+  note: `${sessions[hit.session]?.project.name} · ${hit.byUser ? "You" : sessions[hit.session]?.agent} · ${ago(hit.at, Date.now())}`,
   snippet: hit,
   run: () => jumpTo(hit, hit.matched),
 });

@@ -9,7 +9,7 @@ import { dispatch } from "../../state/errors";
 import { Composer } from "../composer/Composer";
 import { Queue } from "../composer/Queue";
 import { RuleMaker } from "../corrections/RuleMaker";
-import { TerminalWarning } from "../history/TerminalWarning";
+import { TerminalWarning } from "./TerminalWarning";
 
 /** Everything under a session's transcript: the rule offer, the queue, the composer and Stop. */
 export function SessionComposer(props: { session: Session; details: SessionDetails; onSend: () => void }) {

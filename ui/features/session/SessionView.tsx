@@ -1,4 +1,4 @@
-import { createEffect, createMemo, createSignal, Match, on, onCleanup, Switch } from "solid-js";
+import { createEffect, createMemo, createSignal, Match, on, onCleanup, Show, Switch } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { ask, hasCode, subscribe } from "../../bridge/engine";
 import type { ItemId, Session, SessionDetails } from "../../bridge/model";
@@ -15,6 +15,7 @@ import { isOpen } from "../cards/wording";
 import { Rail } from "../rail/Rail";
 import { Transcript } from "../transcript/Transcript";
 import { createViewport } from "../transcript/viewport";
+import { MissingFolder } from "./MissingFolder";
 import { SessionComposer } from "./SessionComposer";
 import { SessionHeader } from "./SessionHeader";
 import "./session.css";
@@ -60,7 +61,7 @@ export function SessionView(props: { session: Session }) {
     return here?.page === "session" && here.id === session.id ? here.reveal : undefined;
   });
   if (!wanted()) void dispatch({ type: "view", session: session.id, around: null });
-  createEffect(on(wanted, (target) => target && viewport.reveal(target)));
+  createEffect(on(wanted, (target) => (target ? viewport.reveal(target) : viewport.unmark())));
 
   createEffect(
     on(route, (here) => {
@@ -76,15 +77,23 @@ export function SessionView(props: { session: Session }) {
 
   const stop = () => dispatch({ type: "stop", session: session.id });
 
+  const [isFolderGone, setIsFolderGone] = createSignal(false);
+  /** A message that failed for the missing folder offers Relink itself. */
+  const hasFailed = () => {
+    const last = items.last()?.body();
+    return last?.kind === "notice" && last.remedy === "relink";
+  };
+
   // A turn may have changed the branch.
   createEffect(
     on([busy, () => session.dir], async () => {
       const found = await ask({ type: "openWorkspace", dir: session.dir }).catch((failure) => {
-        // A missing folder is reported with the next message, which also offers Relink.
-        if (!hasCode(failure, "folder_gone")) showError(failure);
+        if (hasCode(failure, "folder_gone")) return "gone" as const;
+        showError(failure);
       });
+      setIsFolderGone(found === "gone");
       if (openSessionId() !== session.id) return;
-      setWorkspace(found ?? { dir: session.dir, project: session.project, branch: null });
+      setWorkspace((found !== "gone" && found) || { dir: session.dir, project: session.project, branch: null });
     }),
   );
 
@@ -122,6 +131,9 @@ export function SessionView(props: { session: Session }) {
           <Transcript items={items} viewport={viewport} />
           <div ref={composer} class="column">
             <SnapshotLine progress={details.snapshot} />
+            <Show when={isFolderGone() && !busy() && !hasFailed()}>
+              <MissingFolder session={session} />
+            </Show>
             <SessionComposer session={session} details={details} onSend={viewport.jumpToEnd} />
           </div>
         </main>

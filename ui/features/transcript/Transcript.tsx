@@ -43,7 +43,7 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
     createEffect(() => {
       if (!isTarget()) return;
       if (row.kind === "run") row.setOpen(true);
-      const { id, text } = viewport.target() ?? {};
+      const [id, text] = [viewport.target()?.id, viewport.markedText()];
       if (row.kind === "run" && id) openItemFold(id);
       if (text) markText(element, text, viewport.onResize);
     });

@@ -29,8 +29,9 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   const [rows, setRows] = createSignal<Row[]>([]);
   const [shifting, setShifting] = createSignal(false);
   const [away, setAway] = createSignal(false);
-  /** The item that the user last asked to see. Its text stays marked. */
+  /** The item that the user last asked to see. */
   const [target, setTarget] = createSignal<Target>();
+  const [isMarked, setIsMarked] = createSignal(false);
   const targetRow = createMemo(() => {
     const wanted = target();
     const item = wanted && rows().length > 0 ? items.find(wanted.id) : undefined;
@@ -163,6 +164,9 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     revealed,
     target,
     targetRow,
+    /** Removes the marks from the target's text. Its row stays open. */
+    unmark: () => setIsMarked(false),
+    markedText: () => (isMarked() ? target()?.text : undefined),
     forgetRevealed: () => setRevealed(undefined),
     update,
     onScroll,
@@ -204,6 +208,7 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
     reveal({ id, position, text }: Target) {
       following = false;
       setTarget({ id, position, text });
+      setIsMarked(true);
       setRevealed(id);
       // Until the effects have run, the last target's text is still marked, and would be centred.
       if (items.find(id)) queueMicrotask(onResize);

@@ -55,14 +55,17 @@ pub(super) fn run(
         let read = || read_all(cx, profile, &sources, &report, sender);
         let reader = thread::Builder::new().name("import".into()).spawn_scoped(scope, read);
         let reader = reader.context("Cannot start the import")?;
-        for (batches, done) in groups {
-            if on_progress(progress).is_break() {
-                return Ok(true);
-            }
+        while on_progress(progress).is_continue() {
+            let Ok((batches, done)) = groups.recv() else {
+                return reader
+                    .join()
+                    .map_err(|_| Error::new("The import's reader failed."))?
+                    .map(|()| false);
+            };
             overtaken.extend(save_all(cx, batches, &mut put_off, &report)?);
             progress.done = done;
         }
-        reader.join().map_err(|_| Error::new("The import's reader failed."))?.map(|()| false)
+        Ok(progress.done < progress.total)
     })?;
     for path in title_files {
         titles::apply(&cx.store, &path).unwrap_or_else(|error| report.problem(&path, error));

@@ -13,7 +13,9 @@ const UNTITLED: &str = "New session - ";
 
 const SESSIONS: &str = "
     SELECT id, directory, title, max(time_updated, coalesce(
-        (SELECT max(time_updated) FROM message WHERE session_id = session.id), 0))
+        (SELECT max(time_updated) FROM message WHERE session_id = session.id), 0), coalesce(
+        (SELECT max(time_updated) FROM part WHERE message_id =
+            (SELECT max(id) FROM message WHERE session_id = session.id)), 0))
     FROM session WHERE parent_id IS NULL";
 /// Those that changed at or after ?2, in the form that `transcripts` reads. A part also counts as
 /// changed when its message has, since that is what ends a reply which was cut short.

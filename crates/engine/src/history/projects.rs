@@ -58,14 +58,9 @@ impl<'a> Projects<'a> {
             Some(Ok(workspace)) => Place { project: workspace.project.id, dir: workspace.dir },
             Some(Err(error)) if error.code == Some(ErrorCode::Storage) => return Err(error),
             _ => {
-                let advice = "is imported, and Relink lets you continue it.";
                 match named {
-                    Some(dir) => report.problem(
-                        dir.as_ref(),
-                        format!("This folder is gone. Each session in it {advice}"),
-                    ),
-                    None => report
-                        .problem(&source.path, format!("It names no folder. The session {advice}")),
+                    Some(dir) => report.update(|summary| summary.missing_folders.push(dir)),
+                    None => report.problem(&source.path, "It names no folder. The session is imported, and Relink lets you continue it."),
                 }
                 Place {
                     project: self.of_missing(&dir, about.remote.as_deref())?.id,

@@ -1,9 +1,11 @@
 //! Stores a batch as the items, turns and corrections of a session.
 
+use std::mem;
+
 use jiff::{SignedDuration, Timestamp};
 use model::{
-    Activity, Body, Cause, Correction, CorrectionId, Delivery, ItemId, Notice, NoticeLevel, Prompt,
-    Result, SessionId, ToolStatus, TurnId,
+    Activity, Body, Cause, Correction, CorrectionId, Delivery, Item, ItemId, Notice, NoticeLevel,
+    Prompt, Result, SessionId, ToolStatus, TurnId,
 };
 use sha2::{Digest, Sha256};
 use store::{AgentSession, Db, NewSession, Origin, StoredCorrection, Unindexed};
@@ -105,11 +107,12 @@ fn append(
         position: db.item_count(session)?,
         last_at: None,
         is_observing: corrections::is_observing(db)?,
+        counts_if_answered: false,
         unindexed,
         report,
     };
     for entry in entries.into_iter().filter(|entry| Some(entry.at) > own_until) {
-        is_in_own_turn &= !matches!(entry.event, Event::Prompt(_));
+        is_in_own_turn &= !matches!(entry.event, Event::Prompt(_) | Event::Command(_));
         if !is_in_own_turn {
             writer.add(entry)?;
         }
@@ -132,23 +135,27 @@ struct Writer<'a> {
     /// The time of the latest item that was added.
     last_at: Option<Timestamp>,
     is_observing: bool,
+    /// The turn began with a slash command, most of which never reach the model.
+    counts_if_answered: bool,
     unindexed: &'a mut Vec<Unindexed>,
     report: &'a Report,
 }
 
 impl Writer<'_> {
     fn add(&mut self, Entry { key, at, event }: Entry) -> Result<()> {
-        let hash =
-            Sha256::new().chain_update(self.session.to_string()).chain_update(key).finalize();
-        let id = ItemId::derived(
-            self.session,
-            hash.iter().take(8).fold(0, |all, byte| all << 8 | u64::from(*byte)),
-        );
+        let digest = Sha256::digest(key);
+        let hash = digest.iter().take(8).fold(0, |all, byte| all << 8 | u64::from(*byte));
+        let id = ItemId::derived(self.session, hash);
         let notice = |level, text: String| Body::Notice(Notice::new(level, text));
         let info = |text: String| notice(NoticeLevel::Info, text);
         let (agent, mut correction) = (self.agent, None);
+        // A slash command can start work, as a message does.
+        let may_begin_turn =
+            matches!(event, Event::Prompt(_) | Event::Command(_)) || self.turn.is_none();
         let body = match event {
-            Event::Prompt(text) => return self.prompt(id, at, text),
+            Event::Prompt(text) => {
+                Body::User(Prompt { delivery: Delivery::Delivered, ..Prompt::new(text) })
+            }
             Event::Reply(text) => Body::Agent { text },
             Event::Thought(text) => Body::Thought { text },
             Event::Call(call) => Body::Tool(*call),
@@ -169,7 +176,15 @@ impl Writer<'_> {
                 notice(NoticeLevel::Warning, format!("{agent} could not answer. {reason}"))
             }
         };
-        let stored = if self.insert(id, at, self.turn, &body)? {
+        if may_begin_turn && self.db.find_item(id)?.is_none() {
+            self.begin_turn(TurnId::of_event(at, hash), at, &body)?;
+        }
+        if let (Some(turn), Body::Agent { .. }) = (self.turn, &body)
+            && mem::take(&mut self.counts_if_answered)
+        {
+            self.db.mark_import_unrecorded(turn)?;
+        }
+        let stored = if self.insert(id, at, &body)? {
             self.report
                 .update(|summary| summary.tool_calls += u32::from(matches!(body, Body::Tool(_))));
             Some((self.turn, self.position - 1))
@@ -178,7 +193,8 @@ impl Writer<'_> {
         };
         match (stored, correction) {
             (Some((Some(turn), position)), Some((cause, deed, words))) if self.is_observing => {
-                let correction = Correction { id: CorrectionId::generate(), cause, deed, words };
+                let correction =
+                    Correction { id: CorrectionId::of_event(at, hash), cause, deed, words };
                 self.correct(turn, position, at, correction)
             }
             _ => Ok(()),
@@ -186,14 +202,8 @@ impl Writer<'_> {
     }
 
     /// Returns false if the item is there already.
-    fn insert(
-        &mut self,
-        id: ItemId,
-        at: Timestamp,
-        turn: Option<TurnId>,
-        body: &Body,
-    ) -> Result<bool> {
-        let origin = Origin { session: self.session, turn, at };
+    fn insert(&mut self, id: ItemId, at: Timestamp, body: &Body) -> Result<bool> {
+        let origin = Origin { session: self.session, turn: self.turn, at };
         let Some(added) = self.db.add_item(origin, self.position, id, body)? else {
             return Ok(false);
         };
@@ -217,17 +227,25 @@ impl Writer<'_> {
         Ok(Some((item.turn, item.position)))
     }
 
-    fn prompt(&mut self, id: ItemId, at: Timestamp, text: String) -> Result<()> {
-        if self.db.find_item(id)?.is_some() {
-            return Ok(());
-        }
+    /// `first` is the item that comes next.
+    fn begin_turn(&mut self, id: TurnId, at: Timestamp, first: &Body) -> Result<()> {
         self.end_turn()?;
-        self.take_as_reason(&text)?;
-        let turn = *self.turn.insert(TurnId::generate());
-        let prompt = Prompt { delivery: Delivery::Delivered, ..Prompt::new(text) };
-        self.insert(id, at, Some(turn), &Body::User(prompt))?;
-        self.report.update(|summary| summary.prompts += 1);
-        self.db.add_imported_turn(self.session, turn, self.position - 1, at, self.is_observing)
+        if let Body::User(prompt) = first {
+            self.take_as_reason(&prompt.text)?;
+            self.report.update(|summary| summary.prompts += 1);
+        }
+        // A forked session begins with copies of turns, which count only once.
+        let is_copy = self.db.has_turn(id)?;
+        let id = *self.turn.insert(if is_copy { TurnId::generate() } else { id });
+        let counts = self.is_observing && !is_copy;
+        self.counts_if_answered = counts && !matches!(first, Body::User(_));
+        self.db.add_imported_turn(
+            self.session,
+            id,
+            self.position,
+            at,
+            counts && !self.counts_if_answered,
+        )
     }
 
     fn end_turn(&self) -> Result<()> {
@@ -242,11 +260,10 @@ impl Writer<'_> {
         correction: Correction,
     ) -> Result<()> {
         // Some agents end the turn at a denial, and note that as an interruption.
-        let is_known = |it: &StoredCorrection| {
-            it.position == position
-                || it.position + 1 == position && correction.cause == Cause::Redirection
-        };
-        if self.db.corrections(turn)?.iter().any(is_known) {
+        let is_denial = |item: Item| matches!(item.body, Body::Tool(call) if call.was_refused());
+        let repeats_denial = correction.cause == Cause::Redirection
+            && self.db.item_at(self.session, position.saturating_sub(1))?.is_some_and(is_denial);
+        if repeats_denial || self.db.find_correction(correction.id)?.is_some() {
             return Ok(());
         }
         self.report.update(|summary| summary.corrections += 1);

@@ -8,10 +8,12 @@ use store::Db;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
 use super::source::path_of;
-use crate::{agents, briefing, context::AppContext, home::Home, hook};
+use crate::{agents, briefing, context::AppContext, home::Home, hook, presets::Preset};
 
 /// A session that was written to this lately is taken to be open.
 const RECENT: SignedDuration = SignedDuration::from_mins(2);
+/// A file that is this much newer than its last entry was copied or restored.
+const COPIED: SignedDuration = SignedDuration::from_hours(24);
 /// A turn in Frond marks its session as updated just after its own end.
 const AFTERMATH: SignedDuration = SignedDuration::from_secs(2);
 
@@ -23,8 +25,10 @@ pub(crate) struct Resumption {
 }
 
 pub(crate) fn resumption(home: &Home, db: &Db, session: &Session) -> Result<Option<Resumption>> {
-    let resume =
-        agents::preset_of(home, &session.agent).and_then(|preset| preset.resume_in_terminal);
+    // A custom agent may have taken the name under which the session was imported.
+    let imported_as = || Preset::named(&session.agent).ok().filter(|_| session.imported);
+    let preset = agents::preset_of(home, &session.agent).or_else(imported_as);
+    let resume = preset.and_then(|preset| preset.resume_in_terminal);
     // The id comes from a file, and must not pass for an option.
     let is_plain = |id: &String| id.starts_with(|letter: char| letter.is_ascii_alphanumeric());
     let agents_id = briefing::agents_id(db, session.id)?.filter(is_plain);
@@ -46,7 +50,11 @@ pub(crate) fn terminal_session(cx: &AppContext, id: SessionId) -> Result<Option<
     let Some(Resumption { command, program, agents_id }) = resumption else { return Ok(None) };
     // Frond's own agent writes to the file too, also when it exits. After a turn here, only entries count.
     let written = match own_until {
-        None => sources.iter().filter_map(|name| modified(name)).chain([session.updated_at]).max(),
+        None => {
+            let is_own_write = |at: &Timestamp| session.updated_at.duration_until(*at) < COPIED;
+            let times = sources.iter().filter_map(|name| modified(name)).filter(is_own_write);
+            times.chain([session.updated_at]).max()
+        }
         Some(own) => Some(session.updated_at).filter(|last| own.duration_until(*last) > AFTERMATH),
     };
     let is_recent = written.is_some_and(|at| at.duration_until(Timestamp::now()).abs() < RECENT);

@@ -29,7 +29,9 @@ static MUST_PASS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^always run `([^`]+)` before (?:you finish|finishing|you are done|you're done)\W*$")
 });
 static PUSH_TO: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(?:never|don['’]?t|do not) push (?:directly |straight )?to `?(main|master)\W*$")
+    pattern(
+        r"\b(?:(?:never|don['’]?t|do not)(?: ever)? push|stop pushing) (?:directly |straight )?to `?(main|master)(?:\W*$|`?, (?:always|make|open|use)\b)",
+    )
 });
 static ONLY_WHEN_TOLD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(

@@ -34,7 +34,10 @@ pub(super) fn turn(db: &Db, turn: &Turn) -> Result<jfyi::Turn> {
         prompt: beginning(prompt),
         response: beginning(reading::turn_reply(db, session.id, Some(turn.id))?),
         at: turn.began_at,
-        latency_s: corrections.first().map(|first| first.latency.as_secs_f64()),
+        latency_s: corrections
+            .first()
+            .filter(|_| !turn.imported)
+            .map(|it| it.latency.as_secs_f64()),
         edits: corrections.iter().map(|it| it.edits).sum(),
         corrections: corrections.iter().map(correction).collect(),
     })

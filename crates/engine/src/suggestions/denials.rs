@@ -18,6 +18,8 @@ use crate::{
 const MIN_SESSIONS: usize = 2;
 /// A command that ran more often than this for each denial was denied for its timing or its arguments.
 const MAX_RUNS_PER_DENIAL: usize = 2;
+/// Without a reason, the denial of one of these is about its file or its script.
+const GENERAL_PROGRAMS: &str = "awk bash cat echo find grep head ls node python python3 rg sh tail";
 const MAX_RUNS_READ: u32 = 200;
 const QUOTE_LENGTH: usize = 200;
 
@@ -39,7 +41,7 @@ impl Denied {
 
 /// `corrections` are newest first.
 pub(super) fn repeated(db: &Db, corrections: &[StoredCorrection]) -> Result<Vec<Denied>> {
-    let (mut all, mut times) = (Vec::<Denied>::new(), HashSet::new());
+    let mut all = Vec::<Denied>::new();
     for stored in corrections {
         let words = stored.correction.words.as_deref().unwrap_or_default();
         let deed = deed_of(db, stored)?;
@@ -51,12 +53,11 @@ pub(super) fn repeated(db: &Db, corrections: &[StoredCorrection]) -> Result<Vec<
         else {
             continue;
         };
-        let Some(item) = db.item_at(stored.session, stored.position)? else { continue };
-        let Body::Tool(call) = &item.body else { continue };
-        // A forked session has copies of the calls before the fork.
-        if !times.insert((item.at, call.call_id.clone())) {
+        if words.is_empty() && GENERAL_PROGRAMS.split(' ').any(|program| program == name) {
             continue;
         }
+        let Some(item) = db.item_at(stored.session, stored.position)? else { continue };
+        let Body::Tool(call) = &item.body else { continue };
         let quote = Quote {
             text: one_line(call.command.as_ref().unwrap_or(&call.title), QUOTE_LENGTH),
             denied: true,

@@ -18,7 +18,7 @@ const COMMON: &str = "add anything before change code file ever every get go new
 
 /// What developers often make rules about, each in the words that they use for it. A topic counts as
 /// one more word, and a heavy one.
-const TOPICS: [&str; 20] = [
+const TOPICS: [&str; 21] = [
     r"co-?author\w*|attribution|generated (?:with|by)|trailers?",
     r"comment(?:s|ing)\b",
     r"emojis?",
@@ -28,7 +28,8 @@ const TOPICS: [&str; 20] = [
     r"git add",
     r"pip|uv|venv",
     r"p?npm|npx|yarn",
-    r"generated (?:code|files?)|codegen|regenerat\w+|is generated",
+    r"generated|codegen|regenerat\w+",
+    r"(?:as|use|using) any(?:\W*$| types?| in)",
     r"dependenc\w+|deps|(?:a|new) (?:package|librar\w+|crate)s?",
     r"(?:to|on) (?:main|master)|main is",
     r"lint\w*|eslint|clippy|ruff",

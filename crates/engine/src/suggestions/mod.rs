@@ -193,7 +193,8 @@ fn add_denied(candidates: &mut Vec<Candidate>, denied: Denied) {
 
 /// With the capitals of a written sentence, unless its first word is a name or code.
 fn as_rule(sentence: &str) -> String {
-    let sentence = sentence.replace(" i ", " I ");
+    let sentence =
+        sentence.replace(" i ", " I ").replace("dont ", "don't ").replace("Dont ", "Don't ");
     let first = sentence.split(' ').next().unwrap_or_default();
     let is_plain = first.bytes().all(|it| it.is_ascii_lowercase() || b"',".contains(&it));
     match sentence.split_at_checked(1).filter(|_| is_plain && !is_program(first)) {

@@ -78,13 +78,13 @@ pub(super) fn find<'a>(messages: &[Message<'a>]) -> Vec<Point<'a>> {
 }
 
 /// Grouping misses many paraphrases. So a point with little behind it goes if a better one has its
-/// topic, or comes from the same short message.
+/// topic, or if it has none and comes from the same short message.
 fn drop_echoes(points: &mut Vec<Point>, messages: &[Message]) {
     let (mut quoted, mut topics) = (HashSet::new(), HashSet::new());
     points.retain(|Point { sayings, sessions, .. }| {
-        let shares_topic =
-            grouping::topic(sayings[0].statement.text).is_some_and(|it| !topics.insert(it));
-        let shares_message = quoted.contains(&sayings[0].message);
+        let topic = grouping::topic(sayings[0].statement.text);
+        let shares_topic = topic.is_some_and(|it| !topics.insert(it));
+        let shares_message = topic.is_none() && quoted.contains(&sayings[0].message);
         let is_short = |message: &usize| messages[*message].text.len() <= MAX_CONTEXT_BYTES;
         quoted.extend(sayings.iter().map(|it| it.message).filter(is_short));
         !(shares_topic && *sessions <= 2 || shares_message && *sessions == 1)
@@ -137,8 +137,8 @@ fn templates(messages: &[Message]) -> HashSet<usize> {
     }
     let is_template = |text: &str| {
         let recurring: Vec<_> = sentences(text).filter(|sentence| counts[sentence] > 1).collect();
-        recurring.len() >= TEMPLATE_SENTENCES
-            && recurring.iter().any(|it| statements::of(it).next().is_none())
+        let is_task = |it: &&&str| it.split(' ').count() > 2 && statements::of(it).next().is_none();
+        recurring.len() >= TEMPLATE_SENTENCES && recurring.iter().filter(is_task).count() > 1
     };
     (0..messages.len()).filter(|index| is_template(messages[*index].text)).collect()
 }
@@ -182,6 +182,43 @@ mod tests {
             let (rules, suggested) = kept(set);
             assert!(rules >= 12 && rules * 4 >= suggested * 3, "{rules} of {suggested}");
         }
+    }
+
+    fn said_in_two_sessions(text: &str) -> Vec<&str> {
+        let messages = [(); 2].map(|()| Message { text, session: SessionId::generate() });
+        find(&messages).iter().map(|point| point.sayings[0].statement.text).collect()
+    }
+
+    #[test]
+    fn tasks_and_reports_are_no_rules_however_often_they_are_said() {
+        for text in [
+            "Add a new rule to the firewall",
+            "The form must refuse dates in the future",
+            "There are no exceptions in the log",
+            "I keep asking myself why it is slow",
+            "Show the total for every of my orders in my dashboard",
+            "There is a bug in my code",
+            "The test fails every time",
+            "I prefer the second option",
+            "We use Stripe for payments, add a test for the refund",
+            "Stop running the tests",
+        ] {
+            assert_eq!(said_in_two_sessions(text), [""; 0]);
+        }
+    }
+
+    #[test]
+    fn plain_conventions_and_lists_of_rules_are_found() {
+        for text in [
+            "write commit messages in English",
+            "use British spelling",
+            "add type hints to all functions",
+            "don't use any",
+        ] {
+            assert_eq!(said_in_two_sessions(text), [text]);
+        }
+        let list = "Rules:\n1. Never use npm\n2. Never push to main\n3. Always update the changelog\n4. Never add emojis";
+        assert_eq!(said_in_two_sessions(list).len(), 4);
     }
 
     #[test]

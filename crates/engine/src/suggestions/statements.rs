@@ -36,29 +36,29 @@ pub(super) struct Statement<'a> {
 }
 
 const EXPLICIT: [&str; 5] = [
-    r".*\b(?:from now on|from here on|going forward|for (?:the )?future(?: reference)?|in (?:the )?future,? (?:please|don't|always|never|use|make)|as a (?:general )?rule)\b",
-    r".*\b(?:(?:general|house|new|one|our|standing) rule|rule (?:for|in) (?:this|all|the) REPO|(?:our|the) convention (?:for|here|in|is))\b",
-    r".*\b(?:i keep (?:telling|asking)|how many times (?:do|must|have) i|i(?:'ve| have)? (?:already )?told you (?:before|not|to)|get in the habit)\b",
+    r".*\b(?:from now on|from here on|going forward|for future reference|in (?:the )?future,? (?:please|don't|always|never|use|make)|as a (?:general )?rule)\b",
+    r"(?:a |as a )?(?:general|house|new|one|our|standing) rule(?:[:,]| is| -)|for the future[:,]|.*\b(?:rule (?:for|in) (?:this|all|the) REPO|(?:our|the) convention (?:for|here|in|is))\b",
+    r".*\b(?:i keep (?:telling|asking) you|how many times (?:do|must|have) i|i(?:'ve| have)? (?:already )?told you (?:before|not|to)|get in the habit)\b",
     r"(?:remember(?: this| that)?[,:]? (?:to )?|next time,? (?:please )?)(?:always|never|we|i)\b",
-    r".*\b(?:(?:for|in) (?:every|all|any) (?:future )?(?:session|of my|my)|all my (?:projects|repos)|remember this|no exceptions|in (?:the )?future\W*$|anywhere in (?:my|our))",
+    r".*\b(?:(?:for|in) (?:every|all|any) (?:future )?sessions?(?:[:,]|\W*$)|(?:all|every|any) (?:of )?my (?:projects|repos)|remember this)|(?:(?:i )?don't|never|always|no|leave|keep) .*(?:, no exceptions|\bin (?:the )?future\W*$|\banywhere in (?:my|our))",
 ];
 const HABITS: [&str; 14] = [
     r"(?:(?:you|we) (?:should|must|need to|have to) |we |i want you to )?(?:always|never|don't ever) VERB",
-    r"i (?:never (?:want|commit|use)|always (?:want|prefer)|prefer|don't (?:ever )?want .*\b(?:anywhere|ever|in (?:my|our)))\b",
-    r"(?:we|this REPO|i) (?:only )?(?:uses?|prefers?) THING",
+    r"i (?:never (?:want|commit|use)|always (?:want|prefer)|prefer (?:.* over|THING)|don't (?:ever )?want .*\b(?:anywhere|ever|in (?:my|our)))\b",
+    r"(?:we|this REPO|i) (?:only )?(?:uses?|prefers?) THING(?:[^,]*$|.*, (?:not|never|so don't|please)\b)",
     r"we don't (?:add|allow|commit|do|edit|merge|mock|push|put|rebase|touch|use|write) (?:to )?THING",
-    r"(?:stop|quit) (?:[a-z]+ing|with) (?:the )?THING",
+    r"(?:stop|quit) (?:[a-z]+ing|with the) THING",
     r"(?:use |it'?s )?TOOL[^,]*,? (?:not|instead of|rather than) (?:\w+ )?TOOL\b",
     r"(?:ask|check with) me (?:first )?before |i want to be asked ",
     r"(?:whenever|(?:any|each|every) time) you |next time,? (?:please |don't )*VERB",
     r".*\b(?:don't|no|not|only|use|goes?|must|is always)\b.*\b(?:(?:in|for) (?:this|our) REPO|without asking|unless i (?:ask|say|tell))\b",
-    r".*(?:, | )(?:always|every time|ever|in general|generally)\W*$",
+    r"(?:^(?:please )?(?:VERB|don't) .* |.*, )(?:always|every time|ever|in general|generally)\W*$",
     r".*\b(?:is|are) (?:off limits|off the table|hands off|not allowed|forbidden|banned)\b",
-    r"(?:in )?(?:this|our) REPO,? (?:we|is on|uses) |.*\b(?:(?:that'?s|this is) how we|not a thing we do|in my (?:code|projects|repos))\b",
+    r"(?:in )?(?:this|our) REPO,? (?:we|is on|uses) |.*\b(?:(?:that'?s|this is) how we|not a thing we do|in my (?:projects|repos))\b",
     r".*\b(?:each|every|all|any) (?:new |my |our )?(?:commit|pr|pull request|migration|session|branch)(?:e?s)? (?:gets?|needs?|must|should|please)\b",
     r"(?:no|don't|stop) .*\b(?:in|from) (?:my|our) (?:commits?|prs?|tests|code)\b",
 ];
-const ORDERS: [&str; 11] = [
+const ORDERS: [&str; 12] = [
     r"(?:you |we )?(?:don't|shouldn'?t|should not|must not|no need to|avoid) (?:need to |forget to )?[a-z]",
     r"i don't (?:want|like|need) |(?:can|could) you not |we don't need ",
     r"no (?:more )?(?:[\w-]+ ){0,2}(?:\w+s|\w+ing|\w+ion)\b(?: (?:in|on|or|please|unless)\b|[,.!]|$)",
@@ -69,6 +69,7 @@ const ORDERS: [&str; 11] = [
     r"keep .*\b(?:brief|concise|minimal|short|shorter|small|to (?:a few|one))\b|be (?:more )?(?:brief|concise)\b",
     r"(?:[\w-]+ ){0,2}(?:branch(?:es)?|comments|commits?|messages?|prs?|tests) (?:must|should|need to|go(?:es)? (?:in|through|to)) ",
     r"(?:[\w-]+ ){1,3}(?:belongs?|(?:have|has) to go) (?:at|in|on|to|up)\b|once an? \w+ is ",
+    r"(?:write|answer|reply|respond) (?:.* )?in (?:english|chinese|french|german|japanese|korean|spanish)\b|use (?:\w+ )?(?:spelling|quotes|indentation)\b|add .* to (?:all|every) (?:new |public )?(?:function|method)",
     r"i (?:want|like) .*\b(?:only|always)\b|(?:leave|skip|drop) the .*\b(?:out|off)\b",
 ];
 
@@ -80,7 +81,7 @@ static FORMS: LazyLock<Vec<(Strength, Regex)>> = LazyLock::new(|| {
 
 static WORK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(?:PROGRAM|amend\w*|annotations?|answers?|ask(?:ed|ing)?|assert\w*|attribution|backwards?.compat\w*|branch\w*|brief|changelog|ci|co-?author\w*|code ?base|codegen|comments?|commit\w*|concise|console\.log|conventions?|dependenc\w+|deps|dev server|doc ?strings?|docs?|documentation|em.?dash\w*|emojis?|exports|fixtures?|fmt|force.push\w*|formatter|generated|hard.?cod\w+|imports|indent\w*|librar\w+|lint\w*|lock ?file|logger|logging|markdown|migrations?|mock\w*|packages?|permission|print statements?|prs?|pull requests?|push\w*|readme|rebas\w+|repo|secrets|semicolons|squash\w*|stash\w*|sub-?agents?|summar\w+|tabs|tdd|tests?|todos?|type hints?|unwrap\w*|worktrees?)\b|\b(?:as|use|using) any\W*(?:$|in |type)",
+        r"\b(?:PROGRAM|amend\w*|annotations?|answers?|ask(?:ed|ing)?|assert\w*|attribution|backwards?.compat\w*|branch\w*|brief|changelog|ci|co-?author\w*|code ?base|codegen|comments?|commit\w*|concise|console\.log|conventions?|dependenc\w+|deps|dev server|doc ?strings?|docs?|documentation|em.?dash\w*|emojis?|exports|fixtures?|fmt|force.push\w*|formatter|generated|hard.?cod\w+|imports|indent\w*|librar\w+|lint\w*|lock ?file|logger|logging|markdown|migrations?|mock\w*|packages?|permission|print statements?|prs?|pull requests?|push\w*|readme|rebas\w+|repo|secrets|semicolons|spelling|squash\w*|stash\w*|sub-?agents?|summar\w+|tabs|tdd|tests?|todos?|type hints?|unwrap\w*|worktrees?)\b|\b(?:as|use|using) any\W*(?:$|in |type)",
     )
 });
 
@@ -94,7 +95,7 @@ static THIS_TASK: LazyLock<Regex> = LazyLock::new(|| {
 /// Refers to something that only the conversation names.
 static POINTS_BACK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:this|that'?s?|it'?s?|these|those|they)\b|^(?:\S+ ){0,4}(?:it|them|these|those)\b|\b(?:do|did|doing|want|like|use|for|and|leave|change|rename|touch|need|add) (?:that|this|those|these)\b(?: [^cpr]|\W*$|,)|\bthere\W*$",
+        r"^(?:that'?s?|it'?s?|these|those|they|this code)\b|^this [^cpr]|^(?:[^ ,]+ ){0,4}(?:it|them|these|those)\b|\b(?:do|did|doing|want|like|use|for|and|leave|change|rename|touch|need|add) (?:that|this|those|these)\b(?: [^cpr]|\W*$|,)|\bthere\W*$",
     )
 });
 

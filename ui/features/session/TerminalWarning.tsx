@@ -5,7 +5,6 @@ import type { Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { SECOND } from "../../kit/time";
 import { createQuery } from "../../state/query";
-import "./history.css";
 
 /** Nothing announces that a terminal has closed, so the warning is checked again while it shows. */
 const RECHECK = 10 * SECOND;
@@ -28,7 +27,7 @@ export function TerminalWarning(props: { session: Session }) {
   return (
     <>
       <Show when={terminal.value()?.seemsRunning}>
-        <p class="terminal-warning" role="status">
+        <p class="session-warning" role="status">
           <SquareTerminal />
           This session still seems to run in a terminal. Quit {agent} there before you go on here, or each will miss the
           other's turns.
