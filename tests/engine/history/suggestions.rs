@@ -78,3 +78,26 @@ fn repeated_denials_are_suggested_unless_the_command_mostly_runs() {
     frond(&scene, &["rules", "add", "Keep the tree as it is.", "--command", "git stash"]);
     assert_eq!(texts(&scene), ["Ask before you run `git push`."]);
 }
+
+#[test]
+fn a_denied_commands_guard_goes_only_to_the_rule_that_was_its_reason() {
+    let scene = Scene::new(json!([]));
+    for day in 1..=3 {
+        let mut log = Log::new(&scene, day);
+        log.prompt("Add zod").deny("npm install zod").prompt("we use pnpm here").reply("Yes.");
+        log.prompt("Never push to main");
+    }
+    import(&scene);
+    let suggested = scene.ask(json!({"type": "suggestRules"}));
+    let line = |it: &serde_json::Value| {
+        format!("{} {} {}", it["text"], it["guards"][0]["pattern"], it["guards"][1])
+    };
+    let lines: Vec<_> = suggested.as_array().unwrap().iter().map(line).collect();
+    assert_eq!(
+        lines,
+        [
+            r#""We use pnpm here" "npm install|i|ci|add" null"#,
+            r#""Never push to main" "git push * main|*:main" null"#
+        ]
+    );
+}

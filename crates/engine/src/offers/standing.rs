@@ -82,7 +82,7 @@ pub(crate) fn read(words: &str) -> Reading<'_> {
     let mut reading = Reading::Unclear;
     for sentence in sentences(words) {
         let plain = plain(sentence);
-        if REPORT.is_match(&plain) {
+        if is_report(&plain) {
             continue;
         }
         if is_passing(&plain) {
@@ -107,6 +107,10 @@ pub(crate) fn clause(form: &str) -> Regex {
 /// Whether a sentence in its [`plain`] spelling is a question, or is meant only for the moment.
 pub(crate) fn is_passing(plain: &str) -> bool {
     FOR_THE_MOMENT.is_match(plain) || QUESTION.is_match(plain) && !REQUEST.is_match(plain)
+}
+
+pub(crate) fn is_report(plain: &str) -> bool {
+    REPORT.is_match(plain)
 }
 
 pub(crate) fn fits(found: Captures) -> bool {

@@ -29,8 +29,8 @@ pub(super) struct Denied {
     pub name: String,
     /// Newest first.
     pub quotes: Vec<Quote>,
-    /// The session and position of each denial for which the user gave a reason.
-    pub explained: Vec<(SessionId, u32)>,
+    /// What the user said about the denials, each on one line.
+    pub reasons: Vec<String>,
 }
 
 impl Denied {
@@ -68,10 +68,10 @@ pub(super) fn repeated(db: &Db, corrections: &[StoredCorrection]) -> Result<Vec<
             source: RuleSource::Correction(stored.correction.id),
         };
         let known = all.iter().position(|it| it.guard.check == guard.check).unwrap_or_else(|| {
-            all.push(Denied { guard, name, quotes: Vec::new(), explained: Vec::new() });
+            all.push(Denied { guard, name, quotes: Vec::new(), reasons: Vec::new() });
             all.len() - 1
         });
-        all[known].explained.extend((!words.is_empty()).then_some((quote.session, quote.position)));
+        all[known].reasons.push(one_line(words, usize::MAX));
         all[known].quotes.push(quote);
     }
     let mut lasting = Vec::new();

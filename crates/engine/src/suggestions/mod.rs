@@ -161,17 +161,13 @@ fn of_point(point: &Point, words: &[Words]) -> Candidate {
 /// Denials become more evidence for a point that is about their command, or else a suggestion of their own.
 fn add_denied(candidates: &mut Vec<Candidate>, denied: Denied) {
     let rank = 2 * denied.sessions().len().min(10) as u32;
-    let Denied { guard, name, quotes, explained } = denied;
-    // The reason for a denial is stored with it, or is the message soon after it.
-    let is_reason = |said: &Quote| {
-        let follows = |(session, at): &(SessionId, u32)| {
-            said.session == *session && (*at..=at + 3).contains(&said.position)
-        };
-        !said.denied && explained.iter().any(follows)
-    };
+    let Denied { guard, name, quotes, reasons } = denied;
     let is_about_it = |candidate: &&mut Candidate| {
-        let reasons = candidate.quotes.iter().filter(|said| is_reason(said)).count();
-        covers(&candidate.guards, &guard) || 2 * reasons >= quotes.len()
+        let states_it = |reason: &&String| candidate.wordings.iter().any(|it| reason.contains(it));
+        // A point with guards of its own is about those, even if it was made right after a denial.
+        covers(&candidate.guards, &guard)
+            || candidate.guards.is_empty()
+                && 2 * reasons.iter().filter(states_it).count() >= quotes.len()
     };
     let wording = format!("denied {name}");
     if let Some(candidate) = candidates.iter_mut().find(is_about_it) {

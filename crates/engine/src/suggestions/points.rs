@@ -202,6 +202,8 @@ mod tests {
             "I prefer the second option",
             "We use Stripe for payments, add a test for the refund",
             "Stop running the tests",
+            "we use Postgres 15 and the migration fails",
+            "Always show the footer on the checkout page",
         ] {
             assert_eq!(said_in_two_sessions(text), [""; 0]);
         }

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::offers::{
     sentences::sentences,
-    standing::{clause, fits, is_passing, plain, without_lead_in},
+    standing::{clause, fits, is_passing, is_report, plain, without_lead_in},
     vocabulary::pattern,
 };
 
@@ -106,6 +106,13 @@ static CASE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// What the product is to do for its users.
+static FEATURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(?:always|never|don't) (?:display|hide|redirect|render|show|sort) the\b|\b(?:on|in) the \w+ (?:page|screen|view)\b|\bto (?:\S+ )?(?:users|customers|visitors)\b",
+    )
+});
+
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b(?:why (?:did|do|are|would) you|why (?:is there|there is)|what'?s this|you forgot|i see (?:a|you|\w+ \w+\(\))|how many times|did you (?:just|seriously)|you (?:just |still )?(?:[a-z]+ed|did ?n'?t|keep|left|wrote|put|ran)|again|(?:is|are) back|i (?:said|told you|did ?n'?t ask))\b",
@@ -129,7 +136,8 @@ pub(super) fn of(message: &str) -> impl Iterator<Item = Statement<'_>> {
         let (strength, _) = FORMS
             .iter()
             .find(|(_, form)| form.is_match(&plain) && form.captures_iter(&plain).any(fits))?;
-        if is_passing(&plain) || *strength < Strength::Explicit && THIS_TASK.is_match(&plain) {
+        let is_task = || THIS_TASK.is_match(&plain) || FEATURE.is_match(&plain);
+        if is_passing(&plain) || is_report(&plain) || *strength < Strength::Explicit && is_task() {
             return None;
         }
         Some(Statement {
