@@ -20,7 +20,9 @@ mod crashes;
 mod doctor;
 mod feed;
 mod files;
+mod forks;
 mod forms;
+mod git;
 mod guards;
 mod handover;
 mod history;
@@ -39,6 +41,7 @@ mod profile;
 mod projects;
 mod proposed_rules;
 mod queue;
+mod review;
 mod rule_files;
 mod rules;
 mod rules_command;
@@ -46,7 +49,9 @@ mod scene;
 mod search;
 mod sessions;
 #[cfg(target_os = "linux")]
+mod shell;
 mod stalls;
+mod steering;
 mod storage;
 #[cfg(unix)]
 mod terminal_hooks;

@@ -104,7 +104,7 @@ test("unsaved edits return with the document, as a conflict if it changed meanwh
 });
 
 test("a comment that is typed while others are sent is kept", () => {
-  const comments = createComments(open().buffer);
+  const comments = createComments("project:plan");
   comments.add("a passage");
   comments.add("a passage");
   comments.edit(0, "Sent");

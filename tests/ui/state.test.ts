@@ -63,7 +63,7 @@ test("a query skips outdated parameters, and keeps its value when a reload fails
 
 test("Back skips deleted sessions, and does not repeat a route's one-time effects", () => {
   fakeEngine();
-  navigate({ page: "session", id: "kept", review: true });
+  navigate({ page: "session", id: "kept", pane: "changes" });
   navigate({ page: "session", id: "deleted" });
   navigate({ page: "settings" });
   navigate({ page: "settings" });

@@ -9,7 +9,7 @@ import { isModalOpen } from "../kit/focus";
 import { shortcutOf } from "../kit/keys";
 import { lazyComponent } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
-import { finding, palette, setPalette } from "../state/dialogs";
+import { finding, palette, rewinding, setPalette, trying } from "../state/dialogs";
 import { HostContext } from "../state/jfyi/host";
 import { insightsView, navigate, profileView, route, workspace } from "../state/navigation";
 import { knownProjects, openSession, sessions } from "../state/sessions";
@@ -25,6 +25,10 @@ const KnowledgePage = lazyComponent("KnowledgePage", () => import("../features/k
 const LineagePage = lazyComponent("LineagePage", () => import("../features/lineage/LineagePage"));
 const ProfilePage = lazyComponent("ProfilePage", () => import("../features/profile/ProfilePage"));
 const RulesPage = lazyComponent("RulesPage", () => import("../features/rules/RulesPage"));
+const RewindDialog = lazyComponent("RewindDialog", () => import("../features/forks/RewindDialog"));
+const TriesPage = lazyComponent("TriesPage", () => import("../features/forks/TriesPage"));
+const TryDialog = lazyComponent("TryDialog", () => import("../features/forks/TryDialog"));
+const TryRecords = lazyComponent("TryRecords", () => import("../features/forks/TryRecords"));
 const SettingsPage = lazyComponent("SettingsPage", () => import("../features/settings/SettingsPage"));
 const TasksPage = lazyComponent("TasksPage", () => import("../features/tasks/TasksPage"));
 
@@ -42,6 +46,11 @@ export function App() {
     run();
   });
 
+  const comparedTry = () => {
+    const here = route();
+    return here?.page === "tries" ? here.id : undefined;
+  };
+
   const projects = () => {
     const current = workspace()?.project;
     const all = current ? [current, ...knownProjects()] : knownProjects();
@@ -57,6 +66,9 @@ export function App() {
         </Match>
         <Match when={route()?.page === "new"}>
           <NewSession />
+        </Match>
+        <Match when={comparedTry()} keyed>
+          {(id) => <TriesPage id={id} />}
         </Match>
         <Match when={route()?.page === "tasks"}>
           <InProject title="Tasks" page={TasksPage} />
@@ -84,6 +96,7 @@ export function App() {
         <Match when={route()?.page === "insights"}>
           <InsightsPage
             titles={sessions}
+            besideAgents={TryRecords}
             view={insightsView()}
             onView={(view, replace) => navigate({ page: "insights", view }, replace)}
           />
@@ -97,6 +110,12 @@ export function App() {
         {(scope) => <Palette scope={scope} commands={commands} />}
       </Show>
       <SessionDialogs />
+      <Show when={rewinding()} keyed>
+        {(asked) => <RewindDialog rewinding={asked} />}
+      </Show>
+      <Show when={trying()} keyed>
+        {(asked) => <TryDialog trying={asked} />}
+      </Show>
       <Shortcuts />
       <ErrorToasts />
     </div>

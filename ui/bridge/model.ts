@@ -65,7 +65,11 @@ export type AgentReport = {
 /**
  * In the agent's own order.
  */
-options: Array<AgentOption>, commands: Array<SlashCommand>, usage: Usage | null, };
+options: Array<AgentOption>, commands: Array<SlashCommand>, usage: Usage | null, 
+/**
+ * A message can join its running turn.
+ */
+steerable?: boolean, };
 
 export type Agents = { agents: Array<AgentChoice>, settingsPath: string, 
 /**
@@ -90,6 +94,8 @@ imageType: string | null, };
 
 export type AttachmentId = string;
 
+export type Baseline = "base" | { "turn": TurnId };
+
 /**
  * A top-level piece of rendered Markdown: the unit that the transcript windows and patches.
  */
@@ -106,6 +112,36 @@ needsHighlight: boolean, };
 export type BodyView = { "kind": "user" } & Prompt | { "kind": "agent", blocks: Array<Block>, } | { "kind": "thought", blocks: Array<Block>, } | { "kind": "open_tag" } | { "kind": "tool", call: ToolCall, diffs: Array<Diff>, output: Output | null, images: number, } | { "kind": "image" } | { "kind": "question" } & Question | { "kind": "card" } & Card | { "kind": "invalid_tag" } & InvalidTag | { "kind": "notice" } & Notice;
 
 export type Bounds = { minimum: number | null, maximum: number | null, };
+
+export type BranchStatus = { 
+/**
+ * `None` if HEAD is detached.
+ */
+branch: string | null, 
+/**
+ * The branch that this one is to be merged into.
+ */
+base: string | null, 
+/**
+ * The subjects of the oldest of the commits that the base lacks.
+ */
+subjects: Array<string>, ahead: number, behind: number, 
+/**
+ * How many files are not committed, and how many of those the session changed.
+ */
+dirty: number, dirtyOfSession: number, 
+/**
+ * What git is in the middle of, such as "rebase".
+ */
+unfinished: string | null, 
+/**
+ * The one that git would push to comes first.
+ */
+remotes: Array<string>, 
+/**
+ * `None` if the branch has no upstream.
+ */
+unpushed: number | null, };
 
 /**
  * A broken rule that was found after its turn.
@@ -162,11 +198,11 @@ export type Cause = "denial" | "undo" | "redirection" | "plan_changes" | "remark
 /**
  * Reviewing and undoing what turns did to the files.
  */
-export type ChangeCommand = { "type": "review", session: SessionId, turn: TurnId | null, } | { "type": "fileDiff", session: SessionId, turn: TurnId | null, path: string, } | { "type": "undo", turn: TurnId, path: string | null, hunk: number | null, force: boolean, 
+export type ChangeCommand = { "type": "review", session: SessionId, turn: TurnId | null, against?: Baseline, } | { "type": "fileDiff", session: SessionId, turn: TurnId | null, path: string, against?: Baseline, } | { "type": "colour", path: string, before: Array<string>, lines: Array<string>, } | { "type": "undo", turn: TurnId, path: string | null, hunk: number | null, force: boolean, 
 /**
  * Replaces `force`. It is refused if the question has changed since.
  */
-answer?: UndoAnswer, } | { "type": "undoQuestion", turn: TurnId, path: string | null, hunk: number | null, } | { "type": "redo", turn: TurnId, force: boolean, } | { "type": "commentOnChanges", session: SessionId, comments: Array<LineComment>, };
+answer?: UndoAnswer, } | { "type": "undoQuestion", turn: TurnId, path: string | null, hunk: number | null, } | { "type": "redo", turn: TurnId, force: boolean, } | { "type": "undoSince", session: SessionId, turn: TurnId | null, answer?: UndoAnswer, } | { "type": "undoSinceQuestion", session: SessionId, turn: TurnId | null, } | { "type": "redoSession", session: SessionId, force: boolean, } | { "type": "commentOnChanges", session: SessionId, comments: Array<LineComment>, };
 
 export type ChangeKind = "created" | "edited" | "deleted" | "moved";
 
@@ -212,7 +248,11 @@ from: string | null, added: number, removed: number,
 /**
  * False if no edit tool reported it: a command, or someone else, made the change.
  */
-reported: boolean, doubt: Doubt | null, undone: Extent, };
+reported: boolean, doubt: Doubt | null, undone: Extent, 
+/**
+ * In a review, it changes whenever the file's diff does.
+ */
+version?: string, };
 
 export type Choice = { id: string, name: string, description: string | null, };
 
@@ -221,7 +261,7 @@ export type Choice = { id: string, name: string, description: string | null, };
  *
  * The groups only sort the commands. In JSON a command is tagged by its `type` alone.
  */
-export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | HistoryCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
+export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | GitCommand | ForkCommand | ShellCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | HistoryCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
 
 /**
  * A comment on a plan.
@@ -231,6 +271,23 @@ export type Comment = {
  * The selected text, or nothing for a remark on the whole plan.
  */
 passage: string | null, text: string, };
+
+export type Commit = { hash: string, subject: string, };
+
+/**
+ * A commit, and the notice of it in its session.
+ */
+export type CommitLink = { session: SessionId, item: ItemId, position: number, hash: string, subject: string, };
+
+export type CommitPreview = { files: Array<UncommittedFile>, 
+/**
+ * Set if the commit would conclude a merge: git's message for that.
+ */
+mergeMessage: string | null, 
+/**
+ * The submodules that have uncommitted changes of their own.
+ */
+dirtySubmodules: Array<string>, };
 
 export type Correction = { id: CorrectionId, cause: Cause, 
 /**
@@ -316,6 +373,8 @@ export type DocumentKind = "plan" | "entry";
  * Why undoing a change could take away more than the agent's work.
  */
 export type Doubt = "also_edited" | "moved_in" | "outside" | "later";
+
+export type EarlierEdits = "separable" | "overlapping";
 
 /**
  * From the mildest to the strictest. The strictest match wins.
@@ -407,7 +466,15 @@ export type FileDiff = { hunks: Array<Hunk>,
 /**
  * What the lines do not show, such as a change of mode, binary content, or that the rest is left out.
  */
-remark: string | null, };
+remark: string | null, 
+/**
+ * All lines of the file as it was left, or as it was if it is deleted. Empty for a very large file.
+ */
+text: Array<string>, 
+/**
+ * Data URLs, if it is an image.
+ */
+images: [string | null, string | null], };
 
 /**
  * Files that the user is asked about for the same reason. Each can be left out.
@@ -417,6 +484,29 @@ export type FileGroup = { text: string,
  * Whether they are undone unless the user says otherwise.
  */
 ticked: boolean, paths: Array<string>, };
+
+/**
+ * Going back in a conversation, and asking other agents.
+ */
+export type ForkCommand = { "type": "rewind", item: ItemId, text: string | null, undo: boolean, answer?: UndoAnswer, } | { "type": "reviewWith", session: SessionId, agent: string, } | { "type": "findings", session: SessionId, } | { "type": "tryWith", message: TryMessage, agents: Array<string>, worktree: NewWorktree, } | { "type": "tries", session: SessionId, } | { "type": "keepTry", session: SessionId, removeOthers: boolean, } | { "type": "tryRecords" };
+
+/**
+ * Committing, merging and publishing a session's work. A step is refused while a turn runs in its tree.
+ */
+export type GitCommand = { "type": "branchStatus", session: SessionId, } | { "type": "previewCommit", session: SessionId, } | { "type": "draftCommitMessage", session: SessionId, paths: Array<string>, } | { "type": "commit", session: SessionId, commit: NewCommit, } | { "type": "merge", session: SessionId, squash: string | null, } | { "type": "resolveConflicts", session: SessionId, } | { "type": "push", session: SessionId, remote: string, } | { "type": "openPullRequest", session: SessionId, remote: string, title: string, body: string, } | { "type": "cancelGit", session: SessionId, } | { "type": "sendGitFailure", session: SessionId, summary: string, output: string, } | { "type": "findCommits", hash: string, } | { "type": "worktreeChoices", dir: string, };
+
+export type GitFailure = { cause: GitFailureCause, summary: string, output: Output, };
+
+export type GitFailureCause = "guards" | "conflict" | "program";
+
+/**
+ * How a step ended that could be begun.
+ */
+export type GitOutcome = { failure: GitFailure | null, 
+/**
+ * The pull request, or the host's page that opens one.
+ */
+url: string | null, };
 
 /**
  * The part of a rule that can be checked.
@@ -474,7 +564,11 @@ export type Hunk = {
 /**
  * The numbers of its first line, from 1.
  */
-oldStart: number, newStart: number, lines: Array<DiffLine>, undone: boolean, };
+oldStart: number, newStart: number, lines: Array<DiffLine>, undone: boolean, 
+/**
+ * For each line, the start and the end of the words that differ from its counterpart, in UTF-16 units.
+ */
+words: Array<Array<[number, number]>>, };
 
 export type Image = { mediaType: string, 
 /**
@@ -623,12 +717,30 @@ export type Location = { path: string, line: number | null, };
 
 export type McpCall = { server: string, tool: string, };
 
+export type NewCommit = { paths: Array<string>, message: string, 
+/**
+ * Commits each file whole.
+ */
+withEarlierEdits: boolean, despiteGuards: boolean, };
+
 export type NewEntry = { name: string, description: string, entryType: "project" | "reference" | "feedback", body: string, };
 
 /**
  * A new git worktree, on a branch of its own, for a session to work in.
  */
 export type NewWorktree = { 
+/**
+ * By default it is named after the first message.
+ */
+branch?: string, 
+/**
+ * The local branch to start from. By default, what the folder has checked out.
+ */
+base?: string, 
+/**
+ * The ignored files to copy into it.
+ */
+copy?: Array<string>, 
 /**
  * A shell command that runs in it before the agent starts.
  */
@@ -644,9 +756,9 @@ detail: string | null,
  */
 remedy: Remedy | null, 
 /**
- * The session in which another agent continued the work.
+ * The session in which the work went on, or from which it came.
  */
-continuedIn: SessionId | null, };
+continuedIn: SessionId | null, commit?: Commit, };
 
 export type NoticeLevel = "info" | "warning" | "error";
 
@@ -660,6 +772,7 @@ export type OptionValue = string | boolean;
 export type Output = { 
 /**
  * Safe to insert in a `<pre>`. Its spans have the classes `bold`, `dim`, `italic`, `underline` and `ansi-0` to `ansi-15`.
+ * In the output of a failure, a `<mark>` holds the line that first shows it.
  */
 html: string, 
 /**
@@ -766,7 +879,11 @@ label: string | null, attachments: Array<Attachment>,
 /**
  * The mode that the agent is switched to first.
  */
-mode: string | null, delivery: Delivery, };
+mode: string | null, delivery: Delivery, 
+/**
+ * It was added to a turn that was running.
+ */
+steering?: boolean, };
 
 /**
  * A form that the agent asks the user to fill in.
@@ -781,6 +898,21 @@ answer: Answer | null, };
  * A message that waits for its turn. It keeps its id when it enters the transcript.
  */
 export type Queued = { id: ItemId, prompt: Prompt, };
+
+/**
+ * A limit of the user's account.
+ */
+export type Quota = { 
+/**
+ * Such as "5-hour limit".
+ */
+name: string, 
+/**
+ * From 0 to 1.
+ */
+used: number | null, resetsAt: string | null, state: QuotaState, };
+
+export type QuotaState = "open" | "near" | "reached";
 
 /**
  * What the user said or denied, and where.
@@ -814,7 +946,7 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "suggestRules", "value": Array<Suggestion> } | { "type": "findHistory", "value": { [key in string]: number } } | { "type": "importHistory", "value": ImportSummary } | { "type": "importState", "value": ImportState } | { "type": "terminalSession", "value": TerminalSession | null } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "undoSinceQuestion", "value": UndoQuestion } | { "type": "colour", "value": Array<Array<Token>> } | { "type": "branchStatus", "value": BranchStatus | null } | { "type": "previewCommit", "value": CommitPreview } | { "type": "draftCommitMessage", "value": string } | { "type": "commit", "value": GitOutcome } | { "type": "merge", "value": GitOutcome } | { "type": "resolveConflicts", "value": GitOutcome } | { "type": "push", "value": GitOutcome } | { "type": "openPullRequest", "value": GitOutcome } | { "type": "findCommits", "value": Array<CommitLink> } | { "type": "worktreeChoices", "value": WorktreeChoices } | { "type": "rewind", "value": SessionId } | { "type": "reviewWith", "value": SessionId } | { "type": "findings", "value": Array<LineComment> } | { "type": "tryWith", "value": SessionId } | { "type": "tries", "value": Tries } | { "type": "tryRecords", "value": Array<TryRecord> } | { "type": "shellOutput", "value": ShellOutput } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "suggestRules", "value": Array<Suggestion> } | { "type": "findHistory", "value": { [key in string]: number } } | { "type": "importHistory", "value": ImportSummary } | { "type": "importState", "value": ImportState } | { "type": "terminalSession", "value": TerminalSession | null } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -830,6 +962,10 @@ root: string, files: Array<ChangedFile>, redo: Redo | null,
  * Empty for a whole session, whose lines are numbered differently.
  */
 breaches: Array<Breach>, 
+/**
+ * It holds the changes of a turn that still runs.
+ */
+running: boolean, 
 /**
  * Why nothing can be reviewed or undone: the folder is too large, or the snapshots were pruned.
  */
@@ -995,7 +1131,15 @@ readOnly: Array<Choice> | null, told: BriefingCounts | null, report: AgentReport
 /**
  * Set while the folder's first snapshot is taken, which the first message waits for.
  */
-snapshot: SnapshotProgress | null, };
+snapshot: SnapshotProgress | null, 
+/**
+ * The session whose changes this one reviews.
+ */
+reviews: SessionId | null, 
+/**
+ * It is one of several tries, none of which has been kept yet.
+ */
+isTry: boolean, };
 
 export type SessionId = string;
 
@@ -1011,6 +1155,21 @@ problem: string | null,
  * Why the login shell's variables are missing.
  */
 environmentProblem: string | null, presets: Array<PresetStatus>, agents: Array<ListedEntry>, servers: Array<ListedEntry>, editor: string, trust: Array<ProjectTrust>, };
+
+/**
+ * The user's shell in a session's folder. It lasts until it exits or the engine closes.
+ */
+export type ShellCommand = { "type": "openShell", session: SessionId, columns: number, rows: number, } | { "type": "resizeShell", session: SessionId, columns: number, rows: number, } | { "type": "shellOutput", session: SessionId, from: number, } | { "type": "shellInput", session: SessionId, text: Secret, };
+
+export type ShellOutput = { 
+/**
+ * Base64. Only the latest output is kept, so it may begin later than was asked for.
+ */
+data: string, 
+/**
+ * How many bytes the shell has printed.
+ */
+end: number, exited: boolean, };
 
 export type SignInChoice = { id: string, name: string, description: string | null, kind: SignInKind, 
 /**
@@ -1057,7 +1216,7 @@ export type SubjectSession = { session: Session, plans: Array<PlanLink>,
 /**
  * The first few of the `changed_count` files that its turns changed, less what was undone.
  */
-changedFiles: Array<string>, changedCount: number, };
+changedFiles: Array<string>, changedCount: number, commits: Array<CommitLink>, };
 
 export type Suggestion = { text: string, guards: Array<Guard>, 
 /**
@@ -1136,6 +1295,11 @@ export type TerminalSession = {
  */
 command: string, seemsRunning: boolean, };
 
+/**
+ * The end of a stretch of a line, in UTF-16 units, and its class as in Markdown's code.
+ */
+export type Token = [number, string];
+
 export type ToolCall = { 
 /**
  * The agent's id for the call.
@@ -1172,7 +1336,38 @@ export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
-export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions";
+export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions" | "git";
+
+export type Tries = { message: string, tries: Array<Try>, };
+
+export type Try = { session: Session, 
+/**
+ * The turn of the message, once that has begun.
+ */
+firstTurn: TurnId | null, 
+/**
+ * `None` until the user has kept one.
+ */
+kept: boolean | null, 
+/**
+ * How long its turns have taken, with their waits for the user.
+ */
+seconds: number, cost: Cost | null, 
+/**
+ * How many calls guards stopped, and how many breaches they found afterwards.
+ */
+stops: number, breaches: number, 
+/**
+ * The agent's last message, or why there is none.
+ */
+lastWord: string, };
+
+export type TryMessage = { "kind": "sent", item: ItemId, } | { "kind": "next", session: SessionId, text: string, attachments: Array<Attachment>, } | { "kind": "first", dir: string, task: TaskId | null, text: string, attachments: Array<Attachment>, };
+
+/**
+ * How an agent fared in the comparisons that the user has decided.
+ */
+export type TryRecord = { agent: string, tries: number, kept: number, };
 
 /**
  * Sending messages to a session's agent, and answering its requests.
@@ -1181,7 +1376,7 @@ export type TurnCommand = { "type": "send", session: SessionId, text: string, at
 /**
  * Interrupts a running turn in place of waiting for it.
  */
-now?: boolean, } | { "type": "resend", item: ItemId, } | { "type": "retry", session: SessionId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "editQueued", item: ItemId, text: string, } | { "type": "sendQueuedNow", item: ItemId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "answerQuestion", item: ItemId, answer: Answer, } | { "type": "setOption", session: SessionId, option: string, value: OptionValue, } | { "type": "diagnostics", session: SessionId, } | { "type": "told", session: SessionId, };
+now?: boolean, } | { "type": "steer", session: SessionId, text: string, attachments: Array<Attachment>, } | { "type": "steerQueued", item: ItemId, } | { "type": "commentOnPlan", item: ItemId, comments: Array<Comment>, } | { "type": "resend", item: ItemId, } | { "type": "retry", session: SessionId, } | { "type": "stop", session: SessionId, } | { "type": "resumeQueue", session: SessionId, } | { "type": "editQueued", item: ItemId, text: string, } | { "type": "sendQueuedNow", item: ItemId, } | { "type": "removeQueued", item: ItemId, } | { "type": "answerPermission", item: ItemId, option: string, } | { "type": "answerQuestion", item: ItemId, answer: Answer, } | { "type": "setOption", session: SessionId, option: string, value: OptionValue, } | { "type": "diagnostics", session: SessionId, } | { "type": "told", session: SessionId, };
 
 export type TurnId = string;
 
@@ -1194,6 +1389,10 @@ export type TurnView = { id: TurnId,
  */
 correctable: boolean, 
 /**
+ * The message that began it. An imported turn may have none.
+ */
+message: ItemId | null, 
+/**
  * Nothing if it left the files alone.
  */
 changes: ChangeSummary | null, 
@@ -1201,6 +1400,16 @@ changes: ChangeSummary | null,
  * Oldest first.
  */
 corrections: Array<Correction>, breaches: Array<Breach>, };
+
+export type UncommittedFile = { path: string, kind: ChangeKind, ofSession: boolean, staged: boolean, 
+/**
+ * It is part of the merge that the commit concludes.
+ */
+required: boolean, 
+/**
+ * Set if it had uncommitted changes before the session changed it.
+ */
+earlierEdits: EarlierEdits | null, };
 
 export type UndoAnswer = { 
 /**
@@ -1226,7 +1435,7 @@ export type Unrestorable = { path: string, reason: string, };
 /**
  * How full the agent's context is, in tokens, and what the session has cost.
  */
-export type Usage = { used: number, size: number, cost: Cost | null, };
+export type Usage = { used: number, size: number, cost: Cost | null, quota?: Quota, };
 
 /**
  * What belongs to no session or project.
@@ -1237,3 +1446,16 @@ export type WindowCommand = { "type": "jfyi", method: string, path: string, body
  * A folder to work in.
  */
 export type Workspace = { dir: string, project: Project, branch: string | null, };
+
+/**
+ * What a new worktree can be made from.
+ */
+export type WorktreeChoices = { 
+/**
+ * The local branches, the latest first.
+ */
+branches: Array<string>, uncommitted: Array<string>, 
+/**
+ * The ignored files that are not in an ignored folder.
+ */
+ignored: Array<string>, };

@@ -12,6 +12,8 @@ export function Confirm(props: {
   verb: string;
   onConfirm: () => Promise<unknown>;
   look?: "quiet" | "danger";
+  /** Nothing is lost by it. */
+  harmless?: boolean;
   /** The name of a button whose children are only an icon. */
   label?: string;
   children: JSX.Element;
@@ -35,7 +37,11 @@ export function Confirm(props: {
         onDismiss={close}
       >
         <Button onClick={close}>Cancel</Button>
-        <Button look="danger" aria-disabled={work.busy()} onClick={() => work.run(() => props.onConfirm().then(close))}>
+        <Button
+          look={props.harmless ? "primary" : "danger"}
+          aria-disabled={work.busy()}
+          onClick={() => work.run(() => props.onConfirm().then(close))}
+        >
           {props.verb}
         </Button>
       </Dialog>

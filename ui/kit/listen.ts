@@ -17,3 +17,9 @@ export function createMediaQuery(query: string) {
   onCleanup(() => list.removeEventListener("change", update));
   return matches;
 }
+
+/** Calls `listener` whenever the user comes back from another program. */
+export function onWindowFocus(listener: () => unknown) {
+  addEventListener("focus", listener);
+  onCleanup(() => removeEventListener("focus", listener));
+}

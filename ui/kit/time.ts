@@ -12,10 +12,11 @@ export function createClock(period: number) {
   return now;
 }
 
-export function elapsed(since: string, now: number): string {
-  const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / SECOND));
-  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-}
+export const formatSeconds = (seconds: number) =>
+  seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+
+export const elapsed = (since: string, now: number) =>
+  formatSeconds(Math.max(0, Math.floor((now - Date.parse(since)) / SECOND)));
 
 export function ago(time: string, now: number): string {
   const span = now - Date.parse(time);

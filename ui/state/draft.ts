@@ -11,9 +11,11 @@ export function draftOf(name: SessionId | "new") {
   const setAttachments = (files: Attachment[]) =>
     setPreference(`attachments:${name}`, files.length > 0 ? files : undefined);
 
+  const peek = (): Message => ({ text: text(), attachments: [...attachments()] });
+
   /** Empties the draft and returns its contents. */
   function take(): Message {
-    const message = { text: text(), attachments: [...attachments()] };
+    const message = peek();
     setText("");
     setAttachments([]);
     return message;
@@ -28,7 +30,7 @@ export function draftOf(name: SessionId | "new") {
 
   const isEmpty = () => !text().trim() && attachments().length === 0;
 
-  return { text, setText, attachments, setAttachments, take, put, isEmpty };
+  return { text, setText, attachments, setAttachments, peek, take, put, isEmpty };
 }
 
 export const focusComposer = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();

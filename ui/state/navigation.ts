@@ -5,8 +5,15 @@ import { setPreference } from "./preferences";
 
 export type Route =
   | { page: "new"; task?: Task }
-  /** `reveal` scrolls to an item and marks `text` in it. `review` opens the changes of the whole session. */
-  | { page: "session"; id: SessionId; reveal?: { id: ItemId; position: number; text?: string }; review?: boolean }
+  /** `reveal` scrolls to an item and marks `text` in it. `pane` opens beside the chat. */
+  | {
+      page: "session";
+      id: SessionId;
+      reveal?: { id: ItemId; position: number; text?: string };
+      pane?: "changes" | "commit" | "terminal";
+    }
+  /** Compares the tries that the session is one of. */
+  | { page: "tries"; id: SessionId }
   | { page: "settings" }
   /** Opens on a task, or on the form for a new one. */
   | { page: "tasks"; task?: TaskId; draft?: TaskText }
@@ -50,14 +57,14 @@ export function navigate(to: Route, replace = false) {
 export function navigateBack(exists: (session: SessionId) => boolean) {
   const current = JSON.stringify(currentHistoryEntry());
   for (let to = visited.pop(); to; to = visited.pop()) {
-    if (JSON.stringify(to) !== current && (to.page !== "session" || exists(to.id))) return navigate(to, true);
+    if (JSON.stringify(to) !== current && (!("id" in to) || exists(to.id))) return navigate(to, true);
   }
 }
 
 /** The current route without its one-time effects, such as opening a form, which Back must not repeat. */
 function currentHistoryEntry(): Route | undefined {
   const current = route();
-  if (current?.page === "session") return { page: "session", id: current.id };
+  if (current?.page === "session" || current?.page === "tries") return { page: current.page, id: current.id };
   if (current?.page === "profile") return { page: "profile", view: profileView() };
   if (current?.page === "insights") return { page: "insights", view: insightsView() };
   return current && { page: current.page };

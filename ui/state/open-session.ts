@@ -1,11 +1,11 @@
 import { createContext, useContext } from "solid-js";
-import type { ItemId, Location, Session, SessionDetails, TurnId } from "../bridge/model";
+import type { BranchStatus, ItemId, Location, Session, SessionDetails, TurnId } from "../bridge/model";
 import type { Items } from "./items";
 
 /** The changes view, opened from `turn` or for the whole session, and on the file `path` or a breach at its `line`. */
 export type ChangesTarget = {
   kind: "changes";
-  scope: "turn" | "session";
+  scope: "turn" | "session" | "branch";
   turn?: TurnId;
   path?: string;
   line?: number | null;
@@ -15,6 +15,8 @@ export type ChangesTarget = {
 export type PaneTarget =
   | { kind: "told" }
   | { kind: "diagnostics" }
+  | { kind: "commit" }
+  | { kind: "terminal" }
   | { kind: "plan"; item: ItemId }
   | { kind: "output"; item: ItemId; title: string }
   | ChangesTarget
@@ -28,6 +30,9 @@ export type OpenSession = {
   /** Opens the plan or entry behind a card in the editor. */
   openCard: (card: ItemId) => Promise<void>;
   items: Items;
+  /** Nothing outside a git repository. */
+  branch: () => BranchStatus | undefined;
+  branchProblem: () => string | undefined;
   openPane: (target: PaneTarget) => void;
 };
 

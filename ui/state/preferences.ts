@@ -14,6 +14,7 @@ export type Preferences = {
   observing?: boolean;
   /** The editor's share of the room that it has with the chat. */
   editorShare?: number;
+  sideBySide?: boolean;
   lastSession?: SessionId;
   lastAgent?: string;
   /** The offer to import the agents' own sessions has been answered. */
@@ -27,6 +28,10 @@ export type Preferences = {
   [attachments: `attachments:${string}`]: Attachment[] | undefined;
   /** The set-up command for new worktrees of a project. */
   [setup: `setup:${string}`]: string | undefined;
+  /** The ignored files that new worktrees of a project get. */
+  [copied: `copied:${string}`]: string[] | undefined;
+  /** The version and the path of each diff that the user has marked as viewed. */
+  [viewed: `viewed:${string}`]: string[] | undefined;
   /** What is typed into a form that is still open. */
   [form: `form:${string}`]: Record<string, string> | undefined;
   /** Edits that are not on disk yet, with the hash of the version that they started from. */

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agent_client_protocol as rpc;
-use agent_client_protocol::v1::schema::{CancelNotification, PromptRequest};
-use model::{Context, OptionValue, Result};
-use serde_json::Value;
+use agent_client_protocol::v1::schema::{CancelNotification, ContentBlock, PromptRequest};
+use model::{Context, ItemId, OptionValue, Result};
+use serde_json::{Value, json};
 use tokio::sync::mpsc::Receiver;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -88,11 +88,7 @@ impl Agent {
     /// Begins a turn. It ends in one `TurnEnded`, or else in `Exited`.
     pub fn prompt(&self, parts: Vec<Part>) {
         self.inbox.session().begin_turn();
-        let raw_links = self.is_gemini();
-        let request = PromptRequest::new(
-            self.session.clone(),
-            parts.into_iter().map(|part| part.into_block(self.takes_images, raw_links)).collect(),
-        );
+        let request = PromptRequest::new(self.session.clone(), self.blocks(parts));
         let (inbox, errors) = (self.inbox.clone(), self.errors.clone());
         log_if_unsent(self.connection.request(&request, async move |answer| {
             let system_error = inbox.session().system_error.take();
@@ -100,6 +96,29 @@ impl Agent {
             let outcome = outcome.map_err(|error| errors.failure("finish its turn", &error));
             inbox.emit([AgentEvent::TurnEnded(outcome)]).await;
         }));
+    }
+
+    /// Offers a message to the running turn. `Steered` says whether the agent took it.
+    pub fn steer(&self, message: ItemId, parts: Vec<Part>) {
+        // Without this, an agent whose turn has just ended would begin one that no prompt waits for.
+        let meta = json!({"steering": {"idleBehavior": "promptRequired"}});
+        let params =
+            json!({"sessionId": self.session, "prompt": self.blocks(parts), "_meta": meta});
+        let inbox = self.inbox.clone();
+        let answered = async move |answer: Result<Value, rpc::Error>| {
+            let answer = answer
+                .inspect_err(|error| tracing::info!(%error, "the agent refused to be steered"));
+            let is_taken = answer
+                .is_ok_and(|it| it["outcome"] == "injected" || it["outcome"] == "startedNewTurn");
+            inbox.emit([AgentEvent::Steered { message, is_taken }]).await;
+        };
+        let request = rpc::UntypedMessage::new("_session/steering", params);
+        log_if_unsent(request.and_then(|request| self.connection.request(&request, answered)));
+    }
+
+    fn blocks(&self, parts: Vec<Part>) -> Vec<ContentBlock> {
+        let raw_links = self.is_gemini();
+        parts.into_iter().map(|part| part.into_block(self.takes_images, raw_links)).collect()
     }
 
     /// Asks the agent to end its turn, and answers its open requests with `cancelled`.
@@ -134,7 +153,7 @@ impl Agent {
         outcome: oneshot::Sender<Result<(), rpc::Error>>,
     ) -> Result<(), rpc::Error> {
         if !self.inbox.session().options.offers(&id, &value) {
-            return Err(internal_error(format!("it does not offer {}.", serde_json::json!(value))));
+            return Err(internal_error(format!("it does not offer {}.", json!(value))));
         }
         let (method, params) = options::request(&self.session, &id, &value);
         let inbox = self.inbox.clone();

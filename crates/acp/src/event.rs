@@ -1,4 +1,6 @@
-use model::{AgendaEntry, AgentOption, Image, Notice, NoticeLevel, Question, SlashCommand, Usage};
+use model::{
+    AgendaEntry, AgentOption, Image, ItemId, Notice, NoticeLevel, Question, SlashCommand, Usage,
+};
 use tokio::sync::mpsc::Receiver;
 
 use crate::{PermissionRequest, QuestionReply, ToolUpdate};
@@ -42,6 +44,11 @@ pub enum AgentEvent {
     Retrying,
     /// The agent has replaced its history with a summary.
     Compacted,
+    /// The answer to [`Agent::steer`](crate::Agent::steer). It may come after the turn's end.
+    Steered {
+        message: ItemId,
+        is_taken: bool,
+    },
     TurnEnded(model::Result<StopReason>),
     /// The last event.
     Exited {

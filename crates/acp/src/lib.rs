@@ -38,6 +38,6 @@ pub use options::unreported_mode;
 pub use program::{Program, find_program};
 pub use prompt::Part;
 pub use reply::{PermissionReply, PermissionRequest, QuestionReply};
-pub use setup::{Credential, Hook, McpServer, Setup, StdioBridge, UserServer};
+pub use setup::{Credential, ForkPoint, Hook, McpServer, Setup, StdioBridge, UserServer};
 pub use sign_in::{SignInMethod, Way, sign_in, sign_in_methods};
 pub use tool::{Source, ToolUpdate};

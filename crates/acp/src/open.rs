@@ -1,4 +1,4 @@
-//! Opens a session: initializes the agent, then resumes, loads or creates one.
+//! Opens a session: initializes the agent, then resumes, loads, forks or creates one.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::handshake::{Handshake, OpenError};
 use crate::restore::EarlierSession;
-use crate::{AgentEvent, Hook, McpServer, Setup, UserServer};
+use crate::{AgentEvent, ForkPoint, Hook, McpServer, Setup, UserServer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opened {
@@ -19,6 +19,10 @@ pub struct Opened {
     pub session: String,
     /// The agent still has the earlier session's history.
     pub restored: bool,
+    /// The session is a fork, with the history up to the point that was asked for.
+    pub forked: bool,
+    /// A message can join a running turn.
+    pub steerable: bool,
     /// The agent offers to restore a session in a later process.
     pub restorable: bool,
     pub takes_system_prompt: bool,
@@ -31,7 +35,8 @@ impl Handshake<'_> {
         let (response, raw_response) = self.initialize().await?;
         let agent = raw_response["agentInfo"]["name"].as_str().unwrap_or_default();
         self.inbox.session().agent = agent.into();
-        let is_claude = agent.ends_with("claude-agent-acp");
+        let (is_claude, is_codex) =
+            (agent.ends_with("claude-agent-acp"), agent.ends_with("codex-acp"));
         let extend = |mut request: rpc::UntypedMessage| {
             if is_claude {
                 request.params["_meta"]["claudeCode"]["options"] =
@@ -41,9 +46,7 @@ impl Handshake<'_> {
         };
         let takes_hook = match &setup.hook {
             Some(_) if is_claude => Some(true),
-            Some(hook) if agent.ends_with("codex-acp") => {
-                Some(self.codex_runs(&hook.codex_command, dir).await?)
-            }
+            Some(hook) if is_codex => Some(self.codex_runs(&hook.codex_command, dir).await?),
             _ => None,
         };
         self.inbox.session().takes_hook = takes_hook;
@@ -62,6 +65,8 @@ impl Handshake<'_> {
         let opened = |(session, options), restored| Opened {
             session,
             restored,
+            forked: false,
+            steerable: raw_response["_meta"]["steering"]["supported"] == true,
             restorable: capabilities.load_session
                 || capabilities.session_capabilities.resume.is_some(),
             takes_system_prompt,
@@ -94,7 +99,15 @@ impl Handshake<'_> {
             }
         }
         let new = NewSessionRequest::new(dir).mcp_servers(servers).system_prompt(system_prompt);
-        Ok(opened(self.open(&extend(new.to_untyped_message()?), None).await?, false))
+        let new = extend(new.to_untyped_message()?);
+        // Other agents that can fork would pass over the point, and keep the whole history.
+        if let Some(point) = setup.fork.filter(|_| is_claude || is_codex) {
+            match self.open(&fork_request(&new, point)?, None).await {
+                Err(OpenError::Refused(error)) => tracing::info!(%error, "the agent did not fork"),
+                session => return Ok(Opened { forked: true, ..opened(session?, false) }),
+            }
+        }
+        Ok(opened(self.open(&new, None).await?, false))
     }
 
     /// Codex passes over a hook in silence if it does not trust it, or if hooks are switched off.
@@ -137,6 +150,16 @@ impl Handshake<'_> {
         }
         servers
     }
+}
+
+fn fork_request(
+    new: &rpc::UntypedMessage,
+    point: ForkPoint,
+) -> Result<rpc::UntypedMessage, rpc::Error> {
+    let mut params = new.params.clone();
+    params["sessionId"] = point.session.into();
+    params["_meta"]["jetbrains"]["air"]["fork"] = json!({"version": 1, "messageId": point.message});
+    rpc::UntypedMessage::new("session/fork", params)
 }
 
 /// In its usual mode Claude does not ask the client, but has a model judge each call that it has not

@@ -5,7 +5,8 @@ use std::mem;
 
 use agent_client_protocol::v1::schema;
 use model::{
-    AgendaEntry, AgendaStatus, Cost, Notice, NoticeLevel, OptionValue, SlashCommand, Usage,
+    AgendaEntry, AgendaStatus, Cost, Notice, NoticeLevel, OptionValue, Quota, QuotaState,
+    SlashCommand, Usage,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -16,6 +17,7 @@ use crate::{AgentEvent, Source, ToolUpdate, content};
 
 /// Bounds what an agent that never opens its session can pile up.
 const EARLY_LIMIT: usize = 100_000;
+const NEAR_QUOTA: f64 = 0.8;
 
 #[derive(Default)]
 pub(crate) struct Session {
@@ -190,7 +192,24 @@ fn usage(update: &Value) -> Option<Usage> {
         used: update["used"].as_u64()?,
         size: update["size"].as_u64()?,
         cost: Cost::deserialize(&update["cost"]).ok(),
+        quota: quota(&update["_meta"]["_claude/rateLimit"]),
     })
+}
+
+fn quota(limit: &Value) -> Option<Quota> {
+    let name = match limit["rateLimitType"].as_str().unwrap_or_default() {
+        "five_hour" => "5-hour limit",
+        weekly if weekly.starts_with("seven_day") => "weekly limit",
+        _ => "usage limit",
+    };
+    let used = limit["utilization"].as_f64();
+    let state = match limit["status"].as_str()? {
+        "rejected" => QuotaState::Reached,
+        status if status == "allowed_warning" || used >= Some(NEAR_QUOTA) => QuotaState::Near,
+        _ => QuotaState::Open,
+    };
+    let resets_at = limit["resetsAt"].as_i64().and_then(|at| jiff::Timestamp::from_second(at).ok());
+    Some(Quota { name: name.into(), used, resets_at, state })
 }
 
 fn command(command: &Value) -> Option<SlashCommand> {

@@ -8,6 +8,7 @@ use agent_client_protocol::v1::schema::{
     self, EnvVariable, HttpHeader, McpServerHttp, McpServerStdio,
 };
 use model::McpCall;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Diagnostics;
@@ -25,7 +26,9 @@ pub struct Setup {
     pub system_prompt: Option<String>,
     /// The agent's id for an earlier session.
     pub restore: Option<String>,
-    /// Whether that session has history. If so, a new one replaces it only when the agent has lost
+    /// Where a new session is to go on from, if the agent can fork there.
+    pub fork: Option<ForkPoint>,
+    /// Whether the earlier session has history. If so, a new one replaces it only when the agent has lost
     /// it.
     pub has_history: bool,
     /// A sign-in method that needs no input, for an agent that restores only after signing in.
@@ -34,6 +37,13 @@ pub struct Setup {
     pub limit: Option<Duration>,
     /// Where to keep what the agent prints beside the protocol.
     pub diagnostics: Arc<Diagnostics>,
+}
+
+/// The end of a turn, by the agent's ids for its session and for its last message.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ForkPoint {
+    pub session: String,
+    pub message: String,
 }
 
 /// What the agent is to run before its calls, where the protocol has a part in that.

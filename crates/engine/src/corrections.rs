@@ -66,7 +66,7 @@ pub(crate) fn denied_call(db: &Db, stored: &StoredCorrection) -> Result<Option<T
     })
 }
 
-pub(crate) fn on_plan_changes(db: &Db, card: &Item, comments: &[&str]) -> Result<()> {
+pub(crate) fn on_plan_changes(db: &Db, card: &Item, comments: &[String]) -> Result<()> {
     add(
         db,
         card,

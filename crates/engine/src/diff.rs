@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use model::{Diff, DiffLine};
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, TextDiff, TextMerge};
 
 const CONTEXT_LINES: usize = 3;
 const MAX_LINES: usize = 2000;
@@ -35,4 +35,12 @@ pub(crate) fn between(path: &str, old: &str, new: &str) -> Diff {
         diff.lines.push(DiffLine::Gap);
     }
     diff
+}
+
+/// Joins two descendants of `base`, unless they conflict or are not text.
+pub(crate) fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
+    let text = |bytes| str::from_utf8(bytes).ok();
+    let (merge, mut merged) =
+        (TextMerge::from_lines(text(base)?, text(ours)?, text(theirs)?), Vec::new());
+    (!merge.is_conflicted() && merge.to_writer(&mut merged).is_ok()).then_some(merged)
 }

@@ -12,7 +12,7 @@ use tokio::runtime::{self, Runtime};
 
 use crate::{
     agents::{AgentCatalog, Installs, SignIns},
-    changes::undo,
+    changes::{RunningTurns, undo},
     context::AppContext,
     environment,
     feed::View,
@@ -22,7 +22,9 @@ use crate::{
     hook_route,
     knowledge::Library,
     profile::Profile,
+    repository::Steps,
     session::{self, Drivers, HookGate, Launcher, create::Starter},
+    shells::Shells,
     tools, workspace,
 };
 
@@ -36,6 +38,9 @@ pub struct Engine {
     pub(crate) profile: Arc<Profile>,
     pub(crate) drivers: Arc<Drivers>,
     pub(crate) importer: Importer,
+    pub(crate) running_turns: RunningTurns,
+    pub(crate) git_steps: Steps,
+    pub(crate) shells: Shells,
     /// For commands that come from no [`Client`](crate::Client).
     pub(crate) starter: Starter,
     /// The view of the client that [`Self::listen`] makes.
@@ -86,6 +91,9 @@ impl Engine {
             library,
             profile,
             drivers,
+            running_turns: RunningTurns::default(),
+            git_steps: Steps::default(),
+            shells: Shells::default(),
             own_view: Mutex::default(),
             first_client: Once::new(),
             runtime,
@@ -116,6 +124,7 @@ impl Engine {
     /// Saves what is streaming and ends every agent.
     pub fn close(&self) {
         self.importer.close();
+        self.shells.close_all();
         self.drivers.close_all();
         self.profile.flush();
         self.cx.signals.close();

@@ -4,6 +4,8 @@ use std::{error::Error, sync::LazyLock};
 
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
+use model::Token;
+
 use crate::escape::escape;
 
 /// Longer lines are data or minified code, on which some grammars take seconds.
@@ -51,6 +53,7 @@ impl Highlighter {
         let token = match language {
             "shell" | "console" | "shellscript" => "sh",
             "jsx" => "tsx",
+            "mjs" | "cjs" => "js",
             "jsonc" | "json5" | "jsonl" => "json",
             "golang" => "go",
             "csharp" => "cs",
@@ -66,11 +69,7 @@ impl Highlighter {
     }
 
     pub(crate) fn line(&mut self, line: &str, html: &mut String) {
-        let tokens = self.tokens(line).unwrap_or_else(|cause| {
-            tracing::warn!(%cause, "a grammar failed, so the rest of this code stays plain");
-            self.parser = None;
-            Vec::new()
-        });
+        let tokens = self.tokens_or_none(line);
         let mut start = 0;
         for (end, class) in tokens {
             self.token(&line[start..end], class, html);
@@ -83,6 +82,14 @@ impl Highlighter {
         if self.class != NO_CLASS {
             html.push_str("</span>");
         }
+    }
+
+    fn tokens_or_none(&mut self, line: &str) -> Vec<(usize, &'static str)> {
+        self.tokens(line).unwrap_or_else(|cause| {
+            tracing::warn!(%cause, "a grammar failed, so the rest of this code stays plain");
+            self.parser = None;
+            Vec::new()
+        })
     }
 
     /// The end and the class of each token.
@@ -120,6 +127,33 @@ impl Highlighter {
         }
         escape(html, text);
     }
+}
+
+/// The tokens of some lines of a file. `before` holds the lines above them, which may open a comment or a string.
+pub fn tokens_of(path: &str, before: &[String], lines: &[String]) -> Vec<Vec<Token>> {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let mut highlighter = Highlighter::new(name);
+    if highlighter.parser.is_none() {
+        highlighter = Highlighter::new(name.rsplit('.').next().unwrap_or_default());
+    }
+    // An unindented line after a blank one nearly always begins something, so parsing can start there.
+    let begins = |pair: &[String]| {
+        pair[0].is_empty()
+            && pair[1].starts_with(|it: char| !it.is_whitespace())
+            && pair[1].ends_with(['{', ':', '(', ';'])
+    };
+    let start = before.windows(2).rposition(begins).unwrap_or(0);
+    let mut of_line = |line: &String| {
+        let (mut tokens, mut start, mut units) = (Vec::<Token>::new(), 0, 0);
+        for (end, class) in highlighter.tokens_or_none(line) {
+            units += line[std::mem::replace(&mut start, end)..end].encode_utf16().count() as u32;
+            tokens.pop_if(|last| last.1 == class);
+            tokens.push(Token(units, class.into()));
+        }
+        tokens
+    };
+    before[start..].iter().for_each(|line| _ = of_line(line));
+    lines.iter().map(of_line).collect()
 }
 
 fn class_of(scopes: &ScopeStack) -> &'static str {

@@ -35,6 +35,7 @@ mod run;
 mod terminal;
 mod writer;
 
+pub use colour::tokens_of;
 pub use document::Document;
 pub use outline::Outline;
 pub use terminal::terminal_lines;

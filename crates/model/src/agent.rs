@@ -9,6 +9,10 @@ pub struct AgentReport {
     pub options: Vec<AgentOption>,
     pub commands: Vec<SlashCommand>,
     pub usage: Option<Usage>,
+    /// A message can join its running turn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub steerable: bool,
     /// The part of the session's cost that the agent no longer counts.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(skip)]
@@ -76,6 +80,30 @@ pub struct Usage {
     #[ts(type = "number")]
     pub size: u64,
     pub cost: Option<Cost>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub quota: Option<Quota>,
+}
+
+/// A limit of the user's account.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Quota {
+    /// Such as "5-hour limit".
+    pub name: String,
+    /// From 0 to 1.
+    pub used: Option<f64>,
+    #[ts(type = "string | null")]
+    pub resets_at: Option<jiff::Timestamp>,
+    pub state: QuotaState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum QuotaState {
+    Open,
+    Near,
+    Reached,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -10,6 +10,7 @@ use crate::{
 /// What the engine tells a client, in batches of at most one a frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[expect(clippy::large_enum_variant, reason = "a batch holds few events, and not for long")]
 pub enum Event {
     /// New or changed rows of the session list. The first batch holds all of them.
     Sessions {
@@ -77,6 +78,8 @@ pub enum Topic {
     Import,
     /// Which suggested rules there are, after an import or a decision on one.
     Suggestions,
+    /// A repository's commits and branches, after a step that Frond took.
+    Git,
 }
 
 /// A transcript item, ready to draw.
@@ -138,6 +141,7 @@ pub struct Splice {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Output {
     /// Safe to insert in a `<pre>`. Its spans have the classes `bold`, `dim`, `italic`, `underline` and `ansi-0` to `ansi-15`.
+    /// In the output of a failure, a `<mark>` holds the line that first shows it.
     pub html: String,
     /// Its middle is left out. Ask `wholeOutput` for all of it.
     pub cut: bool,

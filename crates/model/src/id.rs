@@ -16,6 +16,11 @@ macro_rules! ids {
                 Self(Uuid::now_v7())
             }
 
+            /// A new id that sorts as one generated then would.
+            pub fn generate_at(at: Timestamp) -> Self {
+                Self::of_event(at, Uuid::new_v4().as_u64_pair().1)
+            }
+
             /// The same id for the same time and `hash`. It sorts as one generated then would.
             pub fn of_event(at: Timestamp, hash: u64) -> Self {
                 Self(Uuid::from_u64_pair(at.as_millisecond().unsigned_abs() << 16, hash))

@@ -2,7 +2,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AttachmentId, Card, Image, InvalidTag, ItemId, Question, SessionId, ToolCall, TurnId};
+use crate::{
+    AttachmentId, Card, Commit, Image, InvalidTag, ItemId, Question, SessionId, ToolCall, TurnId,
+};
 
 /// One entry of a transcript, as stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +73,10 @@ pub struct Prompt {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(skip)]
     pub cards: Vec<ItemId>,
+    /// It was added to a turn that was running.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub steering: bool,
 }
 
 impl Prompt {
@@ -82,6 +88,7 @@ impl Prompt {
             mode: None,
             delivery: Delivery::Waiting,
             cards: Vec::new(),
+            steering: false,
         }
     }
 
@@ -117,14 +124,24 @@ pub struct Notice {
     pub detail: Option<String>,
     /// What to offer while this is the session's last item.
     pub remedy: Option<Remedy>,
-    /// The session in which another agent continued the work.
+    /// The session in which the work went on, or from which it came.
     #[serde(rename = "continuedIn")]
     pub continued_in: Option<SessionId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub commit: Option<Commit>,
 }
 
 impl Notice {
     pub fn new(level: NoticeLevel, text: impl Into<String>) -> Self {
-        Self { level, text: text.into(), detail: None, remedy: None, continued_in: None }
+        Self {
+            level,
+            text: text.into(),
+            detail: None,
+            remedy: None,
+            continued_in: None,
+            commit: None,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Session, SubjectId, Task};
+use crate::{CommitLink, Session, SubjectId, Task};
 
 /// A page of a project's tasks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -38,6 +38,8 @@ pub struct SubjectSession {
     /// The first few of the `changed_count` files that its turns changed, less what was undone.
     pub changed_files: Vec<String>,
     pub changed_count: u32,
+    #[serde(default)]
+    pub commits: Vec<CommitLink>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -99,6 +99,12 @@ pub struct SessionDetails {
     pub offer: Option<RuleOffer>,
     /// Set while the folder's first snapshot is taken, which the first message waits for.
     pub snapshot: Option<SnapshotProgress>,
+    /// The session whose changes this one reviews.
+    #[serde(default)]
+    pub reviews: Option<SessionId>,
+    /// It is one of several tries, none of which has been kept yet.
+    #[serde(default)]
+    pub is_try: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Breach, CorrectionId, DiffLine, TurnId};
+use crate::{Breach, CorrectionId, DiffLine, ItemId, TurnId};
 
 /// What is shown under a turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -11,6 +11,9 @@ pub struct TurnView {
     pub id: TurnId,
     /// False while it runs, and if its message never reached the agent.
     pub correctable: bool,
+    /// The message that began it. An imported turn may have none.
+    #[serde(default)]
+    pub message: Option<ItemId>,
     /// Nothing if it left the files alone.
     pub changes: Option<ChangeSummary>,
     /// Oldest first.
@@ -85,6 +88,10 @@ pub struct ChangedFile {
     pub reported: bool,
     pub doubt: Option<Doubt>,
     pub undone: Extent,
+    /// In a review, it changes whenever the file's diff does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub version: Option<String>,
 }
 
 impl ChangedFile {
@@ -154,6 +161,9 @@ pub struct Review {
     pub redo: Option<Redo>,
     /// Empty for a whole session, whose lines are numbered differently.
     pub breaches: Vec<Breach>,
+    /// It holds the changes of a turn that still runs.
+    #[serde(default)]
+    pub running: bool,
     #[serde(flatten)]
     pub gaps: Gaps,
 }
@@ -163,7 +173,17 @@ pub struct FileDiff {
     pub hunks: Vec<Hunk>,
     /// What the lines do not show, such as a change of mode, binary content, or that the rest is left out.
     pub remark: Option<String>,
+    /// All lines of the file as it was left, or as it was if it is deleted. Empty for a very large file.
+    #[serde(default)]
+    pub text: Vec<String>,
+    /// Data URLs, if it is an image.
+    #[serde(default)]
+    pub images: [Option<String>; 2],
 }
+
+/// The end of a stretch of a line, in UTF-16 units, and its class as in Markdown's code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Token(pub u32, pub String);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -173,6 +193,9 @@ pub struct Hunk {
     pub new_start: u32,
     pub lines: Vec<DiffLine>,
     pub undone: bool,
+    /// For each line, the start and the end of the words that differ from its counterpart, in UTF-16 units.
+    #[serde(default)]
+    pub words: Vec<Vec<[u32; 2]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -118,6 +118,9 @@ impl Agent {
                     params["value"].clone();
                 Ok(json!({"configOptions": self.options}))
             }
+            ("_session/steering", _) if self.script.steering.is_some() => {
+                Ok(json!({"outcome": self.script.steering}))
+            }
             _ => Err(RpcError::unknown_method(method)),
         }
     }
@@ -144,6 +147,7 @@ impl Agent {
                 "sessionCapabilities": sessions,
             },
             "authMethods": [],
+            "_meta": {"steering": {"supported": self.script.steering.is_some()}},
         })
     }
 

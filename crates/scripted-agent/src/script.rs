@@ -27,6 +27,8 @@ pub(crate) struct Script {
     pub(crate) options: Vec<Value>,
     #[serde(default)]
     pub(crate) commands: Vec<Value>,
+    /// The outcome with which it answers a steering message.
+    pub(crate) steering: Option<String>,
     pub(crate) log: Option<PathBuf>,
     turns: Vec<ScriptedTurn>,
     /// What `{{NAME}}` stands for before any step has run.

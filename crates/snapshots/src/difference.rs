@@ -36,27 +36,19 @@ pub struct Difference {
     pub remark: Option<String>,
 }
 
+impl Difference {
+    /// For contents that are not in the store. `None` means that there is no file.
+    pub fn between(old: Option<&[u8]>, new: Option<&[u8]>) -> Self {
+        let kind = |side: Option<&[u8]>| side.map(|_| Kind::File(0));
+        let kinds = (kind(old), kind(new));
+        Sides { old: old.unwrap_or_default().into(), new: new.unwrap_or_default().into(), kinds }
+            .difference()
+    }
+}
+
 impl Snapshots {
     pub fn difference(&self, change: &Change) -> Result<Difference> {
-        let sides = self.sides(change)?;
-        let mut difference = Difference::default();
-        let mut remarks = Vec::new();
-        match sides.diff() {
-            Ok(diff) => {
-                difference.added = diff.edits.iter().map(|edit| edit.new.len() as u32).sum();
-                difference.removed = diff.edits.iter().map(|edit| edit.old.len() as u32).sum();
-                difference.hunks = diff.hunks().map(|edits| diff.show(edits)).collect();
-                remarks.extend(diff.remark(change).map(str::to_owned));
-            }
-            Err(remark) => remarks.push(remark),
-        }
-        if let (Some(Kind::File(old)), Some(Kind::File(new))) = sides.kinds
-            && old != new
-        {
-            remarks.push(format!("Mode {old:o} → {new:o}"));
-        }
-        difference.remark = (!remarks.is_empty()).then(|| remarks.join(" · "));
-        Ok(difference)
+        Ok(self.sides(change)?.difference())
     }
 
     /// `after` with the undone hunks taken back. Only `whole` takes back a change of mode.
@@ -144,6 +136,28 @@ struct Sides {
 }
 
 impl Sides {
+    fn difference(&self) -> Difference {
+        let mut difference = Difference::default();
+        let mut remarks = Vec::new();
+        match self.diff() {
+            Ok(diff) => {
+                difference.added = diff.edits.iter().map(|edit| edit.new.len() as u32).sum();
+                difference.removed = diff.edits.iter().map(|edit| edit.old.len() as u32).sum();
+                difference.hunks = diff.hunks().map(|edits| diff.show(edits)).collect();
+                let has_both = matches!(self.kinds, (Some(_), Some(_)));
+                remarks.extend(diff.remark(has_both).map(str::to_owned));
+            }
+            Err(remark) => remarks.push(remark),
+        }
+        if let (Some(Kind::File(old)), Some(Kind::File(new))) = self.kinds
+            && old != new
+        {
+            remarks.push(format!("Mode {old:o} → {new:o}"));
+        }
+        difference.remark = (!remarks.is_empty()).then(|| remarks.join(" · "));
+        difference
+    }
+
     /// Fails with a remark if the change is not one of lines.
     fn diff(&self) -> Result<Diff<'_>, String> {
         let text = String::from_utf8_lossy;
@@ -210,9 +224,9 @@ impl<'a> Diff<'a> {
         Hunk { old_start: old_start as u32 + 1, new_start: new_start as u32 + 1, lines }
     }
 
-    fn remark(&self, change: &Change) -> Option<&'static str> {
+    fn remark(&self, has_both_sides: bool) -> Option<&'static str> {
         if self.edits.is_empty() {
-            return (change.before.is_none() || change.after.is_none()).then_some("Empty file");
+            return (!has_both_sides).then_some("Empty file");
         }
         let [old, new] = [&self.old, &self.new].map(|side| side.iter().copied().map(without_end));
         old.eq(new).then_some("Only line ends changed")

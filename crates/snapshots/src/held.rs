@@ -51,6 +51,21 @@ impl Snapshots {
         Ok(self.store.with_context(disk::if_present(self.take_over(name, root)))?.flatten())
     }
 
+    /// A held snapshot, which stays its owner's.
+    pub fn peek(&self, name: &str, root: &Path) -> Result<Option<Snapshot>> {
+        let _lock = self.store.lock_shared()?;
+        let path = self.store.held.join(name);
+        let read = || self.read_held(&path, &fs::read_to_string(&path)?, root);
+        Ok(self.store.with_context(disk::if_present(read()))?.flatten())
+    }
+
+    fn read_held(&self, path: &Path, started: &str, root: &Path) -> io::Result<Option<Snapshot>> {
+        let whole = started.parse().ok().zip(self.store.pin(&path.with_extension(INDEX))?);
+        Ok(whole.map(|(started, (index, pin))| {
+            Snapshot::new(root, Project::at(root), started, index, pin, self.git)
+        }))
+    }
+
     fn take_over(&self, name: &str, root: &Path) -> io::Result<Option<Held>> {
         let path = self.store.held.join(name);
         let mut file = File::options().read(true).write(true).open(&path)?;
@@ -59,14 +74,10 @@ impl Snapshots {
             Err(TryLockError::WouldBlock) => return Ok(None),
             Err(TryLockError::Error(error)) => return Err(error),
         }
-        let started = io::read_to_string(&mut file)?.parse();
-        let (Ok(started), Some((index, pin))) =
-            (started, self.store.pin(&path.with_extension(INDEX))?)
-        else {
+        let Some(snapshot) = self.read_held(&path, &io::read_to_string(&mut file)?, root)? else {
             // The crash came before the snapshot was whole, so nothing has relied on it.
             return remove(&path).map(|()| None);
         };
-        let snapshot = Snapshot::new(root, Project::at(root), started, index, pin, self.git);
         Ok(Some(Held { snapshot, marker: (path, file) }))
     }
 

@@ -71,6 +71,31 @@ impl Db<'_> {
         )
     }
 
+    /// With those that have been pruned.
+    pub fn changes_of_turn<V: DeserializeOwned>(
+        &self,
+        turn: TurnId,
+    ) -> Result<Vec<(ChangedFile, Option<V>)>> {
+        let sql = "SELECT file, coalesce(versions, 'null') AS versions FROM changes WHERE turn_id = ?1 ORDER BY path";
+        self.rows(sql, [Text(turn)], |row| Ok((row.json("file")?, row.json("versions")?)))
+    }
+
+    /// As [`Self::changes`], for the turns from `position` on.
+    pub fn changes_since<V: DeserializeOwned>(
+        &self,
+        session: SessionId,
+        position: u32,
+        path: Option<&str>,
+    ) -> Result<Vec<(ChangedFile, V)>> {
+        self.rows(
+            "SELECT file, versions FROM turns CROSS JOIN changes ON turn_id = id
+             WHERE session_id = ?1 AND position >= ?2 AND path = coalesce(?3, path)
+             AND versions IS NOT NULL ORDER BY position, path",
+            params![Text(session), position, path],
+            |row| Ok((row.json("file")?, row.json("versions")?)),
+        )
+    }
+
     /// The paths that the session's turns changed, except those that were fully undone or changed
     /// from outside.
     pub fn changed_paths(&self, session: SessionId) -> Result<Vec<String>> {

@@ -72,6 +72,18 @@ impl Db<'_> {
         self.touch(Topic::Lineage)
     }
 
+    /// As [`Self::join_subject_of`], unless the other is not in the lineage.
+    pub fn share_subject(&self, session: SessionId, other: &Session) -> Result<()> {
+        let subject: Option<String> = self.column(other.id, "subject_id")?;
+        if subject.is_some() { self.join_subject_of(session, other) } else { Ok(()) }
+    }
+
+    /// Lists the session in the lineage, also if it has neither a task nor a plan.
+    pub fn add_to_lineage(&self, session: &Session) -> Result<()> {
+        self.subject_of(session)?;
+        self.touch(Topic::Lineage)
+    }
+
     /// The session in which the work was continued, if this notice names one.
     pub fn continuation(&self, notice: ItemId) -> Result<Option<SessionId>> {
         let sql = "SELECT body ->> 'continuedIn' AS next FROM items WHERE id = ?1 AND next NOTNULL";
@@ -175,6 +187,7 @@ impl Db<'_> {
                 changed_files.truncate(MAX_LISTED_FILES);
                 Ok(SubjectSession {
                     plans: self.plans_of(session.id)?,
+                    commits: self.commits_of(session.id)?,
                     session,
                     changed_files,
                     changed_count,

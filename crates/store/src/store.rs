@@ -15,6 +15,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/4-checkouts.sql")),
     M::up(include_str!("../migrations/5-guards.sql")),
     M::up(include_str!("../migrations/6-history.sql")),
+    M::up(include_str!("../migrations/7-forks.sql")),
 ];
 /// Gives writers in other processes a turn. SQLite does not queue them: they poll.
 const PAUSE_BETWEEN_MERGES: Duration = Duration::from_millis(25);

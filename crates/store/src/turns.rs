@@ -1,7 +1,7 @@
 use std::{ops::Range, path::MAIN_SEPARATOR_STR};
 
 use jiff::Timestamp;
-use model::{Error, Gaps, ProjectId, Result, SessionId, Topic, TurnId};
+use model::{Error, Gaps, ItemId, ProjectId, Result, SessionId, Topic, TurnId};
 use rusqlite::{Params, ToSql, params};
 
 use crate::{
@@ -14,6 +14,8 @@ pub struct Turn {
     pub session: SessionId,
     /// The position of the message that began the turn.
     pub position: u32,
+    /// `None` if it is imported and began otherwise, as with a slash command.
+    pub message: Option<ItemId>,
     pub began_at: Timestamp,
     pub ended_at: Option<Timestamp>,
     /// Whether its message may have reached the agent.
@@ -149,7 +151,8 @@ impl Db<'_> {
 
     fn turns_where(&self, condition: &str, params: impl Params) -> Result<Vec<Turn>> {
         let sql = format!(
-            "SELECT turns.*, imported OR body ->> 'delivery' IN ('sending', 'delivered', 'uncertain') AS sent
+            "SELECT turns.*, iif(kind = 'user', items.id, NULL) AS message,
+                imported OR body ->> 'delivery' IN ('sending', 'delivered', 'uncertain') AS sent
              FROM turns CROSS JOIN items USING (session_id, position) WHERE {condition}"
         );
         self.rows(&sql, params, |row| {
@@ -157,6 +160,7 @@ impl Db<'_> {
                 id: row.text("id")?,
                 session: row.text("session_id")?,
                 position: row.get("position")?,
+                message: row.get::<_, Option<Text<_>>>("message")?.map(|Text(id)| id),
                 began_at: row.time("began_at")?,
                 ended_at: row.optional_time("ended_at")?,
                 sent: row.get("sent")?,

@@ -1,148 +1,185 @@
-import { createSignal, Index, Show } from "solid-js";
-import { ask } from "../../bridge/engine";
-import type { ChangedFile, Review, TurnId } from "../../bridge/model";
+import Maximize2 from "lucide-solid/icons/maximize-2";
+import Minimize2 from "lucide-solid/icons/minimize-2";
+import { createMemo, createSignal, Index, Show } from "solid-js";
 import { Alert } from "../../kit/Alert";
+import { Button, IconButton } from "../../kit/Button";
 import { EmptyState } from "../../kit/EmptyState";
-import { pluralize } from "../../kit/format";
+import { onDocument, onWindowFocus } from "../../kit/listen";
 import { SegmentedControl } from "../../kit/SegmentedControl";
+import { openSessionDialog } from "../../state/dialogs";
 import { type ChangesTarget, useOpenSession } from "../../state/open-session";
-import { createQuery } from "../../state/query";
+import { preferences } from "../../state/preferences";
 import { Pane } from "../../widgets/pane/Pane";
 import { BreachNote } from "./Breaches";
 import { CommentList } from "./CommentList";
-import { createLineComments, type LineComments } from "./comments";
-import type { ReviewState } from "./FileChanges";
+import { createLineComments } from "./comments";
+import { createCursor } from "./cursor";
 import { FileList } from "./FileList";
-import { GapNotes, LineCounts } from "./marks";
+import { FileTree } from "./FileTree";
+import { createLiveReview } from "./live-review";
+import { GapNotes } from "./marks";
+import { ReviewTools } from "./ReviewTools";
 import { RiskDialog } from "./RiskDialog";
-import { createUndoRedo, RedoButton, RestoreButton, type UndoRedo } from "./undo";
+import { createReviewState, type Source } from "./state";
+import { createSessionUndo, createUndoRedo, RedoButton, RestoreButton } from "./undo";
 import "./changes.css";
 
-const SCOPES = [
-  { value: "turn", name: "This turn" },
-  { value: "session", name: "Whole session" },
-] as const;
+type Scope = ChangesTarget["scope"];
 
-/** The diffs of a turn or of the whole session. */
+/** The diffs of a turn, of the whole session, or of all that the branch has beyond its base. */
 export function ChangesPane({ target, onClose }: { target: ChangesTarget; onClose: () => void }) {
-  const { session, openPane } = useOpenSession();
+  const { session, items, branch } = useOpenSession();
   const [scope, setScope] = createSignal(target.scope);
-  const comments = createLineComments(session.id);
+  const [isWide, setIsWide] = createSignal(false);
+  const turn = () => target.turn ?? items.inOrder().findLast((item) => item.turn)?.turn ?? null;
+  const choices = (): { value: Scope; name: string }[] => [
+    ...(turn() ? [{ value: "turn" as const, name: target.turn ? "This turn" : "Last turn" }] : []),
+    { value: "session", name: "Whole session" },
+    ...(branch() ? [{ value: "branch" as const, name: "Branch" }] : []),
+  ];
+  const source = createMemo(
+    (): Source => ({
+      session: session.id,
+      turn: scope() === "turn" ? turn() : null,
+      against: scope() === "branch" ? "base" : undefined,
+    }),
+    undefined,
+    { equals: (a, b) => a.turn === b.turn && a.against === b.against },
+  );
 
-  const scopes = <SegmentedControl compact label="Scope" choices={SCOPES} value={scope()} onValue={setScope} />;
+  const tools = (
+    <>
+      <SegmentedControl compact label="Scope" choices={choices()} value={scope()} onValue={setScope} />
+      <IconButton label={isWide() ? "Show the chat" : "Widen"} onClick={() => setIsWide(!isWide())}>
+        <Show when={isWide()} fallback={<Maximize2 />}>
+          <Minimize2 />
+        </Show>
+      </IconButton>
+    </>
+  );
 
   return (
-    <Pane
-      name="Changes"
-      title={target.turn ? "Changes" : "Changes of the whole session"}
-      tools={target.turn && scopes}
-      closeLabel="Close changes"
-      onClose={onClose}
-    >
-      <div class="pane-body changes">
-        <Show when={scope()} keyed>
-          {(scope) => (
-            <ReviewView
-              turn={scope === "turn" ? target.turn : undefined}
-              start={target}
-              comments={comments}
-              onPreview={(root, path, line) =>
-                openPane({ kind: "file", path: `${root}/${path}`, line, back: { ...target, scope, path, line: null } })
-              }
-            />
-          )}
-        </Show>
-        <CommentList comments={comments} />
-      </div>
+    <Pane name="Changes" title="Changes" tools={tools} wide={isWide()} closeLabel="Close changes" onClose={onClose}>
+      <Show when={source()} keyed>
+        {(shown) => <ReviewView source={shown} target={{ ...target, scope: scope() }} isWide={isWide()} />}
+      </Show>
     </Pane>
   );
 }
 
-function ReviewView(props: {
-  turn: TurnId | undefined;
-  start: ChangesTarget;
-  comments: LineComments;
-  onPreview: (root: string, path: string, line: number | null) => void;
-}) {
-  const { session } = useOpenSession();
-  const { turn, comments } = props;
-  const undoRedo = turn ? createUndoRedo(turn) : undefined;
-  const review = createQuery({
-    topics: ["changes"],
-    params: () => ({ type: "review" as const, session: session.id, turn: turn ?? null }),
-    load: ask,
-    key: "path",
-  });
+function ReviewView(props: { source: Source; target: ChangesTarget; isWide: boolean }) {
+  const { session, openPane, branch } = useOpenSession();
+  const { source, target } = props;
+  const comments = createLineComments(session.id);
+  const ofTurn = source.turn ? createUndoRedo(source.turn) : undefined;
+  const undoRedo = ofTurn ?? (source.against ? undefined : createSessionUndo(session.id));
+  const review = createLiveReview(source, session);
+  // The user may have edited or committed in another program.
+  if (source.against) onWindowFocus(review.refresh);
+  const files = () => review.value()?.files ?? [];
   const breaches = () => review.value()?.breaches ?? [];
-  const state: ReviewState = { turn, undoRedo, comments, breaches, reveal: props.start, seen: new Map() };
+  const state = createReviewState({
+    source,
+    files,
+    breaches,
+    comments,
+    start: target,
+    sideBySide: () => preferences.sideBySide ?? false,
+    undoRedo: () => (review.value()?.running ? undefined : ofTurn),
+    onPreview: (path, line) =>
+      openPane({ kind: "file", path: `${review.value()?.root}/${path}`, line, back: { ...target, path, line: null } }),
+  });
+  const cursor = createCursor(state);
+  const [treeChoice, setTreeChoice] = createSignal<boolean>();
+  const hasTree = () => treeChoice() ?? (props.isWide && files().length > 1);
   /** Those of commands, and of files that the review does not list. */
-  const elsewhere = () => breaches().filter(({ path }) => !review.value()?.files.some((file) => file.path === path));
+  const elsewhere = () => breaches().filter(({ path }) => !files().some((file) => file.path === path));
+  onDocument(
+    "keydown",
+    (event) =>
+      event.target instanceof Element &&
+      event.target.closest(".pane") &&
+      !event.target.closest("dialog") &&
+      cursor.onKeyDown(event),
+  );
+
+  function showComment(index: number) {
+    cursor.show(comments.all()[index]?.path);
+    comments.focus(index);
+  }
+
+  const Actions = () => (
+    <Show when={!review.value()?.running} fallback={<span class="chip">Following the turn</span>}>
+      <Show when={!source.against && files().length > 0}>
+        <Button look="quiet" onClick={() => openSessionDialog(session, "review")}>
+          Review with…
+        </Button>
+      </Show>
+      <Show when={undoRedo} keyed>
+        {(undoRedo) => (
+          <>
+            <Show when={files().some((file) => file.undone !== "all" && file.doubt !== "outside")}>
+              <RestoreButton undoRedo={undoRedo} onPress={() => undoRedo.undo()}>
+                {ofTurn ? "Undo turn" : "Undo session"}
+              </RestoreButton>
+            </Show>
+            <RedoButton
+              undoRedo={undoRedo}
+              redo={ofTurn || files().length === 0 ? (review.value()?.redo ?? null) : null}
+            />
+          </>
+        )}
+      </Show>
+    </Show>
+  );
 
   return (
-    <div class="pane-body">
+    <div class="pane-body changes">
       <Alert message={review.failure() ?? undoRedo?.failure()} />
       <Show when={review.value()}>
         {(review) => (
           <>
-            <Show when={review().files.length > 0}>
-              <Totals review={review()} undoRedo={undoRedo} />
+            <Show when={files().length > 0 || review().redo}>
+              <ReviewTools state={state} hasTree={hasTree()} onTree={setTreeChoice}>
+                <Actions />
+              </ReviewTools>
             </Show>
             <GapNotes gaps={review()} />
-            <Show when={elsewhere().length > 0 && turn}>
+            <Show when={elsewhere().length > 0 && source.turn}>
               {(turn) => (
                 <div class="other-breaches">
                   <Index each={elsewhere()}>{(breach) => <BreachNote turn={turn()} breach={breach()} apart />}</Index>
                 </div>
               )}
             </Show>
-            <Show when={review().files.length > 0} fallback={review().unavailable ? undefined : <NoChanges />}>
-              <FileList
-                files={review().files}
-                state={state}
-                start={props.start.path}
-                onPreview={(path, line) => props.onPreview(review().root, path, line)}
-              />
+            <Show
+              when={files().length > 0}
+              fallback={
+                review().unavailable ? undefined : (
+                  <EmptyState title="No changes" text={whyEmpty(source, session.imported, branch()?.base)} />
+                )
+              }
+            >
+              <div class="review">
+                <Show when={hasTree()}>
+                  <FileTree state={state} cursor={cursor} />
+                </Show>
+                <FileList name="Changed files" state={state} cursor={cursor} />
+              </div>
             </Show>
           </>
         )}
       </Show>
+      <CommentList comments={comments} onShow={showComment} />
       {undoRedo && <RiskDialog undoRedo={undoRedo} />}
     </div>
   );
 }
 
-function Totals(props: { review: Review; undoRedo: UndoRedo | undefined }) {
-  const files = () => props.review.files;
-  const sum = (count: (file: ChangedFile) => number) => files().reduce((total, file) => total + count(file), 0);
-
-  return (
-    <div class="change-line">
-      <span class="change-count">{pluralize(files().length, "file")}</span>
-      <LineCounts of={{ added: sum((file) => file.added), removed: sum((file) => file.removed) }} />
-      <span class="hint clipped">Click a line's number to comment</span>
-      <Show when={props.undoRedo} keyed>
-        {(undoRedo) => (
-          <span class="change-tools">
-            <Show when={files().some((file) => file.undone !== "all" && file.doubt !== "outside")}>
-              <RestoreButton undoRedo={undoRedo} onPress={() => undoRedo.undo()}>
-                Undo turn
-              </RestoreButton>
-            </Show>
-            <RedoButton undoRedo={undoRedo} redo={props.review.redo} />
-          </span>
-        )}
-      </Show>
-    </div>
-  );
+function whyEmpty(source: Source, isImported: boolean, base: string | null | undefined): string {
+  if (source.against)
+    return base ? `This branch has nothing that ${base} lacks.` : "Nothing is uncommitted or unpushed.";
+  if (isImported)
+    return "Imported turns have no snapshots, so only those that run in Frond are listed here. Each edit is shown in the transcript.";
+  return "Files that the agent edits, or that its commands change, are listed here. What you undid is left out.";
 }
-
-const NoChanges = () => (
-  <EmptyState
-    title="No changes"
-    text={
-      useOpenSession().session.imported
-        ? "Imported turns have no snapshots, so only those that run in Frond are listed here. Each edit is shown in the transcript."
-        : "Files that the agent edits, or that its commands change, are listed here once a turn ends. What you undid is left out."
-    }
-  />
-);

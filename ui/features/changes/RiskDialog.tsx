@@ -11,7 +11,7 @@ import type { Risk, UndoRedo } from "./undo";
 const PAGE = 200;
 
 /** Asks for confirmation before an Undo or Redo that could overwrite someone else's work. */
-export function RiskDialog(props: { undoRedo: UndoRedo }) {
+export function RiskDialog(props: { undoRedo: Pick<UndoRedo, "risk" | "dismiss"> }) {
   return (
     <Show when={props.undoRedo.risk()} keyed>
       {(risk) => <Question risk={risk} onDismiss={() => props.undoRedo.dismiss(risk)} />}

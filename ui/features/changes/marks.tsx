@@ -4,6 +4,8 @@ import { formatNumber, pluralize } from "../../kit/format";
 
 type Limitations = Pick<Review, "unavailable" | "unrestorable" | "waiting" | "interrupted">;
 
+export const KINDS = { created: "New", edited: undefined, deleted: "Deleted", moved: "Moved" };
+
 export function LineCounts(props: { of: { added: number; removed: number } }) {
   return (
     <span class="line-counts">
@@ -95,3 +97,8 @@ export function GapNotes(props: { gaps: Limitations }) {
     </Show>
   );
 }
+
+export const lineTotals = (files: ChangedFile[]) => ({
+  added: files.reduce((sum, file) => sum + file.added, 0),
+  removed: files.reduce((sum, file) => sum + file.removed, 0),
+});

@@ -1,6 +1,6 @@
 import { createSignal, type JSX, Show, splitProps } from "solid-js";
 import { ask, hasCode } from "../../bridge/engine";
-import type { Command, Redo, TurnId, UndoAnswer, UndoQuestion } from "../../bridge/model";
+import type { Redo, SessionId, TurnId, UndoAnswer, UndoQuestion } from "../../bridge/model";
 import { Button } from "../../kit/Button";
 import { messageOf } from "../../kit/failure";
 import { returnFocusOnRemoval } from "../../kit/focus";
@@ -12,42 +12,73 @@ export type Risk = Omit<UndoQuestion, "id"> & { verb: "Undo" | "Redo"; proceed: 
 
 export type UndoRedo = ReturnType<typeof createUndoRedo>;
 
-/** Undo and Redo for one turn. They act at once, unless the engine sees a risk, which `RiskDialog` then shows. */
-export function createUndoRedo(turn: TurnId) {
+/** Runs commands that act at once, unless the engine sees a risk, which `RiskDialog` then shows. */
+export function createRiskyWork() {
   const work = createWork();
   const [risk, setRisk] = createSignal<Risk>();
 
-  const attempt = (
-    command: Extract<Command, { type: "undo" | "redo" }>,
-    loadRisk: (reasons: string) => Promise<Risk>,
-  ) =>
-    work.run(() =>
-      ask(command).catch(async (failure) => {
+  const attempt = (act: () => Promise<unknown>, loadRisk: (reasons: string) => Promise<Risk>) =>
+    void work.run(() =>
+      act().catch(async (failure) => {
         if (!hasCode(failure, "risky")) throw failure;
         setRisk(await loadRisk(messageOf(failure)));
       }),
     );
 
-  function undo(path: string | null = null, hunk: number | null = null, answer?: UndoAnswer) {
-    void attempt({ type: "undo", turn, path, hunk, force: false, answer }, async () => {
-      const { id, ...question } = await ask({ type: "undoQuestion", turn, path, hunk });
-      return { ...question, verb: "Undo", proceed: (leaveOut) => undo(path, hunk, { question: id, leaveOut }) };
-    });
+  function undo(
+    act: (answer?: UndoAnswer) => Promise<unknown>,
+    question: () => Promise<UndoQuestion>,
+    answer?: UndoAnswer,
+  ) {
+    attempt(
+      () => act(answer),
+      async () => {
+        const { id, ...asked } = await question();
+        return { ...asked, verb: "Undo", proceed: (leaveOut) => undo(act, question, { question: id, leaveOut }) };
+      },
+    );
   }
 
-  function redo(force: boolean) {
-    void attempt({ type: "redo", turn, force }, async (reasons) => {
-      return { verb: "Redo", reasons: reasons.split("\n"), groups: [], others: 0, proceed: () => redo(true) };
-    });
+  function redo(act: (force: boolean) => Promise<unknown>, force = false) {
+    attempt(
+      () => act(force),
+      async (reasons) => ({
+        verb: "Redo",
+        reasons: reasons.split("\n"),
+        groups: [],
+        others: 0,
+        proceed: () => redo(act, true),
+      }),
+    );
   }
 
+  const dismiss = (shown: Risk) => setRisk((latest) => (latest === shown ? undefined : latest));
+  return { busy: work.busy, failure: work.failure, risk, dismiss, undo, redo };
+}
+
+export function createUndoRedo(turn: TurnId) {
+  const risky = createRiskyWork();
   return {
-    busy: work.busy,
-    failure: work.failure,
-    risk,
-    undo,
-    redo: () => redo(false),
-    dismiss: (shown: Risk) => setRisk((latest) => (latest === shown ? undefined : latest)),
+    ...risky,
+    undo: (path: string | null = null, hunk: number | null = null) =>
+      risky.undo(
+        (answer) => ask({ type: "undo", turn, path, hunk, force: false, answer }),
+        () => ask({ type: "undoQuestion", turn, path, hunk }),
+      ),
+    redo: () => risky.redo((force) => ask({ type: "redo", turn, force })),
+  };
+}
+
+export function createSessionUndo(session: SessionId): UndoRedo {
+  const risky = createRiskyWork();
+  return {
+    ...risky,
+    undo: () =>
+      risky.undo(
+        (answer) => ask({ type: "undoSince", session, turn: null, answer }),
+        () => ask({ type: "undoSinceQuestion", session, turn: null }),
+      ),
+    redo: () => risky.redo((force) => ask({ type: "redoSession", session, force })),
   };
 }
 

@@ -17,6 +17,9 @@ import { createSuggestions, mention, type Suggestion } from "./suggestions";
 import { UsageText } from "./UsageText";
 import "./composer.css";
 
+/** During a turn, a message waits for its end, interrupts it, or joins it. */
+export type Timing = "queue" | "now" | "steer";
+
 export function Composer(props: {
   /** The key under which the unsent message is stored. */
   draft: SessionId | "new";
@@ -28,7 +31,11 @@ export function Composer(props: {
   /** Whether a message would wait for a running turn. */
   queues?: boolean;
   onType?: () => void;
-  onSend: (message: Message, now: boolean) => Promise<unknown>;
+  /** Whether it could join that turn instead. */
+  steers?: boolean;
+  /** Set if the draft can be tried with several agents. */
+  onTry?: () => void;
+  onSend: (message: Message, timing: Timing) => Promise<unknown>;
   /** Controls that sit beside Send. */
   children?: JSX.Element;
 }) {
@@ -61,7 +68,7 @@ export function Composer(props: {
     props.onType?.();
   }
 
-  async function send(now: boolean) {
+  async function send(timing: Timing) {
     if (attaching()) {
       await attaching();
       if (failure()) return;
@@ -73,7 +80,7 @@ export function Composer(props: {
     suggestions.close();
     clear();
     try {
-      await props.onSend(message, now);
+      await props.onSend(message, timing);
     } catch (cause) {
       draft.put(message);
       fail(cause);
@@ -121,7 +128,7 @@ export function Composer(props: {
       return event.preventDefault();
     if (event.key !== "Enter") return;
     event.preventDefault();
-    void send(isShortcut(event, "enter"));
+    void send(isShortcut(event, "enter") ? "now" : event.altKey && props.steers ? "steer" : "queue");
   }
 
   /** Files are added in order, and a message that is sent meanwhile waits for them. */
@@ -215,8 +222,27 @@ export function Composer(props: {
         </div>
         <div class="actions">
           <Show when={props.offer?.report.usage}>{(usage) => <UsageText usage={usage()} />}</Show>
+          <Show when={props.onTry && !draft.isEmpty()}>
+            <Button
+              look="quiet"
+              title="Give this message to several agents, and keep the best work"
+              onClick={() => props.onTry?.()}
+            >
+              Try with…
+            </Button>
+          </Show>
+          <Show when={props.steers && !isEmpty()}>
+            <Button
+              look="quiet"
+              title="The agent reads it without stopping (Alt Enter)"
+              onMouseDown={keepFocus}
+              onClick={() => send("steer")}
+            >
+              Add to this turn
+            </Button>
+          </Show>
           {props.children}
-          <Button look="primary" aria-disabled={isEmpty()} onMouseDown={keepFocus} onClick={() => send(false)}>
+          <Button look="primary" aria-disabled={isEmpty()} onMouseDown={keepFocus} onClick={() => send("queue")}>
             Send
           </Button>
         </div>

@@ -10,7 +10,7 @@ import { draftOf, focusComposer, summaryOf } from "../../state/draft";
 import { dispatch, showError } from "../../state/errors";
 
 /** The messages that will be sent when the current turn ends. */
-export function Queue(props: { session: SessionId; messages: Queued[]; paused: boolean }) {
+export function Queue(props: { session: SessionId; messages: Queued[]; paused: boolean; steers: boolean }) {
   return (
     <Show when={props.messages.length > 0}>
       <section class="queue" aria-label="Queue">
@@ -21,14 +21,16 @@ export function Queue(props: { session: SessionId; messages: Queued[]; paused: b
           </Show>
         </header>
         <ul>
-          <For each={props.messages}>{(message) => <Row session={props.session} message={message} />}</For>
+          <For each={props.messages}>
+            {(message) => <Row session={props.session} message={message} steers={props.steers} />}
+          </For>
         </ul>
       </section>
     </Show>
   );
 }
 
-function Row(props: { session: SessionId; message: Queued }) {
+function Row(props: { session: SessionId; message: Queued; steers: boolean }) {
   const item = props.message.id;
   const draft = draftOf(props.session);
   const prompt = () => props.message.prompt;
@@ -67,7 +69,7 @@ function Row(props: { session: SessionId; message: Queued }) {
   }
 
   /** The first half of a double click moves another row under the pointer. */
-  const once = (type: "sendQueuedNow" | "removeQueued") => (event: MouseEvent) => {
+  const once = (type: "sendQueuedNow" | "steerQueued" | "removeQueued") => (event: MouseEvent) => {
     if (isFirstClick(event)) void dispatch({ type, item });
     focusComposer();
   };
@@ -82,6 +84,11 @@ function Row(props: { session: SessionId; message: Queued }) {
             <Show when={!prompt().label}>
               <Button look="quiet" onClick={() => setEdit(prompt().text)}>
                 Edit
+              </Button>
+            </Show>
+            <Show when={props.steers && !prompt().label}>
+              <Button look="quiet" title="The agent reads it without stopping" onClick={once("steerQueued")}>
+                Add to this turn
               </Button>
             </Show>
             <Button look="quiet" onClick={once("sendQueuedNow")}>

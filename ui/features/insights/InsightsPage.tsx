@@ -1,4 +1,5 @@
-import { createMemo, Show } from "solid-js";
+import { type Component, createMemo, Show } from "solid-js";
+import { Dynamic } from "solid-js/web";
 import type { Agent, Summary } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { EmptyState } from "../../kit/EmptyState";
@@ -18,16 +19,15 @@ import { Sessions, type Titles } from "./Sessions";
 import { Trend } from "./Trend";
 import "./insights.css";
 
+/** `besideAgents` is a section that only the window can fill. */
+type Props = ViewProps<InsightsView> & { besideAgents?: Component };
+
 /** Shows how often agents are corrected. JFYI knows only the ids of sessions, so `titles` supplies their names. */
-export function InsightsPage(props: ViewProps<InsightsView> & { titles?: Titles }) {
+export function InsightsPage(props: Props & { titles?: Titles }) {
   const overview = () => ({ ...props.view, session: undefined });
 
   return (
-    <Show
-      when={props.view.session}
-      keyed
-      fallback={<Overview titles={props.titles ?? {}} view={props.view} onView={props.onView} />}
-    >
+    <Show when={props.view.session} keyed fallback={<Overview {...props} titles={props.titles ?? {}} />}>
       {(id) => (
         <SessionInsights
           id={id}
@@ -40,7 +40,7 @@ export function InsightsPage(props: ViewProps<InsightsView> & { titles?: Titles 
   );
 }
 
-function Overview(props: ViewProps<InsightsView> & { titles: Titles }) {
+function Overview(props: Props & { titles: Titles }) {
   const days = createMemo(() => props.view.days);
   const overview = createJfyiQuery(() => insightsApi.overview(days()));
   const open = (session: string) => props.onView({ ...props.view, session });
@@ -68,6 +68,7 @@ function Overview(props: ViewProps<InsightsView> & { titles: Titles }) {
             <Totals summary={all().summary} agents={all().agents} days={days()} />
             <Trend recorded={all().trend} days={days()} />
             <Agents agents={all().agents} />
+            <Dynamic component={props.besideAgents} />
             <Latency buckets={all().latencies} />
             <PageSection title="Recent friction">
               <FrictionEvents events={all().events} onSession={open} />

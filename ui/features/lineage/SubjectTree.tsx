@@ -3,18 +3,19 @@ import CircleDashed from "lucide-solid/icons/circle-dashed";
 import CircleDot from "lucide-solid/icons/circle-dot";
 import FileDiff from "lucide-solid/icons/file-diff";
 import FileText from "lucide-solid/icons/file-text";
+import GitCommitHorizontal from "lucide-solid/icons/git-commit-horizontal";
 import MessageSquare from "lucide-solid/icons/message-square";
 import { For, type JSX, Show } from "solid-js";
 import type { PlanLink, ProjectId, Session, Subject, SubjectSession } from "../../bridge/model";
 import { pluralize } from "../../kit/format";
 import { fileNames } from "../../kit/paths";
 import { formatDate } from "../../kit/time";
-import { navigate } from "../../state/navigation";
+import { jumpTo, navigate } from "../../state/navigation";
 import { sessions } from "../../state/sessions";
 
 const ORIGINS = { task: "Began as a task", chat: "Began as a chat" };
 
-/** One subject: its task, the task's sessions, and each session's plans and changed files. */
+/** One subject: its task, the task's sessions, and each session's plans, changed files and commits. */
 export function SubjectTree(props: {
   subject: Subject;
   openSlug: string | undefined;
@@ -71,6 +72,19 @@ export function SubjectTree(props: {
                   </li>
                 </ul>
               </Show>
+              <Show when={link.commits.length > 0}>
+                <ul class="changed-files" aria-label="Commits">
+                  <For each={link.commits}>
+                    {(commit) => (
+                      <li class="branch">
+                        <Node icon={<GitCommitHorizontal />} title={commit.subject} onClick={() => jumpTo(commit)}>
+                          <code>{commit.hash.slice(0, 7)}</code>
+                        </Node>
+                      </li>
+                    )}
+                  </For>
+                </ul>
+              </Show>
             </li>
           )}
         </For>
@@ -110,7 +124,7 @@ function FilesNode(props: { link: SubjectSession }) {
     <Node
       icon={<FileDiff />}
       title={`${pluralize(props.link.changedCount, "file")} changed`}
-      onClick={() => navigate({ page: "session", id: props.link.session.id, review: true })}
+      onClick={() => navigate({ page: "session", id: props.link.session.id, pane: "changes" })}
     >
       <span class="clipped" title={props.link.changedFiles.join("\n")}>
         {fileNames(props.link.changedFiles, props.link.changedCount)}

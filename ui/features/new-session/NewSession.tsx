@@ -9,12 +9,14 @@ import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
 import { Checkbox } from "../../kit/Checkbox";
 import { messageOf } from "../../kit/failure";
-import { TextField } from "../../kit/TextField";
+import { onWindowFocus } from "../../kit/listen";
+import { setTrying } from "../../state/dialogs";
 import { draftOf, focusComposer, type Message } from "../../state/draft";
 import { showError } from "../../state/errors";
 import { navigate, route, setWorkspace } from "../../state/navigation";
 import { launchedDir, pickAgent, pickDir, pickedAgent, pickedDir } from "../../state/new-session";
 import { preferences, setPreference } from "../../state/preferences";
+import { usualWorktree } from "../../state/worktree";
 import { InstallButton } from "../../widgets/agent-setup/InstallButton";
 import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { SnapshotLine } from "../../widgets/SnapshotLine";
@@ -22,14 +24,14 @@ import { Tour } from "../../widgets/Tour";
 import { Composer } from "../composer/Composer";
 import { ImportOffer } from "../history/ImportOffer";
 import { createPreparedSession } from "./prepared";
+import { type Branching, WorktreeFields } from "./WorktreeFields";
 import "./new-session.css";
 
 export function NewSession() {
   const folder = createFolderField();
   const [listing, { refetch }] = createResource(() => ask({ type: "listAgents" }).catch(showError));
   // Reload on focus, because the user may have added agents to the settings in another program.
-  addEventListener("focus", refetch);
-  onCleanup(() => removeEventListener("focus", refetch));
+  onWindowFocus(refetch);
 
   const agents = () => listing()?.agents ?? [];
   const named = (name: string | null | undefined) => agents().find((choice) => choice.name === name);
@@ -49,9 +51,28 @@ export function NewSession() {
   createEffect(on(route, focusComposer, { defer: true }));
 
   const [wantsWorktree, setWantsWorktree] = createSignal(false);
-  const setupKey = () => `setup:${folder.found()?.project.id}` as const;
-  const setup = () => preferences[setupKey()] ?? "";
-  const worktree = () => (wantsWorktree() && folder.found()?.branch ? { setup: setup().trim() || null } : undefined);
+  const [branching, setBranching] = createSignal<Branching>({});
+  createEffect(
+    on(
+      () => folder.found()?.dir,
+      () => setBranching({}),
+    ),
+  );
+  const repository = () => (folder.found()?.branch ? folder.found() : undefined);
+  const worktree = () => {
+    const project = wantsWorktree() ? repository()?.project : undefined;
+    return project && { ...usualWorktree(project.id), ...branching() };
+  };
+
+  function tryDraft({ dir, project }: Workspace) {
+    const draft = draftOf("new");
+    const message = { kind: "first" as const, dir, task: task()?.id ?? null, ...draft.peek() };
+    setTrying({ message, agent: agent(), worktree: worktree() ?? usualWorktree(project.id), onStarted: draft.take });
+  }
+  const onTry = () => {
+    const found = repository();
+    return found && (() => tryDraft(found));
+  };
 
   // An agent runs the folder's hooks when it starts, so it starts only once the user types, not when a folder opens.
   const [typedFor, setTypedFor] = createSignal<string>();
@@ -132,18 +153,16 @@ export function NewSession() {
             {(name) => <InstallButton agent={name} onDone={refetch} />}
           </Show>
           <Show when={folder.found()?.branch}>
-            <Checkbox class="worktree-choice" checked={wantsWorktree()} onValue={setWantsWorktree}>
+            <Checkbox
+              class="worktree-choice"
+              checked={wantsWorktree()}
+              onValue={(on) => [setWantsWorktree(on), setBranching({})]}
+            >
               In a new worktree
             </Checkbox>
           </Show>
-          <Show when={worktree()}>
-            <TextField
-              aria-label="Set-up command"
-              placeholder="Optional set-up command, such as npm install"
-              spellcheck={false}
-              value={setup()}
-              onValue={(command) => setPreference(setupKey(), command || undefined)}
-            />
+          <Show when={wantsWorktree() && repository()} keyed>
+            {(found) => <WorktreeFields workspace={found} branching={branching()} onBranching={setBranching} />}
           </Show>
         </div>
         <SnapshotLine progress={prepared.snapshot()} />
@@ -153,6 +172,7 @@ export function NewSession() {
           dir={folder.found()?.dir}
           offer={prepared.offer()}
           onType={() => setTypedFor(folder.text())}
+          onTry={onTry()}
           onSend={startSession}
         />
         <Show when={!task()}>

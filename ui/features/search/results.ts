@@ -1,3 +1,4 @@
+import GitCommitHorizontal from "lucide-solid/icons/git-commit-horizontal";
 import MessageSquare from "lucide-solid/icons/message-square";
 import Shield from "lucide-solid/icons/shield";
 import Terminal from "lucide-solid/icons/terminal";
@@ -7,7 +8,7 @@ import { createMemo, untrack } from "solid-js";
 import { unwrap } from "solid-js/store";
 import { ask } from "../../bridge/engine";
 import type { RuleOverview } from "../../bridge/jfyi";
-import type { Hit, OwnPrompt, SearchFilter, Session } from "../../bridge/model";
+import type { CommitLink, Hit, OwnPrompt, SearchFilter, Session } from "../../bridge/model";
 import type { Command } from "../../kit/commands";
 import { ago } from "../../kit/time";
 import { isFiltering, passes } from "../../state/filters";
@@ -39,6 +40,9 @@ async function searchTranscripts({ text, filter }: { text: string; filter: Searc
 /** Searches sessions, commands, rules and transcripts. The last load later, so they come last and shift nothing. */
 export function createGlobalSearch(query: () => string, commands: () => Command[], filter: () => SearchFilter) {
   const hits = createSearchQuery(() => ({ text: query(), filter: filter() }), searchTranscripts);
+  const commits = createSearchQuery(query, async (hash) =>
+    /^[\da-f]{6,64}$/i.test(hash) ? ask({ type: "findCommits", hash }) : [],
+  );
   const rules = createJfyiQuery(rulesApi.list);
   // Read the lists once, so that running sessions do not reorder the results while the user picks one.
   const [offered, listed] = untrack(() => [commands(), newestFirst().map((session) => unwrap(session))] as const);
@@ -58,10 +62,11 @@ export function createGlobalSearch(query: () => string, commands: () => Command[
       ...titled.map(sessionResult),
       ...named.map((command) => ({ ...command, group: "Commands" })),
       ...ruled.slice(0, LIMITS.rules).map(ruleResult),
+      ...commits.rows().map(commitResult),
       ...hits.rows().map(hitResult),
     ];
   });
-  return { ...hits, results, failure: () => hits.failure() ?? rules.failure() };
+  return { ...hits, results, failure: () => hits.failure() ?? commits.failure() ?? rules.failure() };
 }
 
 export function createPromptSearch(query: () => string) {
@@ -92,6 +97,14 @@ const ruleResult = (rule: RuleOverview): Result => ({
   name: rule.text,
   Icon: Shield,
   run: () => showRule(rule.id),
+});
+
+const commitResult = (commit: CommitLink): Result => ({
+  group: "Commits",
+  name: commit.subject,
+  Icon: GitCommitHorizontal,
+  note: sessions[commit.session]?.title,
+  run: () => jumpTo(commit),
 });
 
 const hitResult = (hit: Hit): Result => ({

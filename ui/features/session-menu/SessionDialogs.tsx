@@ -14,12 +14,20 @@ import { createWork } from "../../kit/work";
 import { sessionDialog, setSessionDialog } from "../../state/dialogs";
 import { setPreference } from "../../state/preferences";
 import { sessions } from "../../state/sessions";
+import { ReviewDialog } from "../forks/ReviewDialog";
 import { HandoverDialog, handoverForm } from "../handover/HandoverDialog";
 import "./session-dialogs.css";
 
 type Props = { session: Session };
 
-const DIALOGS = { handover: HandOver, rename: Rename, archive: ArchiveBusy, worktree: RemoveWorktree, delete: Delete };
+const DIALOGS = {
+  handover: HandOver,
+  review: ReviewDialog,
+  rename: Rename,
+  archive: ArchiveBusy,
+  worktree: RemoveWorktree,
+  delete: Delete,
+};
 const IGNORED_FILES = "Files that git ignores, such as .env and build output, go with it.";
 
 const close = () => setSessionDialog(undefined);

@@ -4,7 +4,9 @@ import Copy from "lucide-solid/icons/copy";
 import Download from "lucide-solid/icons/download";
 import FileDiff from "lucide-solid/icons/file-diff";
 import GitBranch from "lucide-solid/icons/git-branch";
+import GitCommitHorizontal from "lucide-solid/icons/git-commit-horizontal";
 import List from "lucide-solid/icons/list";
+import MessageSquareCode from "lucide-solid/icons/message-square-code";
 import Pencil from "lucide-solid/icons/pencil";
 import Pin from "lucide-solid/icons/pin";
 import PinOff from "lucide-solid/icons/pin-off";
@@ -38,7 +40,19 @@ export function sessionCommands(session: Session): Command[] {
   return [
     ...(openSessionId() === id ? OPEN_SESSION_COMMANDS : []),
     { name: "Continue with another agent", Icon: ArrowRightLeft, run: () => openSessionDialog(session, "handover") },
-    { name: "Review changes", Icon: FileDiff, run: () => navigate({ page: "session", id, review: true }) },
+    { name: "Review changes", Icon: FileDiff, run: () => navigate({ page: "session", id, pane: "changes" }) },
+    { name: "Review with…", Icon: MessageSquareCode, run: () => openSessionDialog(session, "review") },
+    {
+      name: "Commit and merge",
+      Icon: GitCommitHorizontal,
+      run: () => navigate({ page: "session", id, pane: "commit" }),
+    },
+    {
+      name: "Terminal",
+      Icon: SquareTerminal,
+      shortcut: openSessionId() === id ? "`" : undefined,
+      run: () => navigate({ page: "session", id, pane: "terminal" }),
+    },
     { name: "Rename", Icon: Pencil, run: () => openSessionDialog(session, "rename") },
     {
       name: pinned ? "Unpin" : "Pin",
@@ -54,7 +68,7 @@ export function sessionCommands(session: Session): Command[] {
     { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(showError) },
     {
       name: "Copy the terminal command",
-      Icon: SquareTerminal,
+      Icon: Copy,
       run: () => copy(terminalCommand(session)).catch(showError),
     },
     ...(session.worktree

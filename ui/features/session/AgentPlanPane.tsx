@@ -1,14 +1,20 @@
-import { createMemo, Show } from "solid-js";
+import { createMemo, createSignal, Show } from "solid-js";
+import { ask } from "../../bridge/engine";
 import type { ItemId, ToolCall } from "../../bridge/model";
+import { Alert } from "../../kit/Alert";
+import { Button } from "../../kit/Button";
+import { createWork } from "../../kit/work";
 import { bodyOf } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { answerOf, awaitsPermission, planOf } from "../../state/permission";
+import { CommentList } from "../../widgets/editor/CommentList";
+import { createComments } from "../../widgets/editor/comments";
 import { Pane } from "../../widgets/pane/Pane";
 import { PaneDocument } from "../../widgets/pane/PaneDocument";
 import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
 import { PermissionOptions } from "../transcript/PermissionRequest";
 
-/** The plan that an agent proposes in its own plan mode. It is not a file, so it is read-only. */
+/** The plan that an agent proposes in its own plan mode. It is not a file, so it takes comments but no edits. */
 export function AgentPlanPane(props: { id: ItemId; onClose: () => void }) {
   const { session, items } = useOpenSession();
   /** A call that has left the viewed range stays as it was last seen. */
@@ -17,14 +23,29 @@ export function AgentPlanPane(props: { id: ItemId; onClose: () => void }) {
     return (item && bodyOf(item, "tool")?.call) ?? before;
   });
 
+  const comments = createComments(props.id);
+  const [passage, setPassage] = createSignal("");
+  const work = createWork();
+  const focusPlan = () => document.querySelector<HTMLElement>(".pane-document")?.focus();
+
+  async function requestChanges() {
+    await ask({ type: "commentOnPlan", item: props.id, comments: comments.nonEmpty() });
+    comments.save([]);
+    props.onClose();
+  }
+
   return (
     <Show when={call()}>
       {(call) => (
         <Pane name="Agent's plan" title={`${session.agent}'s plan`} closeLabel="Close plan" onClose={props.onClose}>
-          <PaneDocument name="Rendered document">
+          <PaneDocument name="Rendered document" onSelect={setPassage}>
             <RenderedMarkdown text={planOf(call()) ?? ""} />
           </PaneDocument>
+          <Show when={awaitsPermission(call())}>
+            <CommentList comments={comments} passage={passage()} open onDone={focusPlan} />
+          </Show>
           <footer>
+            <Alert message={work.failure()} />
             <Show
               when={awaitsPermission(call())}
               fallback={
@@ -35,7 +56,13 @@ export function AgentPlanPane(props: { id: ItemId; onClose: () => void }) {
                 </p>
               }
             >
-              <PermissionOptions id={props.id} call={call()} />
+              <PermissionOptions id={props.id} call={call()}>
+                <Show when={comments.nonEmpty().length > 0}>
+                  <Button aria-disabled={work.busy()} onClick={() => work.run(requestChanges)}>
+                    Request changes
+                  </Button>
+                </Show>
+              </PermissionOptions>
             </Show>
           </footer>
         </Pane>

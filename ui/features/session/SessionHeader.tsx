@@ -1,17 +1,21 @@
 import Activity from "lucide-solid/icons/activity";
 import ChevronDown from "lucide-solid/icons/chevron-down";
-import GitBranch from "lucide-solid/icons/git-branch";
+import FileDiff from "lucide-solid/icons/file-diff";
+import SquareTerminal from "lucide-solid/icons/square-terminal";
 import { createSignal, Show } from "solid-js";
 import type { Task } from "../../bridge/model";
 import { Button, IconButton } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
 import { navigate } from "../../state/navigation";
-import { useOpenSession } from "../../state/open-session";
+import { type PaneTarget, useOpenSession } from "../../state/open-session";
 import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
+import { BranchChip } from "../git/BranchChip";
 import { SessionMenu } from "../session-menu/SessionMenu";
 
-export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") => void }) {
-  const { session, details } = useOpenSession();
+export type PaneKind = "told" | "diagnostics" | "changes" | "commit" | "terminal";
+
+export function SessionHeader(props: { pane: PaneTarget["kind"] | undefined; onToggle: (pane: PaneKind) => void }) {
+  const { session, details, branch } = useOpenSession();
   const [expanded, setExpanded] = createSignal(false);
 
   return (
@@ -23,12 +27,9 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
             Imported
           </span>
         </Show>
-        <Show when={session.worktree}>
-          {(path) => (
-            <span class="chip worktree-chip" title={path()}>
-              <GitBranch />
-              Worktree
-            </span>
+        <Show when={branch()}>
+          {(status) => (
+            <BranchChip status={status()} worktree={session.worktree} onClick={() => props.onToggle("commit")} />
           )}
         </Show>
         <Show when={details.task}>
@@ -65,6 +66,17 @@ export function SessionHeader(props: { onToggle: (pane: "told" | "diagnostics") 
               </button>
             )}
           </Show>
+          <Show when={branch()?.dirtyOfSession && props.pane !== "commit"}>
+            <Button look="quiet" onClick={() => props.onToggle("commit")}>
+              Commit
+            </Button>
+          </Show>
+          <IconButton label="Show changes" onClick={() => props.onToggle("changes")}>
+            <FileDiff />
+          </IconButton>
+          <IconButton label="Terminal" onClick={() => props.onToggle("terminal")}>
+            <SquareTerminal />
+          </IconButton>
           <IconButton label="Diagnostics" onClick={() => props.onToggle("diagnostics")}>
             <Activity />
           </IconButton>

@@ -1,10 +1,14 @@
+import { lazyComponent } from "../../kit/lazy";
 import type { PaneTarget } from "../../state/open-session";
 import { ChangesPane } from "../changes/ChangesPane";
+import { CommitPane } from "../git/CommitPane";
 import { FilePane } from "../preview/FilePane";
 import { OutputPane } from "../preview/OutputPane";
 import { AgentPlanPane } from "./AgentPlanPane";
 import { BriefingPane } from "./BriefingPane";
 import { DiagnosticsPane } from "./DiagnosticsPane";
+
+const TerminalPane = lazyComponent("TerminalPane", () => import("../terminal/TerminalPane"));
 
 /** The pane beside the chat. It is recreated for each target. */
 export function SessionPane({ target, onClose }: { target: PaneTarget; onClose: () => void }) {
@@ -13,6 +17,10 @@ export function SessionPane({ target, onClose }: { target: PaneTarget; onClose: 
       return <BriefingPane onClose={onClose} />;
     case "diagnostics":
       return <DiagnosticsPane onClose={onClose} />;
+    case "commit":
+      return <CommitPane onClose={onClose} />;
+    case "terminal":
+      return <TerminalPane onClose={onClose} />;
     case "plan":
       return <AgentPlanPane id={target.item} onClose={onClose} />;
     case "output":

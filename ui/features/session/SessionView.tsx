@@ -12,16 +12,19 @@ import { OpenSessionContext, type PaneTarget } from "../../state/open-session";
 import { createDocumentEditor } from "../../widgets/editor/editor";
 import { SnapshotLine } from "../../widgets/SnapshotLine";
 import { isOpen } from "../cards/wording";
+import { createBranchStatus } from "../git/branch";
 import { Rail } from "../rail/Rail";
 import { Transcript } from "../transcript/Transcript";
 import { createViewport } from "../transcript/viewport";
 import { MissingFolder } from "./MissingFolder";
 import { SessionComposer } from "./SessionComposer";
-import { SessionHeader } from "./SessionHeader";
+import { type PaneKind, SessionHeader } from "./SessionHeader";
 import "./session.css";
 
 const EditorPane = lazyComponent("EditorPane", () => import("../../widgets/editor/EditorPane"));
 const SessionPane = lazyComponent("SessionPane", () => import("./SessionPane"));
+
+const targetOf = (kind: PaneKind): PaneTarget => (kind === "changes" ? { kind, scope: "session" } : { kind });
 
 /** One session: its chat, with the editor and the rail beside it. It is recreated for each session. */
 export function SessionView(props: { session: Session }) {
@@ -34,6 +37,8 @@ export function SessionView(props: { session: Session }) {
   const [pane, setPane] = createSignal<PaneTarget>();
   const showEditor = () => setPane(undefined);
   const closePane = () => setPane((shown) => (shown?.kind === "file" ? shown.back : undefined));
+  const toggle = (kind: PaneKind) => setPane(pane()?.kind === kind ? undefined : targetOf(kind));
+  const branch = createBranchStatus(session);
   const hasPane = createMemo(() => pane() !== undefined || editor.buffer() !== undefined);
   const [details, setDetails] = createStore<SessionDetails>({
     task: null,
@@ -45,6 +50,8 @@ export function SessionView(props: { session: Session }) {
     told: null,
     offer: null,
     snapshot: null,
+    reviews: null,
+    isTry: false,
     report: { options: [], commands: [], usage: null },
   });
 
@@ -65,8 +72,10 @@ export function SessionView(props: { session: Session }) {
 
   createEffect(
     on(route, (here) => {
-      if (here?.page === "session" && here.id === session.id && here.review)
-        setPane({ kind: "changes", scope: "session" });
+      const asked = here?.page === "session" && here.id === session.id ? here.pane : undefined;
+      // Its shortcut is also the keyboard's way out of the terminal.
+      if (asked === "terminal") toggle(asked);
+      else if (asked) setPane(targetOf(asked));
     }),
   );
 
@@ -74,6 +83,14 @@ export function SessionView(props: { session: Session }) {
     unsubscribe();
     if (!openSessionId()) void dispatch({ type: "view", session: null, around: null });
   });
+
+  // Commands in the terminal may have committed.
+  createEffect(
+    on(
+      () => pane()?.kind,
+      (kind, before) => (kind === "commit" || before === "terminal") && branch.refresh(),
+    ),
+  );
 
   const stop = () => dispatch({ type: "stop", session: session.id });
 
@@ -100,7 +117,7 @@ export function SessionView(props: { session: Session }) {
   onDocument("keydown", (event) => {
     if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-    if (within("dialog, [role=dialog], [role=menu], .question")) return;
+    if (within("dialog, [role=dialog], [role=menu], .question, .xterm")) return;
     if (pane() && (within(".pane") || !busy())) return closePane();
     if (within(".pane")) return;
     // Only the button forces a stop: a key is too easily pressed twice.
@@ -124,17 +141,27 @@ export function SessionView(props: { session: Session }) {
   createEffect(on(hasPane, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
 
   return (
-    <OpenSessionContext.Provider value={{ session, details, openCard, items, openPane: setPane }}>
+    <OpenSessionContext.Provider
+      value={{
+        session,
+        details,
+        openCard,
+        items,
+        openPane: setPane,
+        branch: () => branch.value() ?? undefined,
+        branchProblem: branch.failure,
+      }}
+    >
       <div class="session">
         <main class="chat">
-          <SessionHeader onToggle={(kind) => setPane(pane()?.kind === kind ? undefined : { kind })} />
+          <SessionHeader pane={pane()?.kind} onToggle={toggle} />
           <Transcript items={items} viewport={viewport} />
           <div ref={composer} class="column">
             <SnapshotLine progress={details.snapshot} />
             <Show when={isFolderGone() && !busy() && !hasFailed()}>
               <MissingFolder session={session} />
             </Show>
-            <SessionComposer session={session} details={details} onSend={viewport.jumpToEnd} />
+            <SessionComposer onSend={viewport.jumpToEnd} />
           </div>
         </main>
         <Switch>

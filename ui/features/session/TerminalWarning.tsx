@@ -3,6 +3,7 @@ import { createEffect, onCleanup, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
+import { onWindowFocus } from "../../kit/listen";
 import { SECOND } from "../../kit/time";
 import { createQuery } from "../../state/query";
 
@@ -16,8 +17,7 @@ export function TerminalWarning(props: { session: Session }) {
     params: () => props.session.activity === "idle" && props.session.updatedAt,
     load: async (isIdle) => (isIdle ? ask({ type: "terminalSession", session: id }) : null),
   });
-  addEventListener("focus", terminal.refresh);
-  onCleanup(() => removeEventListener("focus", terminal.refresh));
+  onWindowFocus(terminal.refresh);
   createEffect(() => {
     if (!terminal.value()?.seemsRunning) return;
     const timer = setInterval(terminal.refresh, RECHECK);

@@ -1,14 +1,16 @@
-import { createEffect, createMemo, Index, on, Show } from "solid-js";
-import type { GuardNote, ItemId, Location, Output } from "../../bridge/model";
+import { createMemo, createSignal, Index, Show } from "solid-js";
+import type { GuardNote, ItemId, Location, Output, ToolCall } from "../../bridge/model";
 import { Button } from "../../kit/Button";
 import { makeKeyboardScrollable } from "../../kit/focus";
 import type { Tool } from "../../state/items";
 import { shortPath, useOpenSession } from "../../state/open-session";
 import { interventionIn } from "../../state/permission";
 import { DiffView } from "../../widgets/diff/DiffView";
+import { Fold } from "../../widgets/Fold";
+import { OutputText } from "../../widgets/OutputText";
 import { RuleLink } from "../../widgets/RuleLink";
 import { Pictures } from "./Pictures";
-import { titleOf } from "./summary";
+import { failureOf, titleOf } from "./summary";
 
 type Props = {
   id: ItemId;
@@ -20,8 +22,18 @@ type Props = {
 export function CallDetails(props: Props) {
   const call = () => props.tool.call;
   const diffs = () => props.tool.diffs;
-  const onlyRepeats = () => call().input === JSON.stringify({ command: call().command }, null, 2);
-  const input = () => (onlyRepeats() || (props.brief && (call().command || diffs().length > 0)) ? null : call().input);
+  const input = () => (call().command || (props.brief && diffs().length > 0) ? null : call().input);
+  /** The line above shows a short command whole. */
+  const command = () => (props.brief || !fitsTitle(call()) ? call().command : null);
+  /** Most agents repeat the command as their input, and some add settings to it. */
+  const hasSettings = () =>
+    !props.brief &&
+    call().command &&
+    call().input &&
+    call().input !== JSON.stringify({ command: call().command }, null, 2);
+  const [showsInput, setShowsInput] = createSignal(false);
+  const Printed = () => <Show when={props.tool.output}>{(output) => <OutputView {...props} output={output()} />}</Show>;
+  const isOutputFirst = () => !props.brief && call().command !== null;
   const lineIn = (path: string) => call().locations.find((at) => at.path === path)?.line ?? null;
   const otherLocations = () => call().locations.filter((at) => !diffs().some((diff) => diff.path === at.path));
   return (
@@ -38,16 +50,28 @@ export function CallDetails(props: Props) {
           <Index each={otherLocations()}>{(at) => <FileLink {...at()} />}</Index>
         </div>
       </Show>
-      <Listing name="Command" text={call().command} />
+      <Show when={isOutputFirst()}>
+        <Printed />
+      </Show>
+      <Listing name="Command" text={command()} />
       <Index each={diffs()}>
         {(diff) => <DiffView diff={diff()} caption={<FileLink path={diff().path} line={lineIn(diff().path)} />} />}
       </Index>
       <Listing name="Input" text={input()} />
-      <Show when={props.tool.output}>{(output) => <OutputView {...props} output={output()} />}</Show>
-      <Show when={call().exitCode !== null}>
-        <p class="hint" data-state={call().exitCode === 0 ? undefined : "failed"}>
-          Exit code {call().exitCode}
+      <Show when={!isOutputFirst()}>
+        <Printed />
+      </Show>
+      <Show when={call().exitCode !== null && !props.tool.output}>
+        <p class="hint" data-state={failureOf(call())}>
+          Exit code {call().exitCode}, and no output
         </p>
+      </Show>
+      <Show when={hasSettings()}>
+        <Fold class="hint" open={showsInput()} onToggle={setShowsInput} summary="Input">
+          <pre class="output" ref={makeKeyboardScrollable}>
+            {call().input}
+          </pre>
+        </Fold>
       </Show>
       <Show when={props.tool.images > 0}>
         <Pictures item={props.id} count={props.tool.images} />
@@ -55,6 +79,11 @@ export function CallDetails(props: Props) {
     </div>
   );
 }
+
+const MAX_TITLE_LENGTH = 70;
+
+const fitsTitle = ({ command, title }: ToolCall) =>
+  command !== null && title.includes(command) && title.length <= MAX_TITLE_LENGTH && !command.includes("\n");
 
 function reasonOf({ state, guard }: GuardNote): string {
   if (state === "asked") return "Asked because of your rule:";
@@ -77,18 +106,14 @@ function FileLink(props: Location) {
 export function OutputView(props: Props & { output: Output }) {
   const { openPane } = useOpenSession();
   const html = createMemo(() => props.output.html);
-  let text!: HTMLPreElement;
-  /** Live output is followed until the user scrolls up in it. */
-  let following = props.tool.call.status === "running";
-  const noteScroll = () => {
-    following = text.scrollHeight - text.scrollTop - text.clientHeight < 8;
-  };
-  createEffect(on(html, () => following && text.scrollTo(0, text.scrollHeight)));
+  const hasFailed = createMemo(() => failureOf(props.tool.call) === "failed");
+  const wasRunning = props.tool.call.status === "running";
+  const exit = () => (props.tool.call.exitCode ? ` · exit code ${props.tool.call.exitCode}` : "");
 
   return (
-    <figure class="listing">
+    <figure class="listing" classList={{ failed: hasFailed() }}>
       <figcaption>
-        {props.brief ? "Details" : "Output"}
+        {props.brief ? "Details" : `Output${exit()}`}
         <Show when={props.output.cut}>
           <Button
             look="quiet"
@@ -98,15 +123,7 @@ export function OutputView(props: Props & { output: Output }) {
           </Button>
         </Show>
       </figcaption>
-      <pre
-        ref={(box) => {
-          text = box;
-          makeKeyboardScrollable(box);
-        }}
-        class="ansi"
-        innerHTML={html()}
-        onScroll={noteScroll}
-      />
+      <OutputText html={html()} start={hasFailed() ? "failure" : wasRunning ? "live" : "top"} />
     </figure>
   );
 }

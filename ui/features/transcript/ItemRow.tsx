@@ -17,7 +17,9 @@ export function ItemRow(props: { item: Item }) {
   const { id } = props.item;
   return (
     <Switch>
-      <Match when={bodyOf(props.item, "user")}>{(prompt) => <UserMessage id={id} prompt={prompt()} />}</Match>
+      <Match when={bodyOf(props.item, "user")}>
+        {(prompt) => <UserMessage id={id} turn={props.item.turn} prompt={prompt()} />}
+      </Match>
       <Match when={bodyOf(props.item, "card")}>
         {(card) => (
           <Show when={isOpen(card())} fallback={<ClosedCard id={id} card={card()} />}>

@@ -1,4 +1,5 @@
 import CircleExclamationPoint from "lucide-solid/icons/circle-exclamation-point";
+import GitCommitHorizontal from "lucide-solid/icons/git-commit-horizontal";
 import Info from "lucide-solid/icons/info";
 import TriangleExclamationPoint from "lucide-solid/icons/triangle-exclamation-point";
 import { createSignal, Show } from "solid-js";
@@ -31,7 +32,7 @@ export function NoticeView(props: { id: ItemId; notice: Notice }) {
   const open = useOpenSession();
   return (
     <div class="notice" role="note" data-level={props.notice.level}>
-      <Dynamic component={ICONS[props.notice.level]} />
+      <Dynamic component={props.notice.commit ? GitCommitHorizontal : ICONS[props.notice.level]} />
       <p>{props.notice.text}</p>
       <Show when={props.notice.detail}>
         <pre class="output" ref={makeKeyboardScrollable}>

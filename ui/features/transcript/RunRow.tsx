@@ -1,4 +1,5 @@
 import Brain from "lucide-solid/icons/brain";
+import CircleX from "lucide-solid/icons/circle-x";
 import FileText from "lucide-solid/icons/file-text";
 import Globe from "lucide-solid/icons/globe";
 import Pencil from "lucide-solid/icons/pencil";
@@ -13,7 +14,7 @@ import { elapsed, SECOND } from "../../kit/time";
 import { bodyOf, type Item, type Tool } from "../../state/items";
 import { Fold, ItemFold } from "../../widgets/Fold";
 import { BlockView } from "./BlockView";
-import { CallDetails } from "./CallDetails";
+import { CallDetails, OutputView } from "./CallDetails";
 import type { Run } from "./rows";
 import { failureOf, kindOf, summarise, titleOf } from "./summary";
 
@@ -23,13 +24,23 @@ export function RunRow(props: { run: Run }) {
     const [start, end] = [props.run.steps()[0]?.at, Date.parse(props.run.endedAt() ?? "")];
     return start && end - Date.parse(start) >= 2 * SECOND ? elapsed(start, end) : undefined;
   };
-  return (
+  /** The latest command shows its output without a click while it runs, and if it has failed. */
+  const featured = createMemo(() => {
+    const step = props.run.steps().findLast((it) => bodyOf(it, "tool")?.call.toolKind === "execute");
+    const call = step && bodyOf(step, "tool")?.call;
+    return call && (call.status === "running" || failureOf(call) === "failed") && !props.run.open() ? step : undefined;
+  });
+  const hasFailure = () => props.run.steps().some((step) => hasFailed(bodyOf(step, "tool")));
+  const fold = (
     <Fold
       class="run"
       open={props.run.open()}
       onToggle={props.run.setOpen}
       summary={
         <>
+          <Show when={hasFailure()}>
+            <CircleX class="failure-mark" />
+          </Show>
           <span class="clipped">
             <Index each={summary()}>
               {(phrase) => (
@@ -50,6 +61,32 @@ export function RunRow(props: { run: Run }) {
     >
       <Steps steps={props.run.steps()} run={props.run} />
     </Fold>
+  );
+  return (
+    <>
+      {fold}
+      <Show when={featured()} keyed>
+        {(step) => <FeaturedOutput step={step} />}
+      </Show>
+    </>
+  );
+}
+
+const hasFailed = (tool: Tool | undefined) => tool !== undefined && failureOf(tool.call) === "failed";
+
+function FeaturedOutput({ step }: { step: Item }) {
+  const shown = () => {
+    const tool = bodyOf(step, "tool");
+    return tool?.output && { tool, output: tool.output };
+  };
+  return (
+    <Show when={shown()}>
+      {(it) => (
+        <div class="featured-output call-details stack">
+          <OutputView id={step.id} tool={it().tool} output={it().output} />
+        </div>
+      )}
+    </Show>
   );
 }
 
@@ -96,7 +133,9 @@ function Call(props: { item: Item; tool: Tool; run: Run }) {
       class="call"
       summary={
         <>
-          <Dynamic component={ICONS[kindOf(call())]} />
+          <Show when={hasFailed(props.tool)} fallback={<Dynamic component={ICONS[kindOf(call())]} />}>
+            <CircleX class="failure-mark" />
+          </Show>
           <span class="clipped">{titleOf(call())}</span>
           <Show when={delegated().length > 0}>
             <span class="hint">{pluralize(delegated().length, "call")}</span>

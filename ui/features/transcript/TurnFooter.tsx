@@ -1,6 +1,10 @@
+import RotateCcw from "lucide-solid/icons/rotate-ccw";
 import { Show } from "solid-js";
 import { ask } from "../../bridge/engine";
+import { IconButton } from "../../kit/Button";
+import { setRewinding } from "../../state/dialogs";
 import type { Turn } from "../../state/items";
+import { useOpenSession } from "../../state/open-session";
 import { CopyButton } from "../../widgets/CopyButton";
 import { TurnBreaches } from "../changes/Breaches";
 import { TurnChanges } from "../changes/TurnChanges";
@@ -8,6 +12,7 @@ import { TurnCorrections } from "../corrections/TurnCorrections";
 
 /** A finished turn's footer: one slim line, unless the turn changed files, broke a rule or was corrected. */
 export function TurnFooter({ turn }: { turn: Turn }) {
+  const { session } = useOpenSession();
   return (
     <div class="turn-footer">
       <Show when={turn.view()?.changes}>{(summary) => <TurnChanges turn={turn.id} summary={summary()} />}</Show>
@@ -17,6 +22,13 @@ export function TurnFooter({ turn }: { turn: Turn }) {
       <div class="turn-tools">
         <Show when={turn.reply()}>
           {(reply) => <CopyButton label="Copy reply" text={() => ask({ type: "replyText", item: reply().id })} />}
+        </Show>
+        <Show when={turn.reply() && turn.view()?.message}>
+          {(item) => (
+            <IconButton label="Retry this reply" onClick={() => setRewinding({ session, item: item(), turn: turn.id })}>
+              <RotateCcw />
+            </IconButton>
+          )}
         </Show>
         <Show when={turn.view()}>{(view) => <TurnCorrections turn={view()} />}</Show>
       </div>

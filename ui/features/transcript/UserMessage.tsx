@@ -1,21 +1,25 @@
 import BookmarkPlus from "lucide-solid/icons/bookmark-plus";
+import Columns3 from "lucide-solid/icons/columns-3";
 import Copy from "lucide-solid/icons/copy";
+import CornerLeftDown from "lucide-solid/icons/corner-left-down";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import Paperclip from "lucide-solid/icons/paperclip";
 import Pencil from "lucide-solid/icons/pencil";
 import { createResource, Index, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
-import type { Attachment, Delivery, ItemId, Prompt } from "../../bridge/model";
+import type { Attachment, Delivery, ItemId, Prompt, TurnId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
 import { copy } from "../../kit/clipboard";
 import type { Command } from "../../kit/commands";
 import { Menu } from "../../kit/Menu";
 import { createWork } from "../../kit/work";
+import { setRewinding, setTrying } from "../../state/dialogs";
 import { editInComposer } from "../../state/draft";
 import { showError } from "../../state/errors";
 import { bodyOf } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
+import { usualWorktree } from "../../state/worktree";
 import { ItemFold } from "../../widgets/Fold";
 import { draftRule } from "../corrections/drafts";
 import { offeredRemedy } from "./NoticeView";
@@ -30,20 +34,43 @@ const UNDELIVERED: Partial<Record<Delivery, string>> = {
 /** Laying out more characters would freeze the window. `frond run` can send a whole log as a message. */
 const MAX_SHOWN_LENGTH = 64_000;
 
-export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
+export function UserMessage(props: { id: ItemId; turn: TurnId | null; prompt: Prompt }) {
   const open = useOpenSession();
   const work = createWork();
   /** A remedy resends the last message itself, so Resend is hidden while one is offered. */
   const isRemedied = () =>
     offeredRemedy(open) && open.items.inOrder().findLast((item) => bodyOf(item, "user"))?.id === props.id;
-  const commands: Command[] = [
-    {
-      name: "Make a rule…",
-      Icon: BookmarkPlus,
-      run: () => draftRule(open.session.id, "message", props.id),
-    },
+  const { session } = open;
+  /** A message that joined a turn cannot be gone back to. */
+  const turn = () => (props.prompt.steering ? null : props.turn);
+  const reuse = () => editInComposer(session.id, props.prompt);
+
+  function edit() {
+    const begun = turn();
+    if (begun) setRewinding({ session, item: props.id, turn: begun, text: props.prompt.text });
+    else reuse();
+  }
+
+  const tryWith = () =>
+    setTrying({
+      message: { kind: "sent", item: props.id },
+      agent: session.agent,
+      worktree: usualWorktree(session.project.id),
+    });
+  const ownCommands: Command[] = [
+    { name: "Make a rule…", Icon: BookmarkPlus, run: () => draftRule(session.id, "message", props.id) },
+    { name: "Put in the composer", Icon: CornerLeftDown, run: reuse },
+  ];
+  const commands = (): Command[] => [
+    ...(props.prompt.label ? [] : ownCommands),
+    ...(open.branch() && turn() ? [{ name: "Try with…", Icon: Columns3, run: tryWith }] : []),
     { name: "Copy", Icon: Copy, run: () => copy(props.prompt.text).catch(showError) },
   ];
+  const MessageMenu = () => (
+    <Menu label="Message menu" commands={commands()}>
+      <Ellipsis />
+    </Menu>
+  );
 
   return (
     <div class="user-message stack">
@@ -56,13 +83,11 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
         when={props.prompt.label}
         fallback={
           <div class="sent">
-            <IconButton label="Edit and send again" onClick={() => editInComposer(open.session.id, props.prompt)}>
+            <IconButton label="Edit and send again" onClick={edit}>
               <Pencil />
             </IconButton>
             <Show when={props.prompt.text}>
-              <Menu label="Message menu" commands={commands}>
-                <Ellipsis />
-              </Menu>
+              <MessageMenu />
               <p class="bubble">
                 {props.prompt.text.slice(0, MAX_SHOWN_LENGTH)}
                 <Show when={props.prompt.text.length > MAX_SHOWN_LENGTH}>
@@ -73,9 +98,15 @@ export function UserMessage(props: { id: ItemId; prompt: Prompt }) {
           </div>
         }
       >
-        <ItemFold item={props.id} class="bubble labelled" summary={<span>{props.prompt.label}</span>}>
-          {props.prompt.text}
-        </ItemFold>
+        <div class="sent">
+          <MessageMenu />
+          <ItemFold item={props.id} class="bubble labelled" summary={<span>{props.prompt.label}</span>}>
+            {props.prompt.text}
+          </ItemFold>
+        </div>
+      </Show>
+      <Show when={props.prompt.steering && props.prompt.delivery === "delivered"}>
+        <span class="hint">Added to the running turn</span>
       </Show>
       <Show when={UNDELIVERED[props.prompt.delivery]}>
         {(warning) => (

@@ -47,6 +47,8 @@ export const kindOf = (call: ToolCall): ToolKind => (call.mcp ? "other" : call.t
 /** How a call ended, unless it simply worked or still runs. */
 export function failureOf(call: ToolCall): "denied" | "failed" | "cancelled" | undefined {
   if (answerOf(call)?.kind.startsWith("reject")) return "denied";
+  // Gemini and OpenCode report a command that failed as completed.
+  if (call.status === "completed" && call.exitCode) return "failed";
   return call.status === "failed" || call.status === "cancelled" ? call.status : undefined;
 }
 
@@ -58,11 +60,12 @@ export function summarise(calls: ToolCall[]): Phrase[] {
   );
   for (const failure of ["failed", "denied", "cancelled"]) {
     const [first, ...others] = calls.filter((call) => failureOf(call) === failure);
-    if (first && others.length === 0) phrases.push([`1 call ${failure}: ${titleOf(first)}`]);
+    if (first && others.length === 0)
+      phrases.push(first.command ? [`${failure}: `, first.command] : [`1 call ${failure}: ${titleOf(first)}`]);
     else if (first) phrases.push([`${others.length + 1} calls ${failure}`]);
   }
   const running = calls.findLast((call) => call.status === "running" && !failureOf(call));
-  if (running) phrases.push([`${titleOf(running)}…`]);
+  if (running) phrases.push(running.command ? ["running ", running.command] : [`${titleOf(running)}…`]);
   if (phrases.length === 0) return [["Thought"]];
   return phrases.map(([words, code], index) => [index > 0 ? `, ${words}` : capitalise(words), code]);
 }

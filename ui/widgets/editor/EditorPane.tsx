@@ -60,7 +60,7 @@ export function EditorPane(props: {
   // Remember the fallback, so that the editor does not jump back when the chosen view is available again.
   createEffect(() => chooseView(view()));
 
-  const comments = createComments(buffer);
+  const comments = createComments(`${buffer.project}:${buffer.key.name}`);
   const [sourcePassage, setSourcePassage] = createSignal("");
   const [pagePassage, setPagePassage] = createSignal("");
   const onSelect = () => (isPlan && card() ? setPagePassage : undefined);

@@ -1,12 +1,11 @@
 import { createSignal } from "solid-js";
 import { storedComments } from "../comments/stored";
-import type { Buffer } from "./buffer";
 
 export type Comments = ReturnType<typeof createComments>;
 
 /** A plan's unsent comments. */
-export function createComments(buffer: Buffer) {
-  const stored = storedComments(`comments:${buffer.project}:${buffer.key.name}`);
+export function createComments(plan: string) {
+  const stored = storedComments(`comments:${plan}`);
   const { all, save } = stored;
   /** The comment whose field should take the focus. */
   const [focusRequest, setFocusRequest] = createSignal<{ index: number }>();

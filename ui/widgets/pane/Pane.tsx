@@ -12,6 +12,8 @@ export function Pane(props: {
   title: string;
   tooltip?: string;
   tools?: JSX.Element;
+  /** It covers what it would be beside. */
+  wide?: boolean;
   closeLabel: string;
   onClose: () => void;
   children: JSX.Element;
@@ -23,6 +25,7 @@ export function Pane(props: {
     <section
       ref={pane}
       class="pane"
+      classList={{ wide: props.wide }}
       aria-label={props.name}
       tabIndex={-1}
       style={{ "flex-basis": `${100 * (preferences.editorShare ?? DEFAULT_SHARE)}%` }}

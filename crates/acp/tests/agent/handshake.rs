@@ -43,6 +43,8 @@ async fn a_plain_agent_gets_a_new_session_with_the_bridge_and_no_system_prompt()
         Opened {
             session: "s".into(),
             restored: false,
+            forked: false,
+            steerable: false,
             restorable: false,
             takes_system_prompt: false,
             takes_images: false,
@@ -74,6 +76,8 @@ async fn refused_restores_fall_back_to_a_new_session_with_the_same_setup() {
         Opened {
             session: "s".into(),
             restored: false,
+            forked: false,
+            steerable: false,
             restorable: true,
             takes_system_prompt: true,
             takes_images: false,

@@ -248,6 +248,6 @@ async fn an_unreadable_cost_spares_the_usage() {
     let usage = update("usage_update", json!({ "used": 1, "size": 9, "cost": { "amount": null } }));
     assert_eq!(
         turn(json!([usage, end_turn()])).await[0],
-        "Usage(Usage { used: 1, size: 9, cost: None })"
+        "Usage(Usage { used: 1, size: 9, cost: None, quota: None })"
     );
 }

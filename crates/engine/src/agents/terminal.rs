@@ -11,8 +11,10 @@ use std::{
 use acp::Program;
 use model::{Context, Error, Result};
 use parking_lot::Mutex;
-use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
+use portable_pty::PtySize;
 use tokio::time::sleep;
+
+use crate::pty::{self, Pty};
 
 /// This must match the window's `LoginTerminal`.
 const SIZE: PtySize = PtySize { rows: 20, cols: 80, pixel_width: 0, pixel_height: 0 };
@@ -26,33 +28,13 @@ pub(super) struct Terminal {
     input: Mutex<Option<Box<dyn Write + Send>>>,
 }
 
-/// Ends the login when it is dropped. If Frond is killed, the terminal's hang-up ends it.
-struct Login(Box<dyn Child + Send + Sync>);
-
-impl Drop for Login {
-    fn drop(&mut self) {
-        if matches!(self.0.try_wait(), Ok(None))
-            && let Err(error) = self.0.kill().and_then(|()| self.0.wait())
-        {
-            tracing::warn!(%error, "cannot end a login");
-        }
-    }
-}
-
 impl Terminal {
     pub(super) async fn run(&self, program: &Program) -> Result<()> {
         let attempt = format!("Cannot run the login of {}", program.name);
-        let pty = native_pty_system().openpty(SIZE).context(&attempt)?;
-        let mut command = CommandBuilder::new(program.locate()?);
-        command.args(&program.args);
-        command.cwd(&program.dir);
-        program.env.iter().for_each(|(name, value)| command.env(name, value));
-        command.env("TERM", "xterm-256color");
-        let mut login = Login(pty.slave.spawn_command(command).context(&attempt)?);
-        drop(pty.slave);
-        *self.input.lock() = Some(pty.master.take_writer().context(&attempt)?);
-        let (reader, output) =
-            (pty.master.try_clone_reader().context(&attempt)?, self.output.clone());
+        let Pty { process: mut login, master: _open, input, output: reader } =
+            pty::spawn(program, SIZE)?;
+        *self.input.lock() = Some(input);
+        let output = self.output.clone();
         thread::spawn(move || collect(reader, &output));
 
         let status = loop {

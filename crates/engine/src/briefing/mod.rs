@@ -6,11 +6,11 @@ mod recap;
 mod sections;
 mod undone;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, mem};
 
-use acp::Opened;
+use acp::{ForkPoint, Opened};
 use jiff::Timestamp;
-use model::{Result, SentBriefing, Session, SessionId};
+use model::{Result, SentBriefing, Session, SessionId, TurnId};
 use serde::{Deserialize, Serialize};
 use store::{Db, Revision};
 
@@ -40,6 +40,9 @@ struct AgentState {
     /// The agent has heard of the cards that last changed at or before this.
     outcomes_since: Revision,
     needs_recap: bool,
+    /// The transcript is a copy, and no agent has been started on it yet.
+    is_new_fork: bool,
+    fork_point: Option<ForkPoint>,
 }
 
 impl AgentState {
@@ -60,23 +63,39 @@ pub(crate) struct Opening {
     /// A session that began outside Frond has none.
     pub system_prompt: Option<String>,
     pub restore: Option<String>,
+    pub fork: Option<ForkPoint>,
     /// Whether an agent has seen or said anything in the session.
     pub has_history: bool,
 }
 
-/// Returns true if the agent has forgotten earlier turns. Its next prompt will then hold a recap.
-pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Result<bool> {
-    let lost = !opened.restored && recap::of(db, session)?.is_some();
-    AgentState::update(db, session, |state| {
-        state.session = Some(opened.session.clone());
+/// What an agent that has just started knows of the earlier turns.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Memory {
+    /// It has restored them, or there are none.
+    Whole,
+    Forked,
+    /// With this and the next, its next prompt holds a recap.
+    NotForked,
+    Lost,
+}
+
+pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Result<Memory> {
+    let has_history = recap::of(db, session)?.is_some();
+    let memory = AgentState::update(db, session, |state| {
+        let memory = match mem::take(&mut state.is_new_fork) {
+            _ if opened.forked => Memory::Forked,
+            _ if opened.restored || !has_history => Memory::Whole,
+            true => Memory::NotForked,
+            false => Memory::Lost,
+        };
+        (state.session, state.fork_point) = (Some(opened.session.clone()), None);
         if !opened.restored {
-            state.known = if opened.takes_system_prompt {
-                state.opening.clone()
-            } else {
-                Sections::default()
-            };
-            state.needs_recap = lost;
+            // A fork's history may hold older rules, so it is told the present ones in any case.
+            let knows_opening = opened.takes_system_prompt && !opened.forked;
+            state.known = if knows_opening { state.opening.clone() } else { Sections::default() };
+            state.needs_recap = has_history && !opened.forked;
         }
+        memory
     })?;
     db.put_agent_session(&opened.session, session)?;
     let opening = AgentState::read(db, session)?.opening;
@@ -87,7 +106,30 @@ pub(crate) fn agent_started(db: &Db, session: SessionId, opened: &Opened) -> Res
         let sent = SentBriefing { at: Timestamp::now(), as_system_prompt: true, text };
         db.add_briefing(session, &sent, opening.counts)?;
     }
-    Ok(lost)
+    Ok(memory)
+}
+
+/// The session has just been given a copy of another's transcript.
+pub(crate) fn begin_fork(db: &Db, session: SessionId, fork_point: Option<ForkPoint>) -> Result<()> {
+    let state = AgentState {
+        is_new_fork: true,
+        fork_point,
+        outcomes_since: db.revision()?,
+        ..AgentState::default()
+    };
+    db.set_agent_state(session, &state)
+}
+
+/// `message` is the agent's id for the last message of the turn.
+pub(crate) fn note_fork_point(
+    db: &Db,
+    session: SessionId,
+    turn: TurnId,
+    message: &str,
+) -> Result<()> {
+    let point =
+        agents_id(db, session)?.map(|session| ForkPoint { session, message: message.into() });
+    point.map_or(Ok(()), |point| db.set_fork_point(turn, &point))
 }
 
 /// Makes a session go on from one that the agent had outside Frond, where it was told nothing.
@@ -142,7 +184,12 @@ impl Briefer<'_> {
                     state.in_files.retain(|item| in_files.contains(item));
                 }
                 let system_prompt = system_prompt(&state.opening);
-                Opening { system_prompt, restore: state.session.clone(), has_history }
+                Opening {
+                    system_prompt,
+                    restore: state.session.clone(),
+                    fork: state.fork_point.clone(),
+                    has_history,
+                }
             })
         })
     }

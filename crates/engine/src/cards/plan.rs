@@ -29,31 +29,44 @@ pub(crate) fn approve(
     })
 }
 
+pub(crate) struct PlanComments {
+    /// With their passages, quoted for a prompt.
+    pub numbered: String,
+    pub words: Vec<String>,
+}
+
+impl PlanComments {
+    pub(crate) fn of(mut comments: Vec<Comment>) -> Result<Self> {
+        comments.retain(|comment| !comment.text.trim().is_empty());
+        if comments.is_empty() {
+            return Err(Error::new("Say what should change: add at least one comment."));
+        }
+        let each: Vec<_> =
+            comments.iter().zip(1..).map(|(it, number)| numbered(it, number)).collect();
+        let words = comments.iter().map(|comment| comment.text.trim().into()).collect();
+        Ok(Self { numbered: quote(&each.join("\n\n")), words })
+    }
+}
+
 /// Cancels the card, so that the revised plan can get a new one.
 pub(crate) fn request_changes(
     db: &Db,
     id: ItemId,
     hash: &str,
-    mut comments: Vec<Comment>,
+    comments: Vec<Comment>,
 ) -> Result<Option<Prompt>> {
-    comments.retain(|comment| !comment.text.trim().is_empty());
-    if comments.is_empty() {
-        return Err(Error::new("Say what should change: add at least one comment."));
-    }
+    let PlanComments { numbered, words } = PlanComments::of(comments)?;
     decide(db, id, CardState::Cancelled, |db, session, card| {
         let (folder, slug) = (Folder::new(&session.project.root), slug_of(card)?.to_owned());
         let key = DocumentKey::plan(&slug);
         mark_reviewed(db, session, &slug, &read_unchanged(&folder, &key, hash)?)?;
         card.reason = Some("Changes were requested.".into());
-        let words: Vec<&str> = comments.iter().map(|comment| comment.text.trim()).collect();
         corrections::on_plan_changes(db, &db.item(id)?.1, &words)?;
-        let comments: Vec<String> =
-            comments.iter().zip(1..).map(|(comment, number)| numbered(comment, number)).collect();
         let text = format!(
             include_str!("changes.md"),
             slug = slug,
             path = folder.path(&key)?.display(),
-            comments = quote(&comments.join("\n\n"))
+            comments = numbered
         );
         let label = format!("Requested changes to the plan {slug}");
         Ok(Prompt { cards: vec![id], ..Prompt::labelled(label, text) })

@@ -4,14 +4,16 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use model::{
-    Body, Doubt, Error, Gaps, Result, ToolCall, ToolKind, ToolStatus, TurnId, Unrestorable,
+    Body, ChangedFile, Doubt, Error, Gaps, Result, ToolCall, ToolKind, ToolStatus, TurnId,
+    Unrestorable,
 };
 use snapshots::{History, Snapshot};
+use store::Turn;
 
 use super::{
     authorship::{Evidence, Verdict, edited_paths},
     locks, pruning,
-    versions::describe,
+    versions::{Versions, describe},
 };
 use crate::context::AppContext;
 
@@ -76,14 +78,33 @@ pub(super) fn note_unavailable(cx: &AppContext, turn: TurnId, why: Error) -> Res
 }
 
 fn store_changes(cx: &AppContext, id: TurnId, before: &Snapshot, ending: TurnEnd) -> Result<()> {
-    let (store, snapshots) = (&cx.store, &cx.snapshots);
-    let turn = store.read(|db| db.turn(id))?;
-    let is_interrupted = ending == TurnEnd::Interrupted;
-    if is_interrupted && !turn.sent {
+    let turn = cx.store.read(|db| db.turn(id))?;
+    if ending == TurnEnd::Interrupted && !turn.sent {
         return Ok(());
     }
-    let after = snapshots.take_again(before)?;
-    let mut history = snapshots.history(before, &after);
+    let after = cx.snapshots.take_again(before)?;
+    let (changes, gaps) = compare(cx, &turn, before, &after, ending)?;
+    if changes.is_empty() && turn.gaps == gaps {
+        return Ok(());
+    }
+    let _lock =
+        locks::working_tree(&cx.home, turn.root.as_deref().map_or(before.root(), Path::new))?;
+    cx.store.write(|db| {
+        db.put_changes(id, &changes)?;
+        db.set_gaps(id, &gaps)
+    })
+}
+
+pub(super) fn compare(
+    cx: &AppContext,
+    turn: &Turn,
+    before: &Snapshot,
+    after: &Snapshot,
+    ending: TurnEnd,
+) -> Result<(Vec<(ChangedFile, Versions)>, Gaps)> {
+    let (store, snapshots, id) = (&cx.store, &cx.snapshots, turn.id);
+    let is_interrupted = ending == TurnEnd::Interrupted;
+    let mut history = snapshots.history(before, after);
     let (dir, calls) = (store.read(|db| db.session(turn.session))?.dir, calls(cx, id)?);
     let mut evidence = Evidence::of(snapshots, &calls, Path::new(&dir), before);
     // The last calls of such a turn may not have been saved.
@@ -102,19 +123,11 @@ fn store_changes(cx: &AppContext, id: TurnId, before: &Snapshot, ending: TurnEnd
     history.unrestorable.retain(|path, _| evidence.may_write_anywhere || evidence.names(path));
     let gaps = Gaps {
         unavailable: None,
-        unrestorable: unrestorable(history, &calls, Path::new(&dir), before, &after),
+        unrestorable: unrestorable(history, &calls, Path::new(&dir), before, after),
         waiting: ending == TurnEnd::Waiting,
         interrupted: is_interrupted && !changes.is_empty(),
     };
-    if changes.is_empty() && turn.gaps == gaps {
-        return Ok(());
-    }
-    let _lock =
-        locks::working_tree(&cx.home, turn.root.as_deref().map_or(before.root(), Path::new))?;
-    store.write(|db| {
-        db.put_changes(id, &changes)?;
-        db.set_gaps(id, &gaps)
-    })
+    Ok((changes, gaps))
 }
 
 /// What the snapshots saw but cannot restore, and the reported edits that they did not see.

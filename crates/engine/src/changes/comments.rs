@@ -5,7 +5,7 @@ use std::path::Path;
 use model::{ChangedFile, DiffLine, Error, LineComment, Prompt, Result, SessionId};
 use snapshots::{Change, Hunk, Undone};
 
-use super::{review, versions::Versions};
+use super::{net, review, versions::Versions};
 use crate::{
     context::AppContext,
     quote::{one_line, quote},
@@ -65,7 +65,7 @@ fn find(cx: &AppContext, session: SessionId, comment: &LineComment) -> Result<Op
     let stored: Vec<(ChangedFile, Versions)> =
         store.read(|db| db.changes(session, None, Some(path)))?;
     let of_turns = stored.into_iter().rev().map(|(_, it)| (it.operation, it.undone));
-    let of_session = review::net_change(cx, session, path)?.map(|it| (it, Undone::default()));
+    let of_session = net::net_change(cx, session, 0, path, &[])?.map(|it| (it, Undone::default()));
     for (operation, undone) in of_turns.chain(of_session) {
         let Change { before, after, .. } = &operation.change;
         let hunks = snapshots.difference(&operation.change)?.hunks;

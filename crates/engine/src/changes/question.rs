@@ -24,6 +24,7 @@ pub(super) enum Concern {
     Outside,
     Later,
     AlsoEdited,
+    EditedBetween,
     LaterEditsKept,
     LaterEditsReplaced,
     Unreported,
@@ -63,6 +64,9 @@ impl Concern {
             Self::Later => "changed after the last sign of the turn, maybe through later work.",
             Self::AlsoEdited => {
                 "changed in more ways than the agent reported. Some edits may be yours."
+            }
+            Self::EditedBetween => {
+                "also changed between the turns. Those edits are kept unless they overlap, and you can bring them back."
             }
             Self::LaterEditsKept => "changed again since. The later edits will be kept.",
             Self::LaterEditsReplaced => {
@@ -104,7 +108,10 @@ impl Question {
         }
         for other in db.turns_during(turn.began_at, turn.ended_at.unwrap_or_else(Timestamp::now))? {
             let other_root = other.root.as_deref().map(Path::new);
-            if other.id == turn.id || !other_root.is_some_and(|it| overlap(it, root)) {
+            // A fork has a copy of the turn, which began at the same time.
+            if other.began_at == turn.began_at && other.position == turn.position
+                || !other_root.is_some_and(|it| overlap(it, root))
+            {
                 continue;
             }
             let title = db.session(other.session)?.title;
@@ -122,7 +129,7 @@ impl Question {
         Ok(question)
     }
 
-    fn add_reason(&mut self, reason: String) {
+    pub(super) fn add_reason(&mut self, reason: String) {
         if !self.reasons.contains(&reason) {
             self.reasons.push(reason);
         }

@@ -1,23 +1,52 @@
-//! Changes in the form that the window draws.
+//! The changes of a turn, a session or a branch, in the form that the window draws.
 
-use std::collections::BTreeMap;
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
 use model::{
-    ChangeSummary, ChangedFile, Doubt, Error, Extent, FileDiff, Gaps, Hunk, Result, Review,
+    Baseline, ChangeSummary, ChangedFile, Error, Extent, FileDiff, Gaps, Redo, Result, Review,
     SessionId, TurnId,
 };
-use snapshots::{Operation, Undone};
+use snapshots::Undone;
 use store::{Db, Turn};
 
 use super::{
-    breaches,
+    branch, breaches, file_diff,
+    net::{net_change, net_changes},
+    running::{Comparison, RunningTurns},
     versions::{Versions, describe},
 };
 use crate::context::AppContext;
 
 const FILES_NAMED: usize = 5;
-const MAX_LINES: usize = 5000;
-const MAX_LINE_LENGTH: usize = 2000;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    Turn(TurnId),
+    /// The turns from this one on, or all.
+    Since(Option<TurnId>),
+    Branch,
+}
+
+impl Scope {
+    pub(crate) fn of(turn: Option<TurnId>, against: Option<Baseline>) -> Self {
+        match (turn, against) {
+            (Some(turn), _) => Self::Turn(turn),
+            (None, Some(Baseline::Base)) => Self::Branch,
+            (None, Some(Baseline::Turn(turn))) => Self::Since(Some(turn)),
+            (None, None) => Self::Since(None),
+        }
+    }
+}
+
+/// Reads one session's changes.
+pub(crate) struct Reviewer<'a> {
+    pub cx: &'a AppContext,
+    pub running: &'a RunningTurns,
+    pub session: SessionId,
+}
 
 pub(crate) fn summary(db: &Db, turn: &Turn) -> Result<Option<ChangeSummary>> {
     let mut files = db.changed_files(turn.id)?;
@@ -41,140 +70,134 @@ pub(crate) fn summary(db: &Db, turn: &Turn) -> Result<Option<ChangeSummary>> {
     }))
 }
 
-pub(crate) fn of_turn(db: &Db, id: TurnId) -> Result<Review> {
-    let turn = db.turn(id)?;
-    Ok(Review {
-        breaches: breaches::of_turn(db, &turn)?,
-        root: turn.root.map_or_else(|| db.session(turn.session).map(|it| it.dir), Ok)?,
-        files: db.changed_files(id)?,
-        redo: db.redo(id)?,
-        gaps: turn.gaps,
-    })
-}
-
-pub(crate) fn of_session(cx: &AppContext, session: SessionId) -> Result<Review> {
-    let (root, turns, stored) = cx.store.read(|db| {
-        Ok((
-            root(db, session)?,
-            db.turns(session, 0..u32::MAX, 0)?,
-            db.changes(session, None, None)?,
-        ))
-    })?;
-    let files = net_changes(cx, stored)?
-        .into_values()
-        .map(|net| Ok(describe(&cx.snapshots, net.operation, net.reported, net.doubt)?.0))
-        .collect::<Result<Vec<_>>>()?;
-    let mut gaps = Gaps::default();
-    for turn in turns {
-        gaps.waiting |= turn.gaps.waiting;
-        gaps.unrestorable.retain(|known| !turn.gaps.unrestorable.contains(known));
-        gaps.unrestorable.extend(turn.gaps.unrestorable);
-        gaps.unavailable = match turn.gaps.unavailable {
-            Some(why) if !files.is_empty() => Some(format!("Some turns are left out. {why}")),
-            why => why.or(gaps.unavailable),
-        };
-    }
-    Ok(Review { root, files, redo: None, breaches: Vec::new(), gaps })
-}
-
 /// The folder that the session's paths start from.
 pub(super) fn root(db: &Db, session: SessionId) -> Result<String> {
     let latest = db.turns(session, 0..u32::MAX, 0)?.into_iter().rev().find_map(|turn| turn.root);
     latest.map_or_else(|| Ok(db.session(session)?.dir), Ok)
 }
 
-pub(crate) fn file_diff(
-    cx: &AppContext,
-    session: SessionId,
-    turn: Option<TurnId>,
-    path: &str,
-) -> Result<FileDiff> {
-    let found = if turn.is_some() {
-        let stored = cx.store.read(|db| db.changes::<Versions>(session, turn, Some(path)))?.pop();
-        stored.map(|(_, versions)| (versions.operation, versions.undone))
-    } else {
-        net_change(cx, session, path)?.map(|operation| (operation, Undone::default()))
-    };
-    let (operation, undone) =
-        found.ok_or_else(|| Error::new(format!("No change to {path} is kept here.")))?;
-    let difference = cx.snapshots.difference(&operation.change)?;
-    let remark = match operation.from {
-        Some(_) if operation.moves_omitted() => {
-            Some("Snapshots have no copy of it. Undo moves it back as it is.".into())
-        }
-        Some(_) if operation.change.before == operation.change.after => {
-            Some("Only the name changed".into())
-        }
-        _ => difference.remark,
-    };
-    let (mut diff, mut room) = (FileDiff { hunks: Vec::new(), remark }, MAX_LINES);
-    for (snapshots::Hunk { old_start, new_start, mut lines }, index) in
-        difference.hunks.into_iter().zip(0..)
-    {
-        let is_cut = lines.len() > room;
-        lines.truncate(room);
-        room -= lines.len();
-        lines.iter_mut().for_each(|line| line.shorten(MAX_LINE_LENGTH));
-        if !lines.is_empty() {
-            let undone = undone.whole || undone.hunks.contains(&index);
-            diff.hunks.push(Hunk { old_start, new_start, lines, undone });
-        }
-        if is_cut {
-            diff.remark = Some(format!("Only the first {MAX_LINES} lines of the diff are shown."));
-            break;
+pub(super) fn position_of(db: &Db, turn: Option<TurnId>) -> Result<u32> {
+    turn.map_or(Ok(0), |turn| Ok(db.turn(turn)?.position))
+}
+
+impl Reviewer<'_> {
+    pub(crate) fn review(&self, scope: Scope) -> Result<Review> {
+        match scope {
+            Scope::Turn(turn) => self.of_turn(turn),
+            Scope::Since(turn) => self.since(turn),
+            Scope::Branch => branch::review(&self.cx.store.read(|db| db.session(self.session))?),
         }
     }
-    Ok(diff)
-}
 
-/// A file's change over the whole session, without what has been undone.
-struct NetChange {
-    operation: Operation,
-    /// Whether edit tools reported all of that.
-    reported: bool,
-    doubt: Option<Doubt>,
-}
-
-pub(super) fn net_change(
-    cx: &AppContext,
-    session: SessionId,
-    path: &str,
-) -> Result<Option<Operation>> {
-    let stored = cx.store.read(|db| {
-        let own: Vec<(ChangedFile, Versions)> = db.changes(session, None, Some(path))?;
-        // After a move, its earlier changes are under other names.
-        let was_moved = own.iter().any(|(file, _)| file.from.is_some());
-        if was_moved { db.changes(session, None, None) } else { Ok(own) }
-    })?;
-    Ok(net_changes(cx, stored)?.remove(path).map(|net| net.operation))
-}
-
-/// The result is keyed by each file's latest name.
-fn net_changes(
-    cx: &AppContext,
-    stored: Vec<(ChangedFile, Versions)>,
-) -> Result<BTreeMap<String, NetChange>> {
-    let mut all: BTreeMap<String, NetChange> = BTreeMap::new();
-    for (file, Versions { mut operation, undone, .. }) in stored {
-        if undone.whole || !file.is_of_turn() {
-            continue;
-        }
-        operation.change.after = cx.snapshots.version_with(&operation.change, &undone)?;
-        let (mut reported, mut doubt) = (file.reported, file.doubt);
-        if let Some(earlier) = all.remove(operation.source()) {
-            let first_name = earlier.operation.source().to_owned();
-            let is_new =
-                earlier.operation.change.before.is_none() && earlier.operation.from.is_none();
-            if !earlier.operation.moves_omitted() && !operation.moves_omitted() {
-                operation.change.before = earlier.operation.change.before;
+    pub(crate) fn file_diff(&self, scope: Scope, path: &str) -> Result<FileDiff> {
+        let (cx, session) = (self.cx, self.session);
+        let running =
+            self.unstored(scope)?.map(|turn| self.running.latest(cx, &turn)).transpose()?.flatten();
+        let running = running.as_ref().map_or(&[][..], |it| &it.changes);
+        let found = match scope {
+            Scope::Turn(turn) => {
+                let stored = cx
+                    .store
+                    .read(|db| db.changes::<Versions>(session, Some(turn), Some(path)))?
+                    .pop();
+                let change =
+                    stored.or_else(|| running.iter().find(|(file, _)| file.path == path).cloned());
+                change.map(|(_, versions)| (versions.operation, versions.undone))
             }
-            operation.from = (!is_new && first_name != file.path).then_some(first_name);
-            (reported, doubt) = (reported && earlier.reported, doubt.or(earlier.doubt));
-        }
-        all.insert(file.path, NetChange { operation, reported, doubt });
+            Scope::Since(turn) => {
+                let since = cx.store.read(|db| position_of(db, turn))?;
+                net_change(cx, session, since, path, running)?.map(|it| (it, Undone::default()))
+            }
+            Scope::Branch => {
+                return branch::file_diff(&cx.store.read(|db| db.session(session))?, path);
+            }
+        };
+        let (operation, undone) =
+            found.ok_or_else(|| Error::new(format!("No change to {path} is kept here.")))?;
+        file_diff::of_operation(&cx.snapshots, &operation, &undone)
     }
-    all.retain(|_, NetChange { operation, .. }| {
-        operation.from.is_some() || operation.change.before != operation.change.after
+
+    fn of_turn(&self, id: TurnId) -> Result<Review> {
+        let running = self.so_far(Scope::Turn(id))?;
+        self.cx.store.read(|db| {
+            let turn = db.turn(id)?;
+            let files = match &running {
+                Some(running) => running
+                    .changes
+                    .iter()
+                    .map(|(file, it)| versioned(file.clone(), Some(it)))
+                    .collect(),
+                None => db
+                    .changes_of_turn(id)?
+                    .into_iter()
+                    .map(|(file, it)| versioned(file, it.as_ref()))
+                    .collect(),
+            };
+            Ok(Review {
+                breaches: breaches::of_turn(db, &turn)?,
+                root: turn.root.map_or_else(|| db.session(turn.session).map(|it| it.dir), Ok)?,
+                files,
+                redo: db.redo(id)?,
+                running: running.is_some(),
+                gaps: turn.gaps,
+            })
+        })
+    }
+
+    fn since(&self, first: Option<TurnId>) -> Result<Review> {
+        let (cx, session) = (self.cx, self.session);
+        let running = self.so_far(Scope::Since(first))?;
+        let (root, turns, mut changes, redo) = cx.store.read(|db| {
+            let since = position_of(db, first)?;
+            let turns = db.turns(session, since..u32::MAX, 0)?;
+            let redos = turns.iter().map(|turn| db.redo(turn.id)).collect::<Result<Vec<_>>>()?;
+            let redo = Some(Redo::AgentsChanges).filter(|redo| redos.contains(&Some(*redo)));
+            Ok((root(db, session)?, turns, db.changes_since(session, since, None)?, redo))
+        })?;
+        changes.extend(running.iter().flat_map(|it| it.changes.iter().cloned()));
+        let files = net_changes(cx, changes)?.into_values().map(|net| {
+            let (file, versions) = describe(&cx.snapshots, net.operation, net.reported, net.doubt)?;
+            Ok(versioned(file, Some(&versions)))
+        });
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let mut gaps = Gaps::default();
+        for turn in turns {
+            gaps.waiting |= turn.gaps.waiting;
+            gaps.unrestorable.retain(|known| !turn.gaps.unrestorable.contains(known));
+            gaps.unrestorable.extend(turn.gaps.unrestorable);
+            gaps.unavailable = match turn.gaps.unavailable {
+                Some(why) if !files.is_empty() => Some(format!("Some turns are left out. {why}")),
+                why => why.or(gaps.unavailable),
+            };
+        }
+        Ok(Review { root, files, redo, breaches: Vec::new(), running: running.is_some(), gaps })
+    }
+
+    fn so_far(&self, scope: Scope) -> Result<Option<Arc<Comparison>>> {
+        Ok(self
+            .unstored(scope)?
+            .map(|turn| self.running.compare(self.cx, &turn))
+            .transpose()?
+            .flatten())
+    }
+
+    /// The session's latest turn, if it is in the scope and may have changes that are not stored yet.
+    fn unstored(&self, scope: Scope) -> Result<Option<Turn>> {
+        self.cx.store.read(|db| {
+            let Some(turn) = db.latest_turn(self.session)? else { return Ok(None) };
+            let is_in_scope = matches!(scope, Scope::Since(_))
+                || matches!(scope, Scope::Turn(id) if id == turn.id);
+            let is_busy = db.session(self.session)?.activity != model::Activity::Idle;
+            Ok((is_in_scope && is_busy && db.changed_files(turn.id)?.is_empty()).then_some(turn))
+        })
+    }
+}
+
+fn versioned(file: ChangedFile, versions: Option<&Versions>) -> ChangedFile {
+    let version = versions.map(|Versions { operation, .. }| {
+        let mut hasher = DefaultHasher::new();
+        (&operation.change.before, &operation.change.after).hash(&mut hasher);
+        format!("{:x}", hasher.finish())
     });
-    Ok(all)
+    ChangedFile { version, ..file }
 }

@@ -47,7 +47,7 @@ struct Planned {
 
 pub(crate) fn question(cx: &AppContext, target: Target) -> Result<UndoQuestion> {
     let _lock = lock(cx, target.turn)?;
-    let Planned { steps, question, .. } = plan_undo(cx, target)?;
+    let Planned { steps, question, .. } = plan_undo(cx, target, &HashSet::new())?;
     Ok(question.into_view(steps.len(), target.path.is_some()))
 }
 
@@ -58,13 +58,21 @@ pub(crate) fn undo(
     answer: Option<UndoAnswer>,
 ) -> Result<()> {
     let _lock = lock(cx, target.turn)?;
-    let Planned { turn, mut steps, question, .. } = plan_undo(cx, target)?;
+    let Planned { turn, mut steps, question, .. } = plan_undo(cx, target, &HashSet::new())?;
     let is_answered = answer.as_ref().map_or(force, |it| it.question == question.id());
     if !is_answered && !question.is_empty() {
         return Err(question.into_error());
     }
     let left_out: HashSet<String> = answer.into_iter().flat_map(|it| it.leave_out).collect();
     steps.retain(|step| !left_out.contains(step.path()));
+    perform(cx, &turn, Steps { files: steps, cancels: None }, Redo::AgentsChanges)
+}
+
+/// For a turn about which the user has been asked already.
+pub(super) fn undo_except(cx: &AppContext, turn: TurnId, left_out: &HashSet<String>) -> Result<()> {
+    let _lock = lock(cx, turn)?;
+    let Planned { turn, steps, .. } =
+        plan_undo(cx, Target { turn, path: None, hunk: None }, left_out)?;
     perform(cx, &turn, Steps { files: steps, cancels: None }, Redo::AgentsChanges)
 }
 
@@ -142,7 +150,11 @@ pub(super) fn recover(cx: &AppContext, near: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-fn plan_undo(cx: &AppContext, Target { turn, path, hunk }: Target) -> Result<Planned> {
+fn plan_undo(
+    cx: &AppContext,
+    Target { turn, path, hunk }: Target,
+    left_out: &HashSet<String>,
+) -> Result<Planned> {
     let turn = cx.store.read(|db| db.turn(turn))?;
     let changes: Vec<(ChangedFile, Versions)> =
         cx.store.read(|db| db.changes(turn.session, Some(turn.id), path))?;
@@ -152,13 +164,8 @@ fn plan_undo(cx: &AppContext, Target { turn, path, hunk }: Target) -> Result<Pla
     }
     let mut steps = Vec::new();
     for (file, versions) in changes {
-        let concern = match (Concern::of(&file), path) {
-            (_, None) if !file.is_of_turn() => continue,
-            (Some(Concern::Unreported), _)
-                if file.kind == ChangeKind::Created && versions.operation.predates_moves() =>
-            {
-                Some(Concern::MovedIn)
-            }
+        let concern = match (concern_of(&file, &versions), path) {
+            (_, None) if !file.is_of_turn() || left_out.contains(&file.path) => continue,
             // The user has picked this very change, and has seen how it is marked.
             (Some(Concern::Unreported), Some(_)) => None,
             (Some(Concern::AlsoEdited), Some(_)) if hunk.is_some() => None,
@@ -169,8 +176,20 @@ fn plan_undo(cx: &AppContext, Target { turn, path, hunk }: Target) -> Result<Pla
     plan(cx, turn, steps)
 }
 
+pub(super) fn concern_of(file: &ChangedFile, versions: &Versions) -> Option<Concern> {
+    let may_be_moved = file.kind == ChangeKind::Created && versions.operation.predates_moves();
+    match Concern::of(file) {
+        Some(Concern::Unreported) if may_be_moved => Some(Concern::MovedIn),
+        concern => concern,
+    }
+}
+
 /// Returns `None` if that much is undone already.
-fn step_back(cx: &AppContext, versions: Versions, hunk: Option<u32>) -> Result<Option<Step>> {
+pub(super) fn step_back(
+    cx: &AppContext,
+    versions: Versions,
+    hunk: Option<u32>,
+) -> Result<Option<Step>> {
     let Versions { operation, hunks, undone: before } = versions;
     let change = &operation.change;
     let version = |undone: &Undone| cx.snapshots.version_with(change, undone);

@@ -46,6 +46,7 @@ pub(super) fn describe(
         reported,
         doubt,
         undone: Extent::Nothing,
+        version: None,
     };
     Ok((
         file,

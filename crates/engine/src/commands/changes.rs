@@ -3,8 +3,10 @@ use model::{ChangeCommand, Reply, Result};
 use super::reply::done;
 use crate::{
     changes::{
-        review,
+        file_diff,
+        review::{Reviewer, Scope},
         undo::{self, Target},
+        undo_since::{self, Since},
     },
     engine::Engine,
     session::messages,
@@ -13,14 +15,24 @@ use crate::{
 pub(super) fn handle(engine: &Engine, command: ChangeCommand) -> Result<Reply> {
     use ChangeCommand::*;
     let cx = &engine.cx;
+    let reviewer = |session| Reviewer { cx, running: &engine.running_turns, session };
     match command {
-        Review { turn: Some(turn), .. } => {
-            cx.store.read(|db| review::of_turn(db, turn)).map(Reply::Review)
+        Review { session, turn, against } => {
+            reviewer(session).review(Scope::of(turn, against)).map(Reply::Review)
         }
-        Review { session, turn: None } => review::of_session(cx, session).map(Reply::Review),
-        FileDiff { session, turn, path } => {
-            review::file_diff(cx, session, turn, &path).map(Reply::FileDiff)
+        FileDiff { session, turn, path, against } => {
+            reviewer(session).file_diff(Scope::of(turn, against), &path).map(Reply::FileDiff)
         }
+        Colour { path, before, lines } => {
+            file_diff::colour(&path, &before, &lines).map(Reply::Colour)
+        }
+        UndoSince { session, turn: first, answer } => {
+            done(undo_since::undo(cx, Since { session, first }, answer))
+        }
+        UndoSinceQuestion { session, turn: first } => {
+            undo_since::question(cx, Since { session, first }).map(Reply::UndoSinceQuestion)
+        }
+        RedoSession { session, force } => done(undo_since::redo(cx, session, force)),
         Undo { turn, path, hunk, force, answer } => {
             let target = Target { turn, path: path.as_deref(), hunk };
             done(undo::undo(cx, target, force, answer))

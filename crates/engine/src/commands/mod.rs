@@ -6,6 +6,8 @@ mod changes;
 mod corrections;
 mod enforcement;
 mod files;
+mod forks;
+mod git;
 mod history;
 mod hooks;
 mod projects;
@@ -14,6 +16,7 @@ mod reply;
 mod rule_files;
 mod rules;
 mod sessions;
+mod shell;
 mod turns;
 mod window;
 
@@ -35,6 +38,9 @@ pub(crate) fn handle(
         Command::Reading(command) => reading::handle(engine, view, command),
         Command::Card(command) => cards::handle(engine, command),
         Command::Change(command) => changes::handle(engine, command),
+        Command::Git(command) => git::handle(engine, command),
+        Command::Fork(command) => forks::handle(engine, command),
+        Command::Shell(command) => shell::handle(engine, command),
         Command::Correction(command) => corrections::handle(engine, command),
         Command::Enforcement(command) => enforcement::handle(engine, command),
         Command::Hook(command) => hooks::handle(engine, command),

@@ -40,7 +40,10 @@ pub(super) fn handle(engine: &Engine, starter: &Starter, command: SessionCommand
             done(cx.store.write_synced(|db| db.set_flag(session, Flag::Pinned, pinned)))
         }
         ArchiveSession { session, archived } => done(manage::archive(drivers, session, archived)),
-        DeleteSession { session } => done(manage::delete(drivers, session)),
+        DeleteSession { session } => {
+            engine.shells.close(session);
+            done(manage::delete(drivers, session))
+        }
         WorktreeLosses { session } => {
             manage::worktree_losses(cx, session).map(Reply::WorktreeLosses)
         }

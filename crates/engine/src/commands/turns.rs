@@ -16,6 +16,13 @@ pub(super) fn handle(engine: &Engine, command: TurnCommand) -> Result<Reply> {
                 messages::send(drivers, session, &prompt)
             })
         }
+        Steer { session, text, attachments } => {
+            done(messages::steer(drivers, session, &user_prompt(text, attachments)?))
+        }
+        SteerQueued { item } => done(messages::steer_queued(drivers, item)),
+        CommentOnPlan { item, comments } => {
+            done(messages::comment_on_plan(drivers, item, comments))
+        }
         Resend { item } => done(messages::resend(drivers, item)),
         Retry { session } => done(messages::retry(drivers, session)),
         Stop { session } => done(messages::stop(drivers, session)),

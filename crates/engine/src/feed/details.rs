@@ -69,6 +69,8 @@ fn read(db: &Db, session: SessionId) -> Result<SessionDetails> {
         queue_paused,
         read_only: writable_modes(&report),
         report,
+        reviews: db.reviewed(session)?,
+        is_try: db.tries(session)?.iter().any(|it| it.kept.is_none()),
         told: db.briefing_counts(session)?,
         offer: db.offer(session)?,
         snapshot: db.snapshot_progress(session)?,

@@ -1,18 +1,15 @@
 //! Stored items in the form that the window draws.
 
 use model::{
-    Block, Body, BodyView, Item, ItemView, Output, Result, ToolCall, ToolContent, ToolKind,
+    Block, Body, BodyView, Item, ItemView, Result, ToolCall, ToolContent, ToolKind, ToolStatus,
     TurnView,
 };
 use store::{Db, Turn};
 
 use crate::{
     changes::{breaches, review},
-    diff,
+    diff, output,
 };
-
-/// How many bytes are shown of each end of a tool's long output.
-const OUTPUT_END: usize = 4 * 1024;
 
 /// `blocks` is the rendered text of a message or thought.
 pub(super) fn item(Item { id, position, turn, at, body }: Item, blocks: Vec<Block>) -> ItemView {
@@ -35,6 +32,7 @@ pub(super) fn turn(db: &Db, turn: &Turn) -> Result<TurnView> {
     Ok(TurnView {
         id: turn.id,
         correctable: turn.sent && turn.ended_at.is_some(),
+        message: turn.message,
         changes: review::summary(db, turn)?,
         corrections: db.corrections(turn.id)?.into_iter().map(|it| it.correction).collect(),
         breaches: breaches::of_turn(db, turn)?,
@@ -44,11 +42,9 @@ pub(super) fn turn(db: &Db, turn: &Turn) -> Result<TurnView> {
 fn tool(mut call: ToolCall) -> BodyView {
     // The user is asked to approve all of such a call's text, so none of it is cut.
     let is_plan = call.tool_kind == ToolKind::SwitchMode;
-    let output =
-        Some(call.output()).filter(|text| !is_plan && !text.trim().is_empty()).map(|mut text| {
-            let cut = keep_ends(&mut text);
-            Output { html: markdown::terminal_lines(&text).join("\n"), cut }
-        });
+    let failed = call.status == ToolStatus::Failed || call.exit_code.is_some_and(|code| code != 0);
+    let output = Some(call.output()).filter(|text| !is_plan && !text.trim().is_empty());
+    let output = output.map(|text| output::present(text, failed));
     let (mut diffs, mut images) = (Vec::new(), 0);
     call.content.retain(|content| {
         match content {
@@ -66,19 +62,7 @@ fn tool(mut call: ToolCall) -> BodyView {
         call.title = "Unnamed call".into();
     }
     if let Some(input) = call.input.as_mut().filter(|_| !is_plan) {
-        keep_ends(input);
+        output::keep_ends(input);
     }
     BodyView::Tool { call: Box::new(call), diffs, output, images }
-}
-
-/// Says whether it cut anything.
-fn keep_ends(text: &mut String) -> bool {
-    let is_long = text.len() > 3 * OUTPUT_END;
-    if is_long {
-        let middle =
-            text.floor_char_boundary(OUTPUT_END)..text.ceil_char_boundary(text.len() - OUTPUT_END);
-        let gap = format!("\n… {} KB left out …\n", middle.len() / 1024);
-        text.replace_range(middle, &gap);
-    }
-    is_long
 }

@@ -10,15 +10,20 @@ use parking_lot::Mutex;
 use store::{NewSession, Place};
 
 use super::{handle::Request, registry::Drivers};
-use crate::{context::AppContext, presets::TOUR, prompts, workspace, worktree};
+use crate::{
+    context::AppContext,
+    presets::TOUR,
+    prompts, workspace,
+    worktree::{self, Worktree},
+};
 
 /// Where a new session works.
 pub(crate) enum Location<'a> {
     Folder(&'a Workspace),
-    /// A new worktree of the workspace, named after `title`.
-    Worktree {
+    /// A worktree that has just been made from the workspace. It is removed again if that fails.
+    Made {
         workspace: &'a Workspace,
-        title: &'a str,
+        worktree: &'a Worktree,
         setup: Option<&'a str>,
     },
     /// The folder of another session, with its worktree and any set-up that has yet to run.
@@ -33,8 +38,7 @@ pub(crate) fn draft(cx: &AppContext, location: Location, agent: &str) -> Result<
     };
     match location {
         Location::Folder(workspace) => insert(workspace.project.id, &workspace.dir, None, None),
-        Location::Worktree { workspace, title, setup } => {
-            let made = worktree::create(&cx.home, workspace, title)?;
+        Location::Made { workspace, worktree: made, setup } => {
             let setup = setup.filter(|command| !command.trim().is_empty());
             insert(workspace.project.id, &made.dir, Some(&made.root), setup)
                 .map_err(|error| made.roll_back(workspace.dir.as_ref(), error))
@@ -116,10 +120,19 @@ impl Starter {
         let prepared = self.prepared.lock().take();
         let session = match worktree {
             None => self.reuse_or_create(prepared, &workspace, &agent)?,
-            Some(NewWorktree { setup }) => {
+            Some(options) => {
                 prepared.inspect(|draft| self.abandon(*draft));
-                let (title, setup) = (&prompts::title(&first), setup.as_deref());
-                draft(cx, Location::Worktree { workspace: &workspace, title, setup }, &agent)?
+                let worktree =
+                    &worktree::create(&cx.home, &workspace, &prompts::title(&first), &options)?;
+                draft(
+                    cx,
+                    Location::Made {
+                        workspace: &workspace,
+                        worktree,
+                        setup: options.setup.as_deref(),
+                    },
+                    &agent,
+                )?
             }
         };
         self.send_first(session, &first, task)

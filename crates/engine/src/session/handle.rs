@@ -24,6 +24,13 @@ pub(crate) struct Unattended {
     pub outcome: Reply<Result<()>>,
 }
 
+/// Why a request is denied.
+pub(super) struct Reason {
+    pub message: Prompt,
+    /// The part of the message that is the user's own.
+    pub words: String,
+}
+
 /// What the guards say of a call that a hook has forwarded.
 pub(super) enum Judgement {
     Pass,
@@ -47,6 +54,8 @@ pub(super) enum Request {
         unattended: Unattended,
         begun: Reply<Result<u32>>,
     },
+    /// Add this queued message to the running turn, if the agent takes that.
+    Steer(ItemId),
     Stop,
     /// Stop the turn of this message, and go on with the queue.
     Interrupt {
@@ -66,7 +75,7 @@ pub(super) enum Request {
     /// Reject a permission request, stop the turn, and send the reason as the next message.
     Deny {
         item: ItemId,
-        reason: Prompt,
+        reason: Reason,
         done: Reply<Result<()>>,
     },
     Answer {

@@ -114,6 +114,7 @@ impl Launcher {
             own_tools: own_tools().collect(),
             system_prompt: opening.system_prompt,
             restore: opening.restore,
+            fork: opening.fork,
             has_history: opening.has_history,
             sign_in_to_restore,
             // A user who watches can see a slow start, and stop it.

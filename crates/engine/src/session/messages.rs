@@ -1,14 +1,18 @@
 //! The user's messages and answers, on their way to a session's driver.
 
 use model::{
-    Answer, Body, Delivery, Diagnostics, Error, Item, ItemId, LineComment, OptionValue, Prompt,
-    Result, SessionId, ToolCall, TurnId,
+    Answer, Body, Comment, Delivery, Diagnostics, Error, Item, ItemId, LineComment, OptionValue,
+    Prompt, Result, SessionId, ToolCall, TurnId,
 };
 use store::{Db, Place};
 
-use super::{forms, handle::Request, registry::Drivers};
+use super::{
+    forms,
+    handle::{Reason, Request},
+    registry::Drivers,
+};
 use crate::{
-    cards,
+    cards::{self, plan::PlanComments},
     changes::comments::{self, Comments},
     corrections,
     prompts::user_prompt,
@@ -44,6 +48,22 @@ pub(crate) fn correct(drivers: &Drivers, turn: TurnId, text: String) -> Result<(
 
 pub(crate) fn send_now(drivers: &Drivers, session: SessionId, prompt: &Prompt) -> Result<()> {
     interrupt(drivers, session, |db| redirect(db, session, prompt))
+}
+
+pub(crate) fn steer(drivers: &Drivers, session: SessionId, prompt: &Prompt) -> Result<()> {
+    steer_first(drivers, session, |db| {
+        corrections::on_message(db, session, prompt)?;
+        db.enqueue(session, prompt, Place::First)
+    })
+}
+
+pub(crate) fn steer_queued(drivers: &Drivers, id: ItemId) -> Result<()> {
+    let (session, _) = drivers.cx.store.read(|db| db.queued(id))?;
+    steer_first(drivers, session, |db| {
+        let (_, prompt) = db.queued(id)?;
+        db.dequeue(id)?;
+        db.enqueue(session, &prompt, Place::First)
+    })
 }
 
 pub(crate) fn send_queued_now(drivers: &Drivers, id: ItemId) -> Result<()> {
@@ -118,7 +138,23 @@ pub(crate) fn permit(drivers: &Drivers, id: ItemId, option: String) -> Result<()
 
 /// Rejects a permission request, stops the turn, and sends the reason as the next message.
 pub(crate) fn deny(drivers: &Drivers, item: ItemId, reason: String) -> Result<()> {
-    let reason = user_prompt(reason, Vec::new())?;
+    let message = user_prompt(reason.clone(), Vec::new())?;
+    deny_for(drivers, item, Reason { message, words: reason })
+}
+
+/// `item` is the request that holds an agent's own plan.
+pub(crate) fn comment_on_plan(
+    drivers: &Drivers,
+    item: ItemId,
+    comments: Vec<Comment>,
+) -> Result<()> {
+    let PlanComments { numbered, words } = PlanComments::of(comments)?;
+    let text = format!(include_str!("revise-plan.md"), comments = numbered);
+    let message = Prompt::labelled("Requested changes to the plan".into(), text);
+    deny_for(drivers, item, Reason { message, words: words.join("; ") })
+}
+
+fn deny_for(drivers: &Drivers, item: ItemId, reason: Reason) -> Result<()> {
     let (session, _) = drivers.cx.store.read(|db| db.item(item))?;
     drivers.get_or_start(session)?.ask(|done| Request::Deny { item, reason, done })?
 }
@@ -150,6 +186,21 @@ pub(crate) fn diagnostics(drivers: &Drivers, session: SessionId) -> Result<Diagn
     drivers.get(session).map_or(Ok(Diagnostics::default()), |driver| driver.ask(Request::Diagnose))
 }
 
+fn steer_first(
+    drivers: &Drivers,
+    session: SessionId,
+    put_first: impl FnOnce(&Db) -> Result<()>,
+) -> Result<()> {
+    let driver = drivers.get_or_start(session)?;
+    let message = drivers.cx.store.write_synced(|db| {
+        put_first(db)?;
+        db.set_queue_paused(session, false)?;
+        let is_steerable = db.report(session)?.steerable;
+        Ok(db.queue(session)?.first().map(|it| it.id).filter(|_| is_steerable))
+    })?;
+    driver.send(message.map_or(Request::Wake, Request::Steer))
+}
+
 fn interrupt(
     drivers: &Drivers,
     session: SessionId,
@@ -159,7 +210,8 @@ fn interrupt(
     let running = drivers.cx.store.write_synced(|db| {
         put_first(db)?;
         db.set_queue_paused(session, false)?;
-        Ok(db.prompts(session, 1)?.pop().map(|item| item.id))
+        let Some(turn) = db.latest_turn(session)? else { return Ok(None) };
+        Ok(db.item_at(session, turn.position)?.map(|item| item.id))
     })?;
     driver.send(Request::Interrupt { running })
 }
@@ -183,7 +235,11 @@ fn queue_again(db: &Db, session: SessionId, mut item: Item) -> Result<bool> {
     if !matches!(prompt.delivery, Delivery::NotSent | Delivery::Uncertain) {
         return Ok(prompt.delivery == Delivery::Resent);
     }
-    enqueue_and_resume(db, session, &Prompt { delivery: Delivery::Waiting, ..prompt.clone() })?;
+    enqueue_and_resume(
+        db,
+        session,
+        &Prompt { delivery: Delivery::Waiting, steering: false, ..prompt.clone() },
+    )?;
     prompt.delivery = Delivery::Resent;
     db.update_item(session, &item)?;
     Ok(true)

@@ -4,6 +4,7 @@ pub(crate) mod create;
 mod driver;
 mod ending;
 mod enforcement;
+pub(crate) mod fork;
 mod forms;
 pub(crate) mod guard_answers;
 mod handle;
@@ -20,7 +21,10 @@ mod questions;
 mod recorder;
 mod recovery;
 mod registry;
+pub(crate) mod replies;
+pub(crate) mod reviewer;
 mod scrub;
+pub(crate) mod tries;
 mod usage;
 
 pub(crate) use handle::Unattended;

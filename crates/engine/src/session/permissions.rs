@@ -5,12 +5,12 @@ use std::{collections::HashMap, future, path::Path, task::Poll};
 use acp::{PermissionReply, PermissionRequest};
 use model::{
     Body, Error, Item, ItemId, Permission, PermissionAnswer, PermissionKind, PermissionOption,
-    Project, Prompt, Result, SessionId, ToolCall, ToolKind, ToolStatus,
+    Project, Result, SessionId, ToolCall, ToolKind, ToolStatus,
 };
 use store::{Db, GuardEvent, GuardOutcome, Place, Store};
 use tokio::sync::oneshot;
 
-use super::recorder::Recorder;
+use super::{handle::Reason, recorder::Recorder};
 use crate::{acts::OWN_CALL, corrections, home::Home};
 
 /// What to do with a request that is not for one of Frond's own tools.
@@ -219,15 +219,15 @@ impl Permissions {
         &self,
         recorder: &mut Recorder,
         id: ItemId,
-        reason: Prompt,
+        reason: Reason,
     ) -> Result<Option<String>> {
         let Some((item, permission)) = self.waiting(recorder.store(), id)? else {
             return Err(Error::new("That request no longer waits. Send your reason as a message."));
         };
         let session = recorder.session();
         recorder.change(move |db| {
-            on_denial(db, session, &item, Some(&reason.text))?;
-            db.enqueue(session, &reason, Place::First)?;
+            on_denial(db, session, &item, Some(&reason.words))?;
+            db.enqueue(session, &reason.message, Place::First)?;
             db.set_queue_paused(session, false)
         });
         recorder.sync_next_save();

@@ -37,6 +37,8 @@ pub(super) fn restart_cost(report: &mut AgentReport, from: f64) {
 pub(super) fn record(report: &mut AgentReport, usage: Usage) {
     let with_earlier =
         |report: &AgentReport, cost: &Cost| report.earlier_cost.unwrap_or(0.0) + cost.amount;
+    // Claude names the quota only when that changes.
+    let quota = usage.quota.or_else(|| report.usage.as_ref()?.quota.clone());
     let cost = match usage.cost {
         Some(cost) => {
             if total(report).is_some_and(|total| with_earlier(report, &cost) < total - 1e-9) {
@@ -47,7 +49,7 @@ pub(super) fn record(report: &mut AgentReport, usage: Usage) {
         // Claude names the cost only at the end of a turn.
         None => report.usage.take().and_then(|before| before.cost),
     };
-    report.usage = Some(Usage { cost, ..usage });
+    report.usage = Some(Usage { cost, quota, ..usage });
 }
 
 fn total(report: &AgentReport) -> Option<f64> {

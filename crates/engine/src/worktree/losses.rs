@@ -8,7 +8,11 @@ use std::{
 
 use model::{Context, Result};
 
-use crate::{environment::GIT, quote::name_some};
+use crate::{
+    environment::GIT,
+    quote::name_some,
+    repository::{Branches, Repository},
+};
 
 /// How git's index marks a submodule.
 const SUBMODULE_MODE: &str = "160000 ";
@@ -17,7 +21,7 @@ const SUBMODULE_MODE: &str = "160000 ";
 pub(crate) struct Losses {
     /// Each completes a sentence that begins "The worktree has".
     pub lines: Vec<String>,
-    /// The worktree's branch, if all its commits are also elsewhere.
+    /// The worktree's branch, if Frond made it and all its commits are also elsewhere.
     pub(super) merged_branch: Option<String>,
 }
 
@@ -90,13 +94,18 @@ impl Losses {
     }
 
     fn add_own_commits(&mut self, root: &Path) -> Result<()> {
-        let branch = GIT.run(root, &["branch", "--show-current"])?;
+        let repository = Repository::require(&root.to_string_lossy())?;
+        let branches = Branches::of(&repository);
+        let (branch, squashed) =
+            (branches.current.clone().unwrap_or_default(), branches.squashed());
         let exclude = format!("--exclude={branch}");
-        let only_here = ["rev-list", "HEAD", "--not", &exclude, "--branches", "--remotes"];
-        let count = GIT.run(root, &only_here)?.lines().count();
+        let mut only_here = vec!["rev-list", "HEAD", "--not", &exclude, "--branches", "--remotes"];
+        only_here.extend(squashed.iter().map(|[own, _]| own.as_str()));
+        let count = repository.run(&only_here)?.lines().count();
         let commits = counted(count, "commit");
         if count == 0 {
-            self.merged_branch = Some(branch);
+            let is_fronds = branch.starts_with("frond/") || branches.recorded_base().is_some();
+            self.merged_branch = is_fronds.then_some(branch);
         } else if branch.is_empty() {
             self.lines.push(format!("{commits} on no branch, which would be lost"));
         } else {

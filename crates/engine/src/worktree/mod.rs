@@ -1,14 +1,22 @@
 //! Git worktrees that Frond makes for sessions. They live among Frond's data, each on a branch of
 //! its own.
 
+mod files;
 mod losses;
 
 use std::{fs, path::Path, time::Duration};
 
-use model::{Context, Error, ErrorCode, Result, SessionId, Workspace};
+use model::{Context, Error, ErrorCode, NewWorktree, Result, SessionId, Workspace};
 
-pub(crate) use self::losses::Losses;
-use crate::{environment::GIT, home::Home};
+pub(crate) use self::{
+    files::{choices, copy_uncommitted},
+    losses::Losses,
+};
+use crate::{
+    environment::GIT,
+    home::Home,
+    repository::{self, Branches, Repository},
+};
 
 /// Checking out a large repository takes long, and Git LFS may download files meanwhile.
 const CHECKOUT_LIMIT: Duration = Duration::from_mins(10);
@@ -20,8 +28,13 @@ pub(crate) struct Worktree {
     branch: String,
 }
 
-/// Branches off what the workspace has checked out. Uncommitted changes stay behind.
-pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<Worktree> {
+/// Uncommitted changes stay behind.
+pub(crate) fn create(
+    home: &Home,
+    workspace: &Workspace,
+    title: &str,
+    options: &NewWorktree,
+) -> Result<Worktree> {
     let picked = Path::new(&workspace.dir);
     GIT.is_repository(picked)?;
     GIT.run(picked, &["rev-parse", "--verify", "HEAD"]).map_err(|error| {
@@ -45,15 +58,49 @@ pub(crate) fn create(home: &Home, workspace: &Workspace, title: &str) -> Result<
     let root = dunce::canonicalize(&parent).unwrap_or(parent).join(&name);
     let inside = GIT.run(picked, &["rev-parse", "--show-prefix"])?;
     let path = root.display().to_string();
-    let mut made = Worktree { dir: path.clone(), root: path, branch: format!("frond/{name}") };
-    let add = ["worktree", "add", "--quiet", "-b", &made.branch, &made.root, "HEAD"];
-    GIT.run_checkout(CHECKOUT_LIMIT, picked, &add)
-        .map_err(|error| made.roll_back(picked, error))?;
+    let source = Repository::require(&workspace.dir)?;
+    let branches = Branches::of(&source);
+    let chosen = options.branch.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    let branch =
+        chosen.map_or(Ok(format!("frond/{name}")), |it| unused_name(&source, &branches, it))?;
+    let (start, base) = match &options.base {
+        Some(base) => {
+            let missing = || Error::new(format!("There is no branch {base}."));
+            (branches.tip(base).ok_or_else(missing)?, Some(base.clone()))
+        }
+        // Work that starts from another worktree goes where that one's would.
+        None => ("HEAD".into(), branches.recorded_base().or(branches.current.clone())),
+    };
+    let mut made = Worktree { dir: path.clone(), root: path, branch };
+    let fill = || {
+        GIT.run_checkout(
+            CHECKOUT_LIMIT,
+            picked,
+            &["worktree", "add", "--quiet", "-b", &made.branch, &made.root, &start],
+        )?;
+        base.map_or(Ok(()), |base| repository::record_base(&source, &made.branch, &base))?;
+        files::copy_ignored(&source, &root, options.copy.as_deref().unwrap_or_default())
+    };
+    fill().map_err(|error| made.roll_back(picked, error))?;
     let dir = root.join(inside.trim_end_matches('/'));
     if !inside.is_empty() && dir.is_dir() {
         made.dir = dir.display().to_string();
     }
     Ok(made)
+}
+
+fn unused_name(repository: &Repository, branches: &Branches, name: &str) -> Result<String> {
+    if repository.find(&["check-ref-format", "--branch", name]).as_deref() != Some(name) {
+        return Err(Error::new(format!(
+            "Git does not take “{name}” as a branch's name. Leave out spaces and marks."
+        )));
+    }
+    if branches.tip(name).is_some() {
+        return Err(Error::new(format!(
+            "There is a branch {name} already. Choose another name, or start from it."
+        )));
+    }
+    Ok(name.into())
 }
 
 impl Worktree {
@@ -99,6 +146,5 @@ pub(crate) fn remove(checkout: &Path, root: &Path, force: bool) -> Result<()> {
     let remove = ["worktree", "remove", "--force", &root.to_string_lossy()];
     GIT.run_checkout(CHECKOUT_LIMIT, checkout, &remove)
         .or_else(|error| if root.exists() { Err(error) } else { Ok(String::new()) })?;
-    let own_branch = merged_branch.filter(|branch| branch.starts_with("frond/"));
-    own_branch.map_or(Ok(()), |branch| GIT.run(checkout, &["branch", "-D", &branch]).map(drop))
+    merged_branch.map_or(Ok(()), |branch| GIT.run(checkout, &["branch", "-D", &branch]).map(drop))
 }

@@ -4,6 +4,8 @@ mod changes;
 mod corrections;
 mod enforcement;
 mod files;
+mod forks;
+mod git;
 mod history;
 mod hooks;
 mod projects;
@@ -11,6 +13,7 @@ mod reading;
 mod rule_files;
 mod rules;
 mod sessions;
+mod shell;
 mod turns;
 mod window;
 
@@ -25,6 +28,8 @@ pub use changes::*;
 pub use corrections::*;
 pub use enforcement::*;
 pub use files::*;
+pub use forks::*;
+pub use git::*;
 pub use history::*;
 pub use hooks::*;
 pub use projects::*;
@@ -32,6 +37,7 @@ pub use reading::*;
 pub use rule_files::*;
 pub use rules::*;
 pub use sessions::*;
+pub use shell::*;
 pub use turns::*;
 pub use window::*;
 
@@ -69,6 +75,9 @@ commands! {
     Reading(ReadingCommand),
     Card(CardCommand),
     Change(ChangeCommand),
+    Git(GitCommand),
+    Fork(ForkCommand),
+    Shell(ShellCommand),
     Correction(CorrectionCommand),
     Enforcement(EnforcementCommand),
     Rule(RuleCommand),

@@ -93,8 +93,17 @@ pub struct Handover {
 }
 
 /// A new git worktree, on a branch of its own, for a session to work in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct NewWorktree {
+    /// By default it is named after the first message.
+    #[ts(optional)]
+    pub branch: Option<String>,
+    /// The local branch to start from. By default, what the folder has checked out.
+    #[ts(optional)]
+    pub base: Option<String>,
+    /// The ignored files to copy into it.
+    #[ts(optional)]
+    pub copy: Option<Vec<String>>,
     /// A shell command that runs in it before the agent starts.
     pub setup: Option<String>,
 }

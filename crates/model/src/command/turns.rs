@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Answer, Attachment, ItemId, OptionValue, SessionId};
+use crate::{Answer, Attachment, Comment, ItemId, OptionValue, SessionId};
 
 /// Sending messages to a session's agent, and answering its requests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantNames)]
@@ -17,6 +17,20 @@ pub enum TurnCommand {
         /// Interrupts a running turn in place of waiting for it.
         #[ts(optional)]
         now: Option<bool>,
+    },
+    /// Adds a message to the running turn. If the agent does not take it, it is the next to be sent.
+    Steer {
+        session: SessionId,
+        text: String,
+        attachments: Vec<Attachment>,
+    },
+    SteerQueued {
+        item: ItemId,
+    },
+    /// Rejects the request that holds an agent's own plan, and sends the comments.
+    CommentOnPlan {
+        item: ItemId,
+        comments: Vec<Comment>,
     },
     /// Sends an earlier message again.
     Resend {

@@ -16,7 +16,7 @@ use super::{
     options,
     reports::Reports,
     startup::Startup,
-    tool_calls,
+    steering, tool_calls,
     turn::{self, Ended, Halt, Turn, TurnState},
 };
 use crate::{
@@ -26,7 +26,7 @@ use crate::{
     session::{
         ending::Ending,
         enforcement::Enforcer,
-        handle::{Judgement, Reply, Unattended},
+        handle::{Judgement, Reason, Reply, Unattended},
         launch::Launcher,
         link::{Link, LinkEvent},
         permissions::{Permissions, Policy},
@@ -307,6 +307,18 @@ impl Conversation {
         Ok(())
     }
 
+    /// If it cannot join a turn, the message waits in the queue.
+    pub(super) fn steer(&mut self, message: ItemId) -> Result<()> {
+        let is_running =
+            self.turn.as_ref().is_some_and(|it| matches!(it.state, TurnState::Running(_)));
+        match self.link.agent().filter(|_| is_running) {
+            Some(agent) => {
+                steering::offer(&self.cx.home, &self.session, agent, &mut self.recorder, message)
+            }
+            None => self.begin_queued_turn(),
+        }
+    }
+
     /// Does nothing if the urgent message has begun its own turn in the meantime.
     pub(super) fn interrupt(&mut self, running: Option<ItemId>) -> Result<()> {
         let is_later_turn = self.turn.as_ref().is_some_and(|turn| Some(turn.message.id) != running);
@@ -467,7 +479,7 @@ impl Conversation {
         self.permissions.permit(&mut self.recorder, id, option)
     }
 
-    pub(super) fn deny(&mut self, id: ItemId, reason: Prompt) -> Result<()> {
+    pub(super) fn deny(&mut self, id: ItemId, reason: Reason) -> Result<()> {
         let rejection = self.permissions.store_denial(&mut self.recorder, id, reason)?;
         let answered =
             rejection.map_or(Ok(()), |it| self.permissions.answer(&mut self.recorder, id, it));
@@ -604,6 +616,10 @@ impl Conversation {
                 self.questions.receive(recorder, question, reply, policy)
             }
             QuestionWithdrawn => self.questions.cancel(recorder, acp::QuestionReply::is_withdrawn),
+            Steered { message, is_taken } => {
+                steering::on_answer(recorder, message, is_taken)?;
+                self.begin_queued_turn()?;
+            }
             TurnEnded(outcome) => self.on_turn_ended(outcome)?,
             Exited { status, stderr } => self.on_exit(&status, &stderr)?,
             report => Reports { session, turn: turn.as_mut(), recorder, compaction }.record(report),

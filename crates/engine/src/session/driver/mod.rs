@@ -6,6 +6,7 @@ mod conversation;
 mod options;
 mod reports;
 mod startup;
+mod steering;
 mod tool_calls;
 mod turn;
 
@@ -38,6 +39,7 @@ pub(super) async fn run(
                 Request::Run { prompt, unattended, begun } => {
                     conversation.run(prompt, unattended, &begun)
                 }
+                Request::Steer(message) => conversation.steer(message),
                 Request::Stop => conversation.halt(Halt::Stop),
                 Request::Interrupt { running } => conversation.interrupt(running),
                 Request::Kill(done) => reply(&done, conversation.halt(Halt::Kill)),

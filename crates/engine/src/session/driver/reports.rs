@@ -24,7 +24,12 @@ impl Reports<'_> {
         use AgentEvent::*;
         let (session, recorder) = (self.session.id, &mut *self.recorder);
         match event {
-            Message { id, text } => recorder.message(id, &text),
+            Message { id, text } => {
+                if let Some(sent) = self.turn.as_deref_mut().and_then(Turn::sent) {
+                    sent.last_message.clone_from(&id);
+                }
+                recorder.message(id, &text);
+            }
             Thought { id, text } => recorder.thought(id, &text),
             Image(image) => recorder.add(ItemId::generate(), Body::Image(image)),
             Agenda(agenda) => recorder.change(move |db| db.set_agenda(session, &agenda)),
@@ -49,7 +54,7 @@ impl Reports<'_> {
             }
             // The conversation deals with these.
             Tool(_) | Permission(_) | PermissionWithdrawn { .. } | Question { .. } => {}
-            QuestionWithdrawn | TurnEnded(_) | Exited { .. } => {}
+            QuestionWithdrawn | Steered { .. } | TurnEnded(_) | Exited { .. } => {}
         }
     }
 

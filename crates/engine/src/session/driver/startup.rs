@@ -5,7 +5,7 @@ use model::{Error, Notice, NoticeLevel, Result, Session, ToolKind, ToolStatus};
 
 use super::{options, turn::Turn};
 use crate::{
-    briefing,
+    briefing::{self, Memory},
     session::{
         handle::Unattended,
         launch::Launcher,
@@ -66,14 +66,24 @@ impl Startup<'_> {
     pub(super) fn on_started(&mut self, opened: &Opened) -> Result<()> {
         let (store, session) = (&self.launcher.cx.store, self.session);
         self.recorder.forget_tool_calls();
-        let has_forgotten = store.write(|db| briefing::agent_started(db, session.id, opened))?;
-        if has_forgotten {
-            let text = format!(
-                "{} could not restore its memory of this session, so it was given a recap of the latest messages.",
-                session.agent
-            );
-            self.recorder.notice(Notice::new(NoticeLevel::Info, text));
+        let told = match store.write(|db| briefing::agent_started(db, session.id, opened))? {
+            Memory::Whole => None,
+            Memory::Forked => {
+                Some("goes on from here with its own memory, and has forgotten what came after")
+            }
+            Memory::NotForked => {
+                Some("starts afresh from here, with a recap of the latest messages")
+            }
+            Memory::Lost => Some(
+                "could not restore its memory of this session, so it was given a recap of the latest messages",
+            ),
+        };
+        if let Some(told) = told {
+            self.recorder
+                .notice(Notice::new(NoticeLevel::Info, format!("{} {told}.", session.agent)));
         }
+        let steerable = opened.steerable;
+        self.recorder.update_report(move |report| report.steerable = steerable);
         self.recorder.save()?;
         let before = store.read(|db| db.report(session.id))?.usage.filter(|_| opened.restored);
         *self.compaction = CompactionDetector::new(!opened.takes_system_prompt, before.as_ref());

@@ -9,7 +9,7 @@ use store::{Db, Flag, Origin};
 use tokio::sync::oneshot;
 
 use crate::{
-    briefing::Briefing,
+    briefing::{self, Briefing},
     corrections,
     session::{
         ending::Ending, enforcement::FollowUp, handle::Unattended, launch::Launcher,
@@ -47,6 +47,8 @@ pub(super) struct Sent {
     pub briefing: Option<Briefing>,
     /// Whether the agent has reacted, and so shown that the prompt arrived.
     pub has_arrived: bool,
+    /// The agent's id for its latest message.
+    pub last_message: Option<String>,
 }
 
 /// A turn whose agent is done. The next one waits while the guards check it.
@@ -125,7 +127,7 @@ impl Turn {
             recorder.change(move |db| briefing.log(db));
         }
         self.record_delivery(recorder, Delivery::Sending);
-        self.state = TurnState::Running(Sent { briefing, has_arrived: false });
+        self.state = TurnState::Running(Sent { briefing, ..Sent::default() });
         Ok(parts)
     }
 
@@ -201,10 +203,14 @@ impl Turn {
     }
 
     /// After a turn that `failed`, queued messages wait for the user.
-    pub(super) fn record_end(&self, recorder: &mut Recorder, failed: bool) {
-        let (session, now) = (recorder.session(), Timestamp::now());
+    pub(super) fn record_end(&mut self, recorder: &mut Recorder, failed: bool) {
+        let (session, turn, now) = (recorder.session(), self.id, Timestamp::now());
         let is_attended = self.unattended.is_none();
+        let last_message = self.sent().and_then(|sent| sent.last_message.take());
         recorder.change(move |db| {
+            if let Some(message) = &last_message {
+                briefing::note_fork_point(db, session, turn, message)?;
+            }
             db.set_updated_at(session, now)?;
             db.set_flag(session, Flag::Unseen, is_attended)?;
             db.set_queue_paused(session, failed || db.queue_paused(session)?)

@@ -91,7 +91,8 @@ fn move_work(db: &Db, old: &Session, new: &Session, key: ItemId, recap: &str) ->
     }
     for prompt in &waiting {
         // The old agent's modes mean nothing to the new one.
-        let prompt = Prompt { mode: None, delivery: Delivery::Waiting, ..prompt.clone() };
+        let prompt =
+            Prompt { mode: None, steering: false, delivery: Delivery::Waiting, ..prompt.clone() };
         db.enqueue(new.id, &prompt, Place::Last)?;
     }
 

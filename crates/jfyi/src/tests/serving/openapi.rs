@@ -74,6 +74,9 @@ async fn references_resolve_and_plain_replies_have_the_fields_described() {
         let fields =
             |object: &Value| object.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>();
         let row = if schema["type"] == "array" { &reply[0] } else { &reply };
-        assert_eq!(fields(row), fields(&resolve(reference)["properties"]), "{path}");
+        let mut described = fields(&resolve(reference)["properties"]);
+        // Only the rows of imported turns have it, so that the others are as JFYI's own.
+        described.remove("imported");
+        assert_eq!(fields(row), described, "{path}");
     }
 }

@@ -1,0 +1,29 @@
+import GitBranch from "lucide-solid/icons/git-branch";
+import { Show } from "solid-js";
+import type { BranchStatus } from "../../bridge/model";
+import { describe } from "./branch";
+
+/** The branch in a session's header, with how far it is ahead and behind, and whether it is dirty. */
+export function BranchChip(props: { status: BranchStatus; worktree: string | null; onClick: () => void }) {
+  const name = () => props.status.branch ?? "Detached HEAD";
+  const label = () =>
+    [props.worktree ? `Worktree on ${name()}` : name(), describe(props.status)].filter(Boolean).join(" · ");
+  return (
+    <button
+      type="button"
+      class="chip branch-chip"
+      classList={{ plain: !props.worktree }}
+      aria-label={label()}
+      title={label()}
+      onClick={() => props.onClick()}
+    >
+      <GitBranch />
+      <span class="clipped">{name()}</span>
+      <Show when={props.status.ahead}>{(count) => <span>↑{count()}</span>}</Show>
+      <Show when={props.status.behind}>{(count) => <span>↓{count()}</span>}</Show>
+      <Show when={props.status.dirty}>
+        <span>•</span>
+      </Show>
+    </button>
+  );
+}
