@@ -109,3 +109,16 @@ test("in a worktree Claude reads its plan unasked, and the mode follows “allow
   await app.replied("Paced.");
   await expect.poll(app.get("combobox", "Mode").value).toBe("acceptEdits");
 });
+
+test("comments on the plan of Claude's own plan mode reach it, and it goes on planning", async () => {
+  const revised = { kind: "offer", plan: "Raise the gap, and measure it." } as const;
+  const { app, model } = await askForPlan("plan", [{ kind: "offer", plan: PLAN }, revised, revised]);
+  await app.click("Read plan");
+  await app.click("Comment on the whole plan");
+  await app.write("Measure it too.");
+  await app.screenshot("agent-plan-comment");
+  await app.click("Request changes");
+  await expect.poll(() => model.requests.at(-1)?.body).toContain("Measure it too.");
+  await app.get("button", "No, keep planning").appears();
+  expect(await app.get("combobox", "Mode").value()).toBe("plan");
+});

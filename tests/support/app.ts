@@ -140,6 +140,13 @@ export class App {
     });
   }
 
+  /** Puts a shell script on the app's PATH, and gives a function that reads the arguments of its last run. */
+  async addProgram(name: string, script = ""): Promise<() => Promise<string[]>> {
+    const path = join(this.programs, name);
+    await writeFile(path, `#!/bin/sh\nprintf '%s\\0' "$@" > "$0.arguments"\n${script}\n`, { mode: 0o755 });
+    return async () => (await readFile(`${path}.arguments`, "utf8")).split("\0").slice(0, -1);
+  }
+
   /** Writes a file of the project as editors and git do: beside it first, then renamed into place. */
   async saveOutside(file: string, text: string) {
     const path = join(this.project, file);
@@ -171,12 +178,19 @@ export class App {
     });
   }
 
-  /** Saves `target/screenshots/NAME.png`. */
+  /** Saves `target/screenshots/NAME.png`, and with `FROND_TEST_DARK` set, `NAME-dark.png` too. */
   async screenshot(name: string): Promise<string> {
     const path = join(TARGET, "screenshots", `${name}.png`);
     await mkdir(join(TARGET, "screenshots"), { recursive: true });
     await this.send("/execute/sync", { script: `(${keepPainting})()`, args: [] });
     await writeFile(path, await this.send<string>("/screenshot"), "base64");
+    if (process.env.FROND_TEST_DARK) {
+      const swap =
+        "const { dataset } = document.documentElement, was = dataset.theme; dataset.theme = arguments[0]; return was";
+      const theme = await this.send("/execute/sync", { script: swap, args: ["dark"] });
+      await writeFile(path.replace(/\.png$/, "-dark.png"), await this.send<string>("/screenshot"), "base64");
+      await this.send("/execute/sync", { script: swap, args: [theme] });
+    }
     return path;
   }
 

@@ -26,7 +26,7 @@ async function findings(): Promise<string[]> {
 }
 
 /** Puts axe-core in the page, and gives a function that lists its serious and critical findings there. */
-export async function loadAxe(app: App) {
-  await app.get("main").evaluate(new Function(axe.source) as () => void);
-  return () => app.get("main").evaluate(findings);
+export async function loadAxe(app: App, anchor = app.get("main")) {
+  await anchor.evaluate(new Function(axe.source) as () => void);
+  return () => anchor.evaluate(findings);
 }

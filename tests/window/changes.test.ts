@@ -111,7 +111,7 @@ test("the review undoes a hunk and a file, marks what a command changed, and sho
   await made.shows("Unreported");
   await made.shows("<b>made</b>");
   await valves.shows("wait(40);");
-  expect(await pane.get("button", /^Undo/).count()).toBe(0);
+  expect(await pane.get("button", /^Undo/).text()).toBe("Undo session");
 
   await app.transcript.evaluate((log) => [...log.querySelectorAll<HTMLElement>(".turn-changes")].at(-1)?.focus());
   await app.press(KEYS.tab);

@@ -1,5 +1,4 @@
-import { readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { rm, writeFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { launch, tag } from "../support/app";
 import { KEYS } from "../support/locator";
@@ -120,9 +119,8 @@ test("HTML, script links and remote images stay text, and web links open outside
   expect(page).toMatchObject({ title: "Frond", elements: 0 });
   expect(page.links.filter((link) => !link.startsWith("http://127.0.0.1/"))).toEqual([]);
 
-  const browser = join(app.programs, "xdg-open");
-  await writeFile(browser, '#!/bin/sh\nprintf %s "$1" > "$0.opened"\n', { mode: 0o755 });
+  const opened = await app.addProgram("xdg-open");
   await app.get("link", "web").click();
-  await expect.poll(() => readFile(`${browser}.opened`, "utf8")).toBe("http://127.0.0.1/page");
+  await expect.poll(opened).toEqual(["http://127.0.0.1/page"]);
   await app.transcript.shows(markup);
 });

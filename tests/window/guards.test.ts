@@ -84,7 +84,7 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   await app.say("test");
   await expect.poll(leads).toBe(true);
   await app.click("Reject");
-  await app.replied("1 call denied: cargo test valve");
+  await app.replied("Denied: cargo test valve");
   await app.say("test");
   await card.shows("You denied this before");
   expect(await leads()).toBe(false);

@@ -43,8 +43,9 @@ test("search takes what is typed literally, and jumps to a message deep in a lon
   for (const [typed, message] of QUERIES) {
     await search(app, typed);
     await app.get("listbox", "Results").shows(message);
-    expect(await app.get("option").count()).toBe(1);
-    await app.press(KEYS.enter);
+    // "AND" also finds the command "Commit and merge".
+    expect(await app.get("option", /^(?!Commit)/).count()).toBe(1);
+    await app.get("option", /^(?!Commit)/).click();
     await comesIntoSight(app, message);
   }
   await search(app, "no such words");

@@ -31,7 +31,7 @@ test("a session is renamed, pinned, copied, archived and deleted", async () => {
   await app.write(`Pears${KEYS.enter}`);
   await app.get("heading", "Pears").appears();
   await app.sidebar.get("button", "Session menu").evaluate((button) => button.focus());
-  for (const key of [KEYS.enter, ...KEYS.down.repeat(5), KEYS.enter]) await app.press(key);
+  for (const key of [KEYS.enter, ...KEYS.down.repeat(8), KEYS.enter]) await app.press(key);
   await app.sidebar.shows("Pinned");
   await choose(app, "Copy as Markdown");
   await expect.poll(() => pasted(app)).toMatch(/# Pears.*Hello.*Done\./s);

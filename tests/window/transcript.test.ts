@@ -202,5 +202,5 @@ test("an agent's image is shown, and a message can be edited and sent again", as
   await expect.poll(() => image.evaluate((it) => (it as HTMLImageElement).naturalWidth)).toBe(1);
   await app.get("button", "Edit and send again").evaluate((button) => button.focus());
   await app.press(KEYS.enter);
-  await expect.poll(app.composer.value).toBe("Paint.");
+  await expect.poll(app.get("textbox", "Edited message").value).toBe("Paint.");
 });

@@ -37,6 +37,8 @@ export function TextArea(props: Props) {
   onMount(() => {
     own.ref?.(area);
     if (own.focused) area.focus();
+    // A dialog that opens puts the cursor at the start.
+    if (rest.autofocus) queueMicrotask(() => area.setSelectionRange(area.value.length, area.value.length));
     let width = area.offsetWidth;
     const observer = new ResizeObserver(() => {
       if (width !== area.offsetWidth) fit();

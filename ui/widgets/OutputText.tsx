@@ -18,8 +18,16 @@ export function OutputText(props: { html: string; start: "top" | "failure" | "li
     placed = text.scrollTop;
   }
 
-  // A row of a virtual list is not laid out before its first frame.
-  createEffect(on([() => props.html, () => props.start], () => requestAnimationFrame(place)));
+  function draw() {
+    // WebKit scrolls to the top when the content is replaced.
+    const top = text.scrollTop;
+    text.innerHTML = props.html;
+    text.scrollTop = top;
+    // A row of a virtual list is not laid out before its first frame.
+    requestAnimationFrame(place);
+  }
+
+  createEffect(on([() => props.html, () => props.start], draw));
 
   return (
     <pre
@@ -28,7 +36,6 @@ export function OutputText(props: { html: string; start: "top" | "failure" | "li
         makeKeyboardScrollable(box);
       }}
       class="ansi"
-      innerHTML={props.html}
       onScroll={() => {
         isFree = text.scrollTop === placed || isAtEnd();
       }}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ChangeKind, ItemId, Output, SessionId};
+use crate::{ChangeKind, Commit, ItemId, Output, SessionId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -92,12 +92,6 @@ pub enum GitFailureCause {
     Conflict,
     /// Git, a hook or `gh` refused.
     Program,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Commit {
-    pub hash: String,
-    pub subject: String,
 }
 
 /// A commit, and the notice of it in its session.

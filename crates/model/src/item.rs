@@ -2,9 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{
-    AttachmentId, Card, Commit, Image, InvalidTag, ItemId, Question, SessionId, ToolCall, TurnId,
-};
+use crate::{AttachmentId, Card, Image, InvalidTag, ItemId, Question, SessionId, ToolCall, TurnId};
 
 /// One entry of a transcript, as stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -176,4 +174,10 @@ pub struct Attachment {
     pub size: u32,
     /// Its media type, if it is an image.
     pub image_type: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Commit {
+    pub hash: String,
+    pub subject: String,
 }

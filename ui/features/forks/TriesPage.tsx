@@ -98,7 +98,7 @@ function Column(props: { try: Try; session: Session; others: SessionId[] }) {
             detail={
               <div class="fork-fields stack">
                 <Checkbox checked={removeOthers()} onValue={setRemoveOthers}>
-                  Remove their worktrees, with all that is uncommitted in them
+                  Remove their worktrees, and the work in them
                 </Checkbox>
               </div>
             }

@@ -51,17 +51,21 @@ export function BranchSection(props: Props) {
           <ol class="subjects">
             <For each={props.status.subjects}>{(subject) => <li class="clipped">{subject}</li>}</For>
           </ol>
-          <Checkbox
-            checked={squash() !== undefined}
-            onValue={(on) => setSquash(on ? [summary.title(), summary.body()].filter(Boolean).join("\n\n") : undefined)}
-          >
-            Squash into one commit
-          </Checkbox>
-          <Show when={squash() !== undefined}>
-            <TextArea aria-label="Squashed commit's message" value={squash() ?? ""} onValue={setSquash} />
-          </Show>
-          <Show when={props.status.dirty}>
-            {(count) => <p class="hint">A merge leaves out the {pluralize(count(), "file")} not committed.</p>}
+          <Show when={!isRequesting()}>
+            <Checkbox
+              checked={squash() !== undefined}
+              onValue={(on) =>
+                setSquash(on ? [summary.title(), summary.body()].filter(Boolean).join("\n\n") : undefined)
+              }
+            >
+              Squash into one commit
+            </Checkbox>
+            <Show when={squash() !== undefined}>
+              <TextArea aria-label="Squashed commit's message" value={squash() ?? ""} onValue={setSquash} />
+            </Show>
+            <Show when={props.status.dirty}>
+              {(count) => <p class="hint">A merge leaves out the {pluralize(count(), "file")} not committed.</p>}
+            </Show>
           </Show>
         </Show>
         <Switch>

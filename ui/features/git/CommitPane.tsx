@@ -39,7 +39,9 @@ export function CommitPane(props: { onClose: () => void }) {
                   .join(" · ")}
               </p>
               <CommitForm />
-              <BranchSection status={status()} />
+              <Show when={!status().unfinished}>
+                <BranchSection status={status()} />
+              </Show>
             </>
           )}
         </Show>

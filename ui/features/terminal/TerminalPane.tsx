@@ -1,6 +1,6 @@
 import { FitAddon } from "@xterm/addon-fit";
 import type { ITheme, Terminal } from "@xterm/xterm";
-import { createEffect, createSignal, on, onCleanup, onMount } from "solid-js";
+import { createSignal, onCleanup, onMount } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { SessionId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
@@ -10,7 +10,6 @@ import { isShortcut } from "../../kit/keys";
 import { createFailure } from "../../kit/work";
 import { draftOf, focusComposer } from "../../state/draft";
 import { useOpenSession } from "../../state/open-session";
-import { preferences } from "../../state/preferences";
 import { Pane } from "../../widgets/pane/Pane";
 import { openTerminal } from "../../widgets/xterm";
 import "./terminal.css";
@@ -132,10 +131,8 @@ function followTheme(terminal: Terminal, host: HTMLElement) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   system.addEventListener("change", apply);
   onCleanup(() => system.removeEventListener("change", apply));
-  createEffect(
-    on(
-      () => preferences.theme,
-      () => queueMicrotask(apply),
-    ),
-  );
+  const chosen = new MutationObserver(apply);
+  chosen.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+  onCleanup(() => chosen.disconnect());
+  apply();
 }
