@@ -135,11 +135,14 @@ function RowView(props: Props & { row: Row; tokens: Map<Line, Token[]>; isTabSto
   );
 }
 
-/** There are thousands of these, so they are plain nodes and not components. */
+/** There are thousands of these, so they are plain nodes. A changed word has no colour, which its mark would make hard to read. */
 function paint(line: Line, tokens: Token[]): (Node | string)[] {
   return stretchesOf(line, tokens).map(({ text, colour, changed }) =>
     colour || changed
-      ? Object.assign(document.createElement(changed ? "mark" : "span"), { className: colour, textContent: text })
+      ? Object.assign(document.createElement(changed ? "mark" : "span"), {
+          className: changed ? "" : colour,
+          textContent: text,
+        })
       : text,
   );
 }

@@ -21,7 +21,8 @@ export function LineagePage(props: { project: Project }) {
     params: () => ({ type: "lineage" as const, project: props.project.id, limit: limit() + 1 }),
     load: ask,
   });
-  const hasFiles = () => subjects.value()?.some(({ sessions }) => sessions.some((link) => link.changedCount > 0));
+  const hasFiles = () =>
+    subjects.value()?.some(({ sessions }) => sessions.some((link) => link.changedCount + link.commits.length > 0));
   /** Clones of a repository share their lineage, but each holds its own plans. */
   const [checkout, setCheckout] = createSignal(props.project.id);
   const editor = createMemo(() => createDocumentEditor(checkout()));
@@ -47,7 +48,7 @@ export function LineagePage(props: { project: Project }) {
             <span>Sessions</span>
             <span>Plans</span>
             <Show when={hasFiles()}>
-              <span>Changed files</span>
+              <span>Changes and commits</span>
             </Show>
           </div>
         </Show>

@@ -65,15 +65,13 @@ export function SubjectTree(props: {
                   )}
                 </For>
               </ul>
-              <Show when={link.changedCount > 0}>
+              <Show when={link.changedCount + link.commits.length > 0}>
                 <ul class="changed-files" aria-label="Changed files">
-                  <li class="branch">
-                    <FilesNode link={link} />
-                  </li>
-                </ul>
-              </Show>
-              <Show when={link.commits.length > 0}>
-                <ul class="changed-files" aria-label="Commits">
+                  <Show when={link.changedCount > 0}>
+                    <li class="branch">
+                      <FilesNode link={link} />
+                    </li>
+                  </Show>
                   <For each={link.commits}>
                     {(commit) => (
                       <li class="branch">

@@ -71,7 +71,8 @@ pub(crate) fn rewind(
     let id = create::draft(cx, Location::SameAs(old), &old.agent)?;
     drivers.change_queue(id, |db| {
         copy(db, old, &db.session(id)?, message.position)?;
-        db.set_title(id, &old.title)?;
+        // Claude would otherwise rename its fork after the latest message.
+        db.rename_session(id, &old.title)?;
         db.set_flag(id, Flag::Pinned, old.pinned)?;
         db.reviewed(old.id)?.map_or(Ok(()), |it| db.set_reviewed(id, it))?;
         db.move_try(old.id, id)?;
