@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
+import type { FileDiff, Hunk, Quota } from "../../ui/bridge/model";
 import { gapBefore, linesIn, linesOf, sideBySide, stretchesOf } from "../../ui/features/changes/lines";
 import { treeOf } from "../../ui/features/changes/tree";
 import { currentQuota, describeQuota } from "../../ui/features/composer/quota";
 
-const KINDS = { " ": "same", "+": "added", "-": "removed" };
-const hunk = (oldStart, newStart, lines) => ({
+const KINDS: Record<string, "same" | "added" | "removed"> = { " ": "same", "+": "added", "-": "removed" };
+const hunk = (oldStart: number, newStart: number, lines: string[]): Hunk => ({
   oldStart,
   newStart,
   words: [],
-  lines: lines.map((line) => ({ kind: KINDS[line[0]], text: line.slice(1) })),
+  undone: false,
+  lines: lines.map((line) => ({ kind: KINDS[line.charAt(0)] ?? "same", text: line.slice(1) })),
 });
 
 test("side by side, added lines pair with the removed ones just before them", () => {
@@ -24,7 +26,12 @@ test("side by side, added lines pair with the removed ones just before them", ()
 });
 
 test("expanded lines have their numbers in both files", () => {
-  const diff = { hunks: [hunk(2, 2, ["+x", " b"]), hunk(5, 6, [" e", "-f"])], text: [..."axbcdeg"] };
+  const diff: FileDiff = {
+    remark: null,
+    images: [null, null],
+    hunks: [hunk(2, 2, ["+x", " b"]), hunk(5, 6, [" e", "-f"])],
+    text: [..."axbcdeg"],
+  };
   const expanded = [0, 1, 2].map((index) => {
     const gap = gapBefore(diff, index);
     return linesIn(gap, diff.text, 0, gap.count).map(({ text, before, after }) => `${text} ${before} ${after}`);
@@ -33,7 +40,7 @@ test("expanded lines have their numbers in both files", () => {
 });
 
 test("a changed word keeps the colours within it", () => {
-  const stretches = stretchesOf({ text: "let a=1", words: [[4, 7]] }, [
+  const stretches = stretchesOf({ kind: "added", text: "let a=1", words: [[4, 7]] }, [
     [3, "keyword"],
     [6, ""],
     [7, "number"],
@@ -48,16 +55,18 @@ test("a changed word keeps the colours within it", () => {
 
 test("folders with one child share a row, and a closed one hides its files", () => {
   const paths = ["a.md", "src/pump/a.rs", "src/pump/deep/b.rs", "srcs/c.rs"];
-  const rows = (closed) => treeOf(paths, (folder) => folder === closed).map(({ depth, name }) => `${depth}${name}`);
+  const rows = (closed?: string) =>
+    treeOf(paths, (folder) => folder === closed).map(({ depth, name }) => `${depth}${name}`);
   expect(rows()).toEqual(["0a.md", "0src/pump", "1a.rs", "1deep", "2b.rs", "0srcs", "1c.rs"]);
   expect(rows("src/pump/")).toEqual(["0a.md", "0src/pump", "0srcs", "1c.rs"]);
 });
 
 test("a quota names its reset, and is forgotten after it", () => {
   const [now, reset] = [new Date(2026, 0, 5, 9).getTime(), new Date(2026, 0, 7, 15, 30)];
-  const quota = { name: "weekly limit", used: null, state: "near", resetsAt: reset.toISOString() };
+  const quota: Quota = { name: "weekly limit", used: null, state: "near", resetsAt: reset.toISOString() };
   expect(describeQuota(quota, now)).toMatch(
     /^You are close to your weekly limit\. It resets on Wednesday,? 3:30\sPM\.$/,
   );
-  expect([currentQuota({ quota }, now), currentQuota({ quota }, reset.getTime())]).toEqual([quota, undefined]);
+  const usage = { used: 1, size: 9, cost: null, quota };
+  expect([currentQuota(usage, now), currentQuota(usage, reset.getTime())]).toEqual([quota, undefined]);
 });
