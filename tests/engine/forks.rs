@@ -142,3 +142,19 @@ fn another_agents_findings_become_comments() {
         json!([comment("a", 1, "new", "too short, and vague"), comment("b", 3, "3", "unchanged")])
     );
 }
+
+#[test]
+fn a_rewind_that_keeps_the_files_keeps_them_in_the_review_and_takes_the_queue_along() {
+    let scene = repository(edits(&[("Edit", "a", "one\n"), ("More", "new", "two\n")]));
+    let chat = scene.start("Edit");
+    chat.send("More");
+    scene.ask(json!({"type": "send", "session": chat.id, "text": "Hang", "now": false}));
+    chat.wait_for_line("agent: Busy.");
+    scene.ask(json!({"type": "send", "session": chat.id, "text": "Queued", "now": false}));
+    let rewind =
+        json!({"type": "rewind", "item": chat.item("user: More"), "text": "Else", "undo": false});
+    let new = scene.chat(text(&scene.ask(rewind)).parse().unwrap());
+    new.wait_for_line("user: Queued");
+    let review = scene.ask(json!({"type": "review", "session": new.id}));
+    assert_eq!([&review["files"][0]["path"], &review["files"][1]["path"]], ["a", "new"]);
+}

@@ -65,7 +65,7 @@ test("a quota names its reset, and is forgotten after it", () => {
   const [now, reset] = [new Date(2026, 0, 5, 9).getTime(), new Date(2026, 0, 7, 15, 30)];
   const quota: Quota = { name: "weekly limit", used: null, state: "near", resetsAt: reset.toISOString() };
   expect(describeQuota(quota, now)).toMatch(
-    /^You are close to your weekly limit\. It resets on Wednesday,? 3:30\sPM\.$/,
+    /^You are close to your weekly limit\. It resets on Wed, Jan 7,? 3:30\sPM\.$/,
   );
   const usage = { used: 1, size: 9, cost: null, quota };
   expect([currentQuota(usage, now), currentQuota(usage, reset.getTime())]).toEqual([quota, undefined]);

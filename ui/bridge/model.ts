@@ -123,6 +123,14 @@ branch: string | null,
  */
 base: string | null, 
 /**
+ * The base that was chosen, if there is no such branch any more.
+ */
+lostBase: string | null, 
+/**
+ * Frond has merged the branch, which has no newer commit.
+ */
+merged: boolean, 
+/**
  * The subjects of the oldest of the commits that the base lacks.
  */
 subjects: Array<string>, ahead: number, behind: number, 
@@ -139,7 +147,7 @@ unfinished: string | null,
  */
 remotes: Array<string>, 
 /**
- * `None` if the branch has no upstream.
+ * `None` if the first remote is not known to have the branch.
  */
 unpushed: number | null, };
 
@@ -374,8 +382,6 @@ export type DocumentKind = "plan" | "entry";
  */
 export type Doubt = "also_edited" | "moved_in" | "outside" | "later";
 
-export type EarlierEdits = "separable" | "overlapping";
-
 /**
  * From the mildest to the strictest. The strictest match wins.
  */
@@ -493,11 +499,15 @@ export type ForkCommand = { "type": "rewind", item: ItemId, text: string | null,
 /**
  * Committing, merging and publishing a session's work. A step is refused while a turn runs in its tree.
  */
-export type GitCommand = { "type": "branchStatus", session: SessionId, } | { "type": "previewCommit", session: SessionId, } | { "type": "draftCommitMessage", session: SessionId, paths: Array<string>, } | { "type": "commit", session: SessionId, commit: NewCommit, } | { "type": "merge", session: SessionId, squash: string | null, } | { "type": "resolveConflicts", session: SessionId, } | { "type": "push", session: SessionId, remote: string, } | { "type": "openPullRequest", session: SessionId, remote: string, title: string, body: string, } | { "type": "cancelGit", session: SessionId, } | { "type": "sendGitFailure", session: SessionId, summary: string, output: string, } | { "type": "findCommits", hash: string, } | { "type": "worktreeChoices", dir: string, };
+export type GitCommand = { "type": "branchStatus", session: SessionId, } | { "type": "previewCommit", session: SessionId, } | { "type": "draftCommitMessage", session: SessionId, paths: Array<string>, } | { "type": "commit", session: SessionId, commit: NewCommit, } | { "type": "merge", session: SessionId, squash: string | null, 
+/**
+ * Puts the base's uncommitted files that are in the way into git's stash.
+ */
+stash: boolean, } | { "type": "setBase", session: SessionId, base: string, } | { "type": "resolveConflicts", session: SessionId, } | { "type": "push", session: SessionId, remote: string, } | { "type": "openPullRequest", session: SessionId, remote: string, title: string, body: string, } | { "type": "cancelGit", session: SessionId, } | { "type": "sendGitFailure", session: SessionId, summary: string, output: string, } | { "type": "findCommits", hash: string, } | { "type": "worktreeChoices", dir: string, };
 
 export type GitFailure = { cause: GitFailureCause, summary: string, output: Output, };
 
-export type GitFailureCause = "guards" | "conflict" | "program";
+export type GitFailureCause = "guards" | "conflict" | "dirty_base" | "program";
 
 /**
  * How a step ended that could be begun.
@@ -721,7 +731,7 @@ export type NewCommit = { paths: Array<string>, message: string,
 /**
  * Commits each file whole.
  */
-withEarlierEdits: boolean, despiteGuards: boolean, };
+withOtherEdits: boolean, despiteGuards: boolean, };
 
 export type NewEntry = { name: string, description: string, entryType: "project" | "reference" | "feedback", body: string, };
 
@@ -765,6 +775,8 @@ export type NoticeLevel = "info" | "warning" | "error";
 export type OptionCategory = "mode" | "model" | "effort" | "other";
 
 export type OptionValue = string | boolean;
+
+export type OtherEdits = "separable" | "overlapping";
 
 /**
  * What a tool printed or returned.
@@ -1358,6 +1370,10 @@ seconds: number, cost: Cost | null,
  */
 stops: number, breaches: number, 
 /**
+ * Its latest turn failed, or was cut short.
+ */
+unfinished: boolean, 
+/**
  * The agent's last message, or why there is none.
  */
 lastWord: string, };
@@ -1407,9 +1423,9 @@ export type UncommittedFile = { path: string, kind: ChangeKind, ofSession: boole
  */
 required: boolean, 
 /**
- * Set if it had uncommitted changes before the session changed it.
+ * Set if it also has uncommitted changes that the session did not make.
  */
-earlierEdits: EarlierEdits | null, };
+otherEdits: OtherEdits | null, };
 
 export type UndoAnswer = { 
 /**

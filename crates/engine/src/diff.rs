@@ -6,7 +6,7 @@ use similar::{ChangeTag, TextDiff, TextMerge};
 const CONTEXT_LINES: usize = 3;
 const MAX_LINES: usize = 2000;
 /// After this long the diff is finished roughly: still right, but not the shortest.
-const TIME_LIMIT: Duration = Duration::from_millis(200);
+pub(crate) const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 pub(crate) fn between(path: &str, old: &str, new: &str) -> Diff {
     let changes = TextDiff::configure().timeout(TIME_LIMIT).diff_lines(old, new);

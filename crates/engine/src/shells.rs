@@ -57,6 +57,13 @@ impl Shells {
         Ok(())
     }
 
+    pub(crate) fn hand_over(&self, from: SessionId, to: SessionId) {
+        let mut shells = self.0.lock();
+        if let Some(shell) = shells.remove(&from) {
+            shells.insert(to, shell);
+        }
+    }
+
     pub(crate) fn resize(&self, session: SessionId, columns: u16, rows: u16) -> Result<()> {
         self.get(session)?
             .master

@@ -12,6 +12,10 @@ pub struct BranchStatus {
     pub branch: Option<String>,
     /// The branch that this one is to be merged into.
     pub base: Option<String>,
+    /// The base that was chosen, if there is no such branch any more.
+    pub lost_base: Option<String>,
+    /// Frond has merged the branch, which has no newer commit.
+    pub merged: bool,
     /// The subjects of the oldest of the commits that the base lacks.
     pub subjects: Vec<String>,
     pub ahead: u32,
@@ -23,7 +27,7 @@ pub struct BranchStatus {
     pub unfinished: Option<String>,
     /// The one that git would push to comes first.
     pub remotes: Vec<String>,
-    /// `None` if the branch has no upstream.
+    /// `None` if the first remote is not known to have the branch.
     pub unpushed: Option<u32>,
 }
 
@@ -46,13 +50,13 @@ pub struct UncommittedFile {
     pub staged: bool,
     /// It is part of the merge that the commit concludes.
     pub required: bool,
-    /// Set if it had uncommitted changes before the session changed it.
-    pub earlier_edits: Option<EarlierEdits>,
+    /// Set if it also has uncommitted changes that the session did not make.
+    pub other_edits: Option<OtherEdits>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum EarlierEdits {
+pub enum OtherEdits {
     /// The commit can leave them out.
     Separable,
     Overlapping,
@@ -65,7 +69,7 @@ pub struct NewCommit {
     pub message: String,
     /// Commits each file whole.
     #[serde(default)]
-    pub with_earlier_edits: bool,
+    pub with_other_edits: bool,
     #[serde(default)]
     pub despite_guards: bool,
 }
@@ -90,6 +94,8 @@ pub struct GitFailure {
 pub enum GitFailureCause {
     Guards,
     Conflict,
+    /// The merge would overwrite uncommitted files in the base's folder.
+    DirtyBase,
     /// Git, a hook or `gh` refused.
     Program,
 }

@@ -25,6 +25,8 @@ pub struct Try {
     /// How many calls guards stopped, and how many breaches they found afterwards.
     pub stops: u32,
     pub breaches: u32,
+    /// Its latest turn failed, or was cut short.
+    pub unfinished: bool,
     /// The agent's last message, or why there is none.
     pub last_word: String,
 }

@@ -7,7 +7,7 @@ use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Db, Origin,
+    Db, Origin, Turn,
     sql::{Json, Text},
 };
 
@@ -26,19 +26,7 @@ impl Db<'_> {
     ) -> Result<()> {
         let mut copies = HashMap::new();
         for turn in self.turns(from, 0..count, 0)? {
-            let copy = TurnId::generate_at(turn.began_at);
-            self.execute(
-                "INSERT INTO turns (id, session_id, position, began_at, ended_at, root, head, gaps, imported, fork_point, revision)
-                 SELECT ?2, ?3, position, began_at, coalesce(ended_at, began_at), iif(root IS NULL, NULL, coalesce(?4, root)),
-                        head, gaps, imported, iif(?4 IS NULL, fork_point, NULL), (SELECT revision FROM clock)
-                 FROM turns WHERE id = ?1",
-                params![Text(turn.id), Text(copy), Text(to), root],
-            )?;
-            self.execute(
-                "INSERT INTO changes SELECT ?2, path, file, versions, undone_revision FROM changes WHERE turn_id = ?1",
-                [Text(turn.id), Text(copy)],
-            )?;
-            copies.insert(turn.id, copy);
+            copies.insert(turn.id, self.copy_turn(&turn, to, turn.position, root)?);
         }
         for start in (0..count).step_by(ITEMS_AT_ONCE as usize) {
             let mut added = Vec::new();
@@ -56,6 +44,29 @@ impl Db<'_> {
             self.index(&added)?;
         }
         Ok(())
+    }
+
+    /// Copies a turn with its changes, but not its items.
+    pub fn copy_turn(
+        &self,
+        turn: &Turn,
+        to: SessionId,
+        position: u32,
+        root: Option<&str>,
+    ) -> Result<TurnId> {
+        let copy = TurnId::generate_at(turn.began_at);
+        self.execute(
+            "INSERT INTO turns (id, session_id, position, began_at, ended_at, root, head, gaps, imported, fork_point, revision)
+             SELECT ?2, ?3, ?5, began_at, coalesce(ended_at, began_at), iif(root IS NULL, NULL, coalesce(?4, root)),
+                    head, gaps, imported, iif(?4 IS NULL, fork_point, NULL), (SELECT revision FROM clock)
+             FROM turns WHERE id = ?1",
+            params![Text(turn.id), Text(copy), Text(to), root, position],
+        )?;
+        self.execute(
+            "INSERT INTO changes SELECT ?2, path, file, versions, undone_revision FROM changes WHERE turn_id = ?1",
+            [Text(turn.id), Text(copy)],
+        )?;
+        Ok(copy)
     }
 
     pub fn set_fork_point(&self, turn: TurnId, point: &impl Serialize) -> Result<()> {

@@ -152,7 +152,7 @@ impl Db<'_> {
     fn turns_where(&self, condition: &str, params: impl Params) -> Result<Vec<Turn>> {
         let sql = format!(
             "SELECT turns.*, iif(kind = 'user', items.id, NULL) AS message,
-                imported OR body ->> 'delivery' IN ('sending', 'delivered', 'uncertain') AS sent
+                imported OR coalesce(body ->> 'delivery', '') IN ('sending', 'delivered', 'uncertain') AS sent
              FROM turns CROSS JOIN items USING (session_id, position) WHERE {condition}"
         );
         self.rows(&sql, params, |row| {

@@ -262,3 +262,45 @@ fn a_commit_that_outlives_frond_is_whole_and_is_noted_later() {
     assert_eq!([(); 2].map(|()| text(&status(&scene, &chat)["branch"])), ["main"; 2]);
     assert_eq!(chat.lines().iter().filter(|line| line.starts_with("notice: Committed")).count(), 1);
 }
+
+#[test]
+fn edits_between_and_after_turns_stay_out_unless_they_touch_the_sessions_lines() {
+    let first = LINES.replace('1', "one");
+    let second = first.replace('4', "between").replace('7', "seven");
+    let scene = repository(edits(&[("Edit", "a", &first), ("More", "a", &second)]));
+    let chat = scene.start("Edit");
+    scene.write("project/a", &first.replace('4', "between"));
+    chat.send("More");
+    let now = second.replace("one", "tweaked").replace('9', "after");
+    scene.write("project/a", &now);
+    commit(&scene, &chat);
+    assert_eq!(
+        git(&scene, "project", "show HEAD:a") + "\n",
+        LINES.replace('1', "tweaked").replace('7', "seven")
+    );
+    assert_eq!(scene.read("project/a"), now);
+}
+
+#[test]
+fn a_line_that_is_only_in_the_index_stays_staged() {
+    let scene = repository(edits(&[("Edit", "a", &LINES.replace('1', "agent"))]));
+    scene.write("project/a", &LINES.replace('9', "staged"));
+    git(&scene, "project", "add a");
+    scene.write("project/a", LINES);
+    commit(&scene, &scene.start("Edit"));
+    assert_eq!(
+        git(&scene, "project", "show :a") + "\n",
+        LINES.replace('1', "agent").replace('9', "staged")
+    );
+    assert!(!git(&scene, "project", "show HEAD:a").contains("staged"));
+}
+
+#[test]
+fn a_hook_that_stages_the_users_edits_is_reported() {
+    let scene = repository(edits(&[("Edit", "a", &LINES.replace('1', "agent"))]));
+    let chat = scene.start("Edit");
+    scene.write("project/a", &LINES.replace('1', "agent").replace('9', "mine"));
+    script(&scene, "hooks/pre-commit", "git add a");
+    commit(&scene, &chat);
+    assert!(chat.lines().join("\n").contains("A hook staged a whole"));
+}

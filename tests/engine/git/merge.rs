@@ -67,7 +67,7 @@ fn a_merge_keeps_what_is_uncommitted_in_the_base_or_does_not_happen() {
     scene.write("project/c", "staged\n");
     git(&scene, "project", "add c");
     git(&scene, "project", "config merge.autoStash true");
-    assert!(merge(&scene, &chat, None)["output"]["html"].as_str().unwrap().contains("\ta\n"));
+    assert_eq!(merge(&scene, &chat, None)["output"]["html"], "a");
     assert_eq!(
         (scene.read("project/a"), git(&scene, "project", "log -1 --format=%s")),
         ("mine\n".into(), "Mine".into())
@@ -109,7 +109,10 @@ fn a_branch_can_be_squashed_again_and_then_goes_without_a_question() {
     let chat = in_worktree(&scene, "Edit", json!({}));
     commit(&scene, &chat);
     script(&scene, "hooks/commit-msg", "! grep -q Bad \"$1\"");
-    assert_eq!(merge(&scene, &chat, Some("Bad"))["summary"], "Nothing was merged.");
+    assert_eq!(
+        merge(&scene, &chat, Some("Bad"))["summary"],
+        "The commit-msg hook refused, so nothing was merged."
+    );
     assert_eq!(merge(&scene, &chat, Some("First")), Value::Null);
     assert_eq!(position(&scene, &chat), [0, 0, 0]);
     chat.send("More");
@@ -154,4 +157,39 @@ fn a_base_that_is_being_rebased_is_left_alone() {
     git(&scene, "project", "-c sequence.editor=sed\t-i\ts/pick/edit/ rebase --interactive --root");
     assert_eq!(merge(&scene, &chat, None)["cause"], "program");
     assert_eq!(git(&scene, "project", "log --format=%s main"), "Start");
+}
+
+#[test]
+fn only_the_files_in_the_way_are_stashed_and_only_when_asked() {
+    let scene = repository(edits(&[("Edit", "[new]", "agent\n")]));
+    let chat = in_worktree(&scene, "Edit", json!({}));
+    commit(&scene, &chat);
+    ["[new]", "n", "b"].iter().for_each(|name| scene.write(&format!("project/{name}"), "mine\n"));
+    assert_eq!(merge(&scene, &chat, None)["cause"], "dirty_base");
+    let merged = scene.ask(json!({"type": "merge", "session": chat.id, "stash": true}));
+    assert_eq!(
+        (&merged["failure"], &status(&scene, &chat)["merged"]),
+        (&Value::Null, &json!(true))
+    );
+    assert_eq!(
+        ["[new]", "n", "b"].map(|name| scene.read(&format!("project/{name}"))),
+        ["agent\n", "mine\n", "mine\n"]
+    );
+    assert_eq!(git(&scene, "project", "show stash^3:[new]"), "mine");
+}
+
+#[test]
+fn a_renamed_base_is_chosen_again_and_its_hook_can_refuse() {
+    let scene = repository(edits(&[("Edit", "a", "agent\n")]));
+    let chat = in_worktree(&scene, "Edit", json!({}));
+    commit(&scene, &chat);
+    commit_on_main(&scene, "b", "moved\n");
+    git(&scene, "project", "branch -m main trunk");
+    assert_eq!(status(&scene, &chat)["lostBase"], "main");
+    scene.ask(json!({"type": "setBase", "session": chat.id, "base": "trunk"}));
+    super::script(&scene, "hooks/pre-merge-commit", "exit 1");
+    assert_eq!(
+        merge(&scene, &chat, None)["summary"],
+        "The pre-merge-commit hook refused, so nothing was merged."
+    );
 }

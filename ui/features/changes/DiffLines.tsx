@@ -3,9 +3,9 @@ import { ask } from "../../bridge/engine";
 import type { Token } from "../../bridge/model";
 import { arrowStep } from "../../kit/commands";
 import { showError } from "../../state/errors";
-import { type Anchor, isOn } from "./comments";
+import { isOn } from "./comments";
 import { InlineComments } from "./InlineComments";
-import { type Line, type Row, sideBySide, stretchesOf } from "./lines";
+import { anchorOf, type Line, type Row, sideBySide, stretchesOf } from "./lines";
 import type { ReviewState } from "./state";
 
 /** Rows are drawn and coloured in chunks of this many, once they are near the screen. */
@@ -84,12 +84,6 @@ async function colour(path: string, text: string[], lines: Line[]): Promise<Map<
 
 function RowView(props: Props & { row: Row; tokens: Map<Line, Token[]>; isTabStop: boolean }) {
   const { comments } = props.state;
-  const anchorOf = ({ kind, text, before, after }: Line): Anchor => ({
-    path: props.path,
-    line: after ?? before ?? 0,
-    removed: kind === "removed",
-    code: text,
-  });
   const lines = () => [...new Set(props.row)].filter((line) => line !== undefined);
   const hasTwoSides = () => props.row.length === 2;
 
@@ -99,12 +93,12 @@ function RowView(props: Props & { row: Row; tokens: Map<Line, Token[]>; isTabSto
         type="button"
         class="gutter"
         disabled={!comments}
-        aria-label={`Comment on ${line.kind === "same" ? "" : `${line.kind} `}line ${anchorOf(line).line}`}
+        aria-label={`Comment on ${line.kind === "same" ? "" : `${line.kind} `}line ${anchorOf(props.path, line).line}`}
         title={comments && "Comment on this line"}
         tabIndex={props.isTabStop ? 0 : -1}
         data-before={hasTwoSides() && side === 1 ? undefined : line.before}
         data-after={hasTwoSides() && side === 0 ? undefined : line.after}
-        onClick={(event) => comments?.add(anchorOf(line), event.currentTarget)}
+        onClick={(event) => comments?.add(anchorOf(props.path, line), event.currentTarget)}
         onKeyDown={stepThroughLines}
       />
       <code>{paint(line, props.tokens.get(line) ?? [])}</code>
@@ -126,7 +120,7 @@ function RowView(props: Props & { row: Row; tokens: Map<Line, Token[]>; isTabSto
         {(all) => (
           <InlineComments
             comments={all()}
-            isHere={(comment) => lines().some((line) => isOn(comment, anchorOf(line)))}
+            isHere={(comment) => lines().some((line) => isOn(comment, anchorOf(props.path, line)))}
           />
         )}
       </Show>

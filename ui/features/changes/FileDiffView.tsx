@@ -12,7 +12,7 @@ import { onChanged } from "../../state/query";
 import { BreachNote } from "./Breaches";
 import { DiffLines } from "./DiffLines";
 import { InlineComments } from "./InlineComments";
-import { type Gap, gapBefore, holds, linesIn, linesOf } from "./lines";
+import { anchorOf, type Gap, gapBefore, holds, linesIn, linesOf } from "./lines";
 import { UndoneMark } from "./marks";
 import type { ReviewState } from "./state";
 import { RestoreButton } from "./undo";
@@ -62,6 +62,15 @@ function Hunks(props: { file: ChangedFile; diff: FileDiff; state: ReviewState })
   const [expanded, setExpanded] = createSignal<Record<number, [top: number, bottom: number]>>({});
   const gap = (index: number) =>
     file.kind === "deleted" ? { first: 1, count: 0, shift: 0 } : gapBefore(props.diff, index);
+
+  createEffect(
+    on(lines, (hunks) =>
+      state.comments?.follow(
+        path,
+        hunks.flat().map((line) => anchorOf(path, line)),
+      ),
+    ),
+  );
 
   function isApart({ path: its, line, removed, code }: LineComment): boolean {
     const isExpanded = (index: number) => {

@@ -36,6 +36,16 @@ export function createLineComments(session: SessionId) {
       setFocusRequest(undefined);
       return request;
     },
+    /** Moves the comments on a file to where their code now stands, if it stands in one place only. */
+    follow(path: string, lines: Anchor[]) {
+      const moved = all().map((comment) => {
+        const same = comment.path === path ? lines.filter((it) => isOn(comment, { ...it, line: comment.line })) : [];
+        return same.length === 1 && same[0] && same[0].line !== comment.line
+          ? { ...comment, line: same[0].line }
+          : comment;
+      });
+      if (moved.some((comment, index) => comment !== all()[index])) save(moved);
+    },
     /** Adds another agent's findings, but none twice. */
     addAll(found: LineComment[]) {
       const isNew = (comment: LineComment) => !all().some((it) => isOn(it, comment) && it.text === comment.text);

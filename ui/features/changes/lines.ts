@@ -29,6 +29,14 @@ export function linesOf({ lines, words, oldStart, newStart }: Hunk): Line[] {
   );
 }
 
+/** What a comment on the line says of its place. */
+export const anchorOf = (path: string, { kind, text, before, after }: Line) => ({
+  path,
+  line: after ?? before ?? 0,
+  removed: kind === "removed",
+  code: text,
+});
+
 const lengthWithout = (hunk: Hunk, kind: Line["kind"]) => hunk.lines.filter((line) => line.kind !== kind).length;
 
 /** Whether the hunk shows that line of the file as the agent left it. */

@@ -12,6 +12,7 @@ import { type Rewinding, setRewinding } from "../../state/dialogs";
 import { draftOf } from "../../state/draft";
 import { navigate } from "../../state/navigation";
 import { createQuery } from "../../state/query";
+import { createLineComments } from "../changes/comments";
 import { RiskDialog } from "../changes/RiskDialog";
 import { createRiskyWork } from "../changes/undo";
 import "./forks.css";
@@ -32,6 +33,9 @@ export function RewindDialog({ rewinding }: { rewinding: Rewinding }) {
   async function rewind(answer?: UndoAnswer) {
     const id = await ask({ type: "rewind", item, text: text() ?? null, undo: undo(), answer });
     draftOf(id).put(draftOf(session.id).take());
+    const unsent = createLineComments(session.id);
+    createLineComments(id).addAll(unsent.nonEmpty());
+    unsent.save([]);
     close();
     navigate({ page: "session", id });
   }
@@ -65,7 +69,7 @@ export function RewindDialog({ rewinding }: { rewinding: Rewinding }) {
     <>
       <Dialog
         title={rewinding.text === undefined ? "Retry from here" : "Edit and send again"}
-        text={`${session.activity === "idle" ? "" : "The running turn is stopped. "}${session.agent} forgets this message and all that came after. That part stays in the archived session.`}
+        text={`${session.activity === "idle" ? "" : "The running turn is stopped. "}${session.agent} forgets this message and all that came after. That part, and the Redo of its files, stay in the archived session.`}
         detail={detail}
         onDismiss={close}
       >

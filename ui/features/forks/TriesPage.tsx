@@ -62,7 +62,10 @@ function Column(props: { try: Try; session: Session; others: SessionId[] }) {
   const { session } = props;
   const [removeOthers, setRemoveOthers] = createSignal(true);
   const open = () => navigate({ page: "session", id: session.id });
-  const state = () => (props.try.kept === null ? STATES[session.activity] : props.try.kept ? "Kept" : "Not kept");
+  const progress = () =>
+    session.activity === "idle" && props.try.unfinished ? "Not finished" : STATES[session.activity];
+  const state = () => (props.try.kept === null ? progress() : props.try.kept ? "Kept" : "Not kept");
+  const needsLook = () => session.activity === "asking" || state() === "Not finished";
   const guards = () =>
     [
       props.try.stops > 0 && pluralize(props.try.stops, "stop"),
@@ -79,8 +82,8 @@ function Column(props: { try: Try; session: Session; others: SessionId[] }) {
         <span
           class="chip"
           classList={{
-            attention: session.activity === "asking",
-            plain: session.activity !== "asking" && !props.try.kept,
+            attention: needsLook(),
+            plain: !needsLook() && !props.try.kept,
           }}
           role="status"
         >

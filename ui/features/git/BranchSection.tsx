@@ -23,7 +23,6 @@ export function BranchSection(props: Props) {
   const remote = () => picked() ?? props.status.remotes[0] ?? "";
   const [isRequesting, setIsRequesting] = createSignal(false);
   const [squash, setSquash] = createSignal<string>();
-  const [wasMerged, setWasMerged] = createSignal(false);
   const canPush = () => props.status.branch !== null && props.status.remotes.length > 0;
   const canMerge = () => props.status.ahead > 0;
   const isHeld = () => step.busy() || session.activity !== "idle";
@@ -31,20 +30,13 @@ export function BranchSection(props: Props) {
 
   const push = () =>
     step.run(`Pushing to ${remote()}…`, () => ask({ type: "push", session: session.id, remote: remote() }));
-  const merge = () =>
-    step.run(
-      "Merging…",
-      () => ask({ type: "merge", session: session.id, squash: squash() ?? null }),
-      () => setWasMerged(true),
-    );
+  const merge = (stash = false) =>
+    step.run("Merging…", () => ask({ type: "merge", session: session.id, squash: squash() ?? null, stash }));
 
   return (
-    <Show when={canPush() || canMerge() || isFinished(props.status, wasMerged())}>
+    <Show when={canPush() || canMerge() || props.status.merged}>
       <section class="branch-section stack" aria-label="Branch">
-        <Show
-          when={canMerge()}
-          fallback={isFinished(props.status, wasMerged()) && <AfterMerge base={props.status.base} />}
-        >
+        <Show when={canMerge()} fallback={props.status.merged && <AfterMerge base={props.status.base} />}>
           <h3 class="label">
             {pluralize(props.status.ahead, "commit")} for {props.status.base}
           </h3>
@@ -102,7 +94,7 @@ export function BranchSection(props: Props) {
                 <Button
                   look={props.status.dirtyOfSession === 0 ? "primary" : undefined}
                   aria-disabled={isHeld()}
-                  onClick={merge}
+                  onClick={() => merge()}
                 >
                   Merge
                 </Button>
@@ -110,7 +102,13 @@ export function BranchSection(props: Props) {
             </div>
           </Match>
         </Switch>
-        <StepStatus step={step} />
+        <StepStatus step={step}>
+          <Show when={step.outcome()?.failure?.cause === "dirty_base"}>
+            <Button title="`git stash pop` brings them back" onClick={() => merge(true)}>
+              Stash them and merge
+            </Button>
+          </Show>
+        </StepStatus>
         <Show when={!step.outcome()?.failure && step.outcome()?.url}>
           {(url) => (
             <button type="button" class="link clipped" onClick={() => openLink(url()).catch(showError)}>
@@ -122,8 +120,6 @@ export function BranchSection(props: Props) {
     </Show>
   );
 }
-
-const isFinished = (status: BranchStatus, wasMerged: boolean) => wasMerged && status.ahead === 0;
 
 function pushState({ unpushed }: BranchStatus): string {
   if (unpushed === null) return "Not pushed";

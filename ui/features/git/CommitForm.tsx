@@ -28,7 +28,7 @@ export function CommitForm() {
     setChosen(new Map([...chosen(), ...some.map(({ path }) => [path, on] as const)]));
   const ticked = createMemo(() => files().filter(isTicked));
   const paths = () => ticked().map((file) => file.path);
-  const [withEarlierEdits, setWithEarlierEdits] = createSignal(false);
+  const [withOtherEdits, setWithOtherEdits] = createSignal(false);
 
   const key = `draft:commit:${session.id}` as const;
   const message = () => preferences[key] ?? preview.value()?.mergeMessage ?? "";
@@ -44,7 +44,7 @@ export function CommitForm() {
   }
 
   function commit(despiteGuards = false) {
-    const commit = { paths: paths(), message: message(), withEarlierEdits: withEarlierEdits(), despiteGuards };
+    const commit = { paths: paths(), message: message(), withOtherEdits: withOtherEdits(), despiteGuards };
     const reset = () => {
       setPreference(key, undefined);
       setChosen(new Map());
@@ -69,12 +69,19 @@ export function CommitForm() {
           </p>
         )}
       </For>
-      <Show when={ticked().some((file) => file.earlierEdits === "separable")}>
-        <Checkbox checked={withEarlierEdits()} onValue={setWithEarlierEdits}>
-          Also commit the edits that these files had before the session
+      <Show when={ticked().some((file) => file.otherEdits === "separable")}>
+        <Checkbox checked={withOtherEdits()} onValue={setWithOtherEdits}>
+          Also commit the other edits in these files
         </Checkbox>
       </Show>
-      <Show when={files().length > 0} fallback={preview.value() && <p class="empty">Everything is committed.</p>}>
+      <Show
+        when={files().length > 0}
+        fallback={
+          preview.value() && (
+            <p class="empty">Everything {preview.value()?.dirtySubmodules.length ? "else " : ""}is committed.</p>
+          )
+        }
+      >
         <TextArea
           aria-label="Commit message"
           placeholder="Commit message"
@@ -114,7 +121,7 @@ export function CommitForm() {
   );
 }
 
-const EARLIER_EDITS = { separable: "Had edits before", overlapping: "With earlier edits" };
+const OTHER_EDITS = { separable: "Has other edits", overlapping: "Mixed with other edits" };
 
 function Files(props: {
   name: string;
@@ -148,14 +155,14 @@ function Files(props: {
                     {file.path}
                   </code>
                 </Checkbox>
-                <Show when={file.earlierEdits}>
+                <Show when={file.otherEdits}>
                   {(edits) => (
                     <span
                       class="chip"
                       classList={{ plain: edits() === "separable", attention: edits() === "overlapping" }}
-                      title="It had uncommitted changes when the session first changed it"
+                      title="You or another session changed this file too"
                     >
-                      {EARLIER_EDITS[edits()]}
+                      {OTHER_EDITS[edits()]}
                     </span>
                   )}
                 </Show>

@@ -6,6 +6,7 @@ import { Pane } from "../../widgets/pane/Pane";
 import { BranchSection } from "./BranchSection";
 import { describe } from "./branch";
 import { CommitForm } from "./CommitForm";
+import { LostBase } from "./LostBase";
 import "./git.css";
 
 /** From uncommitted files to the merge. It is a pane, so that the agent's requests stay in sight. */
@@ -39,6 +40,7 @@ export function CommitPane(props: { onClose: () => void }) {
                   .join(" · ")}
               </p>
               <CommitForm />
+              <Show when={status().lostBase}>{(name) => <LostBase name={name()} />}</Show>
               <Show when={!status().unfinished}>
                 <BranchSection status={status()} />
               </Show>

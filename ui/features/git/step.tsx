@@ -69,7 +69,9 @@ export function StepStatus(props: { step: Step; children?: JSX.Element }) {
               <Show when={step.outcome()?.url}>
                 {(url) => <Button onClick={() => openLink(url()).catch(showError)}>Open the compare page</Button>}
               </Show>
-              <Button onClick={() => send(failure)}>Send to the agent</Button>
+              <Show when={failure.cause !== "dirty_base"}>
+                <Button onClick={() => send(failure)}>Send to the agent</Button>
+              </Show>
             </div>
           </div>
         )}

@@ -103,7 +103,7 @@ function FileLink(props: Location) {
   );
 }
 
-export function OutputView(props: Props & { output: Output }) {
+export function OutputView(props: Props & { output: Output; named?: boolean }) {
   const { openPane } = useOpenSession();
   const html = createMemo(() => props.output.html);
   const hasFailed = createMemo(() => failureOf(props.tool.call) === "failed");
@@ -113,7 +113,9 @@ export function OutputView(props: Props & { output: Output }) {
   return (
     <figure class="listing" classList={{ failed: hasFailed() }}>
       <figcaption>
-        {props.brief ? "Details" : `Output${exit()}`}
+        <span class="clipped">
+          {props.brief ? "Details" : `${props.named ? titleOf(props.tool.call) : "Output"}${exit()}`}
+        </span>
         <Show when={props.output.cut}>
           <Button
             look="quiet"

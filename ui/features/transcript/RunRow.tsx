@@ -66,7 +66,9 @@ export function RunRow(props: { run: Run }) {
     <>
       {fold}
       <Show when={featured()} keyed>
-        {(step) => <FeaturedOutput step={step} />}
+        {(step) => (
+          <FeaturedOutput step={step} named={props.run.steps().filter((it) => bodyOf(it, "tool")).length > 1} />
+        )}
       </Show>
     </>
   );
@@ -74,7 +76,8 @@ export function RunRow(props: { run: Run }) {
 
 const hasFailed = (tool: Tool | undefined) => tool !== undefined && failureOf(tool.call) === "failed";
 
-function FeaturedOutput({ step }: { step: Item }) {
+function FeaturedOutput(props: { step: Item; named: boolean }) {
+  const { step } = props;
   const shown = () => {
     const tool = bodyOf(step, "tool");
     return tool?.output && { tool, output: tool.output };
@@ -83,7 +86,7 @@ function FeaturedOutput({ step }: { step: Item }) {
     <Show when={shown()}>
       {(it) => (
         <div class="featured-output call-details stack">
-          <OutputView id={step.id} tool={it().tool} output={it().output} />
+          <OutputView id={step.id} tool={it().tool} output={it().output} named={props.named} />
         </div>
       )}
     </Show>

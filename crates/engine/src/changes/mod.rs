@@ -24,6 +24,6 @@ mod versions;
 pub(crate) use audit::{Audit, Audited};
 pub(crate) use breaches::TurnBreach;
 pub(crate) use closing::close_interrupted;
-pub(crate) use net::{EarlierContent, earlier_contents};
+pub(crate) use net::{TurnEdit, turn_edits};
 pub(crate) use running::RunningTurns;
 pub(crate) use tracker::Tracker;

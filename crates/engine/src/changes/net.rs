@@ -68,19 +68,20 @@ pub(super) fn net_changes(
     Ok(all)
 }
 
-/// What a file held before a turn changed it.
-pub(crate) struct EarlierContent {
-    pub version: Option<Version>,
+/// What a file held before a turn changed it, and after.
+pub(crate) struct TurnEdit {
+    pub before: Option<Version>,
+    pub after: Option<Version>,
     /// The turn's position, and git's HEAD at its start.
     pub position: u32,
     pub head: Option<String>,
 }
 
 /// For each path that the session has changed and not undone, oldest first. A move changes both its names.
-pub(crate) fn earlier_contents(
+pub(crate) fn turn_edits(
     cx: &AppContext,
     session: SessionId,
-) -> Result<BTreeMap<String, Vec<EarlierContent>>> {
+) -> Result<BTreeMap<String, Vec<TurnEdit>>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     cx.store.read(|db| {
         for turn in
@@ -90,18 +91,18 @@ pub(crate) fn earlier_contents(
                 if file.undone == model::Extent::All || !file.is_of_turn() {
                     continue;
                 }
-                let before = versions.and_then(|it| it.operation.change.before);
-                let earlier = |version| EarlierContent {
-                    version,
+                let change = versions.map(|it| it.operation.change).filter(|_| file.from.is_none());
+                let (before, after) = change.map(|it| (it.before, it.after)).unwrap_or_default();
+                let edit = |before, after| TurnEdit {
+                    before,
+                    after,
                     position: turn.position,
                     head: turn.head.clone(),
                 };
-                all.entry(file.path)
-                    .or_default()
-                    .push(earlier(before.filter(|_| file.from.is_none())));
+                all.entry(file.path).or_default().push(edit(before, after));
                 file.from
                     .into_iter()
-                    .for_each(|from| all.entry(from).or_default().push(earlier(None)));
+                    .for_each(|from| all.entry(from).or_default().push(edit(None, None)));
             }
         }
         Ok(())

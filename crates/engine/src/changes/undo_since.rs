@@ -16,7 +16,7 @@ use super::{
     undo,
     versions::Versions,
 };
-use crate::context::AppContext;
+use crate::{context::AppContext, corrections};
 
 /// The turns of a session from `first` on, or all.
 #[derive(Clone, Copy)]
@@ -45,7 +45,14 @@ pub(crate) fn undo(cx: &AppContext, since: Since, answer: Option<UndoAnswer>) ->
         return Err(question.into_error());
     }
     left_out.extend(answer.into_iter().flat_map(|it| it.leave_out));
-    turns.into_iter().try_for_each(|turn| undo::undo_except(cx, turn, &left_out))
+    turns.iter().try_for_each(|turn| undo::undo_except(cx, *turn, &left_out))?;
+    // It was one decision, which is held against the first of the turns.
+    let later = turns.split_last().map(|(_, later)| later).unwrap_or_default();
+    cx.store.write(|db| {
+        later.iter().try_for_each(|turn| {
+            corrections::on_undo(db, *turn, "", 0).and_then(|()| db.set_offer(since.session, None))
+        })
+    })
 }
 
 /// One that is refused as risky can be asked for again, and goes on from there.

@@ -12,7 +12,9 @@ pub(super) fn handle(engine: &Engine, command: ForkCommand) -> Result<Reply> {
     let Engine { cx, drivers, running_turns: running, .. } = engine;
     match command {
         Rewind { item, text, undo, answer } => {
-            fork::rewind(drivers, fork::Rewind { item, text, undo, answer }).map(Reply::Rewind)
+            let (old, new) = fork::rewind(drivers, fork::Rewind { item, text, undo, answer })?;
+            engine.shells.hand_over(old, new);
+            Ok(Reply::Rewind(new))
         }
         ReviewWith { session, agent } => {
             reviewer::start(drivers, &Reviewer { cx, running, session }, &agent)

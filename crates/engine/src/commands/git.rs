@@ -26,7 +26,10 @@ pub(super) fn handle(engine: &Engine, command: GitCommand) -> Result<Reply> {
             of(session)?.draft_message(&paths).map(Reply::DraftCommitMessage)
         }
         Commit { session, commit } => of(session)?.commit(&commit).map(Reply::Commit),
-        Merge { session, squash } => of(session)?.merge(squash.as_deref()).map(Reply::Merge),
+        Merge { session, squash, stash } => {
+            of(session)?.merge(squash.as_deref(), stash).map(Reply::Merge)
+        }
+        SetBase { session, base } => done(of(session)?.set_base(&base)),
         ResolveConflicts { session } => {
             of(session)?.resolve_conflicts().map(Reply::ResolveConflicts)
         }

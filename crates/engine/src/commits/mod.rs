@@ -2,6 +2,7 @@
 
 mod checks;
 mod messages;
+mod own_part;
 mod selection;
 
 use std::path::Path;
@@ -18,12 +19,14 @@ use self::selection::Selection;
 use crate::{
     context::AppContext,
     profile::Profile,
+    quote::name_some,
     repository::{self, Branches, Committed, Repository, Status, Step, Steps, failure},
     session::Drivers,
     workspace,
 };
 
 const SHORT_HASH: usize = 7;
+const FILES_NAMED: usize = 5;
 
 /// The git steps of one session.
 pub(crate) struct SessionGit<'a> {
@@ -77,17 +80,35 @@ impl SessionGit<'_> {
             return Ok(stop);
         }
         let files: Vec<_> = chosen.into_iter().map(|it| it.into_commit_file()).collect();
-        Ok(
-            match repository::commit(&step, self.session.id, &files, &new.message, |it| {
-                self.note_commit(it)
-            })? {
-                Ok(()) => GitOutcome::default(),
-                Err(output) => failure(GitFailureCause::Program, "Nothing was committed.", output),
-            },
-        )
+        let made = repository::commit(&step, self.session.id, &files, &new.message, |it| {
+            self.note_commit(it)
+        })?;
+        if let Err(output) = made {
+            return Ok(failure(
+                GitFailureCause::Program,
+                "Git or one of its hooks refused, so nothing was committed.",
+                output,
+            ));
+        }
+        let dirty = Status::of(repository)?.files;
+        let swept = files.iter().filter(|it| it.part.is_some() && !dirty.contains_key(&it.path));
+        let swept: Vec<_> = swept.map(|it| it.path.clone()).collect();
+        if !swept.is_empty() {
+            let text = format!(
+                "A hook staged {} whole, so the commit has the edits that you left out.",
+                name_some(&swept, FILES_NAMED)
+            );
+            self.note(self.session.id, ItemId::generate(), text, None)?;
+        }
+        Ok(GitOutcome::default())
     }
 
-    pub(crate) fn merge(&self, squash: Option<&str>) -> Result<GitOutcome> {
+    pub(crate) fn set_base(&self, base: &str) -> Result<()> {
+        let step = self.begin()?;
+        Branches::of(&step.repository).set_base(base)
+    }
+
+    pub(crate) fn merge(&self, squash: Option<&str>, stash: bool) -> Result<GitOutcome> {
         if squash.is_some_and(|message| message.trim().is_empty()) {
             return Err(Error::new("Write a message for the squashed commit."));
         }
@@ -96,14 +117,22 @@ impl SessionGit<'_> {
         if let Some(folder) = branches.base_folder() {
             repository::refuse_during_turn(self.cx, Path::new(&folder))?;
         }
-        let tip = match repository::merge(&step, &branches, squash)? {
+        let tip = match repository::merge(&step, &branches, squash, stash)? {
             Ok(tip) => tip,
             Err(failure) => return Ok(failure),
         };
         let is_new = step.repository.head().as_ref() != Some(&tip.hash);
         let verb = if squash.is_some() { "Squashed" } else { "Merged" };
-        let text =
-            format!("{verb} into {}, which is now at {}.", branches.require_base()?, short(&tip));
+        let stashed = if stash {
+            " Its uncommitted files that were in the way are in git's stash."
+        } else {
+            ""
+        };
+        let text = format!(
+            "{verb} into {}, which is now at {}.{stashed}",
+            branches.require_base()?,
+            short(&tip)
+        );
         self.note(self.session.id, ItemId::generate(), text, is_new.then_some(tip))?;
         Ok(GitOutcome::default())
     }

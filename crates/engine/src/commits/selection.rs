@@ -5,14 +5,15 @@ use std::{
     fs,
 };
 
-use model::{CommitPreview, EarlierEdits, Error, NewCommit, Result, SessionId, UncommittedFile};
+use model::{CommitPreview, Error, NewCommit, OtherEdits, Result, SessionId, UncommittedFile};
+
 use snapshots::Version;
 
+use super::own_part;
 use crate::{
     acts,
-    changes::{EarlierContent, earlier_contents},
+    changes::{TurnEdit, turn_edits},
     context::AppContext,
-    diff,
     repository::{CommitFile, DirtyFile, Repository, Status},
 };
 
@@ -24,35 +25,35 @@ pub(super) struct Selection {
 pub(super) struct Candidate {
     pub listed: UncommittedFile,
     pub dirty: DirtyFile,
-    /// HEAD's content with the changes since the session first touched the file, if it had earlier ones.
+    /// HEAD's content with only the session's changes, if the file has others too.
     pub own_part: Option<Vec<u8>>,
 }
 
-/// The dirty files that the session has changed since they were last committed. Each has the content
-/// that the session found, if that is known.
+/// The dirty files that the session has changed since they were last committed. Each has those
+/// changes, if they are known.
 pub(super) fn own_changes(
     cx: &AppContext,
     session: SessionId,
     repository: &Repository,
     status: &Status,
-) -> Result<BTreeMap<String, Option<Version>>> {
+) -> Result<BTreeMap<String, Vec<TurnEdit>>> {
     let head = repository.head_or_empty()?;
     let last_commit = cx.store.read(|db| db.commits_of(session))?.pop().map_or(0, |it| it.position);
     let mut committed_since = HashMap::<Option<String>, HashSet<String>>::new();
     let mut own = BTreeMap::new();
-    for (path, turns) in earlier_contents(cx, session)? {
+    for (path, mut turns) in turn_edits(cx, session)? {
         let Some(dirty) = status.files.get(&path) else { continue };
-        let mut is_committed = |EarlierContent { head: then, .. }: &EarlierContent| {
+        let mut is_committed = |TurnEdit { head: then, .. }: &TurnEdit| {
             let Some(old) = then else { return dirty.committed.is_some() };
             let read =
                 || repository.paths_between(old, &head).unwrap_or_default().into_iter().collect();
             committed_since.entry(then.clone()).or_insert_with(read).contains(&path)
         };
-        match turns.iter().find(|turn| !is_committed(turn)) {
-            Some(first) => _ = own.insert(path, first.version.clone()),
+        match turns.iter().position(|turn| !is_committed(turn)) {
+            Some(first) => _ = own.insert(path, turns.split_off(first)),
             // The agent has made a commit of its own, and gone on editing.
             None if turns.last().is_some_and(|turn| turn.position >= last_commit) => {
-                _ = own.insert(path, None)
+                _ = own.insert(path, Vec::new())
             }
             None => {}
         }
@@ -77,22 +78,18 @@ impl Selection {
         let mut files = Vec::new();
         for (path, dirty) in status.files {
             let required = is_merging && (dirty.staged || dirty.conflicted);
-            let found = own.get(&path).and_then(Option::as_ref).filter(|_| !is_merging);
-            let found = found.and_then(|version| cx.snapshots.content(version, &path).ok());
             let in_head = dirty.committed.as_ref().and_then(|(_, id)| committed.get(id));
-            let (earlier_edits, own_part) = match found {
-                Some(found) if !in_head.is_some_and(|it| is_same_text(it, &found)) => {
-                    separate(repository, &path, &found)
-                }
-                _ => (None, None),
-            };
+            let edits = own.get(&path).filter(|_| !is_merging);
+            let (other_edits, own_part) =
+                edits.and_then(|edits| separate(cx, repository, &path, in_head, edits)).unzip();
+            let own_part = own_part.flatten();
             let listed = UncommittedFile {
                 of_session: own.contains_key(&path),
                 path,
                 kind: dirty.kind,
                 staged: dirty.staged,
                 required,
-                earlier_edits,
+                other_edits,
             };
             files.push(Candidate { listed, dirty, own_part });
         }
@@ -122,7 +119,7 @@ impl Selection {
         if self.files.is_empty() {
             return Err(Error::new("Tick at least one file."));
         }
-        self.files.iter_mut().for_each(|it| _ = it.own_part.take_if(|_| new.with_earlier_edits));
+        self.files.iter_mut().for_each(|it| _ = it.own_part.take_if(|_| new.with_other_edits));
         Ok(self.files)
     }
 }
@@ -130,11 +127,7 @@ impl Selection {
 impl Candidate {
     pub(super) fn into_commit_file(self) -> CommitFile {
         let mode = self.dirty.committed.map(|(mode, _)| mode);
-        CommitFile {
-            path: self.listed.path,
-            part: mode.zip(self.own_part),
-            staged: self.dirty.staged,
-        }
+        CommitFile { path: self.listed.path, mode, part: self.own_part, staged: self.dirty.staged }
     }
 }
 
@@ -144,19 +137,30 @@ fn is_same_text(one: &[u8], other: &[u8]) -> bool {
     one.iter().filter(is_kept).eq(other.iter().filter(is_kept))
 }
 
-/// `found` is what the file held when the session first changed it.
+/// Nothing if the session made all of the file's changes, or if that is not known.
 fn separate(
+    cx: &AppContext,
     repository: &Repository,
     path: &str,
-    found: &[u8],
-) -> (Option<EarlierEdits>, Option<Vec<u8>>) {
-    let committed = repository.checked_out("HEAD", path).ok();
-    if committed.as_deref() == Some(found) {
-        return (None, None);
+    in_head: Option<&Vec<u8>>,
+    edits: &[TurnEdit],
+) -> Option<(OtherEdits, Option<Vec<u8>>)> {
+    let content = |version: Option<&Version>| {
+        version.map_or(Some(Vec::new()), |it| cx.snapshots.content(it, path).ok())
+    };
+    let read = |edit: &TurnEdit| {
+        Some([content(edit.before.as_ref())?, content(Some(edit.after.as_ref()?))?])
+    };
+    let edits: Vec<_> = edits.iter().map(read).collect::<Option<_>>()?;
+    let now = acts::read_file(&repository.root.join(path))?;
+    let is_unbroken = is_same_text(in_head.map_or(&[], Vec::as_slice), &edits.first()?[0])
+        && edits.windows(2).all(|pair| pair[0][1] == pair[1][0])
+        && edits.last()?[1] == now;
+    if is_unbroken {
+        return None;
     }
-    let now = acts::read_file(&repository.root.join(path));
-    match committed.zip(now).and_then(|(committed, now)| diff::merge(found, &committed, &now)) {
-        Some(own) => (Some(EarlierEdits::Separable), Some(own)),
-        None => (Some(EarlierEdits::Overlapping), None),
+    match repository.checked_out("HEAD", path) {
+        Ok(committed) => own_part::of(&committed, &edits, &now),
+        Err(_new_file) => Some((OtherEdits::Overlapping, None)),
     }
 }

@@ -9,6 +9,8 @@ use super::reading::Repository;
 const BASE: &str = "frondBase";
 /// The branch's commit at its latest squash, and the commit that the base got for it.
 const SQUASHED: &str = "frondSquashed";
+/// The branch's commit at its latest merge or squash.
+const MERGED: &str = "frondMerged";
 const MAX_SUBJECTS: usize = 50;
 
 pub(crate) struct Branches<'a> {
@@ -29,11 +31,11 @@ impl<'a> Branches<'a> {
         let of_remote = repository.find(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
         let of_remote =
             of_remote.and_then(|it| Some(it.strip_prefix("refs/remotes/origin/")?.to_owned()));
-        let mut candidates =
-            [branches.recorded_base(), of_remote, Some("main".into()), Some("master".into())]
-                .into_iter()
-                .flatten();
-        let base = candidates.find(|name| branches.tip(name).is_some());
+        let candidates = match branches.recorded_base() {
+            Some(chosen) => vec![chosen],
+            None => of_remote.into_iter().chain(["main".into(), "master".into()]).collect(),
+        };
+        let base = candidates.into_iter().find(|name| branches.tip(name).is_some());
         branches.base = base
             .filter(|base| Some(base) != branches.current.as_ref() && repository.head().is_some());
         branches
@@ -73,9 +75,21 @@ impl<'a> Branches<'a> {
     }
 
     pub(super) fn record_squash(&self, own: &str, theirs: &str) -> Result<()> {
+        self.set(SQUASHED, &format!("{own} {theirs}"))
+    }
+
+    pub(super) fn record_merge(&self, own: &str) -> Result<()> {
+        self.set(MERGED, own)
+    }
+
+    pub(crate) fn set_base(&self, base: &str) -> Result<()> {
+        self.tip(base).ok_or_else(|| Error::new(format!("There is no branch {base}.")))?;
+        record_base(self.repository, self.require_current()?, base)
+    }
+
+    fn set(&self, name: &str, value: &str) -> Result<()> {
         let Some(branch) = &self.current else { return Ok(()) };
-        let (key, value) = (format!("branch.{branch}.{SQUASHED}"), format!("{own} {theirs}"));
-        self.repository.run(&["config", &key, &value]).map(drop)
+        self.repository.run(&["config", &format!("branch.{branch}.{name}"), value]).map(drop)
     }
 
     /// The latest commit whose work the base has. Without a base, the upstream takes its place.
@@ -90,12 +104,22 @@ impl<'a> Branches<'a> {
     /// Without the counts of uncommitted files.
     pub(crate) fn status(&self) -> Result<BranchStatus> {
         let repository = self.repository;
-        let unpushed = repository.find(&["rev-list", "--count", "@{upstream}..HEAD", "--"]);
+        let remotes = self.remotes()?;
+        let unpushed = remotes.first().zip(self.current.as_ref()).and_then(|(remote, branch)| {
+            repository.find(&[
+                "rev-list",
+                "--count",
+                &format!("refs/remotes/{remote}/{branch}..HEAD"),
+                "--",
+            ])
+        });
         let mut status = BranchStatus {
             branch: self.current.clone(),
             base: self.base.clone(),
             unfinished: repository.unfinished().map(Into::into),
-            remotes: self.remotes()?,
+            lost_base: self.recorded_base().filter(|base| self.tip(base).is_none()),
+            merged: self.setting(MERGED).is_some_and(|own| Some(own) == repository.head()),
+            remotes,
             unpushed: unpushed.and_then(|count| count.parse().ok()),
             ..BranchStatus::default()
         };

@@ -16,7 +16,7 @@ use model::{Commit, Context, ItemId, Result, SessionId};
 use serde::{Deserialize, Serialize};
 
 use super::{reading::Repository, step::Step};
-use crate::{diff, environment::GIT};
+use crate::{acts, diff, environment::GIT};
 
 const FOLDER_PREFIX: &str = "frond-commit-";
 /// No git still works in a folder of this age.
@@ -28,8 +28,10 @@ const ATTEMPT: &str = "Cannot prepare the commit";
 
 pub(crate) struct CommitFile {
     pub path: String,
-    /// Its mode and content, if only a part of its changes is committed.
-    pub part: Option<(String, Vec<u8>)>,
+    /// Its mode in HEAD.
+    pub mode: Option<String>,
+    /// Its content, if only a part of its changes is committed.
+    pub part: Option<Vec<u8>>,
     pub staged: bool,
 }
 
@@ -101,10 +103,9 @@ fn prepare(
         git(&["read-tree", "--reset", &parent], "")?;
     }
     let (mut paths, mut parts, mut staged) = (String::new(), String::new(), String::new());
-    for CommitFile { path, part, staged: is_staged } in files {
+    for CommitFile { path, mode, part, staged: is_staged } in files {
         paths.extend([path, "\0"]);
-        let Some((mode, content)) = part else { continue };
-        let entry = |content: &[u8]| {
+        let entry = |mode: &str, content: &[u8]| {
             let id = GIT.pipe(
                 &repository.root,
                 &["hash-object", "-w", "--stdin", "--path", path],
@@ -113,12 +114,14 @@ fn prepare(
             )?;
             Result::<_>::Ok(format!("{mode} {}\t{path}\0", String::from_utf8_lossy(&id).trim()))
         };
-        parts += &entry(content)?;
-        // What the user had staged of the file stays staged, on top of the commit.
-        if *is_staged {
-            let (old, theirs) =
-                (repository.checked_out("HEAD", path)?, repository.checked_out(":0", path)?);
-            staged += &entry(&diff::merge(&old, content, &theirs).unwrap_or(theirs))?;
+        let Some(mode) = mode else { continue };
+        if let Some(content) = part {
+            parts += &entry(mode, content)?;
+        }
+        if let Some(content) =
+            is_staged.then(|| still_staged(repository, path, part.as_deref())).flatten()
+        {
+            staged += &entry(mode, &content)?;
         }
     }
     git(&["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], &paths)?;
@@ -132,6 +135,20 @@ fn prepare(
     let record = serde_json::to_string(&record).context(ATTEMPT)?;
     let texts = [("message", message), ("paths", &paths), ("staged", &staged), ("record", &record)];
     texts.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)).context(ATTEMPT)
+}
+
+/// What the user had staged and the commit lacks stays staged, on top of the commit. As with `git commit FILE`,
+/// a file that is committed whole supersedes the staged lines that it has changed again.
+fn still_staged(repository: &Repository, path: &str, part: Option<&[u8]>) -> Option<Vec<u8>> {
+    let [old, staged] = ["HEAD", ":0"].map(|version| repository.checked_out(version, path).ok());
+    let (old, staged) = old.zip(staged).filter(|_| repository.unfinished().is_none())?;
+    match part {
+        Some(part) => Some(diff::merge(&old, part, &staged).unwrap_or(staged)),
+        None => {
+            let whole = acts::read_file(&repository.root.join(path))?;
+            diff::merge(&old, &whole, &staged).filter(|merged| *merged != whole)
+        }
+    }
 }
 
 /// The copy saves git from reading every file again. It keeps its time, by which git knows what to trust in it.

@@ -8,6 +8,7 @@ use model::{Commit, Context, Error, GitFailureCause, GitOutcome, Result};
 
 use super::{
     branch::Branches,
+    reading::Repository,
     status::Status,
     step::{Step, failure},
 };
@@ -17,6 +18,7 @@ pub(crate) fn merge(
     step: &Step,
     branches: &Branches,
     squash: Option<&str>,
+    stash: bool,
 ) -> Result<Result<Commit, GitOutcome>> {
     let (repository, base) = (&step.repository, branches.require_base()?);
     repository.refuse_if_unfinished()?;
@@ -36,6 +38,11 @@ pub(crate) fn merge(
             Err(failure) => return Ok(Err(failure)),
         }
     };
+    if let Some(folder) = branches.base_folder()
+        && let Some(failure) = clear_the_way(step, &folder, [&theirs, &merged], stash)?
+    {
+        return Ok(Err(failure));
+    }
     // The note counts only once the base has that commit.
     if squash.is_some() {
         branches.record_squash(&own, &merged)?;
@@ -64,7 +71,50 @@ pub(crate) fn merge(
             output,
         )));
     }
+    branches.record_merge(&own)?;
     repository.commit_named(&merged).map(Ok)
+}
+
+/// Names the uncommitted files in the base's folder that the merge would change, or with `stash` stashes them.
+fn clear_the_way(
+    step: &Step,
+    folder: &str,
+    [from, to]: [&str; 2],
+    stash: bool,
+) -> Result<Option<GitOutcome>> {
+    let base = Repository::require(folder)?;
+    base.refuse_if_unfinished()?;
+    let (dirty, mut paths) = (Status::of(&base)?.files, base.paths_between(from, to)?);
+    paths.retain(|path| dirty.contains_key(path));
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    if !stash {
+        let summary = format!(
+            "Nothing was merged, because these files have uncommitted changes in {folder}."
+        );
+        return Ok(Some(failure(GitFailureCause::DirtyBase, summary, paths.join("\n"))));
+    }
+    let list = tempfile::NamedTempFile::new().context("Cannot list the files")?;
+    let literal: String = paths.iter().map(|path| format!(":(literal){path}\0")).collect();
+    fs::write(&list, literal).context("Cannot list the files")?;
+    let source = format!("--pathspec-from-file={}", list.path().display());
+    let command = [
+        "stash",
+        "push",
+        "--include-untracked",
+        "--message=Before a merge in Frond",
+        "--pathspec-file-nul",
+        &source,
+    ];
+    let Ended { succeeded, output } = step.git(&[&["-C", folder], &command[..]].concat())?;
+    Ok((!succeeded).then(|| {
+        failure(
+            GitFailureCause::Program,
+            "Git could not stash the files, so nothing was merged.",
+            output,
+        )
+    }))
 }
 
 fn make_commit(
@@ -98,9 +148,15 @@ fn make_commit(
     let file = tempfile::NamedTempFile::new().context("Cannot write the message")?;
     fs::write(&file, message + "\n").context("Cannot write the message")?;
     let path = Path::display(file.path()).to_string();
-    let hook = step.git(&["hook", "run", "--ignore-missing", "commit-msg", "--", &path])?;
-    if !hook.succeeded {
-        return refused(hook.output);
+    let hooks = [("pre-merge-commit", None), ("commit-msg", Some(&*path))];
+    for (name, argument) in hooks.into_iter().skip(squash.is_some().into()) {
+        let hook = step.git(
+            &[&["hook", "run", "--ignore-missing", name, "--"], argument.as_slice()].concat(),
+        )?;
+        if !hook.succeeded {
+            let summary = format!("The {name} hook refused, so nothing was merged.");
+            return Ok(Err(failure(GitFailureCause::Program, summary, hook.output)));
+        }
     }
     let mut command = vec!["commit-tree", tree, "-F", &path, "-p", theirs];
     command.extend(squash.is_none().then_some(["-p", own]).into_iter().flatten());

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use model::{
-    Activity, Body, CardState, Delivery, Error, ItemId, Notice, NoticeLevel, Prompt, Result,
-    Session, SessionId, TurnId, UndoAnswer,
+    Activity, Body, CardState, Delivery, Error, Extent, ItemId, Notice, NoticeLevel, Prompt,
+    Result, Session, SessionId, TurnId, UndoAnswer,
 };
 use store::{Db, Flag, Origin, Place};
 
@@ -16,6 +16,8 @@ use crate::{
     changes::undo_since::{self, Since},
     prompts::user_prompt,
 };
+
+const REWOUND: &str = "Rewound to here. What came after is kept in the earlier session.";
 
 /// A message that began a turn.
 pub(super) struct SentMessage {
@@ -50,10 +52,11 @@ pub(crate) struct Rewind {
     pub answer: Option<UndoAnswer>,
 }
 
+/// Gives the old session and the new one.
 pub(crate) fn rewind(
     drivers: &Drivers,
     Rewind { item, text, undo, answer }: Rewind,
-) -> Result<SessionId> {
+) -> Result<(SessionId, SessionId)> {
     let cx = &drivers.cx;
     let message = cx.store.read(|db| SentMessage::read(db, item))?;
     let old = &message.session;
@@ -70,20 +73,48 @@ pub(crate) fn rewind(
     let _lock = drivers.close_and_lock(old.id)?;
     let id = create::draft(cx, Location::SameAs(old), &old.agent)?;
     drivers.change_queue(id, |db| {
-        copy(db, old, &db.session(id)?, message.position)?;
+        // Of several rewinds to one message, each leads to the one before it.
+        let before =
+            message.position.checked_sub(1).map(|at| db.item_at(old.id, at)).transpose()?.flatten();
+        let was_rewound =
+            matches!(before.map(|it| it.body), Some(Body::Notice(it)) if it.text == REWOUND);
+        copy(db, old, &db.session(id)?, message.position - u32::from(was_rewound))?;
+        keep_changes(db, &message, id)?;
         // Claude would otherwise rename its fork after the latest message.
         db.rename_session(id, &old.title)?;
         db.set_flag(id, Flag::Pinned, old.pinned)?;
         db.reviewed(old.id)?.map_or(Ok(()), |it| db.set_reviewed(id, it))?;
         db.move_try(old.id, id)?;
-        link(db, id, old.id, "Rewound to here. What came after is kept in the earlier session.")?;
+        link(db, id, old.id, REWOUND)?;
         link(db, old.id, id, "This conversation was rewound, and went on in a new session.")?;
         [(Flag::Archived, true), (Flag::Pinned, false), (Flag::Unseen, false)]
             .into_iter()
             .try_for_each(|(flag, on)| db.set_flag(old.id, flag, on))?;
-        db.enqueue(id, &prompt, Place::Last)
+        db.enqueue(id, &prompt, Place::Last)?;
+        db.queue(old.id)?.into_iter().try_for_each(|queued| {
+            db.dequeue(queued.id).and_then(|()| db.enqueue(id, &queued.prompt, Place::Last))
+        })
     })?;
-    Ok(id)
+    Ok((old.id, id))
+}
+
+/// The changes that were not undone stay the session's own, to review, undo and commit.
+fn keep_changes(db: &Db, message: &SentMessage, to: SessionId) -> Result<()> {
+    for turn in db.turns(message.session.id, message.position..u32::MAX, 0)? {
+        if db.changed_files(turn.id)?.iter().any(|it| it.is_of_turn() && it.undone != Extent::All) {
+            let turn = Some(db.copy_turn(&turn, to, db.item_count(to)?, None)?);
+            let notice = Notice::new(
+                NoticeLevel::Info,
+                "The files keep these changes of a turn that was rewound.",
+            );
+            db.put_item(
+                Origin { session: to, turn, at: Timestamp::now() },
+                ItemId::generate(),
+                &Body::Notice(notice),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Gives a draft the first `count` items of `old`, and tells its agent where to go on from.

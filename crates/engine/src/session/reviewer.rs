@@ -25,9 +25,9 @@ const MAX_GOAL_LENGTH: usize = 1000;
 const GOALS: usize = 5;
 const FILES_NAMED: usize = 100;
 
-/// `- path:12: words`, with whatever marks a model puts around the place.
+/// `- path:12: words`, with whatever marks a model puts around the place, and a block of code under it.
 static FINDING: LazyLock<Regex> = LazyLock::new(|| {
-    let source = r"(?m)^[ \t]*(?:[-*•]|[0-9]+[.)])?[ \t]*[*`\[]*([^:*`\[\]\n]+):([0-9]+)(?:[-–][0-9]+)?[*`\]]*(?:\([^)\n]*\))?[*: \t–—-]*([^\s].*(?:\n[ \t]+[^\s*-].*)*)";
+    let source = r"(?m)^[ \t]*(?:[-*•]|[0-9]+[.)])?[ \t]*[*`\[]*([^:*`\[\]\n]+):([0-9]+)(?:[-–][0-9]+)?[*`\]]*(?:\([^)\n]*\))?[*: \t–—-]*([^\s].*(?:\n[ \t]+[^\s*`-].*)*)(\s*\n[ \t]*```(?s:.*?)```)?";
     Regex::new(source).expect("the pattern is fixed and tested")
 });
 
@@ -99,23 +99,33 @@ pub(crate) fn findings(cx: &AppContext, reviewer: SessionId) -> Result<Vec<LineC
         Ok((db.session(reviewer)?, reading::turn_reply(db, reviewer, turn)?))
     })?;
     let root = workspace::checkout(session.dir.as_ref());
+    let changed = cx
+        .store
+        .read(|db| db.reviewed(reviewer)?.map_or(Ok(Vec::new()), |it| db.changed_paths(it)))?;
     let comment = |found: regex::Captures| {
+        let (name, line): (_, u32) = (found[1].trim(), found[2].parse().ok()?);
         let place = [&root, Path::new(&session.dir)]
             .iter()
-            .find_map(|it| dunce::canonicalize(it.join(found[1].trim())).ok())?;
-        let path = place.strip_prefix(&root).ok()?.to_str()?.replace('\\', "/");
-        let (line, content): (u32, _) = (found[2].parse().ok()?, acts::read_file(&place)?);
+            .find_map(|it| dunce::canonicalize(it.join(name)).ok());
+        // A finding may be about a file that the session has deleted.
+        let path = match &place {
+            Some(place) => place.strip_prefix(&root).ok()?.to_str()?.replace('\\', "/"),
+            None => changed.iter().find(|it| *it == name)?.clone(),
+        };
+        let content = place.map_or(Some(Vec::new()), |it| acts::read_file(&it))?;
         let code = String::from_utf8_lossy(&content)
             .lines()
             .nth(line.saturating_sub(1) as usize)
             .unwrap_or_default()
             .into();
+        let example =
+            found.get(4).map(|block| format!("\n{}", block.as_str().trim())).unwrap_or_default();
         Some(LineComment {
             path,
             line,
             removed: false,
             code,
-            text: one_line(&found[3], usize::MAX),
+            text: one_line(&found[3], usize::MAX) + &example,
         })
     };
     Ok(FINDING.captures_iter(&reply).filter_map(comment).collect())

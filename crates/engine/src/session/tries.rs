@@ -4,8 +4,8 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use model::{
-    Body, BreachState, Error, NewWorktree, Prompt, Result, Session, SessionId, TaskId, Tries, Try,
-    TryMessage, Workspace,
+    Body, BreachState, Error, NewWorktree, NoticeLevel, Prompt, Result, Session, SessionId, TaskId,
+    Tries, Try, TryMessage, Workspace,
 };
 use store::{Db, Flag, Place, StoredTry};
 
@@ -193,13 +193,15 @@ fn describe(db: &Db, &StoredTry { session, position, kept }: &StoredTry) -> Resu
     }
     let mut found = breaches::since(db, session, position)?;
     found.retain(|(at, breach)| *at >= position && breach.state != BreachState::Undone);
-    let last_word = match (
-        db.item_at(session, db.item_count(session)?.saturating_sub(1))?.map(|it| it.body),
-        turns.last(),
-    ) {
-        (Some(Body::Notice(notice)), _) if notice.remedy.is_some() => notice.text,
-        (_, Some(turn)) => replies::last_of(db, session, turn.id)?,
-        _ => String::new(),
+    let last = db.item_at(session, db.item_count(session)?.saturating_sub(1))?.map(|it| it.body);
+    let (last_word, unfinished) = match (last, turns.last()) {
+        (Some(Body::Notice(notice)), _)
+            if notice.remedy.is_some() || notice.level != NoticeLevel::Info =>
+        {
+            (notice.text, true)
+        }
+        (_, Some(turn)) => (replies::last_of(db, session, turn.id)?, turn.stopped),
+        _ => (String::new(), false),
     };
     Ok(Try {
         session: db.session(session)?,
@@ -209,6 +211,7 @@ fn describe(db: &Db, &StoredTry { session, position, kept }: &StoredTry) -> Resu
         cost: db.report(session)?.usage.and_then(|usage| usage.cost),
         stops,
         breaches: found.len() as u32,
+        unfinished,
         last_word: one_line(&last_word, MAX_TEXT_LENGTH),
     })
 }

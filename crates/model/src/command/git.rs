@@ -28,6 +28,13 @@ pub enum GitCommand {
     Merge {
         session: SessionId,
         squash: Option<String>,
+        /// Puts the base's uncommitted files that are in the way into git's stash.
+        #[serde(default)]
+        stash: bool,
+    },
+    SetBase {
+        session: SessionId,
+        base: String,
     },
     /// Begins to merge the base into the session's branch, and asks the agent to resolve the conflicts.
     ResolveConflicts {
