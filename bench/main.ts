@@ -6,7 +6,7 @@ import { HEADER, line, type Row } from "./report";
 /** What each file in `suites/` exports. `scratch` is an empty folder. */
 type Suite = { measure: (scratch: string) => AsyncIterable<Row> };
 
-const SUITES = ["markdown", "run", "search", "jfyi", "hook", "snapshots", "history", "review", "window"];
+const SUITES = ["markdown", "run", "search", "jfyi", "hook", "snapshots", "history", "review", "serve", "window"];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !SUITES.includes(name));

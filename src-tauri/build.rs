@@ -1,4 +1,4 @@
-//! Builds the views with Vite, for Tauri and for the dashboard of `jfyi`, so that plain `cargo` builds
+//! Builds the views with Vite, for the window, for browsers and for the dashboard of `jfyi`, so that plain `cargo` builds
 //! the whole app.
 
 use std::{
@@ -24,10 +24,11 @@ fn main() -> Result {
             .args(["ci", "--include=dev"]))?;
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let dashboard = out.join("dashboard");
-    build_views("dashboard", &dashboard)?;
-    let files = embedded_files(&dashboard, "")?;
-    fs::write(out.join("dashboard.rs"), format!("&[{files}]"))?;
+    for (name, mode) in [("dashboard", "dashboard"), ("views", "production")] {
+        build_views(mode, &out.join(name))?;
+        let files = embedded_files(&out.join(name), "")?;
+        fs::write(out.join(format!("{name}.rs")), format!("&[{files}]"))?;
+    }
     #[cfg(feature = "window")]
     build_window(&out.join("views"))?;
     Ok(())
@@ -37,7 +38,6 @@ fn main() -> Result {
 fn build_window(views: &Path) -> Result {
     use serde_json::{Value, json};
 
-    build_views("production", views)?;
     let mut config: Value =
         env::var("TAURI_CONFIG").map_or(Ok(json!({})), |given| serde_json::from_str(&given))?;
     config["build"]["frontendDist"] = json!(fs::canonicalize(views)?);

@@ -1,9 +1,10 @@
 //! `frond-window`: the window and its IPC, and the only program that links GTK and WebKit.
 //! `frond` starts it with its own arguments. All product logic is in `engine`.
 
+mod attached;
 mod confirm_close;
-mod export;
-mod ipc;
+mod desktop;
+mod hosted;
 mod notifications;
 #[cfg(target_os = "linux")]
 mod nvidia;
@@ -16,5 +17,5 @@ mod window;
 fn main() -> std::process::ExitCode {
     #[cfg(target_os = "linux")]
     nvidia::avoid_blank_window();
-    cli::main(window::run)
+    cli::main(window::run, window::VIEWS)
 }

@@ -26,11 +26,15 @@ impl Notifier {
 
     pub(crate) fn announce(&self, batch: &[Event]) {
         for event in batch {
-            if let Event::Attention { title, text } = event
-                && let Err(error) = self.0.try_send((title.clone(), text.clone()))
-            {
-                tracing::info!("skipped a notification: {error}");
+            if let Event::Attention { title, text, .. } = event {
+                self.show(title.clone(), text.clone());
             }
+        }
+    }
+
+    pub(crate) fn show(&self, title: String, text: String) {
+        if let Err(error) = self.0.try_send((title, text)) {
+            tracing::info!("skipped a notification: {error}");
         }
     }
 }

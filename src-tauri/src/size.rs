@@ -1,6 +1,8 @@
-//! The window's size, kept among the preferences.
+//! The window's size, and where it is kept.
 
 use std::{
+    fs,
+    path::PathBuf,
     sync::{Arc, mpsc},
     thread,
     time::Duration,
@@ -18,6 +20,12 @@ const PREFERENCE: &str = "windowSize";
 /// A drag resizes many times a second, so a size is stored only once it has held for this long.
 const DEBOUNCE: Duration = Duration::from_millis(250);
 
+pub(crate) enum Place {
+    Preferences(Arc<Engine>),
+    /// For a window whose engine is in another process, and maybe on another machine.
+    File(PathBuf),
+}
+
 /// While the window is maximized, `width` and `height` are those that it returns to.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Size {
@@ -29,15 +37,15 @@ pub(crate) struct Size {
 impl Size {
     const FIRST: Self = Self { width: 1360.0, height: 860.0, maximized: false };
 
-    pub(crate) fn stored(engine: &Engine) -> Self {
-        Self::load(engine).unwrap_or_else(|error| {
+    pub(crate) fn stored(place: &Place) -> Self {
+        Self::load(place).unwrap_or_else(|error| {
             tracing::warn!("cannot read the window's size: {error:#}");
             Self::FIRST
         })
     }
 
     /// Stores each new size at once, so that not even a crash loses it.
-    pub(crate) fn store_changes(mut self, window: WebviewWindow, engine: Arc<Engine>) {
+    pub(crate) fn store_changes(mut self, window: WebviewWindow, place: Place) {
         let (resized, resizes) = mpsc::channel();
         window.on_window_event(move |event| {
             if matches!(event, WindowEvent::Resized(_)) && resized.send(()).is_err() {
@@ -47,17 +55,23 @@ impl Size {
         thread::spawn(move || {
             while resizes.recv().is_ok() {
                 while resizes.recv_timeout(DEBOUNCE).is_ok() {}
-                if let Err(error) = self.update(&window, &engine) {
+                if let Err(error) = self.update(&window, &place) {
                     tracing::warn!("cannot store the window's size: {error:#}");
                 }
             }
         });
     }
 
-    fn load(engine: &Engine) -> Result<Self> {
-        let stored = match engine.handle(Command::Window(WindowCommand::Preferences))? {
-            Reply::Preferences(mut all) => all.remove(PREFERENCE),
-            _ => None,
+    fn load(place: &Place) -> Result<Self> {
+        let stored = match place {
+            Place::Preferences(engine) => {
+                match engine.handle(Command::Window(WindowCommand::Preferences))? {
+                    Reply::Preferences(mut all) => all.remove(PREFERENCE),
+                    _ => None,
+                }
+            }
+            Place::File(path) if path.exists() => serde_json::from_slice(&fs::read(path)?)?,
+            Place::File(_) => None,
         };
         let size = stored.map_or(Ok(Self::FIRST), serde_json::from_value)?;
         Ok(Self {
@@ -67,7 +81,7 @@ impl Size {
         })
     }
 
-    fn update(&mut self, window: &WebviewWindow, engine: &Engine) -> Result<()> {
+    fn update(&mut self, window: &WebviewWindow, place: &Place) -> Result<()> {
         if window.is_minimized()? || window.is_fullscreen()? {
             return Ok(());
         }
@@ -79,7 +93,12 @@ impl Size {
         };
         if now != *self {
             let (key, value) = (PREFERENCE.into(), serde_json::to_value(now)?);
-            engine.handle(Command::Window(WindowCommand::SetPreference { key, value }))?;
+            match place {
+                Place::Preferences(engine) => drop(
+                    engine.handle(Command::Window(WindowCommand::SetPreference { key, value }))?,
+                ),
+                Place::File(path) => fs::write(path, value.to_string())?,
+            }
             *self = now;
         }
         Ok(())

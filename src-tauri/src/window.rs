@@ -2,59 +2,133 @@ use std::sync::Arc;
 
 use engine::{Engine, Home};
 use model::{Context, Launch, Result};
-use server::Instance;
-use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
+use serde_json::json;
+use server::{Claim, Instance, Owner, Remote, Views};
+use tauri::{
+    App, AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent,
+};
 
 use crate::{
-    confirm_close, export, ipc,
-    size::{SMALLEST, Size},
+    attached::{self, Attachment},
+    confirm_close, desktop,
+    hosted::{self, Page},
+    size::{Place, SMALLEST, Size},
     startup_error,
 };
 
+pub(crate) const VIEWS: Views = include!(concat!(env!("OUT_DIR"), "/views.rs"));
+
+/// Where the window's engine runs.
+enum Backend {
+    Hosted(Instance, Arc<Engine>),
+    /// With the host that `ssh` reaches, if it is on another machine.
+    Attached(Arc<Attachment>, Option<String>),
+}
+
 /// Runs until the window closes. If the data already has a window, that one gets `launch` instead.
-pub(crate) fn run(launch: Launch) -> Result<()> {
-    let opened = open_data(&launch).inspect_err(startup_error::show)?;
-    let Some((home, instance, engine)) = opened else { return Ok(()) };
+pub(crate) fn run(mut launch: Launch) -> Result<()> {
+    let Some((home, backend)) = reach_engine(&mut launch).inspect_err(startup_error::show)? else {
+        return Ok(());
+    };
     // Without a display Tauri would panic, and no dialog can say why.
     #[cfg(target_os = "linux")]
-    gtk::init().context("Cannot reach the display. `frond run` works without one")?;
-    open_window(&home, &instance, Arc::new(engine), launch).inspect_err(startup_error::show)
+    gtk::init()
+        .context("Cannot reach the display. `frond serve` and `frond run` work without one")?;
+    match backend {
+        Backend::Hosted(instance, engine) => host(&home, &instance, engine, launch),
+        Backend::Attached(attachment, remote) => attach(&home, attachment, remote, &launch),
+    }
+    .inspect_err(startup_error::show)
 }
 
-fn open_data(launch: &Launch) -> Result<Option<(Home, Instance, Engine)>> {
+fn reach_engine(launch: &mut Launch) -> Result<Option<(Home, Backend)>> {
     let home = Home::locate()?;
-    let Some(instance) = Instance::claim(&home, launch)? else { return Ok(None) };
-    let engine = Engine::open(home.clone(), cli::programs_folder()?)?;
-    Ok(Some((home, instance, engine)))
+    if let Some(remote) = launch.dir.as_deref().and_then(Remote::parse).transpose()? {
+        launch.dir = remote.dir.clone();
+        let host = remote.host.clone();
+        return Ok(Some((
+            home.clone(),
+            Backend::Attached(Attachment::new(home, Some(remote))?, Some(host)),
+        )));
+    }
+    let backend = match Instance::claim(&home, launch)? {
+        Claim::Host(instance) => Backend::Hosted(
+            instance,
+            Arc::new(Engine::open(home.clone(), cli::programs_folder()?)?),
+        ),
+        Claim::Attach => Backend::Attached(Attachment::new(home.clone(), None)?, None),
+        Claim::HandedOver => return Ok(None),
+    };
+    Ok(Some((home, backend)))
 }
 
-fn open_window(
-    home: &Home,
-    instance: &Instance,
-    engine: Arc<Engine>,
-    launch: Launch,
-) -> Result<()> {
-    let webview_data = home.folder("webview")?;
-    let size = Size::stored(&engine);
+fn host(home: &Home, instance: &Instance, engine: Arc<Engine>, launch: Launch) -> Result<()> {
+    let app = build(home, "Frond".into(), String::new(), Place::Preferences(engine.clone()))?;
+    app.manage(Page::new(launch));
+    let handle = app.handle().clone();
+    let host = instance.host(
+        engine,
+        VIEWS,
+        Owner::Window(Box::new(move |launch| bring_forward(&handle, launch))),
+    );
+    app.manage(host.clone());
+    let mut server =
+        instance.listen(host.clone()).inspect_err(|error| tracing::error!("{error}")).ok();
+    app.run(move |app, event| match event {
+        RunEvent::WindowEvent { event: WindowEvent::Focused(focused), .. } => {
+            app.state::<Page>().set_focused(focused)
+        }
+        RunEvent::Exit => {
+            drop(server.take());
+            host.close();
+        }
+        _ => {}
+    });
+    Ok(())
+}
 
-    let app = tauri::Builder::default()
+fn attach(
+    home: &Home,
+    attachment: Arc<Attachment>,
+    remote: Option<String>,
+    launch: &Launch,
+) -> Result<()> {
+    let title = remote.as_ref().map_or("Frond".into(), |host| format!("Frond on {host}"));
+    let script = format!("window.frondAttached = {};", json!({"remote": remote, "launch": launch}));
+    let app = build(home, title, script, Place::File(home.folder("window")?.join("size.json")))?;
+    app.manage(attachment.clone());
+    app.run(move |_, event| {
+        if matches!(event, RunEvent::Exit) {
+            attachment.close();
+        }
+    });
+    Ok(())
+}
+
+/// `script` runs before the views.
+fn build(home: &Home, title: String, script: String, place: Place) -> Result<App> {
+    let (webview_data, size) = (home.folder("webview")?, Size::stored(&place));
+    tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .manage(engine.clone())
-        .manage(ipc::Page::new(launch))
         .invoke_handler(tauri::generate_handler![
-            ipc::command,
-            ipc::listen,
-            ipc::pick_folder,
-            ipc::open_link,
-            ipc::set_theme,
-            ipc::set_zoom,
-            export::session_markdown,
-            export::save_markdown,
-            export::save_profile
+            hosted::command,
+            hosted::listen,
+            hosted::acknowledge,
+            attached::open_connection,
+            attached::send_message,
+            attached::notify,
+            attached::own_rules,
+            desktop::come_forward,
+            desktop::pick_folder,
+            desktop::open_link,
+            desktop::set_theme,
+            desktop::set_zoom,
+            desktop::save_file
         ])
         .setup(move |app| {
             let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
-                .title("Frond")
+                .title(title)
+                .initialization_script(script)
                 .inner_size(size.width, size.height)
                 .maximized(size.maximized)
                 .min_inner_size(SMALLEST.width, SMALLEST.height)
@@ -67,35 +141,21 @@ fn open_window(
                 .build()?;
             #[cfg(target_os = "linux")]
             crate::scrolling::follow_the_wheel_at_once(&window)?;
-            confirm_close::install(&window, Arc::clone(&app.state::<Arc<Engine>>()));
-            size.store_changes(window, Arc::clone(&app.state::<Arc<Engine>>()));
+            // Closing a window that has only attached stops nothing.
+            if let Place::Preferences(engine) = &place {
+                confirm_close::install(&window, engine.clone());
+            }
+            size.store_changes(window, place);
             Ok(())
         })
         .build(tauri::generate_context!())
-        .context("Cannot open the window")?;
-    let handle = app.handle().clone();
-    let mut server = instance
-        .serve(engine.clone(), move |launch| bring_forward(&handle, launch))
-        .inspect_err(|error| tracing::error!("{error}"))
-        .ok();
-    app.run(move |app, event| match event {
-        RunEvent::WindowEvent { event: WindowEvent::Focused(focused), .. } => {
-            app.state::<ipc::Page>().set_focused(focused);
-        }
-        RunEvent::Exit => {
-            drop(server.take());
-            engine.close();
-        }
-        _ => {}
-    });
-    Ok(())
+        .context("Cannot open the window")
 }
 
 fn bring_forward(app: &AppHandle, launch: Launch) {
-    app.state::<ipc::Page>().launch(launch);
-    let Some(window) = app.get_webview_window("main") else { return };
-    if let Err(error) = window.unminimize().and_then(|()| window.set_focus()) {
-        tracing::warn!("cannot raise the window: {error}");
+    app.state::<Page>().launch(launch);
+    if let Some(Err(error)) = app.get_webview_window("main").map(desktop::come_forward) {
+        tracing::warn!("{error}");
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 use engine::{Client, Home};
 use model::{BodyView, Event, Hello, Launch, PermissionAnswer, Reply, ServerMessage, SessionId};
 use serde_json::{Value, json};
-use server::{Connection, Instance, Server};
+use server::{Claim, Connection, Instance, Link, Owner, Server};
 
 use crate::{feed::Screen, scene::Scene};
 
@@ -44,10 +44,19 @@ fn asking_agent() -> Scene {
     Scene::new(json!([{"steps": [{"command": "make", "allowed": [{"say": "Made."}]}]}]))
 }
 
+fn claim(home: &Home) -> Instance {
+    let Claim::Host(instance) = Instance::claim(home, &Launch::default()).unwrap() else {
+        panic!("It is taken.")
+    };
+    instance
+}
+
 fn serve(scene: &Scene) -> (Instance, Server, Connection) {
     let home = Home::at(scene.path("home"));
-    let instance = Instance::claim(&home, &Launch::default()).unwrap().unwrap();
-    let server = instance.serve(scene.engine().clone(), drop).unwrap();
+    let instance = claim(&home);
+    let server = instance
+        .listen(instance.host(scene.engine().clone(), &[], Owner::Window(Box::new(drop))))
+        .unwrap();
     let connection = Connection::open(&home).unwrap();
     connection.set_timeout(TIMEOUT).unwrap();
     connection.send(&Hello::Connect).unwrap();
@@ -219,12 +228,18 @@ fn a_later_start_reaches_the_window_of_its_own_data_folder_alone() {
     let scene = Scene::new(json!([]));
     // These paths are far too long for the address of a socket.
     let home = |name: &str| Home::at(scene.path(&name.repeat(200)));
-    let window = Instance::claim(&home("a"), &launch("first")).unwrap().unwrap();
+    let window = claim(&home("a"));
     let (sender, launches) = mpsc::channel();
-    let _server = window.serve(scene.engine().clone(), move |it| sender.send(it).unwrap()).unwrap();
+    let _server = window
+        .listen(window.host(
+            scene.engine().clone(),
+            &[],
+            Owner::Window(Box::new(move |it| sender.send(it).unwrap())),
+        ))
+        .unwrap();
 
-    assert!(Instance::claim(&home("b"), &launch("other")).unwrap().is_some());
-    assert!(Instance::claim(&home("a"), &launch("second")).unwrap().is_none());
+    claim(&home("b"));
+    assert!(matches!(Instance::claim(&home("a"), &launch("second")), Ok(Claim::HandedOver)));
     assert_eq!(launches.recv_timeout(TIMEOUT).unwrap(), launch("second"));
 }
 
@@ -232,7 +247,7 @@ fn a_later_start_reaches_the_window_of_its_own_data_folder_alone() {
 fn a_start_takes_the_place_of_a_window_that_closes_without_answering() {
     let scratch = tempfile::tempdir().unwrap();
     let home = Home::at(scratch.path().into());
-    let closing = Instance::claim(&home, &launch("first")).unwrap().unwrap();
+    let closing = claim(&home);
     let socket = scratch.path().join("silent");
     let listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
     fs::write(scratch.path().join("window/socket"), socket.to_str().unwrap()).unwrap();
@@ -241,5 +256,5 @@ fn a_start_takes_the_place_of_a_window_that_closes_without_answering() {
     let unanswered = listener.accept().unwrap();
     drop((closing, listener, unanswered));
 
-    assert!(second.join().unwrap().unwrap().is_some());
+    assert!(matches!(second.join().unwrap(), Ok(Claim::Host(_))));
 }

@@ -1,4 +1,4 @@
-//! The terminal in a session's folder. `tests/window/commands.test.ts` reads its screen.
+//! The terminal in a session's folder. `tests/views/commands.test.ts` reads its screen.
 
 use serde_json::json;
 

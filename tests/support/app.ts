@@ -8,7 +8,7 @@ import { KEYS, Locator, type Role } from "./locator";
 import { eventually, type Send, startDriver } from "./webdriver";
 
 const TARGET = resolve(import.meta.dirname, "../../target");
-const FROND = join(TARGET, "debug/frond");
+export const FROND = join(TARGET, "debug/frond");
 
 /** What the agent named "Scripted" plays. `crates/scripted-agent/README.md` has the format. */
 export type Turn = { when?: string; word?: string; steps: object[] };
@@ -16,7 +16,7 @@ export type Turn = { when?: string; word?: string; steps: object[] };
 export const tag = (type: string, payload: object) =>
   `\n<fyllo-action type="${type}">\n${JSON.stringify(payload)}\n</fyllo-action>\n`;
 
-type Options = {
+export type Options = {
   turns?: Turn[];
   /** More of the script: its `modes`, say. */
   script?: object;
@@ -24,18 +24,26 @@ type Options = {
   args?: string[];
   /** Makes the project a git repository with one commit. */
   repository?: boolean;
+  /** Runs once the scratch folders are there, before Frond opens. */
+  before?: (app: App) => unknown;
   /** Takes the place of the scratch values. */
   environment?: Record<string, string>;
 };
 
+/** Opens the real window. `browser.ts` has the same for a browser. */
+export const launch = (options: Options = {}) => prepare(WindowApp, options);
+
 /**
- * Opens the real window with a scratch home, and ends it with the test.
+ * Opens Frond with a scratch home, and ends it with the test.
  * Given `turns`, it opens on a new session with the agent "Scripted" in a scratch project.
  */
-export async function launch(options: Options = {}) {
+export async function prepare<Kind extends App>(
+  Kind: new (root: string, environment?: Record<string, string>) => Kind,
+  options: Options,
+) {
   if (!existsSync(FROND)) throw new Error("Frond is not built. Run cargo build.");
   const root = await realpath(await mkdtemp(join(tmpdir(), "frond-window-")));
-  const app = new App(root, options.environment);
+  const app = new Kind(root, options.environment);
   onTestFinished(async ({ task }) => {
     try {
       if (task.result?.state === "fail") await app.explainFailure(task.name);
@@ -56,6 +64,7 @@ export async function launch(options: Options = {}) {
   }
   const scripted = options.turns && { Scripted: app.scripted };
   await writeFile(app.settings, JSON.stringify({ agent_servers: { ...scripted, ...options.agents } }));
+  await options.before?.(app);
   await app.open(options.args ?? (scripted ? [app.project, "--agent", "Scripted"] : []));
   return app;
 }
@@ -67,7 +76,7 @@ function keepPainting() {
   pixel.animate({ backgroundColor: ["#80808001", "#80808008"] }, { duration: 100, iterations: Infinity });
 }
 
-export class App {
+export abstract class App {
   readonly home: string;
   readonly settings: string;
   readonly project: string;
@@ -75,8 +84,6 @@ export class App {
   readonly programs: string;
   /** The settings entry of the agent "Scripted". */
   readonly scripted: { command: string; args: string[] };
-  private driver?: Awaited<ReturnType<typeof startDriver>>;
-  private window?: { send: Send; pid: number };
 
   readonly sidebar = this.get("navigation");
   readonly transcript = this.get("log", "Transcript");
@@ -85,7 +92,7 @@ export class App {
   readonly editor = this.get("region", "Editor");
 
   constructor(
-    private readonly root: string,
+    readonly root: string,
     private readonly environment: Record<string, string> = {},
   ) {
     this.home = join(root, "frond");
@@ -194,9 +201,9 @@ export class App {
     return path;
   }
 
-  async open(args: string[] = []) {
-    // Nothing is inherited, so that no test can reach the account or the data of whoever runs it.
-    this.driver = await startDriver({
+  /** Nothing is inherited, so that no test can reach the account or the data of whoever runs it. */
+  get variables(): Record<string, string> {
+    return {
       HOME: this.root,
       FROND_HOME: this.home,
       PATH: `${this.programs}:/usr/bin:/bin`,
@@ -204,18 +211,14 @@ export class App {
       SHELL: "/bin/sh",
       NO_AT_BRIDGE: "1",
       ...this.environment,
-    });
-    this.window = await this.driver.open(FROND, args);
-    await this.get("main").appears();
+    };
   }
 
+  /** `args` are those of `frond`. */
+  abstract open(args?: string[]): Promise<void>;
+
   /** Ends the app with no chance to save anything. */
-  async kill() {
-    const { window, driver } = this;
-    this.window = this.driver = undefined;
-    if (window && existsSync(`/proc/${window.pid}`)) process.kill(window.pid, "SIGKILL");
-    await driver?.stop();
-  }
+  abstract kill(): Promise<void>;
 
   /** Kills the app, and opens it again with no arguments. */
   async restart() {
@@ -224,11 +227,35 @@ export class App {
   }
 
   async explainFailure(test: string) {
-    console.error(this.driver?.log());
-    if (this.window) console.error(`The window: ${await this.screenshot(`failed-${test.replace(/\W+/g, "-")}`)}`);
+    const saved = await this.screenshot(`failed-${test.replace(/\W+/g, "-")}`).catch(String);
+    console.error(`${this.log()}\nThe screen: ${saved}`);
   }
 
-  private get send(): Send {
+  protected abstract log(): string | undefined;
+
+  protected abstract get send(): Send;
+}
+
+class WindowApp extends App {
+  private driver?: Awaited<ReturnType<typeof startDriver>>;
+  private window?: { send: Send; pid: number };
+
+  async open(args: string[] = []) {
+    this.driver = await startDriver(this.variables);
+    this.window = await this.driver.open(FROND, args);
+    await this.get("main").appears();
+  }
+
+  async kill() {
+    const { window, driver } = this;
+    this.window = this.driver = undefined;
+    if (window && existsSync(`/proc/${window.pid}`)) process.kill(window.pid, "SIGKILL");
+    await driver?.stop();
+  }
+
+  protected log = () => this.driver?.log();
+
+  protected get send(): Send {
     if (!this.window) throw new Error("The window is not open.");
     return this.window.send;
   }

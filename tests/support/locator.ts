@@ -13,7 +13,7 @@ const ROLES = {
   form: "form",
   group: "fieldset, [role=group]",
   heading: "h1, h2, h3",
-  img: "img",
+  img: "img, [role=img]",
   link: "a[href]",
   list: "ul",
   listbox: "[role=listbox]",

@@ -47,13 +47,7 @@ export async function startDriver(environment: Record<string, string>) {
     log += chunk;
   });
 
-  async function request<Value>(method: string, path: string, body?: object): Promise<Value> {
-    const options = { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(DEADLINE_MS) };
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, options);
-    const { value } = (await response.json()) as { value: Value & { error?: string; message?: string } };
-    if (!response.ok) throw new Error(`${method} ${path}: ${value.error}: ${value.message}`);
-    return value;
-  }
+  const request = requestsTo(port);
 
   async function open(binary: string, args: string[]) {
     const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } };
@@ -78,8 +72,18 @@ export async function startDriver(environment: Record<string, string>) {
   return { open, stop, display: `:${display}`, log: () => log };
 }
 
-async function end(child: ChildProcess) {
-  if (child.kill()) await once(child, "exit");
+export const requestsTo =
+  (port: number) =>
+  async <Value>(method: string, path: string, body?: object): Promise<Value> => {
+    const options = { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(DEADLINE_MS) };
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, options);
+    const { value } = (await response.json()) as { value: Value & { error?: string; message?: string } };
+    if (!response.ok) throw new Error(`${method} ${path}: ${value.error}: ${value.message}`);
+    return value;
+  };
+
+export async function end(child: ChildProcess, signal?: NodeJS.Signals) {
+  if (child.kill(signal)) await once(child, "exit");
 }
 
 export async function freePort(): Promise<number> {

@@ -1,5 +1,9 @@
 import { Match, Show, Switch } from "solid-js";
+import { status } from "../bridge/engine";
+import { attached } from "../bridge/place";
 import { NewSession } from "../features/new-session/NewSession";
+import { ConnectionBar } from "../features/remote/ConnectionBar";
+import { SignIn } from "../features/remote/SignIn";
 import { FindBar } from "../features/search/FindBar";
 import { Palette } from "../features/search/Palette";
 import { SessionView } from "../features/session/SessionView";
@@ -9,7 +13,7 @@ import { isModalOpen } from "../kit/focus";
 import { shortcutOf } from "../kit/keys";
 import { lazyComponent } from "../kit/lazy";
 import { onDocument } from "../kit/listen";
-import { finding, palette, rewinding, setPalette, trying } from "../state/dialogs";
+import { finding, folderQuestion, palette, rewinding, setPalette, trying } from "../state/dialogs";
 import { HostContext } from "../state/jfyi/host";
 import { insightsView, navigate, profileView, route, workspace } from "../state/navigation";
 import { knownProjects, openSession, sessions } from "../state/sessions";
@@ -19,7 +23,10 @@ import { ErrorToasts } from "./ErrorToasts";
 import { host } from "./host";
 import { Shortcuts } from "./Shortcuts";
 import { followTheme } from "./theme";
+import "./phone.css";
 
+const FolderPicker = lazyComponent("FolderPicker", () => import("../features/remote/FolderPicker"));
+const RemoteRules = lazyComponent("RemoteRules", () => import("../features/remote/RemoteRules"));
 const InsightsPage = lazyComponent("InsightsPage", () => import("../features/insights/InsightsPage"));
 const KnowledgePage = lazyComponent("KnowledgePage", () => import("../features/knowledge/KnowledgePage"));
 const LineagePage = lazyComponent("LineagePage", () => import("../features/lineage/LineagePage"));
@@ -34,7 +41,27 @@ const TasksPage = lazyComponent("TasksPage", () => import("../features/tasks/Tas
 
 export function App() {
   followTheme();
+  const signedOut = () => {
+    const now = status();
+    return now.state === "signed_out" && now;
+  };
+  return (
+    <Show
+      when={signedOut()}
+      fallback={
+        <div class="frame">
+          <ConnectionBar />
+          {attached()?.remote && <RemoteRules />}
+          <Views />
+        </div>
+      }
+    >
+      {(now) => <SignIn why={now().why} />}
+    </Show>
+  );
+}
 
+function Views() {
   onDocument("keydown", (event) => {
     const key = shortcutOf(event);
     if (!key || event.defaultPrevented) return;
@@ -115,6 +142,9 @@ export function App() {
       </Show>
       <Show when={trying()} keyed>
         {(asked) => <TryDialog trying={asked} />}
+      </Show>
+      <Show when={folderQuestion()} keyed>
+        {(question) => <FolderPicker question={question} />}
       </Show>
       <Shortcuts />
       <ErrorToasts />

@@ -7,6 +7,7 @@ import Scan from "lucide-solid/icons/scan";
 import ZoomIn from "lucide-solid/icons/zoom-in";
 import ZoomOut from "lucide-solid/icons/zoom-out";
 import { ask } from "../bridge/engine";
+import { isBrowser } from "../bridge/place";
 import { sessionCommands } from "../features/session-menu/commands";
 import { newSession, PAGES, THEMES } from "../features/sidebar/links";
 import type { Command } from "../kit/commands";
@@ -17,12 +18,14 @@ import { setPreference } from "../state/preferences";
 import { needsUser, newestFirst, openSession, sessions } from "../state/sessions";
 import { zoomBy, zoomTo } from "./zoom";
 
-/** The zoom shortcuts work even while a dialog is open. */
-export const ZOOMS: Command[] = [
-  { name: "Zoom in", Icon: ZoomIn, shortcut: "+", run: () => zoomBy(1) },
-  { name: "Zoom out", Icon: ZoomOut, shortcut: "-", run: () => zoomBy(-1) },
-  { name: "Zoom to actual size", Icon: Scan, shortcut: "0", run: () => zoomTo(1) },
-];
+/** The zoom shortcuts work even while a dialog is open. A browser has its own. */
+export const ZOOMS: Command[] = isBrowser()
+  ? []
+  : [
+      { name: "Zoom in", Icon: ZoomIn, shortcut: "+", run: () => zoomBy(1) },
+      { name: "Zoom out", Icon: ZoomOut, shortcut: "-", run: () => zoomBy(-1) },
+      { name: "Zoom to actual size", Icon: Scan, shortcut: "0", run: () => zoomTo(1) },
+    ];
 
 function goToNextWaiting() {
   const waiting = newestFirst().filter(needsUser);

@@ -1,4 +1,4 @@
-import { saveProfile } from "../bridge/desktop";
+import { saveFile } from "../bridge/desktop";
 import { ask } from "../bridge/engine";
 import { showError } from "../state/errors";
 import type { Host } from "../state/jfyi/host";
@@ -17,5 +17,5 @@ export const host: Host = {
   sessionTitle: (id) => sessions[id]?.title,
   open: (session, place) => void open(session, place).catch(showError),
   PastMatches: PastMatchList,
-  saveExport: saveProfile,
+  saveExport: (name, text) => saveFile("Export profile", name, text),
 };

@@ -1,13 +1,20 @@
-import { openLink } from "../bridge/desktop";
-import { ask, connect, subscribe } from "../bridge/engine";
+import { createRoot } from "solid-js";
+import { comeForward, openLink } from "../bridge/desktop";
+import { ask, connect, reconnections, subscribe } from "../bridge/engine";
 import type { Launch } from "../bridge/model";
+import { isBrowser, isHosted } from "../bridge/place";
+import { onWindowFocus } from "../kit/listen";
+import { recoverMessages } from "../state/draft";
 import { showError } from "../state/errors";
 import { invalidateJfyiQueries } from "../state/jfyi/query";
 import { setTransport } from "../state/jfyi/rest";
 import { navigate, route } from "../state/navigation";
 import { pickLaunch } from "../state/new-session";
-import { loadPreferences, preferences } from "../state/preferences";
+import { loadPreferences, preferences, refreshPreferences } from "../state/preferences";
+import { onReconnect } from "../state/query";
+import { routeAt } from "../state/routes";
 import { forgetSessions, sessions, updateSessions } from "../state/sessions";
+import { followAttention } from "./attention";
 import { restoreZoom } from "./zoom";
 
 /** Connects the window to the engine and picks its first page. */
@@ -15,15 +22,21 @@ export async function start() {
   addEventListener("unhandledrejection", (event) => showError(event.reason));
   // An event without an error is the harmless "ResizeObserver loop" notice.
   addEventListener("error", (event) => event.error && showError(event.error));
+  // A sign-in link that is pasted into the address bar does not load the page anew.
+  addEventListener("hashchange", () => location.reload());
   addEventListener("click", openLinkOutside);
   addEventListener("auxclick", openLinkOutside);
 
   setTransport((method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null }));
 
+  let listedFor = -1;
   const listed = new Promise<void>((resolve) => {
     subscribe((batch) => {
       for (const event of batch) {
-        if (event.type === "sessions") updateSessions(event.sessions);
+        if (event.type === "sessions") {
+          updateSessions(event.sessions, listedFor !== reconnections());
+          listedFor = reconnections();
+        }
         if (event.type === "changed" && event.topic === "profile") invalidateJfyiQueries();
         if (event.type === "sessionsGone") forgetSessions(event.sessions);
         if (event.type === "trouble") showError(event.message);
@@ -31,13 +44,44 @@ export async function start() {
       resolve();
     });
   });
-  const [launch] = await Promise.all([connect(open), loadPreferences().then(restoreZoom).catch(showError)]);
+  const [launch] = await Promise.all([connect(bringForward), loadPreferences().then(restoreZoom).catch(showError)]);
+  recoverMessages();
+  createRoot(followOtherClients);
   if (launch.dir || launch.agent) return open(launch);
 
   const last = preferences.lastSession;
-  if (last) await listed;
+  if (last || isBrowser()) await listed;
+  if (isBrowser()) followAddress();
   // A second `frond DIR` may already have chosen the page.
   if (!route()) navigate(last && sessions[last] ? { page: "session", id: last } : { page: "new" });
+}
+
+function followOtherClients() {
+  const refresh = () => refreshPreferences().catch(showError);
+  onWindowFocus(refresh);
+  onReconnect(refresh);
+  onReconnect(invalidateJfyiQueries);
+  if (!isHosted()) followAttention();
+}
+
+function followAddress() {
+  function follow() {
+    const address = new URL(location.href);
+    const to = address.hash ? undefined : routeAt(address);
+    if (to?.page === "new")
+      pickLaunch({ dir: address.searchParams.get("dir"), agent: address.searchParams.get("agent") });
+    const isGone = to && "id" in to && !sessions[to.id];
+    if (isGone) showError("That session has been deleted, or is on another machine.");
+    if (to) navigate(isGone ? { page: "new" } : to, true);
+  }
+  follow();
+  addEventListener("popstate", follow);
+}
+
+/** The shell raises a window that hosts its engine. */
+function bringForward(launch: Launch) {
+  if (!isHosted()) comeForward().catch(showError);
+  if (launch.dir || launch.agent) open(launch);
 }
 
 function open(launch: Launch) {

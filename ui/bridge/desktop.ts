@@ -1,21 +1,40 @@
 import { invoke } from "@tauri-apps/api/core";
-import type { SessionId } from "./model";
+import { download } from "./download";
+import type { RestReply } from "./model";
+import { isBrowser } from "./place";
 
-// What the operating system does for the window: dialogs, links, the theme and the zoom.
+// What the operating system or the browser does for the views: dialogs, links, notifications, the theme and the zoom.
 
-export const pickFolder = () => invoke<string | null>("pick_folder");
+export const pickOwnFolder = () => invoke<string | null>("pick_folder");
 
 /** With `null`, the window follows the system. */
-export const setTheme = (theme: "light" | "dark" | null) => invoke<void>("set_theme", { theme });
+export async function setTheme(theme: "light" | "dark" | null) {
+  if (!isBrowser()) await invoke("set_theme", { theme });
+}
 
-export const openLink = (url: string) => invoke<void>("open_link", { url });
+export async function openLink(url: string) {
+  if (!isBrowser()) return invoke<void>("open_link", { url });
+  if (!/^(https?|mailto):/i.test(url)) throw new Error(`Frond opens only web and mail links, not ${url}.`);
+  open(url, "_blank", "noopener,noreferrer");
+}
 
 export const setZoom = (level: number) => invoke<void>("set_zoom", { level });
 
-export const sessionMarkdown = (session: SessionId) => invoke<string>("session_markdown", { session });
+export const comeForward = () => invoke<void>("come_forward");
 
-/** Asks where to save it, and suggests a name made from `title`. */
-export const saveMarkdown = (session: SessionId, title: string) => invoke<void>("save_markdown", { session, title });
+/** Says where it is saved, or gives null if the user cancels. */
+export async function saveFile(title: string, name: string, text: string): Promise<string | null> {
+  return isBrowser() ? download(name, text) : invoke("save_file", { title, name, text });
+}
 
-/** Asks where to save an export of the profile. Returns the path, or null if the user cancels. */
-export const saveProfile = (name: string, text: string) => invoke<string | null>("save_profile", { name, text });
+/** The export of the profile on the window's own machine. */
+export const ownProfile = async () => (await invoke<{ value: RestReply }>("own_rules")).value;
+
+/** Phones show a notification only through a service worker, which also opens `address` on a click. */
+export async function notify(title: string, text: string, address: string) {
+  if (!isBrowser()) return invoke<void>("notify", { title, text });
+  if (globalThis.Notification?.permission !== "granted") return;
+  await navigator.serviceWorker.register("/worker.js");
+  const worker = await navigator.serviceWorker.ready;
+  await worker.showNotification(title, { body: text, tag: address, icon: "/icon.png", data: address });
+}

@@ -265,11 +265,16 @@ version?: string, };
 export type Choice = { id: string, name: string, description: string | null, };
 
 /**
+ * What a client sends besides requests.
+ */
+export type ClientSignal = { "type": "acknowledge", batches: number, } | { "type": "ping" };
+
+/**
  * What a client asks of the engine. One that has an answer gets the `Reply` of its own name.
  *
  * The groups only sort the commands. In JSON a command is tagged by its `type` alone.
  */
-export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | GitCommand | ForkCommand | ShellCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | HistoryCommand | ProjectCommand | RuleFileCommand | FileCommand | WindowCommand;
+export type Command = AgentCommand | SessionCommand | TurnCommand | ReadingCommand | CardCommand | ChangeCommand | GitCommand | ForkCommand | ShellCommand | CorrectionCommand | EnforcementCommand | RuleCommand | HookCommand | HistoryCommand | ProjectCommand | RuleFileCommand | FileCommand | WebCommand | WindowCommand;
 
 /**
  * A comment on a plan.
@@ -318,6 +323,11 @@ export type CorrectionId = string;
 export type Cost = { amount: number, currency: string, };
 
 export type Delivery = "waiting" | "sending" | "delivered" | "not_sent" | "uncertain" | "resent" | "handed_over";
+
+/**
+ * A browser that has signed in.
+ */
+export type Device = { id: string, name: string, seenAt: string, connected: boolean, };
 
 /**
  * What helps to find out why an agent misbehaves. It covers the time since the agent last started.
@@ -442,7 +452,7 @@ export type ErrorCode = "conflict" | "missing" | "sign_in" | "not_installed" | "
 /**
  * What the engine tells a client, in batches of at most one a frame.
  */
-export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "sessionsGone", sessions: Array<SessionId>, } | { "type": "attention", title: string, text: string, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "turn", session: SessionId, turn: TurnView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
+export type Event = { "type": "sessions", sessions: Array<Session>, } | { "type": "sessionsGone", sessions: Array<SessionId>, } | { "type": "attention", session: SessionId, title: string, text: string, } | { "type": "details", session: SessionId, details: SessionDetails, } | { "type": "range", session: SessionId, from: number, to: number, total: number, } | { "type": "item", session: SessionId, item: ItemView, } | { "type": "turn", session: SessionId, turn: TurnView, } | { "type": "blocks", session: SessionId, item: ItemId, splice: Splice, } | { "type": "changed", topic: Topic, } | { "type": "trouble", message: string, };
 
 export type ExportPreview = { 
 /**
@@ -466,7 +476,7 @@ export type Field = { name: string, title: string, description: string | null, r
 /**
  * Files in and around a session's folder.
  */
-export type FileCommand = { "type": "findFiles", dir: string, query: string, } | { "type": "attach", name: string, data: string, } | { "type": "attachedImage", attachment: Attachment, } | { "type": "preview", session: SessionId, path: string, outside: boolean, } | { "type": "isFile", session: SessionId, path: string, } | { "type": "openInEditor", session: SessionId, path: string, line: number | null, };
+export type FileCommand = { "type": "findFiles", dir: string, query: string, } | { "type": "listFolders", dir: string, } | { "type": "attach", name: string, data: string, } | { "type": "attachedImage", attachment: Attachment, } | { "type": "preview", session: SessionId, path: string, outside: boolean, } | { "type": "isFile", session: SessionId, path: string, } | { "type": "openInEditor", session: SessionId, path: string, line: number | null, };
 
 export type FileDiff = { hunks: Array<Hunk>, 
 /**
@@ -490,6 +500,12 @@ export type FileGroup = { text: string,
  * Whether they are undone unless the user says otherwise.
  */
 ticked: boolean, paths: Array<string>, };
+
+export type Folders = { path: string, parent: string | null, names: Array<string>, 
+/**
+ * How many more there are.
+ */
+unlisted: number, };
 
 /**
  * Going back in a conversation, and asking other agents.
@@ -550,6 +566,19 @@ export type Handover = { key: ItemId, recap: string,
  * The messages that follow the recap: those that never reached the agent, then the queue.
  */
 waiting: Array<Prompt>, };
+
+/**
+ * The first message of a connection.
+ */
+export type Hello = { "type": "connect" } | { "type": "resume", 
+/**
+ * Random, and the same for each of its connections.
+ */
+client: string, 
+/**
+ * Whether it takes the arguments of each later `frond`.
+ */
+window: boolean, } | { "type": "launch" } & Launch | { "type": "stop" };
 
 /**
  * The sessions that agents keep on disk.
@@ -940,7 +969,7 @@ export type RailCard = { id: ItemId, position: number, card: Card, };
 /**
  * Reading and searching transcripts.
  */
-export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "itemAt", session: SessionId, position: number, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, filter?: SearchFilter, } | { "type": "find", session: SessionId, text: string, filter?: SearchFilter, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, };
+export type ReadingCommand = { "type": "view", session: SessionId | null, around: number | null, } | { "type": "page", direction: Direction, } | { "type": "itemAt", session: SessionId, position: number, } | { "type": "highlight", item: ItemId, block: number, } | { "type": "images", item: ItemId, } | { "type": "wholeOutput", item: ItemId, } | { "type": "replyText", item: ItemId, } | { "type": "search", text: string, limit: number, filter?: SearchFilter, } | { "type": "find", session: SessionId, text: string, filter?: SearchFilter, } | { "type": "ownPrompts", session: SessionId | null, limit: number, } | { "type": "render", text: string, } | { "type": "compare", old: string, new: string, } | { "type": "sessionMarkdown", session: SessionId, };
 
 export type Redo = "agents_changes" | "later_edits";
 
@@ -958,7 +987,21 @@ export type Removal = { removed: EntryVersion,
  */
 replacement: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "undoSinceQuestion", "value": UndoQuestion } | { "type": "colour", "value": Array<Array<Token>> } | { "type": "branchStatus", "value": BranchStatus | null } | { "type": "previewCommit", "value": CommitPreview } | { "type": "draftCommitMessage", "value": string } | { "type": "commit", "value": GitOutcome } | { "type": "merge", "value": GitOutcome } | { "type": "resolveConflicts", "value": GitOutcome } | { "type": "push", "value": GitOutcome } | { "type": "openPullRequest", "value": GitOutcome } | { "type": "findCommits", "value": Array<CommitLink> } | { "type": "worktreeChoices", "value": WorktreeChoices } | { "type": "rewind", "value": SessionId } | { "type": "reviewWith", "value": SessionId } | { "type": "findings", "value": Array<LineComment> } | { "type": "tryWith", "value": SessionId } | { "type": "tries", "value": Tries } | { "type": "tryRecords", "value": Array<TryRecord> } | { "type": "shellOutput", "value": ShellOutput } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "suggestRules", "value": Array<Suggestion> } | { "type": "findHistory", "value": { [key in string]: number } } | { "type": "importHistory", "value": ImportSummary } | { "type": "importState", "value": ImportState } | { "type": "terminalSession", "value": TerminalSession | null } | { "type": "itemAt", "value": ItemId } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+export type Reply = { "type": "done" } | { "type": "listAgents", "value": Agents } | { "type": "readSettings", "value": SettingsView } | { "type": "installProgress", "value": string | null } | { "type": "signInMethods", "value": Array<SignInChoice> } | { "type": "terminalOutput", "value": Array<number> } | { "type": "openWorkspace", "value": Workspace | null } | { "type": "prepareSession", "value": SessionId } | { "type": "startSession", "value": SessionId } | { "type": "startTour", "value": SessionId } | { "type": "previewHandover", "value": Handover } | { "type": "handOver", "value": SessionId } | { "type": "worktreeLosses", "value": Array<string> } | { "type": "diagnostics", "value": Diagnostics } | { "type": "images", "value": Array<string> } | { "type": "wholeOutput", "value": Array<string> } | { "type": "replyText", "value": string } | { "type": "search", "value": Array<Hit> } | { "type": "find", "value": Array<Hit> } | { "type": "ownPrompts", "value": Array<OwnPrompt> } | { "type": "findFiles", "value": Array<string> } | { "type": "attach", "value": Attachment } | { "type": "attachedImage", "value": string } | { "type": "preview", "value": Preview } | { "type": "isFile", "value": boolean } | { "type": "openCard", "value": Document } | { "type": "review", "value": Review } | { "type": "undoQuestion", "value": UndoQuestion } | { "type": "fileDiff", "value": FileDiff } | { "type": "undoSinceQuestion", "value": UndoQuestion } | { "type": "colour", "value": Array<Array<Token>> } | { "type": "branchStatus", "value": BranchStatus | null } | { "type": "previewCommit", "value": CommitPreview } | { "type": "draftCommitMessage", "value": string } | { "type": "commit", "value": GitOutcome } | { "type": "merge", "value": GitOutcome } | { "type": "resolveConflicts", "value": GitOutcome } | { "type": "push", "value": GitOutcome } | { "type": "openPullRequest", "value": GitOutcome } | { "type": "findCommits", "value": Array<CommitLink> } | { "type": "worktreeChoices", "value": WorktreeChoices } | { "type": "rewind", "value": SessionId } | { "type": "reviewWith", "value": SessionId } | { "type": "findings", "value": Array<LineComment> } | { "type": "tryWith", "value": SessionId } | { "type": "tries", "value": Tries } | { "type": "tryRecords", "value": Array<TryRecord> } | { "type": "shellOutput", "value": ShellOutput } | { "type": "listProjects", "value": Array<Project> } | { "type": "lineage", "value": Array<Subject> } | { "type": "listTasks", "value": Tasks } | { "type": "createTask", "value": TaskId } | { "type": "told", "value": Array<SentBriefing> } | { "type": "listKnowledge", "value": Knowledge } | { "type": "createEntry", "value": Document } | { "type": "discardEntry", "value": Removal | null } | { "type": "deleteEntry", "value": Removal } | { "type": "recheckEntry", "value": SessionId } | { "type": "readDocument", "value": Document } | { "type": "saveDocument", "value": Document } | { "type": "render", "value": Array<Block> } | { "type": "compare", "value": Diff } | { "type": "previewImport", "value": Array<RuleCandidate> } | { "type": "previewExport", "value": ExportPreview } | { "type": "draftAllowance", "value": Array<Guard> } | { "type": "draftGuards", "value": SessionId } | { "type": "draftRule", "value": RuleDraft } | { "type": "ruleRecords", "value": Array<RuleRecord> } | { "type": "pastMatches", "value": PastMatches } | { "type": "enforcement", "value": Array<AgentEnforcement> } | { "type": "terminalHooks", "value": Array<TerminalHook> } | { "type": "suggestRules", "value": Array<Suggestion> } | { "type": "findHistory", "value": { [key in string]: number } } | { "type": "importHistory", "value": ImportSummary } | { "type": "importState", "value": ImportState } | { "type": "terminalSession", "value": TerminalSession | null } | { "type": "itemAt", "value": ItemId } | { "type": "listFolders", "value": Folders } | { "type": "sessionMarkdown", "value": string } | { "type": "webAccess", "value": WebAccess } | { "type": "signInLink", "value": SignInLink } | { "type": "jfyi", "value": RestReply } | { "type": "preferences", "value": { [key in string]: JsonValue } };
+
+/**
+ * Requests run side by side, so a client that needs an order waits for each reply. Only those that
+ * move its view keep their order.
+ */
+export type Request = { 
+/**
+ * Chosen by the client, to tell the replies apart.
+ */
+id: number, command: Command, 
+/**
+ * The requests whose answers have arrived, and that will not be sent again.
+ */
+answered?: Array<number>, };
 
 export type RestReply = { status: number, body: JsonValue, };
 
@@ -1076,6 +1119,20 @@ export type SentBriefing = { at: string,
  */
 asSystemPrompt: boolean, text: string, };
 
+export type ServerMessage = { "type": "reply", id: number, reply: Reply, } | { "type": "failure", id: number | null, error: Failure, } | { "type": "events", events: Array<Event>, } | { "type": "welcome", 
+/**
+ * Names the commands and events that the engine knows.
+ */
+contract: string, 
+/**
+ * The name of the engine's machine.
+ */
+machine: string, 
+/**
+ * Whether it remembers which of this client's requests it has carried out.
+ */
+resumed: boolean, } | { "type": "launch" } & Launch | { "type": "pong" };
+
 export type ServerStatus = { name: string, 
 /**
  * True only once the agent has really spoken to it.
@@ -1190,6 +1247,15 @@ export type SignInChoice = { id: string, name: string, description: string | nul
 warning: string | null, };
 
 export type SignInKind = "terminal" | "stored_key" | "held_key" | "agent";
+
+/**
+ * It signs one browser in.
+ */
+export type SignInLink = { url: string, minutes: number, 
+/**
+ * The rows of its QR code, with `#` for a dark square.
+ */
+code: Array<string>, };
 
 export type SlashCommand = { 
 /**
@@ -1348,7 +1414,7 @@ export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
-export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions" | "git";
+export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions" | "git" | "web";
 
 export type Tries = { message: string, tries: Array<Try>, };
 
@@ -1452,6 +1518,35 @@ export type Unrestorable = { path: string, reason: string, };
  * How full the agent's context is, in tokens, and what the session has cost.
  */
 export type Usage = { used: number, size: number, cost: Cost | null, quota?: Quota, };
+
+export type WebAccess = { 
+/**
+ * Where browsers reach it, while it is on.
+ */
+address: string | null, 
+/**
+ * Those in use, or else the last ones.
+ */
+options: WebOptions, devices: Array<Device>, };
+
+/**
+ * Who can reach the engine from a browser. The program that serves the engine answers these.
+ */
+export type WebCommand = { "type": "webAccess" } | { "type": "setWebAccess", options: WebOptions | null, } | { "type": "signInLink" } | { "type": "revokeDevice", device: string, };
+
+export type WebOptions = { host: string, 
+/**
+ * With 0, any that is free.
+ */
+port: number, 
+/**
+ * The files of a TLS certificate and its key, as PEM.
+ */
+cert: string | null, key: string | null, 
+/**
+ * The address of a proxy in front.
+ */
+publicUrl: string | null, };
 
 /**
  * What belongs to no session or project.

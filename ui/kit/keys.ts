@@ -15,3 +15,5 @@ export function shortcutOf(event: KeyboardEvent): string | undefined {
 }
 
 export const shortcutLabel = (key: string) => `${isMac ? "⌘" : "Ctrl"} ${key.charAt(0).toUpperCase()}${key.slice(1)}`;
+
+export const hasTouchScreen = () => matchMedia("(pointer: coarse)").matches;

@@ -1,5 +1,7 @@
 import { createSignal } from "solid-js";
+import { pickOwnFolder } from "../bridge/desktop";
 import type { ItemId, NewWorktree, Session, SessionId, TryMessage, TurnId } from "../bridge/model";
+import { isLocal } from "../bridge/place";
 import { openSessionId } from "./navigation";
 
 /** What the palette lists, while it is open. */
@@ -30,3 +32,15 @@ export const [rewinding, setRewinding] = createSignal<Rewinding>();
 export type Trying = { message: TryMessage; agent: string; worktree: NewWorktree; onStarted?: () => void };
 
 export const [trying, setTrying] = createSignal<Trying>();
+
+export type FolderQuestion = { start?: string; answer: (dir: string | null) => void };
+
+export const [folderQuestion, setFolderQuestion] = createSignal<FolderQuestion>();
+
+/** A folder on the engine's machine, or null if the user cancels. */
+export function pickFolder(start?: string): Promise<string | null> {
+  if (isLocal()) return pickOwnFolder();
+  return new Promise<string | null>((answer) => setFolderQuestion({ start, answer })).finally(() =>
+    setFolderQuestion(undefined),
+  );
+}

@@ -1,7 +1,19 @@
 import type { Attachment, Prompt, SessionId } from "../bridge/model";
+import { deviceStore } from "./device";
 import { preferences, setPreference } from "./preferences";
 
 export type Message = { text: string; attachments: Attachment[] };
+
+/** The messages that have left their drafts, until the engine has answered. */
+const onTheirWay = deviceStore<[draft: string, message: Message]>("sending");
+
+/** If the page was closed before the answer, the message may be lost. So it goes back into its draft. */
+export function recoverMessages() {
+  for (const [key, [name, message]] of onTheirWay.all()) {
+    draftOf(name).put(message);
+    onTheirWay.set(key, undefined);
+  }
+}
 
 /** The unsent message of a session, or of the new-session page. It survives a restart. */
 export function draftOf(name: SessionId | "new") {
@@ -28,9 +40,23 @@ export function draftOf(name: SessionId | "new") {
     setAttachments([...fresh.map((file) => ({ ...file })), ...attachments()]);
   }
 
+  /** Puts the message back if `sending` fails. */
+  async function guard(message: Message, sending: () => Promise<unknown>) {
+    const key = `${Math.random()}`;
+    onTheirWay.set(key, [name, message]);
+    try {
+      await sending();
+    } catch (cause) {
+      put(message);
+      throw cause;
+    } finally {
+      onTheirWay.set(key, undefined);
+    }
+  }
+
   const isEmpty = () => !text().trim() && attachments().length === 0;
 
-  return { text, setText, attachments, setAttachments, peek, take, put, isEmpty };
+  return { text, setText, attachments, setAttachments, peek, take, put, guard, isEmpty };
 }
 
 export const focusComposer = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();

@@ -1,29 +1,9 @@
 import { batch, createSignal, untrack } from "solid-js";
-import type { Hit, ItemId, SessionId, Task, TaskId, TaskText, Workspace } from "../bridge/model";
+import type { Hit, SessionId, Workspace } from "../bridge/model";
+import { isBrowser } from "../bridge/place";
 import type { InsightsView, ProfileView } from "./jfyi/views";
 import { setPreference } from "./preferences";
-
-export type Route =
-  | { page: "new"; task?: Task }
-  /** `reveal` scrolls to an item and marks `text` in it. `pane` opens beside the chat. */
-  | {
-      page: "session";
-      id: SessionId;
-      reveal?: { id: ItemId; position: number; text?: string };
-      pane?: "changes" | "commit" | "terminal";
-    }
-  /** Compares the tries that the session is one of. */
-  | { page: "tries"; id: SessionId }
-  | { page: "settings" }
-  /** Opens on a task, or on the form for a new one. */
-  | { page: "tasks"; task?: TaskId; draft?: TaskText }
-  | { page: "lineage" }
-  | { page: "knowledge" }
-  /** Opens on a rule's details. */
-  | { page: "rules"; rule?: number }
-  /** Without a `view`, Profile and Insights reopen where the user left them. */
-  | { page: "profile"; view?: ProfileView }
-  | { page: "insights"; view?: InsightsView };
+import { addressOf, type Route } from "./routes";
 
 const [route, setRoute] = createSignal<Route>();
 
@@ -44,6 +24,7 @@ export function navigate(to: Route, replace = false) {
   // Only the dashboard has the rules as a tab of Profile.
   if (to.page === "profile" && to.view?.tab === "rules") to = { page: "rules" };
   const from = untrack(currentHistoryEntry);
+  showAddress(to, replace || !from);
   batch(() => {
     if (to.page === "profile" && to.view) setProfileView(to.view);
     if (to.page === "insights") setInsightsView((last) => to.view ?? { ...last, session: undefined });
@@ -53,8 +34,17 @@ export function navigate(to: Route, replace = false) {
   if (to.page === "session") setPreference("lastSession", to.id);
 }
 
+/** In a browser. With `again`, even the same address is a new entry, which Back then only leaves. */
+export function showAddress(route: Route, replace: boolean, again = false) {
+  if (!isBrowser()) return;
+  const address = addressOf(route);
+  const isSame = !again && address === location.pathname + location.search;
+  history[replace || isSame ? "replaceState" : "pushState"](null, "", address);
+}
+
 /** Goes to the previous route, skipping deleted sessions and repeats of the current route. */
 export function navigateBack(exists: (session: SessionId) => boolean) {
+  if (isBrowser()) return history.back();
   const current = JSON.stringify(currentHistoryEntry());
   for (let to = visited.pop(); to; to = visited.pop()) {
     if (JSON.stringify(to) !== current && (!("id" in to) || exists(to.id))) return navigate(to, true);

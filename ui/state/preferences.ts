@@ -1,7 +1,9 @@
 import { createStore } from "solid-js/store";
 import { ask } from "../bridge/engine";
 import type { Attachment, Comment, LineComment, SearchFilter, SessionId } from "../bridge/model";
+import { isHosted } from "../bridge/place";
 import { SECOND } from "../kit/time";
+import { deviceStore } from "./device";
 import { showError } from "./errors";
 
 export type Theme = "light" | "dark" | "system";
@@ -19,6 +21,8 @@ export type Preferences = {
   lastAgent?: string;
   /** The offer to import the agents' own sessions has been answered. */
   importOffered?: boolean;
+  /** Over SSH, the user has read that the other machine's rules hold. */
+  knowsWhoseRules?: boolean;
   /** The project and the agent whose sessions the sidebar lists. */
   sidebarFilter?: SearchFilter;
   [draft: `draft:${string}`]: string | undefined;
@@ -46,14 +50,51 @@ const [preferences, setPreferences] = createStore<Preferences>({});
 
 export { preferences };
 
-export async function loadPreferences() {
-  setPreferences((await ask({ type: "preferences" })) as Preferences);
+/** These suit one screen, so a client of another process keeps them itself. */
+const OF_DEVICE: ReadonlySet<string> = new Set([
+  "theme",
+  "zoom",
+  "railCollapsed",
+  "editorShare",
+  "sideBySide",
+  "lastSession",
+  "sidebarFilter",
+  "knowsWhoseRules",
+]);
+const ofDevice = deviceStore<unknown>("preferences");
+/** What the engine does not have yet, in case the page is closed while it is not connected. */
+const unsaved = deviceStore<unknown>("unsaved");
+const isOfDevice = (key: string) => !isHosted() && OF_DEVICE.has(key);
+/** Counts the writes that the engine has confirmed. A key whose write is still to come is saved at infinity. */
+let clock = 0;
+const savedAt = new Map<string, number>();
+
+export function loadPreferences() {
+  setPreferences(Object.fromEntries(ofDevice.all()) as Preferences);
+  for (const [key, value] of unsaved.all())
+    setPreference(key as keyof Preferences, (value ?? undefined) as never, true);
+  return refreshPreferences();
+}
+
+/** Takes over what other clients have stored, such as a draft, but for what has changed here meanwhile. */
+export async function refreshPreferences() {
+  const began = clock;
+  const stored = (await ask({ type: "preferences" })) as Preferences;
+  const keys = [...new Set([...Object.keys(stored), ...Object.keys(preferences)])] as (keyof Preferences)[];
+  const isNews = (key: keyof Preferences) =>
+    !isOfDevice(key) &&
+    (savedAt.get(key) ?? 0) <= began &&
+    JSON.stringify(stored[key]) !== JSON.stringify(preferences[key]);
+  setPreferences(Object.fromEntries(keys.filter(isNews).map((key) => [key, stored[key]])) as Preferences);
 }
 
 /** Remembers a value across restarts. `undefined` forgets it. */
-export function setPreference<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
-  if (preferences[key] === value) return;
+export function setPreference<Key extends keyof Preferences>(key: Key, value: Preferences[Key], always = false) {
+  if (preferences[key] === value && !always) return;
   setPreferences({ [key]: value } as Preferences);
+  if (isOfDevice(key)) return ofDevice.set(key, value);
+  savedAt.set(key, Number.POSITIVE_INFINITY);
+  unsaved.set(key, value ?? null);
   scheduleWrite(key);
 }
 
@@ -78,6 +119,9 @@ async function writeChanged() {
     try {
       await ask({ type: "setPreference", key, value: preferences[key] ?? null });
       retries.delete(key);
+      if (changed.has(key)) continue;
+      savedAt.set(key, ++clock);
+      unsaved.set(key, undefined);
     } catch (failure) {
       // Only the first failure is shown, so that it can be dismissed while the disk is still full.
       if (!retries.has(key)) showError(failure);

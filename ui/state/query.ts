@@ -1,6 +1,6 @@
 import { createEffect, createMemo, on, onCleanup } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
-import { subscribe } from "../bridge/engine";
+import { reconnections, subscribe } from "../bridge/engine";
 import type { Topic } from "../bridge/model";
 import { messageOf } from "../kit/failure";
 
@@ -48,9 +48,12 @@ export function createQuery<Params, Value>(options: {
 
 /** Calls `listener` when the engine reports a change to one of `topics`, for as long as the calling component lives. */
 export function onChanged(topics: Topic[], listener: () => void) {
+  if (topics.length > 0) onReconnect(listener);
   onCleanup(
     subscribe((batch) => {
       if (batch.some((event) => event.type === "changed" && topics.includes(event.topic))) listener();
     }),
   );
 }
+
+export const onReconnect = (listener: () => void) => createEffect(on(reconnections, () => listener(), { defer: true }));

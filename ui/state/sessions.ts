@@ -33,8 +33,11 @@ export function openSession(): Session | undefined {
 export const needsUser = (session: Session) =>
   !session.archived && (session.activity === "asking" || session.pendingPlans > 0 || session.queuePaused);
 
-export function updateSessions(changed: Session[]) {
+/** With `isAll`, the others were deleted while there was no connection. */
+export function updateSessions(changed: Session[], isAll = false) {
   batch(() => {
+    const listed = new Set(changed.map(({ id }) => id));
+    if (isAll) forgetSessions(Object.keys(sessions).filter((id) => !listed.has(id)));
     for (const session of changed) setSessions(session.id, reconcile(session, { key: null }));
   });
 }

@@ -1,7 +1,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Parser};
-use model::SessionId;
+use model::{SessionId, WebOptions};
 
 use crate::rules;
 
@@ -9,6 +9,8 @@ const EXAMPLES: &str = "\
 Examples:
   frond ~/code/app --agent Claude             Open the window on a new session
   frond run --agent Codex \"Explain src/\"      Run one turn here, without a window
+  frond ssh://barn/~/code/app                 Open the window on another machine's Frond
+  frond serve                                 Use Frond from a browser or a phone
   frond import                                Bring in the agents' sessions from the terminal
   frond sessions --search pnpm                Find a session
   frond export ID > session.md                Save it as Markdown
@@ -22,7 +24,7 @@ Examples:
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
-    /// Open the window on a new session in this folder
+    /// Open the window on a new session in this folder, or in ssh://[USER@]HOST[:PORT]/DIR
     pub dir: Option<PathBuf>,
     /// The agent for that session
     #[arg(long, value_name = "NAME")]
@@ -33,6 +35,14 @@ pub(crate) struct Arguments {
 pub(crate) enum Subcommand {
     /// Run one turn without a window. It is stored, and its cards wait for the window
     Run(Run),
+    /// Serve Frond to browsers, without a window. Prints a sign-in link, also if Frond already runs
+    Serve(Serve),
+    /// Join standard input and output to this machine's engine, and start that if need be. SSH runs this
+    #[command(hide = true)]
+    Attach {
+        #[arg(long, required = true)]
+        stdio: bool,
+    },
     /// List the sessions of all projects, newest first
     Sessions {
         /// Only those whose title, messages, commands or paths hold this text
@@ -124,6 +134,31 @@ pub(crate) struct Run {
     pub json: bool,
     /// The message to the agent
     pub prompt: String,
+}
+
+#[derive(Args)]
+pub(crate) struct Serve {
+    /// The address to listen on. Any but loopback needs --cert and --key, or --public-url
+    #[arg(long, default_value_t = WebOptions::default().host)]
+    pub host: String,
+    /// With 0, any port that is free
+    #[arg(long, default_value_t = WebOptions::default().port)]
+    pub port: u16,
+    /// A TLS certificate with its chain, as PEM
+    #[arg(long, value_name = "FILE", requires = "key")]
+    pub cert: Option<PathBuf>,
+    /// The certificate's key, as PEM
+    #[arg(long, value_name = "FILE", requires = "cert")]
+    pub key: Option<PathBuf>,
+    /// The HTTPS address of a proxy in front, such as Tailscale's
+    #[arg(long, value_name = "URL")]
+    pub public_url: Option<String>,
+    /// Serve only windows on this machine and over SSH
+    #[arg(long, exclusive = true)]
+    pub no_web: bool,
+    /// End the server that runs, and its agents
+    #[arg(long, exclusive = true)]
+    pub stop: bool,
 }
 
 #[derive(clap::Subcommand)]

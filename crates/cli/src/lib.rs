@@ -8,6 +8,7 @@ mod logging;
 mod output;
 mod programs;
 mod rules;
+mod serve;
 
 use std::{
     env,
@@ -19,19 +20,22 @@ use std::{
 
 use clap::Parser;
 use model::{Context, Error, Launch, Result};
+use server::{Remote, Views};
 
 use arguments::{Arguments, Subcommand};
 pub use programs::{folder as programs_folder, start_window as start_window_program};
 
 /// Runs the subcommand in the process's arguments, or `open_window` if there is none.
-pub fn main(open_window: fn(Launch) -> Result<()>) -> ExitCode {
+pub fn main(open_window: fn(Launch) -> Result<()>, views: Views) -> ExitCode {
     let Arguments { subcommand, dir, agent } = Arguments::parse();
     // The other commands only read, and some run where Frond has no data.
-    logging::start(matches!(subcommand, None | Some(Subcommand::Run(_))));
+    logging::start(matches!(subcommand, None | Some(Subcommand::Run(_) | Subcommand::Serve(_))));
 
     let result = match subcommand {
         None => launch(dir, agent).and_then(open_window),
         Some(Subcommand::Run(run)) => commands::run(run),
+        Some(Subcommand::Serve(arguments)) => serve::run(arguments, views),
+        Some(Subcommand::Attach { .. }) => serve::attach(),
         Some(Subcommand::Sessions { search, json }) => commands::sessions(search.as_deref(), json),
         Some(Subcommand::Import { paths, json }) => import::run(&paths, json),
         Some(Subcommand::Export { id, json }) => commands::export(id, json),
@@ -56,8 +60,11 @@ pub fn main(open_window: fn(Launch) -> Result<()>) -> ExitCode {
 }
 
 fn launch(dir: Option<PathBuf>, agent: Option<String>) -> Result<Launch> {
+    let remote = dir.as_ref().and_then(|it| Remote::parse(it.to_str()?)).transpose()?;
     // This is most likely a mistyped command. Without a terminal, the window reports the missing folder.
-    if let Some(dir) = dir.as_ref().filter(|dir| !dir.exists() && io::stderr().is_terminal()) {
+    if let Some(dir) =
+        dir.as_ref().filter(|dir| remote.is_none() && !dir.exists() && io::stderr().is_terminal())
+    {
         return Err(Error::new(format!(
             "There is no folder or command {}. `frond --help` lists the commands.",
             dir.display()
@@ -66,10 +73,13 @@ fn launch(dir: Option<PathBuf>, agent: Option<String>) -> Result<Launch> {
     let is_set = |name| env::var_os(name).is_some_and(|it| !it.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err(Error::new(
-            "There is no display to open the window on. `frond run` works without one.",
+            "There is no display to open the window on. `frond serve` and `frond run` work without one.",
         ));
     }
-    let dir = dir.map(path::absolute).transpose().context("Cannot use that folder")?;
+    let dir = dir
+        .map(|it| if remote.is_some() { Ok(it) } else { path::absolute(it) })
+        .transpose()
+        .context("Cannot use that folder")?;
     Ok(Launch { dir: dir.map(|dir| dir.display().to_string()), agent })
 }
 

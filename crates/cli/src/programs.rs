@@ -22,7 +22,7 @@ pub fn start_window(Launch { dir, agent }: Launch) -> Result<()> {
     let program = folder()?.join(format!("frond-window{EXE_SUFFIX}"));
     if !program.exists() {
         return Err(Error::new(format!(
-            "There is no {}. Install Frond with its default features to get the window. `frond run` works without it.",
+            "There is no {}. Install Frond with its default features to get the window. `frond serve` and `frond run` work without it.",
             program.display()
         )));
     }

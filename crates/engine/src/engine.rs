@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use model::{Context, ImportProgress, ImportSummary, Result};
+use model::{Context, Error, ImportProgress, ImportSummary, Result, Topic};
 use parking_lot::Mutex;
 use tokio::runtime::{self, Runtime};
 
@@ -109,6 +109,16 @@ impl Engine {
     /// The titles of the sessions whose turn [`Self::close`] would stop.
     pub fn sessions_in_a_turn(&self) -> Result<Vec<String>> {
         self.drivers.in_a_turn()
+    }
+
+    /// Tells every client of a change that the engine's host has made.
+    pub fn announce(&self, topic: Topic) {
+        self.cx.signals.changed(topic);
+    }
+
+    /// Shows the user an error of the engine's host that no command is waiting for.
+    pub fn report(&self, error: &Error) {
+        self.cx.report(error);
     }
 
     /// Imports the sessions in these files and folders, or without any in the agents' own folders.

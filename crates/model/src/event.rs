@@ -22,6 +22,7 @@ pub enum Event {
     },
     /// A session that the user is not looking at needs an answer or has finished. The shell shows it on the desktop.
     Attention {
+        session: SessionId,
         title: String,
         text: String,
     },
@@ -80,6 +81,8 @@ pub enum Topic {
     Suggestions,
     /// A repository's commits and branches, after a step that Frond took.
     Git,
+    /// Web access, and the devices that have signed in.
+    Web,
 }
 
 /// A transcript item, ready to draw.

@@ -4,12 +4,12 @@ use ts_rs::TS;
 
 use crate::{
     AgentChoice, AgentEnforcement, Attachment, Block, BranchStatus, CommitLink, CommitPreview,
-    Diagnostics, Diff, Document, ExportPreview, FileDiff, GitOutcome, Guard, Handover, Hit,
-    ImportState, ImportSummary, ItemId, Knowledge, LineComment, OwnPrompt, PastMatches, Preview,
-    Project, Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing, SessionCounts,
-    SessionId, SettingsView, ShellOutput, SignInChoice, Subject, Suggestion, TaskId, Tasks,
-    TerminalHook, TerminalSession, Token, Tries, TryRecord, UndoQuestion, Workspace,
-    WorktreeChoices,
+    Diagnostics, Diff, Document, ExportPreview, FileDiff, Folders, GitOutcome, Guard, Handover,
+    Hit, ImportState, ImportSummary, ItemId, Knowledge, LineComment, OwnPrompt, PastMatches,
+    Preview, Project, Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing,
+    SessionCounts, SessionId, SettingsView, ShellOutput, SignInChoice, SignInLink, Subject,
+    Suggestion, TaskId, Tasks, TerminalHook, TerminalSession, Token, Tries, TryRecord,
+    UndoQuestion, WebAccess, Workspace, WorktreeChoices,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -92,6 +92,10 @@ pub enum Reply {
     ImportState(ImportState),
     TerminalSession(Option<TerminalSession>),
     ItemAt(ItemId),
+    ListFolders(Folders),
+    SessionMarkdown(String),
+    WebAccess(WebAccess),
+    SignInLink(SignInLink),
     Jfyi(RestReply),
     Preferences(serde_json::Map<String, Value>),
 }

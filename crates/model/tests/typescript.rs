@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, env, fs, path::Path};
 
-use model::{Command, Error, Event, Launch, Reply};
+use model::{ClientSignal, Command, Error, Event, Hello, Reply, Request, ServerMessage};
 use ts_rs::{Config, TS, TypeVisitor};
 
 #[derive(Default)]
@@ -30,7 +30,10 @@ fn the_windows_types_are_current() {
     declarations.visit::<Reply>();
     declarations.visit::<Event>();
     declarations.visit::<Error>();
-    declarations.visit::<Launch>();
+    declarations.visit::<Hello>();
+    declarations.visit::<Request>();
+    declarations.visit::<ClientSignal>();
+    declarations.visit::<ServerMessage>();
     let generated = format!(
         "// Generated from crates/model by `UPDATE_TYPES=1 cargo test -p model`. Do not edit.\n\n{}",
         declarations.by_name.into_values().collect::<Vec<_>>().join("\n")

@@ -1,26 +1,29 @@
-//! One window for each data folder. A later `frond` hands its arguments to it over the socket.
+//! One engine serves each data folder. A later `frond` hands its arguments to its window, or becomes that window.
 
 use std::{
     fs::{self, File, TryLockError},
     io,
     path::Path,
-    sync::Arc,
+    sync::{Arc, Weak},
     thread,
     time::{Duration, Instant},
 };
 
 use engine::{Engine, Home};
-use model::{Context, Error, Hello, Launch, Result, ServerMessage};
+use model::{Context, Error, ErrorCode, Hello, Launch, Result, ServerMessage};
 use tempfile::TempDir;
 
 use crate::{
     connection,
+    host::{Host, Owner},
+    link::{CONTRACT, Link},
     socket::{Connection, UnixListener, UnixStream, address_file},
+    web::{Views, Web},
 };
 
-/// How long a later `frond` waits for the window's answer.
-const TIMEOUT: Duration = Duration::from_secs(15);
-const RETRY: Duration = Duration::from_millis(10);
+/// How long a later `frond` waits for an answer.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(15);
+pub(crate) const RETRY: Duration = Duration::from_millis(10);
 const SOCKET: &str = "socket";
 
 /// The right to serve a data folder. It is a file lock, which the system frees however the process ends.
@@ -34,28 +37,58 @@ pub struct Server {
     folder: TempDir,
 }
 
+/// What a window that starts is to do.
+pub enum Claim {
+    /// Run the engine.
+    Host(Instance),
+    /// Use the engine that runs without a window.
+    Attach,
+    /// Nothing, because another window has taken its arguments.
+    HandedOver,
+}
+
 impl Instance {
-    /// Nothing if another process serves `home`, and has taken `launch`.
-    pub fn claim(home: &Home, launch: &Launch) -> Result<Option<Self>> {
+    pub fn claim(home: &Home, launch: &Launch) -> Result<Claim> {
+        let claim = Self::take_or(home, Claim::Host, |connection| {
+            connection.send(&Hello::Launch(launch.clone()))?;
+            match connection.answer() {
+                Err(error) if error.code == Some(ErrorCode::Missing) => Ok(Claim::Attach),
+                answer => answer.map(|_| Claim::HandedOver),
+            }
+        })?;
+        if matches!(claim, Claim::Attach) {
+            require_same_version(home)?;
+        }
+        Ok(claim)
+    }
+
+    /// Takes the right, or else gets an answer from the process that has it.
+    pub(crate) fn take_or<T>(
+        home: &Home,
+        taken: impl FnOnce(Self) -> T,
+        ask: impl Fn(Connection) -> Result<T>,
+    ) -> Result<T> {
         let folder = home.folder("window")?;
-        let attempt = format!("Cannot look for an open window in {}", folder.display());
+        let attempt = format!("Cannot look for a running Frond in {}", folder.display());
         let lock = File::create(folder.join("lock")).context(&attempt)?;
         let deadline = Instant::now() + TIMEOUT;
-        // The other window may still be opening. If it is closing, this process takes its place.
+        // The other process may still be starting. If it is ending, this one takes its place.
         loop {
             match lock.try_lock() {
                 Ok(()) => {
                     remove_stale_socket(home)?;
-                    return Ok(Some(Self { home: home.clone(), _lock: lock }));
+                    return Ok(taken(Self { home: home.clone(), _lock: lock }));
                 }
                 Err(TryLockError::WouldBlock) => {}
                 Err(TryLockError::Error(cause)) => return Err(cause).context(attempt),
             }
-            match hand_over(home, launch) {
-                Ok(()) => return Ok(None),
+            match Connection::open(home)
+                .and_then(|it| it.set_timeout(TIMEOUT).and_then(|()| ask(it)))
+            {
+                Ok(answer) => return Ok(answer),
                 Err(cause) if Instant::now() > deadline => {
                     let message =
-                        "Frond's window is open but does not answer. Close it and try again.";
+                        "Frond runs on this data but does not answer. Close it and try again.";
                     return Err(Error::new(message).caused_by(cause));
                 }
                 Err(_) => thread::sleep(RETRY),
@@ -63,12 +96,21 @@ impl Instance {
         }
     }
 
-    /// Lets other programs be clients of `engine`. `on_launch` gets the arguments of each later `frond`.
-    pub fn serve(
-        &self,
-        engine: Arc<Engine>,
-        on_launch: impl Fn(Launch) + Clone + Send + 'static,
-    ) -> Result<Server> {
+    /// A window's web access comes back as it was left.
+    pub fn host(&self, engine: Arc<Engine>, views: Views, owner: Owner) -> Arc<Host> {
+        let is_window = matches!(owner, Owner::Window(_));
+        let host = Arc::new_cyclic(|host: &Weak<Host>| {
+            let host = host.clone();
+            let serve = move |link| host.upgrade().map_or(Ok(()), |it| connection::spawn(link, it));
+            let web = Web::new(self.home.clone(), &engine, views, is_window, Arc::new(serve));
+            Host::new(engine, web, owner)
+        });
+        host.web.restore().unwrap_or_else(|error| host.engine.report(&error));
+        host
+    }
+
+    /// Lets other programs of the same user be clients.
+    pub fn listen(&self, host: Arc<Host>) -> Result<Server> {
         const ATTEMPT: &str = "Cannot listen for other programs";
         let folder = private_folder().context(ATTEMPT)?;
         let path = folder.path().join(SOCKET);
@@ -77,12 +119,8 @@ impl Instance {
             .context(ATTEMPT)?;
         let accept = move || {
             for stream in listener.incoming().take_while(|_| path.exists()) {
-                let (engine, on_launch) = (engine.clone(), on_launch.clone());
-                let spawned = stream.and_then(Connection::new).and_then(|connection| {
-                    let serve =
-                        move || connection::serve(&Arc::new(connection), &engine, &on_launch);
-                    thread::Builder::new().name("connection".into()).spawn(serve)
-                });
+                let accepted = stream.and_then(Connection::accepted).context(ATTEMPT);
+                let spawned = accepted.and_then(|it| connection::spawn(Arc::new(it), host.clone()));
                 if let Err(error) = spawned {
                     tracing::warn!("cannot take a connection: {error}");
                     thread::sleep(RETRY);
@@ -104,14 +142,19 @@ impl Drop for Server {
     }
 }
 
-fn hand_over(home: &Home, launch: &Launch) -> Result<()> {
+/// Fails if the engine that runs was started from another version of this program.
+pub(crate) fn require_same_version(home: &Home) -> Result<()> {
     let connection = Connection::open(home)?;
     connection.set_timeout(TIMEOUT)?;
-    connection.send(&Hello::Launch(launch.clone()))?;
-    let line = connection.receive()?.ok_or_else(|| Error::new("The window closed."))?;
-    match serde_json::from_slice(&line).context("Cannot read the window's answer")? {
-        ServerMessage::Failure { error, .. } => Err(error),
-        _ => Ok(()),
+    connection
+        .send(&Hello::Resume { client: format!("check-{}", std::process::id()), window: false })?;
+    let welcome = connection.next_message();
+    connection.close();
+    match welcome? {
+        ServerMessage::Welcome { contract, .. } if contract == *CONTRACT => Ok(()),
+        _ => Err(Error::new(
+            "Another version of Frond still runs on this data. Close its window, or run `frond serve --stop`, which ends its turns.",
+        )),
     }
 }
 
@@ -122,12 +165,12 @@ fn private_folder() -> io::Result<TempDir> {
     builder.prefix("frond-").tempdir()
 }
 
-/// A window that was killed leaves its socket behind.
+/// A process that was killed leaves its socket behind.
 fn remove_stale_socket(home: &Home) -> Result<()> {
     let address = address_file(home)?;
     let Ok(socket) = fs::read_to_string(&address) else { return Ok(()) };
     let socket = Path::new(&socket);
-    // In a copy of a data folder, the address is that of the original's window.
+    // In a copy of a data folder, the address is that of the original's engine.
     if let Some(folder) = socket.parent().filter(|_| socket.ends_with(SOCKET))
         && UnixStream::connect(socket).is_err()
     {

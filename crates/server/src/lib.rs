@@ -1,9 +1,22 @@
-//! The engine over a local socket: one JSON message a line, as `model::Hello`, `model::Request` and
-//! `model::ServerMessage` define them. Only the user who owns the data can reach it.
+//! The engine for clients in other processes: over a socket that only the owner of the data can reach,
+//! over SSH, and for browsers that have signed in. All carry the messages of `model::Hello` and what follows it.
 
+mod backlog;
 mod connection;
+mod host;
 mod instance;
+mod ledger;
+mod link;
+mod serve;
 mod socket;
+mod ssh;
+mod web;
 
-pub use instance::{Instance, Server};
+pub use backlog::Backlog;
+pub use host::{Host, Owner};
+pub use instance::{Claim, Instance, Server};
+pub use link::Link;
+pub use serve::{Serving, attach, serve, stop};
 pub use socket::Connection;
+pub use ssh::Remote;
+pub use web::Views;

@@ -304,3 +304,15 @@ fn a_hook_that_stages_the_users_edits_is_reported() {
     commit(&scene, &chat);
     assert!(chat.lines().join("\n").contains("A hook staged a whole"));
 }
+
+#[test]
+fn what_the_user_writes_in_place_of_an_undone_hunk_stays_out() {
+    let scene =
+        repository(edits(&[("Edit", "a", &LINES.replace('1', "one").replace('9', "nine"))]));
+    let chat = scene.start("Edit");
+    let turn = chat.turn(0).id;
+    scene.ask(json!({"type": "undo", "turn": turn, "path": "a", "hunk": 1, "force": false}));
+    scene.write("project/a", &LINES.replace('1', "one").replace('9', "mine"));
+    commit(&scene, &chat);
+    assert_eq!(git(&scene, "project", "show HEAD:a") + "\n", LINES.replace('1', "one"));
+}

@@ -178,7 +178,9 @@ function ReviewView(props: { source: Source; target: ChangesTarget; isWide: bool
 
 function whyEmpty(source: Source, isImported: boolean, base: string | null | undefined): string {
   if (source.against)
-    return base ? `This branch has nothing that ${base} lacks.` : "Nothing is uncommitted or unpushed.";
+    return base
+      ? `This branch has nothing that ${base} lacks.`
+      : "Everything is committed, and there is no base to compare with.";
   if (isImported)
     return "Imported turns have no snapshots, so only those that run in Frond are listed here. Each edit is shown in the transcript.";
   return "Files that the agent edits, or that its commands change, are listed here. What you undid is left out.";

@@ -3,7 +3,7 @@ import { createEffect, createSignal, createUniqueId, type JSX, on, Show } from "
 import type { AgentReport, Attachment, SessionId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
-import { isComposing, isShortcut, shortcutLabel } from "../../kit/keys";
+import { hasTouchScreen, isComposing, isShortcut, shortcutLabel } from "../../kit/keys";
 import { onDocument } from "../../kit/listen";
 import { TextArea } from "../../kit/TextArea";
 import { createFailure } from "../../kit/work";
@@ -62,6 +62,13 @@ export function Composer(props: {
   const isEmpty = () => draft.isEmpty() && !history.browsing();
   const beforeCaret = () => area.value.slice(0, area.selectionStart);
 
+  function placeholder(): string {
+    if (hasTouchScreen()) return props.queues ? "Queue a message" : `Message ${props.agent}`;
+    return props.queues
+      ? `Enter queues a message, ${shortcutLabel("Enter")} sends it now`
+      : `Message ${props.agent}. @ for files, / for commands`;
+  }
+
   function type(text: string) {
     history.write(text);
     suggestions.follow(beforeCaret());
@@ -79,12 +86,7 @@ export function Composer(props: {
     history.restoreDraft();
     suggestions.close();
     clear();
-    try {
-      await props.onSend(message, timing);
-    } catch (cause) {
-      draft.put(message);
-      fail(cause);
-    }
+    await draft.guard(message, () => props.onSend(message, timing)).catch(fail);
   }
 
   /** Goes through the browser's own editing, so that Undo takes it back. */
@@ -126,7 +128,8 @@ export function Composer(props: {
     const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
     if (plain && ((suggesting() && handleSuggestionKey(event)) || handleHistoryKey(event)))
       return event.preventDefault();
-    if (event.key !== "Enter") return;
+    // A phone has no Shift+Enter for a new line, and its Send button is under the thumb.
+    if (event.key !== "Enter" || (plain && hasTouchScreen())) return;
     event.preventDefault();
     void send(isShortcut(event, "enter") ? "now" : event.altKey && props.steers ? "steer" : "queue");
   }
@@ -178,12 +181,8 @@ export function Composer(props: {
         aria-autocomplete="list"
         aria-controls={suggesting() ? listId : undefined}
         aria-activedescendant={suggesting() ? `${listId}-${suggestions.active()}` : undefined}
-        placeholder={
-          props.queues
-            ? `Enter queues a message, ${shortcutLabel("Enter")} sends it now`
-            : `Message ${props.agent}. @ for files, / for commands`
-        }
-        focused
+        placeholder={placeholder()}
+        focused={!hasTouchScreen()}
         value={history.text()}
         onValue={type}
         onKeyDown={onKeyDown}

@@ -20,7 +20,7 @@ export function BranchChip(props: { status: BranchStatus; worktree: string | nul
       <GitBranch />
       <span class="clipped">{name()}</span>
       <Show when={props.status.ahead}>{(count) => <span>↑{count()}</span>}</Show>
-      <Show when={props.status.behind}>{(count) => <span>↓{count()}</span>}</Show>
+      <Show when={!props.status.merged && props.status.behind}>{(count) => <span>↓{count()}</span>}</Show>
       <Show when={props.status.dirty}>
         <span>•</span>
       </Show>

@@ -41,7 +41,7 @@ export function CommitPane(props: { onClose: () => void }) {
               </p>
               <CommitForm />
               <Show when={status().lostBase}>{(name) => <LostBase name={name()} />}</Show>
-              <Show when={!status().unfinished}>
+              <Show when={!status().unfinished && !status().lostBase}>
                 <BranchSection status={status()} />
               </Show>
             </>

@@ -18,12 +18,12 @@ export const createBranchStatus = (session: Session) =>
   createTreeQuery(session, () => ask({ type: "branchStatus", session: session.id }));
 
 /** Such as "2 ahead of main · 1 behind · 3 not committed". */
-export function describe({ base, ahead, behind, dirty, unfinished }: BranchStatus): string {
+export function describe({ base, ahead, behind, dirty, unfinished, merged }: BranchStatus): string {
   const position =
     base && (ahead > 0 ? `${formatNumber(ahead)} ahead of ${base}` : behind === 0 && `Level with ${base}`);
   const parts = [
     position,
-    behind > 0 && `${formatNumber(behind)} behind${ahead > 0 ? "" : ` ${base}`}`,
+    behind > 0 && !merged && `${formatNumber(behind)} behind${ahead > 0 ? "" : ` ${base}`}`,
     dirty > 0 && `${formatNumber(dirty)} not committed`,
     unfinished && `In a ${unfinished}`,
   ];

@@ -2,7 +2,6 @@ import CircleCheck from "lucide-solid/icons/circle-check";
 import Folder from "lucide-solid/icons/folder";
 import X from "lucide-solid/icons/x";
 import { createEffect, createResource, createSignal, For, on, onCleanup, Show } from "solid-js";
-import { pickFolder } from "../../bridge/desktop";
 import { ask } from "../../bridge/engine";
 import type { Task, Workspace } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
@@ -10,7 +9,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { Checkbox } from "../../kit/Checkbox";
 import { messageOf } from "../../kit/failure";
 import { onWindowFocus } from "../../kit/listen";
-import { setTrying } from "../../state/dialogs";
+import { pickFolder, setTrying } from "../../state/dialogs";
 import { draftOf, focusComposer, type Message } from "../../state/draft";
 import { showError } from "../../state/errors";
 import { navigate, route, setWorkspace } from "../../state/navigation";
@@ -118,7 +117,11 @@ export function NewSession() {
               onInput={(event) => folder.type(event.currentTarget.value)}
               onChange={() => folder.open(folder.text().trim())}
             />
-            <Button onClick={() => pickFolder().then((dir) => (dir ? folder.open(dir) : undefined), showError)}>
+            <Button
+              onClick={() =>
+                pickFolder(folder.text().trim()).then((dir) => (dir ? folder.open(dir) : undefined), showError)
+              }
+            >
               <Folder />
               Browse
             </Button>

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, onCleanup } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
-import { ask, subscribe } from "../../bridge/engine";
+import { ask, reconnections, subscribe } from "../../bridge/engine";
 import type { AgentReport, SessionId, SnapshotProgress } from "../../bridge/model";
 import { dispatch } from "../../state/errors";
 import { openSessionId } from "../../state/navigation";
@@ -18,6 +18,8 @@ export function createPreparedSession(wanted: () => { dir: string; agent: string
   let preparing = Promise.resolve();
 
   createEffect(() => {
+    // The engine ends a client's prepared agent with its connection.
+    reconnections();
     const asked = target();
     let current = true;
     onCleanup(() => {

@@ -2,6 +2,7 @@ import { createResource, createSignal, For, Match, onMount, Switch } from "solid
 import { Virtualizer, type VirtualizerHandle } from "virtua/solid";
 import { ask, hasCode } from "../../bridge/engine";
 import type { Location, Preview } from "../../bridge/model";
+import { isLocal } from "../../bridge/place";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { messageOf } from "../../kit/failure";
@@ -33,6 +34,7 @@ export function FilePane(props: { location: Location; onClose: () => void }) {
       title={shortPath(session, path)}
       tooltip={path}
       tools={
+        isLocal() &&
         !preview.loading &&
         !asksFirst() && (
           <Button look="quiet" onClick={openInEditor}>

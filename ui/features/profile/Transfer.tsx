@@ -1,9 +1,9 @@
 import { createSignal, Show } from "solid-js";
+import { download } from "../../bridge/download";
 import type { Archive, Tally } from "../../bridge/jfyi";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { pluralize } from "../../kit/format";
-import { MINUTE } from "../../kit/time";
 import { createWork } from "../../kit/work";
 import { useHost } from "../../state/jfyi/host";
 import { call, change } from "../../state/jfyi/rest";
@@ -74,14 +74,6 @@ export function Transfer() {
       </div>
     </PageSection>
   );
-}
-
-async function download(name: string, text: string) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // The browser may read it only after the user has picked a folder.
-  setTimeout(() => URL.revokeObjectURL(href), 10 * MINUTE);
-  return `${name}, in your downloads`;
 }
 
 /** JFYI checks that the contents are an archive. */

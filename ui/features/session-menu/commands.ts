@@ -13,14 +13,24 @@ import PinOff from "lucide-solid/icons/pin-off";
 import Search from "lucide-solid/icons/search";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
 import Trash from "lucide-solid/icons/trash";
-import { saveMarkdown, sessionMarkdown } from "../../bridge/desktop";
+import { saveFile } from "../../bridge/desktop";
 import { ask } from "../../bridge/engine";
-import type { Session } from "../../bridge/model";
+import type { Session, SessionId } from "../../bridge/model";
 import { copy } from "../../kit/clipboard";
 import type { Command } from "../../kit/commands";
 import { openFind, openSessionDialog, setPalette } from "../../state/dialogs";
 import { dispatch, showError } from "../../state/errors";
 import { navigate, openSessionId } from "../../state/navigation";
+
+/** At four bytes each, these still fit the 255 bytes of a file name. */
+const NAME_LETTERS = 60;
+
+const sessionMarkdown = (session: SessionId) => ask({ type: "sessionMarkdown", session });
+
+async function saveMarkdown({ id, title }: Session) {
+  const stem = [...(title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "session")].slice(0, NAME_LETTERS).join("");
+  await saveFile("Export to Markdown", `${stem}.md`, await sessionMarkdown(id));
+}
 
 const OPEN_SESSION_COMMANDS: Command[] = [
   { name: "Find in this session", Icon: Search, shortcut: "f", run: openFind },
@@ -65,7 +75,7 @@ export function sessionCommands(session: Session): Command[] {
       run: () => (archived || session.activity === "idle" ? archive() : openSessionDialog(session, "archive")),
     },
     { name: "Copy as Markdown", Icon: Copy, run: () => copy(sessionMarkdown(id)).catch(showError) },
-    { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(id, session.title).catch(showError) },
+    { name: "Export to Markdown", Icon: Download, run: () => saveMarkdown(session).catch(showError) },
     {
       name: "Copy the terminal command",
       Icon: Copy,

@@ -1,10 +1,10 @@
 import FolderX from "lucide-solid/icons/folder-x";
-import { pickFolder } from "../../bridge/desktop";
 import { ask } from "../../bridge/engine";
 import type { Session } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { createWork } from "../../kit/work";
+import { pickFolder } from "../../state/dialogs";
 
 export function MissingFolder(props: { session: Session }) {
   const work = createWork();

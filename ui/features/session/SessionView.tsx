@@ -2,13 +2,15 @@ import { createEffect, createMemo, createSignal, Match, on, onCleanup, Show, Swi
 import { createStore, reconcile } from "solid-js/store";
 import { ask, hasCode, subscribe } from "../../bridge/engine";
 import type { ItemId, Session, SessionDetails } from "../../bridge/model";
-import { isComposing } from "../../kit/keys";
+import { hasTouchScreen, isComposing } from "../../kit/keys";
 import { lazyComponent } from "../../kit/lazy";
 import { onDocument } from "../../kit/listen";
 import { dispatch, showError } from "../../state/errors";
 import { createItems } from "../../state/items";
-import { openSessionId, route, setWorkspace } from "../../state/navigation";
+import { openSessionId, route, setWorkspace, showAddress } from "../../state/navigation";
 import { OpenSessionContext, type PaneTarget } from "../../state/open-session";
+import { onReconnect } from "../../state/query";
+import { paneNamed } from "../../state/routes";
 import { createDocumentEditor } from "../../widgets/editor/editor";
 import { SnapshotLine } from "../../widgets/SnapshotLine";
 import { isOpen } from "../cards/wording";
@@ -35,6 +37,7 @@ export function SessionView(props: { session: Session }) {
   const editor = createDocumentEditor(session.project.id, session.id);
   /** The pane that temporarily replaces the editor. Closing it brings the editor back. */
   const [pane, setPane] = createSignal<PaneTarget>();
+  const paneKind = createMemo(() => pane()?.kind);
   const showEditor = () => setPane(undefined);
   const closePane = () => setPane((shown) => (shown?.kind === "file" ? shown.back : undefined));
   const toggle = (kind: PaneKind) => setPane(pane()?.kind === kind ? undefined : targetOf(kind));
@@ -72,12 +75,23 @@ export function SessionView(props: { session: Session }) {
 
   createEffect(
     on(route, (here) => {
-      const asked = here?.page === "session" && here.id === session.id ? here.pane : undefined;
+      if (here?.page !== "session" || here.id !== session.id) return;
+      const asked = here.pane;
+      if (here.exactly) return setPane(asked && targetOf(asked));
       // Its shortcut is also the keyboard's way out of the terminal.
       if (asked === "terminal") toggle(asked);
       else if (asked) setPane(targetOf(asked));
     }),
   );
+
+  // On a phone a pane covers the chat, and Back should lead there.
+  createEffect(
+    on(paneKind, (kind, before) => {
+      if (kind === before || location.pathname.endsWith(`/${kind}`)) return;
+      showAddress({ page: "session", id: session.id, pane: paneNamed(kind) }, before !== undefined, true);
+    }),
+  );
+  onReconnect(viewport.resume);
 
   onCleanup(() => {
     unsubscribe();
@@ -85,12 +99,7 @@ export function SessionView(props: { session: Session }) {
   });
 
   // Commands in the terminal may have committed.
-  createEffect(
-    on(
-      () => pane()?.kind,
-      (kind, before) => (kind === "commit" || before === "terminal") && branch.refresh(),
-    ),
-  );
+  createEffect(on(paneKind, (kind, before) => (kind === "commit" || before === "terminal") && branch.refresh()));
 
   const stop = () => dispatch({ type: "stop", session: session.id });
 
@@ -138,7 +147,9 @@ export function SessionView(props: { session: Session }) {
 
   // The focus is lost when a pane closes, so move it to the composer.
   let composer!: HTMLDivElement;
-  createEffect(on(hasPane, (open) => open || composer.querySelector("textarea")?.focus(), { defer: true }));
+  createEffect(
+    on(hasPane, (open) => open || hasTouchScreen() || composer.querySelector("textarea")?.focus(), { defer: true }),
+  );
 
   return (
     <OpenSessionContext.Provider

@@ -12,6 +12,7 @@ import { SignInDialog } from "../../widgets/agent-setup/SignInDialog";
 import { PageFrame } from "../../widgets/page/PageFrame";
 import { PageSection } from "../../widgets/page/PageSection";
 import { HistorySettings } from "../history/HistorySettings";
+import { WebSettings } from "../remote/WebSettings";
 import { Entries } from "./Entries";
 import { Observing } from "./Observing";
 import { TerminalHooks } from "./TerminalHooks";
@@ -48,6 +49,7 @@ export function SettingsPage() {
               actions={(name) => <SignIn agent={name} />}
             />
             <Entries section="servers" entries={view().servers} onChanged={load} />
+            <WebSettings />
             <HistorySettings />
             <TerminalHooks />
             <Trust projects={view().trust} onChanged={load} />

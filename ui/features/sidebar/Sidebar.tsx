@@ -5,14 +5,16 @@ import Search from "lucide-solid/icons/search";
 import { createEffect, createSignal, For, type JSX, on, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ProjectId } from "../../bridge/model";
+import { isBrowser } from "../../bridge/place";
 import { IconButton } from "../../kit/Button";
 import { formatNumber } from "../../kit/format";
 import { shortcutLabel } from "../../kit/keys";
 import { createMediaQuery, onDocument } from "../../kit/listen";
 import { setPalette, showShortcuts } from "../../state/dialogs";
-import { navigate, route, workspace } from "../../state/navigation";
+import { navigate, openSessionId, route, workspace } from "../../state/navigation";
 import { preferences, setPreference } from "../../state/preferences";
 import { createQuery } from "../../state/query";
+import { needsUser, newestFirst } from "../../state/sessions";
 import { NewNotes } from "../profile/NewNotes";
 import { keepBranchFresh } from "./branch";
 import { newSession, PAGES, THEMES } from "./links";
@@ -21,16 +23,15 @@ import { SessionList } from "./SessionList";
 import "./sidebar.css";
 
 export function Sidebar() {
+  const narrow = createMediaQuery("(max-width: 799px)");
+  const waiting = () => newestFirst().filter((it) => needsUser(it) && it.id !== openSessionId()).length;
   /** A small window hides the sidebar while a pane is open. The sidebar can then be opened as an overlay. */
-  const [open, setOpen] = createSignal(false);
-  createEffect(on(route, () => setOpen(false)));
+  const [open, setOpen] = createSignal(narrow() && route()?.page === "new" && waiting() > 0);
+  createEffect(on(route, () => setOpen(false), { defer: true }));
   onDocument("pointerdown", ({ target }) => {
     if (target instanceof Element && !target.closest(".sidebar, .sidebar-handle, [role=menu]")) setOpen(false);
   });
   keepBranchFresh();
-
-  /** Only zoom makes the window this narrow. */
-  const narrow = createMediaQuery("(max-width: 799px)");
 
   function closeOnEscape(event: KeyboardEvent) {
     if (event.key !== "Escape" || !open() || event.defaultPrevented) return;
@@ -44,6 +45,14 @@ export function Sidebar() {
         <IconButton label="Sidebar" aria-expanded={open()} onClick={() => setOpen(!open())}>
           <PanelLeft />
         </IconButton>
+        <Show when={!open() && waiting()}>
+          {(count) => (
+            <span class="count" role="status">
+              {formatNumber(count())}
+              <span class="visually-hidden"> waiting for you</span>
+            </span>
+          )}
+        </Show>
       </span>
       <nav
         class="sidebar"
@@ -55,7 +64,7 @@ export function Sidebar() {
           <strong class="clipped">{workspace()?.project.name ?? "Frond"}</strong>
           <code class="clipped">{workspace()?.branch}</code>
         </header>
-        <Link current={route()?.page === "new"} shortcut="n" onClick={newSession}>
+        <Link current={route()?.page === "new"} shortcut={isBrowser() ? undefined : "n"} onClick={newSession}>
           <Plus />
           New session
         </Link>

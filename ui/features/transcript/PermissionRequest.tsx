@@ -5,7 +5,7 @@ import { ask } from "../../bridge/engine";
 import type { ItemId, ToolCall } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { shortcutLabel } from "../../kit/keys";
+import { hasTouchScreen, shortcutLabel } from "../../kit/keys";
 import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import type { Tool } from "../../state/items";
@@ -155,7 +155,9 @@ function Choice(props: ComponentProps<typeof Button> & { request: ItemId; digit:
   const { items } = useOpenSession();
   const [own, rest] = splitProps(props, ["request", "digit", "children"]);
   const shortcut = () =>
-    own.digit <= 9 && firstRequest(items)?.id === own.request ? shortcutLabel(String(own.digit)) : undefined;
+    own.digit <= 9 && !hasTouchScreen() && firstRequest(items)?.id === own.request
+      ? shortcutLabel(String(own.digit))
+      : undefined;
   return (
     <Button title={shortcut()} {...rest}>
       {own.children}

@@ -192,6 +192,15 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
       hoveredButton = button;
       if (!button) onResize();
     },
+    /** Asks a new connection for the part of the session that is in sight. */
+    resume() {
+      paging = false;
+      const inSight = rows()
+        .slice(list?.findItemIndex(lastTop))
+        .find((row) => row.kind === "item" || row.kind === "block");
+      const position = (inSight?.kind === "block" ? items.find(inSight.item) : inSight)?.position;
+      void dispatch({ type: "view", session, around: following && reachesEnd() ? null : (position ?? null) });
+    },
     jumpToEnd() {
       following = true;
       setRevealed(undefined);

@@ -52,7 +52,8 @@ pub(crate) fn gather(
             (false, false) => "former line",
         };
         let (code, text) = (one_line(code, MAX_QUOTE_LENGTH), text.trim());
-        numbered.push(format!("{number}. {path}, {which} {line}:\n> {code}\n{text}"));
+        let quoted = if code.is_empty() { code } else { format!("> {code}\n") };
+        numbered.push(format!("{number}. {path}, {which} {line}:\n{quoted}{text}"));
         if is_undone { &mut on_undone } else { &mut on_kept }.push(text.to_owned());
     }
     let text = format!(include_str!("comments.md"), comments = quote(&numbered.join("\n\n")));

@@ -91,8 +91,17 @@ pub(crate) fn turn_edits(
                 if file.undone == model::Extent::All || !file.is_of_turn() {
                     continue;
                 }
-                let change = versions.map(|it| it.operation.change).filter(|_| file.from.is_none());
-                let (before, after) = change.map(|it| (it.before, it.after)).unwrap_or_default();
+                let (before, after) = match versions.filter(|_| file.from.is_none()) {
+                    Some(Versions { operation, undone, .. }) => {
+                        // Pruning may have removed the contents, and the file is then committed whole.
+                        let kept = cx
+                            .snapshots
+                            .version_with(&operation.change, &undone)
+                            .unwrap_or_default();
+                        (operation.change.before, kept)
+                    }
+                    None => (None, None),
+                };
                 let edit = |before, after| TurnEdit {
                     before,
                     after,

@@ -5,7 +5,7 @@ use model::{FileCommand, Reply, Result};
 use super::reply::done;
 use crate::{
     engine::Engine,
-    files::{attachments, external_editor, preview},
+    files::{attachments, external_editor, folders, preview},
     reading,
 };
 
@@ -17,6 +17,7 @@ pub(super) fn handle(engine: &Engine, command: FileCommand) -> Result<Reply> {
         FindFiles { dir, query } => {
             Ok(Reply::FindFiles(engine.files.find(Path::new(&dir), &query)))
         }
+        ListFolders { dir } => folders::list(&dir).map(Reply::ListFolders),
         Attach { name, data } => attachments::save(&cx.home, &name, &data).map(Reply::Attach),
         AttachedImage { attachment } => {
             Ok(Reply::AttachedImage(reading::data_url(&attachments::image(&cx.home, &attachment)?)))

@@ -49,6 +49,7 @@ pub(crate) fn handle(
         Command::Rule(command) => rules::handle(engine, command),
         Command::RuleFile(command) => rule_files::handle(engine, command),
         Command::File(command) => files::handle(engine, command),
+        Command::Web(_) => Err(Error::new("Only the window and `frond serve` offer web access.")),
         Command::Window(command) => window::handle(engine, view, command),
     }
 }

@@ -1,7 +1,7 @@
 use model::{ReadingCommand, Reply, Result};
 
 use super::reply::done;
-use crate::{diff, engine::Engine, feed::View, reading, search};
+use crate::{diff, engine::Engine, export::Archive, feed::View, reading, search};
 
 pub(super) fn handle(
     engine: &Engine,
@@ -33,6 +33,9 @@ pub(super) fn handle(
             .map(Reply::Find),
         OwnPrompts { session, limit } => {
             store.read(|db| db.own_prompts(session, limit)).map(Reply::OwnPrompts)
+        }
+        SessionMarkdown { session } => {
+            Archive::open(&engine.cx.home)?.markdown(session).map(Reply::SessionMarkdown)
         }
         Compare { old, new } => Ok(Reply::Compare(diff::between("", &old, &new))),
         Render { text } => Ok(Reply::Render(reading::render(&text))),

@@ -5,6 +5,7 @@ use super::reply::done;
 use crate::{
     briefing,
     engine::Engine,
+    files::folders::expand_home,
     prompts::user_prompt,
     session::{
         create::{Start, Starter},
@@ -17,9 +18,9 @@ pub(super) fn handle(engine: &Engine, starter: &Starter, command: SessionCommand
     use SessionCommand::*;
     let Engine { cx, drivers, profile, .. } = engine;
     match command {
-        OpenWorkspace { dir: Some(dir) } => {
-            Ok(Reply::OpenWorkspace(Some(starter.open_workspace(&dir)?)))
-        }
+        OpenWorkspace { dir: Some(dir) } => Ok(Reply::OpenWorkspace(Some(
+            starter.open_workspace(&expand_home(&dir).to_string_lossy())?,
+        ))),
         OpenWorkspace { dir: None } => workspace::latest(cx, profile).map(Reply::OpenWorkspace),
         PrepareSession { dir, agent } => starter.prepare(&dir, &agent).map(Reply::PrepareSession),
         StartSession { dir, agent, text, attachments, task, worktree } => {

@@ -83,6 +83,9 @@ impl SessionGit<'_> {
         let made = repository::commit(&step, self.session.id, &files, &new.message, |it| {
             self.note_commit(it)
         })?;
+        if made.is_err() && step.is_cancelled() {
+            return Err(Error::new("Cancelled. Nothing was committed."));
+        }
         if let Err(output) = made {
             return Ok(failure(
                 GitFailureCause::Program,
@@ -117,22 +120,21 @@ impl SessionGit<'_> {
         if let Some(folder) = branches.base_folder() {
             repository::refuse_during_turn(self.cx, Path::new(&folder))?;
         }
-        let tip = match repository::merge(&step, &branches, squash, stash)? {
+        let announce = |folder: &str, paths: &[String]| {
+            let files = name_some(paths, FILES_NAMED);
+            let text = format!(
+                "Your uncommitted changes to {files} go into git's stash. `git stash pop` in {folder} brings them back."
+            );
+            self.note(self.session.id, ItemId::generate(), text, None)
+        };
+        let tip = match repository::merge(&step, &branches, squash, stash.then_some(&announce))? {
             Ok(tip) => tip,
             Err(failure) => return Ok(failure),
         };
         let is_new = step.repository.head().as_ref() != Some(&tip.hash);
         let verb = if squash.is_some() { "Squashed" } else { "Merged" };
-        let stashed = if stash {
-            " Its uncommitted files that were in the way are in git's stash."
-        } else {
-            ""
-        };
-        let text = format!(
-            "{verb} into {}, which is now at {}.{stashed}",
-            branches.require_base()?,
-            short(&tip)
-        );
+        let text =
+            format!("{verb} into {}, which is now at {}.", branches.require_base()?, short(&tip));
         self.note(self.session.id, ItemId::generate(), text, is_new.then_some(tip))?;
         Ok(GitOutcome::default())
     }

@@ -32,6 +32,7 @@ impl SessionList {
                 && let Some(news) = news(db, session)?
             {
                 batch.push(Event::Attention {
+                    session: session.id,
                     title: session.title.clone(),
                     text: format!("{} {news}", session.agent),
                 });

@@ -2,5 +2,6 @@
 
 pub(crate) mod attachments;
 pub(crate) mod external_editor;
+pub(crate) mod folders;
 pub(crate) mod mentions;
 pub(crate) mod preview;

@@ -118,7 +118,6 @@ impl<'a> Branches<'a> {
             base: self.base.clone(),
             unfinished: repository.unfinished().map(Into::into),
             lost_base: self.recorded_base().filter(|base| self.tip(base).is_none()),
-            merged: self.setting(MERGED).is_some_and(|own| Some(own) == repository.head()),
             remotes,
             unpushed: unpushed.and_then(|count| count.parse().ok()),
             ..BranchStatus::default()
@@ -148,6 +147,8 @@ impl<'a> Branches<'a> {
             .collect();
         (status.ahead, status.behind) =
             (own.lines().count() as u32, only_in(&base, "HEAD")?.lines().count() as u32);
+        status.merged = status.ahead == 0
+            && self.setting(MERGED).is_some_and(|own| Some(own) == repository.head());
         Ok(status)
     }
 

@@ -13,12 +13,15 @@ use super::{
     step::{Step, failure},
 };
 
+/// Is told the folder and the files before they are stashed, so that not even a kill leaves that unsaid.
+pub(crate) type Stashing<'a> = &'a dyn Fn(&str, &[String]) -> Result<()>;
+
 /// With `squash`, the base gets one commit with that message. Gives the base's new tip.
 pub(crate) fn merge(
     step: &Step,
     branches: &Branches,
     squash: Option<&str>,
-    stash: bool,
+    stash: Option<Stashing>,
 ) -> Result<Result<Commit, GitOutcome>> {
     let (repository, base) = (&step.repository, branches.require_base()?);
     repository.refuse_if_unfinished()?;
@@ -43,7 +46,8 @@ pub(crate) fn merge(
     {
         return Ok(Err(failure));
     }
-    // The note counts only once the base has that commit.
+    // The notes count only once the base has that commit.
+    branches.record_merge(&own)?;
     if squash.is_some() {
         branches.record_squash(&own, &merged)?;
     }
@@ -71,7 +75,6 @@ pub(crate) fn merge(
             output,
         )));
     }
-    branches.record_merge(&own)?;
     repository.commit_named(&merged).map(Ok)
 }
 
@@ -80,7 +83,7 @@ fn clear_the_way(
     step: &Step,
     folder: &str,
     [from, to]: [&str; 2],
-    stash: bool,
+    stash: Option<Stashing>,
 ) -> Result<Option<GitOutcome>> {
     let base = Repository::require(folder)?;
     base.refuse_if_unfinished()?;
@@ -89,12 +92,13 @@ fn clear_the_way(
     if paths.is_empty() {
         return Ok(None);
     }
-    if !stash {
+    let Some(announce) = stash else {
         let summary = format!(
             "Nothing was merged, because these files have uncommitted changes in {folder}."
         );
         return Ok(Some(failure(GitFailureCause::DirtyBase, summary, paths.join("\n"))));
-    }
+    };
+    announce(folder, &paths)?;
     let list = tempfile::NamedTempFile::new().context("Cannot list the files")?;
     let literal: String = paths.iter().map(|path| format!(":(literal){path}\0")).collect();
     fs::write(&list, literal).context("Cannot list the files")?;

@@ -72,6 +72,10 @@ impl Step<'_> {
         git::act(command, limit, &self.cancelled)
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
     pub(super) fn git(&self, args: &[&str]) -> Result<Ended> {
         self.run(self.command("git", args))
     }

@@ -118,8 +118,10 @@ pub(crate) fn findings(cx: &AppContext, reviewer: SessionId) -> Result<Vec<LineC
             .nth(line.saturating_sub(1) as usize)
             .unwrap_or_default()
             .into();
-        let example =
-            found.get(4).map(|block| format!("\n{}", block.as_str().trim())).unwrap_or_default();
+        let example = found
+            .get(4)
+            .map(|block| format!("\n{}", block.as_str().trim_matches('\n')))
+            .unwrap_or_default();
         Some(LineComment {
             path,
             line,

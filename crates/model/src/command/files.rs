@@ -13,6 +13,10 @@ pub enum FileCommand {
         dir: String,
         query: String,
     },
+    /// The folders in `dir`, which may begin with `~`.
+    ListFolders {
+        dir: String,
+    },
     /// Keeps a copy of a file for a message. `data` is base64.
     Attach {
         name: String,
@@ -38,4 +42,13 @@ pub enum FileCommand {
         path: String,
         line: Option<u32>,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Folders {
+    pub path: String,
+    pub parent: Option<String>,
+    pub names: Vec<String>,
+    /// How many more there are.
+    pub unlisted: u32,
 }

@@ -15,6 +15,7 @@ mod rules;
 mod sessions;
 mod shell;
 mod turns;
+mod web;
 mod window;
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -39,6 +40,7 @@ pub use rules::*;
 pub use sessions::*;
 pub use shell::*;
 pub use turns::*;
+pub use web::*;
 pub use window::*;
 
 macro_rules! commands {
@@ -86,5 +88,6 @@ commands! {
     Project(ProjectCommand),
     RuleFile(RuleFileCommand),
     File(FileCommand),
+    Web(WebCommand),
     Window(WindowCommand),
 }

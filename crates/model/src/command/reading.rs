@@ -66,6 +66,10 @@ pub enum ReadingCommand {
         old: String,
         new: String,
     },
+    /// The session as `frond export` prints it.
+    SessionMarkdown {
+        session: SessionId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
