@@ -160,7 +160,7 @@ test("a client that loses its connection says so, keeps its draft and catches up
   other.relay.set("down");
   await bar(other).shows("Not connected");
   await other.say("Later");
-  await other.get("alert").shows("the message was not sent");
+  await other.get("alert").shows("this was not sent");
   await other.screenshot("connection-lost");
   await writeFile(join(desk.root, "go"), "");
   await desk.replied("Done waiting.");
@@ -173,11 +173,7 @@ test("a client that loses its connection says so, keeps its draft and catches up
   expect((await other.transcript.text()).match(/Waiting\. Done waiting\./g)).toHaveLength(1);
   expect(await other.composer.value()).toBe("Later");
   // The draft follows the user to the next device.
-  await expect
-    .poll(() =>
-      desk.composer.evaluate((area) => [dispatchEvent(new Event("focus")), (area as HTMLTextAreaElement).value][1]),
-    )
-    .toBe("Later");
+  await expect.poll(desk.composer.value).toBe("Later");
   expect(await prompts(desk)).toEqual(["Hello", "Wait", "Meanwhile"]);
 });
 
@@ -186,6 +182,7 @@ test("a message whose answer was lost is sent again, and takes effect once", asy
   other.relay.set("deaf");
   await other.say("Once");
   await desk.replied("Heard Once.");
+  await other.get("main").shows("Sending… Once");
   other.relay.set("down");
   await bar(other).appears();
   other.relay.set("up");
@@ -197,6 +194,38 @@ test("a message whose answer was lost is sent again, and takes effect once", asy
     "",
     0,
   ]);
+});
+
+test("what two devices typed apart is kept, and a Stop without a connection does not wait for a later turn", async () => {
+  const { desk, other } = await twoDevices();
+  await desk.say("Wait");
+  await other.transcript.shows("Waiting.");
+  other.relay.set("down");
+  await bar(other).appears();
+  await other.click("Stop");
+  await other.get("alert").shows("this was not sent");
+  await other.composer.type("From the phone");
+  await desk.composer.type("From the desk");
+  await desk.reload();
+  await expect.poll(desk.composer.value).toBe("From the desk");
+  other.relay.set("up");
+  for (const device of [desk, other]) await expect.poll(device.composer.value).toBe("From the desk\n\nFrom the phone");
+  await writeFile(join(desk.root, "go"), "");
+  await other.replied("Done waiting.");
+});
+
+test("an answer that comes second is told so", async () => {
+  const { desk, other } = await twoDevices();
+  await desk.say("Open");
+  await other.get("button", "Reject").appears();
+  other.relay.set("deaf");
+  await desk.click("Allow");
+  await desk.replied("Opened.");
+  await other.click("Reject");
+  other.relay.set("down");
+  other.relay.set("up");
+  await other.replied("Opened.");
+  await other.get("alert").shows("Allow");
 });
 
 test("a draft that was typed without a connection outlasts the page", async () => {

@@ -8,7 +8,7 @@ type Handlers = { [Type in Command["type"]]?: (command: Extract<Command, { type:
 /** Answers the views' commands with `handlers`, and returns the list of those received. Storing a preference succeeds. */
 export function fakeEngine(handlers: Handlers = {}): Command[] {
   const received: Command[] = [];
-  const all: Handlers = { setPreference: () => undefined, ...handlers };
+  const all: Handlers = { setPreference: () => undefined, setDraft: () => undefined, ...handlers };
   mockIPC(async (_, payload) => {
     const { command } = payload as { command: Command };
     received.push(command);

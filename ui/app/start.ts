@@ -11,11 +11,14 @@ import { setTransport } from "../state/jfyi/rest";
 import { navigate, route } from "../state/navigation";
 import { pickLaunch } from "../state/new-session";
 import { loadPreferences, preferences, refreshPreferences } from "../state/preferences";
-import { onReconnect } from "../state/query";
+import { onChanged, onReconnect } from "../state/query";
 import { routeAt } from "../state/routes";
 import { forgetSessions, sessions, updateSessions } from "../state/sessions";
 import { followAttention } from "./attention";
 import { restoreZoom } from "./zoom";
+
+/** Another client's draft is taken over when its typing pauses. */
+const DRAFT_PAUSE_MS = 300;
 
 /** Connects the window to the engine and picks its first page. */
 export async function start() {
@@ -59,7 +62,11 @@ export async function start() {
 function followOtherClients() {
   const refresh = () => refreshPreferences().catch(showError);
   onWindowFocus(refresh);
-  onReconnect(refresh);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  onChanged(["drafts"], () => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, DRAFT_PAUSE_MS);
+  });
   onReconnect(invalidateJfyiQueries);
   if (!isHosted()) followAttention();
 }
@@ -67,6 +74,7 @@ function followOtherClients() {
 function followAddress() {
   function follow() {
     const address = new URL(location.href);
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     const to = address.hash ? undefined : routeAt(address);
     if (to?.page === "new")
       pickLaunch({ dir: address.searchParams.get("dir"), agent: address.searchParams.get("agent") });

@@ -11,10 +11,22 @@ export class SignedOut extends Error {}
 
 type Pending = { command: Command; resolve: (value: unknown) => void; reject: (cause: unknown) => void; sent: boolean };
 
-/** These apply to one connection's feed, and the views ask for them anew on the next. */
-const OF_VIEW: ReadonlySet<Command["type"]> = new Set(["view", "page", "highlight", "setFocused"]);
-/** A message that cannot go now stays in its draft, where the user sees it. */
-const MESSAGES: ReadonlySet<Command["type"]> = new Set(["send", "steer", "startSession"]);
+/** These apply to one connection, and the views ask for them anew on the next. */
+const OF_VIEW: ReadonlySet<Command["type"]> = new Set(["view", "page", "highlight", "setFocused", "prepareSession"]);
+/** These act on whatever runs when they arrive, which may be something else after a lost connection. */
+const MOMENTARY: ReadonlySet<Command["type"]> = new Set(["stop", "shellInput", "cancelGit"]);
+/** These do not wait for a connection, because the user must see that the agent has not heard them. */
+const TO_AGENT: ReadonlySet<Command["type"]> = new Set([
+  "send",
+  "steer",
+  "startSession",
+  "answerPermission",
+  "answerQuestion",
+  "sendQueuedNow",
+  "steerQueued",
+]);
+/** These do no harm twice, so even an engine that was restarted gets them again. */
+const REPEATABLE: ReadonlySet<Command["type"]> = new Set(["preferences", "setPreference", "setDraft", "shellOutput"]);
 const MAX_MESSAGE_MIB = 32;
 const RETRY_MS = [100, 500, 1000, 2000, 5000];
 const PING_AFTER_MS = 10_000;
@@ -54,7 +66,7 @@ export function createConnection(
   function settle(id: number): Pending | undefined {
     const request = pending.get(id);
     pending.delete(id);
-    if (request?.sent && !OF_VIEW.has(request.command.type)) answered.push(id);
+    if (request?.sent) answered.push(id);
     return request;
   }
 
@@ -63,7 +75,7 @@ export function createConnection(
     if (contract !== message.contract) return options.onUpgrade();
     [line, failures] = [opened, 0];
     for (const [id, request] of pending) {
-      if (message.resumed || !request.sent) send(id, request);
+      if (message.resumed || !request.sent || REPEATABLE.has(request.command.type)) send(id, request);
       else
         settle(id)?.reject(
           new Error("Frond was restarted before it answered. Look whether this was done, before you try again."),
@@ -82,7 +94,11 @@ export function createConnection(
       if (isOver) return;
       [isOver, line] = [true, undefined];
       opened?.close();
-      for (const [id, { command }] of pending) if (OF_VIEW.has(command.type)) settle(id)?.resolve(undefined);
+      for (const [id, { command }] of pending) {
+        if (OF_VIEW.has(command.type)) settle(id)?.resolve(undefined);
+        if (MOMENTARY.has(command.type))
+          settle(id)?.reject(new Error("The connection was lost, so this may not have arrived."));
+      }
       const why = cause instanceof Object && "message" in cause ? `${cause.message}` : "";
       if (cause instanceof SignedOut) later(0, () => {});
       else later(RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)] ?? 0, attempt, true);
@@ -125,8 +141,8 @@ export function createConnection(
   function ask(command: Command): Promise<unknown> {
     const isLost = !line && contract !== undefined;
     if (isLost && OF_VIEW.has(command.type)) return Promise.resolve();
-    if (isLost && MESSAGES.has(command.type))
-      return Promise.reject(new Error("There is no connection, so the message was not sent."));
+    if (isLost && (TO_AGENT.has(command.type) || MOMENTARY.has(command.type)))
+      return Promise.reject(new Error("There is no connection, so this was not sent."));
     return new Promise((resolve, reject) => {
       const [id, request] = [nextId++, { command, resolve, reject, sent: false }];
       pending.set(id, request);

@@ -1414,7 +1414,7 @@ export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute
 
 export type ToolStatus = "running" | "completed" | "failed" | "cancelled";
 
-export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions" | "git" | "web";
+export type Topic = "lineage" | "documents" | "changes" | "profile" | "import" | "suggestions" | "git" | "web" | "drafts";
 
 export type Tries = { message: string, tries: Array<Try>, };
 
@@ -1551,7 +1551,7 @@ publicUrl: string | null, };
 /**
  * What belongs to no session or project.
  */
-export type WindowCommand = { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "setFocused", focused: boolean, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, };
+export type WindowCommand = { "type": "jfyi", method: string, path: string, body: JsonValue | null, } | { "type": "setFocused", focused: boolean, } | { "type": "preferences" } | { "type": "setPreference", key: string, value: JsonValue, } | { "type": "setDraft", key: string, text: string, base: string, };
 
 /**
  * A folder to work in.

@@ -1,4 +1,6 @@
+import { createSignal } from "solid-js";
 import type { Attachment, Prompt, SessionId } from "../bridge/model";
+import { SECOND } from "../kit/time";
 import { deviceStore } from "./device";
 import { preferences, setPreference } from "./preferences";
 
@@ -6,6 +8,9 @@ export type Message = { text: string; attachments: Attachment[] };
 
 /** The messages that have left their drafts, until the engine has answered. */
 const onTheirWay = deviceStore<[draft: string, message: Message]>("sending");
+
+/** Those of them that take long enough for the user to wonder. */
+const [slow, setSlow] = createSignal<{ key: string; name: string; text: string }[]>([]);
 
 /** If the page was closed before the answer, the message may be lost. So it goes back into its draft. */
 export function recoverMessages() {
@@ -44,19 +49,23 @@ export function draftOf(name: SessionId | "new") {
   async function guard(message: Message, sending: () => Promise<unknown>) {
     const key = `${Math.random()}`;
     onTheirWay.set(key, [name, message]);
+    const timer = setTimeout(() => setSlow([...slow(), { key, name, text: message.text }]), SECOND);
     try {
       await sending();
     } catch (cause) {
       put(message);
       throw cause;
     } finally {
+      clearTimeout(timer);
+      setSlow(slow().filter((it) => it.key !== key));
       onTheirWay.set(key, undefined);
     }
   }
 
+  const unconfirmed = () => slow().filter((it) => it.name === name);
   const isEmpty = () => !text().trim() && attachments().length === 0;
 
-  return { text, setText, attachments, setAttachments, peek, take, put, guard, isEmpty };
+  return { text, setText, attachments, setAttachments, peek, take, put, guard, unconfirmed, isEmpty };
 }
 
 export const focusComposer = () => document.querySelector<HTMLElement>(".composer textarea")?.focus();

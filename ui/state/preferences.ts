@@ -1,5 +1,5 @@
 import { createStore } from "solid-js/store";
-import { ask } from "../bridge/engine";
+import { ask, hasCode } from "../bridge/engine";
 import type { Attachment, Comment, LineComment, SearchFilter, SessionId } from "../bridge/model";
 import { isHosted } from "../bridge/place";
 import { SECOND } from "../kit/time";
@@ -69,6 +69,11 @@ const isOfDevice = (key: string) => !isHosted() && OF_DEVICE.has(key);
 let clock = 0;
 const savedAt = new Map<string, number>();
 
+type DraftKey = `draft:${string}`;
+const isDraft = (key: string): key is DraftKey => key.startsWith("draft:");
+/** What each draft was in the engine when this client last read or wrote it. */
+const storedDrafts = new Map<DraftKey, string>();
+
 export function loadPreferences() {
   setPreferences(Object.fromEntries(ofDevice.all()) as Preferences);
   for (const [key, value] of unsaved.all())
@@ -81,11 +86,10 @@ export async function refreshPreferences() {
   const began = clock;
   const stored = (await ask({ type: "preferences" })) as Preferences;
   const keys = [...new Set([...Object.keys(stored), ...Object.keys(preferences)])] as (keyof Preferences)[];
-  const isNews = (key: keyof Preferences) =>
-    !isOfDevice(key) &&
-    (savedAt.get(key) ?? 0) <= began &&
-    JSON.stringify(stored[key]) !== JSON.stringify(preferences[key]);
-  setPreferences(Object.fromEntries(keys.filter(isNews).map((key) => [key, stored[key]])) as Preferences);
+  const unchanged = keys.filter((key) => !isOfDevice(key) && (savedAt.get(key) ?? 0) <= began);
+  for (const key of unchanged.filter(isDraft)) storedDrafts.set(key, stored[key] ?? "");
+  const news = unchanged.filter((key) => JSON.stringify(stored[key]) !== JSON.stringify(preferences[key]));
+  setPreferences(Object.fromEntries(news.map((key) => [key, stored[key]])) as Preferences);
 }
 
 /** Remembers a value across restarts. `undefined` forgets it. */
@@ -117,7 +121,7 @@ async function writeChanged() {
     changed.delete(key);
     clearTimeout(retries.get(key));
     try {
-      await ask({ type: "setPreference", key, value: preferences[key] ?? null });
+      await (isDraft(key) ? writeDraft(key) : ask({ type: "setPreference", key, value: preferences[key] ?? null }));
       retries.delete(key);
       if (changed.has(key)) continue;
       savedAt.set(key, ++clock);
@@ -129,4 +133,19 @@ async function writeChanged() {
     }
   }
   writing = false;
+}
+
+/** If another client has written meanwhile, both texts are kept. */
+async function writeDraft(key: DraftKey) {
+  const text = preferences[key] ?? "";
+  try {
+    await ask({ type: "setDraft", key, text, base: storedDrafts.get(key) ?? "" });
+    storedDrafts.set(key, text);
+  } catch (failure) {
+    if (!hasCode(failure, "conflict")) throw failure;
+    const theirs = ((await ask({ type: "preferences" })) as Preferences)[key] ?? "";
+    const mine = preferences[key] ?? "";
+    storedDrafts.set(key, theirs);
+    setPreference(key, mine.includes(theirs) ? mine : [theirs, mine].filter(Boolean).join("\n\n"), true);
+  }
 }

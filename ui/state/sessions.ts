@@ -1,6 +1,8 @@
 import { batch, createMemo, createRoot, mapArray } from "solid-js";
 import { createStore, produce, reconcile } from "solid-js/store";
 import type { Project, Session, SessionId } from "../bridge/model";
+import { draftOf } from "./draft";
+import { showError } from "./errors";
 import { navigate, openSessionId } from "./navigation";
 
 const [sessions, setSessions] = createStore<Record<SessionId, Session>>({});
@@ -37,7 +39,12 @@ export const needsUser = (session: Session) =>
 export function updateSessions(changed: Session[], isAll = false) {
   batch(() => {
     const listed = new Set(changed.map(({ id }) => id));
-    if (isAll) forgetSessions(Object.keys(sessions).filter((id) => !listed.has(id)));
+    const [gone, open] = [isAll ? Object.keys(sessions).filter((id) => !listed.has(id)) : [], openSessionId()];
+    if (open && gone.includes(open)) {
+      draftOf("new").put(draftOf(open).take());
+      showError("The session was deleted while there was no connection. What you had typed is in a new one.");
+    }
+    if (gone.length > 0) forgetSessions(gone);
     for (const session of changed) setSessions(session.id, reconcile(session, { key: null }));
   });
 }

@@ -33,13 +33,17 @@ pub(crate) fn run(
 }
 
 /// Only the link goes to standard output.
-fn announce(Serving { link, by_another, options_ignored }: Serving) -> Result<()> {
-    if by_another {
-        log("Frond already runs on this data, and goes on serving.");
+fn announce(Serving { link, by_another, switched_on, options_ignored }: Serving) -> Result<()> {
+    if by_another && switched_on {
+        log(
+            "Frond already runs on this data, and its web access is now on. In a window it stays on until you switch it off in Settings.",
+        );
+    } else if by_another {
+        log("Frond already runs on this data.");
     }
     if options_ignored {
         log(
-            "It keeps its own address. To change that, run `frond serve --stop` first, or use the window's Settings.",
+            "Your flags were not applied, because it is serving already. Run `frond serve --stop` first, or use the window's Settings.",
         );
     }
     let Some(link) = link else { return Ok(()) };

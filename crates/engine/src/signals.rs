@@ -58,7 +58,12 @@ impl Signals {
 
     /// Tells clients of a change outside the store.
     pub(crate) fn changed(&self, topic: Topic) {
-        for inbox in self.0.lock().live().filter(|inbox| inbox.is_client) {
+        self.changed_for_others(topic, None);
+    }
+
+    pub(crate) fn changed_for_others(&self, topic: Topic, author: Option<&Arc<Inbox>>) {
+        let is_other = |inbox: &Arc<Inbox>| author.is_none_or(|it| !Arc::ptr_eq(it, inbox));
+        for inbox in self.0.lock().live().filter(|inbox| inbox.is_client && is_other(inbox)) {
             inbox.update(|news| {
                 if !news.topics.contains(&topic) {
                     news.topics.push(topic);

@@ -83,6 +83,8 @@ pub enum Topic {
     Git,
     /// Web access, and the devices that have signed in.
     Web,
+    /// A draft that another client has changed.
+    Drafts,
 }
 
 /// A transcript item, ready to draw.

@@ -32,7 +32,9 @@ pub struct Serving {
     pub link: Option<SignInLink>,
     /// Frond already ran on this data, so this process ends at once.
     pub by_another: bool,
-    /// That one served with other options, and goes on doing so.
+    /// Web access was off until now.
+    pub switched_on: bool,
+    /// It was on with other options, and stays so.
     pub options_ignored: bool,
 }
 
@@ -84,13 +86,19 @@ fn begin(
     web: Option<WebOptions>,
     by_another: bool,
 ) -> Result<Serving> {
-    let mut serving = Serving { link: None, by_another, options_ignored: false };
-    let Some(options) = web else { return Ok(serving) };
-    match ask(Command::Web(WebCommand::WebAccess))? {
-        Reply::WebAccess(now) if now.address.is_some() => {
-            serving.options_ignored = options != now.options && options != WebOptions::default();
-        }
-        _ => drop(ask(Command::Web(WebCommand::SetWebAccess { options: Some(options) }))?),
+    let mut serving =
+        Serving { link: None, by_another, switched_on: false, options_ignored: false };
+    let Reply::WebAccess(now) = ask(Command::Web(WebCommand::WebAccess))? else {
+        return Ok(serving);
+    };
+    let Some(options) = web else {
+        return Ok(Serving { options_ignored: now.address.is_some(), ..serving });
+    };
+    if now.address.is_some() {
+        serving.options_ignored = options != now.options && options != WebOptions::default();
+    } else {
+        ask(Command::Web(WebCommand::SetWebAccess { options: Some(options) }))?;
+        serving.switched_on = true;
     }
     if let Reply::SignInLink(link) = ask(Command::Web(WebCommand::SignInLink))? {
         serving.link = Some(link);

@@ -28,7 +28,7 @@ pub(crate) fn address_file(home: &Home) -> Result<PathBuf> {
 pub(crate) fn connect(home: &Home) -> Result<UnixStream> {
     fs::read_to_string(address_file(home)?)
         .and_then(UnixStream::connect)
-        .context("Frond does not run on this data")
+        .map_err(|cause| Error::new("Frond does not run on this data.").caused_by(cause))
 }
 
 pub struct Connection {

@@ -1,5 +1,5 @@
 import Plus from "lucide-solid/icons/plus";
-import { createEffect, createSignal, createUniqueId, type JSX, on, Show } from "solid-js";
+import { createEffect, createSignal, createUniqueId, For, type JSX, on, Show } from "solid-js";
 import type { AgentReport, Attachment, SessionId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
@@ -173,6 +173,13 @@ export function Composer(props: {
         <SuggestionList id={listId} suggestions={suggestions} onPick={pick} />
       </Show>
       <Attachments files={draft.attachments()} onRemove={remove} />
+      <For each={draft.unconfirmed()}>
+        {({ text }) => (
+          <p class="unconfirmed hint clipped" role="status" title={text}>
+            Sending… {text}
+          </p>
+        )}
+      </For>
       <TextArea
         ref={(element) => {
           area = element;

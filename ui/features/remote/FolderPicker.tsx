@@ -45,7 +45,7 @@ export function FolderPicker({ question }: { question: FolderQuestion }) {
             </li>
           )}
         </Show>
-        <For each={folders.value()?.names}>
+        <For each={folders.value()?.names.filter((name) => name !== ".git")}>
           {(name) => (
             <li>
               <button

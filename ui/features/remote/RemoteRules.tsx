@@ -39,7 +39,7 @@ export function RemoteRules() {
         <Server />
         <span role="status">
           Agents run on <strong>{machineName()}</strong>, and follow the rules that are kept there.{" "}
-          {outcome() ?? "This computer's rules do not hold."}
+          {outcome() ?? "A rule on this computer holds only once it is copied."}
         </span>
         <Alert message={work.failure()} />
         <Button aria-disabled={work.busy()} onClick={() => work.run(() => copyRules().then(setOutcome))}>

@@ -54,7 +54,9 @@ export function WebSettings() {
                   </p>
                 }
               >
-                <Switches access={now()} onApply={apply} />
+                <Show when={JSON.stringify(now().options)} keyed>
+                  {(_options) => <Switches access={now()} onApply={apply} />}
+                </Show>
               </Show>
               <Show when={now().devices.length > 0}>
                 <Rows each={now().devices}>{(device) => <DeviceRow device={device} />}</Rows>
@@ -92,7 +94,7 @@ function Switches(props: { access: WebAccess; onApply: (options: WebOptions | nu
     <>
       <div class="switch-line">
         <Toggle id="web" aria-checked={isOn()} onClick={() => (isOn() ? props.onApply(null) : form.requestSubmit())} />
-        <label for="web">Serve Frond while this window is open</label>
+        <label for="web">Serve Frond while this window is open{isOn() && `, at ${props.access.address}`}</label>
       </div>
       <form ref={form} class="actions web-options" aria-label="Address" onSubmit={submit}>
         <label for="web-port">Port</label>

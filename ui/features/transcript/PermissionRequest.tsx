@@ -8,6 +8,7 @@ import { Button } from "../../kit/Button";
 import { hasTouchScreen, shortcutLabel } from "../../kit/keys";
 import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
+import { dispatch } from "../../state/errors";
 import type { Tool } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
 import { answerOf, awaitsPermission, denialDigit, planOf, rankedOptions } from "../../state/permission";
@@ -114,7 +115,8 @@ function OpenRequest(props: { id: ItemId; tool: Tool; onReadPlan: () => void }) 
 export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?: JSX.Element }) {
   const work = createWork();
   const options = () => rankedOptions(props.call).map((option, rank) => ({ ...option, digit: rank + 1 }));
-  const answer = (option: string) => work.run(() => ask({ type: "answerPermission", item: props.id, option }));
+  // A failure is a toast, because this card goes at once if another client has answered first.
+  const answer = (option: string) => work.run(() => dispatch({ type: "answerPermission", item: props.id, option }));
   const choices = (verdict: "allow" | "reject") => (
     <Index
       each={options()
@@ -138,15 +140,12 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
     </Index>
   );
   return (
-    <>
-      <Alert message={work.failure()} />
-      <div class="actions permission-options">
-        {props.children}
-        {choices("reject")}
-        {/* Where the buttons need two lines, those that allow stay together. */}
-        <div class="actions">{choices("allow")}</div>
-      </div>
-    </>
+    <div class="actions permission-options">
+      {props.children}
+      {choices("reject")}
+      {/* Where the buttons need two lines, those that allow stay together. */}
+      <div class="actions">{choices("allow")}</div>
+    </div>
   );
 }
 

@@ -199,7 +199,8 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
         .slice(list?.findItemIndex(lastTop))
         .find((row) => row.kind === "item" || row.kind === "block");
       const position = (inSight?.kind === "block" ? items.find(inSight.item) : inSight)?.position;
-      void dispatch({ type: "view", session, around: following && reachesEnd() ? null : (position ?? null) });
+      // It fails if the session was deleted meanwhile, which the list of sessions tells.
+      ask({ type: "view", session, around: following && reachesEnd() ? null : (position ?? null) }).catch(() => {});
     },
     jumpToEnd() {
       following = true;

@@ -31,6 +31,10 @@ impl View {
         Self { requests, inbox }
     }
 
+    pub(crate) fn inbox(&self) -> &Arc<Inbox> {
+        &self.inbox
+    }
+
     pub(crate) fn show(&self, session: Option<SessionId>, around: Option<u32>) {
         self.request(|requests| {
             let focused = requests.focused;

@@ -23,4 +23,10 @@ pub enum WindowCommand {
         key: String,
         value: Value,
     },
+    /// Stores the preference `key`. Fails with `conflict` if another client has written other text than `base`.
+    SetDraft {
+        key: String,
+        text: String,
+        base: String,
+    },
 }

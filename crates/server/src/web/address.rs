@@ -1,6 +1,9 @@
 //! Where the server listens, and by which names a browser may call it.
 
-use std::net::{IpAddr, TcpListener, ToSocketAddrs};
+use std::{
+    io::ErrorKind,
+    net::{IpAddr, TcpListener, ToSocketAddrs},
+};
 
 use model::{Context, Error, Result, WebOptions};
 use url::{Host, Url};
@@ -12,7 +15,7 @@ pub(super) struct Address {
 }
 
 impl Address {
-    /// Refuses options with which a password-like secret would cross a network in the clear.
+    /// Refuses options with which a device's secrets would cross a network in the clear.
     pub(super) fn bind(options: &WebOptions) -> Result<(TcpListener, Self)> {
         let WebOptions { host, port, cert, key, public_url } = options;
         if cert.is_some() != key.is_some() {
@@ -23,14 +26,22 @@ impl Address {
             host.trim().trim_matches(['[', ']']),
             format!("Cannot listen on port {port} of {host}"),
         );
-        let places: Vec<_> = (host, *port).to_socket_addrs().context(&attempt)?.collect();
+        let places: Vec<_> = (host, *port)
+            .to_socket_addrs()
+            .context(format_args!("{host} is no host name or IP address. The port goes in --port"))?
+            .collect();
         let is_secured = cert.is_some() || public.as_ref().is_some_and(|it| it.scheme() == "https");
         if !is_secured && !places.iter().all(|it| it.ip().is_loopback()) {
             return Err(Error::new(format!(
                 "Other machines could reach {host}, so it needs TLS (--cert and --key), or a proxy with HTTPS in front (--public-url)."
             )));
         }
-        let socket = TcpListener::bind(&*places).context(&attempt)?;
+        let socket = TcpListener::bind(&*places).map_err(|cause| match cause.kind() {
+            ErrorKind::AddrInUse => {
+                Error::new(format!("Port {port} of {host} is in use. Choose another port."))
+            }
+            _ => Error::new(format!("{attempt}: {cause}")).caused_by(cause),
+        })?;
         let name = match host.parse::<IpAddr>() {
             Ok(ip) if ip.is_unspecified() => {
                 sysinfo::System::host_name().unwrap_or("localhost".into())

@@ -8,7 +8,7 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
-use model::{Context, Result, WebOptions};
+use model::{Context, Error, Result, WebOptions};
 use rustls::{
     ServerConfig,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
@@ -71,11 +71,14 @@ pub(super) fn tls(options: &WebOptions) -> Result<Option<TlsAcceptor>> {
     let Some((cert, key)) = options.cert.as_ref().zip(options.key.as_ref()) else {
         return Ok(None);
     };
-    let chain = CertificateDer::pem_file_iter(cert)
+    let chain: Vec<_> = CertificateDer::pem_file_iter(cert)
         .and_then(Iterator::collect)
         .context(format_args!("Cannot read the certificate {cert}"))?;
-    let secret =
-        PrivateKeyDer::from_pem_file(key).context(format_args!("Cannot read the key {key}"))?;
+    if chain.is_empty() {
+        return Err(Error::new(format!("{cert} holds no certificate as PEM.")));
+    }
+    let secret = PrivateKeyDer::from_pem_file(key)
+        .context(format_args!("Cannot read a PEM key from {key}"))?;
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds quickly")]
     let config =
         ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))

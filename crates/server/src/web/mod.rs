@@ -110,12 +110,17 @@ impl Web {
     }
 
     fn switch(&self, state: &mut State, options: Option<WebOptions>) -> Result<()> {
-        state.running = None;
+        let earlier = state.running.take().map(|_| state.options.clone());
         self.devices(state)?.withdraw_links();
         let started = options.map_or(Ok(()), |options| {
             state.options = options;
             self.start(state)
         });
+        // A typing error must not end what worked.
+        if let Some(earlier) = earlier.filter(|_| started.is_err()) {
+            state.options = earlier;
+            self.start(state).unwrap_or_else(|error| tracing::error!("{error}"));
+        }
         self.engine.upgrade().inspect(|it| it.announce(Topic::Web));
         if self.remembers {
             devices::save(

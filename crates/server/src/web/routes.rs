@@ -2,7 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    sync::Arc,
+    sync::{Arc, Once},
     time::{Duration, Instant},
 };
 
@@ -63,6 +63,7 @@ const MAX_FAILURES_A_MINUTE: usize = 20;
 /// Browsers keep no cookie for longer.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 
+static WARNED: Once = Once::new();
 static SOCKETS: Semaphore = Semaphore::const_new(64);
 
 pub(super) struct Site {
@@ -101,6 +102,8 @@ async fn check_caller(State(site): Shared, request: Request, next: Next) -> Resp
         (StatusCode::FORBIDDEN, "Frond does not know this host name. Give it as --public-url.")
             .into_response()
     } else if !is_own_page {
+        // The page stays blank if its own scripts are refused, so only the log can say why.
+        WARNED.call_once(|| tracing::error!("refused a page of another origin. Behind a proxy, give its address as --public-url."));
         (
             StatusCode::FORBIDDEN,
             "Only Frond's own page may call. Behind a proxy, give its address as --public-url.",
