@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { tag } from "../support/app";
 import { loadAxe } from "../support/axe";
 import { type BrowserApp, launch, newLink } from "../support/browser";
+import { KEYS } from "../support/locator";
 
 const EDIT = {
   edit: {
@@ -108,6 +109,11 @@ test("each view has an address, for Back and reload", async () => {
   }
   await app.transcript.shows("Heard Hello.");
   await app.get("region", "Changes").disappears();
+  await app.click("Retry this reply");
+  await app.get("dialog").appears();
+  await app.back();
+  await app.get("dialog").disappears();
+  expect(await path()).toBe(session);
   await app.visit(new URL("/sessions/none", await app.address()).href);
   await app.get("alert").shows("That session has been deleted");
 });
@@ -232,9 +238,12 @@ test("a draft that was typed without a connection outlasts the page", async () =
   const app = await launch({ turns: TURNS });
   await app.say("Hello");
   await app.replied("Heard Hello.");
+  await app.composer.type("Mind the pears");
+  await app.reload();
+  await expect.poll(app.composer.value).toBe("Mind the pears");
   await app.killServer();
   await bar(app).appears();
-  await app.composer.type("Mind the frost");
+  await app.composer.type(`${KEYS.backspace.repeat(5)}frost`);
   await app.restart();
   await expect.poll(app.composer.value).toBe("Mind the frost");
 });

@@ -12,7 +12,7 @@ import { navigate, route } from "../state/navigation";
 import { pickLaunch } from "../state/new-session";
 import { loadPreferences, preferences, refreshPreferences } from "../state/preferences";
 import { onChanged, onReconnect } from "../state/query";
-import { routeAt } from "../state/routes";
+import { addressOf, routeAt } from "../state/routes";
 import { forgetSessions, sessions, updateSessions } from "../state/sessions";
 import { followAttention } from "./attention";
 import { restoreZoom } from "./zoom";
@@ -48,7 +48,7 @@ export async function start() {
     });
   });
   const [launch] = await Promise.all([connect(bringForward), loadPreferences().then(restoreZoom).catch(showError)]);
-  recoverMessages();
+  recoverMessages().catch(showError);
   createRoot(followOtherClients);
   if (launch.dir || launch.agent) return open(launch);
 
@@ -74,7 +74,12 @@ function followOtherClients() {
 function followAddress() {
   function follow() {
     const address = new URL(location.href);
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    const [dialog, here] = [[...document.querySelectorAll("dialog")].at(-1), route()];
+    // Back only closes a dialog, as a phone's own button does.
+    if (dialog && here) {
+      history.pushState(null, "", addressOf(here));
+      return dialog.close();
+    }
     const to = address.hash ? undefined : routeAt(address);
     if (to?.page === "new")
       pickLaunch({ dir: address.searchParams.get("dir"), agent: address.searchParams.get("agent") });

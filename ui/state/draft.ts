@@ -1,7 +1,9 @@
 import { createSignal } from "solid-js";
+import { ask } from "../bridge/engine";
 import type { Attachment, Prompt, SessionId } from "../bridge/model";
 import { SECOND } from "../kit/time";
 import { deviceStore } from "./device";
+import { showError } from "./errors";
 import { preferences, setPreference } from "./preferences";
 
 export type Message = { text: string; attachments: Attachment[] };
@@ -12,10 +14,17 @@ const onTheirWay = deviceStore<[draft: string, message: Message]>("sending");
 /** Those of them that take long enough for the user to wonder. */
 const [slow, setSlow] = createSignal<{ key: string; name: string; text: string }[]>([]);
 
-/** If the page was closed before the answer, the message may be lost. So it goes back into its draft. */
-export function recoverMessages() {
+/** If the page was closed before the answer, the message may be lost. It goes back into its draft, unless it is seen to have arrived. */
+export async function recoverMessages() {
   for (const [key, [name, message]] of onTheirWay.all()) {
-    draftOf(name).put(message);
+    // A session that is gone has no prompts.
+    const latest = name === "new" ? [] : await ask({ type: "ownPrompts", session: name, limit: 1 }).catch(() => []);
+    if (latest[0]?.text.trim() !== message.text.trim()) {
+      draftOf(name).put(message);
+      showError(
+        "The page was closed while a message was on its way. It is back in its draft, in case it did not arrive.",
+      );
+    }
     onTheirWay.set(key, undefined);
   }
 }

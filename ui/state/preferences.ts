@@ -63,7 +63,7 @@ const OF_DEVICE: ReadonlySet<string> = new Set([
 ]);
 const ofDevice = deviceStore<unknown>("preferences");
 /** What the engine does not have yet, in case the page is closed while it is not connected. */
-const unsaved = deviceStore<unknown>("unsaved");
+const unsaved = deviceStore<{ value: unknown; base?: string }>("unsaved");
 const isOfDevice = (key: string) => !isHosted() && OF_DEVICE.has(key);
 /** Counts the writes that the engine has confirmed. A key whose write is still to come is saved at infinity. */
 let clock = 0;
@@ -76,8 +76,10 @@ const storedDrafts = new Map<DraftKey, string>();
 
 export function loadPreferences() {
   setPreferences(Object.fromEntries(ofDevice.all()) as Preferences);
-  for (const [key, value] of unsaved.all())
-    setPreference(key as keyof Preferences, (value ?? undefined) as never, true);
+  for (const [key, { value, base }] of unsaved.all()) {
+    if (isDraft(key)) storedDrafts.set(key, base ?? "");
+    setPreference(key as keyof Preferences, value as never, true);
+  }
   return refreshPreferences();
 }
 
@@ -98,9 +100,12 @@ export function setPreference<Key extends keyof Preferences>(key: Key, value: Pr
   setPreferences({ [key]: value } as Preferences);
   if (isOfDevice(key)) return ofDevice.set(key, value);
   savedAt.set(key, Number.POSITIVE_INFINITY);
-  unsaved.set(key, value ?? null);
+  keepUnsaved(key);
   scheduleWrite(key);
 }
+
+const keepUnsaved = (key: keyof Preferences) =>
+  unsaved.set(key, { value: preferences[key], base: isDraft(key) ? storedDrafts.get(key) : undefined });
 
 const RETRY_AFTER = 2 * SECOND;
 
@@ -123,9 +128,11 @@ async function writeChanged() {
     try {
       await (isDraft(key) ? writeDraft(key) : ask({ type: "setPreference", key, value: preferences[key] ?? null }));
       retries.delete(key);
-      if (changed.has(key)) continue;
-      savedAt.set(key, ++clock);
-      unsaved.set(key, undefined);
+      if (changed.has(key)) keepUnsaved(key);
+      else {
+        savedAt.set(key, ++clock);
+        unsaved.set(key, undefined);
+      }
     } catch (failure) {
       // Only the first failure is shown, so that it can be dismissed while the disk is still full.
       if (!retries.has(key)) showError(failure);

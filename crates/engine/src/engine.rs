@@ -12,7 +12,7 @@ use tokio::runtime::{self, Runtime};
 
 use crate::{
     agents::{AgentCatalog, Installs, SignIns},
-    changes::{RunningTurns, undo},
+    changes::{LatestBranch, RunningTurns, undo},
     context::AppContext,
     environment,
     feed::View,
@@ -39,6 +39,7 @@ pub struct Engine {
     pub(crate) drivers: Arc<Drivers>,
     pub(crate) importer: Importer,
     pub(crate) running_turns: RunningTurns,
+    pub(crate) latest_branch: LatestBranch,
     pub(crate) git_steps: Steps,
     pub(crate) shells: Shells,
     /// For commands that come from no [`Client`](crate::Client).
@@ -92,6 +93,7 @@ impl Engine {
             profile,
             drivers,
             running_turns: RunningTurns::default(),
+            latest_branch: LatestBranch::default(),
             git_steps: Steps::default(),
             shells: Shells::default(),
             own_view: Mutex::default(),

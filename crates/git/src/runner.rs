@@ -66,8 +66,13 @@ impl Git {
 
     /// A command for [`act`](crate::act): git with the user's hooks, or another of their programs.
     pub fn for_user(&self, program: impl AsRef<OsStr>, dir: &Path) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(dir).envs((self.variables)()).env("GIT_TERMINAL_PROMPT", "0");
+        let variables = (self.variables)();
+        // To search another PATH itself, `Command` would fork, which in the window's large process takes longer than git does.
+        let path = variables.iter().find(|(name, _)| name == "PATH").map(|(_, path)| path);
+        let found = path.and_then(|path| which::which_in(&program, Some(path), dir).ok());
+        let mut command =
+            Command::new(found.as_ref().map_or(program.as_ref(), |it| it.as_os_str()));
+        command.current_dir(dir).envs(variables).env("GIT_TERMINAL_PROMPT", "0");
         // With GPG_TTY, gpg would ask on the terminal that Frond was started from.
         for name in REPOSITORY_VARIABLES.into_iter().chain(["GPG_TTY"]) {
             command.env_remove(name);

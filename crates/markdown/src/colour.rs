@@ -8,6 +8,8 @@ use model::Token;
 
 use crate::escape::escape;
 
+/// So many lines above a part of a file are always parsed with it.
+const NEAR_LINES: usize = 8;
 /// Longer lines are data or minified code, on which some grammars take seconds.
 const MAX_LINE_BYTES: usize = 2000;
 const NO_CLASS: &str = "";
@@ -143,6 +145,12 @@ pub fn tokens_of(path: &str, before: &[String], lines: &[String]) -> Vec<Vec<Tok
             && pair[1].ends_with(['{', ':', '(', ';'])
     };
     let start = before.windows(2).rposition(begins).unwrap_or(0);
+    // What lies further up matters only if it may open a comment or a string of several lines.
+    let opens = |line: &String| {
+        ["/*", "\"\"\"", "'''", "`", "<!--", "<s", "#\""].iter().any(|it| line.contains(it))
+    };
+    let near = before.len().saturating_sub(NEAR_LINES).max(start);
+    let start = before[start..near].iter().position(opens).map_or(near, |at| start + at);
     let mut of_line = |line: &String| {
         let (mut tokens, mut start, mut units) = (Vec::<Token>::new(), 0, 0);
         for (end, class) in highlighter.tokens_or_none(line) {

@@ -8,6 +8,7 @@ import { onDocument } from "../../kit/listen";
 import { TextArea } from "../../kit/TextArea";
 import { createFailure } from "../../kit/work";
 import { draftOf, type Message } from "../../state/draft";
+import { onReconnect } from "../../state/query";
 import { Attachments } from "./Attachments";
 import { attach, carriesFiles, clipboardImages, droppedPaths, filesOf } from "./files";
 import { createHistory } from "./history";
@@ -61,6 +62,8 @@ export function Composer(props: {
 
   const isEmpty = () => draft.isEmpty() && !history.browsing();
   const beforeCaret = () => area.value.slice(0, area.selectionStart);
+
+  onReconnect(clear);
 
   function placeholder(): string {
     if (hasTouchScreen()) return props.queues ? "Queue a message" : `Message ${props.agent}`;

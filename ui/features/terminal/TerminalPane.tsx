@@ -10,6 +10,7 @@ import { isShortcut } from "../../kit/keys";
 import { createFailure } from "../../kit/work";
 import { draftOf, focusComposer } from "../../state/draft";
 import { useOpenSession } from "../../state/open-session";
+import { onReconnect } from "../../state/query";
 import { Pane } from "../../widgets/pane/Pane";
 import { openTerminal } from "../../widgets/xterm";
 import "./terminal.css";
@@ -20,7 +21,8 @@ const shownBefore = new Set<SessionId>();
 /** The user's shell in the session's folder. It goes on running when the pane closes. */
 export function TerminalPane(props: { onClose: () => void }) {
   const { id: session } = useOpenSession().session;
-  const { failure, fail } = createFailure();
+  const { failure, fail, clear } = createFailure();
+  onReconnect(clear);
   const [selection, setSelection] = createSignal("");
   let host!: HTMLDivElement;
   let isOpen = true;

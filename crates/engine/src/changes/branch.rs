@@ -1,8 +1,9 @@
 //! All that a working tree holds beyond its base: commits, and changes that are not committed.
 
-use std::{collections::HashMap, fs, path::Path};
+use std::{collections::HashMap, fs, path::Path, sync::Arc};
 
 use model::{ChangeKind, ChangedFile, Error, Extent, FileDiff, Gaps, Result, Review, Session};
+use parking_lot::Mutex;
 use snapshots::{Difference, Undone};
 
 use super::file_diff;
@@ -12,12 +13,33 @@ const MAX_FILE_BYTES: u64 = 20 << 20;
 const DIFF: [&str; 6] =
     ["diff", "-z", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames"];
 
-pub(super) fn review(session: &Session) -> Result<Review> {
-    let repository = Repository::require(&session.dir)?;
-    let (root, start) = (&repository.root, Branches::of(&repository).fork_point()?);
+/// A repository, and the commit that its files are compared with.
+type Comparison = (Repository, String);
+
+/// The folder of the latest review, and its comparison. Finding that
+/// takes eight runs of git, which is too slow for each file that scrolls by.
+#[derive(Default)]
+pub(crate) struct LatestBranch(Mutex<Option<(String, Arc<Comparison>)>>);
+
+impl LatestBranch {
+    fn find(&self, dir: &str) -> Result<Arc<Comparison>> {
+        let repository = Repository::require(dir)?;
+        let start = Branches::of(&repository).fork_point()?;
+        Ok(self.0.lock().insert((dir.into(), Arc::new((repository, start)))).1.clone())
+    }
+
+    fn recall(&self, dir: &str) -> Result<Arc<Comparison>> {
+        let known = self.0.lock().clone().filter(|(latest, _)| latest == dir);
+        known.map_or_else(|| self.find(dir), |(_, found)| Ok(found))
+    }
+}
+
+pub(super) fn review(latest: &LatestBranch, session: &Session) -> Result<Review> {
+    let (repository, start) = &*latest.find(&session.dir)?;
+    let root = &repository.root;
     let mut counts = HashMap::new();
     let mut numbers =
-        repository.list(&[&DIFF[..], &["--numstat", &start, "--"]].concat())?.into_iter();
+        repository.list(&[&DIFF[..], &["--numstat", start, "--"]].concat())?.into_iter();
     while let Some(entry) = numbers.next() {
         let [added, removed, path] = entry.splitn(3, '\t').collect::<Vec<_>>()[..] else {
             continue;
@@ -26,7 +48,7 @@ pub(super) fn review(session: &Session) -> Result<Review> {
         let path = if path.is_empty() { numbers.nth(1).unwrap_or_default() } else { path.into() };
         counts.insert(path, [added, removed].map(|count| count.parse().unwrap_or(0)));
     }
-    let mut files = tracked(&repository, &start)?;
+    let mut files = tracked(repository, start)?;
     for file in &mut files {
         [file.added, file.removed] = counts.remove(&file.path).unwrap_or_default();
     }
@@ -60,20 +82,19 @@ pub(super) fn review(session: &Session) -> Result<Review> {
     })
 }
 
-pub(super) fn file_diff(session: &Session, path: &str) -> Result<FileDiff> {
-    let repository = Repository::require(&session.dir)?;
+pub(super) fn file_diff(latest: &LatestBranch, session: &Session, path: &str) -> Result<FileDiff> {
+    let (repository, start) = &*latest.recall(&session.dir)?;
     if !Path::new(path).components().all(|part| matches!(part, std::path::Component::Normal(_))) {
         return Err(Error::new(format!("{path} is not a path in the working tree.")));
     }
-    let start = Branches::of(&repository).fork_point()?;
-    let old = match repository.checked_out(&start, path) {
+    let old = match repository.checked_out(start, path) {
         Ok(old) => Some(old),
         Err(_) => {
-            let from = tracked(&repository, &start)?
+            let from = tracked(repository, start)?
                 .into_iter()
                 .find(|it| it.path == path)
                 .and_then(|it| it.from);
-            from.map(|from| repository.checked_out(&start, &from)).transpose()?
+            from.map(|from| repository.checked_out(start, &from)).transpose()?
         }
     };
     let (new, place) = (on_disk(&repository.root, path), repository.root.join(path));

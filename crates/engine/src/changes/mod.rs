@@ -22,6 +22,7 @@ pub(crate) mod undo_since;
 mod versions;
 
 pub(crate) use audit::{Audit, Audited};
+pub(crate) use branch::LatestBranch;
 pub(crate) use breaches::TurnBreach;
 pub(crate) use closing::close_interrupted;
 pub(crate) use net::{TurnEdit, turn_edits};

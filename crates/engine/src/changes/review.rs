@@ -45,6 +45,7 @@ impl Scope {
 pub(crate) struct Reviewer<'a> {
     pub cx: &'a AppContext,
     pub running: &'a RunningTurns,
+    pub branch: &'a branch::LatestBranch,
     pub session: SessionId,
 }
 
@@ -85,7 +86,9 @@ impl Reviewer<'_> {
         match scope {
             Scope::Turn(turn) => self.of_turn(turn),
             Scope::Since(turn) => self.since(turn),
-            Scope::Branch => branch::review(&self.cx.store.read(|db| db.session(self.session))?),
+            Scope::Branch => {
+                branch::review(self.branch, &self.cx.store.read(|db| db.session(self.session))?)
+            }
         }
     }
 
@@ -109,7 +112,11 @@ impl Reviewer<'_> {
                 net_change(cx, session, since, path, running)?.map(|it| (it, Undone::default()))
             }
             Scope::Branch => {
-                return branch::file_diff(&cx.store.read(|db| db.session(session))?, path);
+                return branch::file_diff(
+                    self.branch,
+                    &cx.store.read(|db| db.session(session))?,
+                    path,
+                );
             }
         };
         let (operation, undone) =

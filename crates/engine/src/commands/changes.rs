@@ -15,7 +15,12 @@ use crate::{
 pub(super) fn handle(engine: &Engine, command: ChangeCommand) -> Result<Reply> {
     use ChangeCommand::*;
     let cx = &engine.cx;
-    let reviewer = |session| Reviewer { cx, running: &engine.running_turns, session };
+    let reviewer = |session| Reviewer {
+        cx,
+        running: &engine.running_turns,
+        branch: &engine.latest_branch,
+        session,
+    };
     match command {
         Review { session, turn, against } => {
             reviewer(session).review(Scope::of(turn, against)).map(Reply::Review)

@@ -16,10 +16,12 @@ pub(super) fn handle(engine: &Engine, command: ForkCommand) -> Result<Reply> {
             engine.shells.hand_over(old, new);
             Ok(Reply::Rewind(new))
         }
-        ReviewWith { session, agent } => {
-            reviewer::start(drivers, &Reviewer { cx, running, session }, &agent)
-                .map(Reply::ReviewWith)
-        }
+        ReviewWith { session, agent } => reviewer::start(
+            drivers,
+            &Reviewer { cx, running, branch: &engine.latest_branch, session },
+            &agent,
+        )
+        .map(Reply::ReviewWith),
         Findings { session } => reviewer::findings(cx, session).map(Reply::Findings),
         TryWith { message, agents, worktree } => {
             tries::start(drivers, message, &agents, worktree).map(Reply::TryWith)

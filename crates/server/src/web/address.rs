@@ -28,7 +28,9 @@ impl Address {
         );
         let places: Vec<_> = (host, *port)
             .to_socket_addrs()
-            .context(format_args!("{host} is no host name or IP address. The port goes in --port"))?
+            .context(format_args!(
+                "--host takes a name or an IP address alone, and {host} is not known"
+            ))?
             .collect();
         let is_secured = cert.is_some() || public.as_ref().is_some_and(|it| it.scheme() == "https");
         if !is_secured && !places.iter().all(|it| it.ip().is_loopback()) {

@@ -84,7 +84,7 @@ pub(super) fn tls(options: &WebOptions) -> Result<Option<TlsAcceptor>> {
         ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .with_safe_default_protocol_versions()
             .and_then(|it| it.with_no_client_auth().with_single_cert(chain, secret))
-            .context(format_args!("Cannot use {cert} with {key}"))?;
+            .context(format_args!("{key} is not a usable key for {cert}"))?;
     Ok(Some(Arc::new(config).into()))
 }
 
