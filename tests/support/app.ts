@@ -189,7 +189,6 @@ export abstract class App {
   async screenshot(name: string): Promise<string> {
     const path = join(TARGET, "screenshots", `${name}.png`);
     await mkdir(join(TARGET, "screenshots"), { recursive: true });
-    await this.send("/execute/sync", { script: `(${keepPainting})()`, args: [] });
     await writeFile(path, await this.send<string>("/screenshot"), "base64");
     if (process.env.FROND_TEST_DARK) {
       const swap =
@@ -251,6 +250,11 @@ class WindowApp extends App {
     this.window = this.driver = undefined;
     if (window && existsSync(`/proc/${window.pid}`)) process.kill(window.pid, "SIGKILL");
     await driver?.stop();
+  }
+
+  override async screenshot(name: string) {
+    await this.send("/execute/sync", { script: `(${keepPainting})()`, args: [] });
+    return super.screenshot(name);
   }
 
   protected log = () => this.driver?.log();

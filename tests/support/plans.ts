@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type App, launch, tag } from "./app";
+import { type App, tag } from "./app";
+import { launch } from "./browser";
 
 export const SLUG = "2027-02-03-prime";
 export const PLAN = `.frond/plans/${SLUG}.md`;

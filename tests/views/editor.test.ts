@@ -24,7 +24,8 @@ test("an outside save reloads a clean buffer in place, and Approve takes the new
 
   await writePlan(app, `Drain it.\nRinse it.\n${steps}\nStop it.`);
   await app.editor.shows(RELOADED);
-  await expect.poll(placeOfLastStep).toBe(before);
+  // Scroll positions are whole pixels, and lines are not.
+  await expect.poll(async () => Math.abs((await placeOfLastStep()) - before)).toBeLessThanOrEqual(1);
   await app.write("last ");
   await app.click("Approve");
   await app.replied("Implementing.");

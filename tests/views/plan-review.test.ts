@@ -7,6 +7,7 @@ const STEPS = "Fill it.\n\nSleep 40 ms.\n\nStart it.";
 test("comments from both views go as one request, and the revision opens on its changes", async () => {
   const app = await reviewPlan(STEPS);
   await app.get("document").shows("Draft · Prime it.");
+  await app.get("document").shows("Sleep 40 ms.");
   await app.get("document").evaluate((page) => page.focus());
   await app.press(KEYS.down);
   await app.press(KEYS.down);

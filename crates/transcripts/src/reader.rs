@@ -12,7 +12,7 @@ use crate::{
     gemini::Gemini,
     json::{Skipped, text},
     opencode, qwen,
-    transcript::{About, Entry, Event, Outcome, Transcript},
+    transcript::{About, Entry, Outcome, Transcript},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,15 +84,11 @@ impl Reader {
         calls.map(|entry| self.with_short_title(entry)).collect()
     }
 
-    /// A title names a file from the session's folder, as the agents' own titles do.
-    fn with_short_title(&self, mut entry: Entry) -> Entry {
-        if let (Event::Call(call) | Event::Denial(call, _), Some(dir)) =
-            (&mut entry.event, &self.about().dir)
-            && !call.locations.is_empty()
-        {
-            call.title = call.title.replacen(&format!(" {dir}/"), " ", 1);
+    fn with_short_title(&self, entry: Entry) -> Entry {
+        match &self.about().dir {
+            Some(dir) => entry.seen_from(dir),
+            None => entry,
         }
-        entry
     }
 
     fn read_object(&mut self, record: &str) -> Result<(), Skipped> {

@@ -43,6 +43,18 @@ pub struct Entry {
     pub event: Event,
 }
 
+impl Entry {
+    /// Lets a title name a file from the session's folder, as the agents' own titles do.
+    pub fn seen_from(mut self, dir: &str) -> Self {
+        if let Event::Call(call) | Event::Denial(call, _) = &mut self.event
+            && !call.locations.is_empty()
+        {
+            call.title = call.title.replacen(&format!(" {dir}/"), " ", 1);
+        }
+        self
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// Words that the user typed.

@@ -114,7 +114,8 @@ fn append(
     for entry in entries.into_iter().filter(|entry| Some(entry.at) > own_until) {
         is_in_own_turn &= !matches!(entry.event, Event::Prompt(_) | Event::Command(_));
         if !is_in_own_turn {
-            writer.add(entry)?;
+            // Gemini's files do not name their folder, so their reader could not do this.
+            writer.add(entry.seen_from(&stored.dir))?;
         }
     }
     title.map_or(Ok(()), |title| retitle(db, session, &title))?;
