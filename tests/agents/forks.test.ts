@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { type App, launch, tag } from "../support/app";
 import { KEYS } from "../support/locator";
 import { type Script, startModelStub } from "./model/stub";
-import { presetNamed } from "./presets";
+import { presetNamed, presets } from "./presets";
 import { connectToStub, createScratch, type Scratch, writeFiles } from "./scratch";
 import { AFTER, BEFORE, editValves, run, say, useTool } from "./steps";
 
@@ -34,24 +34,26 @@ async function editLastMessage(app: App, addition: string) {
   await app.click("Send again");
 }
 
-test.each(["Claude", "Codex"])("%s forgets what came after a rewind, by its own fork", async (agent) => {
+test.for(presets)("$name forgets what came after a rewind", async ({ name: agent }) => {
+  const forks = ["Claude", "Codex"].includes(agent);
   const scratch = await createScratch();
   const replies = [say("Apples noted."), say("Pears noted."), say("Plums noted."), say("Once more.")];
   const model = await modelOf(agent, scratch, replies);
   const app = await launch({ environment: scratch.environment, args: [scratch.project, "--agent", agent] });
   await app.say("First");
+  if (agent === "Gemini") await app.click("Go on without trust");
   await app.replied("Apples noted.");
   await app.say("Second");
   await app.replied("Pears noted.");
   await editLastMessage(app, ", with plums");
   await app.replied("Plums noted.");
-  await app.transcript.shows("with its own memory");
+  await app.transcript.shows(forks ? "with its own memory" : "with a recap");
   const remembers = (...texts: string[]) => texts.map((text) => model.last().includes(text));
   expect(remembers("Apples noted.", "Second, with plums", "Pears noted.", "<frond-recap")).toEqual([
     true,
     true,
     false,
-    false,
+    !forks,
   ]);
 
   // The point to fork at now lies in a turn that was copied.
@@ -64,7 +66,7 @@ test.each(["Claude", "Codex"])("%s forgets what came after a rewind, by its own 
     true,
     true,
     false,
-    false,
+    !forks,
   ]);
 });
 

@@ -207,3 +207,20 @@ fn a_turn_of_another_process_streams_in_and_is_recovered_when_that_process_is_ki
         ]
     );
 }
+
+#[test]
+fn filling_a_view_never_drops_its_end() {
+    let read = json!({"tool": {"title": "Read", "kind": "read"}});
+    let scene = Scene::new(json!([{"steps": vec![read; 299]}]));
+    let mut screen = scene.start("Go").watch(None);
+    let ends = |screen: &Screen| {
+        Some((screen.items.values().next()?.position, screen.items.values().last()?.position))
+    };
+    for from in [240, 180, 120, 60] {
+        screen.wait(|screen| ends(screen) == Some((from, 299)));
+        scene.ask(json!({"type": "page", "direction": "fill"}));
+    }
+    screen.wait(|screen| ends(screen) == Some((60, 299)));
+    scene.ask(json!({"type": "page", "direction": "earlier"}));
+    screen.wait(|screen| ends(screen) == Some((0, 239)));
+}

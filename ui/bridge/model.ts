@@ -349,7 +349,7 @@ export type Diff = { path: string, added: number, removed: number, lines: Array<
 
 export type DiffLine = { "kind": "same", text: string, } | { "kind": "added", text: string, } | { "kind": "removed", text: string, } | { "kind": "gap" };
 
-export type Direction = "earlier" | "later";
+export type Direction = "earlier" | "later" | "fill";
 
 /**
  * One version of a document, for the editor.

@@ -208,17 +208,17 @@ fn a_hook_that_hangs_is_cancelled_and_leaves_no_lock() {
     let chat = scene.start("Edit");
     for (hook, is_committed) in [("pre-commit", false), ("post-commit", true)] {
         script(&scene, &format!("hooks/{hook}"), &format!(": >../{hook}; sleep 600"));
-        let outcome = thread::scope(|scope| {
-            let running = scope.spawn(|| scene.ask(commit_of(&scene, &chat)));
+        let is_told_truly = thread::scope(|scope| {
+            let running = scope.spawn(|| match is_committed {
+                true => scene.ask(commit_of(&scene, &chat))["failure"].is_null(),
+                false => scene.refusal(commit_of(&scene, &chat)).starts_with("Cancelled."),
+            });
             wait(|| scene.path(hook).exists(), || hook);
             assert!(scene.refusal(commit_of(&scene, &chat)).contains("still at work"));
             scene.ask(json!({"type": "cancelGit", "session": chat.id}));
             running.join().unwrap()
         });
-        assert_eq!(
-            (outcome["failure"].is_null(), short_status(&scene).is_empty()),
-            (is_committed, is_committed)
-        );
+        assert_eq!((is_told_truly, short_status(&scene).is_empty()), (true, is_committed));
         fs::remove_file(scene.path(&format!("hooks/{hook}"))).unwrap();
     }
 }

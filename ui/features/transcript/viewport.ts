@@ -130,8 +130,10 @@ export function createViewport(session: SessionId, items: Items, busy: Accessor<
   /** Loads more if the items are too short to scroll, which happens when most are folded. */
   function fillScreen() {
     const { from, to } = items.range();
-    if (scroller && scroller.scrollHeight <= scroller.clientHeight && to - from <= MAX_ITEMS_BEFORE_DROPPING)
-      page("earlier");
+    const isShort = scroller && scroller.scrollHeight <= scroller.clientHeight;
+    // A stream may fill the range before the engine hears this, and its end must not be dropped then.
+    if (isShort && !paging && from > 0 && to - from <= MAX_ITEMS_BEFORE_DROPPING)
+      void dispatch({ type: "page", direction: "fill" });
   }
 
   function page(direction: Direction) {

@@ -30,6 +30,8 @@ export function PaneDocument(props: { name: string; onSelect?: (passage: string)
     if (!next) return;
     event.preventDefault();
     selection.selectAllChildren(next);
+    // The event comes later, maybe after the next key.
+    props.onSelect(selection.toString());
     next.scrollIntoView({ block: "nearest" });
   }
 

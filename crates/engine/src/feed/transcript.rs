@@ -104,6 +104,10 @@ impl Transcript {
                 let start = start.saturating_sub(PAGE);
                 start..(if end == self.total { total } else { end }).min(start + MAX_ITEMS)
             }
+            Some(Move::Page(Direction::Fill)) => {
+                let end = if end == self.total { total } else { end };
+                start.saturating_sub(PAGE).max(end.saturating_sub(MAX_ITEMS))..end
+            }
             Some(Move::Page(Direction::Later)) => growing_to((end + PAGE).min(total)),
             None if end == self.total => growing_to(total),
             None => start..end,

@@ -77,4 +77,6 @@ pub enum ReadingCommand {
 pub enum Direction {
     Earlier,
     Later,
+    /// As `Earlier`, but only as far as nothing later has to be dropped.
+    Fill,
 }

@@ -163,7 +163,8 @@ pub(super) fn save(path: &Path, value: &impl Serialize) -> Result<()> {
         let file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
         serde_json::to_writer_pretty(&file, value)?;
         file.as_file().sync_all()?;
-        io::Result::Ok(drop(file.persist(path)?))
+        file.persist(path)?;
+        io::Result::Ok(())
     };
     write().context(format_args!("Cannot write {}", path.display()))
 }
