@@ -6,12 +6,26 @@ import { HEADER, line, type Row } from "./report";
 /** What each file in `suites/` exports. `scratch` is an empty folder. */
 type Suite = { measure: (scratch: string) => AsyncIterable<Row> };
 
-const SUITES = ["markdown", "run", "search", "jfyi", "hook", "snapshots", "history", "review", "serve", "window"];
+const SUITES = [
+  "markdown",
+  "highlight",
+  "run",
+  "search",
+  "jfyi",
+  "hook",
+  "snapshots",
+  "history",
+  "review",
+  "serve",
+  "window",
+];
+/** It takes half an hour, and so runs only when it is named. */
+const KNOWN = [...SUITES, "soak"];
 
 const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !SUITES.includes(name));
+const unknown = asked.find((name) => !KNOWN.includes(name));
 if (unknown) {
-  console.error(`There is no benchmark "${unknown}". There are: ${SUITES.join(", ")}.`);
+  console.error(`There is no benchmark "${unknown}". There are: ${KNOWN.join(", ")}.`);
   process.exit(2);
 }
 

@@ -29,6 +29,7 @@ fn main() -> Result {
         let files = embedded_files(&out.join(name), "")?;
         fs::write(out.join(format!("{name}.rs")), format!("&[{files}]"))?;
     }
+    pack_relocations();
     #[cfg(feature = "window")]
     build_window(&out.join("views"))?;
     Ok(())
@@ -49,6 +50,18 @@ fn build_window(views: &Path) -> Result {
     let attributes =
         tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*.json");
     Ok(tauri_build::try_build(attributes.app_manifest(commands))?)
+}
+
+/// Every start reads the table of relocations, which is 2 MiB unless it is packed. The C library
+/// can read a packed one since its version 2.36.
+fn pack_relocations() {
+    let is_native = env::var("HOST") == env::var("TARGET");
+    let printed = Command::new("getconf").arg("GNU_LIBC_VERSION").output().map(|it| it.stdout);
+    let printed = String::from_utf8(printed.unwrap_or_default()).unwrap_or_default();
+    let minor = printed.trim().strip_prefix("glibc 2.").and_then(|it| it.parse::<u32>().ok());
+    if is_native && minor >= Some(36) {
+        println!("cargo:rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    }
 }
 
 fn build_views(mode: &str, out: &Path) -> Result {

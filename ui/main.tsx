@@ -7,6 +7,8 @@ import { start } from "./app/start";
 import { status } from "./bridge/engine";
 import { showError } from "./state/errors";
 
+if (navigator.platform.startsWith("Linux")) document.documentElement.dataset.system = "linux";
+
 const failed = new Promise<void>((resolve) => createRoot(() => createEffect(() => "why" in status() && resolve())));
 // Rendering sooner would cause three layouts: empty, in a fallback font, and the final one.
 const started = Promise.race([start().catch(showError), failed]);

@@ -12,9 +12,9 @@ export class Server {
   private readonly lines: AsyncIterator<string>;
   private requests = 0;
 
-  constructor(folder: string) {
+  constructor(folder: string, binary = program("jfyi")) {
     const args = ["serve", "--transport", "stdio", "--data-dir", folder];
-    this.child = spawn(program("jfyi"), args, { env: {}, stdio: ["pipe", "pipe", "inherit"] });
+    this.child = spawn(binary, args, { env: {}, stdio: ["pipe", "pipe", "inherit"] });
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Server } from "../jfyi/server";
 import { archive, interaction, PROJECT } from "../jfyi/workload";
-import { program } from "../programs";
-import { median, type Row } from "../report";
+import { program, SYSTEM_NODE } from "../programs";
+import type { Row } from "../report";
 import { messages } from "./search";
 
 const HISTORY = 10_000;
@@ -81,13 +81,13 @@ export async function* measure(home: string): AsyncIterable<Row> {
     const input = JSON.stringify({ cwd: join(project, "src"), ...event });
     const rounds = Array.from({ length: ROUNDS }, () => ({
       frond: time(hook, input, expected),
-      node: time([process.execPath, "-e", ""], "", /^$/),
+      node: time([SYSTEM_NODE, "-e", ""], "", /^$/),
     }));
     return {
       work: `\`frond hook\`, ${work}`,
       unit: "ms",
-      frond: median(rounds.map((round) => round.frond)),
-      beside: { name: '`node -e ""`', figure: median(rounds.map((round) => round.node)) },
+      frond: rounds.map((round) => round.frond),
+      beside: { name: '`node -e ""`', figure: rounds.map((round) => round.node) },
       goal: { timesLess: 5 },
     };
   }

@@ -9,6 +9,7 @@ import { median, type Row } from "../report";
 
 const HISTORY = 10_000;
 const COPIES = 99;
+const CALLS_A_ROUND = 2000;
 const STARTS = 21;
 const STATED = "the original, stated";
 /** "The same cost", with room for noise. */
@@ -26,8 +27,8 @@ type Costs = { startMs: number; callMs: number[]; rssMiB: number; pssMiB: number
 const peakRss = (pid: number): number =>
   Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
 
-async function serving<T>(folder: string, work: (server: Server) => Promise<T>): Promise<T> {
-  const server = new Server(folder);
+async function serving<T>(folder: string, work: (server: Server) => Promise<T>, binary?: string): Promise<T> {
+  const server = new Server(folder, binary);
   try {
     await server.greet();
     return await work(server);
@@ -57,9 +58,39 @@ async function costs(folder: string, interactions: number): Promise<Costs> {
   });
 }
 
+/** Both record the same interactions, by turns. */
+async function* besideBaseline(scratch: string, rules: string, baseline: string): AsyncIterable<Row> {
+  const sides = [program("jfyi"), baseline].map((binary, side) => {
+    const folder = join(scratch, `side-${side}`);
+    execFileSync(binary, ["import", rules, "--data-dir", folder], { env: {} });
+    return { binary, folder, callMs: [] as number[], rssMiB: [] as number[] };
+  });
+  for (let first = 0; first < HISTORY; first += CALLS_A_ROUND) {
+    for (const { binary, folder, callMs, rssMiB } of sides) {
+      const record = async (server: Server) => {
+        const before = cpu([server.pid]);
+        for (let index = 0; index < CALLS_A_ROUND; index++)
+          await server.call("record_interaction", interaction(first + index));
+        callMs.push((cpu([server.pid]) - before) / CALLS_A_ROUND);
+        rssMiB.push(peakRss(server.pid));
+      };
+      await serving(folder, record, binary);
+    }
+  }
+  const row = (work: string, unit: string, part: "callMs" | "rssMiB"): Row => ({
+    work,
+    unit,
+    frond: sides[0]?.[part] ?? [],
+    beside: { name: "the first release", figure: sides[1]?.[part] ?? [] },
+  });
+  yield { ...row("`record_interaction`, CPU a call", "ms", "callMs"), goal: { timesLess: 2 } };
+  yield row("Peak RSS while recording", "MiB", "rssMiB");
+}
+
 export async function* measure(scratch: string): AsyncIterable<Row> {
   const [short, long, rules] = [join(scratch, "short"), join(scratch, "long"), join(scratch, "rules.json")];
   writeFileSync(rules, archive());
+  if (process.env.FROND_BASELINE) yield* besideBaseline(scratch, rules, process.env.FROND_BASELINE);
   execFileSync(program("jfyi"), ["import", rules, "--data-dir", short], { env: {} });
   await serving(short, async (server) => {
     for (let index = 0; index < HISTORY; index++) await server.call("record_interaction", interaction(index));

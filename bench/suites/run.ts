@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { type Cost, Home, typical } from "../clients";
-import { program } from "../programs";
+import { type Cost, Home } from "../clients";
+import { program, SYSTEM_NODE } from "../programs";
 import { reply } from "../replies";
 import type { Row } from "../report";
 
-const ROUNDS = 5;
+const [ROUNDS, SHORT_ROUNDS] = [5, 21];
 const ACPX = join(import.meta.dirname, "../node_modules/.bin/acpx");
 
 export async function* measure(scratch: string): AsyncIterable<Row> {
@@ -22,20 +22,29 @@ export async function* measure(scratch: string): AsyncIterable<Row> {
   if (stored.length !== ROUNDS) throw new Error(`Frond stored ${stored.length} of ${ROUNDS} sessions.`);
   for (const { id } of stored) home.expectReply(program("frond"), ["export", id]);
 
-  const [frond, acpx] = [typical(ours), typical(theirs)];
   const row = (what: string, unit: string, part: keyof Cost, timesLess: number): Row => ({
     work: `\`frond run\`, 1 MB reply, ${what}`,
     unit,
-    frond: frond[part],
-    beside: { name: "acpx exec", figure: acpx[part] },
+    frond: ours.map((it) => it[part]),
+    beside: { name: "acpx exec", figure: theirs.map((it) => it[part]) },
     goal: { timesLess },
   });
-  yield row("CPU", "ms", "cpuMs", 5);
-  yield row("peak memory", "MiB", "peakMiB", 2);
+  yield row("CPU", "ms", "cpuMs", 10);
+  yield row("peak memory", "MiB", "peakMiB", 3);
 
   const quiet = new Home(join(scratch, "quiet"), "");
-  const empty = Array.from({ length: ROUNDS }, () => quiet.cost(program("frond"), "run", "--agent", "Scripted", "Go"));
+  const rounds = Array.from({ length: SHORT_ROUNDS }, () => ({
+    frond: quiet.cost(program("frond"), "run", "--agent", "Scripted", "Go"),
+    node: quiet.cost(SYSTEM_NODE, "-e", ""),
+  }));
+  const [empty, node] = [rounds.map((it) => it.frond), rounds.map((it) => it.node)];
   const work = "`frond run`, an empty turn";
-  yield { work: `${work}, CPU`, unit: "ms", frond: typical(empty).cpuMs };
-  yield { work: `${work}, peak memory`, unit: "MiB", frond: typical(empty).peakMiB, goal: { atMost: 25 } };
+  yield {
+    work: `${work}, CPU`,
+    unit: "ms",
+    frond: empty.map((it) => it.cpuMs),
+    beside: { name: '`node -e ""`', figure: node.map((it) => it.cpuMs) },
+    goal: { atMost: 1 },
+  };
+  yield { work: `${work}, peak memory`, unit: "MiB", frond: empty.map((it) => it.peakMiB), goal: { atMost: 25 } };
 }

@@ -73,6 +73,6 @@ export async function* history(scratch: string): AsyncIterable<Row> {
     unit: "MiB",
     frond: long.pss,
     beside: { name, figure: short.pss },
-    goal,
+    goal: { atMost: 1.3 },
   };
 }

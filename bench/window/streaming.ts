@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { build } from "vite";
-import { pieces, reply, type Shape } from "../replies";
+import { PIECE, pieces, reply, type Shape } from "../replies";
 import type { Row } from "../report";
 import { duration, PAUSE, paced, shown, startSession, TWO_FRAMES } from "./chat";
 import { bare, frond, inWindow, type Window } from "./open";
@@ -33,6 +33,23 @@ async function cost(window: Window, text: string) {
   return { cpu: (window.cpu() - before) / 1000, ...responsiveness };
 }
 
+/** Runs in a bare page: appends plain text ten times a second, and follows it. No chat can do less. */
+function appendPlainText(text: string, charactersASecond: number) {
+  const log = Object.assign(document.createElement("div"), { role: "log" });
+  log.style.cssText =
+    "position:fixed; inset:48px 0 110px 248px; padding:0 190px; overflow:hidden scroll; font:14px/1.6 sans-serif";
+  document.body.append(log);
+  let shown = 0;
+  const timer = setInterval(() => {
+    const paragraph = log.appendChild(document.createElement("div"));
+    paragraph.style.whiteSpace = "pre-wrap";
+    paragraph.textContent = text.slice(shown, shown + charactersASecond / 10);
+    shown += charactersASecond / 10;
+    log.scrollTop = log.scrollHeight;
+    if (shown >= text.length) clearInterval(timer);
+  }, 100);
+}
+
 export async function* streaming(scratch: string, shapes: Shape[] = ["mixed", "code"]): AsyncIterable<Row> {
   const page = await buildPeer(scratch);
   for (const shape of shapes) {
@@ -46,6 +63,10 @@ export async function* streaming(scratch: string, shapes: Shape[] = ["mixed", "c
       await window.run((detail) => dispatchEvent(new CustomEvent("stream", { detail })), stream);
       return cost(window, text);
     });
+    const floor = await inWindow(await bare(scratch, join(import.meta.dirname, "bare")), async (window) => {
+      await window.run(appendPlainText, text, (1000 * PIECE) / PAUSE);
+      return cost(window, text);
+    });
     const work = `Streaming ${shape} while typing`;
     yield {
       work: `${work}: CPU`,
@@ -53,6 +74,12 @@ export async function* streaming(scratch: string, shapes: Shape[] = ["mixed", "c
       frond: ours.cpu,
       beside: { name: PEER, figure: theirs.cpu },
       goal: { timesLess: 5 },
+    };
+    yield {
+      work: `${work}: CPU`,
+      unit: "s",
+      frond: ours.cpu,
+      beside: { name: "plain text in a bare window", figure: floor.cpu },
     };
     const [keys, stall] = [`${work}: key to paint, p95`, `${work}: longest stall`];
     yield { work: keys, unit: "ms", frond: ours.keyToPaint, goal: { atMost: TWO_FRAMES } };

@@ -29,7 +29,7 @@ fn a_running_turns_changes_are_in_the_review_with_their_words_and_colours() {
     let lines = diff["text"].as_array().unwrap();
     let colours = scene
         .ask(json!({"type": "colour", "path": "a.py", "before": lines[..1], "lines": lines[1..]}));
-    assert_eq!(colours, json!([[[4, ""], [15, "c"]], [[10, "c"]]]));
+    assert_eq!(colours, json!([[[4, ""], [15, "s"]], [[10, "s"]]]));
 }
 
 #[test]

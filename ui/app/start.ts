@@ -13,7 +13,7 @@ import { pickLaunch } from "../state/new-session";
 import { loadPreferences, preferences, refreshPreferences } from "../state/preferences";
 import { onChanged, onReconnect } from "../state/query";
 import { addressOf, routeAt } from "../state/routes";
-import { forgetSessions, sessions, updateSessions } from "../state/sessions";
+import { addFirstSessions, forgetSessions, hasSession, updateSessions } from "../state/sessions";
 import { followAttention } from "./attention";
 import { restoreZoom } from "./zoom";
 
@@ -37,7 +37,8 @@ export async function start() {
     subscribe((batch) => {
       for (const event of batch) {
         if (event.type === "sessions") {
-          updateSessions(event.sessions, listedFor !== reconnections());
+          if (listedFor < 0) addFirstSessions(event.sessions);
+          else updateSessions(event.sessions, listedFor !== reconnections());
           listedFor = reconnections();
         }
         if (event.type === "changed" && event.topic === "profile") invalidateJfyiQueries();
@@ -56,7 +57,7 @@ export async function start() {
   if (last || isBrowser()) await listed;
   if (isBrowser()) followAddress();
   // A second `frond DIR` may already have chosen the page.
-  if (!route()) navigate(last && sessions[last] ? { page: "session", id: last } : { page: "new" });
+  if (!route()) navigate(last && hasSession(last) ? { page: "session", id: last } : { page: "new" });
 }
 
 function followOtherClients() {
@@ -83,7 +84,7 @@ function followAddress() {
     const to = address.hash ? undefined : routeAt(address);
     if (to?.page === "new")
       pickLaunch({ dir: address.searchParams.get("dir"), agent: address.searchParams.get("agent") });
-    const isGone = to && "id" in to && !sessions[to.id];
+    const isGone = to && "id" in to && !hasSession(to.id);
     if (isGone) showError("That session has been deleted, or is on another machine.");
     if (to) navigate(isGone ? { page: "new" } : to, true);
   }

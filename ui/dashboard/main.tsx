@@ -12,8 +12,8 @@ addEventListener("hashchange", signInFromUrl);
 addEventListener("popstate", syncRouteFromUrl);
 addEventListener("hashchange", syncRouteFromUrl);
 
-// The standalone server sends no events, so the dashboard polls.
-setInterval(invalidateJfyiQueries, 3 * SECOND);
+// The standalone server sends no events, so the dashboard polls while it is in sight.
+setInterval(() => document.hidden || invalidateJfyiQueries(), 3 * SECOND);
 addEventListener("focus", invalidateJfyiQueries);
 
 render(Dashboard, document.body);

@@ -35,6 +35,28 @@ export function openSession(): Session | undefined {
 export const needsUser = (session: Session) =>
   !session.archived && (session.activity === "asking" || session.pendingPlans > 0 || session.queuePaused);
 
+/** Taking in thousands of sessions at once would hold up the first keys, so they come in slices, the newest first. */
+const SLICE = 200;
+const PAUSE_MS = 30;
+const waiting = new Map<SessionId, Session>();
+
+export function addFirstSessions(all: Session[]) {
+  for (const session of all.toSorted((a, b) => (a.updatedAt < b.updatedAt ? 1 : -1))) waiting.set(session.id, session);
+  addSlice();
+}
+
+function addSlice() {
+  updateSessions([...waiting.values()].slice(0, SLICE));
+  if (waiting.size > 0) setTimeout(addSlice, PAUSE_MS);
+}
+
+/** Unlike a look into `sessions`, this also finds one whose slice has not come yet. */
+export function hasSession(id: SessionId): boolean {
+  const early = waiting.get(id);
+  if (early) updateSessions([early]);
+  return id in sessions;
+}
+
 /** With `isAll`, the others were deleted while there was no connection. */
 export function updateSessions(changed: Session[], isAll = false) {
   batch(() => {
@@ -45,11 +67,16 @@ export function updateSessions(changed: Session[], isAll = false) {
       showError("The session was deleted while there was no connection. What you had typed is in a new one.");
     }
     if (gone.length > 0) forgetSessions(gone);
-    for (const session of changed) setSessions(session.id, reconcile(session, { key: null }));
+    if (isAll) waiting.clear();
+    for (const session of changed) {
+      waiting.delete(session.id);
+      setSessions(session.id, reconcile(session, { key: null }));
+    }
   });
 }
 
 export function forgetSessions(removed: SessionId[]) {
+  for (const id of removed) waiting.delete(id);
   if (removed.some((id) => id === openSessionId())) navigate({ page: "new" });
   setSessions(
     produce((all) => {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{Semaphore, oneshot};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 
 use crate::diagnostics::Diagnostics;
 use crate::errors::log_if_unsent;
@@ -27,7 +27,7 @@ const LINE_LIMIT_MIB: usize = 64;
 /// How many messages may be read ahead of the inbox. The protocol crate's own queues have no bound.
 const READ_AHEAD: usize = 32;
 /// How long a stream of updates collects in the pipe. Waking for each costs more than reading it.
-const BATCH_DELAY: Duration = Duration::from_millis(1);
+const BATCH_DELAY: Duration = Duration::from_millis(2);
 /// How long to go on reading after the agent's group has gone, since a process that left the group
 /// can hold the pipe open for ever.
 const READ_AFTER_EXIT: Duration = Duration::from_secs(1);
@@ -161,7 +161,10 @@ async fn read(
     while !time_left.is_zero() {
         if !batch.is_empty() && !lines.has_next() {
             inbox.emit(batch.drain(..)).await;
-            sleep(BATCH_DELAY).await;
+            lines = match lines.pause(BATCH_DELAY).await {
+                Ok(lines) => lines,
+                Err(error) => return tracing::warn!(%error, "could not read from an agent"),
+            };
         }
         let line = match shutdown.ended.run_until_cancelled(lines.next()).await {
             Some(line) => line,
@@ -173,6 +176,9 @@ async fn read(
             }
         };
         let Some(line) = line else { break };
+        if follows_update && !line.cut && inbox.add_text(&line.text, &mut batch) {
+            continue;
+        }
         let message = if line.cut { Some(too_long()) } else { frame::parse(&line.text) };
         let message = message.or_else(|| {
             let (stray, answer) = frame::answer_behind_text(&line.text).unzip();

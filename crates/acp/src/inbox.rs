@@ -11,6 +11,7 @@ use crate::AgentEvent;
 use crate::errors::log_if_unsent;
 use crate::requests::Requests;
 use crate::session::Session;
+use crate::text_chunk;
 
 const CAPACITY: usize = 128;
 
@@ -45,6 +46,16 @@ impl Inbox {
         let is_text =
             matches!(event, Some(AgentEvent::Message { .. } | AgentEvent::Thought { .. }));
         (is_retry && is_text).then_some(AgentEvent::Retrying).into_iter().chain(event)
+    }
+
+    /// Adds the line to `batch` if it is a plain piece of the reply, and returns whether it was.
+    pub(crate) fn add_text(&self, line: &str, batch: &mut Vec<AgentEvent>) -> bool {
+        let mut session = self.session();
+        let Some(chunk) = text_chunk::parse(line).filter(|it| session.is_live(it.session)) else {
+            return false;
+        };
+        batch.extend(session.text(chunk.message.map(Into::into), chunk.text.into()));
+        true
     }
 
     fn event_of(&self, method: &str, mut params: Value) -> Option<AgentEvent> {

@@ -27,6 +27,7 @@ mod restore;
 mod session;
 mod setup;
 mod sign_in;
+mod text_chunk;
 mod tool;
 
 pub use agent::Agent;

@@ -122,6 +122,15 @@ impl Session {
             return Some(AgentEvent::Image(image));
         }
         let (id, text) = chunk(update)?;
+        self.text(id, text)
+    }
+
+    /// Whether text for this session goes straight to the user, and so needs only [`Self::text`].
+    pub(crate) fn is_live(&self, id: &str) -> bool {
+        !self.replaying && self.id.as_deref() == Some(id)
+    }
+
+    pub(crate) fn text(&mut self, id: Option<String>, text: String) -> Option<AgentEvent> {
         // Gemini announces a change of mode in the chat.
         if let Some(mode) = text.strip_prefix("[MODE_UPDATE] ").map(str::trim)
             && self

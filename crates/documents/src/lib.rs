@@ -34,5 +34,6 @@ pub use file::File;
 pub use folder::Folder;
 pub use freshness::{Check, Checker, Freshness, Status};
 pub use front_matter::without_front_matter;
+pub use mounts::lacks_file_events;
 pub use plan::Plan;
 pub use watcher::Watcher;

@@ -20,7 +20,7 @@ const WITHOUT_EVENTS: &[&str] = &[
 
 /// Always false outside Linux. `sysinfo` is no help here: it touches every mount point, and so
 /// hangs on a share that is offline.
-pub(crate) fn lacks_file_events(folder: &Path) -> bool {
+pub fn lacks_file_events(folder: &Path) -> bool {
     let table = fs::read("/proc/self/mounts").unwrap_or_default();
     kind(&String::from_utf8_lossy(&table), folder)
         .is_some_and(|kind| WITHOUT_EVENTS.contains(&kind))

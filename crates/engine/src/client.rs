@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use model::{Command, Event, Reply, Result};
+use sqlite_file::CommitListener;
 
 use crate::{
     commands,
@@ -67,17 +68,25 @@ impl Engine {
     fn start_feed(&self, sink: impl FnMut(Vec<Event>) + Send + 'static) -> Result<Arc<View>> {
         // Asking the login shell is slow, and a client will soon want its variables.
         self.runtime.spawn_blocking(|| environment::added().count());
+        self.listeners.get_or_init(|| self.welcome_first_client());
+        feed::start(self.cx.clone(), sink).map(Arc::new)
+    }
+
+    fn welcome_first_client(&self) -> [CommitListener; 2] {
+        self.importer.follow_if_wanted().unwrap_or_else(|error| self.cx.report(&error));
         // While a message is being sent, its files belong to neither a draft nor the queue. So
         // unused files are removed only before the first client can send one.
-        self.first_client.call_once(|| {
-            self.importer.follow_if_wanted().unwrap_or_else(|error| self.cx.report(&error));
-            let cx = self.cx.clone();
-            self.runtime.spawn_blocking(move || {
-                if let Err(error) = attachments::remove_unused(&cx) {
-                    cx.report(&error);
-                }
-            });
+        let cx = self.cx.clone();
+        self.runtime.spawn_blocking(move || {
+            if let Err(error) = attachments::remove_unused(&cx) {
+                cx.report(&error);
+            }
         });
-        feed::start(self.cx.clone(), sink).map(Arc::new)
+        let signals = self.cx.signals.clone();
+        let wake = move || signals.committed();
+        let listeners = [self.cx.store.listen(wake.clone()), self.profile.listen(wake.clone())];
+        // Something may have been committed since the engine opened.
+        wake();
+        listeners
     }
 }

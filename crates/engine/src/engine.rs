@@ -2,12 +2,13 @@
 
 use std::{
     path::PathBuf,
-    sync::{Arc, Once},
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use model::{Context, Error, ImportProgress, ImportSummary, Result, Topic};
 use parking_lot::Mutex;
+use sqlite_file::CommitListener;
 use tokio::runtime::{self, Runtime};
 
 use crate::{
@@ -46,7 +47,8 @@ pub struct Engine {
     pub(crate) starter: Starter,
     /// The view of the client that [`Self::listen`] makes.
     pub(crate) own_view: Mutex<Option<Arc<View>>>,
-    pub(crate) first_client: Once,
+    /// They bring news from other processes, from when the first client connects.
+    pub(crate) listeners: OnceLock<[CommitListener; 2]>,
     /// It comes last, so that it is dropped after the parts that run on it.
     pub(crate) runtime: Runtime,
 }
@@ -97,7 +99,7 @@ impl Engine {
             git_steps: Steps::default(),
             shells: Shells::default(),
             own_view: Mutex::default(),
-            first_client: Once::new(),
+            listeners: OnceLock::new(),
             runtime,
         })
     }

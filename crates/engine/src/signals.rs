@@ -33,7 +33,7 @@ pub(crate) struct Inbox {
 
 #[derive(Default)]
 pub(crate) struct News {
-    /// Whether this process has committed to the store.
+    /// Whether the store may have changed.
     pub committed: bool,
     pub topics: Vec<Topic>,
     pub errors: Vec<String>,
@@ -120,12 +120,13 @@ impl Subscribers {
 impl Inbox {
     /// Waits for news, but not past `deadline`. A commit alone ends the wait no sooner than
     /// `commits_from`. The first wait ends at once, and a closed inbox gives nothing.
-    pub(crate) fn wait(&self, commits_from: Instant, deadline: Instant) -> Option<News> {
+    pub(crate) fn wait(&self, commits_from: Instant, deadline: Option<Instant>) -> Option<News> {
         let mut news = self.news.lock();
         while !news.urgent && !news.closed {
-            let until = if news.committed { commits_from.min(deadline) } else { deadline };
-            if self.arrived.wait_until(&mut news, until).timed_out() {
-                break;
+            match news.committed.then_some(commits_from).into_iter().chain(deadline).min() {
+                Some(until) if self.arrived.wait_until(&mut news, until).timed_out() => break,
+                Some(_) => {}
+                None => self.arrived.wait(&mut news),
             }
         }
         (!news.closed).then(|| mem::take(&mut *news))

@@ -25,7 +25,9 @@ pub(crate) fn append(home: &Home, event: &GuardEvent) -> Result<()> {
     let unfinished = home.folder(FOLDER)?.join(Uuid::new_v4().to_string());
     fs::write(&unfinished, serde_json::json!(event).to_string())
         .and_then(|()| fs::rename(&unfinished, unfinished.with_extension(FINISHED)))
-        .context(format_args!("Cannot write {}", unfinished.display()))
+        .context(format_args!("Cannot write {}", unfinished.display()))?;
+    sqlite_file::wake_listeners(&home.database()?);
+    Ok(())
 }
 
 /// Counts the events that hooks have left, and removes their files.

@@ -25,6 +25,7 @@ mod direction;
 mod document;
 mod element;
 mod escape;
+mod grammar;
 mod lines;
 mod literal;
 mod open_end;

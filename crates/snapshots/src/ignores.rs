@@ -38,7 +38,7 @@ impl Ignores {
         let folders: Vec<_> = root.ancestors().take_while(|above| above.starts_with(top)).collect();
         let mut ignores = Self { git, files: Vec::new(), case: Case::Sensitive };
         for (outer, inner) in folders.iter().rev().zip(folders.iter().rev().skip(1)) {
-            ignores = ignores.within(outer, |name| outer.join(name).exists());
+            ignores = ignores.inside(outer);
             // A project that the repository around it ignores is no part of that repository.
             if ignores.is_ignored(inner, true) {
                 return Self::configured(git, root);
@@ -68,6 +68,26 @@ impl Ignores {
             self.add(folder, &folder.join(".gitignore"));
         }
         self
+    }
+
+    /// As [`Self::within`], for a folder that has not been listed.
+    pub(crate) fn inside(self, folder: &Path) -> Self {
+        self.within(folder, |name| folder.join(name).exists())
+    }
+
+    /// Whether the file that `names` lead to from `root` is ignored. These must be the rules inside `root`.
+    pub(crate) fn cover(&self, root: &Path, names: &[&str]) -> bool {
+        let (mut location, mut ignores) = (root.to_owned(), self.clone());
+        for (depth, name) in names.iter().enumerate() {
+            if depth > 0 {
+                ignores = ignores.inside(&location);
+            }
+            location.push(name);
+            if ignores.is_ignored(&location, depth + 1 < names.len()) {
+                return true;
+            }
+        }
+        false
     }
 
     fn add(&mut self, folder: &Path, file: &Path) {

@@ -148,11 +148,17 @@ impl Store {
         Ok(Index::load(&pin.path)?.map(|index| (index, pin)))
     }
 
-    pub(crate) fn save_latest(&self, root: &Path, index: &Index) -> io::Result<Pin> {
-        let bytes = postcard::to_extend(index, FORMAT.to_vec()).map_err(io::Error::other)?;
+    pub(crate) fn save(&self, index: &Index) -> io::Result<Pin> {
+        let bytes = postcard::to_allocvec(index).map_err(io::Error::other)?;
         let mut file = NamedTempFile::new_in(&self.live)?;
+        file.write_all(FORMAT)?;
         file.write_all(&bytes)?;
-        let pin = Pin::hold(file.into_temp_path())?;
+        Pin::hold(file.into_temp_path())
+    }
+
+    /// As [`Self::save`], and the folder's next snapshot starts from it.
+    pub(crate) fn save_latest(&self, root: &Path, index: &Index) -> io::Result<Pin> {
+        let pin = self.save(index)?;
         self.link_into_live(&pin.path)?.persist(self.latest_of(root))?;
         Ok(pin)
     }

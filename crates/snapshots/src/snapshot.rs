@@ -51,6 +51,11 @@ impl Snapshot {
         &self.0.index
     }
 
+    /// Gives nothing while there are clones.
+    pub(crate) fn into_index(self) -> Option<(Index, Pin)> {
+        Arc::into_inner(self.0).map(|inner| (inner.index, inner.pin))
+    }
+
     pub(crate) fn started(&self) -> i64 {
         self.0.started
     }
@@ -126,16 +131,8 @@ impl Snapshot {
     }
 
     fn would_ignore(&self, names: &[&str]) -> bool {
-        let mut location = self.0.project.root.clone();
-        let mut ignores = Ignores::above(self.0.git, &location);
-        for (depth, name) in names.iter().enumerate() {
-            ignores = ignores.within(&location, |name| location.join(name).exists());
-            location.push(name);
-            if ignores.is_ignored(&location, depth + 1 < names.len()) {
-                return true;
-            }
-        }
-        false
+        let root = &self.0.project.root;
+        Ignores::above(self.0.git, root).inside(root).cover(root, names)
     }
 }
 

@@ -138,7 +138,7 @@ impl Snapshots {
         Ok(Taken::Snapshot(Snapshot::new(root, project, started, index, pin, self.git)))
     }
 
-    fn copy(
+    pub(crate) fn copy(
         &self,
         root: &Path,
         files: Vec<ListedFile>,

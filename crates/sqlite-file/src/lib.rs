@@ -4,12 +4,14 @@
 //! It knows no schema, and every call blocks.
 
 mod backups;
+mod commits;
 mod connection;
 mod errors;
 mod open;
 mod pool;
 mod scrub;
 
+pub use commits::{CommitListener, wake_listeners};
 pub use connection::{connect, connect_read_only, set_synced};
 pub use errors::{explain, is_transient};
 pub use open::{Refusal, open};

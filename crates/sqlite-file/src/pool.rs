@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior, config::DbConfig};
+use rusqlite::{Connection, config::DbConfig};
 use rusqlite_migration::M;
 
 use crate::{
+    commits::wake_listeners,
     connection::{BUSY_TIMEOUT, busy_error, connect, set_synced},
     open::{Refusal, open},
     scrub::{scrub, truncate_log},
 };
 
 const CACHED_STATEMENTS: usize = 128;
+/// For each connection. The system caches the file too, so SQLite's 2 MiB would gain little.
+const CACHED_KIB: i32 = 512;
 
 /// One connection that writes, and one for each thread that is reading.
 ///
@@ -22,14 +25,19 @@ pub struct Pool {
     path: PathBuf,
     idle_readers: Mutex<Vec<Connection>>,
     /// SQLite allows one writer anyway, and makes the others poll. Here they wait in line.
-    writer: Mutex<Connection>,
+    writer: Mutex<Writer>,
+}
+
+struct Writer {
+    connection: Connection,
+    /// Whether its commits wait for the disk, once that has been set.
+    is_synced: Option<bool>,
 }
 
 impl Pool {
     /// Opens the database as [`open`] does, and under the same condition.
     pub fn open(path: &Path, migrations: &[M]) -> Result<Self, Refusal> {
-        let mut writer = with_statement_cache(open(path, migrations)?)?;
-        writer.set_transaction_behavior(TransactionBehavior::Immediate);
+        let writer = Writer { connection: with_caches(open(path, migrations)?)?, is_synced: None };
         Ok(Self {
             path: path.to_owned(),
             writer: Mutex::new(writer),
@@ -47,8 +55,8 @@ impl Pool {
         work: impl FnOnce(&Connection) -> Result<T, E>,
     ) -> rusqlite::Result<Result<T, E>> {
         let idle = self.idle_readers.lock().pop();
-        let mut reader = idle.map_or_else(|| self.connect_reader(), Ok)?;
-        let result = in_transaction(&mut reader, work);
+        let reader = idle.map_or_else(|| self.connect_reader(), Ok)?;
+        let result = in_transaction(&reader, "BEGIN", work);
         self.idle_readers.lock().push(reader);
         result
     }
@@ -81,7 +89,7 @@ impl Pool {
 
     /// Visits the writer and the idle readers, as a test must to put a hook on them.
     pub fn for_each_connection(&self, mut visit: impl FnMut(&mut Connection)) {
-        visit(&mut self.writer.lock());
+        visit(&mut self.writer.lock().connection);
         self.idle_readers.lock().iter_mut().for_each(visit);
     }
 
@@ -91,32 +99,56 @@ impl Pool {
         work: impl FnOnce(&Connection) -> Result<T, E>,
     ) -> rusqlite::Result<Result<T, E>> {
         let mut writer = self.writer.try_lock_for(BUSY_TIMEOUT).ok_or_else(busy_error)?;
-        set_synced(&writer, synced)?;
-        in_transaction(&mut writer, work)
+        if writer.is_synced != Some(synced) {
+            set_synced(&writer.connection, synced)?;
+            writer.is_synced = Some(synced);
+        }
+        let result = in_transaction(&writer.connection, "BEGIN IMMEDIATE", work);
+        drop(writer);
+        if matches!(result, Ok(Ok(_))) {
+            wake_listeners(&self.path);
+        }
+        result
     }
 
     fn connect_reader(&self) -> rusqlite::Result<Connection> {
-        let reader = with_statement_cache(connect(&self.path)?)?;
+        let reader = with_caches(connect(&self.path)?)?;
         reader.pragma_update(None, "query_only", true)?;
         Ok(reader)
     }
 }
 
-fn with_statement_cache(connection: Connection) -> rusqlite::Result<Connection> {
+fn with_caches(connection: Connection) -> rusqlite::Result<Connection> {
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    connection.pragma_update(None, "cache_size", -CACHED_KIB)?;
     // Otherwise SQLite compiles a cached statement again whenever a value such as its limit is bound.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     Ok(connection)
 }
 
+/// Unlike rusqlite's own transactions, this compiles its statements only once.
 fn in_transaction<T, E>(
-    connection: &mut Connection,
+    connection: &Connection,
+    begin: &str,
     work: impl FnOnce(&Connection) -> Result<T, E>,
 ) -> rusqlite::Result<Result<T, E>> {
-    let transaction = connection.transaction()?;
-    let result = work(&transaction);
+    connection.prepare_cached(begin)?.execute([])?;
+    let _unless_committed = Rollback(connection);
+    let result = work(connection);
     if result.is_ok() {
-        transaction.commit()?;
+        connection.prepare_cached("COMMIT")?.execute([])?;
     }
     Ok(result)
+}
+
+struct Rollback<'a>(&'a Connection);
+
+impl Drop for Rollback<'_> {
+    fn drop(&mut self) {
+        if !self.0.is_autocommit()
+            && let Err(cause) = self.0.execute_batch("ROLLBACK")
+        {
+            tracing::error!(%cause, "cannot roll a transaction back");
+        }
+    }
 }

@@ -182,3 +182,15 @@ fn a_pool_commits_only_work_that_succeeds_and_reads_during_a_write() {
     assert_eq!(count(), 1);
     assert!(pool.read(|db| db.execute("DELETE FROM notes", [])).unwrap().is_err());
 }
+
+#[test]
+fn a_listener_hears_of_the_commit_of_another_pool_once_it_can_be_read() {
+    let (_folder, path) = scratch();
+    let pool = Pool::open(&path, &MIGRATIONS[..1]).unwrap();
+    let (sender, heard) = std::sync::mpsc::channel();
+    let read = path.clone();
+    let _listener =
+        sqlite_file::CommitListener::start(&path, move || _ = sender.send(notes(&read)));
+    pool.write(|db| db.execute("INSERT INTO notes VALUES ('new')", [])).unwrap().unwrap();
+    assert_eq!(heard.recv_timeout(std::time::Duration::from_secs(30)).unwrap(), "new");
+}

@@ -105,7 +105,16 @@ impl Db<'_> {
         let sql = "UPDATE items SET kind = ?2, unsettled = ?3, revision = (SELECT revision FROM clock), body = ?4
                    WHERE id = ?1";
         let params = params![Text(id), kind(body), is_unfinished(body), Json(body)];
-        Ok(self.count_changes(sql, params)? > 0)
+        let is_replaced = self.count_changes(sql, params)? > 0;
+        // A trigger indexes the other kinds. The padding is that of the view `indexable`.
+        if is_replaced && let Body::Agent { text } = body {
+            self.execute(
+                "INSERT OR REPLACE INTO message_index (rowid, text)
+                 VALUES ((SELECT number FROM items WHERE id = ?1), ?2 || '  ')",
+                params![Text(id), text],
+            )?;
+        }
+        Ok(is_replaced)
     }
 
     /// Stores a changed body of an item that was read from `session`.

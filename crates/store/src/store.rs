@@ -3,7 +3,7 @@ use std::{fs::File, mem, path::Path, thread, time::Duration};
 use model::{Context, Result};
 use rusqlite::Connection;
 use rusqlite_migration::M;
-use sqlite_file::Pool;
+use sqlite_file::{CommitListener, Pool};
 
 use crate::{Db, sql::database_error};
 
@@ -16,6 +16,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/5-guards.sql")),
     M::up(include_str!("../migrations/6-history.sql")),
     M::up(include_str!("../migrations/7-forks.sql")),
+    M::up(include_str!("../migrations/8-replies.sql")),
 ];
 /// Gives writers in other processes a turn. SQLite does not queue them: they poll.
 const PAUSE_BETWEEN_MERGES: Duration = Duration::from_millis(25);
@@ -37,6 +38,11 @@ impl Store {
         let pool = Pool::open(path, MIGRATIONS)
             .context(format_args!("Cannot open the database {}", path.display()))?;
         Ok(Self { pool, on_commit: Box::new(on_commit) })
+    }
+
+    /// Calls `on_commit` for the writes of other processes too.
+    pub fn listen(&self, on_commit: impl Fn() + Send + Sync + 'static) -> CommitListener {
+        CommitListener::start(self.pool.path(), on_commit)
     }
 
     /// Reads from one consistent snapshot.

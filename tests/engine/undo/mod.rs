@@ -5,6 +5,7 @@
 mod authorship;
 mod kills;
 mod property;
+mod watched;
 
 use std::{
     collections::BTreeMap,

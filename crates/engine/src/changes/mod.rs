@@ -10,6 +10,7 @@ pub(crate) mod comments;
 pub(crate) mod file_diff;
 mod locks;
 mod net;
+mod opening;
 pub(crate) mod pruning;
 mod question;
 mod replay;

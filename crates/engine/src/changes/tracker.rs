@@ -4,32 +4,30 @@
 use std::{
     collections::HashSet,
     future, mem,
-    path::{Path, PathBuf},
     sync::Arc,
     thread::{self, JoinHandle},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use model::{Context, Error, Gaps, Result, Session, SessionId, SnapshotProgress, TurnId};
+use model::{Context, Gaps, Result, Session, TurnId};
 use parking_lot::Mutex;
-use snapshots::{Held, Progress, Snapshot, Taken};
+use snapshots::{Held, Snapshot};
 use tokio::{sync::oneshot, time};
 
 use super::{
     audit::{Audit, Audited},
     closing::{self, TurnEnd},
-    pruning, undo,
+    opening::Opener,
+    pruning,
 };
-use crate::{context::AppContext, workspace};
+use crate::context::AppContext;
 
-const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 /// How long a stopped turn waits for its changes, so that they usually appear together with its end.
 const WAIT_AFTER_STOP: Duration = Duration::from_millis(300);
 
 pub(crate) struct Tracker {
     cx: Arc<AppContext>,
-    session: SessionId,
-    dir: PathBuf,
+    opener: Arc<Mutex<Opener>>,
     state: State,
     closing: Option<Closing>,
     /// The audit of a turn whose calls linger, to be repeated when they end.
@@ -59,11 +57,9 @@ struct Closing {
 
 impl Tracker {
     pub(crate) fn new(cx: Arc<AppContext>, session: &Session) -> Self {
-        let dir = session.dir.clone().into();
         Self {
             cx,
-            session: session.id,
-            dir,
+            opener: Arc::new(Mutex::new(Opener::new(session.id, session.dir.clone().into()))),
             state: State::Idle,
             closing: None,
             audit: None,
@@ -72,17 +68,23 @@ impl Tracker {
         }
     }
 
-    /// Copies the folder while the user types, so that the first turn need not wait.
     pub(crate) fn warm_up(&mut self) -> Result<()> {
-        let (session, dir) = (self.session, self.dir.clone());
-        // The first turn tries again, and says what is wrong.
-        self.in_background(move |cx| _ = take(cx, session, &workspace::checkout(&dir))).map(drop)
+        self.with_opener(Opener::warm_up).map(drop)
+    }
+
+    /// Prepares for a next turn that is not yet waiting.
+    pub(crate) fn watch(&mut self) -> Result<()> {
+        self.with_opener(Opener::watch).map(drop)
+    }
+
+    /// Call it once the message has left.
+    pub(crate) fn verify_opening(&mut self) -> Result<()> {
+        self.with_opener(Opener::verify).map(drop)
     }
 
     pub(crate) fn open(&mut self, turn: TurnId) -> Result<()> {
         self.stop_waiting()?;
-        let (session, dir) = (self.session, self.dir.clone());
-        let taken = self.in_background(move |cx| take_opening(cx, session, &dir, turn))?;
+        let taken = self.with_opener(move |opener, cx| opener.open(cx, turn))?;
         self.state = State::Opening(turn, taken);
         Ok(())
     }
@@ -124,10 +126,15 @@ impl Tracker {
         if let (Ok(held), TurnEnd::Waiting) = (&held, ending) {
             self.state = State::Lingering(turn, held.snapshot.clone(), running);
         }
+        let opener = self.opener.clone();
         let done = self.report_from_background(move |cx| match held {
             Ok(held) => {
+                let before = opener.lock().before(&held.snapshot);
+                if ending == TurnEnd::Complete {
+                    opener.lock().forget_turn();
+                }
                 // If that fails, as on a full disk, the snapshot stays held for another try.
-                closing::close(cx, turn, &held.snapshot, ending)?;
+                closing::close(cx, turn, &before, ending)?;
                 cx.snapshots.release(held)
             }
             Err(why) => closing::note_unavailable(cx, turn, why),
@@ -171,8 +178,9 @@ impl Tracker {
     /// Stores the turn's changes again, once [`Self::call_ended`] has returned true.
     pub(crate) fn close_again(&mut self) -> Result<()> {
         let State::Lingering(turn, before, _) = mem::take(&mut self.state) else { return Ok(()) };
-        let audit = self.audit.take();
+        let (audit, opener) = (self.audit.take(), self.opener.clone());
         let close = move |cx: &AppContext| {
+            let before = opener.lock().before(&before);
             closing::close(cx, turn, &before, TurnEnd::Complete)?;
             audit.map_or(Ok(()), |audit| audit.run(cx).map(drop))
         };
@@ -188,6 +196,14 @@ impl Tracker {
             cx.store.write(|db| db.set_gaps(turn, &Gaps { waiting: false, ..db.turn(turn)?.gaps }))
         };
         self.report_from_background(end).map(drop)
+    }
+
+    fn with_opener<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut Opener, &AppContext) -> T + Send + 'static,
+    ) -> Result<oneshot::Receiver<T>> {
+        let opener = self.opener.clone();
+        self.in_background(move |cx| job(&mut opener.lock(), cx))
     }
 
     fn report_from_background(
@@ -214,41 +230,5 @@ impl Tracker {
         let worker = thread::Builder::new().name("snapshot".into()).spawn(work);
         self.worker = Some(worker.context("Cannot start the snapshot")?);
         Ok(result)
-    }
-}
-
-fn take_opening(cx: &AppContext, session: SessionId, dir: &Path, turn: TurnId) -> Result<Held> {
-    let root = workspace::checkout(dir);
-    // Otherwise the work of this turn would be mixed up with what a crash has left half done.
-    for outcome in [undo::recover(cx, Some(&root)), closing::close_interrupted(cx, Some(&root))] {
-        outcome.unwrap_or_else(|error| cx.report(&error));
-    }
-    let head = workspace::head(&root);
-    cx.store.write(|db| db.set_working_tree(turn, &root.to_string_lossy(), head.as_deref()))?;
-    cx.snapshots.hold(&turn.to_string(), take(cx, session, &root)?)
-}
-
-fn take(cx: &AppContext, session: SessionId, root: &Path) -> Result<Snapshot> {
-    let (store, began, shown_at) = (&cx.store, Instant::now(), Mutex::new(None));
-    let taken = cx.snapshots.take(root, |Progress { done, total }| {
-        let mut shown_at = shown_at.lock();
-        if shown_at.unwrap_or(began).elapsed() > PROGRESS_EVERY {
-            *shown_at = Some(Instant::now());
-            let progress = Some(SnapshotProgress { done, total });
-            if let Err(error) = store.write(|db| db.set_snapshot_progress(session, progress)) {
-                tracing::warn!("cannot show the snapshot's progress: {error}");
-            }
-        }
-    });
-    // Half a snapshot is of no use, and may be what has filled the disk.
-    if taken.is_err() {
-        pruning::prune(cx).unwrap_or_else(|error| cx.report(&error));
-    }
-    if shown_at.lock().is_some() {
-        store.write(|db| db.set_snapshot_progress(session, None))?;
-    }
-    match taken? {
-        Taken::Snapshot(snapshot) => Ok(snapshot),
-        Taken::Skipped(why) => Err(Error::new(why)),
     }
 }

@@ -30,9 +30,9 @@ pub(crate) use view::View;
 const FRAME: Duration = Duration::from_millis(16);
 /// Following a stream repaints the whole transcript, and growing text looks fine with fewer frames.
 const TEXT_FRAME: Duration = Duration::from_millis(100);
-/// Other processes cannot wake the feed, so it looks for their commits this often.
+/// How often it looks again at what will change without a commit.
 const POLL: Duration = Duration::from_millis(250);
-/// How often it looks for sessions whose process died in the middle of a turn.
+/// How often it looks, while turns run, for sessions whose process has died.
 const RECOVERY: Duration = Duration::from_secs(3);
 
 /// Starts a thread that gives `sink` the events for the returned view, in at most one batch a frame.
@@ -58,7 +58,7 @@ struct Feed {
     sessions: SessionList,
     transcript: Option<Transcript>,
     focused: bool,
-    recovered_at: Instant,
+    recover_at: Option<Instant>,
     /// Keeps an error that lasts from being shown once a frame.
     last_failure: Option<Error>,
 }
@@ -72,14 +72,14 @@ impl Feed {
             sessions: SessionList::default(),
             transcript: None,
             focused: true,
-            recovered_at: Instant::now(),
+            recover_at: None,
             last_failure: None,
         }
     }
 
     fn run(mut self, inbox: &Inbox, mut sink: impl FnMut(Vec<Event>)) {
         let mut next_frame = Instant::now();
-        while let Some(news) = inbox.wait(next_frame, Instant::now() + POLL) {
+        while let Some(news) = inbox.wait(next_frame, self.deadline()) {
             let batch = self.batch(news);
             let only_text =
                 !batch.is_empty() && batch.iter().all(|it| matches!(it, Event::Blocks { .. }));
@@ -89,6 +89,13 @@ impl Feed {
                 thread::sleep(FRAME);
             }
         }
+    }
+
+    /// When to look again even if nothing is committed. At rest that is never.
+    fn deadline(&self) -> Option<Instant> {
+        let is_provisional = self.transcript.as_ref().is_some_and(Transcript::is_provisional);
+        let polls = is_provisional || self.last_failure.is_some();
+        polls.then(|| Instant::now() + POLL).or(self.recover_at)
     }
 
     fn batch(&mut self, News { topics, mut errors, .. }: News) -> Vec<Event> {
@@ -120,9 +127,10 @@ impl Feed {
     }
 
     fn refresh(&mut self, batch: &mut Vec<Event>) -> Result<()> {
-        if self.recovered_at.elapsed() > RECOVERY {
-            self.recovered_at = Instant::now();
+        if self.recover_at.take_if(|at| *at <= Instant::now()).is_some() {
             session::recover_abandoned(&self.cx)?;
+            let is_busy = !self.cx.store.read(|db| db.busy_sessions())?.is_empty();
+            self.recover_at = is_busy.then(|| Instant::now() + RECOVERY);
         }
         let store = &self.cx.store;
         let now_seen = store.read(|db| {
@@ -130,6 +138,7 @@ impl Feed {
                 (db.revision()?, self.transcript.as_ref().map(|it| it.session));
             let watched = viewed.filter(|_| self.focused);
             if self.seen != Some(revision) {
+                self.recover_at.get_or_insert_with(|| Instant::now() + RECOVERY);
                 self.sessions.refresh(db, self.seen, watched, batch)?;
                 let since = self.seen.replace(revision).unwrap_or(revision);
                 batch.extend(

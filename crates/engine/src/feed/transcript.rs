@@ -60,9 +60,14 @@ impl Transcript {
         Some(Event::Blocks { session: self.session, item, splice })
     }
 
+    /// Whether it will change even without a commit.
+    pub(super) fn is_provisional(&self) -> bool {
+        self.details.is_provisional()
+    }
+
     pub(super) fn refresh(&mut self, db: &Db, batch: &mut Vec<Event>) -> Result<()> {
         let (session, revision) = (self.session, db.revision()?);
-        if revision == self.seen && self.pending_move.is_none() && !self.details.is_provisional() {
+        if revision == self.seen && self.pending_move.is_none() && !self.is_provisional() {
             return Ok(());
         }
         let total = db.item_count(session)?;

@@ -19,6 +19,7 @@ pub(crate) use jfyi::{
 };
 use model::{Context, Error, Guard, RestReply, Result, RuleSource, Session, SessionId, TurnId};
 use serde_json::Value;
+use sqlite_file::CommitListener;
 use tokio::{runtime, sync::oneshot};
 
 use crate::{context::AppContext, offers::Source, presets::TOUR};
@@ -52,6 +53,10 @@ impl Profile {
             runtime.block_on(jfyi.embed(tools)).context("Cannot start the JFYI service")?;
         let worker = Worker::start(cx.clone(), jfyi.clone())?;
         Ok(Self { cx, jfyi, runtime, server, worker })
+    }
+
+    pub(crate) fn listen(&self, on_commit: impl Fn() + Send + Sync + 'static) -> CommitListener {
+        self.jfyi.listen(on_commit)
     }
 
     pub(crate) fn server_url(&self) -> &str {

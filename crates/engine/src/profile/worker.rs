@@ -19,10 +19,9 @@ use tokio::sync::oneshot;
 use super::{offers, records};
 use crate::{context::AppContext, signals::Inbox, spool};
 
-/// JFYI's commits and the spool's files, which come from other processes too, are found by looking this often.
-const POLL_EVERY: Duration = Duration::from_millis(250);
+const RETRY_WHEN_LOCKED: Duration = Duration::from_millis(250);
 /// A streaming reply commits dozens of times a second, and few of those commits mark a turn.
-const GATHER_COMMITS: Duration = Duration::from_millis(50);
+const GATHER_COMMITS: Duration = Duration::from_millis(200);
 const IMPORTED_TURNS_AT_ONCE: u32 = 1000;
 /// As [`lock_name`], for the imported turns of all sessions.
 pub(super) const IMPORTS_LOCK: &str = "recording-imports";
@@ -106,9 +105,7 @@ struct State {
 
 impl State {
     fn run(mut self, inbox: &Inbox, requests: &Receiver<Request>) {
-        while let Some(news) =
-            inbox.wait(Instant::now() + GATHER_COMMITS, Instant::now() + POLL_EVERY)
-        {
+        while let Some(news) = inbox.wait(Instant::now() + GATHER_COMMITS, self.copy_at) {
             let (now, mut flushes) = (Instant::now(), Vec::new());
             // After a failure, a commit does not bring the next try forward.
             if news.committed && self.failure.is_none() {
@@ -158,7 +155,7 @@ impl State {
         while let Some(&session) = sessions.first() {
             sessions.retain(|other| *other != session);
             let Some(lock) = self.cx.home.try_lock(&lock_name(session)).transpose() else {
-                self.copy_at = Some(Instant::now());
+                self.copy_at = Some(Instant::now() + RETRY_WHEN_LOCKED);
                 continue;
             };
             outcome = outcome.and(lock.and_then(|_lock| self.copy_session(session)));

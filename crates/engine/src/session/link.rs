@@ -13,8 +13,8 @@ use model::{
     AgentOption, Diagnostics, Error, McpCall, Notice, OptionCategory, OptionValue, Result,
     ServerStatus, Session,
 };
-use tokio::sync::mpsc::Receiver;
 
+use super::agent_events::AgentEvents;
 use super::launch::{Launch, OWN_SERVERS, own_tools};
 use crate::{
     agents::trust::Distrust,
@@ -43,7 +43,7 @@ enum State {
 
 struct Connection {
     agent: Agent,
-    events: Receiver<AgentEvent>,
+    events: AgentEvents,
     /// These say what the agent will lack. They are delivered before any event.
     notices: VecDeque<Notice>,
     /// While the user has not answered this, the agent may list its options but gets no prompt.
@@ -100,7 +100,7 @@ impl Link {
             notices.extend(hook.finish(&agent));
             let connection = Connection {
                 agent,
-                events,
+                events: AgentEvents::new(events),
                 notices: notices.into(),
                 trust_question,
                 options: opened.options.clone(),
@@ -153,9 +153,10 @@ impl Link {
         })
     }
 
-    pub(super) fn prompt(&mut self, parts: Vec<Part>) {
+    /// The agent's processes are listed only if the session `may_idle` after this turn.
+    pub(super) fn prompt(&mut self, parts: Vec<Part>, may_idle: bool) {
         if let State::Up(connection) = &mut self.state {
-            if connection.own_processes.is_none() {
+            if may_idle && connection.own_processes.is_none() {
                 connection.own_processes = connection.agent.processes();
             }
             connection.agent.prompt(parts);
@@ -268,7 +269,7 @@ impl Connection {
         };
         tokio::select! {
             biased;
-            event = self.events.recv() => {
+            event = self.events.next() => {
                 if let Some(AgentEvent::Options(options)) = &event {
                     self.options.clone_from(options);
                 }

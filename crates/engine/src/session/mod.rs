@@ -1,5 +1,6 @@
 //! Sessions. Each live one has a driver: a thread that owns its agent and writes its transcript.
 
+mod agent_events;
 pub(crate) mod create;
 mod driver;
 mod ending;

@@ -28,7 +28,7 @@ pub(crate) fn ask(
         Ok(())
     })?;
     while let Some(message) = message
-        && inbox.wait(Instant::now() + LOOK_EVERY, Instant::now() + 50 * LOOK_EVERY).is_some()
+        && inbox.wait(Instant::now() + LOOK_EVERY, None).is_some()
     {
         if let Some(reply) = cx.store.read(|db| reply_to(db, session, message))? {
             return Ok(reply);

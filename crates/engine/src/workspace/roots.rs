@@ -36,5 +36,6 @@ pub(crate) fn after_move(dir: &str, old: &str, new: &str) -> Option<String> {
 
 /// What git prints, or `None` if there is no git, no repository or no output.
 pub(super) fn git(dir: &Path, args: &[&str]) -> Option<String> {
+    ::git::top_folder(dir)?;
     GIT.run(dir, args).ok().filter(|answer| !answer.is_empty())
 }

@@ -125,7 +125,8 @@ impl ServerHandler for McpServer {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = tools::CATALOGUE.iter().filter(|tool| tool.info.always_on).map(|tool| {
-            let mut listed = Tool::new(tool.info.name, tool.info.description, (tool.schema)());
+            let mut listed =
+                Tool::new(tool.info.name, tool.info.description, tool.schema().clone());
             // An agent's plan mode refuses any tool without this mark.
             listed.annotations = (tool.info.name == "get_developer_profile")
                 .then(|| rmcp::model::ToolAnnotations::new().read_only(true));

@@ -1,8 +1,7 @@
 //! Telling a client that telemetry has changed.
 //!
-//! Any process may write to the database, and SQLite sends no notice of it, so subscribers poll. A
-//! poll is three indexed look-ups. Nothing runs for a client that has no subscription or is not
-//! listening.
+//! After a commit by any process, each followed resource is read again, which is three indexed
+//! look-ups. Nothing runs for a client that has no subscription or is not listening.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -16,7 +15,7 @@ use super::resources::{protocol_error, session_in};
 use crate::base::{Caller, Result};
 use crate::{areas::telemetry, service::Jfyi};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(250);
+const GATHER_COMMITS: Duration = Duration::from_millis(100);
 pub(super) const MAX_SUBSCRIPTIONS: usize = 100;
 
 /// The resources that one client follows.
@@ -50,6 +49,8 @@ impl Subscriptions {
         }
         by_uri.entry(uri).or_insert(Subscription { session, last_seen });
         self.added.notify_waiters();
+        // This leaves a permit for a stream that is not waiting just now.
+        self.added.notify_one();
         Ok(())
     }
 
@@ -63,14 +64,21 @@ impl Subscriptions {
 
     /// The URI of each resource that changes, or that changed while nobody was listening.
     pub(crate) fn updates(self: Arc<Self>) -> impl Stream<Item = String> + Send + 'static {
-        stream::unfold(self, |this| async move {
+        stream::unfold((self, None), |(this, commits)| async move {
             this.until_any().await;
-            sleep(POLL_INTERVAL).await;
+            let mut commits = commits.unwrap_or_else(|| this.jfyi.commits());
+            // A resource may have changed while its subscription was being added.
+            tokio::select! {
+                committed = commits.changed() => committed.ok()?,
+                () = this.added.notified() => {}
+            }
+            sleep(GATHER_COMMITS).await;
+            commits.mark_unchanged();
             let changed = this.changed().await.unwrap_or_else(|error| {
                 tracing::warn!(%error, "could not check telemetry for its subscribers");
                 Vec::new()
             });
-            Some((stream::iter(changed), this))
+            Some((stream::iter(changed), (this, Some(commits))))
         })
         .flatten()
     }

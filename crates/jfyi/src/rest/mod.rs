@@ -31,7 +31,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tower::ServiceExt;
+use tower::{ServiceExt, service_fn};
 
 pub(crate) use self::connect::{DEFAULT_HOST, DEFAULT_PORT, ListenAddress};
 use self::openapi::routes;
@@ -39,14 +39,25 @@ pub(crate) use self::{errors::as_json_error, extract::NO_TOKEN};
 use crate::base::{Caller, Error, Scope, arguments::BODY_LIMIT};
 use crate::service::Jfyi;
 
+const PREFIX: &str = "/api";
+
 pub(crate) fn routes(jfyi: Jfyi) -> Router {
-    // aide describes each route as it is added, so the router is built only once.
+    // aide describes each route as it is added, which takes longer than the rest of a start. So the
+    // router is built once, and only when somebody calls it.
     static ROUTER: LazyLock<Router<Jfyi>> = LazyLock::new(|| {
         described_routes()
             .finish_api(&mut OpenApi::default())
             .layer(DefaultBodyLimit::max(BODY_LIMIT))
     });
-    ROUTER.clone().with_state(jfyi)
+    let answer =
+        move |request: Request| ROUTER.clone().with_state::<()>(jfyi.clone()).oneshot(request);
+    Router::new().nest_service(PREFIX, service_fn(answer))
+}
+
+/// A router tells its paths only in its debug output.
+#[cfg(test)]
+pub(crate) fn debug_output() -> String {
+    format!("{:?}", Router::new().nest(PREFIX, described_routes().into()))
 }
 
 fn described_routes() -> ApiRouter<Jfyi> {
@@ -54,8 +65,7 @@ fn described_routes() -> ApiRouter<Jfyi> {
         get "/health" => get_health, "Whether the server is up";
         get "/openapi.json" => get_openapi, "This document";
     };
-    let api = own
-        .merge(analytics::routes())
+    own.merge(analytics::routes())
         .merge(connect::routes())
         .merge(export::routes())
         .merge(guard_trial::routes())
@@ -65,8 +75,7 @@ fn described_routes() -> ApiRouter<Jfyi> {
         .merge(sessions::routes())
         .merge(settings::routes())
         .merge(tokens::routes())
-        .merge(tools::routes());
-    ApiRouter::new().nest("/api", api)
+        .merge(tools::routes())
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -81,7 +90,7 @@ async fn get_health() -> Json<Health> {
 
 /// Returns a `Value`, or else the document would also hold the schema of OpenAPI itself.
 async fn get_openapi(_: Caller) -> Json<Value> {
-    Json(json!(openapi::document(described_routes)))
+    Json(json!(openapi::document(|| ApiRouter::new().nest(PREFIX, described_routes()))))
 }
 
 impl Jfyi {

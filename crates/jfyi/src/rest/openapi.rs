@@ -76,7 +76,7 @@ fn add_tools(document: &mut OpenApi) {
         operation.operation_id = Some(format!("tool_{}", tool.info.name));
         operation.summary = Some(tool.info.description.into());
         operation.parameters.clear();
-        operation.request_body = Some(json_body((tool.schema)().into()));
+        operation.request_body = Some(json_body(tool.schema().clone().into()));
         paths.insert(format!("/api/tools/{}", tool.info.name), ReferenceOr::Item(item));
     }
 }

@@ -1,9 +1,14 @@
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use futures::future::BoxFuture;
 use parking_lot::{Mutex, MutexGuard};
 use rusqlite::Connection;
-use tokio::sync::{Notify, Semaphore};
+use sqlite_file::CommitListener;
+use tokio::sync::{Notify, Semaphore, watch};
 
 use super::session_tokens::{self, SessionToken, SessionTokens};
 use super::settings::Settings;
@@ -31,6 +36,7 @@ struct Shared {
     /// The key of each session's running turn.
     running_turns: Mutex<HashMap<String, String>>,
     summarizer_wakeup: Notify,
+    commits: OnceLock<(CommitListener, watch::Receiver<()>)>,
     scripts: Scripts,
     embeddings: Arc<Embeddings>,
 }
@@ -55,6 +61,7 @@ impl Jfyi {
             session_tokens: SessionTokens::default(),
             running_turns: Mutex::default(),
             summarizer_wakeup: Notify::new(),
+            commits: OnceLock::new(),
             scripts: Scripts::new(settings.scripts.clone()),
             embeddings: Embeddings::new(settings.embeddings.clone()),
             settings,
@@ -88,6 +95,22 @@ impl Jfyi {
     /// Blocks.
     pub fn revision(&self) -> Result<i64> {
         self.0.database.revision()
+    }
+
+    /// Calls `on_commit` after any process may have changed the data.
+    pub fn listen(&self, on_commit: impl Fn() + Send + Sync + 'static) -> CommitListener {
+        CommitListener::start(self.0.database.pool.path(), on_commit)
+    }
+
+    /// It counts as changed at first, and again whenever [`Self::listen`] would call.
+    pub(crate) fn commits(&self) -> watch::Receiver<()> {
+        let (_, commits) = self.0.commits.get_or_init(|| {
+            let (sender, commits) = watch::channel(());
+            (self.listen(move || sender.send_replace(())), commits)
+        });
+        let mut commits = commits.clone();
+        commits.mark_changed();
+        commits
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -41,15 +41,19 @@ async fn run(jfyi: Jfyi) {
     let mut upkeep = tokio::time::interval(jfyi.settings().upkeep_interval);
     upkeep.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
-        tokio::select! {
-            () = jfyi.summarizer_wakeup().notified() => {}
-            _ = upkeep.tick() => if let Err(error) = jfyi.write(short_term::purge).await {
-                tracing::warn!(%error, "could not purge short-term memory");
-            }
+        let is_woken = tokio::select! {
+            () = jfyi.summarizer_wakeup().notified() => true,
+            _ = upkeep.tick() => false,
+        };
+        if !is_woken && let Err(error) = jfyi.write(short_term::purge).await {
+            tracing::warn!(%error, "could not purge short-term memory");
         }
-        if jfyi.settings().summarize
-            && let Err(error) = catch_up(&jfyi).await
-        {
+        if !jfyi.settings().summarize {
+            continue;
+        }
+        let done =
+            if is_woken { summarize_while(&jfyi, true).await } else { catch_up(&jfyi).await };
+        if let Err(error) = done {
             tracing::warn!(%error, "could not summarize, and will try again");
         }
     }
@@ -58,7 +62,11 @@ async fn run(jfyi: Jfyi) {
 /// Summarizes until nothing is due that another process has not claimed.
 pub(crate) async fn catch_up(jfyi: &Jfyi) -> Result<()> {
     // Read first, so that a pass with nothing to do never waits for the write lock.
-    let mut is_due = jfyi.read(queue::next_due).await?.is_some();
+    let is_due = jfyi.read(queue::next_due).await?.is_some();
+    summarize_while(jfyi, is_due).await
+}
+
+async fn summarize_while(jfyi: &Jfyi, mut is_due: bool) -> Result<()> {
     while is_due {
         is_due = match &jfyi.settings().anthropic {
             Some(client) => summarize_with(client, jfyi).await?,

@@ -14,13 +14,16 @@ async fn every_route_but_health_needs_a_live_token() {
     let ended = service.session("s").secret().to_owned();
     // A router tells its paths only in its debug output.
     let router =
-        format!("{:?}", crate::http::server::routes(&service.jfyi, &CancellationToken::new()));
+        format!("{:?}", crate::http::server::routes(&service.jfyi, &CancellationToken::new()))
+            + &crate::rest::debug_output();
     let paths = Regex::new(r#"RouteId\(\d+\): "(/[^"]+)""#).unwrap();
     let paths: BTreeSet<_> = paths.captures_iter(&router).map(|it| it[1].to_owned()).collect();
     assert!(paths.contains("/mcp/sse") && paths.contains("/api/tokens/{id}"), "{paths:?}");
 
     let mut open = Vec::new();
-    for path in paths.iter().filter(|path| !path.contains("axum_fallback")) {
+    for path in
+        paths.iter().filter(|path| !path.contains("__axum") && path.trim_end_matches('/') != "/api")
+    {
         for method in [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE] {
             let request = || service.http(method.clone(), &path.replace(['{', '}'], ""));
             if ![401, 405].contains(&request().send().await.unwrap().status().as_u16()) {

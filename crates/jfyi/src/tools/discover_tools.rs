@@ -66,7 +66,7 @@ fn summarize(tool: &ToolInfo) -> Value {
 
 fn describe(tool: &Entry) -> Value {
     let mut description = summarize(&tool.info);
-    description["schema"] = (tool.schema)().into();
+    description["schema"] = tool.schema().clone().into();
     description["example"] = tool.info.example.into();
     description
 }

@@ -25,7 +25,8 @@ use crate::areas::{interactions::Report, notes::NewNote};
 use crate::base::{Caller, Result};
 use crate::service::Jfyi;
 
-pub(crate) static CATALOGUE: &[Entry] = &[
+pub(crate) static CATALOGUE: &[Entry] = &ENTRIES;
+static ENTRIES: [Entry; 11] = [
     Entry::of::<discover_tools::DiscoverTools>(),
     Entry::of::<Report>(),
     Entry::of::<get_developer_profile::GetDeveloperProfile>(),

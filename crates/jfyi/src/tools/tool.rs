@@ -1,5 +1,7 @@
 //! What a tool is, and how one is found, described and called.
 
+use std::sync::LazyLock;
+
 use futures::future::BoxFuture;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
@@ -29,7 +31,7 @@ pub(crate) struct ToolInfo {
 
 pub(crate) struct Entry {
     pub info: ToolInfo,
-    pub schema: fn() -> Map<String, Value>,
+    schema: LazyLock<Map<String, Value>>,
     run: for<'a> fn(&'a Jfyi, &'a Caller, Value) -> BoxFuture<'a, Result<Value>>,
 }
 
@@ -37,11 +39,15 @@ impl Entry {
     pub(super) const fn of<T: Tool>() -> Self {
         Self {
             info: T::INFO,
-            schema: schema::<T>,
+            schema: LazyLock::new(schema::<T>),
             run: |jfyi, caller, sent| {
                 Box::pin(async move { arguments::parse::<T>(sent)?.run(jfyi, caller).await })
             },
         }
+    }
+
+    pub(crate) fn schema(&self) -> &Map<String, Value> {
+        &self.schema
     }
 
     pub(crate) async fn call(
@@ -51,7 +57,7 @@ impl Entry {
         mut sent: Value,
     ) -> Result<Value> {
         if let Value::Object(arguments) = &mut sent {
-            coerce_arguments(&(self.schema)(), arguments);
+            coerce_arguments(&self.schema, arguments);
         }
         (self.run)(jfyi, caller, sent).await
     }

@@ -7,6 +7,7 @@ mod pruning;
 mod round_trips;
 mod taking;
 mod undoing;
+mod watching;
 
 use std::{
     collections::BTreeMap,

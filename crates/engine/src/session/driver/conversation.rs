@@ -301,9 +301,11 @@ impl Conversation {
         let Some(turn) = &mut self.turn else { return Ok(()) };
         self.link.require_trust_answer()?;
         let parts = turn.send(&self.launcher, &self.session, &mut self.recorder)?;
+        let may_idle = turn.unattended.is_none();
         self.record_activity();
         self.recorder.save()?;
-        self.link.prompt(parts);
+        self.link.prompt(parts, may_idle);
+        self.tracker.verify_opening().unwrap_or_else(|error| self.cx.report(&error));
         Ok(())
     }
 
@@ -427,7 +429,10 @@ impl Conversation {
                 let _no_longer_awaited = unattended.outcome.send(outcome);
                 Ok(())
             }
-            (none, None) => none.and(self.begin_queued_turn()),
+            (none, None) => {
+                none.and(self.begin_queued_turn())?;
+                if self.turn.is_none() { self.tracker.watch() } else { Ok(()) }
+            }
         }
     }
 

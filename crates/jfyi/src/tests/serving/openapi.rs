@@ -21,8 +21,8 @@ async fn the_document_has_every_route_and_tool_and_nothing_else() {
     let service = Service::start().await;
     let mut served: BTreeSet<String> =
         CATALOGUE.iter().map(|tool| format!("POST /api/tools/{}", tool.info.name)).collect();
-    // A router tells its paths only in its debug output, and their methods only in a 405.
-    let router = format!("{:?}", rest::routes(service.jfyi.clone()));
+    // A router tells the methods of its paths only in a 405.
+    let router = rest::debug_output();
     for path in Regex::new(r#"/api/[^"]+"#).unwrap().find_iter(&router) {
         let refusal = service.http(Method::TRACE, &filled(path.as_str())).send().await.unwrap();
         let methods = refusal.headers()["allow"].to_str().unwrap().split(',');
