@@ -27,7 +27,7 @@ const LINE_LIMIT_MIB: usize = 64;
 /// How many messages may be read ahead of the inbox. The protocol crate's own queues have no bound.
 const READ_AHEAD: usize = 32;
 /// How long a stream of updates collects in the pipe. Waking for each costs more than reading it.
-const BATCH_DELAY: Duration = Duration::from_millis(2);
+const BATCH_DELAY: Duration = Duration::from_millis(4);
 /// How long to go on reading after the agent's group has gone, since a process that left the group
 /// can hold the pipe open for ever.
 const READ_AFTER_EXIT: Duration = Duration::from_secs(1);
