@@ -7,15 +7,15 @@ mod desktop;
 mod hosted;
 mod notifications;
 #[cfg(target_os = "linux")]
-mod nvidia;
-#[cfg(target_os = "linux")]
 mod scrolling;
 mod size;
 mod startup_error;
+#[cfg(target_os = "linux")]
+mod webkit;
 mod window;
 
 fn main() -> std::process::ExitCode {
     #[cfg(target_os = "linux")]
-    nvidia::avoid_blank_window();
+    webkit::configure();
     cli::main(window::run, window::VIEWS)
 }

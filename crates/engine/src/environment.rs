@@ -7,7 +7,7 @@ use std::{
     ffi::OsStr,
     io::{self, IsTerminal},
     path::{Path, PathBuf},
-    sync::OnceLock,
+    sync::{LazyLock, OnceLock},
     thread,
     time::Duration,
 };
@@ -29,6 +29,13 @@ type Variables = BTreeMap<String, String>;
 /// The login shell is asked once for the whole process.
 static LOGIN: OnceLock<Result<Variables>> = OnceLock::new();
 
+/// The window switches this off for its own page. Agents that run on Bun have the same script engine.
+static RESTORED: LazyLock<Variables> = LazyLock::new(|| {
+    let name = "JSC_useGenerationalGC";
+    let is_off = env::var_os(name).is_some_and(|it| it == "false");
+    is_off.then(|| (name.into(), "true".into())).into_iter().collect()
+});
+
 /// Runs git as the user's shell would. Its first command waits for the login shell.
 pub(crate) const GIT: Git =
     Git::with_variables(|| added().map(|(name, value)| (name.clone(), value.clone())).collect());
@@ -40,7 +47,7 @@ pub(crate) fn skip_login_shell() {
 
 /// What to add to Frond's own variables. The first call waits for the shell.
 pub(crate) fn added() -> impl Iterator<Item = (&'static String, &'static String)> {
-    LOGIN.get_or_init(read_login).iter().flatten()
+    LOGIN.get_or_init(read_login).iter().flatten().chain(&*RESTORED)
 }
 
 pub(crate) fn problem() -> Option<String> {

@@ -1,15 +1,23 @@
-//! WebKitGTK's DMA-BUF renderer draws a blank window on NVIDIA's own driver.
+//! The settings that WebKitGTK takes from the environment alone.
 
 use std::{env, ffi::OsStr, path::Path};
 
+/// That renderer draws a blank window on NVIDIA's own driver.
 const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+/// With generations, rows that have scrolled out of sight count as old and stay in memory: 80 MiB
+/// after a long session. The page's heap is small, so collecting all of it each time costs little.
+/// The engine switches them on again for the programs that it starts.
+const GENERATIONS: &str = "JSC_useGenerationalGC";
 
-/// Switches that renderer off where it fails. Call it before any thread starts.
-#[expect(unsafe_code, reason = "WebKit takes this setting from the environment alone")]
-pub(crate) fn avoid_blank_window() {
-    if needs_switch(Path::new("/sys/module"), env::var_os(SWITCH).as_deref()) {
+/// Call it before any thread starts.
+#[expect(unsafe_code, reason = "WebKit has no other way to take these")]
+pub(crate) fn configure() {
+    let has_nvidia = needs_switch(Path::new("/sys/module"), env::var_os(SWITCH).as_deref());
+    let settings =
+        [(SWITCH, "1", has_nvidia), (GENERATIONS, "false", env::var_os(GENERATIONS).is_none())];
+    for (name, value, _) in settings.into_iter().filter(|(.., is_needed)| *is_needed) {
         // SAFETY: the process has one thread, so nothing reads the environment meanwhile.
-        unsafe { env::set_var(SWITCH, "1") };
+        unsafe { env::set_var(name, value) };
     }
 }
 
