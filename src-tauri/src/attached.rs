@@ -8,26 +8,17 @@ use parking_lot::Mutex;
 use server::{Connection, Link, Remote};
 use tauri::{State, async_runtime::spawn_blocking, ipc::Channel};
 
-use crate::notifications::Notifier;
-
 pub(crate) struct Attachment {
     home: Home,
     remote: Option<Remote>,
     /// Made before the window opens, so that a failure is told where Frond was started.
     first: Mutex<Option<Arc<dyn Link>>>,
     current: Mutex<Option<Arc<dyn Link>>>,
-    notifier: Notifier,
 }
 
 impl Attachment {
     pub(crate) fn new(home: Home, remote: Option<Remote>) -> Result<Arc<Self>> {
-        let attachment = Self {
-            home,
-            remote,
-            first: Mutex::default(),
-            current: Mutex::default(),
-            notifier: Notifier::start()?,
-        };
+        let attachment = Self { home, remote, first: Mutex::default(), current: Mutex::default() };
         *attachment.first.lock() = Some(attachment.connect()?);
         Ok(Arc::new(attachment))
     }
@@ -83,11 +74,6 @@ pub(crate) async fn send_message(
     let link =
         attachment.current.lock().clone().ok_or_else(|| Error::new("There is no connection."))?;
     spawn_blocking(move || link.send_text(&text)).await.context("Cannot send")?
-}
-
-#[tauri::command]
-pub(crate) fn notify(attachment: State<Arc<Attachment>>, title: String, text: String) {
-    attachment.notifier.show(title, text);
 }
 
 /// This machine's rules as an export, for an engine on another.

@@ -6,9 +6,9 @@ use engine::Client;
 use model::{Command, Context, Event, Launch, Reply, Result};
 use parking_lot::Mutex;
 use server::{Backlog, Host};
-use tauri::{State, async_runtime::spawn_blocking, ipc::Channel};
+use tauri::{State, WebviewWindow, async_runtime::spawn_blocking, ipc::Channel};
 
-use crate::notifications::Notifier;
+use crate::notifications;
 
 /// The page in the window. It connects once it has loaded, and again after a reload.
 pub(crate) struct Page(Mutex<PageState>);
@@ -64,19 +64,19 @@ pub(crate) fn acknowledge(page: State<Page>, batches: u32) {
 
 #[tauri::command]
 pub(crate) fn listen(
+    window: WebviewWindow,
     host: State<Arc<Host>>,
     page: State<Page>,
     channel: Channel<Vec<Event>>,
     later: Channel<Launch>,
 ) -> Result<Launch> {
-    let notifier = Notifier::start()?;
     // The page may send a command as soon as it has the first batch. The lock holds that back
     // until the client is stored.
     let mut state = page.0.lock();
     std::mem::take(&mut state.backlog).close();
     let backlog = state.backlog.clone();
     let client = host.engine.connect(move |batch| {
-        notifier.announce(&batch);
+        notifications::announce(&window, &batch);
         backlog.add(|| send(&channel, batch));
     })?;
     state.connection = Some((client, later));

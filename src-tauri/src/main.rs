@@ -1,6 +1,9 @@
 //! `frond-window`: the window and its IPC, and the only program that links GTK and WebKit.
 //! `frond` starts it with its own arguments. All product logic is in `engine`.
 
+// Otherwise Windows opens a console beside the window.
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 mod attached;
 mod confirm_close;
 mod desktop;

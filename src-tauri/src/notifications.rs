@@ -1,59 +1,80 @@
-//! Desktop notifications. A slow service must not hold up the feed, so they have a thread of their own.
+//! Desktop notifications. A slow service must not hold up the feed, so each has a thread of its own.
 
-use std::{
-    sync::mpsc::{SyncSender, sync_channel},
-    thread,
-};
+use std::thread;
 
-use model::{Context, Event, Result};
+use model::{Context, Event, Result, SessionId};
 use notify_rust::Notification;
+use tauri::WebviewWindow;
 
-/// More than this many at once tell the user nothing that the session list does not.
-const BACKLOG: usize = 16;
-
-pub(crate) struct Notifier(SyncSender<(String, String)>);
-
-impl Notifier {
-    /// Its thread ends when it is dropped.
-    pub(crate) fn start() -> Result<Self> {
-        let (sender, waiting) = sync_channel::<(String, String)>(BACKLOG);
-        thread::Builder::new()
-            .name("notifications".into())
-            .spawn(move || waiting.iter().for_each(|(title, text)| show(&title, &text)))
-            .context("Cannot start notifications")?;
-        Ok(Self(sender))
-    }
-
-    pub(crate) fn announce(&self, batch: &[Event]) {
-        for event in batch {
-            if let Event::Attention { title, text, .. } = event {
-                self.show(title.clone(), text.clone());
-            }
-        }
-    }
-
-    pub(crate) fn show(&self, title: String, text: String) {
-        if let Err(error) = self.0.try_send((title, text)) {
-            tracing::info!("skipped a notification: {error}");
+pub(crate) fn announce(window: &WebviewWindow, batch: &[Event]) {
+    for event in batch {
+        if let Event::Attention { session, title, text } = event {
+            notify(window.clone(), *session, title.clone(), text.clone());
         }
     }
 }
 
-fn show(title: &str, text: &str) {
+#[tauri::command]
+pub(crate) fn notify(window: WebviewWindow, session: SessionId, title: String, text: String) {
+    thread::spawn(move || {
+        // A desktop without a notification service is not a fault.
+        if let Err(error) = show(&window, session, &title, &text) {
+            tracing::info!("{error}");
+        }
+    });
+}
+
+fn show(window: &WebviewWindow, session: SessionId, title: &str, text: &str) -> Result<()> {
     // D-Bus strings cannot hold a NUL.
     let [title, text] = [title, text].map(|it| it.replace(char::is_control, " "));
-    // A desktop without a notification service is not a fault.
-    if let Err(error) =
-        Notification::new().appname("Frond").summary(&title).body(&body(text)).show()
-    {
-        tracing::info!("cannot show a notification: {error}");
-    }
+    let mut notification = Notification::new();
+    notification.appname("Frond").summary(&title);
+    deliver(window, session, notification, &text).context("Cannot show a notification")
 }
 
-/// Freedesktop services read markup in the body, though not in the summary.
-fn body(text: String) -> String {
-    if cfg!(any(windows, target_os = "macos")) {
-        return text;
+/// A click opens the session. Waiting for it takes a thread until the notification is closed.
+#[cfg(target_os = "linux")]
+fn deliver(
+    window: &WebviewWindow,
+    session: SessionId,
+    mut notification: Notification,
+    text: &str,
+) -> notify_rust::error::Result<()> {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    /// Beyond this many that nobody has closed, a click does nothing.
+    const MAX_WAITING: usize = 32;
+    static WAITING: AtomicUsize = AtomicUsize::new(0);
+
+    // Freedesktop services read markup in the body, though not in the summary.
+    let body = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let shown = notification.body(&body).action("default", "Open").show()?;
+    if WAITING.fetch_add(1, Ordering::Relaxed) < MAX_WAITING {
+        shown.wait_for_action(|action| {
+            let open =
+                format!("dispatchEvent(new CustomEvent('opensession', {{detail: '{session}'}}))");
+            if action == "default" && window.eval(open).is_err() {
+                tracing::info!("the window of a notification has closed");
+            }
+        });
     }
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    WAITING.fetch_sub(1, Ordering::Relaxed);
+    Ok(())
+}
+
+/// Without the id under which the installer has registered Frond, the notification would come from
+/// PowerShell or the Finder.
+#[cfg(not(target_os = "linux"))]
+fn deliver(
+    window: &WebviewWindow,
+    _: SessionId,
+    mut notification: Notification,
+    text: &str,
+) -> notify_rust::error::Result<()> {
+    let id = &tauri::Manager::config(window).identifier;
+    #[cfg(windows)]
+    notification.app_id(id);
+    #[cfg(target_os = "macos")]
+    let _set_before = notify_rust::set_application(id);
+    notification.body(text).show().map(drop)
 }

@@ -12,6 +12,7 @@ use crate::{
     attached::{self, Attachment},
     confirm_close, desktop,
     hosted::{self, Page},
+    notifications,
     size::{Place, SMALLEST, Size},
     startup_error,
 };
@@ -116,7 +117,7 @@ fn build(home: &Home, title: String, script: String, place: Place) -> Result<App
             hosted::acknowledge,
             attached::open_connection,
             attached::send_message,
-            attached::notify,
+            notifications::notify,
             attached::own_rules,
             desktop::come_forward,
             desktop::pick_folder,

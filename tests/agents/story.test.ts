@@ -109,7 +109,7 @@ test("what Claude was told once reaches Codex, in an open session and a new one"
   expect(codex.lastRequest()).not.toContain("Add a date library.");
   expect(codex.lastRequest()).toMatch(RULE);
 
-  await app.click("Correct");
+  await app.click("Say what was wrong");
   await app.write(`Please ${REASON}${KEYS.enter}`);
   await app.replied("Sorry.");
   await app.click("Rules");

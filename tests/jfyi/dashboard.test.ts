@@ -57,7 +57,7 @@ test("a token in the address opens the profile and insights, where HTML stays te
 
   await get("button", "Insights").click();
   await get("region", "Agents").shows("<i>Codex</i>");
-  await get("region", "Recent friction").shows(html);
+  await get("region", "Recent corrections").shows(html);
   await expect.poll(() => page.evaluate((main) => main.querySelectorAll("canvas").length)).toBe(1);
   expect(await markup()).toBe(0);
   expect(await send("/title")).toBe("JFYI");
@@ -289,7 +289,7 @@ test("an imported profile is paged and filtered, at addresses that last, on a ph
     ["profile/rules", "p49"],
     ["profile/notes", "Likes short names"],
     ["profile/connect", "In use here"],
-    ["insights?session=new", "Friction events"],
+    ["insights?session=new", "Corrections"],
     ["insights", "old-19"],
   ] as const) {
     await visit(`/#/${address}`);

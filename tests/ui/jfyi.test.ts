@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { messageOf } from "../../ui/kit/failure";
 import { connectionError, createJfyiQuery, invalidateJfyiQueries } from "../../ui/state/jfyi/query";
 import { call, change, isSlow, type Rest, setTransport } from "../../ui/state/jfyi/rest";
 import { mount } from "./support";
@@ -62,7 +63,7 @@ test("a write returns once the queries show it, and its error names the field as
   await change("POST /profile/rules", { body: {} });
   expect(query.value()).toBe(2);
   setTransport(async () => ({ status: 422, body: { detail: "`project_id`: too long" } }));
-  await expect(change("POST /profile/rules", { body: {} })).rejects.toThrow("Project: too long");
+  expect(await change("POST /profile/rules", { body: {} }).catch(messageOf)).toBe("Project: too long");
 });
 
 test("a route's values are escaped, and empty ones are left out of the query", async () => {

@@ -82,7 +82,8 @@ test("sessions are listed newest first, and deleting the open one leaves it", ()
 
 test("a search matches words in any order, and adds the messages last", async () => {
   fakeEngine({
-    search: ({ filter }) => (filter?.calls ? [] : [{ session: "pump", item: "i1", position: 1, matched: "pump" }]),
+    search: ({ filter }) =>
+      filter?.calls ? [] : [{ session: "pump", item: "i1", position: 1, before: "", matched: "pump", after: "" }],
   });
   listSessions({ id: "pump", title: "Fix the Pump" }, { title: "Pump to fix", archived: true }, { title: "Valves" });
   const [text, setText] = createSignal("");

@@ -5,7 +5,7 @@ import { buildRows, type Row, rowOf } from "../../ui/features/transcript/rows";
 import { summarise } from "../../ui/features/transcript/summary";
 import { parseHtml } from "../../ui/kit/Markdown";
 import { createItems, type Item } from "../../ui/state/items";
-import { denialDigit, planOf, rankedOptions } from "../../ui/state/permission";
+import { canDeny, optionsOf, planOf } from "../../ui/state/permission";
 import { block, call, item, mount, permission, prompt, range, reply, tool } from "./support";
 
 function itemsOf(...events: Event[]) {
@@ -163,11 +163,16 @@ test.each<[string, Partial<ToolCall>[]]>([
 });
 
 describe("permission requests", () => {
-  test("the first shortcut allows once, and denying with a reason needs an option that rejects", () => {
-    const request = call({ permission: permission(["reject_once", "allow_always", "allow_once"]) });
-    expect(rankedOptions(request).map(({ kind }) => kind)).toEqual(["allow_once", "allow_always", "reject_once"]);
-    expect(denialDigit(request)).toBe(4);
-    expect(denialDigit(call({ permission: permission(["allow_once"]) }))).toBeUndefined();
+  test("a digit means the same whatever else is offered, and denying with a reason needs an option that rejects", () => {
+    const digits = (kinds) => optionsOf(call({ permission: permission(kinds) })).map((it) => `${it.kind} ${it.digit}`);
+    expect(digits(["reject_once", "allow_once"])).toEqual(["allow_once 1", "reject_once 3"]);
+    expect(digits(["reject_always", "allow_always", "allow_always"])).toEqual([
+      "allow_always 2",
+      "allow_always undefined",
+      "reject_always 5",
+    ]);
+    expect(canDeny(call({ permission: permission(["reject_once"]) }))).toBe(true);
+    expect(canDeny(call({ permission: permission(["allow_once"]) }))).toBe(false);
   });
 
   test("an agent's plan is the call's content until it is answered, and then its input", () => {

@@ -53,7 +53,7 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   await app.press(KEYS.escape);
   await app.click("Diagnostics");
   await check("diagnostics");
-  await app.click(/^Told/);
+  await app.click(/^Agent knows/);
   await check("told");
 
   await app.press(KEYS.control, "k");

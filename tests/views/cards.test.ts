@@ -87,23 +87,23 @@ test("the header opens what the agent was told, word for word", async () => {
   const app = await launch({ turns: [{ word: "again", steps: [{ say: "Noted." }] }, { steps: [{ say: "Hello." }] }] });
   await app.say("Greet me.");
   await app.replied("Hello.");
-  await app.get("button", /^Told ?: 0 rules, 0 entries$/).appears();
+  await app.get("button", "Agent knows 0 rules").appears();
   await app.sidebar.get("button", "Rules").click();
   await app.get("textbox", "Rule").type(`Never use <b> tags.${KEYS.enter}`);
   await app.get("switch").appears();
   await app.click(/^Greet me/);
 
   const told = app.get("region", "What the agent was told");
-  await app.click(/^Told/);
+  await app.click(/^Agent knows/);
   await told.shows("fyllo-action");
   await app.say("again");
   await app.replied("Noted.");
   await told.shows("Never use");
   const sent = await app.received<{ prompt: { text: string }[] }>("session/prompt");
   const shown = await told.evaluate((pane) => [...pane.querySelectorAll("pre")].map((text) => text.textContent));
-  expect(shown).toEqual(sent.map(({ prompt }) => prompt[0]?.text));
+  expect(shown).toEqual(["[general]\n- Never use <b> tags.", ...sent.map(({ prompt }) => prompt[0]?.text)]);
   await app.click("Close");
-  await app.get("button", /^Told ?: 1 rule, 0 entries$/).appears();
+  await app.get("button", "Agent knows 1 rule").appears();
 });
 
 test("a plan whose file is missing fails with the path, and can be retried", async () => {

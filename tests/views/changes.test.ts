@@ -91,7 +91,7 @@ test("the review undoes a hunk and a file, marks what a command changed, and sho
   const valves = pane.get("article", "src/valves.ts");
   await app.click("Review");
   await valves.shows("wait(40);");
-  expect(await valves.text()).not.toContain("Unreported");
+  expect(await valves.text()).not.toContain("By a command or you");
   await valves.get("button", "Undo hunk 1").click();
   await valves.shows("Partly undone");
   await summaryOf(app).shows("Partly undone");
@@ -109,7 +109,7 @@ test("the review undoes a hunk and a file, marks what a command changed, and sho
   );
   await pane.get("radio", "Whole session").click();
   const made = pane.get("article", "out.txt");
-  await made.shows("Unreported");
+  await made.shows("By a command or you");
   await made.shows("<b>made</b>");
   await valves.shows("wait(40);");
   expect(await pane.get("button", /^Undo/).text()).toBe("Undo session");

@@ -15,7 +15,7 @@ const composerHasFocus = (app: App) => app.composer.evaluate((composer) => compo
 async function correct(app: App, words: string) {
   await app.say("Start.");
   await app.replied("Started.");
-  await app.click("Correct");
+  await app.click("Say what was wrong");
   await app.write(words + KEYS.enter);
   await app.replied("Understood.");
 }
@@ -39,7 +39,7 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
 
   await app.replied("Understood.");
   expect((await app.prompts()).at(-1)).toMatch(/use pnpm$/);
-  await app.get("note", "Correction").shows("Denied “npm install”: “use pnpm”");
+  await app.get("note", "Correction").shows("Noted as a correction");
   await offer.shows("Do not run `npm install`: use pnpm");
   await offer.get("list", "Guards").shows("Never run npm install");
   await offer.get("region", "Past matches").shows("Would have stopped ");
@@ -51,7 +51,7 @@ test("a denial's reason is typed in peace, reaches the agent, and is a rule afte
   await offer.disappears();
   await app.say("Which rules?");
   await app.replied("- Do not run `npm install`: use pnpm");
-  await app.get("button", /^Told: 1 rule/).appears();
+  await app.get("button", /^Agent knows 1 rule/).appears();
   await app.say("Install it.");
   await app.get("button", "Allow once").appears();
   expect(await app.transcript.text()).not.toContain("Installed.");
@@ -77,12 +77,12 @@ test("in a small window the form comes into view, and so does the answer to it",
   await app.resize(800, 600);
   await app.say("Start.");
   await app.replied("Started.");
-  await app.click("Correct");
+  await app.click("Say what was wrong");
   await expect.poll(() => isInView("Send correction")).toBe(true);
   await app.write("Shorter");
   await app.press(KEYS.enter);
   await app.replied("Understood.");
-  await expect.poll(() => isInView("Correct")).toBe(true);
+  await expect.poll(() => isInView("Say what was wrong")).toBe(true);
 });
 
 test("an offer is edited to hold everywhere, and the edit outlasts a restart", async () => {
@@ -112,7 +112,7 @@ test("an offer is dismissed or taken without its guard, and a quiet correction i
   await app.press(KEYS.escape);
   await app.get("form", "Make a rule").disappears();
   expect(await offer.count()).toBe(0);
-  await app.click("Take back");
+  await app.click("Don't count this");
   await correction.disappears();
 
   await app.say("Always answer in German.");
@@ -169,7 +169,7 @@ test("rules past the budget are counted, and lead to the rules", async () => {
   await app.click("New session");
   await expect.poll(app.get("textbox", "Folder").value).toBe(app.project);
   await app.say("Start.");
-  await app.click(/^Told: .* left out$/);
+  await app.click(/^Agent knows .* left out$/);
   await app.get("region", "What the agent was told").get("note").shows("did not fit");
   await app.click("Show in Rules");
   await app.get("region", "Every project").appears();

@@ -45,7 +45,7 @@ test("the first start offers an import, which leads to suggested rules", async (
   await emojis.get("button", /From 3 sessions/).click();
   await emojis.get("button", /Add valve 2/).click();
   await app.get("heading", "Add valve 2").appears();
-  await app.transcript.shows("Denied “npm install zod”");
+  await app.transcript.shows("Noted as a correction");
   await app.click("Rules");
   await emojis.get("button", "Dismiss").click();
   await suggested.disappears();

@@ -39,9 +39,9 @@ test("every rate has its count, and what was not measured is no data", async () 
   await page.shows("25%\n1 of 4 corrected");
   await expect
     .poll(app.get("region", "Agents").text)
-    .toMatch(/Claude.+0% \(0 of 1\)\s+100\.0\s+0\.00\s+No data.+Codex.+33% \(1 of 3\)\s+66\.7\s+0\.25\s+45 s/s);
+    .toMatch(/Claude.+0% \(0 of 1\)\s+100\.0%\s+0\.00\s+No data.+Codex.+33% \(1 of 3\)\s+66\.7%\s+0\.25\s+45 s/s);
   await expect.poll(app.get("region", "Correction latency").text).toMatch(/10–30 s\s+0 of 1\s+30–60 s\s+1 of 1/);
-  await app.get("region", "Recent friction").shows("Wrong file");
+  await app.get("region", "Recent corrections").shows("Wrong file");
 });
 
 test("the chart leaves days without data empty, follows the theme and has a table", async () => {
@@ -68,11 +68,11 @@ test("a session shows what is kept of it, which can be deleted", async () => {
   await app.click("See session");
   await app.get("heading", id).appears();
   await page.shows("No data\nneeds 4 responses");
-  await app.get("region", "Friction events").shows("Wrong file");
+  await app.get("region", "Corrections").shows("Wrong file");
   await app.get("region", "Short-term memory").shows("pace-valves");
 
   for (let more = 0; more < 3; more++) await record("Codex", id);
-  await page.shows("75.0\n1 of 4 corrected");
+  await page.shows("75.0%\n1 of 4 corrected");
   await page.shows("Improving");
   await app.get("region", "Summaries").shows("Mend the pump");
   await app.click("Delete excerpts");

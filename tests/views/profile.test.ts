@@ -51,7 +51,9 @@ test("similar corrections make one rule, whose history counts the repeats and le
   async function correct(words: string) {
     await app.transcript.get("status").disappears();
     await app.transcript.evaluate((log) =>
-      [...log.querySelectorAll("button")].findLast((button) => button.textContent?.trim() === "Correct")?.click(),
+      [...log.querySelectorAll("button")]
+        .findLast((button) => button.textContent?.trim() === "Say what was wrong")
+        ?.click(),
     );
     await app.write(words + KEYS.enter);
     await expect.poll(async () => (await app.prompts()).at(-1)).toContain(words);

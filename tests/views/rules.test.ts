@@ -81,7 +81,7 @@ test("a duplicate or a displacing rule is saved only after its warning", async (
   await app.click("Rules");
   await app.get("textbox", "Category").type("style");
   await rule.type(`Indent with tabs${KEYS.enter}`);
-  await everywhere.shows("Confidence 0.50");
+  await everywhere.shows("History");
 
   await rule.type(`Indent with tabs${KEYS.enter}`);
   await app.get("alert").shows("Much like your rule: Indent with tabs");

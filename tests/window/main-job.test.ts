@@ -103,7 +103,7 @@ test("the main job: chat, four cards, the rail and the profile, all kept across 
   const captures = (await app.prompts()).filter((prompt) => prompt.includes("Capture these flagged facts"));
   expect(captures).toHaveLength(1);
   for (const summary of FLAGS) expect(captures[0]).toContain(summary);
-  await editor.get("textbox", "Document source").shows("Read before watering.");
+  await editor.get("document", "Rendered document").shows("Read before watering.");
   await app.click("Accept");
   await app.get("article", "Entry accepted").appears();
   expect(await rail.text()).not.toContain("pending");

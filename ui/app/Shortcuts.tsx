@@ -19,7 +19,10 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
   "In a session": [
     ["Find", shortcut("f")],
     ["Your prompts", shortcut("p")],
-    ["Answer a permission request", shortcut("1 … 9")],
+    ["Allow once, or submit an answer", shortcut("1")],
+    ["Always allow", shortcut("2")],
+    ["Deny, or skip a question", shortcut("3")],
+    ["Deny and say why", shortcut("4")],
     ["Terminal", shortcut("`")],
     ["Stop the turn", "Esc"],
   ],

@@ -19,7 +19,9 @@ export function followAttention() {
   subscribe((batch) => {
     for (const event of batch) {
       if (event.type === "attention")
-        notify(event.title, event.text, addressOf({ page: "session", id: event.session })).catch(showError);
+        notify(event.session, event.title, event.text, addressOf({ page: "session", id: event.session })).catch(
+          showError,
+        );
     }
   });
   if (!isBrowser()) return;

@@ -1,5 +1,5 @@
 import { createRoot } from "solid-js";
-import { comeForward, openLink } from "../bridge/desktop";
+import { comeForward, onNotificationClick, openLink } from "../bridge/desktop";
 import { ask, connect, reconnections, subscribe } from "../bridge/engine";
 import type { Launch } from "../bridge/model";
 import { isBrowser, isHosted } from "../bridge/place";
@@ -29,6 +29,11 @@ export async function start() {
   addEventListener("hashchange", () => location.reload());
   addEventListener("click", openLinkOutside);
   addEventListener("auxclick", openLinkOutside);
+
+  onNotificationClick((id) => {
+    comeForward().catch(showError);
+    if (hasSession(id)) navigate({ page: "session", id });
+  });
 
   setTransport((method, path, body) => ask({ type: "jfyi", method, path, body: body ?? null }));
 

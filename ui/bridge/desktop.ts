@@ -1,6 +1,6 @@
 import { invoke } from "@tauri-apps/api/core";
 import { download } from "./download";
-import type { RestReply } from "./model";
+import type { RestReply, SessionId } from "./model";
 import { isBrowser } from "./place";
 
 // What the operating system or the browser does for the views: dialogs, links, notifications, the theme and the zoom.
@@ -31,10 +31,14 @@ export async function saveFile(title: string, name: string, text: string): Promi
 export const ownProfile = async () => (await invoke<{ value: RestReply }>("own_rules")).value;
 
 /** Phones show a notification only through a service worker, which also opens `address` on a click. */
-export async function notify(title: string, text: string, address: string) {
-  if (!isBrowser()) return invoke<void>("notify", { title, text });
+export async function notify(session: SessionId, title: string, text: string, address: string) {
+  if (!isBrowser()) return invoke<void>("notify", { session, title, text });
   if (globalThis.Notification?.permission !== "granted") return;
   await navigator.serviceWorker.register("/worker.js");
   const worker = await navigator.serviceWorker.ready;
   await worker.showNotification(title, { body: text, tag: address, icon: "/icon.png", data: address });
 }
+
+/** The shell tells of a click on one of the window's notifications. */
+export const onNotificationClick = (open: (session: SessionId) => void) =>
+  addEventListener("opensession", (event) => open((event as CustomEvent<SessionId>).detail));

@@ -8,3 +8,6 @@ export function formatPrice({ amount, currency }: { amount: number; currency: st
   if (!/^[a-z]{3}$/i.test(currency)) return `${amount.toFixed(2)} ${currency}`;
   return amount.toLocaleString("en", { style: "currency", currency });
 }
+
+/** For a glance at some Markdown: it drops the marks of bold text and headings. */
+export const withoutMarks = (markdown: string) => markdown.replace(/(?<!\/)\*\*(?![/*])|(?<=^|\s)#{1,6} /g, "");

@@ -1,4 +1,4 @@
-import type { PermissionKind, PermissionOption, ToolCall } from "../bridge/model";
+import type { PermissionOption, ToolCall } from "../bridge/model";
 
 export const awaitsPermission = (call: ToolCall) => call.permission?.answer.state === "waiting";
 
@@ -15,10 +15,15 @@ export function planOf(call: ToolCall): string | undefined {
   return texts.find((text) => text?.trim());
 }
 
-function planInInput(call: ToolCall): string | undefined {
+const planInInput = (call: ToolCall) => textInInput(call, "plan");
+
+/** What the agent says that its command is for. */
+export const descriptionOf = (call: ToolCall) => textInInput(call, "description");
+
+function textInInput(call: ToolCall, field: string): string | undefined {
   try {
-    const input: unknown = JSON.parse(call.input ?? "null");
-    return input instanceof Object && "plan" in input && typeof input.plan === "string" ? input.plan : undefined;
+    const value: unknown = JSON.parse(call.input ?? "null")?.[field];
+    return typeof value === "string" ? value : undefined;
   } catch {
     // A very long input comes without its middle, and is then no longer JSON.
     return undefined;
@@ -31,14 +36,16 @@ export function answerOf({ permission }: ToolCall): PermissionOption | undefined
   return permission?.options.find((option) => answer?.state === "chosen" && option.id === answer.option);
 }
 
-const RANKS: PermissionKind[] = ["allow_once", "allow_always", "reject_once", "reject_always"];
+/** A digit means the same on every request, whatever its agent offers and in whatever order. */
+export const DIGITS = { allow_once: 1, allow_always: 2, reject_once: 3, explain: 4, reject_always: 5 } as const;
 
-/** The shortcut digit of "Deny and say why", after the agent's own options. Undefined if no option rejects. */
-export function denialDigit(call: ToolCall): number | undefined {
-  const options = call.permission?.options ?? [];
-  return options.some(({ kind }) => kind.startsWith("reject")) ? options.length + 1 : undefined;
+export const canDeny = (call: ToolCall) =>
+  call.permission?.options.some(({ kind }) => kind.startsWith("reject")) ?? false;
+
+/** In the order of their digits. Of several options of one kind, only the first has the digit. */
+export function optionsOf(call: ToolCall): (PermissionOption & { digit?: number })[] {
+  const options = (call.permission?.options ?? []).toSorted((a, b) => DIGITS[a.kind] - DIGITS[b.kind]);
+  return options.map((option, at) =>
+    options[at - 1]?.kind === option.kind ? option : { ...option, digit: DIGITS[option.kind] },
+  );
 }
-
-/** Agents list their options in any order. Sorting makes the first shortcut "allow once" with every agent. */
-export const rankedOptions = (call: ToolCall) =>
-  (call.permission?.options ?? []).toSorted((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind));

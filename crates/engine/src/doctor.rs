@@ -1,6 +1,6 @@
 //! What works on this machine, and how to mend the rest.
 
-use std::{env, path::PathBuf, process::Command};
+use std::{env, path::PathBuf};
 
 use acp::UserServer;
 use model::{Context, Error, Result, Section};
@@ -131,7 +131,8 @@ fn of_agents(agents: &AgentCatalog) -> Vec<Finding> {
 
 fn node() -> Result<String> {
     let node = environment::find("node")?;
-    let output = Command::new(&node).arg("--version").output().context("Cannot run Node")?;
+    let output =
+        model::background_command(&node).arg("--version").output().context("Cannot run Node")?;
     Ok(format!("{} at {}", String::from_utf8_lossy(&output.stdout).trim(), node.display()))
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn end(leader: u32, force: Force) {
     #[cfg(not(unix))]
     let ended = {
         let forced = matches!(force, Force::Kill).then_some("/F");
-        std::process::Command::new("taskkill")
+        model::background_command("taskkill")
             .args(forced)
             .args(["/T", "/PID", &leader.to_string()])
             .output()

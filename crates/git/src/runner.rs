@@ -71,7 +71,7 @@ impl Git {
         let path = variables.iter().find(|(name, _)| name == "PATH").map(|(_, path)| path);
         let found = path.and_then(|path| which::which_in(&program, Some(path), dir).ok());
         let mut command =
-            Command::new(found.as_ref().map_or(program.as_ref(), |it| it.as_os_str()));
+            model::background_command(found.as_ref().map_or(program.as_ref(), |it| it.as_os_str()));
         command.current_dir(dir).envs(variables).env("GIT_TERMINAL_PROMPT", "0");
         // With GPG_TTY, gpg would ask on the terminal that Frond was started from.
         for name in REPOSITORY_VARIABLES.into_iter().chain(["GPG_TTY"]) {

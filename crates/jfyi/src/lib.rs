@@ -35,7 +35,8 @@ pub use areas::{
     rules::{MAX_GUARDS, NewRule, Profile, Rule},
 };
 pub use base::{
-    Error, SessionBinding, coercion::coerce_arguments, redact, redact_credentials, secret_kinds,
+    Error, SessionBinding, coercion::coerce_arguments, http_client::client_for, redact,
+    redact_credentials, secret_kinds,
 };
 pub use command_line::main;
 pub use http::Server;

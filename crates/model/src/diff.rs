@@ -8,6 +8,10 @@ pub struct Diff {
     pub added: u32,
     pub removed: u32,
     pub lines: Vec<DiffLine>,
+    /// For each of `lines`, its number in the file, if the whole file is known. A gap has 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<u32>>", optional)]
+    pub numbers: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -6,9 +6,9 @@ use crate::{
     AgentChoice, AgentEnforcement, Attachment, Block, BranchStatus, CommitLink, CommitPreview,
     Diagnostics, Diff, Document, ExportPreview, FileDiff, Folders, GitOutcome, Guard, Handover,
     Hit, ImportState, ImportSummary, ItemId, Knowledge, LineComment, OwnPrompt, PastMatches,
-    Preview, Project, Removal, Review, RuleCandidate, RuleDraft, RuleRecord, SentBriefing,
-    SessionCounts, SessionId, SettingsView, ShellOutput, SignInChoice, SignInLink, Subject,
-    Suggestion, TaskId, Tasks, TerminalHook, TerminalSession, Token, Tries, TryRecord,
+    Preview, Project, RegistryAgent, Removal, Review, RuleCandidate, RuleDraft, RuleRecord,
+    SentBriefing, SessionCounts, SessionId, SettingsView, ShellOutput, SignInChoice, SignInLink,
+    Subject, Suggestion, TaskId, Tasks, TerminalHook, TerminalSession, Token, Tries, TryRecord,
     UndoQuestion, WebAccess, Workspace, WorktreeChoices,
 };
 
@@ -18,6 +18,7 @@ pub enum Reply {
     Done,
     ListAgents(Agents),
     ReadSettings(SettingsView),
+    ListRegistry(Vec<RegistryAgent>),
     InstallProgress(Option<String>),
     SignInMethods(Vec<SignInChoice>),
     TerminalOutput(Vec<u8>),

@@ -38,6 +38,19 @@ pub struct PresetStatus {
     pub pinned: String,
 }
 
+/// An agent of the ACP registry that is no preset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct RegistryAgent {
+    pub id: String,
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    /// What installing it would do, in words. Absent if it has no build for this system.
+    pub installation: Option<String>,
+    /// The version that Frond has installed.
+    pub installed: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Section {

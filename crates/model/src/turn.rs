@@ -233,6 +233,6 @@ pub enum Cause {
     Undo,
     Redirection,
     PlanChanges,
-    /// The user pressed Correct.
+    /// The user pressed "Say what was wrong".
     Remark,
 }

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, BufReader, Seek, Write},
-    process::{Child, ChildStdin, ChildStdout, Command, Stdio},
+    process::{Child, ChildStdin, ChildStdout, Stdio},
     sync::Arc,
 };
 
@@ -77,7 +77,7 @@ impl Remote {
     pub fn connect(&self) -> Result<Arc<dyn Link>> {
         const ATTEMPT: &str = "Cannot run ssh";
         let log = tempfile::tempfile().context(ATTEMPT)?;
-        let mut command = Command::new("ssh");
+        let mut command = model::background_command("ssh");
         command.arg("-T").args(OPTIONS.iter().flat_map(|option| ["-o", option]));
         command.args(self.port.map(|port| format!("-p{port}"))).args(["--", &self.host, ATTACH]);
         command

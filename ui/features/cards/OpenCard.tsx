@@ -6,6 +6,8 @@ import { ask } from "../../bridge/engine";
 import type { Card, ItemId, TaskText } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button, IconButton } from "../../kit/Button";
+import { CodeSpans } from "../../kit/CodeSpans";
+import { withoutMarks } from "../../kit/format";
 import { TextArea } from "../../kit/TextArea";
 import { createWork } from "../../kit/work";
 import { useOpenSession } from "../../state/open-session";
@@ -113,8 +115,16 @@ export function OpenCard(props: { id: ItemId; card: Card }) {
 function Proposal(props: { card: Card }) {
   return (
     <>
-      <p>{subjectOf(props.card.action)}</p>
-      <Show when={descriptionOf(props.card.action)}>{(text) => <p class="description">{text()}</p>}</Show>
+      <p>
+        <CodeSpans text={subjectOf(props.card.action)} />
+      </p>
+      <Show when={descriptionOf(props.card.action)}>
+        {(text) => (
+          <p class="description">
+            <CodeSpans text={withoutMarks(text())} />
+          </p>
+        )}
+      </Show>
       <Show when={referencesOf(props.card.action).join(", ")}>{(names) => <code>{names()}</code>}</Show>
     </>
   );

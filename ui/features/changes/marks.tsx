@@ -29,11 +29,11 @@ export function UndoneMark(props: { extent: Extent }) {
 
 const DOUBTS: Record<Doubt | "unreported", { name: string; meaning: string }> = {
   unreported: {
-    name: "Unreported",
+    name: "By a command or you",
     meaning: "No edit tool reported this change. A command, or someone else, made it.",
   },
   also_edited: {
-    name: "Partly unreported",
+    name: "Partly by a command or you",
     meaning: "The agent's edits do not account for all of this change. A command, or someone else, made the rest.",
   },
   moved_in: {

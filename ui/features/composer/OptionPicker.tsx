@@ -1,6 +1,6 @@
 import ChevronDown from "lucide-solid/icons/chevron-down";
-import { For } from "solid-js";
-import type { AgentOption, OptionValue } from "../../bridge/model";
+import { For, Show } from "solid-js";
+import type { AgentOption, Choice, OptionValue } from "../../bridge/model";
 
 export type OnSet = (option: AgentOption, value: OptionValue) => Promise<void>;
 
@@ -9,6 +9,12 @@ export const isSwitch = (option: AgentOption) => typeof option.value === "boolea
 /** A transparent `select` covers the current choice's name, so the control is only as wide as that name. */
 export function OptionPicker(props: { option: AgentOption; onSet: OnSet }) {
   const current = () => props.option.choices.find(({ id }) => id === props.option.value);
+
+  /** Claude calls a model "Default (recommended)", and names it only in the description. */
+  function nameOf(choice: Choice | undefined) {
+    const isUnnamed = props.option.category === "model" && /^default\b/i.test(choice?.name ?? "");
+    return (isUnnamed && choice?.description?.split(" · ")[0]) || choice?.name;
+  }
 
   async function pick(select: HTMLSelectElement) {
     await props.onSet(props.option, select.value);
@@ -19,7 +25,10 @@ export function OptionPicker(props: { option: AgentOption; onSet: OnSet }) {
   return (
     <span class="picker hoverable">
       <span class="clipped" aria-hidden="true">
-        {current()?.name ?? props.option.value}
+        <Show when={props.option.category !== "model"}>
+          <span class="picker-label">{props.option.name}: </span>
+        </Show>
+        {nameOf(current()) ?? props.option.value}
       </span>
       <ChevronDown />
       <select

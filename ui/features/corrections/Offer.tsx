@@ -12,7 +12,7 @@ import { GuardChips } from "../../widgets/guards/GuardChip";
 import { PastMatchList } from "../../widgets/guards/PastMatchList";
 import "./corrections.css";
 
-/** A drafted rule, one click from being made. It is one line, or a panel if there is a guard to show. */
+/** A drafted rule, one click from being made. */
 export function Offer(props: {
   offer: RuleOffer;
   /** The project's key. */
@@ -31,23 +31,8 @@ export function Offer(props: {
     return props.offer.repeated ? "You have corrected this before:" : "Tell every agent in this project:";
   }
 
-  const Edit = () => (
-    <Button look="quiet" title="Change it, or make it hold everywhere" onClick={() => props.onEdit()}>
-      Edit first
-    </Button>
-  );
-  const Accept = () => (
-    <Button
-      look={guarded() ? "primary" : "quiet"}
-      aria-disabled={work.busy()}
-      onClick={() => accept(props.offer.guards)}
-    >
-      {isNew() ? "Make a rule" : "Add the guard"}
-    </Button>
-  );
-
   return (
-    <section class="rule-offer" classList={{ guarded: guarded() }} aria-label="Rule offer">
+    <section class="rule-offer" aria-label="Rule offer">
       <div class="rule-line">
         <BookmarkPlus />
         <span class="clipped" title={props.offer.text}>
@@ -56,10 +41,6 @@ export function Offer(props: {
             <CodeSpans text={props.offer.text} />
           </q>
         </span>
-        <Show when={!guarded()}>
-          <Accept />
-          <Edit />
-        </Show>
         <IconButton
           label="Dismiss the offer"
           onClick={() => decide(() => ask({ type: "dismissOffer", correction: props.offer.correction }))}
@@ -72,16 +53,22 @@ export function Offer(props: {
           <GuardChips guards={props.offer.guards} />
           <PastMatchList guards={props.offer.guards} project={props.project} />
         </div>
-        <div class="actions offer-choice">
-          <Show when={isNew()}>
-            <Edit />
-            <Button look="quiet" title="Only tell agents the rule" onClick={() => accept([])}>
-              Without the guard
-            </Button>
-          </Show>
-          <Accept />
-        </div>
       </Show>
+      <div class="actions offer-choice">
+        <Show when={isNew()}>
+          <Button look="quiet" title="Change it, or make it hold everywhere" onClick={() => props.onEdit()}>
+            Edit first
+          </Button>
+        </Show>
+        <Show when={isNew() && guarded()}>
+          <Button look="quiet" title="Only tell agents the rule" onClick={() => accept([])}>
+            Without the guard
+          </Button>
+        </Show>
+        <Button look="primary" aria-disabled={work.busy()} onClick={() => accept(props.offer.guards)}>
+          {isNew() ? "Make a rule" : "Add the guard"}
+        </Button>
+      </div>
       <Alert message={work.failure()} />
     </section>
   );

@@ -12,7 +12,7 @@ import { draftRule, feedbackDraft } from "./drafts";
 import { FeedbackForm } from "./FeedbackForm";
 
 /**
- * A turn's Correct button, corrections and form. The parent must be a wrapping row, so that the form gets its own line.
+ * A turn's corrections, and the form for one more. The parent must be a wrapping row, so that the form gets its own line.
  */
 export function TurnCorrections(props: { turn: TurnView }) {
   const { session } = useOpenSession();
@@ -29,13 +29,8 @@ export function TurnCorrections(props: { turn: TurnView }) {
   return (
     <>
       <Show when={props.turn.correctable}>
-        <Button
-          look="quiet"
-          title="Say what was wrong with this turn"
-          aria-expanded={correcting()}
-          onClick={() => draft.open({ text: "" })}
-        >
-          Correct
+        <Button look="quiet" aria-expanded={correcting()} onClick={() => draft.open({ text: "" })}>
+          Say what was wrong
         </Button>
       </Show>
       <Show when={props.turn.corrections.length > 0}>
@@ -45,7 +40,7 @@ export function TurnCorrections(props: { turn: TurnView }) {
               <div class="correction" role="note" aria-label="Correction">
                 <CornerDownRight />
                 <span class="clipped" title={wordingOf(correction())}>
-                  {wordingOf(correction())}
+                  {isInTranscript(correction()) ? "Noted as a correction" : wordingOf(correction())}
                 </span>
                 <Button
                   look="quiet"
@@ -58,7 +53,7 @@ export function TurnCorrections(props: { turn: TurnView }) {
                   title="Stop counting this as a correction"
                   onClick={(event) => takeBack(event, correction())}
                 >
-                  Take back
+                  Don't count this
                 </Button>
               </div>
             )}
@@ -83,3 +78,6 @@ export function TurnCorrections(props: { turn: TurnView }) {
 }
 
 const wordingOf = ({ deed, words }: Correction) => (words ? `${deed}: “${words}”` : deed);
+
+/** The denied call stands above the note, and the user's words below it. */
+const isInTranscript = ({ cause }: Correction) => cause === "denial";

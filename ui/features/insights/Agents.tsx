@@ -70,7 +70,10 @@ function Rate(props: { agent: Agent; name: string }) {
 
 function Observed(props: { agents: Agent[] }) {
   return (
-    <PageSection title="Agents" hint="Best first. Alignment is 100 minus the correction rate.">
+    <PageSection
+      title="Agents"
+      hint="Best first. Effort runs from 0 to 1, and grows with corrections, their edits and how soon they came."
+    >
       <table class="facts agents">
         <thead>
           <tr>
@@ -78,9 +81,9 @@ function Observed(props: { agents: Agent[] }) {
             <th scope="col" class="wide">
               Corrected
             </th>
-            <th scope="col">Alignment</th>
-            <th scope="col">Friction</th>
-            <th scope="col">Mean latency</th>
+            <th scope="col">Right first time</th>
+            <th scope="col">Your effort</th>
+            <th scope="col">Time to correct</th>
           </tr>
         </thead>
         <tbody>
@@ -89,9 +92,9 @@ function Observed(props: { agents: Agent[] }) {
               <tr>
                 <AgentName agent={agent} />
                 <Rate agent={agent} name="Corrected" />
-                <td data-name="Alignment">{agent.alignment_score.toFixed(1)}</td>
-                <td data-name="Friction">{agent.avg_friction_score?.toFixed(2) ?? NO_DATA}</td>
-                <td data-name="Mean latency">
+                <td data-name="Right first time">{agent.alignment_score.toFixed(1)}%</td>
+                <td data-name="Your effort">{agent.avg_friction_score?.toFixed(2) ?? NO_DATA}</td>
+                <td data-name="Time to correct">
                   <Show when={agent.avg_correction_latency_s !== null} fallback={<span class="empty">{NO_DATA}</span>}>
                     {formatNumber(Math.round(agent.avg_correction_latency_s ?? 0))} s
                     <p class="hint">{formatNumber(agent.timed_corrections)} timed</p>

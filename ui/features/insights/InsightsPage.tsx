@@ -70,7 +70,7 @@ function Overview(props: Props & { titles: Titles }) {
             <Agents agents={all().agents} />
             <Dynamic component={props.besideAgents} />
             <Latency buckets={all().latencies} />
-            <PageSection title="Recent friction">
+            <PageSection title="Recent corrections">
               <FrictionEvents events={all().events} onSession={open} />
             </PageSection>
             <Sessions titles={props.titles} view={props.view} onView={props.onView} />
@@ -102,7 +102,7 @@ function Totals(props: { summary: Summary; agents: Agent[]; days?: number }) {
         basis={`${outOf(corrections(), responses())} corrected${props.days ? ` in ${props.days} days` : ""}`}
       />
       <Figure
-        name="Mean friction, 0 to 1"
+        name="Your effort, 0 to 1"
         value={props.summary.avg_friction?.toFixed(2)}
         basis={`over ${pluralize(responses(), "response")}${imported() > 0 ? `, ${formatNumber(imported())} of them imported` : ""}`}
       />

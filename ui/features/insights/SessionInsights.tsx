@@ -38,14 +38,14 @@ export function SessionInsights(props: { id: string; title: string; onBack: () =
         {(data) => (
           <>
             <Scores telemetry={data().telemetry} />
-            <PageSection title="Friction events">
+            <PageSection title="Corrections">
               <FrictionEvents events={data().events} />
             </PageSection>
             <SessionMemory memory={data().memory} />
             <div class="actions">
               <Confirm
                 title="Delete this session's excerpts?"
-                text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
+                text="The summaries that quote them go too. Scores and corrections stay. This cannot be undone."
                 verb="Delete"
                 onConfirm={() => insightsApi.deleteExcerpts(props.id)}
               >
@@ -73,7 +73,7 @@ function DeletedData() {
   return (
     <>
       <ul class="deleted-data">
-        <li>its scores, excerpts and friction events</li>
+        <li>its scores, excerpts and corrections</li>
         <li>the notes of your corrections in it, also those that are a rule's evidence</li>
         <li>its summaries and short-term memory</li>
         <li>the artifacts that its agent stored</li>
@@ -90,12 +90,12 @@ function Scores(props: { telemetry: Telemetry }) {
   return (
     <dl class="figures">
       <Figure
-        name="Recent alignment"
-        value={responses() > 0 ? props.telemetry.alignment_score.toFixed(1) : undefined}
+        name="Right first time, lately"
+        value={responses() > 0 ? `${props.telemetry.alignment_score.toFixed(1)}%` : undefined}
         basis={responses() > 0 ? `${outOf(props.telemetry.recent_corrections, responses())} corrected` : "no responses"}
       />
       <Figure
-        name="Friction trend"
+        name="Your effort"
         value={hasTrend() ? TRENDS[props.telemetry.friction_trend] : undefined}
         basis={hasTrend() ? `over the last ${responses()} responses` : `needs ${MIN_TREND_RESPONSES} responses`}
       />

@@ -15,6 +15,7 @@ import { showError } from "../../state/errors";
 import { navigate, route, setWorkspace } from "../../state/navigation";
 import { launchedDir, pickAgent, pickDir, pickedAgent, pickedDir } from "../../state/new-session";
 import { preferences, setPreference } from "../../state/preferences";
+import { newestFirst } from "../../state/sessions";
 import { usualWorktree } from "../../state/worktree";
 import { InstallButton } from "../../widgets/agent-setup/InstallButton";
 import { RenderedMarkdown } from "../../widgets/RenderedMarkdown";
@@ -182,7 +183,9 @@ export function NewSession() {
           <Show when={!preferences.importOffered}>
             <ImportOffer />
           </Show>
-          <Tour />
+          <Show when={newestFirst().every((session) => session.imported)}>
+            <Tour />
+          </Show>
         </Show>
       </div>
     </main>

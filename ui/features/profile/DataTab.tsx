@@ -65,7 +65,7 @@ function Excerpts() {
         </div>
         <Confirm
           title="Delete all excerpts?"
-          text="The summaries that quote them go too. Scores and friction events stay. This cannot be undone."
+          text="The summaries that quote them go too. Scores and corrections stay. This cannot be undone."
           verb="Delete"
           onConfirm={deleteAll}
           look="danger"

@@ -48,7 +48,7 @@ export function NoteRow(props: {
               <span class="chip clipped">{props.note.category}</span>
             </Show>
             {authorOf(props.note)} · {ago(props.note.created_at, props.now)}
-            {props.note.source !== "correction" && ` · confidence ${props.note.confidence.toFixed(2)}`}
+            {props.note.source !== "correction" && ` · ${Math.round(100 * props.note.confidence)}% sure`}
             <SessionLink session={props.note.session_id} place={props.note.place} />
           </p>
           <For each={ownRules()}>

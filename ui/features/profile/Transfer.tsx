@@ -17,7 +17,7 @@ const KINDS = {
   rules: ["rule", "rules"],
   notes: ["note", "notes"],
   interactions: ["response", "responses"],
-  friction_events: ["friction event", "friction events"],
+  friction_events: ["correction", "corrections"],
   summaries: ["summary", "summaries"],
 } as const;
 

@@ -3,17 +3,18 @@ import { createSignal, Index, Show } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { Answer, ItemId, Question } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
-import { Button } from "../../kit/Button";
 import { isComposing } from "../../kit/keys";
 import { createWork } from "../../kit/work";
 import { useOpenSession } from "../../state/open-session";
+import { DIGITS } from "../../state/permission";
+import { Choice } from "../../widgets/Choice";
 import { describe, enter, entryOf, valuesOf } from "./entries";
 import { FieldView } from "./FieldView";
 import "./question.css";
 
 type Props = { id: ItemId; question: Question };
 
-const OUTCOMES = { accepted: "Answered", declined: "Declined", cancelled: "Cancelled" };
+const OUTCOMES = { accepted: "Answered", declined: "Skipped", cancelled: "Cancelled" };
 
 /** An agent's question: a form while it is open, and one line once it is answered. */
 export function QuestionView(props: Props) {
@@ -87,15 +88,12 @@ function Form(props: Props) {
         <Alert message={faulty() ? undefined : failure()} />
       </div>
       <div class="actions">
-        <Button title="Dismiss the question without choosing" onClick={() => give({ state: "cancelled" })}>
-          Cancel
-        </Button>
-        <Button title="Tell the agent that you will not answer" onClick={() => give({ state: "declined" })}>
-          Decline
-        </Button>
-        <Button type="submit" look="primary" aria-disabled={work.busy()}>
+        <Choice request={props.id} digit={DIGITS.reject_once} onClick={() => give({ state: "declined" })}>
+          Skip the question
+        </Choice>
+        <Choice request={props.id} digit={DIGITS.allow_once} type="submit" look="primary" aria-disabled={work.busy()}>
           Submit
-        </Button>
+        </Choice>
       </div>
     </form>
   );

@@ -20,14 +20,15 @@ export function Rail(props: {
   onReveal: (card: RailCard) => void;
 }) {
   const narrow = createMediaQuery("(max-width: 1099px)");
-  const overlays = () => narrow() || props.crowded;
-  /** When space is short, the rail opens as an overlay and does not change the stored preference. */
+  const pending = () => props.details.rail.length;
+  const isEmpty = () => pending() + props.details.agenda.length === 0;
+  const overlays = () => narrow() || props.crowded || isEmpty();
+  /** When space is short or it has nothing to show, the rail opens as an overlay and does not change the stored preference. */
   const [overlayOpen, setOverlayOpen] = createSignal(false);
   createEffect(on(overlays, () => setOverlayOpen(false)));
 
   const expanded = () => (overlays() ? overlayOpen() : !preferences.railCollapsed);
   const toggle = () => (overlays() ? setOverlayOpen(!overlayOpen()) : setPreference("railCollapsed", expanded()));
-  const pending = () => props.details.rail.length;
 
   function reveal(card: RailCard) {
     setOverlayOpen(false);
@@ -58,7 +59,7 @@ export function Rail(props: {
             <h3 class="label">Agent's agenda</h3>
             <Agenda entries={props.details.agenda} />
           </Show>
-          <Show when={pending() + props.details.agenda.length === 0}>
+          <Show when={isEmpty()}>
             <p class="empty">Rules and knowledge that wait for you show up here, as does the agent's agenda.</p>
           </Show>
         </Show>

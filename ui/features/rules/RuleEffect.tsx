@@ -48,6 +48,9 @@ export function RuleEffect(props: { rule: Rule; children?: JSX.Element }) {
             <ul class="effect-counts">
               <li>{pluralize(it().similar_before, "similar correction")} before</li>
               <li>{formatNumber(it().similar_after)} after</li>
+              <li title="It grows when a long reply that the rule bears on needs no correction. Heavier rules are told first.">
+                Weight {props.rule.confidence.toFixed(2)}
+              </li>
               {/* An agent that fetches rules need not name its session, so a count of none would prove nothing. */}
               <Show when={it().total_sessions > 0}>
                 <li>

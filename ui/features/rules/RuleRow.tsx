@@ -137,9 +137,6 @@ export function RuleRow(props: {
               <Disclosure of="enforcement">{tallyOf(props.rule.guards, props.record)}</Disclosure>
             </Show>
             <Show when={props.rule.told} fallback="Agents are not told this rule">
-              <span title="Grows when a long response that the rule bears on needs no correction">
-                Confidence {props.rule.confidence.toFixed(2)}
-              </span>
               <Disclosure of="history">History{sources() > 0 && ` · from ${pluralize(sources(), "note")}`}</Disclosure>
             </Show>
           </p>

@@ -10,6 +10,7 @@ import { ask } from "../../bridge/engine";
 import type { RuleOverview } from "../../bridge/jfyi";
 import type { CommitLink, Hit, OwnPrompt, SearchFilter, Session } from "../../bridge/model";
 import type { Command } from "../../kit/commands";
+import { withoutMarks } from "../../kit/format";
 import { ago } from "../../kit/time";
 import { isFiltering, passes } from "../../state/filters";
 import { createJfyiQuery } from "../../state/jfyi/query";
@@ -107,12 +108,14 @@ const commitResult = (commit: CommitLink): Result => ({
   run: () => jumpTo(commit),
 });
 
+const asProse = (part: string) => withoutMarks(part).replaceAll("`", "");
+
 const hitResult = (hit: Hit): Result => ({
   group: hit.isCall ? "Shell commands and files" : "Messages",
   name: sessions[hit.session]?.title ?? "",
   Icon: hit.isCall ? Terminal : hit.byUser ? User : TextIcon,
   note: `${sessions[hit.session]?.project.name} · ${hit.byUser ? "You" : sessions[hit.session]?.agent} · ${ago(hit.at, Date.now())}`,
-  snippet: hit,
+  snippet: hit.isCall ? hit : { ...hit, before: asProse(hit.before), after: asProse(hit.after) },
   run: () => jumpTo(hit, hit.matched),
 });
 

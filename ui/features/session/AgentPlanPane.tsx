@@ -38,7 +38,7 @@ export function AgentPlanPane(props: { id: ItemId; onClose: () => void }) {
     <Show when={call()}>
       {(call) => (
         <Pane name="Agent's plan" title={`${session.agent}'s plan`} closeLabel="Close plan" onClose={props.onClose}>
-          <PaneDocument name="Rendered document" onSelect={setPassage}>
+          <PaneDocument name="Rendered document" onSelect={setPassage} marked={comments.all()}>
             <RenderedMarkdown text={planOf(call()) ?? ""} />
           </PaneDocument>
           <Show when={awaitsPermission(call())}>

@@ -10,6 +10,7 @@ import { Pane } from "../../widgets/pane/Pane";
 import { PaneDocument } from "../../widgets/pane/PaneDocument";
 
 const NAME = "What the agent was told";
+const RULES = /^<jfyi:developer-profile.*\n([\s\S]*?)^<\/jfyi:developer-profile>/m;
 
 export function BriefingPane(props: { onClose: () => void }) {
   const { session, details } = useOpenSession();
@@ -18,6 +19,11 @@ export function BriefingPane(props: { onClose: () => void }) {
     () => `${session.activity} ${session.updatedAt}`,
     () => ask({ type: "told", session: session.id }).catch(showError),
   );
+
+  const rules = () =>
+    briefings()
+      ?.flatMap(({ text }) => RULES.exec(text)?.[1]?.trim() ?? [])
+      .at(-1);
 
   return (
     <Pane name={NAME} title={NAME} closeLabel="Close" onClose={props.onClose}>
@@ -33,6 +39,12 @@ export function BriefingPane(props: { onClose: () => void }) {
                 <Button onClick={() => navigate({ page: "rules" })}>Show in Rules</Button>
               </p>
             )}
+          </Show>
+          <Show when={details.told?.rules && rules()}>
+            <figure class="listing">
+              <figcaption>Your rules, as last sent</figcaption>
+              <pre>{rules()}</pre>
+            </figure>
           </Show>
           <Index each={briefings() ?? []}>
             {(briefing) => (

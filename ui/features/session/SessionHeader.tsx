@@ -58,8 +58,10 @@ export function SessionHeader(props: { pane: PaneTarget["kind"] | undefined; onT
                 title="Read what the agent was told"
                 onClick={() => props.onToggle("told")}
               >
-                Told: {pluralize(told().rules, "rule")}
-                <span>, {pluralize(told().entries, "entry", "entries")}</span>
+                Agent knows {pluralize(told().rules, "rule")}
+                <Show when={told().entries > 0}>
+                  <span>, {pluralize(told().entries, "fact")}</span>
+                </Show>
                 <Show when={told().rulesLeftOut > 0}>
                   <strong> · {pluralize(told().rulesLeftOut, "rule")} left out</strong>
                 </Show>

@@ -4,6 +4,7 @@ import { ask } from "../../bridge/engine";
 import type { PresetStatus, SettingsView } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { Confirm } from "../../kit/Confirm";
 import { Rows } from "../../kit/Rows";
 import { TextField } from "../../kit/TextField";
 import { createFailure, createWork } from "../../kit/work";
@@ -15,6 +16,7 @@ import { HistorySettings } from "../history/HistorySettings";
 import { WebSettings } from "../remote/WebSettings";
 import { Entries } from "./Entries";
 import { Observing } from "./Observing";
+import { Registry } from "./Registry";
 import { TerminalHooks } from "./TerminalHooks";
 import { Trust } from "./Trust";
 import "./settings.css";
@@ -48,6 +50,7 @@ export function SettingsPage() {
               onChanged={load}
               actions={(name) => <SignIn agent={name} />}
             />
+            <Registry onChanged={load} />
             <Entries section="servers" entries={view().servers} onChanged={load} />
             <WebSettings />
             <HistorySettings />
@@ -86,9 +89,27 @@ function PresetRow(props: { preset: PresetStatus; onChanged: () => void }) {
         <InstallButton agent={props.preset.name} update={update()} onDone={props.onChanged} />
       </Show>
       <Show when={props.preset.foundAt ?? props.preset.version}>
+        <AddAccount agent={props.preset.name} onAdded={props.onChanged} />
         <SignIn agent={props.preset.name} />
       </Show>
     </article>
+  );
+}
+
+function AddAccount(props: { agent: string; onAdded: () => void }) {
+  const [name, setName] = createSignal(`${props.agent} at work`);
+  return (
+    <Confirm
+      title={`Add another ${props.agent} account`}
+      text={`It is listed under Custom agents, where you sign in. ${props.agent} keeps its login and settings apart for it.`}
+      detail={<TextField aria-label="Name" value={name()} onValue={setName} />}
+      verb="Add"
+      look="quiet"
+      harmless
+      onConfirm={() => ask({ type: "addAccount", agent: props.agent, name: name() }).then(props.onAdded)}
+    >
+      Add account
+    </Confirm>
   );
 }
 

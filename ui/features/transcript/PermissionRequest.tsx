@@ -1,23 +1,22 @@
 import FileText from "lucide-solid/icons/file-text";
 import ShieldQuestionMark from "lucide-solid/icons/shield-question-mark";
-import { type ComponentProps, createSignal, Index, type JSX, Match, Show, Switch, splitProps } from "solid-js";
+import { createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
 import { ask } from "../../bridge/engine";
 import type { ItemId, ToolCall } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
-import { hasTouchScreen, shortcutLabel } from "../../kit/keys";
 import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import { dispatch } from "../../state/errors";
 import type { Tool } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
-import { answerOf, awaitsPermission, denialDigit, planOf, rankedOptions } from "../../state/permission";
+import { answerOf, awaitsPermission, canDeny, DIGITS, descriptionOf, optionsOf, planOf } from "../../state/permission";
 import { createQuery } from "../../state/query";
+import { Choice } from "../../widgets/Choice";
 import { DenialForm } from "../corrections/DenialForm";
 import { denialDraftOf } from "../corrections/drafts";
 import { Allowance } from "./Allowance";
 import { CallDetails } from "./CallDetails";
-import { firstRequest } from "./shortcuts";
 import { titleOf } from "./summary";
 
 /** An open permission request. Once answered, only a request with the agent's plan keeps a row. */
@@ -47,6 +46,12 @@ export function PermissionRequest(props: { id: ItemId; tool: Tool }) {
 
 function OpenRequest(props: { id: ItemId; tool: Tool; onReadPlan: () => void }) {
   const call = () => props.tool.call;
+  /** The command stands below, so a title that only repeats it is left out. */
+  function purpose() {
+    const { command, title } = call();
+    const isRepeat = command !== null && (title.includes(command) || command.includes(title.replace(/…$/, "")));
+    return isRepeat ? descriptionOf(call()) : titleOf(call());
+  }
   const denial = denialDraftOf(props.id);
   const allowance = createQuery({
     topics: ["profile"],
@@ -77,7 +82,9 @@ function OpenRequest(props: { id: ItemId; tool: Tool; onReadPlan: () => void }) 
             </Button>
           </Show>
         </div>
-        <p>{titleOf(call())}</p>
+        <Show when={purpose()}>
+          <p>{purpose()}</p>
+        </Show>
         <Alert message={allowance.failure()} />
       </div>
       <Show when={!planOf(call())}>
@@ -98,12 +105,14 @@ function OpenRequest(props: { id: ItemId; tool: Tool; onReadPlan: () => void }) 
                 Read plan
               </Button>
             </Show>
-            <Show when={denialDigit(call())}>
-              {(digit) => (
-                <Choice request={props.id} digit={digit()} onClick={() => denial.open({ text: "" })}>
-                  Deny and say why
-                </Choice>
-              )}
+            <Show when={canDeny(call())}>
+              <Choice
+                request={props.id}
+                digit={DIGITS.explain}
+                onClick={(event) => isFirstClick(event) && denial.open({ text: "" })}
+              >
+                Deny and say why
+              </Choice>
             </Show>
           </PermissionOptions>
         </Match>
@@ -114,57 +123,25 @@ function OpenRequest(props: { id: ItemId; tool: Tool; onReadPlan: () => void }) 
 
 export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?: JSX.Element }) {
   const work = createWork();
-  const options = () => rankedOptions(props.call).map((option, rank) => ({ ...option, digit: rank + 1 }));
   // A failure is a toast, because this card goes at once if another client has answered first.
   const answer = (option: string) => work.run(() => dispatch({ type: "answerPermission", item: props.id, option }));
-  const choices = (verdict: "allow" | "reject") => (
-    <Index
-      each={options()
-        .filter(({ kind }) => kind.startsWith(verdict))
-        .reverse()}
-    >
-      {(option) => (
-        <Choice
-          request={props.id}
-          digit={option().digit}
-          look={
-            option().digit === 1 && option().kind === "allow_once" && !props.call.deniedBefore ? "primary" : undefined
-          }
-          aria-disabled={work.busy()}
-          // The second half of a double click may be meant for the button that was here before, such as Cancel.
-          onClick={(event) => isFirstClick(event) && answer(option().id)}
-        >
-          {option().name}
-        </Choice>
-      )}
-    </Index>
-  );
   return (
-    <div class="actions permission-options">
+    <div class="permission-options">
+      <Index each={optionsOf(props.call)}>
+        {(option) => (
+          <Choice
+            request={props.id}
+            digit={option().digit}
+            look={option().digit === DIGITS.allow_once && !props.call.deniedBefore ? "primary" : undefined}
+            aria-disabled={work.busy()}
+            // The second half of a double click may be meant for the button that was here before, such as Cancel.
+            onClick={(event) => isFirstClick(event) && answer(option().id)}
+          >
+            {option().name}
+          </Choice>
+        )}
+      </Index>
       {props.children}
-      {choices("reject")}
-      {/* Where the buttons need two lines, those that allow stay together. */}
-      <div class="actions">{choices("allow")}</div>
     </div>
-  );
-}
-
-/** A button of a request. It shows its shortcut while the shortcuts answer that request. */
-function Choice(props: ComponentProps<typeof Button> & { request: ItemId; digit: number }) {
-  const { items } = useOpenSession();
-  const [own, rest] = splitProps(props, ["request", "digit", "children"]);
-  const shortcut = () =>
-    own.digit <= 9 && !hasTouchScreen() && firstRequest(items)?.id === own.request
-      ? shortcutLabel(String(own.digit))
-      : undefined;
-  return (
-    <Button title={shortcut()} {...rest}>
-      {own.children}
-      <Show when={shortcut()}>
-        <span class="keys" aria-hidden="true">
-          {shortcut()}
-        </span>
-      </Show>
-    </Button>
   );
 }

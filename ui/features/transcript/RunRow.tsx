@@ -21,6 +21,8 @@ import { failureOf, kindOf, summarise, titleOf } from "./summary";
 export function RunRow(props: { run: Run }) {
   const summary = createMemo(() => summarise(props.run.steps().flatMap((step) => bodyOf(step, "tool")?.call ?? [])));
   const duration = () => {
+    // The time that the user took to answer is not known apart from the rest.
+    if (props.run.steps().some((step) => bodyOf(step, "tool")?.call.permission)) return undefined;
     const [start, end] = [props.run.steps()[0]?.at, Date.parse(props.run.endedAt() ?? "")];
     return start && end - Date.parse(start) >= 2 * SECOND ? elapsed(start, end) : undefined;
   };

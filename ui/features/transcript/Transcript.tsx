@@ -64,8 +64,12 @@ export function Transcript(props: { items: Items; viewport: Viewport }) {
   }
 
   function onClick(event: MouseEvent) {
-    if (closest(event.target, "summary")) viewport.stopFollowing();
-    else viewport.setHoveredButton(null);
+    const fold = closest(event.target, "summary")?.parentElement;
+    if (!fold) return viewport.setHoveredButton(null);
+    viewport.stopFollowing();
+    // The transcript has made room for what opens only after the next frame.
+    if (!fold.matches("[open]"))
+      requestAnimationFrame(() => setTimeout(() => fold.scrollIntoView({ block: "nearest" })));
   }
 
   return (

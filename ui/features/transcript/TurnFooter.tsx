@@ -12,9 +12,9 @@ import { TurnCorrections } from "../corrections/TurnCorrections";
 
 /** A finished turn's footer: one slim line, unless the turn changed files, broke a rule or was corrected. */
 export function TurnFooter({ turn }: { turn: Turn }) {
-  const { session } = useOpenSession();
+  const { session, items } = useOpenSession();
   return (
-    <div class="turn-footer">
+    <div class="turn-footer" classList={{ earlier: items.last()?.turn !== turn.id }}>
       <Show when={turn.view()?.changes}>{(summary) => <TurnChanges turn={turn.id} summary={summary()} />}</Show>
       <Show when={turn.view()?.breaches.length}>
         <TurnBreaches turn={turn.id} breaches={turn.view()?.breaches ?? []} />

@@ -1,9 +1,10 @@
 import { createSignal } from "solid-js";
 import type { BodyView } from "../../bridge/model";
 import { parseHtml } from "../../kit/Markdown";
+import { containsText } from "../../kit/text-ranges";
 import { bodyOf, type Item, type Items, type Slot, type Turn } from "../../state/items";
 import { awaitsPermission, interventionIn, planOf } from "../../state/permission";
-import { containsText } from "./highlight";
+import { failureOf } from "./summary";
 
 /** Consecutive thoughts and tool calls, folded into one line. */
 export type Run = ReturnType<typeof createRun>;
@@ -84,10 +85,17 @@ export function buildRows({ inOrder, range, turnOf }: Items, busy: boolean): Row
     rows.push(turn);
   }
 
+  function endsInDenial(): boolean {
+    const call = steps.map((step) => bodyOf(step, "tool")?.call).findLast(Boolean);
+    return call !== undefined && failureOf(call) === "denied";
+  }
+
   function addItem(item: Item) {
     const body = item.body();
     if (isFoldable(body)) {
       steps.push(item);
+    } else if (body.kind === "notice" && body.text === "Stopped." && item.turn !== latest && endsInDenial()) {
+      // The denial says why the turn ended.
     } else if (body.kind !== "agent") {
       endRun(item);
       rows.push(item);

@@ -4,18 +4,23 @@ import { answerOf } from "../../state/permission";
 
 const capitalise = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 
-/** Calls that name no file count as one each. */
+/** One file goes by its name. Calls that name no file count as one each. */
 function files(calls: ToolCall[]): string {
   const paths = calls.flatMap((call) =>
     call.locations.length > 0 ? call.locations.map((at) => at.path) : call.callId,
   );
-  return pluralize(new Set(paths).size, "file");
+  const count = new Set(paths).size;
+  const only = count === 1 && calls[0]?.locations[0]?.path;
+  return only ? (only.split(/[\\/]/).at(-1) ?? only) : pluralize(count, "file");
 }
 
 /** Text, optionally followed by a command or a tool's name in code style. */
 export type Phrase = [words: string, code?: string];
 
 function tools(calls: ToolCall[]): Phrase {
+  // Claude titles the call behind a question with the question itself.
+  if (calls.every((call) => !call.mcp && /[?？]$/.test(call.title)))
+    return [`asked ${pluralize(calls.length, "question")}`];
   const names = [...new Set(calls.map((call) => call.mcp?.tool ?? call.title))];
   const rest = names.length > 2 ? `, +${names.length - 2}` : "";
   return ["used ", names.slice(0, 2).join(", ") + rest];

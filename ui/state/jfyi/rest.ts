@@ -28,8 +28,6 @@ const WRITE_TIMEOUT = 30 * SECOND;
 const BULK_ROUTES = new Set<Route>(["GET /export/all", "POST /import", "DELETE /excerpts", "DELETE /sessions/{id}"]);
 const BULK_TIMEOUT = 10 * MINUTE;
 
-const FIELDS = new Map(Object.entries({ text: "Text", category: "Category", project_id: "Project", name: "Name" }));
-
 let transport: Rest;
 
 /** The window and the dashboard each call this before they show anything of JFYI. */
@@ -57,7 +55,7 @@ export async function call<Key extends Route>(route: Key, ...[input]: Inputs<Key
   });
   if (status < 400) return body as Routes[Key]["reply"];
   const detail = body instanceof Object && "detail" in body ? body.detail : `JFYI answered with status ${status}.`;
-  throw new Error(typeof detail === "string" ? withFieldLabel(detail) : JSON.stringify(detail));
+  throw new Error(typeof detail === "string" ? detail : JSON.stringify(detail));
 }
 
 /** The query part of a URL, without the values that are empty or zero. */
@@ -65,10 +63,6 @@ export function queryString(values: Values): string {
   const given = Object.entries(values).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
   return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
 }
-
-/** JFYI starts an error with the field's API name. This replaces it with the form's label. */
-const withFieldLabel = (detail: string) =>
-  detail.replace(/^`(\w+)`/, (quoted, field: string) => FIELDS.get(field) ?? quoted);
 
 function withTimeout<Value>(timeout: number, answer: Promise<Value>, timeoutError: () => Error): Promise<Value> {
   let slow = false;

@@ -14,12 +14,16 @@ export function DiffView(props: { diff: Diff; caption?: JSX.Element }) {
       </figcaption>
       <pre ref={makeKeyboardScrollable}>
         <Index each={props.diff.lines}>
-          {(line) => {
+          {(line, index) => {
             const text = () => {
               const shown = line();
               return shown.kind === "gap" ? "⋯" : shown.text;
             };
-            return <span data-line={line().kind}>{text()}</span>;
+            return (
+              <span data-line={line().kind} data-number={props.diff.numbers?.[index] || undefined}>
+                {text()}
+              </span>
+            );
           }}
         </Index>
       </pre>

@@ -49,8 +49,8 @@ export function EditorPane(props: {
   /** An entry that was never accepted has no earlier version to compare with. */
   const changes = () => (isPlan || buffer.saved().entry?.inUse ? buffer.saved().changes : null);
   const views = (): View[] => (changes() ? ["Changes", "Rendered", "Source"] : ["Rendered", "Source"]);
-  // An entry's description is in its front matter, which only the source shows.
-  const defaultView = isPlan ? "Rendered" : "Source";
+  // An entry that is opened without its card is opened to be edited.
+  const defaultView = isPlan || props.awaitsUser ? "Rendered" : "Source";
   const [chosenView, chooseView] = createSignal<View>(
     buffer.dirty() || buffer.saved().problem ? "Source" : changes() ? "Changes" : defaultView,
   );
@@ -139,7 +139,10 @@ export function EditorPane(props: {
           )}
         </Show>
         <Show when={view() === "Rendered"}>
-          <PaneDocument name="Rendered document" onSelect={onSelect()}>
+          <PaneDocument name="Rendered document" onSelect={onSelect()} marked={comments.all()}>
+            <Show when={buffer.saved().entry?.description}>
+              {(description) => <p class="entry-description">{description()}</p>}
+            </Show>
             <RenderedMarkdown text={buffer.text()} />
           </PaneDocument>
         </Show>

@@ -1,6 +1,7 @@
-import { type JSX, onCleanup } from "solid-js";
+import { createEffect, type JSX, onCleanup } from "solid-js";
 import { arrowStep } from "../../kit/commands";
 import { onDocument } from "../../kit/listen";
+import { rangesOf } from "../../kit/text-ranges";
 
 const PASSAGES = "h1, h2, h3, h4, h5, h6, p, li:not(:has(p)), tr, .markdown pre, [data-line]:not([data-line=gap])";
 
@@ -8,7 +9,13 @@ const PASSAGES = "h1, h2, h3, h4, h5, h6, p, li:not(:has(p)), tr, .markdown pre,
  * The scrolling, read-only body of a pane. With `onSelect` it reports the selected text,
  * and since it has no caret, the arrow keys select one passage after another.
  */
-export function PaneDocument(props: { name: string; onSelect?: (passage: string) => void; children: JSX.Element }) {
+export function PaneDocument(props: {
+  name: string;
+  onSelect?: (passage: string) => void;
+  /** Comments, whose passages are highlighted. */
+  marked?: { passage: string | null }[];
+  children: JSX.Element;
+}) {
   let page!: HTMLDivElement;
 
   onDocument("selectionchange", () => {
@@ -18,6 +25,21 @@ export function PaneDocument(props: { name: string; onSelect?: (passage: string)
     else if (!document.activeElement?.matches(".comments > header button")) props.onSelect?.("");
   });
   onCleanup(() => props.onSelect?.(""));
+
+  createEffect(() => {
+    const passages = props.marked?.flatMap(({ passage }) => passage ?? []) ?? [];
+    if (passages.length === 0 || !("highlights" in CSS)) return;
+    const mark = () =>
+      CSS.highlights.set("commented", new Highlight(...passages.flatMap((it) => rangesOf(page, it).slice(0, 1))));
+    // The text is rendered by the engine, and so comes later.
+    const observer = new MutationObserver(mark);
+    observer.observe(page, { childList: true, characterData: true, subtree: true });
+    mark();
+    onCleanup(() => {
+      observer.disconnect();
+      CSS.highlights.delete("commented");
+    });
+  });
 
   function step(event: KeyboardEvent) {
     const by = arrowStep(event);

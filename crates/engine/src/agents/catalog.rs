@@ -6,7 +6,7 @@ use std::{
 };
 
 use acp::Program;
-use model::{AgentChoice, Agents, Error, Result, Section, SettingsView};
+use model::{AgentChoice, Agents, Context, Entry, Error, Result, Section, SettingsView};
 use store::Store;
 
 use super::{package::Package, trust};
@@ -14,7 +14,7 @@ use crate::{
     environment,
     home::Home,
     presets::{PRESETS, Preset, TOUR},
-    settings::{Endpoint, Settings},
+    settings::{self, Endpoint, Settings},
 };
 
 /// It reads the settings anew for each call, so the user's edits apply at once.
@@ -128,6 +128,27 @@ impl AgentCatalog {
         }))
     }
 
+    /// Lists a preset once more under `name`, with a folder of its own for its login and settings.
+    pub(crate) fn add_account(&self, preset: &Preset, name: &str) -> Result<()> {
+        if Preset::named(name.trim()).is_ok() {
+            return Err(Error::new(format!("The name {name} is taken. Pick another.")));
+        }
+        let accounts = self.home.folder("agents/accounts")?;
+        let folder =
+            tempfile::Builder::new().prefix(&format!("{}-", preset.name)).tempdir_in(accounts);
+        let folder = folder.context("Cannot make a folder for the account")?;
+        let entry = Entry {
+            name: name.into(),
+            remote: false,
+            target: preset.command.into(),
+            args: preset.args.iter().map(ToString::to_string).collect(),
+            values: vec![format!("{}={}", preset.account_variable, folder.path().display())],
+        };
+        settings::save_entry(&self.home.settings(), Section::Agents, None, &entry)?;
+        let _in_use = folder.keep();
+        Ok(())
+    }
+
     pub(crate) fn program(&self, name: &str, dir: &Path) -> Result<Program> {
         if name == TOUR {
             let frond = self.own_program("frond").display().to_string();
@@ -138,7 +159,13 @@ impl AgentCatalog {
         let mut settings = Settings::read(&self.home.settings())?;
         let (mut program, values) = if let Some(Ok(custom)) = settings.agents.remove(&name) {
             let Endpoint { target, args, values, .. } = custom.expanded(&name)?;
-            (environment::program(&name, target, args, dir), values)
+            // A preset's program is found wherever Frond has installed it, as a second account needs.
+            let preset = PRESETS.iter().find(|preset| preset.command == target);
+            let program = match preset.filter(|preset| args.iter().eq(preset.args)) {
+                Some(preset) => Program { name, ..self.package(preset).program(dir)? },
+                None => environment::program(&name, target, args, dir),
+            };
+            (program, values)
         } else {
             let mut program = self.package(Preset::named(&name)?).program(dir)?;
             let Some(added) = settings.preset_additions.remove(&*name) else { return Ok(program) };

@@ -16,28 +16,40 @@ use parking_lot::Mutex;
 use tokio::{sync::Notify, time::sleep};
 
 use super::package::Package;
-use crate::{environment, presets::Preset, profile::redact};
+use crate::{environment, profile::redact};
 
 const MEASURE_EVERY: Duration = Duration::from_secs(2);
 
 /// The installations that are under way.
 #[derive(Default)]
-pub(crate) struct Installs(Mutex<HashMap<&'static str, Install>>);
+pub(crate) struct Installs(Mutex<HashMap<String, Install>>);
 
 struct Install {
     progress: String,
     cancel: Arc<Notify>,
 }
 
+/// `agent` is a preset's name, or an id in the registry.
 impl Installs {
-    pub(crate) fn progress(&self, preset: &Preset) -> Option<String> {
-        Some(self.0.lock().get(preset.name)?.progress.clone())
+    pub(crate) fn progress(&self, agent: &str) -> Option<String> {
+        Some(self.0.lock().get(agent)?.progress.clone())
     }
 
-    pub(crate) fn cancel(&self, preset: &Preset) {
-        if let Some(install) = self.0.lock().get(preset.name) {
+    pub(crate) fn cancel(&self, agent: &str) {
+        if let Some(install) = self.0.lock().get(agent) {
             install.cancel.notify_one();
         }
+    }
+
+    /// Gives what [`Self::cancel`] notifies.
+    pub(super) fn begin(&self, agent: &str, progress: String) -> Arc<Notify> {
+        let cancel = Arc::<Notify>::default();
+        self.0.lock().insert(agent.into(), Install { progress, cancel: cancel.clone() });
+        cancel
+    }
+
+    pub(super) fn end(&self, agent: &str) {
+        self.0.lock().remove(agent);
     }
 }
 
@@ -88,7 +100,7 @@ pub(crate) async fn install(
             let so_far = if megabytes > 0 { format!(" {megabytes} MB") } else { String::new() };
             let progress = format!("Installing {name} {version}…{so_far}");
             report(progress.clone());
-            installs.0.lock().insert(name, Install { progress, cancel: cancel.clone() });
+            installs.0.lock().insert(name.into(), Install { progress, cancel: cancel.clone() });
         }
         tokio::select! {
             ran = &mut running => break ran,
@@ -107,7 +119,7 @@ pub(crate) async fn install(
         ))),
     });
     let cleared = remove(&staging).context(format_args!("Cannot remove {prefix}"));
-    installs.0.lock().remove(name);
+    installs.end(name);
     outcome.and(cleared)
 }
 

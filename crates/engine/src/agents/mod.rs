@@ -4,6 +4,7 @@ mod catalog;
 pub(crate) mod hooks;
 mod install;
 mod package;
+pub(crate) mod registry;
 pub(crate) mod servers;
 mod sign_in;
 mod terminal;

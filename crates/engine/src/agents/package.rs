@@ -4,7 +4,6 @@ use std::{
     env::consts::{ARCH, EXE_SUFFIX, OS},
     fs,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use acp::Program;
@@ -142,7 +141,8 @@ impl Package<'_> {
             let path = environment::variable("PATH").unwrap_or_default();
             Error::new(format!("{needs}, and Frond found none. Install a current Node from nodejs.org, then start Frond again. Folders searched: {path}.")).caused_by(error)
         })?;
-        let output = Command::new(&node).arg("--version").envs(environment::added()).output();
+        let output =
+            model::background_command(&node).arg("--version").envs(environment::added()).output();
         let printed = output.map(|output| output.stdout).unwrap_or_default();
         let printed = String::from_utf8_lossy(&printed);
         let version = printed.trim().trim_start_matches('v');

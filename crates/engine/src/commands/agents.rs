@@ -1,7 +1,7 @@
 use model::{AgentCommand, Reply, Result, Section};
 
 use crate::{
-    agents::{install, sign_in, sign_in_methods, trust},
+    agents::{install, registry, sign_in, sign_in_methods, trust},
     engine::Engine,
     presets::Preset,
     settings,
@@ -24,6 +24,7 @@ pub(super) fn handle(engine: &Engine, command: AgentCommand) -> Result<Reply> {
             settings::remove_entry(&path, section, &name)?;
             if section == Section::Agents {
                 sign_ins.forget_key(&name);
+                registry::remove_unused(&cx.home)?;
             }
         }
         SetEditor { command } => settings::set_editor(&path, &command)?,
@@ -32,10 +33,15 @@ pub(super) fn handle(engine: &Engine, command: AgentCommand) -> Result<Reply> {
             let package = agents.package(Preset::named(&agent)?);
             runtime.block_on(install(installs, package, latest, drop))?;
         }
-        InstallProgress { agent } => {
-            return Ok(Reply::InstallProgress(installs.progress(Preset::named(&agent)?)));
+        ListRegistry => return runtime.block_on(registry::list(&cx.home)).map(Reply::ListRegistry),
+        InstallFromRegistry { id, version } => {
+            runtime.block_on(registry::install(&cx.home, installs, &id, &version))?
         }
-        CancelInstall { agent } => installs.cancel(Preset::named(&agent)?),
+        AddAccount { agent, name } => agents.add_account(Preset::named(&agent)?, &name)?,
+        InstallProgress { agent } => {
+            return Ok(Reply::InstallProgress(installs.progress(key(&agent))));
+        }
+        CancelInstall { agent } => installs.cancel(key(&agent)),
         SignInMethods { agent } => {
             return sign_in_methods(sign_ins, agents, runtime, &agent).map(Reply::SignInMethods);
         }
@@ -47,4 +53,8 @@ pub(super) fn handle(engine: &Engine, command: AgentCommand) -> Result<Reply> {
         CancelSignIn { agent } => sign_ins.cancel(&agent),
     }
     Ok(Reply::Done)
+}
+
+fn key(agent: &str) -> &str {
+    Preset::named(agent).map_or(agent, |preset| preset.name)
 }

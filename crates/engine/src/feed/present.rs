@@ -1,8 +1,8 @@
 //! Stored items in the form that the window draws.
 
 use model::{
-    Block, Body, BodyView, Item, ItemView, Result, ToolCall, ToolContent, ToolKind, ToolStatus,
-    TurnView,
+    Block, Body, BodyView, Item, ItemView, PermissionAnswer, Result, ToolCall, ToolContent,
+    ToolKind, ToolStatus, TurnView,
 };
 use store::{Db, Turn};
 
@@ -45,13 +45,17 @@ fn tool(mut call: ToolCall) -> BodyView {
     let failed = call.status == ToolStatus::Failed || call.exit_code.is_some_and(|code| code != 0);
     let output = Some(call.output()).filter(|text| !is_plan && !text.trim().is_empty());
     let output = output.map(|text| output::present(text, failed));
+    let is_asking =
+        call.permission.as_ref().is_some_and(|it| it.answer == PermissionAnswer::Waiting);
     let (mut diffs, mut images) = (Vec::new(), 0);
     call.content.retain(|content| {
         match content {
             ToolContent::Text { .. } => return is_plan,
             ToolContent::Image(_) => images += 1,
             ToolContent::Diff { path, old, new } => {
-                diffs.push(diff::between(path, old.as_deref().unwrap_or_default(), new))
+                let old = old.as_deref().unwrap_or_default();
+                let in_file = is_asking.then(|| diff::in_file(path, old, new)).flatten();
+                diffs.push(in_file.unwrap_or_else(|| diff::between(path, old, new)))
             }
         }
         false

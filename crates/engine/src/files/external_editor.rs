@@ -1,10 +1,6 @@
 //! Opens a file in the user's own editor.
 
-use std::{
-    path::Path,
-    process::{Command, Stdio},
-    thread,
-};
+use std::{path::Path, process::Stdio, thread};
 
 use model::{Context, Error, Result};
 
@@ -48,7 +44,7 @@ pub(crate) fn open(home: &Home, file: &Path, line: Option<u32>) -> Result<()> {
     words.extend((!template.contains("{file}")).then(|| "{file}".into()));
     let (file, line) = (file.to_string_lossy(), line.unwrap_or(1).max(1).to_string());
     let args = words[1..].iter().map(|word| word.replace("{line}", &line).replace("{file}", &file));
-    let mut command = Command::new(environment::find(&words[0])?);
+    let mut command = model::background_command(environment::find(&words[0])?);
     command.envs(environment::added());
     command.args(args).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut editor = command.spawn().context(format_args!("Cannot start {}", words[0]))?;

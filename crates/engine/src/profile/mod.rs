@@ -13,9 +13,9 @@ use std::sync::Arc;
 use axum::{Router, http::request::Parts};
 use jfyi::{Jfyi, SessionBinding};
 pub(crate) use jfyi::{
-    MAX_GUARDS, NewRule, Profile as ServedRules, Rule, SessionToken, are_opposed, coerce_arguments,
-    project_key, redact, redact_credentials, restates_rule, secret_kinds, subject_words,
-    tool_names,
+    MAX_GUARDS, NewRule, Profile as ServedRules, Rule, SessionToken, are_opposed, client_for,
+    coerce_arguments, project_key, redact, redact_credentials, restates_rule, secret_kinds,
+    subject_words, tool_names,
 };
 use model::{Context, Error, Guard, RestReply, Result, RuleSource, Session, SessionId, TurnId};
 use serde_json::Value;

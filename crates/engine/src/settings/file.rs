@@ -181,7 +181,7 @@ impl Endpoint {
             }
             (None, _, Section::Agents) if is_from_registry => {
                 return Err(Error::new(
-                    "Frond does not know this agent of the registry. Install it, and give its \"command\".",
+                    "Frond does not know this agent of the registry. Remove this entry, and install it from the registry in Settings.",
                 ));
             }
             (None, _, Section::Agents) => return Err(Error::new("it has no command.")),

@@ -6,7 +6,7 @@ use reqwest::{Client, ClientBuilder, Url};
 
 /// A client that trusts the system's certificates, and uses the user's proxy unless `url` is on
 /// this machine. This and building the client read those certificates, which blocks.
-pub(crate) fn client_for(url: &str) -> ClientBuilder {
+pub fn client_for(url: &str) -> ClientBuilder {
     let builder = client().user_agent(concat!("jfyi/", env!("CARGO_PKG_VERSION")));
     let Ok(url) = Url::parse(url) else { return builder };
     let builder = if is_loopback(&url) { builder.no_proxy() } else { builder };

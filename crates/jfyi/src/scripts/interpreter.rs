@@ -9,6 +9,8 @@ use std::{
 use serde::Deserialize;
 use tokio::process::Command;
 
+#[cfg(windows)]
+pub(super) const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
@@ -36,6 +38,8 @@ impl Interpreter {
 
     async fn ask(program: &Path) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
         let mut command = Command::new(program);
+        #[cfg(windows)]
+        command.creation_flags(CREATE_NO_WINDOW);
         command.args(["-I", "-S", "-c", include_str!("locate.py")]);
         // Outside the project, its files cannot choose which Python a shim starts.
         command.current_dir("/").stdin(Stdio::null()).kill_on_drop(true);

@@ -52,6 +52,8 @@ impl Job {
 
     pub(super) fn unsandboxed(&self, python: &Interpreter) -> io::Result<Command> {
         let mut command = Command::new(&python.executable);
+        #[cfg(windows)]
+        command.creation_flags(super::interpreter::CREATE_NO_WINDOW);
         command.args(launch(&self.script, &self.artifact, None));
         command.current_dir(&self.scratch).stdin(Stdio::null());
         Ok(command)

@@ -34,6 +34,18 @@ pub enum AgentCommand {
         agent: String,
         latest: bool,
     },
+    /// Fetches the ACP registry.
+    ListRegistry,
+    /// Installs the version that was listed, as a custom agent. Answers when that has ended.
+    InstallFromRegistry {
+        id: String,
+        version: String,
+    },
+    /// Adds a custom agent that runs a preset with a login and settings of its own.
+    AddAccount {
+        agent: String,
+        name: String,
+    },
     /// A line of progress, while the agent is being installed.
     InstallProgress {
         agent: String,
