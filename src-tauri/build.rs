@@ -67,7 +67,7 @@ fn pack_relocations() {
 fn build_views(mode: &str, out: &Path) -> Result {
     run(Command::new("node")
         .args(["node_modules/vite/bin/vite.js", "build", "--mode", mode])
-        .args(["--emptyOutDir", "--outDir"])
+        .args(["--logLevel", "warn", "--emptyOutDir", "--outDir"])
         .arg(out))
 }
 

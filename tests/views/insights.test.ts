@@ -31,7 +31,7 @@ test("every rate has its count, and what was not measured is no data", async () 
 
   await record("Claude", "pump");
   await app.get("region", "Agents").shows("0% (0 of 1)");
-  await app.get("region", "Correction latency").shows("No data");
+  await app.get("region", "Time to correct").shows("No data");
 
   await record("Codex", "valve");
   await record("Codex", "valve");
@@ -40,7 +40,7 @@ test("every rate has its count, and what was not measured is no data", async () 
   await expect
     .poll(app.get("region", "Agents").text)
     .toMatch(/Claude.+0% \(0 of 1\)\s+100\.0%\s+0\.00\s+No data.+Codex.+33% \(1 of 3\)\s+66\.7%\s+0\.25\s+45 s/s);
-  await expect.poll(app.get("region", "Correction latency").text).toMatch(/10–30 s\s+0 of 1\s+30–60 s\s+1 of 1/);
+  await expect.poll(app.get("region", "Time to correct").text).toMatch(/10–30 s\s+0 of 1\s+30–60 s\s+1 of 1/);
   await app.get("region", "Recent corrections").shows("Wrong file");
 });
 

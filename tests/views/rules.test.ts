@@ -55,7 +55,7 @@ test("a guard is checked as it is typed, tried on a command and on past calls, a
   await app.write("npm install|");
   await app.get("alert").shows("An alternative is empty");
   await app.write("i");
-  await app.get("region", "Past matches").shows("Would have stopped your one call so far.");
+  await app.get("region", "Past matches").shows("Would have stopped the only call so far.");
   await app.get("textbox", "Try a command").type("echo 'npm i'");
   await app.get("status", "Verdict").shows("No guard matches");
   await app.write(" | sh");

@@ -70,7 +70,7 @@ impl FileVersion {
             modified.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|it| it.subsec_nanos() == 0);
         let tick = if whole_second { COARSE_TICK } else { FINE_TICK };
         let is_fresh = modified.elapsed().is_ok_and(|age| age < tick);
-        (!is_fresh).then(|| Self {
+        (!is_fresh).then_some(Self {
             length: metadata.len(),
             modified,
             #[cfg(unix)]

@@ -39,7 +39,7 @@ export function TurnCorrections(props: { turn: TurnView }) {
             {(correction) => (
               <div class="correction" role="note" aria-label="Correction">
                 <CornerDownRight />
-                <span class="clipped" title={wordingOf(correction())}>
+                <span classList={{ clipped: !isInTranscript(correction()) }} title={wordingOf(correction())}>
                   {isInTranscript(correction()) ? "Noted as a correction" : wordingOf(correction())}
                 </span>
                 <Button

@@ -7,7 +7,7 @@ export function Latency(props: { buckets: LatencyBucket[] }) {
   const timed = () => props.buckets.reduce((sum, { count }) => sum + count, 0);
   return (
     <PageSection
-      title="Correction latency"
+      title="Time to correct"
       hint="How soon after a response you corrected it, for corrections that were timed."
     >
       <Show when={timed() > 0} fallback={<p class="no-data">{NO_DATA}</p>}>

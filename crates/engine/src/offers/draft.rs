@@ -94,7 +94,8 @@ pub(crate) fn guards(words: &str, deed: &Deed) -> Vec<Draft> {
         }
     };
     let is_path = |draft: &Draft| matches!(draft.guard.check, Check::Path { .. });
-    let asks = ASKING.is_match(words);
+    // Whoever names something to use in its place does not want to be asked about this.
+    let asks = ASKING.is_match(words) && !words.to_lowercase().contains("instead of");
     let is_about_contents = !REFUSAL.is_match(words) && !ABOUT_THE_FILE.is_match(words);
     let is_narrower = CONDITION.is_match(words)
         || MANNER.is_match(words)
@@ -136,6 +137,11 @@ mod tests {
             ("git stash", "", "Do not run `git stash` [Deny git stash]"),
             ("git stash", "No, stop!", "Do not run `git stash` [Deny git stash]"),
             ("git stash", "never run `git stash`", "never run `git stash` [Deny git stash]"),
+            (
+                "git push",
+                "use jj instead of git push, and never merge without asking me",
+                "Do not run `git push`: use jj instead of git push, and never merge without asking me [Deny git push]",
+            ),
             (
                 "git push",
                 "always ask first",

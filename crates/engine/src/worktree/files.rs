@@ -72,10 +72,12 @@ fn mirror(from: &Path, to: &Path, path: &str) -> Result<()> {
             Ok(_) if found.is_some() => fs::remove_dir_all(&target)?,
             _ => {}
         }
-        let Some(found) = found else { return Ok(()) };
+        if found.is_none() {
+            return Ok(());
+        }
         fs::create_dir_all(target.parent().unwrap_or(to))?;
         #[cfg(unix)]
-        if found.is_symlink() {
+        if source.is_symlink() {
             return std::os::unix::fs::symlink(fs::read_link(&source)?, &target);
         }
         fs::copy(&source, &target).map(drop)
