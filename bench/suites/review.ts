@@ -49,7 +49,7 @@ async function review(scratch: string, files: number) {
   writeFiles(subject.project, files, true);
   return inWindow(subject, async (window) => {
     await startSession(window, "Go.");
-    await shown(window, "Correct");
+    await shown(window, "Say what was wrong");
     return window.run(openAndScroll);
   });
 }
