@@ -164,7 +164,8 @@ test.each<[string, Partial<ToolCall>[]]>([
 
 describe("permission requests", () => {
   test("a digit means the same whatever else is offered, and denying with a reason needs an option that rejects", () => {
-    const digits = (kinds) => optionsOf(call({ permission: permission(kinds) })).map((it) => `${it.kind} ${it.digit}`);
+    const digits = (kinds: Parameters<typeof permission>[0]) =>
+      optionsOf(call({ permission: permission(kinds) })).map((it) => `${it.kind} ${it.digit}`);
     expect(digits(["reject_once", "allow_once"])).toEqual(["allow_once 1", "reject_once 3"]);
     expect(digits(["reject_always", "allow_always", "allow_always"])).toEqual([
       "allow_always 2",
