@@ -215,7 +215,7 @@ test("a rule is made of the ticked notes alone, and notes join it and leave it",
   await get("dialog").get("radio").click();
   await get("button", "Add to rule").click();
   await evidence([2, 3]);
-  await get("radio", "Promoted 2").click();
+  await get("radio", "In rules 2").click();
   await get("article", "Use pnpm here").get("button", "Remove from rule").click();
   await evidence([3]);
   await get("radio", "Inbox 2").appears();

@@ -2,7 +2,6 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tag } from "../support/app";
-import { loadAxe } from "../support/axe";
 import { type BrowserApp, launch, newLink } from "../support/browser";
 import { KEYS } from "../support/locator";
 
@@ -48,10 +47,9 @@ test("on a phone: see what needs me, read the diff, answer, confirm a card and s
   await desk.get("article", "Permission request").appears();
   const phone = await desk.addDevice(390);
   const page = phone.get("button", "Sidebar");
-  const findings = await loadAxe(phone, page);
   const look = async (name: string) => {
     await phone.screenshot(`phone-${name}`);
-    expect([name, await findings(), await page.evaluate(overflowing)]).toEqual([name, [], []]);
+    expect([name, await phone.findings(), await page.evaluate(overflowing)]).toEqual([name, [], []]);
   };
   await expect.poll(() => page.evaluate(() => document.title)).toBe("(1) Frond");
   await phone.sidebar.shows("Needs you");

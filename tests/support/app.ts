@@ -4,6 +4,7 @@ import { mkdir, mkdtemp, readFile, realpath, rename, rm, writeFile } from "node:
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
+import { axeFindings } from "./axe";
 import { KEYS, Locator, type Role } from "./locator";
 import { eventually, type Send, startDriver } from "./webdriver";
 
@@ -115,6 +116,9 @@ export abstract class App {
     await this.transcript.shows(text);
     await this.transcript.get("status").disappears();
   }
+
+  /** What axe-core finds serious or critical on the screen, light or dark. */
+  findings = () => axeFindings(this.send);
 
   /** Presses keys together, wherever the focus is. */
   async press(...keys: string[]) {

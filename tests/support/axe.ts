@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import type { App } from "./app";
+import type { Send } from "./webdriver";
 
 /** Runs in the page. What is serious or critical in either theme. */
 async function findings(): Promise<string[]> {
@@ -25,8 +25,21 @@ async function findings(): Promise<string[]> {
   return found;
 }
 
-/** Puts axe-core in the page, and gives a function that lists its serious and critical findings there. */
-export async function loadAxe(app: App, anchor = app.get("main")) {
-  await anchor.evaluate(new Function(axe.source) as () => void);
-  return () => anchor.evaluate(findings);
+const run = <Value>(send: Send, script: string) => send<Value>("/execute/sync", { script, args: [] });
+
+/** What axe-core finds serious or critical in the page as it is now. */
+export async function axeFindings(send: Send): Promise<string[]> {
+  if (!(await run(send, "return 'axe' in window"))) await run(send, axe.source);
+  return run(send, `return (${findings})()`);
+}
+
+const checkedDialogs = new Set<string>();
+
+/** Tests call this before each click, so that every dialog which one of them answers is checked, once in each file. */
+export async function checkOpenDialog(send: Send) {
+  const title = await run<string | null>(send, "return document.querySelector('dialog[open] h2')?.textContent");
+  if (!title || checkedDialogs.has(title)) return;
+  checkedDialogs.add(title);
+  const found = await axeFindings(send);
+  if (found.length > 0) throw new Error(`axe-core objects to the dialog "${title}":\n${found.join("\n")}`);
 }

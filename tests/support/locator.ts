@@ -1,3 +1,4 @@
+import { checkOpenDialog } from "./axe";
 import { ELEMENT, type ElementHandle, eventually, type Send } from "./webdriver";
 
 /** The elements that can have each role. Their names are computed by WebKit itself. */
@@ -123,8 +124,10 @@ export class Locator {
     });
 
   /** Waits until the element is enabled and has come to rest, as a person would. */
-  click = () =>
-    eventually(async () => {
+  click = async () => {
+    await this.appears();
+    await checkOpenDialog(this.send());
+    await eventually(async () => {
       const element = await this.one();
       const ready = await this.evaluateOn(element, async (target) => {
         const top = target.getBoundingClientRect().top;
@@ -134,6 +137,7 @@ export class Locator {
       if (!ready) throw new Error(`The ${this} is disabled or moving.`);
       await this.send()(`/element/${element[ELEMENT]}/click`, {});
     });
+  };
 
   /** A click where the element is, on whatever covers it. */
   clickSpot = () => this.point(...CLICK);

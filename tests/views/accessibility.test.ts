@@ -1,13 +1,11 @@
 import { expect, test } from "vitest";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { KEYS, type Role } from "../support/locator";
 
 test("axe-core finds nothing serious in any view, light or dark", async () => {
   const app = await launch();
-  const findings = await loadAxe(app);
   const found: string[] = [];
-  const check = async (view: string) => found.push(...(await findings()).map((finding) => `${view}, ${finding}`));
+  const check = async (view: string) => found.push(...(await app.findings()).map((finding) => `${view}, ${finding}`));
   async function checkDialog(view: string, role: Role = "dialog") {
     await app.get(role).appears();
     await check(view);
@@ -90,5 +88,5 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   expect(found).toEqual([]);
 
   await app.get("main").evaluate((main) => void main.append(document.createElement("button")));
-  expect(String(await findings())).toContain("button-name");
+  expect(String(await app.findings())).toContain("button-name");
 });

@@ -21,7 +21,7 @@ test("each kind of card can be cancelled, and one over its limit is refused", as
     ["Proposed task", "Task cancelled"],
     ["Plan ready for review", "Plan cancelled"],
     ["Worth keeping", "Flag cancelled"],
-    ["Entry ready for review", "Entry cancelled"],
+    ["Knowledge ready for review", "Entry cancelled"],
   ]) {
     await app.get("article", open).get("button", "Cancel").click();
     await app.get("article", closed).appears();

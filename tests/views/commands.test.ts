@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { KEYS } from "../support/locator";
 
@@ -44,7 +43,7 @@ test("a command's output is live and in colour, and ends at its failure", async 
   await expect.poll(() => app.transcript.evaluate(isInSight, "FAILED")).toBe(true);
   expect(await app.transcript.text()).toMatch(/Failed: cargo test.*exit code 101.*<b>left<\/b>: 40/s);
   await app.screenshot("command-failed");
-  expect(await (await loadAxe(app))()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
 });
 
 test("a terminal opens in the session's folder, outlasts its pane, and its selection goes to the agent", async () => {
@@ -71,7 +70,7 @@ test("a terminal opens in the session's folder, outlasts its pane, and its selec
   await app.click("Add selection to message");
   await app.write("Why?");
   await app.screenshot("terminal");
-  expect(await (await loadAxe(app))()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await app.press(KEYS.enter);
   await expect.poll(async () => (await app.prompts()).at(-1)).toContain("```\n42nd\n```\nWhy?");
 });

@@ -3,7 +3,6 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { App } from "../support/app";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { KEYS } from "../support/locator";
 
@@ -34,7 +33,7 @@ test("an edited message takes the files back, says that a recap was used, and le
   await app.get("dialog").shows("Undo the changes to 1 file since then");
   await app.write(" gently");
   await app.screenshot("rewind-dialog");
-  expect(await (await loadAxe(app))()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await app.press(KEYS.enter);
   await app.replied("Understood.");
   expect(await app.transcript.text()).toMatch(/Opened\..*recap.*Flood gently|Opened\..*Flood gently.*recap/s);
@@ -80,7 +79,7 @@ test("tries are compared side by side, and Insights counts the one that is kept"
   await other.get("status").shows("Done");
   expect(existsSync(join(app.project, "valves.toml"))).toBe(false);
   await app.screenshot("tries");
-  expect(await (await loadAxe(app))()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await other.get("button", "Keep").click();
   await app.screenshot("tries-keep");
   await app.click("Keep it");

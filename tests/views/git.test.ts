@@ -3,7 +3,6 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { App } from "../support/app";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { pick } from "../support/select";
 
@@ -56,7 +55,7 @@ test("the session's files are committed with the agent's message, once the hook 
   await pane.get("button", "Commit").click();
   await pane.shows("valves.toml:1 error <b>open</b> is unknown");
   await app.screenshot("git-hook");
-  expect(await (await loadAxe(app))()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await app.click("Send to the agent");
   await app.replied("Understood.");
   expect((await app.prompts()).at(-1)).toContain("valves.toml:1 error <b>open</b> is unknown");

@@ -4,7 +4,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Turn } from "../support/app";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { KEYS } from "../support/locator";
 
@@ -57,7 +56,6 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   addRule("Leave no `console.log` behind", "--code", "console\\.log");
   addRule("The code must build", "--run", "echo Compiling; sleep 600", "--files", "*.rs");
   await app.saveOutside("app.ts", source({}));
-  const findings = await loadAxe(app);
   const card = app.get("article", "Permission request");
   const leads = () => card.evaluate((element) => element.querySelector(".primary") !== null);
 
@@ -68,7 +66,7 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   expect(await app.transcript.text()).not.toContain("failed");
   await stop.get("button", "Stopped npm i zod").click();
   await stop.shows("npm install|i|ci");
-  expect(await findings()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await stop.get("button", "Allow once").click();
   await app.replied("It ran.");
   await stop.shows("Allowed once");
@@ -93,7 +91,7 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   await app.press(KEYS.escape);
   await app.click("Always allow, for every agent");
   await card.get("group", "Always allow").shows("cargo test");
-  expect(await findings()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await app.click("Allow from now on");
   await app.replied("Tested twice.");
   await app.click("Ran 2 commands");
@@ -122,7 +120,7 @@ test("guards stop, ask, allow and check, and what they find afterwards is undone
   const breach = (file: string) => review.get("article", file).get("note", "Broken rule");
   const lineAbove = (note: HTMLElement) => note.parentElement?.previousElementSibling?.textContent;
   expect(await breach("app.ts").evaluate(lineAbove)).toBe("console.log(line1);");
-  expect(await findings()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await breach("app.ts").get("button", "Undo hunk").click();
   await breach("app.ts").shows("Undone");
   expect(await readFile(join(app.project, "app.ts"), "utf8")).toBe(source(TIDY));

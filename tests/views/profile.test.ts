@@ -35,7 +35,7 @@ test("another process's notes reach the inbox, and are edited, deleted and promo
   await form.get("button", "Add rule").click();
   await app.get("main").shows("No new notes");
   await app.sidebar.get("button", "Profile").appears();
-  await app.get("radio", "Promoted 2").click();
+  await app.get("radio", "In rules 2").click();
   await app.get("article", "Wants a fake clock").appears();
 
   await app.click("Rules");

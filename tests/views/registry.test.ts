@@ -6,7 +6,6 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 
 const SCRIPTED = join(import.meta.dirname, "../../target/debug/scripted-agent");
@@ -105,7 +104,7 @@ test("agents are installed from the registry on request, and then run without it
   ] as const) {
     await install(name);
     await dialog.shows(cause);
-    expect(await (await loadAxe(app))()).toEqual([]);
+    expect(await app.findings()).toEqual([]);
     await dialog.get("button", "Cancel").click();
   }
   expect(await installed()).toEqual([]);

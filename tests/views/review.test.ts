@@ -3,7 +3,6 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { App } from "../support/app";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { KEYS } from "../support/locator";
 
@@ -67,7 +66,7 @@ test("a diff has colours, changed words, context that expands and two layouts", 
     .toEqual(['const valve5 = closed("north");', 'const valve5 = opened("north");']);
   expect(await app.get("textbox", "Comment 1").value()).toBe("this one too");
   await app.screenshot("review-wide");
-  expect(await (await loadAxe(app, valves))()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
 });
 
 test("keys and the tree step through the files, and one stays viewed until it changes", async () => {

@@ -2,7 +2,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serve } from "../jfyi/standalone";
-import { loadAxe } from "../support/axe";
 import { launch } from "../support/browser";
 import { KEYS } from "../support/locator";
 import { pick } from "../support/select";
@@ -46,7 +45,6 @@ test("rules are added, edited, switched off and deleted", async () => {
 test("a guard is checked as it is typed, tried on a command and on past calls, and then holds", async () => {
   const install = { command: "cd web && npm i zod", ask: false };
   const app = await launch({ turns: [{ steps: [install, { say: "Done." }] }], script: { hooks: true } });
-  const findings = await loadAxe(app);
   await app.say("Add zod");
   await app.replied("Done.");
   await app.click("Rules");
@@ -60,7 +58,7 @@ test("a guard is checked as it is typed, tried on a command and on past calls, a
   await app.get("status", "Verdict").shows("No guard matches");
   await app.write(" | sh");
   await app.get("status", "Verdict").shows("Stopped: npm i");
-  expect(await findings()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
   await app.screenshot("guard-editor");
   await app.click("Add rule");
   await app.get("button", "No stops yet").appears();
@@ -70,7 +68,7 @@ test("a guard is checked as it is typed, tried on a command and on past calls, a
   await app.get("note", "Stopped call").get("button", "Use pnpm").click();
   await app.get("button", "Stopped 1 time").appears();
   await app.get("region", "Enforcement of the rule").shows("Stopped if it asks, otherwise caught after");
-  expect(await findings()).toEqual([]);
+  expect(await app.findings()).toEqual([]);
 });
 
 test("a duplicate or a displacing rule is saved only after its warning", async () => {

@@ -7,9 +7,12 @@ use serde_json::{Value, json};
 
 use super::{
     round::Round,
-    victim::{self, EDITED, FILES, FIRST, ORIGINAL, QUEUED, Step, WORD, card},
+    victim::{self, EDITED, FILES, FIRST, IMPORTED, ORIGINAL, QUEUED, Step, WORD, card},
 };
 use crate::{
+    git::{commit, git},
+    guards::{counts, said},
+    history::import,
     processes::running_in,
     scene::{Chat, Scene, wait},
 };
@@ -24,7 +27,8 @@ pub(super) fn all(round: &Round) -> Duration {
     documents_are_whole(round);
 
     let scene = Scene::reopen(&round.path(""));
-    let sessions = scene.archive.sessions(None).unwrap();
+    let mut sessions = scene.archive.sessions(None).unwrap();
+    sessions.retain(|session| session.agent == "Test");
     assert!(sessions.len() <= 1);
     let Some(session) = sessions.first() else {
         assert!(!round.journal.did(Step::Start), "the session is lost");
@@ -38,6 +42,9 @@ pub(super) fn all(round: &Round) -> Duration {
     takes_another_turn(&scene, &chat);
     cards_count_once(round, &scene, &chat);
     prompts_count_once(round, &scene, &chat);
+    guard_holds(round, &scene, &chat);
+    commit_counts_once(round, &scene, &chat);
+    import_counts_once(round, &scene);
     nothing_is_left_behind(&scene);
     lost
 }
@@ -174,6 +181,47 @@ fn prompts_count_once(round: &Round, scene: &Scene, chat: &Chat) {
     }
 }
 
+fn guard_holds(round: &Round, scene: &Scene, chat: &Chat) {
+    if !round.journal.did(Step::MakeRule) {
+        return;
+    }
+    let [stops, ..] = counts(scene);
+    let least = u64::from(round.journal.did(Step::Guard));
+    assert!((least..=1).contains(&stops), "one stop is counted {stops} times");
+    victim::install(chat);
+    assert!(!said(chat).iter().any(|it| it.contains("ran")), "the guard let the command run");
+    assert_eq!(counts(scene)[0], stops + 1);
+}
+
+/// A commit that was cut short is made again, as the user would.
+fn commit_counts_once(round: &Round, scene: &Scene, chat: &Chat) {
+    if !round.journal.began(Step::Commit) {
+        return;
+    }
+    let subjects = || git(scene, "project", "log --format=%s");
+    if subjects() == "Start" {
+        assert!(!round.journal.did(Step::Commit), "the commit is lost");
+        commit(scene, chat);
+    }
+    // The header asks for this, and so notes a commit that outlived Frond.
+    scene.ask(json!({"type": "branchStatus", "session": chat.id}));
+    assert_eq!(subjects(), "Work\nStart");
+    assert_eq!(git(scene, "project", "status --porcelain"), "", "the index is half updated");
+    let notices = chat.lines().into_iter().filter(|line| line.starts_with("notice: Committed"));
+    assert_eq!(notices.count(), 1, "the commit is not noted once");
+}
+
+fn import_counts_once(round: &Round, scene: &Scene) {
+    if !round.journal.began(Step::Import) {
+        return;
+    }
+    import(scene);
+    let sessions = scene.archive.sessions(None).unwrap();
+    let imported = sessions.iter().filter(|session| session.agent != "Test");
+    let lengths: Vec<_> = imported.map(|session| scene.chat(session.id).lines().len()).collect();
+    assert_eq!(lengths, [IMPORTED.1; IMPORTED.0], "an imported message is lost or doubled");
+}
+
 /// What a kill left in `.frond` goes with the next write there, so this has the agent write again.
 fn nothing_is_left_behind(scene: &Scene) {
     let write =
@@ -182,7 +230,8 @@ fn nothing_is_left_behind(scene: &Scene) {
         write("later").iter().flat_map(|steps| steps.as_array().unwrap().clone()).collect();
     scene.set_script(json!([{"steps": steps}]));
     scene.start("Write more.");
-    let hidden = hidden_in(&scene.path("project"));
+    let mut hidden = hidden_in(&scene.path("project"));
+    hidden.retain(|name| name != ".git");
     assert_eq!(hidden, [".frond", ".gitignore"], "a temporary file is left behind");
 }
 

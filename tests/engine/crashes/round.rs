@@ -90,6 +90,11 @@ fn create_files(root: &Path, words: u32) {
     for name in victim::FILES {
         fs::write(root.join("project").join(name), victim::ORIGINAL).unwrap();
     }
+    let repository = "git init && git config user.name Tester && git config user.email a@example.com \
+        && git config commit.gpgsign false && git config core.hooksPath none && git add . && git commit -m Start";
+    let made =
+        Command::new("sh").args(["-c", repository]).current_dir(root.join("project")).output();
+    assert!(made.as_ref().unwrap().status.success(), "{made:?}");
     let script = json!({"turns": victim::script(words), "log": root.join("agent.log")});
     fs::write(root.join("script.json"), script.to_string()).unwrap();
     let agent = json!({"command": "/bin/sh", "args": ["-c", AGENT, FROND, root]});

@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 
 use crate::{
     cards::{entry_steps, plan_steps},
+    git::commit,
+    guards::{command, forbid_npm},
+    history::{Log, import},
     scene::{Chat, Scene, tag},
 };
 
@@ -23,6 +26,10 @@ pub(super) const EDITED: &str = "As the agent left it.\n";
 pub(super) const FILES: [&str; 4] = ["file-1", "file-2", "file-3", "file-4"];
 /// What the agent streams, one at a time.
 pub(super) const WORD: &str = "drip ";
+/// The message at which the agent edits a file, and then tries what a guard forbids.
+pub(super) const INSTALL: &str = "install";
+/// How many sessions are imported, and how many messages each has.
+pub(super) const IMPORTED: (usize, usize) = (3, 40);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Step {
@@ -37,14 +44,22 @@ pub(super) enum Step {
     Undo,
     Redo,
     UndoAgain,
+    MakeRule,
+    Guard,
+    Commit,
+    Import,
     Finish,
 }
 
 impl Step {
     /// Where kills are aimed, and between how many milliseconds from there.
-    pub(super) const TARGETS: [(Self, f64, f64); 10] = [
+    pub(super) const TARGETS: [(Self, f64, f64); 14] = [
         (Self::Stream, 100., 800.),
+        (Self::Guard, 5., 400.),
+        (Self::Commit, 10., 600.),
+        (Self::Import, 3., 300.),
         (Self::ConfirmTask, 1., 60.),
+        (Self::MakeRule, 1., 40.),
         (Self::Save, 1., 100.),
         (Self::Undo, 8., 300.),
         (Self::ApprovePlan, 2., 150.),
@@ -81,7 +96,8 @@ pub(super) fn script(words: u32) -> Value {
     }
     steps.push(tag("task.create", json!({"title": "Rotate"})));
     steps.push(json!({"say": WORD, "repeat": words, "delayMs": 5}));
-    json!([{"word": FIRST, "steps": steps}, {"steps": [{"say": "Yes."}]}])
+    let install = json!([{"edit": {"path": "notes", "text": EDITED}}, command("npm i zod", true)]);
+    json!([{"word": FIRST, "steps": steps}, {"word": INSTALL, "steps": install}, {"steps": [{"say": "Yes."}]}])
 }
 
 /// The text that the user saves in place of the entry's, large enough to take a moment.
@@ -132,9 +148,30 @@ pub(super) fn work(root: &Path) -> ! {
     for (step, command) in [(Step::Undo, "undo"), (Step::Redo, "redo"), (Step::UndoAgain, "undo")] {
         ask(step, json!({"type": command, "turn": turn, "force": true}));
     }
+    journaled(&journal, Step::MakeRule, || forbid_npm(&scene));
+    journaled(&journal, Step::Guard, || install(&chat));
+    journaled(&journal, Step::Commit, || commit(&scene, &chat));
+    write_history(&scene);
+    journaled(&journal, Step::Import, || import(&scene));
     // Waits to be killed, but does not outlive the test.
     journaled(&journal, Step::Finish, || std::io::stdin().lines().count());
     process::exit(1)
+}
+
+/// A refusal carries no reason, so the rule follows in a turn of its own.
+pub(super) fn install(chat: &Chat) {
+    let turns = chat.turns();
+    chat.enqueue(INSTALL);
+    chat.wait_for_turns(turns + 2);
+}
+
+fn write_history(scene: &Scene) {
+    for day in 0..IMPORTED.0 {
+        let mut log = Log::new(scene, day as i32);
+        for _ in 0..IMPORTED.1 / 2 {
+            log.prompt("Water the ferns.").reply("Done.");
+        }
+    }
 }
 
 fn journaled<T>(mut journal: &File, step: Step, work: impl FnOnce() -> T) -> T {

@@ -21,7 +21,7 @@ fn guard(scene: &Scene, rule: &str, guard: Value) -> String {
     add_rule(scene, json!({"text": rule, "guards": [guard]}))
 }
 
-fn forbid_npm(scene: &Scene) -> String {
+pub(crate) fn forbid_npm(scene: &Scene) -> String {
     guard(scene, PNPM, json!({"kind": "command", "pattern": "npm install|i"}))
 }
 
@@ -34,7 +34,7 @@ fn ask_before_push(scene: &Scene) -> String {
 }
 
 /// A command that is followed by "ran" or "refused".
-fn command(line: &str, asks: bool) -> Value {
+pub(crate) fn command(line: &str, asks: bool) -> Value {
     json!({"command": line, "ask": asks, "allowed": [{"say": "ran"}], "denied": [{"say": "refused"}]})
 }
 
@@ -43,7 +43,7 @@ fn edit(path: &str, text: &str) -> Value {
 }
 
 /// The stops, breaches and overrides of all rules together.
-fn counts(scene: &Scene) -> [u64; 3] {
+pub(crate) fn counts(scene: &Scene) -> [u64; 3] {
     let records = scene.ask(json!({"type": "ruleRecords"}));
     ["stops", "breaches", "overrides"].map(|kind| {
         records.as_array().unwrap().iter().map(|record| record[kind].as_u64().unwrap()).sum()
@@ -60,7 +60,7 @@ fn guard_states(chat: &Chat) -> Vec<String> {
     calls(chat).iter().map(|call| call["guard"]["state"].as_str().unwrap_or("-").into()).collect()
 }
 
-fn said(chat: &Chat) -> Vec<String> {
+pub(crate) fn said(chat: &Chat) -> Vec<String> {
     chat.lines().iter().filter_map(|line| line.strip_prefix("agent: ")).map(Into::into).collect()
 }
 

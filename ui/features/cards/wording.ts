@@ -20,7 +20,7 @@ export const CARD_KINDS = {
   "knowledge.review": {
     Icon: BookOpen,
     noun: "Entry",
-    open: "Entry ready for review",
+    open: "Knowledge ready for review",
     button: "Review entry",
     done: "Entry accepted",
   },

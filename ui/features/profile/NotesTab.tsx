@@ -77,7 +77,7 @@ export function NotesTab(props: {
             label="Notes to list"
             choices={[
               { value: false, name: "Inbox", count: within(false).length },
-              { value: true, name: "Promoted", count: within(true).length },
+              { value: true, name: "In rules", count: within(true).length },
             ]}
             value={props.promoted}
             onValue={props.onPromoted}

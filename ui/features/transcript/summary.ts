@@ -65,9 +65,10 @@ export function summarise(calls: ToolCall[]): Phrase[] {
   );
   for (const failure of ["failed", "denied", "cancelled"]) {
     const [first, ...others] = calls.filter((call) => failureOf(call) === failure);
-    if (first && others.length === 0)
-      phrases.push(first.command ? [`${failure}: `, first.command] : [`1 call ${failure}: ${titleOf(first)}`]);
-    else if (first) phrases.push([`${others.length + 1} calls ${failure}`]);
+    if (!first) continue;
+    const lead = phrases.length > 0 ? `1 command ${failure}: ` : `${failure}: `;
+    if (others.length > 0) phrases.push([`${others.length + 1} calls ${failure}`]);
+    else phrases.push(first.command ? [lead, first.command] : [`1 call ${failure}: ${titleOf(first)}`]);
   }
   const running = calls.findLast((call) => call.status === "running" && !failureOf(call));
   if (running) phrases.push(running.command ? ["running ", running.command] : [`${titleOf(running)}…`]);

@@ -21,6 +21,7 @@ export function PlanActions(props: {
   /** The default is to stay read-only. */
   const [picked, pick] = createSignal("");
   const mode = () => props.readOnly?.find(({ id }) => id === picked())?.id;
+  const hasComments = () => comments.nonEmpty().length > 0;
   /** The version to approve, while the user is asked about unsent comments. */
   const [unconfirmed, setUnconfirmed] = createSignal<Document>();
 
@@ -30,9 +31,7 @@ export function PlanActions(props: {
   }
 
   const approve = () =>
-    work.run(() =>
-      buffer.decide(async (seen) => (comments.nonEmpty().length > 0 ? setUnconfirmed(seen) : sendApproval(seen))),
-    );
+    work.run(() => buffer.decide(async (seen) => (hasComments() ? setUnconfirmed(seen) : sendApproval(seen))));
 
   function approveAnyway(seen: Document) {
     setUnconfirmed(undefined);
@@ -66,10 +65,10 @@ export function PlanActions(props: {
       </Show>
       <div class="actions">
         {props.children}
-        <Button aria-disabled={work.busy()} onClick={requestChanges}>
+        <Button look={hasComments() ? "primary" : undefined} aria-disabled={work.busy()} onClick={requestChanges}>
           Request changes
         </Button>
-        <Button look="primary" aria-disabled={work.busy()} onClick={approve}>
+        <Button look={hasComments() ? undefined : "primary"} aria-disabled={work.busy()} onClick={approve}>
           Approve
         </Button>
       </div>

@@ -94,8 +94,12 @@ pub(crate) fn guards(words: &str, deed: &Deed) -> Vec<Draft> {
         }
     };
     let is_path = |draft: &Draft| matches!(draft.guard.check, Check::Path { .. });
-    // Whoever names something to use in its place does not want to be asked about this.
-    let asks = ASKING.is_match(words) && !words.to_lowercase().contains("instead of");
+    // In "use this instead of that, and ask before you merge", the second half is another matter.
+    let words = match words.split_once(", and ") {
+        Some((first, _)) if first.to_lowercase().contains("instead of") => first,
+        _ => words,
+    };
+    let asks = ASKING.is_match(words);
     let is_about_contents = !REFUSAL.is_match(words) && !ABOUT_THE_FILE.is_match(words);
     let is_narrower = CONDITION.is_match(words)
         || MANNER.is_match(words)
@@ -140,7 +144,7 @@ mod tests {
             (
                 "git push",
                 "use jj instead of git push, and never merge without asking me",
-                "Do not run `git push`: use jj instead of git push, and never merge without asking me [Deny git push]",
+                "use jj instead of git push, and never merge without asking me [Deny git push]",
             ),
             (
                 "git push",

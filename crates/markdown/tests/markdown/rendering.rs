@@ -37,7 +37,7 @@ fn code_is_coloured_with_merged_spans() {
         ("typescript", "class Pump {}", r#"<span class="t">Pump</span>"#),
         ("jsx", "const a = <p/>", r#"<span class="a">p</span>"#),
         ("shell", "# note", r#"<span class="c"># note"#),
-        ("toml", "a = 1", r#"<span class="n">1</span>"#),
+        ("toml", "a = 1", r#"a = <span class="n">1"#),
     ] {
         let block = &html(&format!("```{language}\n{code}\n```"))[0];
         assert!(block.contains(span), "{block}");
