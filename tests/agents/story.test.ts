@@ -48,7 +48,7 @@ test("one correction of Claude stops Codex with full access, and Claude in a ter
   await app.click("Deny and say why");
   await app.write(`we use pnpm here${KEYS.enter}`);
   await app.replied("I will use that.");
-  await app.get("region", "Rule offer").shows("Would have stopped your one call");
+  await app.get("region", "Rule offer").shows("Would have stopped the only call");
   await app.screenshot("story-offer");
   await app.click("Make a rule");
   await app.get("region", "Rule made").appears();

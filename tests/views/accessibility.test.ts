@@ -38,12 +38,12 @@ test("axe-core finds nothing serious in any view, light or dark", async () => {
   await check("permission request");
   await app.click("Allow");
   await app.click("Capture");
+  await app.replied("That is the tour.");
   await app.click("Review entry");
   await app.get("button", "Accept").appears();
   await check("entry");
   await app.click("Accept");
   await app.get("article", "Entry accepted").appears();
-  await app.replied("That is the tour.");
   await app.get("button", "Review").first().click();
   await app.get("region", "Changes").shows("scheduler.rs");
   await app.press(KEYS.control, "f");

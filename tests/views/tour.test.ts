@@ -53,10 +53,10 @@ test("the tour leads through a correction, its guard, an undo and the four cards
   await app.click("Allow");
   await app.rail.shows("The valve board drops commands");
   await app.click("Capture");
+  await app.replied("That is the tour.");
   await app.click("Review entry");
   await app.click("Accept");
   await app.get("article", "Entry accepted").appears();
-  await app.transcript.shows("That is the tour.");
 
   await app.sidebar.get("button", "Rules").click();
   await app.get("main").shows("Stopped 1 time");

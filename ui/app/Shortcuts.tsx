@@ -23,6 +23,7 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Always allow", shortcut("2")],
     ["Deny, or skip a question", shortcut("3")],
     ["Deny and say why", shortcut("4")],
+    ["Always deny", shortcut("5")],
     ["Terminal", shortcut("`")],
     ["Stop the turn", "Esc"],
   ],

@@ -13,7 +13,7 @@ export function SignIn() {
   }
 
   return (
-    <main class="sign-in">
+    <main class="token-page">
       <form aria-label="Sign in" onSubmit={submit}>
         <h1>JFYI</h1>
         <p>The dashboard needs an owner token. Make one on the machine that runs the server:</p>

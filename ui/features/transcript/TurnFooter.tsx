@@ -1,7 +1,6 @@
-import RotateCcw from "lucide-solid/icons/rotate-ccw";
 import { Show } from "solid-js";
 import { ask } from "../../bridge/engine";
-import { IconButton } from "../../kit/Button";
+import { Button } from "../../kit/Button";
 import { setRewinding } from "../../state/dialogs";
 import type { Turn } from "../../state/items";
 import { useOpenSession } from "../../state/open-session";
@@ -25,9 +24,13 @@ export function TurnFooter({ turn }: { turn: Turn }) {
         </Show>
         <Show when={turn.reply() && turn.view()?.message}>
           {(item) => (
-            <IconButton label="Retry this reply" onClick={() => setRewinding({ session, item: item(), turn: turn.id })}>
-              <RotateCcw />
-            </IconButton>
+            <Button
+              look="quiet"
+              aria-label="Retry this reply"
+              onClick={() => setRewinding({ session, item: item(), turn: turn.id })}
+            >
+              Retry
+            </Button>
           )}
         </Show>
         <Show when={turn.view()}>{(view) => <TurnCorrections turn={view()} />}</Show>

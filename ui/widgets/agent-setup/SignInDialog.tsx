@@ -83,7 +83,7 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
   }
 
   const detail = (
-    <div class="sign-in">
+    <div class="sign-in-methods">
       <Switch>
         <Match when={!method()}>
           <For each={methods()}>

@@ -85,9 +85,11 @@ export function EditorPane(props: {
       <span class="hint clipped" role="status">
         {buffer.dirty() ? "Unsaved" : "Saved"}
       </span>
-      <Button title={shortcutLabel("s")} aria-disabled={!buffer.dirty()} onClick={() => work.run(buffer.save)}>
-        Save
-      </Button>
+      <Show when={buffer.dirty()}>
+        <Button title={shortcutLabel("s")} onClick={() => work.run(buffer.save)}>
+          Save
+        </Button>
+      </Show>
     </>
   );
 
@@ -141,7 +143,7 @@ export function EditorPane(props: {
         <Show when={view() === "Rendered"}>
           <PaneDocument name="Rendered document" onSelect={onSelect()} marked={comments.all()}>
             <Show when={buffer.saved().entry?.description}>
-              {(description) => <p class="entry-description">{description()}</p>}
+              {(description) => <p class="entry-lead">{description()}</p>}
             </Show>
             <RenderedMarkdown text={buffer.text()} />
           </PaneDocument>
