@@ -7,9 +7,11 @@ use notify_rust::Notification;
 use tauri::WebviewWindow;
 
 pub(crate) fn announce(window: &WebviewWindow, batch: &[Event]) {
-    for event in batch {
-        if let Event::Attention { session, title, text } = event {
-            notify(window.clone(), *session, title.clone(), text.clone());
+    for pair in batch.windows(2) {
+        if let [Event::Sessions { sessions }, Event::Attention { title, text }] = pair
+            && let [session] = &sessions[..]
+        {
+            notify(window.clone(), session.id, title.clone(), text.clone());
         }
     }
 }

@@ -13,6 +13,7 @@ fn scene() -> Scene {
         run("Install", "npm install"),
         run("Add zod", "cd web && npm i zod"),
         run("Publish", "git push"),
+        {"when": "Set up", "steps": [{"command": "ls", "ask": false}, {"command": "npm install", "ask": false}]},
         {"when": "Regenerate", "steps": [{"edit": {"path": "api.ts", "text": "new"}}]},
         {"steps": [{"say": "Yes."}]},
     ]))
@@ -188,4 +189,29 @@ fn words_like_a_rule_join_it_as_evidence_and_offer_the_guard_that_it_lacks() {
     assert_eq!(offer(&scene, &scene.start("never run `npm install`")), Value::Null);
     let rules = rest(&scene, "/profile/rules");
     assert_eq!((rules.as_array().unwrap().len(), &rules[0]["guards"]), (1, &offered["guards"]));
+}
+
+#[test]
+fn a_command_that_ran_unasked_is_guarded_if_the_words_ask_for_its_rival() {
+    let scene = scene();
+    let remarked = scene.start("Set up");
+    let remark =
+        json!({"type": "correct", "turn": remarked.turn(0).id, "text": "we use pnpm here"});
+    remarked.after_turn(|| scene.ask(remark));
+    let offered = offer(&scene, &remarked);
+    assert_eq!(offered["text"], "Do not run `npm install`: we use pnpm here");
+    assert!(stops(&scene, &offered["guards"], "cd web && npm i zod"));
+
+    for (words, is_guarded) in [
+        ("Always use yarn", true),
+        ("Always use npm", false),
+        ("Never use pnpm workspaces", false),
+        ("Always use npx for tools", false),
+        ("We use tabs here", false),
+    ] {
+        let chat = scene.start("Set up");
+        chat.send(words);
+        let offered = offer(&scene, &chat);
+        assert_eq!(stops(&scene, &offered["guards"], "npm install"), is_guarded, "{offered}");
+    }
 }

@@ -23,7 +23,7 @@ fn only_a_session_that_the_user_is_not_looking_at_calls_for_attention() {
     screen.wait(|screen| screen.details.is_some());
     let calls = |screen: &crate::feed::Screen| -> Vec<String> {
         let call = |event: &Event| match event {
-            Event::Attention { title, text, .. } => Some(format!("{title}: {text}")),
+            Event::Attention { title, text } => Some(format!("{title}: {text}")),
             _ => None,
         };
         screen.log.iter().filter_map(call).collect()

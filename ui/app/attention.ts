@@ -17,11 +17,11 @@ export function followAttention() {
   });
 
   subscribe((batch) => {
-    for (const event of batch) {
-      if (event.type === "attention")
-        notify(event.session, event.title, event.text, addressOf({ page: "session", id: event.session })).catch(
-          showError,
-        );
+    for (const [index, event] of batch.entries()) {
+      const before = batch[index - 1];
+      const id = before?.type === "sessions" && before.sessions[0]?.id;
+      if (event.type === "attention" && id)
+        notify(id, event.title, event.text, addressOf({ page: "session", id })).catch(showError);
     }
   });
   if (!isBrowser()) return;

@@ -17,7 +17,7 @@ mod programs;
 mod shell;
 
 pub use act::{Act, Place};
-pub use draft::{Draft, draft_allowance, draft_denial, draft_path};
+pub use draft::{Draft, draft_allowance, draft_denial, draft_path, is_replaced};
 pub use guard::{Check, DEFAULT_TIMEOUT, Effect, Guard, Invalid};
 pub use judge::{Finding, Judge, Verdict};
 pub use lines::added_lines;

@@ -21,8 +21,8 @@ pub enum Event {
         sessions: Vec<SessionId>,
     },
     /// A session that the user is not looking at needs an answer or has finished. The shell shows it on the desktop.
+    /// It comes right after a `Sessions` event with that session alone, because programs rely on its having just these fields.
     Attention {
-        session: SessionId,
         title: String,
         text: String,
     },

@@ -45,7 +45,7 @@ export function ReviewTools(props: {
         class="hint clipped"
         title="J and K step through the files, N and P through the hunks. V marks a file as viewed."
       >
-        {viewed() > 0 ? `${formatNumber(viewed())} viewed` : "Click a line's number to comment"}
+        {viewed() > 0 ? `${formatNumber(viewed())} viewed` : <span class="tip">Click a line's number to comment</span>}
       </span>
       <span class="change-tools">{props.children}</span>
     </div>

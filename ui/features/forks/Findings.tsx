@@ -28,7 +28,7 @@ export function Findings(props: { session: Session; reviews: SessionId }) {
       <p class="session-warning calm" role="status">
         <MessageSquareCode />
         {count() > 0
-          ? `${pluralize(count(), "finding")} at a line of a file. You can edit or drop each before it is sent.`
+          ? `${pluralize(count(), "finding")} can go into your review. You can edit or drop each before it is sent.`
           : "The last reply names no line of a file."}
         <Button look={count() > 0 ? "primary" : undefined} onClick={takeBack}>
           {count() > 0 ? "Add as comments" : "Back to the changes"}

@@ -35,7 +35,7 @@ export function ReviewDialog({ session }: { session: Session }) {
   return (
     <Dialog
       title="Review with another agent"
-      text="It gets this session's diff and what you asked for, in a session of its own in the same folder. It is asked not to edit, but its mode may let it. You can send its findings back as comments."
+      text="It gets this session's diff and what you asked for, in a session of its own in the same folder. It is asked not to edit, but is not prevented. You can send its findings back as comments."
       detail={detail}
       onDismiss={close}
     >

@@ -69,7 +69,7 @@ export function RewindDialog({ rewinding }: { rewinding: Rewinding }) {
     <>
       <Dialog
         title={rewinding.text === undefined ? "Retry from here" : "Edit and send again"}
-        text={`${session.activity === "idle" ? "" : "The running turn is stopped. "}${session.agent} forgets this message and all that came after. That part, and the Redo of its files, stay in the archived session.`}
+        text={`${session.activity === "idle" ? "" : "The running turn is stopped. "}${session.agent} forgets this message and all that came after. The session is archived as it is now, so you can go back to it.`}
         detail={detail}
         onDismiss={close}
       >

@@ -19,11 +19,18 @@ export function BranchChip(props: { status: BranchStatus; worktree: string | nul
     >
       <GitBranch />
       <span class="clipped">{name()}</span>
-      <Show when={props.status.ahead}>{(count) => <span>↑{count()}</span>}</Show>
-      <Show when={!props.status.merged && props.status.behind}>{(count) => <span>↓{count()}</span>}</Show>
+      <Show when={props.status.ahead}>{(count) => <Distance arrow="↑" count={count()} />}</Show>
+      <Show when={!props.status.merged && props.status.behind}>
+        {(count) => <Distance arrow="↓" count={count()} />}
+      </Show>
       <Show when={props.status.dirty}>
         <span>•</span>
       </Show>
     </button>
   );
 }
+
+/** The chip's label says this in words. */
+const Distance = (props: { arrow: string; count: number }) => (
+  <span class="distance" data-text={props.arrow + props.count} />
+);

@@ -44,14 +44,16 @@ export function BranchSection(props: Props) {
             <For each={props.status.subjects}>{(subject) => <li class="clipped">{subject}</li>}</For>
           </ol>
           <Show when={!isRequesting()}>
-            <Checkbox
-              checked={squash() !== undefined}
-              onValue={(on) =>
-                setSquash(on ? [summary.title(), summary.body()].filter(Boolean).join("\n\n") : undefined)
-              }
-            >
-              Squash into one commit
-            </Checkbox>
+            <Show when={props.status.ahead > 1 || squash() !== undefined}>
+              <Checkbox
+                checked={squash() !== undefined}
+                onValue={(on) =>
+                  setSquash(on ? [summary.title(), summary.body()].filter(Boolean).join("\n\n") : undefined)
+                }
+              >
+                Squash into one commit
+              </Checkbox>
+            </Show>
             <Show when={squash() !== undefined}>
               <TextArea aria-label="Squashed commit's message" value={squash() ?? ""} onValue={setSquash} />
             </Show>
@@ -129,14 +131,15 @@ function pushState({ unpushed }: BranchStatus): string {
 /** A title and a body for the branch as a whole. */
 function createSummary(status: () => BranchStatus) {
   const { session, details } = useOpenSession();
-  const only = () => (status().ahead === 1 ? status().subjects[0] : undefined);
+  const subjects = () => status().subjects.filter((subject) => !subject.startsWith("Merge branch "));
+  const only = () => (subjects().length === 1 ? subjects()[0] : undefined);
   return {
     title: () => only() ?? details.task?.title ?? session.title,
     body: () =>
       only()
         ? ""
-        : status()
-            .subjects.map((subject) => `- ${subject}`)
+        : subjects()
+            .map((subject) => `- ${subject}`)
             .join("\n"),
   };
 }

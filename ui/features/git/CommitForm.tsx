@@ -103,7 +103,7 @@ export function CommitForm() {
           <Button
             look="primary"
             title={shortcutLabel("enter")}
-            aria-disabled={step.busy() || isWorking()}
+            aria-disabled={step.busy() || isWorking() || paths().length === 0}
             onClick={() => commit()}
           >
             Commit

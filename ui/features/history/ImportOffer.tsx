@@ -41,8 +41,8 @@ export function ImportOffer() {
               </p>
             </div>
             <p>
-              Import them to search and continue them, and to find the rules that you keep repeating. The agents' files
-              are only read, and nothing leaves this computer.
+              Import your history to search and continue it, and to find the rules that you keep repeating. The agents'
+              files are only read, and nothing leaves this computer.
             </p>
             <div class="actions">
               <Checkbox checked={follows()} onValue={setFollows}>
@@ -69,8 +69,8 @@ function Finished(props: { summary: ImportSummary }) {
 
   function aboutRules() {
     if (!suggestions.value()) return "Looking for rules in what you said…";
-    if (count() === 0) return "Nothing that you said in them repeats enough to be a rule yet.";
-    return `Frond suggests ${pluralize(count(), "rule")} from what you said in them.`;
+    if (count() === 0) return "Nothing that you have said repeats enough to be a rule yet.";
+    return `Frond suggests ${pluralize(count(), "rule")} from what you have said so far.`;
   }
 
   function review() {
@@ -82,7 +82,8 @@ function Finished(props: { summary: ImportSummary }) {
     <>
       <h2 aria-live="polite">{outcomeOf(props.summary)}</h2>
       <p>
-        They are in the sidebar, and {shortcutLabel("k")} searches them. {suggestions.failure() ? "" : aboutRules()}
+        Your history is in the sidebar, and {shortcutLabel("k")} searches it.{" "}
+        {suggestions.failure() ? "" : aboutRules()}
       </p>
       <Problems summary={props.summary} />
       <Alert message={suggestions.failure()} />

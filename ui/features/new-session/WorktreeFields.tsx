@@ -57,7 +57,7 @@ export function WorktreeFields(props: {
       <TextField
         id="setup"
         aria-label="Set-up command"
-        placeholder="Optional command, such as npm install"
+        placeholder="Optional command that installs dependencies"
         spellcheck={false}
         value={preferences[`setup:${project()}`] ?? ""}
         onValue={(command) => setPreference(`setup:${project()}`, command || undefined)}

@@ -144,6 +144,7 @@ function DeviceRow(props: { device: Device }) {
 const MARGIN = 4;
 
 function LinkView(props: { link: SignInLink }) {
+  const isLocal = () => new URL(props.link.url).protocol === "http:";
   const size = () => props.link.code.length + 2 * MARGIN;
   const squares = () =>
     props.link.code
@@ -155,7 +156,12 @@ function LinkView(props: { link: SignInLink }) {
         <path d={squares()} />
       </svg>
       <div class="stack">
-        <p>Scan the code or open the link. It works once, within {props.link.minutes} minutes.</p>
+        <p>
+          {isLocal()
+            ? "This link opens only on this computer, or through a tunnel to it."
+            : "Scan the code or open the link."}{" "}
+          It works once, within {props.link.minutes} minutes.
+        </p>
         <Copyable label="Sign-in link" text={props.link.url} />
       </div>
     </div>

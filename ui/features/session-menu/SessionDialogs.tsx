@@ -156,7 +156,7 @@ function RemoveWorktree(props: Props) {
   return (
     <Question
       title="Remove the worktree?"
-      text={`The folder ${props.session.worktree} is deleted. ${IGNORED_FILES} The transcript stays.`}
+      text={`The folder ${props.session.worktree} is deleted. ${IGNORED_FILES} The transcript stays, and so does the branch unless it is merged.`}
       verb={hasWork() ? "Remove anyway" : "Remove"}
       onConfirm={remove}
     >

@@ -12,7 +12,7 @@ const WORDING = {
   agents: {
     title: "Custom agents",
     noun: "agent",
-    hint: "Any program that speaks ACP on its standard input and output.",
+    hint: "Any program that speaks the Agent Client Protocol (ACP) on its standard input and output.",
   },
   servers: {
     title: "MCP servers",

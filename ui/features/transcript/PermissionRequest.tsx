@@ -5,6 +5,7 @@ import { ask } from "../../bridge/engine";
 import type { ItemId, ToolCall } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
+import { CodeSpans } from "../../kit/CodeSpans";
 import { isFirstClick } from "../../kit/mouse";
 import { createWork } from "../../kit/work";
 import { dispatch } from "../../state/errors";
@@ -137,7 +138,9 @@ export function PermissionOptions(props: { id: ItemId; call: ToolCall; children?
             // The second half of a double click may be meant for the button that was here before, such as Cancel.
             onClick={(event) => isFirstClick(event) && answer(option().id)}
           >
-            {option().name}
+            <span>
+              <CodeSpans text={option().name} />
+            </span>
           </Choice>
         )}
       </Index>

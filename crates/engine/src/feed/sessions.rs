@@ -31,8 +31,8 @@ impl SessionList {
                 && before != Some(now)
                 && let Some(news) = news(db, session)?
             {
+                batch.push(Event::Sessions { sessions: vec![session.clone()] });
                 batch.push(Event::Attention {
-                    session: session.id,
                     title: session.title.clone(),
                     text: format!("{} {news}", session.agent),
                 });

@@ -2,10 +2,16 @@
 
 use guards::Place;
 use jiff::Timestamp;
-use model::{Body, Cause, CorrectionId, Error, Item, Result, RuleSource, Session};
+use model::{
+    Body, Cause, CorrectionId, Error, Item, Result, RuleSource, Session, SessionId, TurnId,
+};
 use store::{Db, StoredCorrection};
 
-use super::draft::Deed;
+use super::{
+    draft::Deed,
+    named,
+    standing::{self, Reading},
+};
 use crate::{acts, corrections::denied_call};
 
 pub(crate) struct Source {
@@ -64,7 +70,33 @@ impl Source {
     }
 
     pub(super) fn deed(&self, db: &Db) -> Result<Deed> {
-        self.correction.as_ref().map_or(Ok(Deed::Nothing), |stored| deed_of(db, stored))
+        match self.correction.as_ref().map_or(Ok(Deed::Nothing), |stored| deed_of(db, stored))? {
+            Deed::Nothing => self.replaced_call(db),
+            deed => Ok(deed),
+        }
+    }
+
+    /// Most agents do not ask, so "we use pnpm" comes after `npm` has run. It counts as a denial of that call.
+    fn replaced_call(&self, db: &Db) -> Result<Deed> {
+        let Reading::Standing(words) = standing::read(&self.words) else {
+            return Ok(Deed::Nothing);
+        };
+        let turn = match (&self.correction, self.position.checked_sub(1)) {
+            (Some(stored), _) => Some(stored.turn),
+            (None, Some(before)) => db.item_at(self.session.id, before)?.and_then(|it| it.turn),
+            (None, None) => None,
+        };
+        let Some(turn) = turn.filter(|_| named::guards(words).is_empty()) else {
+            return Ok(Deed::Nothing);
+        };
+        let place = place_of(db, self.session.id, turn)?;
+        let mut calls =
+            db.calls(self.session.id, turn)?.into_iter().filter_map(|item| match item.body {
+                Body::Tool(call) if call.guard.is_none() => Some(acts::of(&call)),
+                _ => None,
+            });
+        let replaced = calls.find(|acts| guards::is_replaced(acts, &place, words));
+        Ok(replaced.map_or(Deed::Nothing, |acts| Deed::Denied(acts, place)))
     }
 }
 
@@ -76,7 +108,11 @@ pub(crate) fn deed_of(db: &Db, stored: &StoredCorrection) -> Result<Deed> {
     let Some(call) = denied_call(db, stored)?.filter(|call| call.guard.is_none()) else {
         return Ok(Deed::Nothing);
     };
-    let dir = db.session(stored.session)?.dir;
-    let root = db.turn(stored.turn)?.root.unwrap_or_else(|| dir.clone());
-    Ok(Deed::Denied(acts::of(&call), Place { cwd: dir.into(), ..Place::at(root) }))
+    Ok(Deed::Denied(acts::of(&call), place_of(db, stored.session, stored.turn)?))
+}
+
+fn place_of(db: &Db, session: SessionId, turn: TurnId) -> Result<Place> {
+    let dir = db.session(session)?.dir;
+    let root = db.turn(turn)?.root.unwrap_or_else(|| dir.clone());
+    Ok(Place { cwd: dir.into(), ..Place::at(root) })
 }

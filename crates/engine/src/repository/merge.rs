@@ -141,7 +141,7 @@ fn make_commit(
         let shown = if conflicts.is_empty() { output.clone() } else { conflicts.join("\n") };
         return Ok(Err(failure(
             GitFailureCause::Conflict,
-            format!("The branch conflicts with {base}, which is untouched."),
+            format!("The branch conflicts with {base}. Nothing was merged."),
             shown,
         )));
     }

@@ -42,6 +42,15 @@ pub fn draft_denial(acts: &[Act], place: &Place, words: &str) -> Option<Draft> {
     best.map(|(_, draft)| draft)
 }
 
+/// Whether the words ask for another program in place of this call's, as "we use pnpm" does for `npm i`.
+pub fn is_replaced(acts: &[Act], place: &Place, words: &str) -> bool {
+    let Some(draft) = draft_denial(acts, place, words) else { return false };
+    let (said, program) = (Said::new(words), draft.name.split(' ').next().unwrap_or_default());
+    // "Use just one file" names no program, and whoever uses `npx` uses `npm` too.
+    let mut rivals = vocabulary::rivals(program).filter(|it| !listed("just make npx", it));
+    program != "npx" && !said.recommends(program) && rivals.any(|it| said.recommends(it))
+}
+
 /// The guard for one file. `path` is from the root, with `/` between folders.
 pub fn draft_path(path: &str) -> Option<Draft> {
     let draft = draft(Check::Path { pattern: exact_path(path) }, path.into());
@@ -136,13 +145,22 @@ impl Said {
 
     /// Whether the word is named as the fault. In "use pnpm" it is named as the cure.
     fn names(&self, word: &str) -> bool {
+        self.places(word).any(|at| !self.is_cure(at))
+    }
+
+    fn recommends(&self, word: &str) -> bool {
+        self.places(word).any(|at| self.is_cure(at))
+    }
+
+    fn places(&self, word: &str) -> impl Iterator<Item = usize> {
         let word = Self::bare(word);
+        (0..self.words.len()).filter(move |at| word.len() > 1 && self.words[*at] == word)
+    }
+
+    fn is_cure(&self, at: usize) -> bool {
         let is = |at: Option<usize>, list| at.is_some_and(|at| listed(list, &self.words[at]));
-        let is_cure = |at: usize| {
-            is(at.checked_sub(1), "use using prefer try")
-                && !is(at.checked_sub(2), "dont never not stop no avoid ever")
-        };
-        word.len() > 1 && self.words.iter().enumerate().any(|(at, it)| *it == word && !is_cure(at))
+        is(at.checked_sub(1), "use using prefer try")
+            && !is(at.checked_sub(2), "dont never not stop no avoid ever")
     }
 
     fn names_any(&self, alternatives: &str) -> bool {

@@ -5,4 +5,4 @@ mod denial;
 mod vocabulary;
 
 pub use allowance::draft_allowance;
-pub use denial::{Draft, draft_denial, draft_path};
+pub use denial::{Draft, draft_denial, draft_path, is_replaced};
