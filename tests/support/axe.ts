@@ -35,11 +35,10 @@ export async function axeFindings(send: Send): Promise<string[]> {
 
 const checkedDialogs = new Set<string>();
 
-/** Tests call this before each click, so that every dialog which one of them answers is checked, once in each file. */
-export async function checkOpenDialog(send: Send) {
-  const title = await run<string | null>(send, "return document.querySelector('dialog[open] h2')?.textContent");
-  if (!title || checkedDialogs.has(title)) return;
-  checkedDialogs.add(title);
+/** Each dialog is checked once in each file of tests. */
+export async function dialogFindings(send: Send, title: string): Promise<string[]> {
+  if (checkedDialogs.has(title)) return [];
   const found = await axeFindings(send);
-  if (found.length > 0) throw new Error(`axe-core objects to the dialog "${title}":\n${found.join("\n")}`);
+  checkedDialogs.add(title);
+  return found;
 }

@@ -1,4 +1,4 @@
-import { checkOpenDialog } from "./axe";
+import { dialogFindings } from "./axe";
 import { ELEMENT, type ElementHandle, eventually, type Send } from "./webdriver";
 
 /** The elements that can have each role. Their names are computed by WebKit itself. */
@@ -123,20 +123,24 @@ export class Locator {
       if (!text.includes(wanted)) throw new Error(`The ${this} does not show "${wanted}". It shows:\n${text}`);
     });
 
-  /** Waits until the element is enabled and has come to rest, as a person would. */
+  /** Waits until the element is enabled and has come to rest, as a person would. A dialog must pass axe before it is answered. */
   click = async () => {
-    await this.appears();
-    await checkOpenDialog(this.send());
-    await eventually(async () => {
+    const objection = await eventually(async () => {
       const element = await this.one();
-      const ready = await this.evaluateOn(element, async (target) => {
+      const { ready, dialog } = await this.evaluateOn(element, async (target) => {
         const top = target.getBoundingClientRect().top;
         await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-        return target.ariaDisabled !== "true" && target.getBoundingClientRect().top === top;
+        return {
+          ready: target.ariaDisabled !== "true" && target.getBoundingClientRect().top === top,
+          dialog: target.closest("dialog")?.querySelector("h2")?.textContent,
+        };
       });
       if (!ready) throw new Error(`The ${this} is disabled or moving.`);
+      const found = dialog ? await dialogFindings(this.send(), dialog) : [];
+      if (found.length > 0) return `axe-core objects to the dialog "${dialog}":\n${found.join("\n")}`;
       await this.send()(`/element/${element[ELEMENT]}/click`, {});
     });
+    if (objection) throw new Error(objection);
   };
 
   /** A click where the element is, on whatever covers it. */

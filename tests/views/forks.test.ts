@@ -56,7 +56,7 @@ test("a second agent's findings come back as comments at their lines", async () 
   await expect.poll(app.get("combobox", "Reviewer").value).toBe("Other");
   await app.screenshot("second-dialog");
   await app.click("Start the review");
-  await app.get("main").shows("1 finding at");
+  await app.get("main").shows("1 finding can go");
   await app.screenshot("second-findings");
   await app.click("Add as comments");
   expect(await app.get("article", "valves.toml").get("textbox", "Comment 1").value()).toBe("say which valve");

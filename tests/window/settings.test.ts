@@ -86,7 +86,7 @@ test("signing in works in the terminal and with a key", async () => {
   await app.write(`no${KEYS.enter}`);
   await dialog.get("alert").shows("ended with code 3");
   await dialog.get("button", "Back").click();
-  await dialog.get("button", "Held key").click();
+  await dialog.get("button", /^Held key/).click();
   await app.write(`made-up-key${KEYS.enter}`);
   await row.shows("Signed in");
 });

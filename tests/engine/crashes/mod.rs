@@ -72,7 +72,7 @@ fn the_checks_notice_harm() {
         }),
     ];
     for (complaint, damage) in damages {
-        let round = Round::play(KillTime { after: Step::Finish, wait: Duration::ZERO });
+        let round = Round::play(KillTime { after: Step::MakeRule, wait: Duration::ZERO });
         damage(&round);
         let failure = panic::catch_unwind(|| checks::all(&round)).expect_err(complaint);
         let message = failure.downcast_ref::<String>().unwrap();

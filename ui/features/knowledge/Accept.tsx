@@ -4,6 +4,7 @@ import type { EntryRow, EntryVersion, ProjectId } from "../../bridge/model";
 import { Alert } from "../../kit/Alert";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { makeKeyboardScrollable } from "../../kit/focus";
 import { formatNumber, pluralize } from "../../kit/format";
 import { createWork } from "../../kit/work";
 
@@ -37,7 +38,7 @@ export function createAcceptance(project: ProjectId, work: ReturnType<typeof cre
           title={`Accept ${pluralize(candidates.length, "entry", "entries")}?`}
           text="What you accept is sent to the agents of later sessions, and so to their providers."
           detail={
-            <div class="accepted-entries">
+            <div class="accepted-entries" ref={makeKeyboardScrollable}>
               <For each={withSecrets(candidates)}>
                 {(candidate) => <Alert message={`${candidate.name}: ${secretsWarning(candidate)}`} />}
               </For>

@@ -92,7 +92,6 @@ export function SignInDialog(props: { agent: string; onDone: () => void; onClose
                 ref={(button) => index() === 0 && queueMicrotask(() => button.focus())}
                 type="button"
                 class="sign-in-method hoverable"
-                aria-label={choice.name}
                 onClick={() => choose(choice)}
               >
                 <strong>{choice.name}</strong>
