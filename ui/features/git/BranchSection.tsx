@@ -44,16 +44,14 @@ export function BranchSection(props: Props) {
             <For each={props.status.subjects}>{(subject) => <li class="clipped">{subject}</li>}</For>
           </ol>
           <Show when={!isRequesting()}>
-            <Show when={props.status.ahead > 1 || squash() !== undefined}>
-              <Checkbox
-                checked={squash() !== undefined}
-                onValue={(on) =>
-                  setSquash(on ? [summary.title(), summary.body()].filter(Boolean).join("\n\n") : undefined)
-                }
-              >
-                Squash into one commit
-              </Checkbox>
-            </Show>
+            <Checkbox
+              checked={squash() !== undefined}
+              onValue={(on) =>
+                setSquash(on ? [summary.title(), summary.body()].filter(Boolean).join("\n\n") : undefined)
+              }
+            >
+              Squash into one commit
+            </Checkbox>
             <Show when={squash() !== undefined}>
               <TextArea aria-label="Squashed commit's message" value={squash() ?? ""} onValue={setSquash} />
             </Show>

@@ -12,7 +12,7 @@ export const totalOf = (counts: Counts | undefined) =>
 /** Such as "Claude 200 · Codex 73". */
 export const byAgent = (counts: Counts | undefined) =>
   Object.entries(counts ?? {})
-    .map(([agent, count]) => `${agent}: ${formatNumber(count ?? 0)}`)
+    .map(([agent, count]) => `${formatNumber(count ?? 0)} from ${agent}`)
     .join(" · ");
 
 export function outcomeOf({ imported, updated, cancelled }: ImportSummary): string {

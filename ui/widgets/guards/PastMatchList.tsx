@@ -19,9 +19,9 @@ async function search(asked: { guards: Guard[]; project: string | null }) {
 
 function summaryOf({ count, searched }: PastMatches): string {
   if (searched === 0) return "There are no past calls to try this on.";
-  if (count === 0) return "Would have stopped none of your latest calls.";
+  if (count === 0) return "Would have stopped none of the latest calls.";
   if (searched === 1) return "Would have stopped the only call so far.";
-  return `Would have stopped ${formatNumber(count)} of your last ${pluralize(searched, "call")}.`;
+  return `Would have stopped ${formatNumber(count)} of the last ${pluralize(searched, "call")}.`;
 }
 
 const show = ({ session, item, position }: PastMatch) =>
