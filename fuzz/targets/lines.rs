@@ -3,6 +3,7 @@
 
 #![no_main]
 
+#[allow(dead_code)]
 #[path = "../../crates/acp/src/lines.rs"]
 mod lines;
 

@@ -101,7 +101,13 @@ impl Page {
         let margin = &first[..first.len() - first.trim_start().len()];
         let new_lines = yaml::write(changed, &self.comments[comments], margin);
         lines.splice(old_lines.start - 1..old_lines.end - 1, new_lines.iter().map(String::as_str));
-        self.replace(lines.join("\n"))
+        // Editing by lines cannot follow all of YAML, so a result that means something else is refused.
+        let changed = Self::parse(lines.join("\n")).ok().filter(|it| it.fields.means(&fields));
+        let cause = format!(
+            "`{key}` cannot be changed in this layout. Write one `key: value` on each line."
+        );
+        *self = changed.ok_or_else(|| problem(block.opening_line, cause))?;
+        Ok(())
     }
 
     pub(crate) fn set_body(&mut self, body: &str) -> Result<(), Problem> {

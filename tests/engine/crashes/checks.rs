@@ -206,7 +206,11 @@ fn commit_counts_once(round: &Round, scene: &Scene, chat: &Chat) {
     // The header asks for this, and so notes a commit that outlived Frond.
     scene.ask(json!({"type": "branchStatus", "session": chat.id}));
     assert_eq!(subjects(), "Work\nStart");
-    assert_eq!(git(scene, "project", "status --porcelain --untracked-files=no"), "", "the index is half updated");
+    assert_eq!(
+        git(scene, "project", "status --porcelain --untracked-files=no"),
+        "",
+        "the index is half updated"
+    );
     let notices = chat.lines().into_iter().filter(|line| line.starts_with("notice: Committed"));
     assert_eq!(notices.count(), 1, "the commit is not noted once");
 }

@@ -98,9 +98,15 @@ impl<'a> Reader<'a> {
     fn map(&mut self) -> Result<Map, Problem> {
         let mut fields = Vec::new();
         while let Some(Node { line, value }) = self.node()? {
-            let (Value::Scalar { text: key, .. }, Some(node)) = (value, self.node()?) else {
+            let (Value::Scalar { text: key, plain }, Some(node)) = (value, self.node()?) else {
                 return Err(problem(line, "a key must be text. Put this value in double quotes."));
             };
+            if plain && key.starts_with(char::is_whitespace) {
+                return Err(problem(
+                    line,
+                    "this line is indented with mixed kinds of space. Use plain spaces.",
+                ));
+            }
             fields.push(Field { key, line, node });
         }
         Ok(Map(fields))

@@ -53,21 +53,34 @@ fn continuation(below: &[String], margin: usize) -> Option<usize> {
     (!lines.iter().any(is_field)).then_some(count)
 }
 
+fn is_prose(key: &str) -> bool {
+    PROSE_KEYS.iter().any(|prose| same_key(prose, key))
+}
+
+/// Whether `comment` would be read as part of an unquoted value of `key`, as `#12` is.
+pub(super) fn swallows(key: &str, comment: &str) -> bool {
+    is_prose(key) && !split_comment(comment).0.is_empty()
+}
+
 fn needs_quotes(key: &str, value: &str) -> bool {
     let (value, _) = split_comment(value);
-    if !PROSE_KEYS.iter().any(|prose| same_key(prose, key)) {
+    if !is_prose(key) {
         let has_colon = value.contains(": ") || value.ends_with(':');
         return value.starts_with(char::is_alphanumeric) && has_colon && !value.contains(" #");
     }
     // `[WIP] Retry` and `"Fast" mode` are sentences; `[a, b]` and `"unclosed` are not.
     let has_text_after = |closer: char| value[1..].contains(closer) && !value.ends_with(closer);
     let is_escaped = |quote: &str| value[1..].contains(quote);
+    let is_commented = |quote: char| {
+        let is_comment = |rest: &str| rest.starts_with([' ', '\t']) && is_comment(rest);
+        value[1..].split(quote).skip(1).any(is_comment)
+    };
     match value.chars().next() {
         None => false,
         Some('[') => has_text_after(']'),
         Some('{') => has_text_after('}'),
-        Some('"') => has_text_after('"') && !is_escaped("\\\"") && !value.contains("\" #"),
-        Some('\'') => has_text_after('\'') && !is_escaped("''") && !value.contains("' #"),
+        Some('"') => has_text_after('"') && !is_escaped("\\\"") && !is_commented('"'),
+        Some('\'') => has_text_after('\'') && !is_escaped("''") && !is_commented('\''),
         Some(_) => !is_null(value) && !value.starts_with("!!") && !BLOCK_HEADER.is_match(value),
     }
 }

@@ -74,7 +74,27 @@ impl Field {
     }
 }
 
+impl Value {
+    fn means(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Scalar { text, .. }, Self::Scalar { text: other, .. }) => text == other,
+            (Self::List(items), Self::List(others)) => {
+                items.len() == others.len()
+                    && items.iter().zip(others).all(|(a, b)| a.value.means(&b.value))
+            }
+            (Self::Map(map), Self::Map(other)) => map.means(other),
+            _ => false,
+        }
+    }
+}
+
 impl Map {
+    /// Whether the keys and values are the same, wherever they stand and however they are quoted.
+    pub(crate) fn means(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Field, &Field)| a.key == b.key && a.node.value.means(&b.node.value);
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(same)
+    }
+
     /// Where `key` is, in any spelling. Two of them are a problem, since either could be meant.
     pub(crate) fn position(&self, key: &str) -> Result<Option<usize>, Problem> {
         let mut found = self.0.iter().enumerate().filter(|(_, field)| same_key(&field.key, key));

@@ -1,4 +1,5 @@
 use super::{
+    repair::swallows,
     scalar::{is_safe_without_quotes, scalar},
     tree::{Comment, Field, Node, Value},
 };
@@ -24,7 +25,16 @@ impl Writer<'_> {
             let plain = is_safe_without_quotes(&field.key) && !field.key.contains([':', '：']);
             let key = scalar(&field.key, plain);
             let head = format!("{}{key}:", if index == 0 { lead } else { margin });
-            self.node(&field.node, &head, field.line, margin);
+            let beside = self.comments.iter().find(|it| it.line >= field.line);
+            let beside = beside.filter(|it| it.line == field.line);
+            match &field.node.value {
+                Value::Scalar { text, .. }
+                    if beside.is_some_and(|it| swallows(&field.key, &it.text)) =>
+                {
+                    self.line(&format!("{head} {}", scalar(text, false)), field.line);
+                }
+                _ => self.node(&field.node, &head, field.line, margin),
+            }
         }
     }
 

@@ -56,6 +56,25 @@ fn a_key_with_a_colon_outlasts_its_braces() {
 }
 
 #[test]
+fn a_comment_beside_the_goal_stays_a_comment() {
+    for field in ["goal: \"Old\" #why", "goal: 'Old'  #why"] {
+        let project = Project::new();
+        project.put_document(&key(), format!("---\n{field}\n---\nBody\n"));
+        let written = project.folder.write_plan(SLUG, "New", None, march()).unwrap();
+        assert_eq!(Plan::parse(SLUG, &written).unwrap().goal, "New");
+        assert!(written.text().contains(" #why\n"), "{written:?}");
+    }
+}
+
+#[test]
+fn a_revision_that_would_change_another_field_is_refused() {
+    let project = Project::new();
+    project.put_document(&key(), "---\n{goal: Old, owner: !!str }\n---\nBody\n");
+    let refusal = project.folder.write_plan(SLUG, "New", None, march()).unwrap_err();
+    assert_mentions(&refusal, "cannot be changed in this layout");
+}
+
+#[test]
 fn bad_slugs_goals_and_files_are_refused() {
     let project = Project::new();
     for slug in ["rotate", "2026-03-25-", "2026-03-25--a", "2026-03-25-A", "2026-03-25-a/../b"] {

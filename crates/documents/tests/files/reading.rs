@@ -154,6 +154,7 @@ fn problems_name_the_line_and_the_cause() {
         (&b"---\nname: a\n\nBody\n"[..], 1, "never ends"),
         (b"# Title\n---\ndescription: a\n---\n", 3, "looks like front matter"),
         (b"---\nJust prose\n---\n", 2, "`key: value`"),
+        ("---\n \u{3000}description: a\n---\n".as_bytes(), 2, "mixed kinds of space"),
         (b"One\r\nCaf\xe9\r\n", 2, "0xE9"),
         (nested.as_bytes(), 2, "not valid YAML"),
     ] {
