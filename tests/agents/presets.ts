@@ -203,7 +203,10 @@ const all: Preset[] = [
   },
 ];
 
-export const presets = all.filter((preset) => !preset.onRequest || process.env.FROND_TEST_ALL_AGENTS);
+/** Gemini starts slowly, so the usual run has only the cases in `gemini.test.ts` and others that name it. */
+const isUsual = (preset: Preset) => !preset.onRequest && preset.name !== "Gemini";
+
+export const presets = all.filter((preset) => isUsual(preset) || process.env.FROND_TEST_ALL_AGENTS);
 
 export function presetNamed(name: string): Preset {
   const preset = all.find((preset) => preset.name === name);
