@@ -16,7 +16,8 @@ use victim::Step;
 
 use crate::scene::Scene;
 
-const USUAL_ROUNDS: u64 = 5;
+/// Seeds take the targets in turn, and these are enough to aim at a save, an undo and an approval too.
+const USUAL_ROUNDS: u64 = 9;
 const MOST_TEXT_LOST: Duration = Duration::from_millis(250);
 
 fn number(variable: &str) -> Option<u64> {
